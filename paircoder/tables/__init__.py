@@ -39,13 +39,11 @@ def read_table(name: str, data: bytes) -> Table:
 def _tidy(grid: Grid, original: bytes | None) -> Table:
     """Read the rows once to learn about them, and once more only if they must be rewritten."""
     layout = Layout(grid)
-    columns = [Column(index) for index in range(len(layout.header))]
+    columns = [Column(index, index in grid.float_columns) for index in range(len(layout.header))]
     for batch in layout.survey():
         for column, cells in zip(columns, batch, strict=True):
             column.observe(cells)
-    notes = [*grid.notes, *layout.notes()]
-    if not grid.from_workbook:  # A sheet already knows which of its cells are numbers.
-        notes += choose_spellings(columns, layout)
+    notes = [*grid.notes, *layout.notes(), *choose_spellings(columns, layout)]
     tidy = original if original and not notes else _write(layout, columns[layout.used])
     return Table(tidy, layout.row_count, _column_names(tidy), tuple(dict.fromkeys(notes)))
 

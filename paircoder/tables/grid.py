@@ -32,6 +32,7 @@ class Grid:
     notes: tuple[str, ...] = ()
     skipped_lines: int = 0
     from_workbook: bool = False
+    float_columns: frozenset[int] = frozenset()  # where a sheet stored fractions, not text
 
     def rows(self) -> Iterator[Row]:
         text = io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8-sig")
@@ -62,7 +63,7 @@ def delimited_grid(data: bytes) -> Grid:
         "line ends converted": _outside_quotes(data, b"\r"),
         "sep= line skipped": declared,
         f"{_SEPARATORS.get(separator, 'colons')} between cells": separator not in (",", _UNSPLIT),
-        "read as one column": separator == _UNSPLIT and _outside_quotes(data, b","),
+        "read as one column": separator == _UNSPLIT and b"," in data,
         SPACES_NOTE: spaced or data.startswith(b" "),
     }
     found = tuple(note for note, applies in notes.items() if applies)

@@ -50,8 +50,9 @@ def _kind(cell: str) -> Kind:
 
 
 class Column:
-    def __init__(self, index: int) -> None:
+    def __init__(self, index: int, holds_floats: bool) -> None:
         self.index = index
+        self.holds_floats = holds_floats
         self.kinds: Counter[Kind] = Counter()
         self.marks: set[str] = set()  # every character that its numbers hold
         self.decimal: Kind | None = None  # None leaves the cells as typed
@@ -71,7 +72,8 @@ class Column:
 
     @property
     def proven(self) -> set[Kind]:
-        return self.kinds.keys() & {Kind.POINT, Kind.COMMA}
+        proven = self.kinds.keys() & {Kind.POINT, Kind.COMMA}
+        return proven | {Kind.POINT} if self.holds_floats else proven
 
     def notes(self) -> list[str]:
         comma = self.decimal is Kind.COMMA
@@ -100,7 +102,8 @@ def choose_spellings(columns: list[Column], layout: Layout) -> list[str]:
     notes = []
     for column in numeric:
         if len(column.proven) > 1:
-            point, comma = (_example(layout, column, kind) for kind in (Kind.POINT, Kind.COMMA))
+            point = _example(layout, column, Kind.POINT, Kind.OPEN_POINT)
+            comma = _example(layout, column, Kind.COMMA)
             raise InputError(f"{point}, but {comma}. Use one decimal mark in a column.")
         evidence = column.proven or in_file
         if len(evidence) == 1:
@@ -132,6 +135,6 @@ def _assume_point(layout: Layout, column: Column) -> list[str]:
     return []
 
 
-def _example(layout: Layout, column: Column, kind: Kind) -> str:
+def _example(layout: Layout, column: Column, *kinds: Kind) -> str:
     cells = ((line, row[column.index].strip()) for line, row in layout.rows())
-    return next(f'line {line} has "{cell}"' for line, cell in cells if _kind(cell) is kind)
+    return next(f'line {line} has "{cell}"' for line, cell in cells if _kind(cell) in kinds)

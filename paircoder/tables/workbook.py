@@ -35,25 +35,26 @@ def _first_filled_sheet(data: bytes) -> Grid:
     with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         for number, sheet in enumerate(sheets, start=1):
-            text, valueless = _as_csv(sheet)
+            text, valueless, floats = _as_csv(sheet)
             if valueless:
                 _refuse_uncalculated(data, sheet.title, valueless)
             if text.strip(b'", \r\n'):
                 which = "first" if number == 1 else f'"{sheet.title}", number {number}'
                 notes = (f"{which} of {len(sheets)} sheets",) if len(sheets) > 1 else ()
-                return Grid(text, notes=notes, from_workbook=True)
+                return Grid(text, notes=notes, from_workbook=True, float_columns=floats)
     raise InputError("every sheet is empty. Save it again with a header and its rows.")
 
 
-def _as_csv(sheet: Any) -> tuple[bytes, set[str]]:
-    """The sheet's saved values, and the cells that are stored without one."""
-    text, valueless = io.StringIO(), set[str]()
+def _as_csv(sheet: Any) -> tuple[bytes, set[str], frozenset[int]]:
+    """The sheet's saved values, the cells stored without one, and the columns with fractions."""
+    text, valueless, floats = io.StringIO(), set[str](), set[int]()
     writer = csv.writer(text)
     for row in _rows(sheet):
-        writer.writerow(_spell(cell.value) for cell in row)
+        writer.writerow(spelled := [_spell(cell.value) for cell in row])
+        floats.update(i for i, c in enumerate(row) if c.data_type == "n" and "." in spelled[i])
         stored = (cell for cell in row if isinstance(cell, ReadOnlyCell))
         valueless.update(c.coordinate for c in stored if c.value is None and c.data_type == "n")
-    return text.getvalue().encode(), valueless
+    return text.getvalue().encode(), valueless, frozenset(floats)
 
 
 def _refuse_uncalculated(data: bytes, title: str, valueless: set[str]) -> None:

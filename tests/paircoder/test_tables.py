@@ -144,6 +144,13 @@ def test_a_workbook_gives_its_first_filled_sheet():
     assert table.notes[:2] == ('"Sheet1", number 2 of 3 sheets', "1 title row skipped")
 
 
+def test_numbers_typed_as_text_are_tidied_and_stored_numbers_are_not():
+    table = read_table("book.xlsx", xlsx([["typed", "stored"], ["1.200,5", 1.234]]))
+    assert table.csv == b"typed,stored\n1200.5,1.234\n"
+    with pytest.raises(InputError, match=r'line 2 has "1\.234", but line 3 has "1,5"'):
+        read_table("book.xlsx", xlsx([["mixed"], [1.234], ["1,5"]]))
+
+
 def test_a_formula_without_a_result_is_not_an_empty_cell():
     with pytest.raises(InputError, match="cell B2 has no saved result"):
         read_table("book.xlsx", xlsx([["a", "b"], [1, "=A2*2"]]))
