@@ -1,0 +1,78 @@
+"""The fonts on this machine, for the toolchains that draw text. Used inside workers."""
+
+import contextlib
+import functools
+
+from matplotlib import font_manager, ft2font
+
+SANS, SERIF, MONO = "DejaVu Sans", "DejaVu Serif", "DejaVu Sans Mono"  # matplotlib ships these
+
+# Fonts made to the same measurements, which a browser on Linux substitutes too.
+_STAND_INS = {
+    "arial": "Liberation Sans",
+    "helvetica": "Liberation Sans",
+    "times": "Liberation Serif",
+    "times new roman": "Liberation Serif",
+    "courier": "Liberation Mono",
+    "courier new": "Liberation Mono",
+}
+_WIDE_COVERAGE = (
+    "Noto Sans CJK SC",
+    "Noto Sans CJK JP",
+    "PingFang SC",
+    "Hiragino Sans GB",
+    "Microsoft YaHei",
+    "WenQuanYi Zen Hei",
+    "Arial Unicode MS",
+)
+
+
+@functools.cache
+def files() -> dict[str, set[str]]:
+    """The files of each family."""
+    manager = font_manager.fontManager
+    # matplotlib's cached list does not notice a font that was installed after it was made.
+    for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
+        with contextlib.suppress(OSError, RuntimeError):
+            manager.addfont(path)
+    families: dict[str, set[str]] = {}
+    for font in manager.ttflist:
+        families.setdefault(font.name, set()).add(font.fname)
+    return families
+
+
+def installed(family: str) -> str | None:
+    """The family's name as it is installed, whatever its case."""
+    return next((name for name in files() if name.lower() == family.lower()), None)
+
+
+def stand_in(family: str) -> str:
+    """What is drawn in place of a family that is not installed."""
+    return installed(_STAND_INS.get(family.lower(), SANS)) or SANS
+
+
+def missing(family: str, instead: str) -> str:
+    return f"The font '{family}' is not installed, so {instead} stands in for it."
+
+
+def boxes(letters: str) -> str:
+    return (
+        f"The fonts in use have no glyph for '{letters[:20]}', so boxes are drawn. Name a font "
+        "that has them, or install one, such as Noto Sans CJK (Debian: fonts-noto-cjk)."
+    )
+
+
+@functools.cache
+def fallbacks() -> list[str]:
+    """Families to try for a character that the chosen font lacks."""
+    return [SANS, *[name for name in _WIDE_COVERAGE if name in files()][:1]]
+
+
+def without_glyph(text: str) -> str:
+    """The characters of `text` that no installed font can draw."""
+    wanted = {letter for letter in text if not letter.isascii() and letter.isprintable()}
+    for family in [*fallbacks(), *files()]:
+        if wanted and not family.startswith("Last Resort"):
+            font = ft2font.FT2Font(min(files()[family]))
+            wanted = {letter for letter in wanted if not font.get_char_index(ord(letter))}
+    return "".join(sorted(wanted))

@@ -1,0 +1,28 @@
+"""How much PairCoder accepts, and how much one verification may use."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from toolchains.errors import InputError
+from toolchains.record import Record
+
+MB = 1_000_000
+
+
+class Limits(Record):
+    picture_mb: float = Field(50, gt=0, title="Picture, MB")
+    picture_megapixels: float = Field(100, gt=0, title="Picture, megapixels")
+    program_mb: float = Field(1, gt=0, title="Program, MB")
+    data_mb: float = Field(200, gt=0, title="Data file, MB")
+    seconds: float = Field(60, gt=0, le=86_400, title="One verification, seconds")
+    memory_gb: float = Field(4, gt=0, le=4096, title="One verification, GB of memory")
+    output_mb: float = Field(1, gt=0, title="One verification, MB printed")
+
+    def check_size(self, name: str, size: int, kind: Literal["picture", "program", "data"]) -> None:
+        limit = getattr(self, f"{kind}_mb")
+        if size > limit * MB:
+            raise InputError(
+                f"{name} is {size / MB:,.1f} MB, over the limit of {limit:g} MB. "
+                f"Use a smaller one, or raise {kind}_mb in the settings."
+            )

@@ -1,0 +1,56 @@
+"""Charts: a Python script that draws with matplotlib."""
+
+import importlib.util
+from functools import partial
+from importlib.metadata import version
+
+from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.sandbox import Worker
+from toolchains.script import PROGRAM
+
+_worker = Worker(__name__)
+
+
+class Matplotlib:
+    name = "matplotlib"
+    suffix = ".py"
+    language = "python"
+    formats: tuple[str, ...] = ("png", "svg", "pdf", "eps")
+    inputs: tuple[str, ...] = ("data",)
+    install_command = "pip install matplotlib"
+    sample = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\n"
+    guidance = (
+        f"Write a Python script for matplotlib {version('matplotlib')} that draws one figure and "
+        "ends with plt.show(). You have numpy, pandas and scipy, but no seaborn, LaTeX, network "
+        "or target file. Keep data and colours in plainly named variables."
+    )
+    rubric = (
+        "Check in this order: chart type and panels; data values; every title, label, tick and "
+        "legend entry, letter by letter; colours, markers and line styles; axis ranges; clipped "
+        "or overlapping text. A slightly different font or margin is no fault."
+    )
+
+    def installed(self) -> bool:
+        return importlib.util.find_spec("matplotlib") is not None
+
+    def prepare(self) -> None:
+        _worker.prepare()
+
+    def run(self, program: str, inputs: Files, options: Options) -> Result:
+        files = {**inputs, PROGRAM: program.encode()}
+        return _worker.run(partial(_draw, options.size, options.format), files, options)
+
+
+TOOLCHAIN: Toolchain = Matplotlib()
+
+
+def warm_up() -> None:
+    from toolchains.matplotlib import figures
+
+    figures.warm_up()
+
+
+def _draw(size: Size | None, file_format: str) -> Result:
+    from toolchains.matplotlib import figures
+
+    return figures.draw(size, file_format)

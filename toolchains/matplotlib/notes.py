@@ -1,0 +1,69 @@
+"""Inside a worker: what matplotlib would only mutter about, above all fonts that it lacks."""
+
+import logging
+import re
+import traceback
+import warnings
+from typing import Any
+from unittest.mock import patch
+
+from matplotlib import font_manager, rcParams, rcParamsDefault
+
+from toolchains import fonts
+from toolchains.base import Diagnostic, warning
+from toolchains.script import program_line, shorten
+
+_MOST_WARNINGS = 8
+_GLYPH = re.compile(r"Glyph (\d+) .*missing from")
+_MATH_GLYPH = re.compile(r"does not have a glyph for .*\[U\+(\w+)\]")
+_find_fonts = font_manager.fontManager._find_fonts_by_props
+
+
+class ChartWarnings(logging.Handler):
+    """Listens from its creation on, and gives every text a font that has its letters."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._lines: dict[str, int | None] = {}
+        self._boxes: set[str] = set()
+        warnings.showwarning = self._hear
+        logging.getLogger("matplotlib").addHandler(self)
+        patch.object(font_manager.fontManager, "_find_fonts_by_props", self._find_fonts).start()
+
+    def add(self, message: str, line: int | None = None) -> None:
+        self._lines.setdefault(shorten(message), line)
+
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        found = [warning(message, line) for message, line in self._lines.items()]
+        if self._boxes:
+            found.insert(0, warning(fonts.boxes("".join(sorted(self._boxes)))))
+        return tuple(found[:_MOST_WARNINGS])
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if glyph := _MATH_GLYPH.search(record.getMessage()):
+            letter = chr(int(glyph[1], 16))
+            self.add(f"The math font lacks '{letter}'. Keep it out of any text that has $…$.")
+
+    def _hear(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        if glyph := _GLYPH.match(str(message)):
+            self._boxes.add(chr(int(glyph[1])))
+        elif issubclass(category, UserWarning) and "non-interactive" not in str(message):
+            self.add(str(message), program_line(traceback.extract_stack()))
+
+    def _find_fonts(self, wanted: Any, *args: Any, **kwargs: Any) -> Any:
+        font = font_manager.FontProperties._from_any(wanted).copy()  # type: ignore[attr-defined]
+        families = [name for family in font.get_family() for name in self._expand(family)]
+        first = families[0]
+        if first not in font_manager.font_family_aliases and not fonts.installed(first):
+            present = next(filter(fonts.installed, families), fonts.stand_in(first))
+            self.add(fonts.missing(first, present))
+            families[0] = present
+        font.set_family([*families, *fonts.fallbacks()])
+        return _find_fonts(font, *args, **kwargs)
+
+    @staticmethod
+    def _expand(family: str) -> list[str]:
+        """A generic family that the program has redefined stands for the fonts that it named."""
+        key: Any = f"font.{family}"
+        redefined = key in rcParams and rcParams[key] != rcParamsDefault[key]
+        return list(rcParams[key]) if redefined and rcParams[key] else [family]

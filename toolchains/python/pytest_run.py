@@ -1,0 +1,69 @@
+"""Inside a worker: runs `tests.py` with pytest, and turns each failure into a diagnostic."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from toolchains.base import Diagnostic, Result, Tally
+from toolchains.script import diagnose, prepare_interpreter
+
+_ARGUMENTS = [
+    "tests.py",
+    *("--rootdir=.", "--confcutdir=.", "--config-file=pytest.ini"),
+    *("--disable-plugin-autoload", "--capture=no"),
+    *("-p", "no:cacheprovider", "-p", "no:faulthandler", "-qq", "--tb=no", "--no-summary"),
+]
+
+
+class _Outcomes:
+    """A pytest plugin."""
+
+    def __init__(self) -> None:
+        self.passed = self.total = 0
+        self.failures: list[Diagnostic] = []
+
+    def pytest_sessionstart(self) -> None:
+        sys.stdout = sys.__stdout__  # the program is heard; pytest keeps the stream it was given
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        self.total = len(session.items)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.skipped:
+            self.total -= 1
+        elif report.passed and report.when == "call" and not hasattr(report, "context"):
+            self.passed += 1
+
+    def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
+        assert call.excinfo
+        error = call.excinfo.value
+        if isinstance(error, pytest.Collector.CollectError):
+            error = error.__cause__ or error
+        found = diagnose(error)
+        self.failures.append(Diagnostic(message=f"{node.name}: {found.message}", line=found.line))
+
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.failures.append(diagnose(excinfo.value))  # the program called exit() on import
+        return True
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if not isinstance(excinfo.value, pytest.Session.Interrupted):
+            self.failures.insert(0, diagnose(excinfo.value))
+
+
+def run_pytest(most_failures: int) -> Result:
+    prepare_interpreter()
+    Path("pytest.ini").touch()  # or pytest looks for one in folders that it may not read
+    outcomes = _Outcomes()
+    sys.stdout = io.StringIO()
+    status = pytest.main(_ARGUMENTS, plugins=[outcomes])
+    failures = outcomes.failures[:most_failures]
+    if not failures and not outcomes.passed:
+        failures = [Diagnostic(message="No test ran. A test is a function named test_….")]
+    elif not failures and status != pytest.ExitCode.OK:
+        failures = [Diagnostic(message=f"pytest ended with status {status}.")]
+    tally = Tally(passed=outcomes.passed, total=outcomes.total)
+    return Result(diagnostics=tuple(failures), tests=tally if tally.total else None)

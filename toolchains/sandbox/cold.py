@@ -1,0 +1,51 @@
+"""Runs a job in a fresh process, where the machine can neither fork nor confine one."""
+
+import contextlib
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from typing import IO
+
+import psutil
+
+from toolchains.sandbox import jail
+from toolchains.sandbox.job import POLL_SECONDS, Job, describe_exit
+
+
+def run_cold(module: str, job: Job, files: list[IO[bytes]], cancel: threading.Event) -> str | None:
+    """Returns what went wrong, if anything."""
+    request, answer, output = files
+    process = psutil.Popen(
+        [sys.executable, "-Pm", __name__],
+        env=jail.environment(module, jail.cache_folder()),
+        stdin=request,
+        stdout=answer,
+        stderr=output,
+    )
+    started = time.monotonic()
+    family: list[psutil.Process] = [process]
+    try:
+        while not cancel.is_set():
+            with contextlib.suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
+                return describe_exit(process.wait(POLL_SECONDS))
+            with contextlib.suppress(psutil.NoSuchProcess):
+                family = [process, *process.children(recursive=True)]
+            if overrun := job.overrun(started, family, os.fstat(output.fileno()).st_size):
+                return overrun
+        return "Cancelled."
+    finally:
+        for member in family:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                member.kill()
+        process.wait()
+
+
+if __name__ == "__main__":
+    answer = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    job: Job = pickle.load(sys.stdin.buffer)
+    job.move_in()
+    job.carry_out(answer)

@@ -1,0 +1,99 @@
+"""One piece of work for a worker: how it is carried out, and when it has gone too far."""
+
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, NoReturn
+
+import psutil
+
+from toolchains.base import Result
+from toolchains.limits import MB, Limits
+
+FOLDER_BYTES = 256 * MB
+MOST_PROCESSES = 64
+POLL_SECONDS = 0.05
+# At its time limit a job is asked to say which line it had reached. Then it is killed.
+_GRACE_SECONDS = 0.5
+
+
+class OutOfTime(KeyboardInterrupt):
+    """Raised inside a job at its time limit. Like Ctrl-C, it passes `except Exception`."""
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Callable[[], Result]
+    files: dict[str, bytes]
+    folder: str
+    limits: Limits
+    also_writable: tuple[str, ...] = ()
+
+    @property
+    def memory_bytes(self) -> int:
+        return int(self.limits.memory_gb * 2**30)
+
+    @property
+    def timed_out(self) -> str:
+        return (
+            f"Still running after {self.limits.seconds:g} s, the time limit. "
+            "Is there an endless loop?"
+        )
+
+    @property
+    def printed_too_much(self) -> str:
+        return f"The program printed more than {self.limits.output_mb:g} MB, the output limit."
+
+    def move_in(self) -> None:
+        os.chdir(self.folder)
+        os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = self.folder
+        for name, content in self.files.items():
+            Path(name).write_bytes(content)
+
+    def carry_out(self, answer: IO[bytes]) -> NoReturn:
+        """Do the work in this process, write its result as JSON, and exit."""
+        if sys.platform != "win32":
+            signal.signal(signal.SIGALRM, self._interrupt)
+            signal.setitimer(signal.ITIMER_REAL, self.limits.seconds)
+        worker = os.getpid()
+        try:
+            result = self.work()
+        except OutOfTime:
+            result = Result.failure(self.timed_out)
+        if os.getpid() == worker:  # a program that forks comes back here twice
+            answer.write(result.model_dump_json().encode())
+            answer.flush()
+        os._exit(0)
+
+    def overrun(self, started: float, processes: list[psutil.Process], printed: int) -> str | None:
+        """Which limit the job has passed, if any."""
+        if time.monotonic() - started > self.limits.seconds + _GRACE_SECONDS:
+            return self.timed_out
+        if printed > self.limits.output_mb * MB:
+            return self.printed_too_much
+        if len(processes) > MOST_PROCESSES:
+            return f"The program started more than {MOST_PROCESSES} processes."
+        if sum(map(_resident_bytes, processes)) > self.memory_bytes:
+            return f"The program used more than {self.limits.memory_gb:g} GB, the memory limit."
+        return None
+
+    def _interrupt(self, *_: object) -> NoReturn:
+        raise OutOfTime(self.timed_out)
+
+
+def describe_exit(code: int | None) -> str | None:
+    if code and code < 0:
+        return f"The program crashed: {signal.strsignal(-code)}."
+    return f"The program exited with status {code}." if code else None
+
+
+def _resident_bytes(process: psutil.Process) -> int:
+    with contextlib.suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0

@@ -1,0 +1,118 @@
+"""The warm server: imports a toolchain once, then forks a supervisor for each job. Linux only.
+
+The server never reads a job, so no fork inherits another session's data.
+"""
+
+import contextlib
+import gc
+import importlib
+import os
+import pickle
+import select
+import signal
+import socket
+import sys
+import time
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+
+from toolchains.sandbox import namespaces
+from toolchains.sandbox.confine import Confinement, adopt_orphans, die_with_parent
+from toolchains.sandbox.job import FOLDER_BYTES, POLL_SECONDS, Job, describe_exit
+from toolchains.sandbox.levels import Level
+
+
+def serve(module: str, level: Level, readable: list[str]) -> None:
+    """Take jobs from the socket on standard input, until the host closes it."""
+    control = socket.socket(fileno=os.dup(0))
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    confinement = Confinement(readable, namespaces=level is Level.FULL)
+    if warm_up := getattr(importlib.import_module(module), "warm_up", None):
+        warm_up()
+    gc.freeze()  # or a child's collector would copy every page that it shares with the server
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    control.send(b"!")
+    while handles := socket.recv_fds(control, 1, 4)[1]:
+        _fork(_supervise, control, level, confinement, *handles)
+        for handle in handles:
+            os.close(handle)
+
+
+def _supervise(
+    control: socket.socket,
+    level: Level,
+    confinement: Confinement,
+    lifeline: int,
+    request: int,
+    answer: int,
+    output: int,
+) -> None:
+    """Run one job, end all that it started, and tell the host what went wrong, if anything."""
+    control.close()
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    with os.fdopen(request, "rb") as file:
+        job: Job = pickle.load(file)
+    if level is Level.FULL:
+        namespaces.enter(Path(job.folder), FOLDER_BYTES + sum(map(len, job.files.values())))
+        init = _fork(_hold_namespace_open)
+    else:
+        adopt_orphans()
+    child = _fork(_run_confined, job, confinement, lifeline, answer, output)
+    overrun = _watch(job, child, lifeline, output)
+    if level is Level.FULL:
+        os.kill(init, signal.SIGKILL)  # a namespace dies with its process 1
+    else:
+        os.kill(child, signal.SIGKILL)
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(child, signal.SIGKILL)
+    code = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    with contextlib.suppress(ChildProcessError):
+        while True:
+            os.wait()
+    os.write(lifeline, (overrun or describe_exit(code) or "").encode() + b"\n")
+
+
+def _hold_namespace_open() -> None:
+    die_with_parent()
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+    while True:
+        signal.pause()
+
+
+def _run_confined(
+    job: Job, confinement: Confinement, lifeline: int, answer: int, output: int
+) -> None:
+    os.close(lifeline)
+    os.dup2(output, 1)
+    os.dup2(output, 2)
+    job.move_in()
+    confinement.apply(job)
+    job.carry_out(os.fdopen(answer, "wb"))
+
+
+def _watch(job: Job, child: int, lifeline: int, output: int) -> str | None:
+    """Wait until the child exits, the host hangs up, or a limit is passed."""
+    started, exited = time.monotonic(), os.pidfd_open(child)
+    while not select.select([exited, lifeline], [], [], POLL_SECONDS)[0]:
+        family = psutil.Process().children(recursive=True)
+        if overrun := job.overrun(started, family, os.fstat(output).st_size):
+            return overrun
+    return None
+
+
+def _fork(function: Callable[..., None], *args: object) -> int:
+    if child := os.fork():
+        return child
+    try:
+        function(*args)
+        os._exit(0)
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    serve(sys.argv[1], Level(sys.argv[2]), sys.argv[3:])

@@ -1,0 +1,84 @@
+"""Calls a function in the sandbox, and trusts nothing that comes back."""
+
+import contextlib
+import os
+import pickle
+import tempfile
+import threading
+from collections.abc import Callable
+from typing import IO
+
+from pydantic import ValidationError
+
+from toolchains.base import Files, Options, Result
+from toolchains.errors import SetupError
+from toolchains.limits import MB
+from toolchains.sandbox import jail
+from toolchains.sandbox.cold import run_cold
+from toolchains.sandbox.job import Job
+from toolchains.sandbox.levels import Level, level, needs_consent
+from toolchains.sandbox.warm import WarmServer
+
+_MOST_ANSWER_BYTES = 128 * MB
+_OUTPUT_KEPT = 8000
+
+
+class Worker:
+    """Runs functions of one module. A server calls its `warm_up()`, if any, before forking."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+        self._servers = {each: WarmServer(module, each) for each in (Level.FULL, Level.LANDLOCK)}
+
+    def prepare(self) -> None:
+        if server := self._servers.get(level()):
+            threading.Thread(target=server.prepare, daemon=True).start()
+
+    def run(self, work: Callable[[], Result], files: Files, options: Options) -> Result:
+        """Call `work`, which runs a candidate, in a folder that holds only `files`."""
+        if needs_consent():
+            raise SetupError(
+                "This machine has no sandbox, so a program would run with your own rights. "
+                "To allow that, agree on the page or set PAIRCODER_UNCONFINED=1."
+            )
+        return self.run_trusted(work, files, options)
+
+    def run_trusted(
+        self,
+        work: Callable[[], Result],
+        files: Files,
+        options: Options,
+        also_writable: tuple[str, ...] = (),
+    ) -> Result:
+        """As `run`, for work that executes nobody's code and so needs no consent."""
+        with contextlib.ExitStack() as stack:
+            folder = str(jail.WORK)
+            if level() is not Level.FULL:
+                folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="paircoder-"))
+            job = Job(work, dict(files), folder, options.limits, also_writable)
+            channels: list[IO[bytes]] = [
+                stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)
+            ]
+            request, answer, output = channels
+            pickle.dump(job, request)
+            request.seek(0)
+            if server := self._servers.get(level()):
+                fault = server.run(channels, options.cancel)
+            else:
+                fault = run_cold(self._module, job, channels, options.cancel)
+            printed = output.seek(0, os.SEEK_END)
+            if printed > options.limits.output_mb * MB:
+                fault = job.printed_too_much
+            result = Result.failure(fault) if fault else _read_answer(answer)
+            output.seek(max(0, printed - _OUTPUT_KEPT))
+            return result.model_copy(update={"output": output.read().decode(errors="replace")})
+
+
+def _read_answer(answer: IO[bytes]) -> Result:
+    if answer.seek(0, os.SEEK_END) > _MOST_ANSWER_BYTES:
+        return Result.failure(f"The program made more than {_MOST_ANSWER_BYTES // MB} MB.")
+    answer.seek(0)
+    try:
+        return Result.model_validate_json(answer.read())
+    except ValidationError:
+        return Result.failure("The program ended its process before its work could be collected.")

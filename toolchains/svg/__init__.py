@@ -1,0 +1,62 @@
+"""Vector graphics: resvg draws the picture, and CairoSVG writes PDF and EPS."""
+
+import importlib.util
+from functools import partial
+
+from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.sandbox import Worker
+
+_worker = Worker(__name__)
+
+
+class Svg:
+    name = "svg"
+    suffix = ".svg"
+    language = "svg"
+    formats: tuple[str, ...] = ("png", "pdf", "eps")
+    inputs: tuple[str, ...] = ()
+    install_command = "pip install resvg-py cairosvg"
+    sample = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4">\n<circle r="3"/>\n</svg>'
+    guidance = (
+        "Write one standalone SVG with xmlns and a viewBox, one element to a line. Use a few "
+        "real shapes that a designer could edit, and <text> for words. No <image>, script, "
+        "foreignObject, CSS variables or web fonts."
+    )
+    rubric = (
+        "Check in this order: missing or extra shapes; outlines and proportions; position and "
+        "stacking order; fill and stroke colours; text. Anti-aliasing and offsets of a pixel or "
+        "two are no fault."
+    )
+
+    def installed(self) -> bool:
+        return importlib.util.find_spec("resvg_py") is not None
+
+    def prepare(self) -> None:
+        _worker.prepare()
+
+    def run(self, program: str, inputs: Files, options: Options) -> Result:
+        work = partial(_draw, program, options.size, options.format)
+        if options.format == "eps":
+            # Cairo spools PostScript through /tmp, whatever TMPDIR says.
+            return _worker.run_trusted(work, {}, options, also_writable=("/tmp",))
+        return _worker.run(work, {}, options)
+
+
+TOOLCHAIN: Toolchain = Svg()
+
+
+def rasterise(file: bytes, options: Options) -> Result:
+    """Draw a user's own SVG file as a PNG."""
+    return _worker.run_trusted(partial(_draw, file, options.size, "png"), {}, options)
+
+
+def warm_up() -> None:
+    from toolchains.svg import render
+
+    render.warm_up()
+
+
+def _draw(source: str | bytes, size: Size | None, file_format: str) -> Result:
+    from toolchains.svg import render
+
+    return render.draw(source, size, file_format)

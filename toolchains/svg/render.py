@@ -1,0 +1,97 @@
+"""Inside a worker: an SVG as PNG, PDF or EPS."""
+
+import io
+import re
+
+import resvg_py
+from lxml import etree
+from PIL import Image
+
+from toolchains import fonts
+from toolchains.base import Result, Size, warning
+from toolchains.rasters import is_pasted
+from toolchains.script import shorten
+from toolchains.svg.document import NAMESPACE, Element, elements, mend, parse
+
+_SIZE_WITHOUT_TARGET = (1024, 1024)
+_POSITION = re.compile(r", line \d+, column \d+$")
+
+
+def draw(source: str | bytes, size: Size | None, file_format: str) -> Result:
+    try:
+        root = parse(source)
+    except etree.XMLSyntaxError as error:
+        reason = _POSITION.sub("", error.msg or "")
+        return Result.failure(shorten(f"The XML is not well formed: {reason}"), error.lineno)
+    if root.tag != f"{{{NAMESPACE}}}svg":
+        message = f'The outermost element must be <svg xmlns="{NAMESPACE}">.'
+        return Result.failure(message, root.sourceline)
+    warnings = mend(root)
+    try:
+        _give_viewport(root, size)
+        if file_format != "png":
+            return _export(root, file_format)
+        png = _png(root, size or _SIZE_WITHOUT_TARGET)
+        pasted = _remove_rasters(root) and is_pasted(png, _png(root, size or _SIZE_WITHOUT_TARGET))
+    except ValueError as error:
+        return Result.failure(shorten(f"The SVG cannot be drawn: {error}"))
+    return Result(diagnostics=tuple(warnings), artifacts={"png": png}, pasted=pasted)
+
+
+def warm_up() -> None:
+    fonts.files()
+    Image.preinit()
+
+
+def _give_viewport(root: Element, size: Size | None) -> None:
+    """With no size of its own, an SVG fills its window: the target, or else all that it draws."""
+    relative = [name for name in ("width", "height") if root.get(name, "%").strip().endswith("%")]
+    if relative and not root.get("viewBox"):
+        width, height = size or Image.open(io.BytesIO(_png(root, None))).size
+        for name in relative:
+            root.set(name, str(width if name == "width" else height))
+    elif relative:
+        for name in relative:
+            root.attrib.pop(name, "")
+
+
+def _png(root: Element, size: Size | None) -> bytes:
+    width, height = size or (None, None)
+    has_text = bool(elements(root, "text"))
+    bundled = (fonts.SANS, fonts.SERIF, fonts.MONO) if has_text else ()
+    sans, serif = fonts.stand_in("Arial"), fonts.installed("Liberation Serif") or fonts.SERIF
+    return resvg_py.svg_to_bytes(
+        svg_string=etree.tostring(root, encoding="unicode"),
+        width=width,
+        height=height,
+        dpi=96,
+        skip_system_fonts=not has_text,
+        font_files=[path for family in bundled for path in sorted(fonts.files()[family])],
+        # resvg drops text silently unless each generic family names a font that it has.
+        font_family=serif,
+        serif_family=serif,
+        sans_serif_family=sans,
+        cursive_family=sans,
+        fantasy_family=sans,
+        monospace_family=fonts.MONO,
+    )
+
+
+def _remove_rasters(root: Element) -> bool:
+    rasters = elements(root, "image", "feImage")
+    for raster in rasters:
+        raster.clear()
+    return bool(rasters)
+
+
+def _export(root: Element, file_format: str) -> Result:
+    try:
+        import cairosvg
+    except OSError:
+        return Result.failure("PDF and EPS need the Cairo library (Debian: libcairo2).")
+    convert = cairosvg.svg2pdf if file_format == "pdf" else cairosvg.svg2eps
+    lost = [
+        warning(f"{file_format.upper()} leaves out filters and masks.", element.sourceline)
+        for element in elements(root, "filter", "mask")[:1]
+    ]
+    return Result(diagnostics=tuple(lost), artifacts={file_format: convert(etree.tostring(root))})
