@@ -1,0 +1,35 @@
+"""Two agents pair-program against a real toolchain. `docs/python.md` has examples."""
+
+from paircoder import events
+from paircoder.api import Run, check, pair
+from paircoder.events import Event, Token
+from paircoder.evidence.record import Evidence
+from paircoder.pairing.state import Round, State
+from paircoder.settings import Settings
+from paircoder.store import MemoryStore, Store
+from paircoder.task import File, Task
+from paircoder.usage import Budget, Usage
+from toolchains import InputError, Limits, PairCoderError, SetupError
+
+__all__ = [
+    "Budget",
+    "Event",
+    "Evidence",
+    "File",
+    "InputError",
+    "Limits",
+    "MemoryStore",
+    "PairCoderError",
+    "Round",
+    "Run",
+    "Settings",
+    "SetupError",
+    "State",
+    "Store",
+    "Task",
+    "Token",
+    "Usage",
+    "check",
+    "events",
+    "pair",
+]

@@ -1,0 +1,83 @@
+"""Pairing and checking from Python."""
+
+import queue
+from collections.abc import Generator
+from dataclasses import dataclass
+
+from paircoder import acts, background
+from paircoder.engine import Crew, play
+from paircoder.events import Event, Token
+from paircoder.evidence.record import Evidence
+from paircoder.evidence.verify import Bench
+from paircoder.opening import open_session
+from paircoder.pairing.state import State
+from paircoder.seats.keys import Keyring
+from paircoder.seats.spec import choose_seats
+from paircoder.session import Session
+from paircoder.settings import Settings
+from paircoder.store import MemoryStore, Store
+from paircoder.task import Task, prepare
+from toolchains import InputError, Limits
+
+
+@dataclass(frozen=True)
+class Run:
+    """Iterate over it to play the session. Leaving the loop early stops it."""
+
+    session: Session
+    crew: Crew
+
+    @property
+    def state(self) -> State:
+        return self.session.state
+
+    def __iter__(self) -> Generator[Event | Token]:
+        """Every event from the start, and each token as it arrives."""
+        news: queue.SimpleQueue[Event | Token | None] = queue.SimpleQueue()
+        yield from [entry.event for entry in self.session.log]
+        self.session.listeners.append(news.put)
+        playing = background.start(play(self.session, self.crew))
+        playing.add_done_callback(lambda _: news.put(None))
+        try:
+            while (item := news.get()) is not None:
+                yield item
+        finally:
+            self.session.listeners.remove(news.put)
+            if not playing.done():
+                acts.stop(self.session)
+            playing.result()
+
+    def finish(self) -> State:
+        """Play to the end without looking."""
+        for _ in self:
+            pass
+        return self.state
+
+
+def pair(
+    task: Task,
+    *,
+    model: str | None = None,
+    partner: str | None = None,
+    api_base: str | None = None,
+    partner_api_base: str | None = None,
+    api_key: str | None = None,
+    settings: Settings | None = None,
+    store: Store | None = None,
+) -> Run:
+    """Open a session. `api_key` serves `model`, and a partner at the same endpoint or provider."""
+    seats, keys = choose_seats(model, partner, api_base, partner_api_base), Keyring()
+    if api_key:
+        keys.add(seats["A"], api_key)
+        seats = {name: keys.prefer_typed(seat) for name, seat in seats.items()}
+    session, toolchain = open_session(task, seats, settings or Settings(), store or MemoryStore())
+    return Run(session, Crew(toolchain, keys))
+
+
+def check(task: Task, *, limits: Limits | None = None, store: Store | None = None) -> Evidence:
+    """Verify `task.code` once, with no seats. The evidence's pictures go into `store`."""
+    if task.code is None:
+        raise InputError("There is no program to check.")
+    limits, store = limits or Limits(), store or MemoryStore()
+    brief, toolchain = prepare(task, store, limits, default="python")
+    return Bench(brief, toolchain, store, limits).verify(brief.code or "")

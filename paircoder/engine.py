@@ -1,0 +1,84 @@
+"""Plays a session: takes the next step until there is none."""
+
+import asyncio
+import logging
+from dataclasses import dataclass, field
+
+from paircoder.background import in_thread
+from paircoder.events import Ended, Verified
+from paircoder.evidence.verify import Bench
+from paircoder.pairing.rules import Step, Verify, next_step
+from paircoder.pairing.turns import Turn
+from paircoder.seats.base import Seat
+from paircoder.seats.builtin import BuiltinSeat
+from paircoder.seats.keys import Keyring, ProviderError
+from paircoder.seats.model import ModelSeat
+from paircoder.seats.spec import SeatSpec
+from paircoder.session import Desk, Overtaken, Session
+from toolchains import PairCoderError, Toolchain
+
+_WATCH_SECONDS = 0.1
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Crew:
+    """What a session needs that is not in its log."""
+
+    toolchain: Toolchain
+    keys: Keyring = field(default_factory=Keyring)
+
+    def seat(self, spec: SeatSpec) -> Seat:
+        return BuiltinSeat() if spec.builtin else ModelSeat(spec, self.keys, self.toolchain)
+
+
+async def play(session: Session, crew: Crew) -> None:
+    """Anyone may append to the log meanwhile. A step that this makes unwanted is cancelled."""
+    crew.toolchain.prepare()
+    while step := next_step(session.catch_up()):
+        desk = Desk(session, wanted=lambda state, step=step: next_step(state) == step)  # type: ignore[misc]
+        taking = asyncio.create_task(_take_or_fail(step, desk, crew))
+        try:
+            while not taking.done() and desk.wanted(session.catch_up()):
+                await asyncio.wait([taking], timeout=_WATCH_SECONDS)
+        finally:
+            taking.cancel()
+            await asyncio.wait([taking])
+        if not taking.cancelled():
+            taking.result()
+
+
+async def _take(step: Step, desk: Desk, crew: Crew) -> None:
+    state = desk.state
+    match step:
+        case Turn():
+            await crew.seat(state.seats[step.seat]).answer(step, desk)
+        case Verify():
+            evidence = await in_thread(
+                lambda cancel: Bench(
+                    state.brief, crew.toolchain, desk.session.store, state.settings.limits, cancel
+                ).verify(state.rounds[-1].program, state.navigator_tests)
+            )
+            desk.record(Verified(evidence=evidence))
+        case _:
+            desk.record(step)
+
+
+async def _take_or_fail(step: Step, desk: Desk, crew: Crew) -> None:
+    try:
+        await _take(step, desk, crew)
+    except Overtaken:
+        pass
+    except Exception as error:
+        ending = _failure(error)
+        desk.session.update(lambda state: [ending] if desk.wanted(state) else [])
+
+
+def _failure(error: Exception) -> Ended:
+    if isinstance(error, ProviderError):
+        return Ended(status="failed", fault="provider", reason=str(error))
+    if isinstance(error, PairCoderError):
+        return Ended(status="failed", fault="setup", reason=str(error))
+    _log.error("A step failed", exc_info=error)
+    reason = f"PairCoder itself failed ({type(error).__name__}). Its log has the details."
+    return Ended(status="failed", fault="internal", reason=reason)

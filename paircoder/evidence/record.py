@@ -1,0 +1,46 @@
+"""What the toolchain and the comparison say of one program."""
+
+from paircoder.blobs import Blob
+from paircoder.evidence.finding import Finding
+from paircoder.pictures import Picture
+from toolchains import Diagnostic, Tally
+from toolchains.record import Record
+
+
+class Trial(Record):
+    """The Navigator's own tests. They may be wrong, so they never decide `ok`."""
+
+    tests: Tally | None
+    diagnostics: tuple[Diagnostic, ...]
+
+
+class Evidence(Record):
+    ok: bool
+    """It ran, made its artifact and passed its tests."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    output: str = ""
+    tests: Tally | None = None
+    trial: Trial | None = None
+    render: Picture | None = None
+    aligned: Blob | None = None
+    """The render laid over the target's frame."""
+    difference: Blob | None = None
+    score: float | None = None
+    """From 0 to 1, or None without a target."""
+    ssim: float | None = None
+    findings: tuple[Finding, ...] = ()
+    pasted: bool = False
+    seconds: float = 0
+
+    @property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        return tuple(each for each in self.diagnostics if each.severity == "error")
+
+    @property
+    def summary(self) -> str:
+        words = ["passes" if self.ok else "fails"]
+        if self.tests:
+            words.append(f"{self.tests.passed} of {self.tests.total} tests")
+        if self.ok and self.score is not None:
+            words.append(f"score {self.score:.2f}")
+        return ", ".join(words)

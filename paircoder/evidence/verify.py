@@ -1,0 +1,110 @@
+"""Runs a program once, and gathers the evidence that a review is grounded in."""
+
+import dataclasses
+import io
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from PIL import Image
+
+from paircoder.blobs import Blobs
+from paircoder.evidence.record import Evidence, Trial
+from paircoder.pictures import open_picture, plain_colour, store_picture, store_preview
+from paircoder.targets import LONGEST_SIDE
+from paircoder.task import Brief, Target
+from toolchains import Diagnostic, Limits, Options, Result, Toolchain
+from toolchains.base import warning
+from toolchains.rasters import on_white
+
+_BLANK = "The render is blank: the program drew nothing that can be seen."
+_PASTED = "This pastes in a raster picture instead of drawing it. Draw it with real shapes."
+
+
+@dataclass(frozen=True)
+class Bench:
+    """All that it takes to try programs for one brief."""
+
+    brief: Brief
+    toolchain: Toolchain
+    blobs: Blobs
+    limits: Limits
+    cancel: threading.Event = dataclasses.field(default_factory=threading.Event)
+
+    def run(self, program: str, file_format: str = "png", tests: str | None = None) -> Result:
+        inputs = {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}
+        if tests:
+            inputs["tests.py"] = tests.encode()
+        picture = self.brief.target.picture if self.brief.target else None
+        size = (picture.width, picture.height) if picture else None
+        options = Options(size, file_format, self.limits, self.cancel)
+        return self.toolchain.run(program, inputs, options)
+
+    def verify(self, program: str, navigator_tests: str | None = None) -> Evidence:
+        started = time.monotonic()
+        result = self.run(program)
+        diagnostics = list(result.diagnostics)
+        seen: dict[str, Any] = {}
+        if "png" in self.toolchain.formats and not result.errors:
+            fault, seen = self._look(result)
+            diagnostics[:0] = [Diagnostic(message=fault)] if fault else []
+        ok = not any(each.severity == "error" for each in diagnostics)
+        if not ok and "original.csv" in self.brief.inputs:
+            diagnostics.append(warning("data.csv is a tidied copy. original.csv is as saved."))
+        if not ok and self.brief.target:
+            seen["score"] = 0.0
+        trial = self.run(program, tests=navigator_tests) if navigator_tests else None
+        return Evidence(
+            ok=ok,
+            diagnostics=tuple(diagnostics),
+            output=result.output,
+            tests=result.tests,
+            trial=Trial(tests=trial.tests, diagnostics=trial.errors) if trial else None,
+            pasted=result.pasted,
+            seconds=time.monotonic() - started,
+            **seen,
+        )
+
+    def _look(self, result: Result) -> tuple[str | None, dict[str, Any]]:
+        """Why the render does not count, if it does not, and the evidence's picture fields."""
+        png = result.artifacts.get("png", b"")
+        render = _decode(png)
+        if render is None:
+            return "The program made no picture that can be read.", {}
+        seen: dict[str, Any] = {"render": store_picture(self.blobs, render, png)}
+        target = self.brief.target
+        wanted = open_picture(self.blobs, target.picture) if target else None
+        if plain_colour(render) and not (wanted and plain_colour(wanted)):
+            return _BLANK, seen
+        if result.pasted:
+            return _PASTED, seen
+        if target and wanted:
+            seen |= self._compare(target, on_white(wanted), on_white(render))
+        return None, seen
+
+    def _compare(self, target: Target, wanted: Image.Image, render: Image.Image) -> dict[str, Any]:
+        from paircoder.evidence.compare import compare  # scipy is slow to import
+
+        found = compare(wanted, render)
+        return {
+            "score": round(found.score, 4),
+            "ssim": round(found.ssim, 4),
+            "aligned": store_preview(self.blobs, found.aligned),
+            "difference": store_preview(self.blobs, found.difference),
+            "findings": tuple(
+                each.model_copy(
+                    update={"box": tuple(round(edge * target.shrunk_by) for edge in each.box)}
+                )
+                for each in found.findings
+            ),
+        }
+
+
+def _decode(png: bytes) -> Image.Image | None:
+    """These bytes come from a candidate."""
+    try:
+        image = Image.open(io.BytesIO(png), formats=["PNG"])
+        return image.convert("RGBA") if max(image.size) <= 2 * LONGEST_SIDE else None
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return None

@@ -1,0 +1,33 @@
+"""Opens a session, or refuses before anything is spent."""
+
+from paircoder.blobs import blobs_in
+from paircoder.events import Started
+from paircoder.seats.abilities import BUILTIN_CANNOT_TEST, builtin_cannot_drive
+from paircoder.seats.spec import Seats
+from paircoder.session import Session
+from paircoder.settings import Settings
+from paircoder.store import MemoryStore, Store
+from paircoder.task import Task, prepare
+from toolchains import InputError, Toolchain
+
+
+def open_session(
+    task: Task, seats: Seats, settings: Settings, store: Store
+) -> tuple[Session, Toolchain]:
+    staged = MemoryStore()  # so that a refused task leaves nothing in the store
+    default = "svg" if seats["A"].builtin else "matplotlib"
+    brief, toolchain = prepare(task, staged, settings.limits, default)
+    if seats["A"].builtin and brief.code is None and (reason := builtin_cannot_drive(brief)):
+        raise InputError(reason)
+    if settings.test_first:
+        if "tests" not in toolchain.inputs:
+            raise InputError(
+                f"Test first needs tests, which {toolchain.name} programs do not have."
+            )
+        if settings.mode == "single":
+            raise InputError("Test first needs a Navigator, which single mode does not have.")
+        if seats["B" if settings.mode == "pair" else "A"].builtin:
+            raise InputError(BUILTIN_CANNOT_TEST)
+    for blob in blobs_in(brief):
+        store.put(staged.get(blob))
+    return Session.create(store, Started(brief=brief, settings=settings, seats=seats)), toolchain

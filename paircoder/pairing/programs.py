@@ -1,0 +1,137 @@
+"""Finds the program in a reply, among prose, drafts, thoughts and usage examples."""
+
+import ast
+import builtins
+import contextlib
+import re
+import symtable
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markdown_it import MarkdownIt
+
+_THOUGHT = re.compile(r"^[ \t]*<(think|thinking)>.*?(</\1>|\Z)", re.DOTALL | re.MULTILINE)
+# Some chat templates open the tag themselves, so that the reply only closes it.
+_THOUGHT_END = re.compile(r"</think>[ \t]*$", re.MULTILINE)
+_FENCE_AFTER_PROSE = re.compile(r"(?<=[:.!] )(```\w+)$", re.MULTILINE)
+_FENCE_AFTER_SVG = re.compile(r"(?<=</svg>)```")
+_TAGS = {"python": ("python", "py", "python3"), "svg": ("svg", "xml", "html")}
+_TEST_IMPORT = re.compile(r"^(from|import) program\b", re.MULTILINE)
+_LEFT_OUT = (
+    r"\b(the rest|rest of|remainder|everything else|(remaining|existing|previous|other) "
+    r"(code|lines|elements|shapes|paths))\b[^\n]{0,60}?"
+    r"\b(the same|same as|unchanged|as before|as above|omitted|here)\b"
+)
+_ELISION_IN_CODE = re.compile(
+    rf"^[ \t]*(#|//|<!--|\.\.\.|…)[^\n]{{0,60}}?{_LEFT_OUT}"
+    r"|(#|//|<!--)[ \t]*(\.\.\.|…)[ \t(]*(rest|existing|remaining|same|unchanged|previous)\b"
+    r"|^[ \t]*(#|//|<!--)[ \t(]*rest\b[^\n]{0,30}\b(same|unchanged)\b",
+    re.IGNORECASE | re.MULTILINE,
+)
+_ELISION_IN_PROSE = re.compile(_LEFT_OUT, re.IGNORECASE)
+_LONGEST_REMARK = 600
+_SNIPPET_SHARE, _EXCERPT_SHARE = 0.2, 0.6
+
+
+class Unusable(Exception):
+    """Says what is wrong with a reply, to its author and to the user alike."""
+
+
+@dataclass(frozen=True)
+class Program:
+    code: str
+    remark: str
+
+
+@dataclass(frozen=True)
+class _Block:
+    tag: str
+    code: str
+    closed: bool
+
+
+def without_thoughts(reply: str) -> str:
+    return _THOUGHT_END.split(_THOUGHT.sub("", reply.replace("\r\n", "\n")))[-1].strip()
+
+
+def read_program(reply: str, language: str, previous: str = "", tests: bool = False) -> Program:
+    text = without_thoughts(reply)
+    blocks, prose = _split(text)
+    if blocks and not blocks[-1].closed:
+        raise Unusable("The reply ended inside a code block. Send the whole program.")
+    tagged = [block.code for block in blocks if block.tag in _TAGS.get(language, (language,))]
+    codes = tagged or [block.code for block in blocks if not block.tag]
+    if not codes and (bare := _unfenced(text, language)):
+        codes, prose = [bare], text.replace(bare, "")
+    if not (codes := [code for code in codes if code.strip()]):
+        raise Unusable(f"The reply held no program. Send it in one ```{language} block.")
+    code = _final([each for each in codes if bool(_TEST_IMPORT.search(each)) == tests] or codes)
+    excerpt = len(code) < _EXCERPT_SHARE * len(previous) or not _stands_alone(code, language)
+    if _ELISION_IN_CODE.search(code) or (excerpt and _ELISION_IN_PROSE.search(prose)):
+        raise Unusable("The reply left part of the program out. Send all of it.")
+    remark = " ".join(prose.split())
+    remark = remark if len(remark) <= _LONGEST_REMARK else remark[:_LONGEST_REMARK] + "…"
+    return Program(code.strip("\n") + "\n", remark)
+
+
+def _split(text: str) -> tuple[list[_Block], str]:
+    """The fenced blocks, and the prose around them."""
+    text = _FENCE_AFTER_SVG.sub("\n```", _FENCE_AFTER_PROSE.sub(r"\n\1", text))
+    lines = text.split("\n")
+    blocks = []
+    for token in MarkdownIt().disable(["html_block", "code", "inline"]).parse(text):
+        if token.type == "fence" and token.map:
+            first, end = token.map
+            closed = end - first > 1 and lines[end - 1].strip("> \t").startswith(token.markup)
+            tag = re.split(r"[\s:]", token.info.strip().lower())[0]
+            blocks.append(_Block(tag, token.content, closed))
+            lines[first:end] = [""] * (end - first)
+    return blocks, "\n".join(lines)
+
+
+def _unfenced(text: str, language: str) -> str | None:
+    if language == "svg":
+        start, end = text.find("<svg "), text.rfind("</svg>")
+        return text[start : end + len("</svg>")] if 0 <= start < end else None
+    with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
+        code_only = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Call
+        if language == "python" and any(
+            isinstance(n, code_only) for n in ast.walk(ast.parse(text))
+        ):
+            return text
+    return None
+
+
+def _final(codes: list[str]) -> str:
+    """The last block that is neither a snippet nor leans on a block before it."""
+    longest = max(codes, key=len)
+    defined: set[str] = set()
+    final = longest
+    for code in codes:
+        bound, free = _names(code)
+        fragment = "<svg" in longest and "<svg" not in code
+        if len(code) >= _SNIPPET_SHARE * len(longest) and not (free & defined or fragment):
+            final = code
+        defined |= bound
+    return final
+
+
+def _stands_alone(code: str, language: str) -> bool:
+    return "<svg" in code if language == "svg" else not _names(code)[1]
+
+
+def _names(code: str) -> tuple[set[str], set[str]]:
+    """The global names that Python code binds, and those that it needs from elsewhere."""
+    try:
+        module = symtable.symtable(code, "program", "exec")
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return set(), set()
+    bound = {symbol.get_name() for symbol in module.get_symbols() if symbol.is_local()}
+    used = {each.get_name() for each in _symbols(module) if each.is_global()}
+    return bound, used - bound - set(dir(builtins))
+
+
+def _symbols(table: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
+    yield from table.get_symbols()
+    for child in table.get_children():
+        yield from _symbols(child)

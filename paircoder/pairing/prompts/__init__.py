@@ -1,0 +1,69 @@
+"""Builds a turn's prompt from the templates beside this file.
+
+What stays the same from turn to turn comes first, where a provider can cache it.
+"""
+
+import re
+import textwrap
+
+import jinja2
+
+from paircoder.blobs import Blob
+from paircoder.events import Duty, Prompt
+from paircoder.pairing.state import Round, State
+from paircoder.seats.spec import SeatId
+from toolchains import Toolchain
+
+
+def _fenced(code: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+    return f"{fence}{language}\n{code.rstrip()}\n{fence}"
+
+
+def _source_line(program: str, number: int | None) -> str:
+    lines = program.split("\n")
+    return lines[number - 1].strip()[:200] if number and 0 < number <= len(lines) else ""
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.PackageLoader(__name__, "."),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {"fenced": _fenced, "source_line": _source_line, "shorten": textwrap.shorten}
+
+
+def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain) -> Prompt:
+    sees = seat not in state.blind
+
+    def text(name: str, **extra: object) -> str:
+        template = _templates.get_template(f"{name}.md")
+        shared = {"state": state, "brief": state.brief, "toolchain": toolchain}
+        return template.render(duty=duty, seat=seat, sees=sees, **shared, **extra).strip()
+
+    parts: list[str | Blob | None] = [text("task")]
+    if state.brief.target and sees:
+        parts.append(state.brief.target.picture.preview)
+    rounds = () if duty == "test" else state.rounds
+    in_full = rounds if state.settings.memory == "full" else rounds[-1:]
+    parts.append(text("digest", rounds=rounds[: len(rounds) - len(in_full)]))
+    for each in in_full:
+        parts += [text("round", round=each), _render(each) if sees else None]
+        parts.append(text("review", round=each))
+    parts.append(text("request"))
+    return Prompt(system=text(duty + "_role"), parts=_joined(parts))
+
+
+def _render(shown: Round) -> Blob | None:
+    return shown.evidence.render.preview if shown.evidence and shown.evidence.render else None
+
+
+def _joined(parts: list[str | Blob | None]) -> tuple[str | Blob, ...]:
+    joined: list[str | Blob] = []
+    for part in filter(None, parts):
+        if isinstance(part, str) and joined and isinstance(joined[-1], str):
+            joined[-1] += "\n\n" + part
+        else:
+            joined.append(part)
+    return tuple(joined)

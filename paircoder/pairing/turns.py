@@ -1,0 +1,52 @@
+"""A turn: what a seat is asked, and what its reply means."""
+
+from dataclasses import dataclass
+
+from paircoder.events import Duty, Event, Prompt, Rejected, Replied, Reviewed, Wrote, WroteTests
+from paircoder.pairing import prompts
+from paircoder.pairing.programs import Unusable, read_program
+from paircoder.pairing.reviews import grounded, read_review
+from paircoder.pairing.state import State
+from paircoder.seats.spec import SeatId
+from toolchains import Toolchain
+from toolchains.limits import MB
+
+MOST_ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class Turn:
+    duty: Duty
+    seat: SeatId
+    round: int
+
+    def prompt(self, state: State, toolchain: Toolchain) -> Prompt:
+        return prompts.build(self.duty, self.seat, state, toolchain)
+
+    def read(self, reply: Replied, state: State, toolchain: Toolchain) -> Event:
+        try:
+            if reply.finish == "length":
+                raise Unusable("The reply was cut off at the token limit. Make it shorter.")
+            if reply.finish == "content_filter":
+                raise Unusable("The provider's content filter stopped the reply.")
+            if self.duty == "review":
+                return self._review(reply.text, state)
+            return self._program(reply.text, state, toolchain.language)
+        except Unusable as unusable:
+            return Rejected(seat=self.seat, reason=str(unusable))
+
+    def _program(self, text: str, state: State, language: str) -> Wrote | WroteTests:
+        if self.duty == "test":
+            return WroteTests(seat=self.seat, tests=read_program(text, language, tests=True).code)
+        previous = state.latest.program if state.latest else ""
+        program = read_program(text, language, previous=previous)
+        if len(program.code.encode()) > (limit := state.settings.limits.program_mb) * MB:
+            raise Unusable(f"The program is over the limit of {limit:g} MB.")
+        return Wrote(seat=self.seat, program=program.code, remark=program.remark)
+
+    def _review(self, text: str, state: State) -> Reviewed:
+        evidence = state.rounds[-1].evidence
+        assert evidence, "a round is verified before it is reviewed"
+        # A failure is fault enough, and a vague review is worth asking about only once.
+        insist = evidence.ok and not state.rejections
+        return Reviewed(seat=self.seat, review=grounded(read_review(text, insist), evidence))

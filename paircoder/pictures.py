@@ -1,0 +1,64 @@
+"""Pictures as they are stored: whole, and as a copy that any page or provider can take."""
+
+import io
+
+from PIL import Image
+
+from paircoder.blobs import Blob, Blobs
+from toolchains.rasters import on_white
+from toolchains.record import Record
+
+# Within every large provider's limits, and large enough for a model to make out an icon.
+_PREVIEW_SIDES = (384, 1568)
+_PREVIEW_BYTES = 3_500_000
+
+
+class Picture(Record):
+    png: Blob
+    """With its transparency."""
+    preview: Blob
+    """As it looks on white, at a moderate size."""
+    width: int
+    height: int
+
+
+def store_picture(blobs: Blobs, image: Image.Image, png: bytes | None = None) -> Picture:
+    """Pass `png` when the image is already encoded."""
+    whole = blobs.put(png or _encode(image, "PNG", compress_level=3))
+    opaque = image.convert("RGBA").getchannel("A").getextrema() == (255, 255)
+    usable = opaque and _preview_size(image) == image.size and 0 < len(png or "") < _PREVIEW_BYTES
+    preview = whole if usable else store_preview(blobs, image)
+    return Picture(png=whole, preview=preview, width=image.width, height=image.height)
+
+
+def store_preview(blobs: Blobs, image: Image.Image) -> Blob:
+    preview = on_white(image).resize(_preview_size(image), Image.Resampling.LANCZOS)
+    png = _encode(preview, "PNG", compress_level=3)
+    return blobs.put(png if len(png) < _PREVIEW_BYTES else _encode(preview, "JPEG", quality=90))
+
+
+def open_picture(blobs: Blobs, picture: Picture) -> Image.Image:
+    return Image.open(io.BytesIO(blobs.get(picture.png)), formats=["PNG"])
+
+
+def media_type(content: bytes) -> str:
+    """Of a picture that was stored here, which is either PNG or JPEG."""
+    return "image/png" if content.startswith(b"\x89PNG") else "image/jpeg"
+
+
+def plain_colour(image: Image.Image) -> tuple[int, ...] | None:
+    """The picture's one colour on white, if it has nothing else to show."""
+    colours = on_white(image).getcolors(maxcolors=1)
+    return colours[0][1] if colours else None  # type: ignore[return-value]
+
+
+def _preview_size(image: Image.Image) -> tuple[int, int]:
+    longest = max(image.size)
+    scale = min(max(longest, _PREVIEW_SIDES[0]), _PREVIEW_SIDES[1]) / longest
+    return max(1, round(image.width * scale)), max(1, round(image.height * scale))
+
+
+def _encode(image: Image.Image, file_format: str, **options: int) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, file_format, **options)
+    return buffer.getvalue()

@@ -1,0 +1,19 @@
+"""What a built-in seat cannot do, and how it says so."""
+
+from paircoder.task import Brief
+
+_CONNECT = "Connect a model: use Models on the page, or --model."
+
+
+def builtin_cannot_drive(brief: Brief) -> str | None:
+    if not brief.target:
+        return f"The built-in Driver is not a model: it needs a picture to trace. {_CONNECT}"
+    if brief.toolchain != "svg":
+        return (
+            f"The built-in Driver is not a model: it traces pictures to SVG, and cannot write "
+            f"{brief.toolchain} programs. {_CONNECT}"
+        )
+    return None
+
+
+BUILTIN_CANNOT_TEST = f"The built-in Navigator is not a model, and cannot write tests. {_CONNECT}"

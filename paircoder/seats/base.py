@@ -1,0 +1,11 @@
+"""A seat is whoever answers a turn."""
+
+from typing import Protocol
+
+from paircoder.pairing.turns import Turn
+from paircoder.session import Desk
+
+
+class Seat(Protocol):
+    async def answer(self, turn: Turn, desk: Desk) -> None:
+        """Record the turn's outcome. Cancellation must end any work in flight."""

@@ -1,0 +1,56 @@
+"""Seats with no model: a tracer drives, and the evidence speaks as Navigator."""
+
+import time
+
+from paircoder.background import in_thread
+from paircoder.events import Ended, Event, Review, Reviewed, Wrote
+from paircoder.evidence.record import Evidence
+from paircoder.pairing.turns import Turn
+from paircoder.seats import tracing
+from paircoder.seats.abilities import builtin_cannot_drive
+from paircoder.session import Desk
+from paircoder.task import Brief
+
+_GOOD_ENOUGH = 0.9
+
+
+class BuiltinSeat:
+    async def answer(self, turn: Turn, desk: Desk) -> None:
+        if turn.duty == "write":
+            desk.record(await _trace(turn, desk))
+        else:
+            evidence = desk.state.rounds[-1].evidence
+            assert evidence, "a round is verified before it is reviewed"
+            desk.record(Reviewed(seat=turn.seat, review=review(evidence, desk.state.brief)))
+
+
+def review(evidence: Evidence, brief: Brief) -> Review:
+    if not evidence.ok:
+        return Review(verdict="revise", points=tuple(map(str, evidence.errors)))
+    points = tuple(finding.text for finding in evidence.findings)
+    if not points and evidence.score is not None and evidence.score < _GOOD_ENOUGH:
+        points = (f"The render differs from the target all over: it scores {evidence.score:.2f}.",)
+    if points:
+        return Review(verdict="revise", points=points)
+    remark = "No region stands out from the target." if brief.target else "The checks pass."
+    if brief.prompt:
+        remark += " A built-in seat cannot tell whether it does what the words ask."
+    return Review(verdict="accept", remark=remark)
+
+
+async def _trace(turn: Turn, desk: Desk) -> Event:
+    state = desk.state
+    if reason := builtin_cannot_drive(state.brief):
+        return Ended(status="exhausted", reason=reason)
+    assert state.brief.target
+    png = desk.session.store.get(state.brief.target.picture.png)
+    attempt = sum(each.traced for each in state.rounds)
+    started = time.monotonic()
+    traced = await in_thread(lambda cancel: tracing.trace(png, attempt, state.settings, cancel))
+    if traced is None:
+        return Ended(status="exhausted", reason="The built-in tracer has no more settings to try.")
+    program, how = traced
+    remark = f"Traced with {how}."
+    if state.brief.prompt and not attempt:
+        remark += " A built-in seat cannot read, so your words were not used."
+    return Wrote(seat=turn.seat, program=program, remark=remark, seconds=time.monotonic() - started)

@@ -1,0 +1,58 @@
+"""A seat that a language model fills."""
+
+import asyncio
+
+from paircoder.events import Asked, Blinded, Delayed, Prompt, Replied, Token
+from paircoder.pairing.turns import Turn
+from paircoder.seats.failures import PictureRefused, Transient
+from paircoder.seats.keys import Keyring, ProviderError
+from paircoder.seats.provider import Provider
+from paircoder.seats.spec import SeatId, SeatSpec
+from paircoder.session import Desk
+from toolchains import Toolchain
+
+RETRY_SECONDS = (1.0, 3.0, 8.0)
+_LONGEST_WAIT = 120
+
+
+class ModelSeat:
+    def __init__(self, spec: SeatSpec, keys: Keyring, toolchain: Toolchain) -> None:
+        self._spec, self._keys, self._toolchain = spec, keys, toolchain
+
+    async def answer(self, turn: Turn, desk: Desk) -> None:
+        provider = await asyncio.to_thread(Provider, self._spec, self._keys)
+        if desk.state.settings.budget.dollars and not provider.priced:
+            raise ProviderError(
+                f"The price of {self._spec.model} is unknown, so a budget in dollars cannot be "
+                "kept. Set one in tokens instead."
+            )
+        prompt = turn.prompt(desk.state, self._toolchain)
+        try:
+            if prompt.pictures and provider.lacks_vision:
+                raise PictureRefused(f"{self._spec.model} is known to take no pictures.")
+            desk.record(Asked(seat=turn.seat, duty=turn.duty, prompt=prompt))
+            reply = await _ask_patiently(provider, prompt, turn.seat, desk)
+        except PictureRefused as refusal:
+            desk.record(Blinded(seat=turn.seat, reason=str(refusal)))
+        else:
+            # One append, so that a crash cannot fall between a reply and what it means.
+            desk.record(reply, turn.read(reply, desk.state, self._toolchain))
+
+
+async def _ask_patiently(provider: Provider, prompt: Prompt, seat: SeatId, desk: Desk) -> Replied:
+    def stream(text: str, reasoning: bool) -> None:
+        desk.session.tell(Token(seat, text, reasoning))
+
+    waits = iter(RETRY_SECONDS)
+    while True:
+        try:
+            answer = await provider.ask(prompt, desk.session.store, stream)
+            return Replied(seat=seat, **vars(answer))
+        except Transient as failure:
+            if (wait := next(waits, None)) is None:
+                raise ProviderError(f"{failure} Tried {len(RETRY_SECONDS) + 1} times.") from None
+            wait = wait if failure.retry_after is None else failure.retry_after
+            if wait > _LONGEST_WAIT:
+                raise ProviderError(f"{failure} Resume in {wait / 60:.0f} minutes.") from None
+            desk.record(Delayed(seat=seat, reason=str(failure), seconds=wait))
+            await asyncio.sleep(wait)

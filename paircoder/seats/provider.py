@@ -1,0 +1,169 @@
+"""One streamed call to a model, through litellm."""
+
+import base64
+import contextlib
+import functools
+import os
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from paircoder.blobs import Blobs
+from paircoder.events import Prompt
+from paircoder.pictures import media_type
+from paircoder.seats.failures import Transient, explain
+from paircoder.seats.keys import Keyring, ProviderError
+from paircoder.seats.spec import SeatSpec
+from paircoder.usage import Usage
+
+LONGEST_REPLY = 4_000_000
+_import_lock = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    reasoning: str
+    finish: str
+    usage: Usage
+
+
+@functools.cache
+def load_litellm() -> Any:
+    """Takes seconds. Left alone, litellm would read `.env` and download tables."""
+    with _import_lock:
+        os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+        os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
+        os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
+        os.environ.setdefault("LITELLM_LOG", "CRITICAL")
+        import litellm
+
+    litellm.suppress_debug_info = True
+    litellm.disable_hf_tokenizer_download = True
+    # Programs do repeat themselves: a row of zeros is not a stuck model.
+    litellm.REPEATED_STREAMING_CHUNK_LIMIT = LONGEST_REPLY  # type: ignore[attr-defined]
+    return litellm
+
+
+class Provider:
+    """Creating one may import litellm, so do it off the event loop."""
+
+    def __init__(self, spec: SeatSpec, keys: Keyring) -> None:
+        self._litellm = load_litellm()
+        self._spec, self._key = spec, keys.key_for(spec)
+        self._model = self._qualified_name()
+        # Not `get_model_info`, which asks some providers over the network.
+        table = self._litellm.model_cost
+        provider, _, bare = self._model.partition("/")
+        self._known: dict[str, Any] = table.get(self._model) or table.get(bare) or {}
+        if provider not in self._known.get("litellm_provider", ""):
+            self._known = {}
+        if self._key is None:
+            self._require_provider_key()
+
+    @property
+    def priced(self) -> bool:
+        return bool(self._known.get("input_cost_per_token"))
+
+    @property
+    def lacks_vision(self) -> bool:
+        """A model that litellm has not heard of gets the pictures."""
+        return bool(self._known) and not self._known.get("supports_vision")
+
+    async def ask(
+        self, prompt: Prompt, blobs: Blobs, stream: Callable[[str, bool], None]
+    ) -> Answer:
+        """`stream` gets each piece of text, and whether it is reasoning."""
+        started = time.monotonic()
+        pieces: dict[bool, list[str]] = {False: [], True: []}
+        finish, counted, length = "stop", None, 0
+        try:
+            async with contextlib.aclosing(await self._open(prompt, blobs)) as chunks:
+                async for chunk in chunks:
+                    counted = getattr(chunk, "usage", None) or counted
+                    for choice in chunk.choices[:1]:
+                        finish = choice.finish_reason or finish
+                        thought = getattr(choice.delta, "reasoning_content", None)
+                        for text, reasoning in ((thought, True), (choice.delta.content, False)):
+                            if text:
+                                pieces[reasoning].append(text := _valid(text))
+                                stream(text, reasoning)
+                                length += len(text)
+                    if length > LONGEST_REPLY:
+                        finish = "length"
+                        break
+        except Exception as error:
+            raise explain(error, self._spec, self._key, bool(prompt.pictures)) from None
+        if not (pieces[False] or pieces[True]) and finish == "stop":
+            raise Transient(f"{self._spec.model} sent an empty reply.")
+        usage = self._usage(counted, time.monotonic() - started)
+        return Answer("".join(pieces[False]), "".join(pieces[True]), finish, usage)
+
+    async def _open(self, prompt: Prompt, blobs: Blobs) -> Any:
+        content = [
+            {"type": "text", "text": part} if isinstance(part, str) else _picture(blobs.get(part))
+            for part in prompt.parts
+        ]
+        # Some text-only servers refuse a list, even of text.
+        user = content if prompt.pictures else "\n\n".join(map(str, prompt.parts))
+        return await self._litellm.acompletion(
+            model=self._model,
+            api_base=self._spec.api_base,
+            api_key=self._key,
+            messages=[
+                {"role": "system", "content": prompt.system},
+                {"role": "user", "content": user},
+            ],
+            stream=True,
+            stream_options={"include_usage": True},
+            drop_params=True,
+            max_retries=0,  # ours are visible
+        )
+
+    def _usage(self, counted: Any, seconds: float) -> Usage:
+        dollars = None
+        if counted and self.priced:
+            dollars = sum(self._litellm.cost_per_token(model=self._model, usage_object=counted))
+        return Usage(
+            calls=1,
+            input_tokens=counted.prompt_tokens if counted else 0,
+            output_tokens=counted.completion_tokens if counted else 0,
+            dollars=dollars,
+            seconds=seconds,
+        )
+
+    def _qualified_name(self) -> str:
+        name = self._spec.model
+        prefix, slash, _ = name.partition("/")
+        if slash and prefix in self._litellm.provider_list:
+            return name
+        if self._spec.api_base:
+            return f"openai/{name}"
+        try:
+            bare, provider, _, _ = self._litellm.get_llm_provider(name)
+        except self._litellm.BadRequestError:
+            raise ProviderError(
+                f"'{name}' names no provider. Write it as provider/model, such as "
+                "anthropic/claude-sonnet-5 or ollama_chat/gemma3, or give an endpoint."
+            ) from None
+        return f"{provider}/{bare}"
+
+    def _require_provider_key(self) -> None:
+        missing = self._litellm.validate_environment(self._model)["missing_keys"]
+        if keys := [name for name in missing if name.endswith("_API_KEY")]:
+            raise ProviderError(
+                f"{self._spec.model} needs a key. Set {' or '.join(keys)}, or enter one under "
+                "Models."
+            )
+
+
+def _picture(content: bytes) -> dict[str, Any]:
+    url = f"data:{media_type(content)};base64,{base64.b64encode(content).decode()}"
+    return {"type": "image_url", "image_url": {"url": url}}
+
+
+def _valid(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

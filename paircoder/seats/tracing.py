@@ -1,0 +1,40 @@
+"""Runs the tracer in a worker, where it can be cancelled and cannot hold up the page."""
+
+import io
+import threading
+from functools import partial
+
+from PIL import Image
+
+from paircoder.settings import Settings
+from toolchains import Options, Result, SetupError
+from toolchains.limits import MB
+from toolchains.sandbox import Worker
+
+_worker = Worker(__name__)
+
+
+def trace(
+    png: bytes, attempt: int, settings: Settings, cancel: threading.Event
+) -> tuple[str, str] | None:
+    """The SVG and how it was made, or None when every recipe has been tried."""
+    work = partial(_trace, png, attempt, int(settings.limits.program_mb * MB))
+    result = _worker.run_trusted(work, {}, Options(limits=settings.limits, cancel=cancel))
+    if result.errors:
+        raise SetupError(f"The built-in tracer failed. {result.errors[0].message}")
+    made = result.artifacts
+    return (made["svg"].decode(), made["txt"].decode()) if made else None
+
+
+def warm_up() -> None:
+    import paircoder.seats.tracer  # noqa: F401
+
+
+def _trace(png: bytes, attempt: int, max_bytes: int) -> Result:
+    from paircoder.seats import tracer
+
+    if attempt >= len(tracer.RECIPES):
+        return Result()
+    recipe = tracer.RECIPES[attempt]
+    svg = tracer.trace(Image.open(io.BytesIO(png)).convert("RGBA"), recipe, max_bytes)
+    return Result(artifacts={"svg": svg.encode(), "txt": recipe.description.encode()})

@@ -1,0 +1,51 @@
+"""Where a session's events and blobs are kept."""
+
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from paircoder.blobs import Blob, Blobs
+from paircoder.events import Event
+
+
+@dataclass(frozen=True)
+class Entry:
+    at: float
+    """Seconds since the epoch."""
+    event: Event
+
+
+class Store(Blobs, Protocol):
+    def append(self, session: str, position: int, events: Sequence[Event]) -> bool:
+        """Add all of the events, unless the log no longer has exactly `position` entries."""
+
+    def read(self, session: str, position: int = 0) -> list[Entry]:
+        """The log from `position` on."""
+
+
+class MemoryStore:
+    def __init__(self) -> None:
+        self._logs: dict[str, list[Entry]] = {}
+        self._blobs: dict[Blob, bytes] = {}
+        self._lock = threading.Lock()
+
+    def append(self, session: str, position: int, events: Sequence[Event]) -> bool:
+        with self._lock:
+            log = self._logs.setdefault(session, [])
+            if len(log) != position:
+                return False
+            log.extend([Entry(time.time(), event) for event in events])
+            return True
+
+    def read(self, session: str, position: int = 0) -> list[Entry]:
+        return self._logs.get(session, [])[position:]
+
+    def put(self, content: bytes) -> Blob:
+        blob = Blob.of(content)
+        self._blobs[blob] = content
+        return blob
+
+    def get(self, blob: Blob) -> bytes:
+        return self._blobs[blob]

@@ -1,0 +1,194 @@
+"""What a user asks for: a `Task` as they give it, and a `Brief` as it is checked and stored."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path, PurePath
+from typing import Literal
+
+from pydantic import Field
+
+import toolchains
+from paircoder import tables
+from paircoder.blobs import Blob, Blobs
+from paircoder.pictures import Picture, store_picture
+from paircoder.targets import read_target
+from toolchains import InputError, Limits, Toolchain
+from toolchains.python.cases import parse_cases
+from toolchains.record import Record
+
+LONGEST_PROMPT = 100_000
+_TESTS_SHOWN = 8000
+_ROWS_SHOWN = 6
+_ROW_WIDTH_SHOWN = 400
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that is held in memory."""
+
+    name: str
+    content: bytes
+
+
+Source = File | str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    prompt: str = ""
+    target: Source | None = None
+    code: Source | None = None
+    """A program to start from."""
+    data: Source | None = None
+    tests: Source | None = None
+    toolchain: str | Toolchain | None = None
+
+
+class Target(Record):
+    name: str
+    picture: Picture
+    shrunk_by: float = 1
+
+
+class Data(Record):
+    name: str
+    """As its owner knows it."""
+    path: str
+    """As the program finds it."""
+    rows: int | None = None
+    head: str = ""
+    tidied: tuple[str, ...] = ()
+
+
+class Tests(Record):
+    path: str
+    excerpt: str
+
+
+class Brief(Record):
+    prompt: str
+    toolchain: str
+    target: Target | None = None
+    code: str | None = None
+    data: Data | None = None
+    tests: Tests | None = None
+    inputs: dict[str, Blob] = Field(default_factory=dict)
+    """The files that lie beside the program."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def title(self) -> str:
+        first_line = self.prompt.partition("\n")[0][:120]
+        return first_line or (self.target.name if self.target else f"A {self.toolchain} program")
+
+
+def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Brief, Toolchain]:
+    """Read and check every file. `default` is the toolchain when nothing else decides."""
+    prompt = task.prompt.strip().encode(errors="replace").decode()
+    if not (prompt or task.target or task.code or task.tests):
+        raise InputError("Give a picture to match, or say in a sentence what to make.")
+    if len(prompt) > LONGEST_PROMPT:
+        raise InputError(f"The prompt is over the limit of {LONGEST_PROMPT:,} characters.")
+    code = _load(task.code, limits, "program") if task.code else None
+    toolchain = _choose_toolchain(task, code, default)
+    toolchain.prepare()
+
+    files: dict[str, bytes] = {}
+    target, notes = _target(task.target, blobs, limits) if task.target else (None, ())
+    data = _data(_load(task.data, limits, "data"), files) if task.data else None
+    tests = _tests(_load(task.tests, limits, "program"), files) if task.tests else None
+    if data and data.tidied:
+        notes += (f"{data.name} was tidied: {'; '.join(data.tidied)}.",)
+    brief = Brief(
+        prompt=prompt,
+        toolchain=toolchain.name,
+        target=target,
+        code=_text(code) if code else None,
+        data=data,
+        tests=tests,
+        inputs={name: blobs.put(content) for name, content in files.items()},
+        notes=notes,
+    )
+    return brief, toolchain
+
+
+def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
+    chosen = task.toolchain or ("python" if task.tests else None)
+    chosen = chosen or (toolchains.guess(code.name, _text(code)) if code else default)
+    if task.toolchain is None and chosen == "python" and task.target and not task.tests:
+        chosen = "matplotlib"  # a script can plot through pandas without naming matplotlib
+    toolchain = toolchains.get(chosen) if isinstance(chosen, str) else chosen
+    if not toolchain.installed():
+        raise toolchains.SetupError(
+            f"The {toolchain.name} toolchain is not installed. Run: {toolchain.install_command}"
+        )
+    if task.target and "png" not in toolchain.formats:
+        raise InputError(f"The {toolchain.name} toolchain draws nothing, so it takes no target.")
+    for kind, given in (("data", task.data), ("tests", task.tests)):
+        if given and kind not in toolchain.inputs:
+            raise InputError(f"The {toolchain.name} toolchain takes no {kind} file.")
+    return toolchain
+
+
+def _target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, tuple[str, ...]]:
+    file = _load(source, limits, "picture")
+    loaded = read_target(file.name, file.content, limits)
+    picture = store_picture(blobs, loaded.image)
+    return Target(name=file.name, picture=picture, shrunk_by=loaded.shrunk_by), loaded.notes
+
+
+def _data(file: File, files: dict[str, bytes]) -> Data:
+    """The file is copied as it is. A table is also there as a tidy `data.csv`."""
+    suffix = PurePath(file.name).suffix.lower()
+    path = f"data{suffix}"
+    files[path] = file.content
+    if suffix not in tables.SUFFIXES:
+        return Data(name=file.name, path=path, head=_head(file.content))
+    table = tables.read_table(file.name, file.content)
+    if suffix == ".csv" and table.csv != file.content:
+        files["original.csv"] = file.content
+    files["data.csv"] = table.csv
+    return Data(
+        name=file.name, path="data.csv", rows=table.rows, head=_head(table.csv), tidied=table.notes
+    )
+
+
+def _tests(file: File, files: dict[str, bytes]) -> Tests:
+    text = _text(file)
+    suffix = PurePath(file.name).suffix.lower()
+    if suffix not in (".py", ".jsonl"):
+        raise InputError(f"{file.name}: tests are a pytest file (.py) or JSON Lines (.jsonl).")
+    files[f"tests{suffix}"] = text.encode()
+    if suffix == ".jsonl":
+        parse_cases(text.encode())
+    else:
+        try:
+            compile(text, file.name, "exec", dont_inherit=True)
+        except (SyntaxError, ValueError) as error:
+            raise InputError(f"The tests are not valid Python: {error}") from None
+    excerpt = text if len(text) <= _TESTS_SHOWN else text[:_TESTS_SHOWN] + "\n…"
+    return Tests(path=f"tests{suffix}", excerpt=excerpt)
+
+
+def _head(content: bytes) -> str:
+    lines = content[:100_000].decode(errors="replace").splitlines()[:_ROWS_SHOWN]
+    return "" if b"\0" in content[:1000] else "\n".join(line[:_ROW_WIDTH_SHOWN] for line in lines)
+
+
+def _load(source: Source, limits: Limits, kind: Literal["picture", "program", "data"]) -> File:
+    if isinstance(source, File):
+        limits.check_size(source.name, len(source.content), kind)
+        return source
+    path = Path(source)
+    try:
+        limits.check_size(path.name, path.stat().st_size, kind)
+        return File(path.name.encode(errors="replace").decode(), path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def _text(file: File) -> str:
+    try:
+        return file.content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
