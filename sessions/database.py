@@ -1,0 +1,110 @@
+"""The store in SQLite, shared by threads and processes."""
+
+import contextlib
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from filelock import FileLock
+from pydantic import ValidationError
+from sqlite_utils import Database
+
+from paircoder.blobs import Blob, blobs_in
+from paircoder.events import EVENT, Event
+from paircoder.store import Entry
+from sessions.migrations import migrations
+from toolchains import SetupError
+
+_BUSY_SECONDS = 30
+
+
+class SqliteStore:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._per_thread = threading.local()
+        with self._explained(), FileLock(path.with_suffix(".lock")):
+            self.db.enable_wal()
+            known = {step.name for step in migrations.pending(Database(memory=True))}
+            if any(step.name not in known for step in migrations.applied(self.db)):
+                raise SetupError(f"{path} was written by a newer PairCoder. Upgrade to open it.")
+            migrations.apply(self.db)
+
+    @property
+    def db(self) -> Database:
+        """A connection belongs to the thread that made it."""
+        if not hasattr(self._per_thread, "db"):
+            connection = sqlite3.connect(self.path, timeout=_BUSY_SECONDS)
+            self._per_thread.db = Database(connection, execute_plugins=False)
+        db: Database = self._per_thread.db
+        return db
+
+    def append(self, session: str, position: int, events: Sequence[Event]) -> bool:
+        now = time.time()
+        with self.writing() as db:
+            length = db.execute("select length from sessions where id = ?", [session]).fetchone()
+            if (length[0] if length else 0) != position:
+                return False
+            db.execute(
+                "insert into sessions (id, created, length) values (?, ?, ?)"
+                " on conflict (id) do update set length = excluded.length",
+                [session, now, position + len(events)],
+            )
+            db.table("events").insert_all(
+                {
+                    "session": session,
+                    "position": number,
+                    "at": now,
+                    "kind": event.kind,
+                    "data": event.model_dump_json(),
+                }
+                for number, event in enumerate(events, position)
+            )
+            uses = [{"session": session, "digest": blob.digest} for blob in blobs_in(tuple(events))]
+            db.table("blob_uses").insert_all(uses, ignore=True)
+        return True
+
+    def read(self, session: str, position: int = 0) -> list[Entry]:
+        rows = self.db.execute(
+            "select at, data from events where session = ? and position >= ? order by position",
+            [session, position],
+        )
+        try:
+            return [Entry(at, EVENT.validate_json(data)) for at, data in rows]
+        except ValidationError:
+            raise SetupError(
+                f"Session {session} has events that this PairCoder does not know. Upgrade it."
+            ) from None
+
+    def put(self, content: bytes) -> Blob:
+        blob = Blob.of(content)
+        with self.writing() as db:
+            db.table("blobs").insert({"digest": blob.digest, "content": content}, ignore=True)
+        return blob
+
+    def get(self, blob: Blob) -> bytes:
+        content: bytes = self.db.table("blobs").get(blob.digest)["content"]
+        return content
+
+    def uses(self, session: str, blob: Blob) -> bool:
+        where = "session = ? and digest = ?"
+        return self.db.table("blob_uses").count_where(where, [session, blob.digest]) > 0
+
+    @contextlib.contextmanager
+    def writing(self) -> Iterator[Database]:
+        """`Database.atomic` takes its lock late, and then fails at once if another holds it."""
+        with self._explained():
+            self.db.execute("begin immediate")
+            try:
+                yield self.db
+                self.db.commit()
+            finally:
+                self.db.rollback()
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.DatabaseError, OSError) as error:
+            raise SetupError(f"The database {self.path} cannot be used: {error}.") from error

@@ -1,0 +1,38 @@
+"""The database's history. Append a step; never edit one that has been released."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("paircoder")
+
+
+@migrations()
+def m001_log(db: Database) -> None:
+    db.table("sessions").create({"id": str, "created": float, "length": int}, pk="id")
+    db.table("sessions").create_index(["created"])
+    db.table("events").create(
+        {"session": str, "position": int, "at": float, "kind": str, "data": str},
+        pk=("session", "position"),
+    )
+    db.table("blobs").create({"digest": str, "content": bytes}, pk="digest")
+    db.table("blob_uses").create({"session": str, "digest": str}, pk=("session", "digest"))
+
+
+@migrations()
+def m002_summaries(db: Database) -> None:
+    db.table("summaries").create(
+        {
+            "session": str,
+            "length": int,
+            "title": str,
+            "toolchain": str,
+            "models": str,
+            "status": str,
+            "rounds": int,
+            "calls": int,
+            "ok": bool,
+            "score": float,
+            "thumbnail": str,
+            "program": str,
+        },
+        pk="session",
+    )

@@ -1,0 +1,36 @@
+"""What a user has set, kept as `settings.json`. Never a key."""
+
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from paircoder.seats.spec import Seats
+from toolchains import InputError, Limits
+from toolchains.record import Record
+
+FILE = "settings.json"
+
+
+class Preferences(Record):
+    seats: Seats | None = None
+    """The page's seats, once they have been chosen there."""
+    limits: Limits = Limits()
+
+    @classmethod
+    def load(cls, home: Path) -> "Preferences":
+        path = home / FILE
+        try:
+            return cls.model_validate_json(path.read_text("utf-8-sig"))
+        except FileNotFoundError:
+            return cls()
+        except UnicodeDecodeError:
+            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        except ValidationError as invalid:
+            error = invalid.errors()[0]
+            place = "".join(f" {name}:" for name in error["loc"])
+            raise InputError(f"{path}:{place} {error['msg']}.") from None
+
+    def save(self, home: Path) -> None:
+        draft = home / f"{FILE}.part"
+        draft.write_text(self.model_dump_json(indent=2), "utf-8")
+        draft.replace(home / FILE)
