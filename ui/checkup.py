@@ -1,0 +1,98 @@
+"""What this machine has. Toolchains are really run; nothing is asked of the network."""
+
+import ctypes.util
+import os
+import shutil
+from dataclasses import dataclass
+
+import toolchains
+from paircoder.seats.spec import DEFAULT_MODELS, choose_seats, environment_endpoint
+from sessions.home import home
+from toolchains import Options, SetupError, sandbox
+from toolchains.sandbox import Level
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    present: bool
+    detail: str = ""
+
+
+def checkup() -> dict[str, list[Item]]:
+    return {
+        "Toolchains": [*map(_toolchain, toolchains.NAMES), *_extras()],
+        "Models": _models(),
+        f"Sandbox: {sandbox.level()}": _guarantees(),
+        "Data": [Item("Sessions and settings", os.access(home(), os.W_OK), str(home()))],
+    }
+
+
+def sandbox_advice() -> str | None:
+    """What is missing from the sandbox and how to get it, unless it is whole."""
+    match sandbox.level():
+        case Level.FULL:
+            return None
+        case Level.LANDLOCK if not shutil.which("bwrap"):
+            return "Install bubblewrap (Debian: sudo apt-get install bubblewrap)."
+        case Level.LANDLOCK:
+            return "User namespaces are refused here. docs/security.md says how to allow them."
+        case Level.NONE:
+            return "A sandbox needs Linux 5.13 or later with Landlock, as in a container or a VM."
+
+
+def _toolchain(name: str) -> Item:
+    toolchain = toolchains.get(name)
+    if not toolchain.installed():
+        return Item(name, False, f"run {toolchain.install_command}")
+    if sandbox.needs_consent():
+        return Item(name, True, "runs once you agree on the page, or set PAIRCODER_UNCONFINED=1")
+    try:
+        errors = toolchain.run(toolchain.sample, {}, Options()).errors
+    except SetupError as error:
+        return Item(name, False, str(error))
+    return Item(name, not errors, errors[0].message if errors else "")
+
+
+def _extras() -> list[Item]:
+    from toolchains import fonts
+
+    cairo = bool(ctypes.util.find_library("cairo"))
+    cjk = not fonts.without_glyph("中")
+    return [
+        Item("SVG to PDF and EPS", cairo, "" if cairo else "install Cairo (Debian: libcairo2)"),
+        Item("Chinese, Japanese and Korean text", cjk, "" if cjk else "install fonts-noto-cjk"),
+    ]
+
+
+def _models() -> list[Item]:
+    endpoint = environment_endpoint()
+    advice = "set PAIRCODER_API_BASE and PAIRCODER_MODEL, and PAIRCODER_API_KEY if it needs one"
+    return [
+        Item("Default seat", True, choose_seats()["A"].label),
+        *(
+            Item(model, bool(os.environ.get(key)), "" if os.environ.get(key) else f"set {key}")
+            for key, model in DEFAULT_MODELS.items()
+        ),
+        Item("An OpenAI-compatible endpoint", bool(endpoint), endpoint or advice),
+    ]
+
+
+def _guarantees() -> list[Item]:
+    level = sandbox.level()
+    confined, whole = level is not Level.NONE, level is Level.FULL
+    held = {
+        "A program gets no keys in its environment": True,
+        "It is ended at its limits of time, memory and output": True,
+        "It cannot read your files": confined,
+        "It cannot write outside its folder": confined,
+        "It cannot reach the network": confined,
+        "Nothing that it starts outlives it": confined,
+        "It cannot tell which files and processes exist": whole,
+        "It cannot fill the disk": whole,
+    }
+    advice = sandbox_advice()
+    return [
+        *(Item(name, present) for name, present in held.items()),
+        *([Item("The full sandbox", False, advice)] if advice else []),
+    ]

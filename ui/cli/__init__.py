@@ -1,0 +1,35 @@
+"""The `paircoder` command. Each command imports what it needs, so that `--help` is instant."""
+
+from typing import Any
+
+import click
+
+from ui.cli.check import check
+from ui.cli.doctor import doctor
+from ui.cli.run import run
+from ui.cli.serve import serve
+from ui.cli.sessions import sessions
+from ui.cli.terminal import Refusal
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:
+            from toolchains import PairCoderError
+
+            if isinstance(error, PairCoderError):
+                raise Refusal(str(error)) from None
+            raise
+
+
+@click.group(
+    cls=_Commands, invoke_without_command=True, commands=[serve, run, check, sessions, doctor]
+)
+@click.version_option(package_name="paircoder")
+@click.pass_context
+def main(context: click.Context) -> None:
+    """Two agents pair-program a figure or a program. With no command, serves the page."""
+    if context.invoked_subcommand is None:
+        context.invoke(serve)

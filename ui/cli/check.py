@@ -1,0 +1,55 @@
+"""`paircoder check`"""
+
+from pathlib import Path
+
+import click
+
+from ui.cli import options
+from ui.cli.terminal import say, say_json, write_files
+
+
+@click.command()
+@click.argument("program", type=options.FILE)
+@options.toolchain
+@options.target
+@options.data
+@options.tests
+@options.timeout
+@options.out
+@options.as_json
+def check(
+    program: Path,
+    toolchain: str | None,
+    target: Path | None,
+    data: Path | None,
+    tests: Path | None,
+    timeout: float | None,
+    out: Path | None,
+    as_json: bool,
+) -> None:
+    """Run one program in the sandbox, and report the evidence. No model is called."""
+    from paircoder import MemoryStore, Task
+    from paircoder.evidence.verify import Bench
+    from paircoder.task import prepare
+    from ui.cli.playing import limits_with, report_notes
+
+    task = Task(code=program, toolchain=toolchain, target=target, data=data, tests=tests)
+    store, limits = MemoryStore(), limits_with(timeout)
+    brief, chosen = prepare(task, store, limits, default="python")
+    report_notes(brief)
+    code = brief.code or ""
+    evidence = Bench(brief, chosen, store, limits).verify(code)
+    if out:
+        render = {"render.png": store.get(evidence.render.png)} if evidence.render else {}
+        write_files(out, {f"program{chosen.suffix}": code.encode(), **render})
+    if as_json:
+        shown = {"ok", "score", "ssim", "findings", "tests", "output"}
+        diagnostics = "\n".join(map(str, evidence.diagnostics))
+        say_json(evidence.model_dump(mode="json", include=shown) | {"diagnostics": diagnostics})
+    else:
+        say(f"{program.name} {evidence.summary}")
+        for line in [*evidence.diagnostics, *(each.text for each in evidence.findings)]:
+            say(f"  {line}")
+        if evidence.output:
+            say(f"It printed:\n{evidence.output.rstrip()}")
+    raise SystemExit(0 if evidence.ok else 1)

@@ -1,0 +1,26 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+toolchain = click.option("--toolchain", metavar="NAME", help="matplotlib, svg or python.")
+target = click.option("--target", type=FILE, help="A PNG, JPEG, WebP, GIF, SVG or PDF to match.")
+data = click.option("--data", type=FILE, help="Copied beside the program as data.<suffix>.")
+tests = click.option(
+    "--tests", type=FILE, help="A pytest file that imports `program`, or JSON Lines of cases."
+)
+timeout = click.option("--timeout", type=float, metavar="SECONDS", help="For one verification.")
+model = click.option("--model", metavar="NAME", help="Drives first: a litellm name, or builtin.")
+partner = click.option("--partner", metavar="NAME", help="The other seat. [default: the same]")
+api_base = click.option(
+    "--api-base", metavar="URL", help="An OpenAI-compatible endpoint; gets PAIRCODER_API_KEY."
+)
+out = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="A folder for the program and its render.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")

@@ -1,0 +1,64 @@
+"""`paircoder run`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ui.cli import options
+from ui.cli.terminal import write_files
+
+
+@click.command()
+@options.toolchain
+@click.option("--prompt", default="", help="What to make, in words.")
+@options.target
+@click.option("--code", type=options.FILE, help="A program to start from, as round 1.")
+@options.data
+@options.tests
+@options.model
+@options.partner
+@options.api_base
+@click.option("--partner-api-base", metavar="URL", help="Gets PAIRCODER_PARTNER_API_KEY.")
+@click.option("--rounds", default=4, show_default=True, help="The most programs to try.")
+@click.option("--mode", type=click.Choice(["pair", "single", "self-refine"]), default="pair")
+@click.option("--switch", default="err1", show_default=True, help="errN, fixedN or none.")
+@click.option("--test-first", is_flag=True, help="The Navigator writes tests before any review.")
+@click.option("--full-history", is_flag=True, help="Send whole earlier rounds, not a digest.")
+@click.option("--max-cost", type=float, metavar="DOLLARS", help="Stop at this cost.")
+@click.option("--max-tokens", type=int, help="Stop at this many tokens in all.")
+@click.option("--max-seconds", type=float, help="Stop after this much working time.")
+@options.timeout
+@options.out
+@options.as_json
+def run(out: Path | None, as_json: bool, **given: Any) -> None:
+    """Pair on a task to the end, and keep the session."""
+    from paircoder import Settings, Task
+    from paircoder.opening import open_session
+    from paircoder.seats.spec import choose_seats
+    from paircoder.settings import checked
+    from sessions.home import home
+    from sessions.runner import Runner
+    from ui.cli.playing import limits_with, play_in_foreground
+
+    def pick(*names: str) -> dict[str, Any]:
+        return {name: given[name] for name in names}
+
+    settings = checked(
+        Settings,
+        **pick("rounds", "mode", "switch", "test_first"),
+        memory="full" if given["full_history"] else "digest",
+        budget={
+            "dollars": given["max_cost"],
+            "tokens": given["max_tokens"],
+            "seconds": given["max_seconds"],
+        },
+        limits=limits_with(given["timeout"]),
+    )
+    seats = choose_seats(**pick("model", "partner", "api_base", "partner_api_base"))
+    task = Task(**pick("prompt", "target", "code", "data", "tests", "toolchain"))
+    if out:
+        write_files(out, {})  # so that a bad folder is refused before anything is spent
+    runner = Runner(home())
+    session, _ = open_session(task, seats, settings, runner.store)
+    play_in_foreground(runner, session, out, as_json)

@@ -1,0 +1,40 @@
+"""Writes to the terminal, where a model's text must not act as control codes."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+import click
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+class Refusal(click.ClickException):
+    """Bad input, settings or provider."""
+
+    exit_code = 2
+
+    def format_message(self) -> str:
+        return _CONTROL.sub("", self.message)
+
+
+def say(text: str = "") -> None:
+    click.echo(_CONTROL.sub("", text))
+
+
+def report_progress(text: str) -> None:
+    click.echo(_CONTROL.sub("", text), err=True)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, content in files.items():
+            (folder / name).write_bytes(content)
+    except OSError as error:
+        raise Refusal(f"{error.filename} cannot be written: {error.strerror}.") from None

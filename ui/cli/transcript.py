@@ -1,0 +1,42 @@
+"""A session's events as lines of text."""
+
+from collections.abc import Iterable, Iterator
+
+from paircoder import events as e
+
+
+def transcript(events: Iterable[e.Event], endings: bool = True) -> Iterator[str]:
+    for event in events:
+        if endings or not isinstance(event, e.Ended):
+            yield from _lines(event)
+
+
+def _lines(event: e.Event) -> list[str]:  # noqa: C901
+    match event:
+        case e.Started(brief=brief):
+            seats = [f"Seat {name}: {seat.label}" for name, seat in event.seats.items()]
+            return [f"{brief.title} ({brief.toolchain})", *seats, *brief.notes]
+        case e.Asked():
+            doing = {"write": "writing", "review": "reviewing", "test": "writing tests"}
+            return [f"{event.seat} is {doing[event.duty]}…"]
+        case e.Delayed():
+            return [f"{event.reason} Trying again in {event.seconds:.0f} s."]
+        case e.Blinded():
+            return [f"{event.reason} {event.seat} gets the evidence as text."]
+        case e.Rejected():
+            return [f"{event.seat}'s reply was not used. {event.reason}"]
+        case e.Wrote():
+            return [f"{event.seat} wrote a program. {event.remark}".strip()]
+        case e.Verified(evidence=evidence):
+            return [f"It {evidence.summary}.", *(f"  {each}" for each in evidence.diagnostics)]
+        case e.Reviewed(review=review):
+            verdict = "accepts" if review.verdict == "accept" else "asks for changes"
+            verdict = "cannot accept a program that failed" if review.overruled else verdict
+            points = [f"  {number}. {point}" for number, point in enumerate(review.points, 1)]
+            return [f"{event.seat} {verdict}. {review.remark}".strip(), *points]
+        case e.Switched():
+            return [f"{event.driver} takes the keyboard."]
+        case e.Ended():
+            return [f"{event.status.capitalize()}. {event.reason}"]
+        case _:
+            return []
