@@ -1,0 +1,23 @@
+import os
+import re
+
+import pytest
+
+from tests.endpoint import scripted
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the user's own sessions, models or keys."""
+    for name in filter(re.compile(r"^PAIRCODER_|_API_KEY$").search, list(os.environ)):
+        monkeypatch.delenv(name)
+    folder = tmp_path / "home"
+    monkeypatch.setenv("PAIRCODER_HOME", str(folder))
+    folder.mkdir()
+    return folder
+
+
+@pytest.fixture
+def endpoint():
+    with scripted() as running:
+        yield running
