@@ -3,6 +3,7 @@
 import queue
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import Self
 
 from paircoder import acts, background
 from paircoder.engine import Crew, play
@@ -53,6 +54,11 @@ class Run:
             pass
         return self.state
 
+    def resume(self) -> Self:
+        """Reopen a run that was stopped or failed. No finished call is made again."""
+        acts.resume(self.session)
+        return self
+
 
 def pair(
     task: Task,
@@ -76,8 +82,13 @@ def pair(
 
 def check(task: Task, *, limits: Limits | None = None, store: Store | None = None) -> Evidence:
     """Verify `task.code` once, with no seats. The evidence's pictures go into `store`."""
-    if task.code is None:
+    bench = bench_for(task, limits or Limits(), store or MemoryStore())
+    return bench.verify(bench.brief.code or "")
+
+
+def bench_for(task: Task, limits: Limits, store: Store) -> Bench:
+    """Read and check the files of a task that has a program."""
+    if not task.code:
         raise InputError("There is no program to check.")
-    limits, store = limits or Limits(), store or MemoryStore()
     brief, toolchain = prepare(task, store, limits, default="python")
-    return Bench(brief, toolchain, store, limits).verify(brief.code or "")
+    return Bench(brief, toolchain, store, limits)

@@ -47,7 +47,7 @@ class Session:
                     return
 
     def tell(self, news: Event | Token) -> None:
-        for listener in self.listeners:
+        for listener in tuple(self.listeners):  # another thread may be leaving
             listener(news)
 
 

@@ -66,10 +66,11 @@ class SqliteStore:
         return True
 
     def read(self, session: str, position: int = 0) -> list[Entry]:
-        rows = self.db.execute(
-            "select at, data from events where session = ? and position >= ? order by position",
-            [session, position],
-        )
+        with self._explained():
+            rows = self.db.execute(
+                "select at, data from events where session = ? and position >= ? order by position",
+                [session, position],
+            ).fetchall()
         try:
             return [Entry(at, EVENT.validate_json(data)) for at, data in rows]
         except ValidationError:
@@ -84,8 +85,12 @@ class SqliteStore:
         return blob
 
     def get(self, blob: Blob) -> bytes:
-        content: bytes = self.db.table("blobs").get(blob.digest)["content"]
-        return content
+        row = self.db.execute(
+            "select content from blobs where digest = ?", [blob.digest]
+        ).fetchone()
+        if row is None:
+            raise KeyError(blob)
+        return bytes(row[0])
 
     def uses(self, session: str, blob: Blob) -> bool:
         where = "session = ? and digest = ?"

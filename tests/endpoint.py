@@ -41,6 +41,8 @@ class Reply:
     hung_up: threading.Event = field(default_factory=threading.Event)
     sent_at: list = field(default_factory=list)
     """When each piece left, in seconds since the epoch."""
+    raw: str | None = None
+    """The whole body, for a server that speaks another protocol."""
 
 
 @dataclass
@@ -106,7 +108,9 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, value)
         self.end_headers()
         try:
-            if reply.status == 200:
+            if reply.raw is not None:
+                self.wfile.write(reply.raw.encode())
+            elif reply.status == 200:
                 self._stream(request, reply)
             else:
                 self.wfile.write(json.dumps({"error": {"message": reply.text}}).encode())

@@ -17,15 +17,17 @@ _FENCE_AFTER_PROSE = re.compile(r"(?<=[:.!] )(```\w+)$", re.MULTILINE)
 _FENCE_AFTER_SVG = re.compile(r"(?<=</svg>)```")
 _TAGS = {"python": ("python", "py", "python3"), "svg": ("svg", "xml", "html")}
 _TEST_IMPORT = re.compile(r"^(from|import) program\b", re.MULTILINE)
+_SOURCE = r"(code|program|script|file|svg|function|class|plot|chart|elements|shapes|paths|lines)"
+# "The rest of the list stays the same" is a comment on data, not a hole in the program.
 _LEFT_OUT = (
-    r"\b(the rest|rest of|remainder|everything else|(remaining|existing|previous|other) "
-    r"(code|lines|elements|shapes|paths))\b[^\n]{0,60}?"
-    r"\b(the same|same as|unchanged|as before|as above|omitted|here)\b"
+    rf"\b((rest|remainder)( of (\w+ ){{0,2}}{_SOURCE}|(?! of))|everything else"
+    rf"|(remaining|existing|previous|other) {_SOURCE})\b[^\n]{{0,60}}?"
+    r"\b(same|unchanged|as before|as above|omitted|here)\b"
 )
+_COMMENT = r"(#|//|<!--)"
 _ELISION_IN_CODE = re.compile(
-    rf"^[ \t]*(#|//|<!--|\.\.\.|…)[^\n]{{0,60}}?{_LEFT_OUT}"
-    r"|(#|//|<!--)[ \t]*(\.\.\.|…)[ \t(]*(rest|existing|remaining|same|unchanged|previous)\b"
-    r"|^[ \t]*(#|//|<!--)[ \t(]*rest\b[^\n]{0,30}\b(same|unchanged)\b",
+    rf"^[ \t]*({_COMMENT}|\.\.\.|…)[ \t.…(\[]*((keep|leave|and|all|the|your) )*{_LEFT_OUT}"
+    rf"|{_COMMENT}[ \t]*(\.\.\.|…)[ \t(]*(rest|existing|remaining|same|unchanged|previous)\b",
     re.IGNORECASE | re.MULTILINE,
 )
 _ELISION_IN_PROSE = re.compile(_LEFT_OUT, re.IGNORECASE)
@@ -67,7 +69,8 @@ def read_program(reply: str, language: str, previous: str = "", tests: bool = Fa
         raise Unusable(f"The reply held no program. Send it in one ```{language} block.")
     code = _final([each for each in codes if bool(_TEST_IMPORT.search(each)) == tests] or codes)
     excerpt = len(code) < _EXCERPT_SHARE * len(previous) or not _stands_alone(code, language)
-    if _ELISION_IN_CODE.search(code) or (excerpt and _ELISION_IN_PROSE.search(prose)):
+    elided = any(found[0] not in previous for found in _ELISION_IN_CODE.finditer(code))
+    if elided or (excerpt and _ELISION_IN_PROSE.search(prose)):
         raise Unusable("The reply left part of the program out. Send all of it.")
     remark = " ".join(prose.split())
     remark = remark if len(remark) <= _LONGEST_REMARK else remark[:_LONGEST_REMARK] + "…"
@@ -91,8 +94,8 @@ def _split(text: str) -> tuple[list[_Block], str]:
 
 def _unfenced(text: str, language: str) -> str | None:
     if language == "svg":
-        start, end = text.find("<svg "), text.rfind("</svg>")
-        return text[start : end + len("</svg>")] if 0 <= start < end else None
+        start, end = re.search(r"<svg\s", text), text.rfind("</svg>")
+        return text[start.start() : end + len("</svg>")] if start and start.end() < end else None
     with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         code_only = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Call
         if language == "python" and any(

@@ -27,7 +27,7 @@ def next_step(state: State) -> Step | None:
     if latest.evidence is None:
         return Verify(latest.number)
     if settings.mode == "single":
-        return _without_review(latest)
+        return _without_review(latest, state)
     if latest.review is None:
         return _out_of_means(state) or Turn("review", state.navigator, latest.number)
     if latest.accepted:
@@ -59,7 +59,10 @@ def _out_of_means(state: State) -> Ended | None:
     return None
 
 
-def _without_review(only: Round) -> Ended:
+def _without_review(only: Round, state: State) -> Step:
+    can_write = state.settings.rounds > 1 and not state.seats[state.driver].builtin
+    if only.author is None and can_write:  # the user's own program is not the one call
+        return _out_of_means(state) or Turn("write", state.driver, only.number + 1)
     if only.evidence and only.evidence.ok:
         return Ended(status="accepted", reason="The program passed. Single mode has no review.")
     return Ended(status="exhausted", reason="The program failed. Single mode has no second try.")

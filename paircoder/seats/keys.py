@@ -19,7 +19,7 @@ class Keyring:
 
     def add(self, seat: SeatSpec, key: str) -> None:
         key = key.strip()
-        if not (key.isascii() and key.isprintable()):
+        if not _sendable(key):
             raise InputError("That key has characters that no key has. Copy it again.")
         self._typed[_destination(seat)] = key
 
@@ -41,7 +41,11 @@ class Keyring:
             return self._typed[_destination(seat)]
         if seat.api_base is None:
             return None
-        return os.environ.get(key_variable(seat) or "", "").strip() or NO_KEY
+        variable = key_variable(seat)
+        key = os.environ.get(variable or "", "").strip()
+        if not _sendable(key):
+            raise ProviderError(f"{variable} has characters that no key has. Copy it again.")
+        return key or NO_KEY
 
 
 def key_variable(seat: SeatSpec) -> str | None:
@@ -50,6 +54,10 @@ def key_variable(seat: SeatSpec) -> str | None:
         return seat.key_from
     own = seat.key_from == "environment" and seat.api_base == environment_endpoint()
     return "PAIRCODER_API_KEY" if seat.api_base and own else None
+
+
+def _sendable(key: str) -> bool:
+    return key.isascii() and key.isprintable()
 
 
 def _destination(seat: SeatSpec) -> tuple[str, str | None]:

@@ -6,6 +6,7 @@ import functools
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -40,6 +41,8 @@ def load_litellm() -> Any:
         os.environ.setdefault("LITELLM_LOG", "CRITICAL")
         import litellm
 
+    # litellm's own types set this off in pydantic, in the middle of a user's transcript.
+    warnings.filterwarnings("ignore", "Item '.*' on TypedDict class", UserWarning)
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
     # Programs do repeat themselves: a row of zeros is not a stuck model.

@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from ui.cli import options
-from ui.cli.terminal import say, say_json, write_files
+from ui.cli.terminal import report_progress, say, say_json, write_files
 
 
 @click.command()
@@ -29,19 +29,18 @@ def check(
 ) -> None:
     """Run one program in the sandbox, and report the evidence. No model is called."""
     from paircoder import MemoryStore, Task
-    from paircoder.evidence.verify import Bench
-    from paircoder.task import prepare
-    from ui.cli.playing import limits_with, report_notes
+    from paircoder.api import bench_for
 
     task = Task(code=program, toolchain=toolchain, target=target, data=data, tests=tests)
-    store, limits = MemoryStore(), limits_with(timeout)
-    brief, chosen = prepare(task, store, limits, default="python")
-    report_notes(brief)
-    code = brief.code or ""
-    evidence = Bench(brief, chosen, store, limits).verify(code)
+    store = MemoryStore()
+    bench = bench_for(task, options.limits_with(timeout), store)
+    for note in bench.brief.notes:
+        report_progress(note)
+    code = bench.brief.code or ""
+    evidence = bench.verify(code)
     if out:
         render = {"render.png": store.get(evidence.render.png)} if evidence.render else {}
-        write_files(out, {f"program{chosen.suffix}": code.encode(), **render})
+        write_files(out, {f"program{bench.toolchain.suffix}": code.encode(), **render})
     if as_json:
         shown = {"ok", "score", "ssim", "findings", "tests", "output"}
         diagnostics = "\n".join(map(str, evidence.diagnostics))

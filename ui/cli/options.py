@@ -1,8 +1,12 @@
 """Options that several commands share."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
+
+if TYPE_CHECKING:
+    from paircoder import Limits
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -24,3 +28,14 @@ out = click.option(
     help="A folder for the program and its render.",
 )
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+
+def limits_with(timeout: float | None) -> "Limits":
+    """The user's own limits, with `--timeout` in place of their time limit."""
+    from paircoder import Limits
+    from paircoder.settings import checked
+    from sessions.home import home
+    from sessions.preferences import Preferences
+
+    limits = Preferences.load(home()).limits
+    return limits if timeout is None else checked(Limits, **dict(limits) | {"seconds": timeout})

@@ -4,50 +4,46 @@ import contextlib
 from pathlib import Path
 from typing import NoReturn
 
-from paircoder import Limits, Run, Token, exports
+from paircoder import Run, Token, acts, exports
+from paircoder.seats.spec import Seats
 from paircoder.session import Session
-from paircoder.settings import checked
-from paircoder.task import Brief
-from sessions.home import home
-from sessions.preferences import Preferences
 from sessions.runner import Runner
 from ui.cli.terminal import Refusal, report_progress, say, say_json, write_files
 from ui.cli.transcript import transcript
 
 
-def limits_with(timeout: float | None) -> Limits:
-    limits = Preferences.load(home()).limits
-    return limits if timeout is None else checked(Limits, **dict(limits) | {"seconds": timeout})
-
-
-def report_notes(brief: Brief) -> None:
-    for note in brief.notes:
-        report_progress(note)
-
-
 def play_in_foreground(
-    runner: Runner, session: Session, out: Path | None, as_json: bool
+    runner: Runner, session: Session, out: Path | None, as_json: bool, seats: Seats | None = None
 ) -> NoReturn:
+    """A session that was stopped or failed is reopened, with `seats` if they are given."""
     lease = runner.leases.take(session.id)
     if lease is None:
         raise Refusal(f"Session {session.id} is already running.")
-    report_progress(f"Session {session.id}")
-    with (
-        contextlib.suppress(KeyboardInterrupt),
-        contextlib.closing(iter(Run(session, runner.crew(session)))) as news,
-    ):
-        for line in transcript(
-            (each for each in news if not isinstance(each, Token)), endings=False
-        ):
-            report_progress(line)
-    lease.release()
-    hand_over(runner, session, out, as_json)
+    try:
+        acts.resume(session, seats)
+        _follow(Run(session, runner.crew(session)))
+    finally:
+        lease.release()
     ending = session.state.ending
     assert ending, "a session that was played has ended"
-    if ending.fault in ("provider", "setup", "internal"):
+    refused = ending.fault in ("provider", "setup", "internal")
+    if not refused:
+        report_progress(ending.reason)
+    hand_over(runner, session, out, as_json)
+    if refused:
         raise Refusal(f"{ending.reason} To go on: paircoder sessions resume {session.id}")
-    report_progress(ending.reason)
     raise SystemExit(0 if ending.status == "accepted" else 1)
+
+
+def _follow(run: Run) -> None:
+    try:
+        report_progress(f"Session {run.session.id}")
+        with contextlib.closing(iter(run)) as news:
+            stored = (each for each in news if not isinstance(each, Token))
+            for line in transcript(stored, endings=False):
+                report_progress(line)
+    except KeyboardInterrupt:
+        acts.stop(run.session)
 
 
 def hand_over(runner: Runner, session: Session, out: Path | None, as_json: bool) -> None:

@@ -39,7 +39,7 @@ def run(out: Path | None, as_json: bool, **given: Any) -> None:
     from paircoder.settings import checked
     from sessions.home import home
     from sessions.runner import Runner
-    from ui.cli.playing import limits_with, play_in_foreground
+    from ui.cli.playing import play_in_foreground
 
     def pick(*names: str) -> dict[str, Any]:
         return {name: given[name] for name in names}
@@ -53,7 +53,7 @@ def run(out: Path | None, as_json: bool, **given: Any) -> None:
             "tokens": given["max_tokens"],
             "seconds": given["max_seconds"],
         },
-        limits=limits_with(given["timeout"]),
+        limits=options.limits_with(given["timeout"]),
     )
     seats = choose_seats(**pick("model", "partner", "api_base", "partner_api_base"))
     task = Task(**pick("prompt", "target", "code", "data", "tests", "toolchain"))

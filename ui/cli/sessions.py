@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from ui.cli import options
-from ui.cli.terminal import say, say_json
+from ui.cli.terminal import say, say_json, write_files
 
 
 @click.group()
@@ -68,7 +68,6 @@ def resume(
     as_json: bool,
 ) -> None:
     """Go on with a session that was stopped, failed or interrupted, perhaps with other seats."""
-    from paircoder import acts
     from paircoder.seats.spec import reseat
     from sessions.home import home
     from sessions.runner import Runner
@@ -76,5 +75,7 @@ def resume(
 
     runner = Runner(home())
     session = runner.open(session_id)
-    acts.resume(session, reseat(session.state.seats, model, partner, api_base))
-    play_in_foreground(runner, session, out, as_json)
+    seats = reseat(session.state.seats, model, partner, api_base)
+    if out:
+        write_files(out, {})  # so that a bad folder is refused before anything is spent
+    play_in_foreground(runner, session, out, as_json, seats)

@@ -4,7 +4,6 @@ What stays the same from turn to turn comes first, where a provider can cache it
 """
 
 import re
-import textwrap
 
 import jinja2
 
@@ -25,13 +24,19 @@ def _source_line(program: str, number: int | None) -> str:
     return lines[number - 1].strip()[:200] if number and 0 < number <= len(lines) else ""
 
 
+def _shorten(text: str, width: int) -> str:
+    """Not `textwrap.shorten`, which drops all of a text that has no spaces, such as Chinese."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__name__, "."),
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters |= {"fenced": _fenced, "source_line": _source_line, "shorten": textwrap.shorten}
+_templates.filters |= {"fenced": _fenced, "source_line": _source_line, "shorten": _shorten}
 
 
 def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain) -> Prompt:
