@@ -9,6 +9,13 @@ import click
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")
 def serve(host: str, port: int | None, no_browser: bool) -> None:
     """Serve the page."""
-    from ui.page.server import serve_page
+    import webbrowser
 
-    serve_page(host, port, open_browser=not no_browser)
+    from ui.page.server import PageServer
+
+    def announce(url: str) -> None:
+        click.echo(f"PairCoder is at {url} (Ctrl-C ends it)")
+        if not no_browser:
+            webbrowser.open(url)
+
+    PageServer(host, port, on_start=announce).run()

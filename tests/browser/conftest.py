@@ -1,0 +1,54 @@
+import pytest
+
+from tests.browser.driving import chromium, served, visit
+from tests.endpoint import MODEL
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def model(endpoint, monkeypatch):
+    """The scripted endpoint, in both seats. Ask for it before `page` or `site`."""
+    monkeypatch.setenv("PAIRCODER_MODEL", MODEL)
+    monkeypatch.setenv("PAIRCODER_API_BASE", endpoint.url)
+    return endpoint
+
+
+@pytest.fixture
+def site():
+    with served() as url:
+        yield url
+
+
+@pytest.fixture
+def new_page(browser, site):
+    """Opens a browser of its own. Every test fails on a script error or a request elsewhere."""
+    contexts, faults = [], []
+
+    def watch(request):
+        if not request.url.startswith((site, "data:", "blob:", "file:")):
+            faults.append(f"a request to {request.url}")
+
+    def open_page(**options):
+        contexts.append(
+            browser.new_context(**{"viewport": {"width": 1440, "height": 900}} | options)
+        )
+        contexts[-1].on("request", watch)
+        contexts[-1].on("weberror", lambda fault: faults.append(fault.error.message))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page, site):
+    page = new_page()
+    visit(page, site)
+    return page

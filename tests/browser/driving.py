@@ -1,0 +1,69 @@
+"""Starts the page and a browser, and does what a user does. The benchmarks use it too."""
+
+import contextlib
+import queue
+import shutil
+import threading
+
+from playwright.sync_api import expect, sync_playwright
+
+from ui.page.server import PageServer
+
+expect.set_options(timeout=45_000)
+
+
+@contextlib.contextmanager
+def served():
+    """The page's address."""
+    started = queue.SimpleQueue()
+    server = PageServer("127.0.0.1", 0, on_start=started.put)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        yield started.get(timeout=60)
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+@contextlib.contextmanager
+def chromium():
+    program = next(
+        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+    )
+    assert program, "Chromium is not installed. ./run test installs it."
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+def visit(page, url):
+    page.goto(url)
+    expect(page.locator("#seats-button button")).to_be_attached()
+
+
+def start(page, prompt="", target=None, kind=None):
+    if target:
+        page.set_input_files("#drop input[type=file]", target)
+        expect(page.get_by_alt_text("The target")).to_be_visible()
+    page.get_by_label("What to make").fill(prompt)
+    if kind:
+        page.get_by_role("radio", name=kind).check()
+    press(page, "Start")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def region(page, name):
+    return page.locator(f"#workspace [data-region={name}]")
+
+
+def expect_status(page, status):
+    expect(region(page, "title").locator(".pill")).to_have_text(status)
+
+
+def download(page, label):
+    with page.expect_download() as arriving:
+        page.get_by_role("link", name=label, exact=True).click()
+    return arriving.value.suggested_filename, arriving.value.path().read_bytes()

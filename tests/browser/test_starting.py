@@ -1,0 +1,93 @@
+"""The empty page, with no model."""
+
+import base64
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.driving import download, expect_status, press, region, start, visit
+from ui.examples import FOLDER, examples
+
+DRAWING = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8 8"><circle cx="4" cy="4" r="3"/></svg>'
+)
+HAND_OVER = """([how, name, content]) => {
+  const data = new DataTransfer();
+  if (name) data.items.add(new File([Uint8Array.from(atob(content), c => c.charCodeAt(0))], name));
+  else data.setData("text/plain", content);
+  document.body.dispatchEvent(how === "drop"
+    ? new DragEvent(how, {dataTransfer: data, bubbles: true})
+    : new ClipboardEvent(how, {clipboardData: data, bubbles: true}));
+}"""
+
+
+def test_one_click_traces_an_example_with_no_key(page):
+    expect(page.get_by_text("The built-in seats are not a model.")).to_be_visible()
+    expect(page.locator("#gallery .tile")).to_have_count(len(examples()))
+    page.get_by_role("button", name="Fox").click()
+    expect_status(page, "accepted")
+    expect(region(page, "seats")).to_contain_text("built-in, not a model")
+    name, svg = download(page, "SVG")
+    assert name == "fox.svg"
+    assert b"<path" in svg and b"<image" not in svg
+
+
+@pytest.mark.parametrize("how", ["drop", "paste"])
+def test_a_picture_can_be_dropped_or_pasted_and_removed(page, how):
+    content = base64.b64encode((FOLDER / "tides.png").read_bytes()).decode()
+    page.evaluate(HAND_OVER, [how, "image.png", content])
+    expect(page.get_by_alt_text("The target")).to_have_js_property("naturalWidth", 800)
+    press(page, "Remove the picture")
+    expect(page.get_by_alt_text("The target")).to_be_hidden()
+    press(page, "Start")
+    expect(page.get_by_role("alert")).to_contain_text("Give a picture")
+
+
+def test_svg_text_from_a_drawing_program_can_be_pasted(page):
+    page.evaluate(HAND_OVER, ["paste", None, DRAWING])
+    expect(page.locator(".dropped")).to_contain_text("pasted.svg")
+
+
+def test_bad_input_is_explained_and_loses_nothing(page):
+    start(page, "A red circle")
+    expect(page.get_by_role("alert")).to_contain_text("not a model: it needs a picture")
+    damaged = {"name": "cut.png", "mimeType": "image/png", "buffer": b"\x89PNG and no more"}
+    page.set_input_files("#drop input[type=file]", damaged)
+    expect(page.get_by_role("alert")).to_contain_text("cut.png cannot be read")
+    expect(page.get_by_label("What to make")).to_have_value("A red circle")
+
+
+def test_options_and_a_data_file_reach_the_session(model, page):
+    model.script("```python\nimport pandas as pd\npd.read_csv('data.csv').plot()\n```")
+    page.get_by_role("button", name="Data, tests and options").click()
+    table = {"name": "sales.csv", "mimeType": "text/csv", "buffer": b"a;b\n1,5;2\n3,5;4\n"}
+    page.set_input_files("#data input[type=file]", table)
+    expect(page.locator("#data")).to_contain_text("sales")
+    page.get_by_label("Budget in tokens").fill("a lot")
+    start(page, "Plot it")
+    expect(page.get_by_role("alert")).to_contain_text("budget tokens")
+    page.get_by_label("Budget in tokens").fill("10")
+    press(page, "Start")
+    expect_status(page, "exhausted")
+    expect(region(page, "conversation")).to_contain_text("The budget of 10 tokens is spent.")
+    expect(region(page, "conversation")).to_contain_text("sales.csv was tidied")
+    assert download(page, "data.csv")[1] == b"a,b\n1.5,2\n3.5,4\n"
+
+
+def test_a_link_to_no_session_says_so(page, site):
+    visit(page, f"{site}/?session=nothing")
+    expect(page.get_by_text("There is no session 'nothing'.")).to_be_visible()
+
+
+def test_without_a_sandbox_nothing_runs_until_the_user_agrees(page, site, monkeypatch):
+    monkeypatch.setenv("PAIRCODER_SANDBOX", "none")
+    monkeypatch.setattr("toolchains.sandbox.levels._consent", threading.Event())
+    visit(page, site)
+    expect(page.locator("#banner")).to_contain_text("This machine has no sandbox.")
+    start(page, target={"name": "dot.svg", "mimeType": "image/svg+xml", "buffer": DRAWING.encode()})
+    expect_status(page, "failed")
+    press(page, "Run programs with my own rights")
+    expect(page.locator("#banner")).to_contain_text("Programs run with your own rights.")
+    press(page, "Resume")
+    expect_status(page, "accepted")

@@ -1,0 +1,40 @@
+"""The gallery: tasks of our own, listed in `examples.toml`."""
+
+import functools
+import tomllib
+from pathlib import Path
+
+from paircoder import Task
+from toolchains.record import Record
+
+FOLDER = Path(__file__).parent
+
+
+class Example(Record):
+    title: str
+    toolchain: str
+    prompt: str = ""
+    target: str | None = None
+    data: str | None = None
+    tests: str | None = None
+    teaser: str = ""
+    """Stands in for the picture of an example that has none."""
+
+    @property
+    def needs_model(self) -> bool:
+        return not (self.target and self.toolchain == "svg")
+
+    @property
+    def task(self) -> Task:
+        target, data, tests = (
+            FOLDER / name if name else None for name in (self.target, self.data, self.tests)
+        )
+        return Task(
+            prompt=self.prompt, toolchain=self.toolchain, target=target, data=data, tests=tests
+        )
+
+
+@functools.cache
+def examples() -> dict[str, Example]:
+    listed = tomllib.loads((FOLDER / "examples.toml").read_text("utf-8"))
+    return {name: Example(**fields) for name, fields in listed.items()}

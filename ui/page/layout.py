@@ -1,0 +1,64 @@
+"""The frame around the views. The address says which one shows; see `router.js`."""
+
+import gradio as gr
+
+from toolchains import sandbox
+from ui.checkup import sandbox_advice
+from ui.page.access import authorize
+from ui.page.markup import QUIETLY, panel, render
+from ui.page.models import ModelsView
+from ui.page.site import Site
+from ui.page.start import StartView
+
+_HOUR = 3600
+_WEIGHTS = (400, 700)  # the semibold files that Gradio ships have no Latin letters
+
+THEME = gr.themes.Base(
+    font=[gr.themes.LocalFont("IBM Plex Sans", _WEIGHTS), "system-ui", "sans-serif"],
+    font_mono=[gr.themes.LocalFont("IBM Plex Mono", _WEIGHTS), "ui-monospace", "monospace"],
+)
+
+
+def layout(site: Site) -> gr.Blocks:
+    blocks = gr.Blocks(
+        title="PairCoder",
+        analytics_enabled=False,
+        fill_width=True,
+        delete_cache=(_HOUR, 24 * _HOUR),
+    )
+    with blocks, gr.Column(elem_id="app"):
+        with gr.Row(elem_id="header"):
+            panel(render("header"), "router")
+            seats = panel(elem_id="seats-button")
+        with gr.Row(elem_id="banner", visible=False) as banner:
+            warning = panel()
+            consent = gr.Button("Run programs with my own rights", size="sm", scale=0)
+        with gr.Column(elem_id="start", elem_classes="view"):
+            start = StartView(site)
+        panel(render("workspace/shell"), "workspace", elem_id="workspace", elem_classes="view")
+        panel(module="history", elem_id="history", elem_classes="view")
+        with gr.Column(elem_id="models"):
+            models = ModelsView(site)
+
+        def show_seats(request: gr.Request) -> str:
+            authorize(request, None, "manage")
+            return render("seats_button", seats=site.seats)
+
+        def show_sandbox(request: gr.Request) -> tuple[gr.Row, str, gr.Button]:
+            authorize(request, None, "manage")
+            advice, asking = sandbox_advice(), sandbox.needs_consent()
+            words = render("banner", level=sandbox.level(), advice=advice, asking=asking)
+            return gr.Row(visible=bool(advice)), words, gr.Button(visible=asking)
+
+        def agree(request: gr.Request) -> None:
+            authorize(request, None, "manage")
+            sandbox.allow_unconfined()
+
+        for seats_known in (blocks.load, models.saved.success):
+            seats_known(show_seats, None, seats, **QUIETLY)
+            seats_known(start.show_seats, None, start.about_seats, **QUIETLY)
+        for level_known in (blocks.load, consent.click(agree).success):
+            level_known(show_sandbox, None, [banner, warning, consent], **QUIETLY)
+        blocks.load(models.show, None, models.fields, **QUIETLY)
+    blocks.queue(default_concurrency_limit=None)
+    return blocks

@@ -1,0 +1,114 @@
+"""The drawer in which the owner fills the two seats, and raises the limits."""
+
+import asyncio
+import copy
+from typing import Any
+
+import gradio as gr
+
+from paircoder import InputError, Limits, PairCoderError, background
+from paircoder.seats.connection import try_seat
+from paircoder.seats.keys import Keyring
+from paircoder.seats.spec import BUILTIN, DEFAULT_MODELS, SeatId, Seats, SeatSpec, seat_at
+from paircoder.settings import checked
+from ui.page.access import authorize
+from ui.page.markup import QUIETLY, notice, panel, render, script
+from ui.page.site import Site
+
+Form = dict[Any, Any]
+
+
+class _SeatFields:
+    def __init__(self, name: SeatId) -> None:
+        self.model = gr.Dropdown(
+            [BUILTIN, *DEFAULT_MODELS.values(), "ollama_chat/gemma3"],
+            allow_custom_value=True,
+            label=f"Model for seat {name}",
+            info="Pick one, or type any name that litellm takes.",
+        )
+        self.endpoint = gr.Textbox(
+            label=f"Endpoint for seat {name}",
+            placeholder="Empty for the provider's own, or http://localhost:8000/v1",
+        )
+        self.key = gr.Textbox(label=f"Key for seat {name}", type="password")
+        self.all = [self.model, self.endpoint, self.key]
+
+    def show(self, seat: SeatSpec, keys: Keyring) -> list[Any]:
+        """A key never goes back to the browser."""
+        hint = "Empty to use the one in the environment, or none"
+        if keys.has(seat):
+            hint = "Entered. It stays in memory until PairCoder ends"
+        elif seat.key_from == "typed":
+            hint = "Enter it again: keys are not kept after a restart"
+        return [seat.model, seat.api_base or "", gr.Textbox(value="", placeholder=hint)]
+
+    def read(self, form: Form, keys: Keyring) -> SeatSpec:
+        model, endpoint, key = ((form[field] or "").strip() for field in self.all)
+        seat = seat_at(model, endpoint)
+        if seat.builtin and (endpoint or key) and model != BUILTIN:
+            raise InputError("Name the model too.")
+        if key and not seat.builtin:
+            keys.add(seat, key)
+        return keys.prefer_typed(seat)
+
+
+class ModelsView:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        panel(render("models"), "drawer")
+        self._first = _SeatFields("A")
+        self._different = gr.Checkbox(label="Seat B is a different model", container=False)
+        with gr.Column(visible=False) as second:
+            self._second = _SeatFields("B")
+        with gr.Accordion("Limits", open=False), gr.Row(elem_id="limits"):
+            self._limits = {
+                name: gr.Number(label=field.title) for name, field in Limits.model_fields.items()
+            }
+        with gr.Row():
+            test = gr.Button("Test connection")
+            save = gr.Button("Save", variant="primary")
+        self._message = panel(elem_id="models-message")
+
+        self.fields = [*self._first.all, *self._second.all, self._different, *self._limits.values()]
+        self._different.change(lambda on: gr.Column(visible=on), self._different, second, **QUIETLY)
+        test.click(self.test, set(self.fields), self._message, **QUIETLY)
+        self.saved = save.click(
+            self.save, set(self.fields), [self._message, *self.fields], **QUIETLY
+        )
+        self.saved.success(None, self._message, js=script("drawer", "closeUnless"))
+
+    def show(self, request: gr.Request) -> list[Any]:
+        authorize(request, None, "manage")
+        seats, keys = self._site.seats, self._site.runner.keys
+        return [
+            *self._first.show(seats["A"], keys),
+            *self._second.show(seats["B"], keys),
+            seats["A"] != seats["B"],
+            *dict(self._site.limits).values(),
+        ]
+
+    async def test(self, form: Form, request: gr.Request) -> Any:
+        """Tries what the form says, and keeps none of it."""
+        authorize(request, None, "manage")
+        yield notice("Waiting for the model to answer…", "note")
+        keys, results = copy.deepcopy(self._site.runner.keys), ""
+        try:
+            for seat in dict.fromkeys(self._seats(form, keys).values()):
+                answer = await asyncio.wrap_future(background.start(try_seat(seat, keys)))
+                results += notice(answer, "good")
+        except PairCoderError as error:
+            results += notice(str(error))
+        yield results
+
+    def save(self, form: Form, request: gr.Request) -> Any:
+        authorize(request, None, "manage")
+        try:
+            limits = checked(Limits, **{name: form[field] for name, field in self._limits.items()})
+            self._site.save(self._seats(form, self._site.runner.keys), limits)
+        except PairCoderError as error:
+            return {self._message: notice(str(error))}
+        return ["", *self.show(request)]
+
+    def _seats(self, form: Form, keys: Keyring) -> Seats:
+        first = self._first.read(form, keys)
+        return {"A": first, "B": self._second.read(form, keys) if form[self._different] else first}

@@ -1,0 +1,96 @@
+"""Puts the page together, and serves it."""
+
+import contextlib
+import os
+import socket
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import gradio as gr
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+
+from sessions.home import home
+from toolchains import InputError, PairCoderError, SetupError
+from toolchains.limits import MB
+from ui import examples
+from ui.page import history, workspace
+from ui.page.gate import Gate, is_loopback
+from ui.page.layout import THEME, layout
+from ui.page.markup import render
+from ui.page.site import Site
+
+_USUAL_PORT = 7860
+_STATIC = Path(__file__).with_name("static")
+
+
+def create_app(site: Site, password: str | None = None) -> FastAPI:
+    app = FastAPI(openapi_url=None)
+    app.state.site = site
+    app.add_middleware(Gate, password=password)
+    app.add_exception_handler(PairCoderError, _explain)
+    for router in (history.router, *workspace.ROUTERS):
+        app.include_router(router, prefix="/api")
+    app.mount("/page", StaticFiles(directory=_STATIC))
+    app.mount("/examples", StaticFiles(directory=examples.FOLDER))
+    return gr.mount_gradio_app(  # type: ignore[no-any-return]
+        app,
+        layout(site),
+        "/",
+        theme=THEME,
+        head=render("head"),
+        css_paths=_STATIC / "css/loading.css",
+        favicon_path=str(_STATIC / "icon.svg"),
+        max_file_size=int(max(site.limits.picture_mb, site.limits.data_mb) * MB),
+        footer_links=[],
+        run_history=False,
+        ssr_mode=False,
+        enable_monitoring=False,
+    )
+
+
+class PageServer(uvicorn.Server):
+    """Listens from its creation on. `on_start` is given the page's address once that answers."""
+
+    def __init__(self, host: str, port: int | None, on_start: Callable[[str], object]) -> None:
+        password = os.environ.get("PAIRCODER_PASSWORD")
+        if not (password or is_loopback(host)):
+            raise InputError(
+                f"Others can reach {host}, so the page needs a password. Set PAIRCODER_PASSWORD."
+            )
+        self._site, self._listener, self._on_start = Site(home()), _listen(host, port), on_start
+        name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
+        self._url = f"http://{name}:{self._listener.getsockname()[1]}"
+        app = create_app(self._site, password)
+        super().__init__(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
+
+    def run(self, sockets: list[socket.socket] | None = None) -> None:
+        with contextlib.suppress(KeyboardInterrupt):
+            super().run([self._listener])
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._site.warm_up()
+        threading.Thread(target=self._on_start, args=[self._url], daemon=True).start()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._site.closing = True
+        await super().shutdown(sockets)
+
+
+def _listen(host: str, port: int | None) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    if port is None:
+        with contextlib.suppress(OSError):
+            return socket.create_server((host, _USUAL_PORT), family=family)
+    try:
+        return socket.create_server((host, port or 0), family=family)
+    except OSError as error:
+        raise SetupError(f"Cannot listen there: {error.strerror}.") from None
+
+
+def _explain(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 400)

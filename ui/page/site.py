@@ -1,0 +1,60 @@
+"""What all views of one running page share."""
+
+import functools
+import os
+import threading
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from paircoder import Limits, Settings, Task
+from paircoder.opening import open_session
+from paircoder.seats.provider import load_litellm
+from paircoder.seats.spec import Seats, choose_seats
+from paircoder.session import Session
+from sessions.preferences import Preferences
+from sessions.runner import Runner
+
+_SESSIONS_KEPT_OPEN = 64
+
+
+class Site:
+    def __init__(self, home: Path) -> None:
+        self.runner = Runner(home)
+        self._home = home
+        saved = Preferences.load(home)
+        named = os.environ.get("PAIRCODER_MODEL")
+        self.seats: Seats = saved.seats if saved.seats and not named else choose_seats()
+        self.limits: Limits = saved.limits
+        self.closing = False
+        self._open = functools.lru_cache(_SESSIONS_KEPT_OPEN)(self.runner.open)
+
+    def session(self, session_id: str) -> Session:
+        session = self._open(session_id)
+        session.catch_up()
+        return session
+
+    def start(self, task: Task, settings: Settings) -> str:
+        settings = settings.model_copy(update={"limits": self.limits})
+        session, _ = open_session(task, self.seats, settings, self.runner.store)
+        self.runner.play(session)
+        return session.id
+
+    def save(self, seats: Seats, limits: Limits) -> None:
+        Preferences(seats=seats, limits=limits).save(self._home)
+        self.seats, self.limits = seats, limits
+        self.warm_up()
+
+    def warm_up(self) -> None:
+        """litellm takes seconds to import, which the first turn should not have to wait for."""
+        if not all(seat.builtin for seat in self.seats.values()):
+            threading.Thread(target=load_litellm, daemon=True).start()
+
+
+async def _site_of(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+TheSite = Annotated[Site, Depends(_site_of)]

@@ -1,0 +1,168 @@
+"""The empty page: a picture or a sentence, the options out of the way, and the gallery."""
+
+import base64
+from typing import Any
+
+import gradio as gr
+
+from paircoder import MemoryStore, PairCoderError, Settings, Task, targets
+from paircoder.pictures import media_type
+from paircoder.settings import checked
+from paircoder.task import prepare
+from ui.examples import examples
+from ui.page.access import authorize
+from ui.page.markup import QUIETLY, notice, panel, render, script
+from ui.page.site import Site
+
+_KINDS = {"svg": "Vector graphic", "matplotlib": "Chart", "python": "Python code"}
+_MODES = [("Pair", "pair"), ("One agent, refining", "self-refine"), ("One call", "single")]
+_SWITCHES = [
+    ("After each request to revise", "err1"),
+    ("After two requests in a row", "err2"),
+    ("Every second round", "fixed2"),
+    ("Never", "none"),
+]
+_SQUARE = 0.1
+
+
+class StartView:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        panel(render("welcome"))
+        with gr.Row(elem_id="brief"):
+            with gr.Column(elem_id="drop", min_width=240):
+                self._preview = panel(render("drop", picture=None), "drop")
+                self._target = gr.UploadButton(
+                    "Choose a picture", file_types=[*targets.SUFFIXES], elem_id="target"
+                )
+            with gr.Column(elem_id="words", min_width=300):
+                self._prompt = gr.Textbox(
+                    label="What to make",
+                    placeholder="Say what to make, or what to do with the picture.",
+                    lines=5,
+                    max_lines=12,
+                    container=False,
+                    elem_id="prompt",
+                )
+                with gr.Row(elem_id="go"):
+                    kinds = [(label, name) for name, label in _KINDS.items()]
+                    self._toolchain = gr.Radio(kinds, value="svg", label="Kind", container=False)
+                    start = gr.Button("Start", variant="primary", scale=0, elem_id="begin")
+        self._message = panel(elem_id="start-message")
+        seats_note = panel()
+        with gr.Accordion("Data, tests and options", open=False, elem_id="options"):
+            self._add_options()
+        gallery = panel(module="gallery", elem_id="gallery")
+        self.about_seats = [seats_note, gallery, self._toolchain]
+        self._connect(start, gallery)
+
+    def _add_options(self) -> None:
+        with gr.Row():
+            self._files = {
+                "data": gr.File(label="Data: CSV, xlsx or any file", elem_id="data"),
+                "code": gr.File(label="A program to start from", elem_id="code"),
+                "tests": gr.File(label="Tests: pytest or JSON Lines", elem_id="tests"),
+            }
+        with gr.Row():
+            self._settings: dict[str, gr.components.Component] = {
+                "rounds": gr.Number(Settings().rounds, label="Rounds, at most"),
+                "mode": gr.Dropdown(_MODES, value="pair", label="Who works"),
+                "switch": gr.Dropdown(_SWITCHES, value="err1", label="Swap roles"),
+            }
+        with gr.Row():
+            units = {"dollars": "dollars", "tokens": "tokens", "seconds": "seconds of work"}
+            self._budget = {
+                name: gr.Textbox(label=f"Budget in {unit}", placeholder="No limit")
+                for name, unit in units.items()
+            }
+        with gr.Row():
+            self._settings["test_first"] = gr.Checkbox(label="The Navigator writes tests first")
+            self._full_history = gr.Checkbox(label="Send earlier rounds whole, not a digest")
+
+    def _connect(self, start: gr.Button, gallery: gr.HTML) -> None:
+        opened = gr.Textbox(visible=False)
+        options: set[Any] = {*self._settings.values(), *self._budget.values(), self._full_history}
+        brief = {self._prompt, self._target, self._toolchain, *self._files.values()}
+        outcome = [opened, self._message]
+        for starting in (
+            gr.on(
+                [start.click, self._prompt.submit], self.start, brief | options, outcome, **QUIETLY
+            ),
+            gallery.select(self.start_example, options, outcome, **QUIETLY),
+        ):
+            starting.then(None, opened, js=script("router", "openSession"))
+        shown = [self._preview, self._target, self._message, self._toolchain]
+        self._target.upload(self.show_target, self._target, shown, **QUIETLY)
+        self._preview.clear(self.show_target, None, shown, **QUIETLY)
+        self._files["tests"].upload(lambda: "python", None, self._toolchain, **QUIETLY)
+        self._files["code"].upload(
+            self.suggest_kind, self._files["code"], self._toolchain, **QUIETLY
+        )
+
+    def show_seats(self, request: gr.Request) -> tuple[str, str, str]:
+        authorize(request, None, "manage")
+        builtin = self._site.seats["A"].builtin
+        return (
+            render("seats_note", seats=self._site.seats),
+            render("gallery", examples=examples(), builtin=builtin),
+            "svg" if builtin else "matplotlib",
+        )
+
+    def show_target(self, request: gr.Request, path: str | None = None) -> tuple[Any, ...]:
+        """A picture is read as soon as it arrives, so that a bad one is refused at once."""
+        authorize(request, None, "manage")
+        empty, store = render("drop", picture=None), MemoryStore()
+        if path is None:
+            return empty, None, "", gr.skip()
+        try:
+            brief, _ = prepare(Task(target=path), store, self._site.limits, default="svg")
+        except PairCoderError as error:
+            return empty, None, notice(str(error)), gr.skip()
+        assert brief.target
+        name, picture = brief.target.name, brief.target.picture
+        content = store.get(picture.preview)
+        url = f"data:{media_type(content)};base64,{base64.b64encode(content).decode()}"
+        icon = name.lower().endswith(".svg") or abs(picture.width / picture.height - 1) < _SQUARE
+        return (
+            render("drop", picture=url, name=name),
+            gr.skip(),
+            notice(" ".join(brief.notes), "note"),
+            "svg" if icon else gr.skip(),
+        )
+
+    def suggest_kind(self, request: gr.Request, path: str) -> Any:
+        authorize(request, None, "manage")
+        try:
+            return prepare(Task(code=path), MemoryStore(), self._site.limits, "python")[1].name
+        except PairCoderError:
+            return gr.skip()  # Start will say what is wrong with it
+
+    def start(self, form: dict[Any, Any], request: gr.Request) -> tuple[str, str]:
+        authorize(request, None, "manage")
+        files = {name: form[field] for name, field in self._files.items()}
+        prompt, toolchain = form[self._prompt] or "", form[self._toolchain]
+        return self._open(
+            Task(prompt=prompt, target=form[self._target], toolchain=toolchain, **files), form
+        )
+
+    def start_example(
+        self, form: dict[Any, Any], request: gr.Request, chosen: gr.EventData
+    ) -> tuple[str, str]:
+        authorize(request, None, "manage")
+        return self._open(examples()[chosen.name].task, form)
+
+    def _open(self, task: Task, form: dict[Any, Any]) -> tuple[str, str]:
+        """The new session's id, or else why there is none. The form stays as it was."""
+        try:
+            settings = checked(
+                Settings,
+                **{name: form[field] for name, field in self._settings.items()},
+                memory="full" if form[self._full_history] else "digest",
+                budget={
+                    name: (form[field] or "").strip(" $") or None
+                    for name, field in self._budget.items()
+                },
+            )
+            return self._site.start(task, settings), ""
+        except PairCoderError as error:
+            return "", notice(str(error))

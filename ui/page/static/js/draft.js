@@ -1,0 +1,44 @@
+// The reply that is arriving. It only ever reaches the page as text.
+
+import { keepingUp } from "./dom.js";
+
+const LAST_THOUGHTS = 240;
+
+/** The parts of a reply so far, by the names that `data-draft` uses. */
+function parts({ text, reasoning }) {
+  const [, thought = "", said] = text.match(/^(?:\s*<think>(.*?)(?:<\/think>|$))?\s*(.*)$/s);
+  const [, words, code = ""] = said.match(/^(.*?)(?:```[^\n]*\n?(.*?)(?:\n`{1,3}\s*$|\n```.*|$)|$)/s);
+  const thinking = said ? "" : (reasoning + thought).slice(-LAST_THOUGHTS);
+  return { text: said, words: words.trim(), code, reasoning: thinking };
+}
+
+export class Draft {
+  #root;
+  #reply = {};
+
+  constructor(root) {
+    this.#root = root;
+  }
+
+  clear() {
+    this.#reply = {};
+  }
+
+  add(piece) {
+    if (piece.position !== this.#reply.position) {
+      this.#reply = { position: piece.position, text: "", reasoning: "" };
+    }
+    this.#reply.text += piece.text;
+    this.#reply.reasoning += piece.reasoning;
+    this.show();
+  }
+
+  show() {
+    for (const place of this.#root.querySelectorAll(`[data-position="${this.#reply.position}"]`)) {
+      keepingUp(place.closest("[data-region]"), () => {
+        place.textContent = parts(this.#reply)[place.dataset.draft];
+        place.removeAttribute("data-waiting");
+      });
+    }
+  }
+}

@@ -1,0 +1,51 @@
+// A file that is dropped or pasted anywhere on the empty page goes to the field that takes it.
+
+import { on, toast } from "./dom.js";
+import { view } from "./router.js";
+
+const PICTURE = /\.(png|jpe?g|webp|gif|svg|pdf)$/i;
+
+function take(file) {
+  if (!PICTURE.test(file.name)) {
+    toast(`${file.name} is not a PNG, JPEG, WebP, GIF, SVG or PDF. Other files go under “Data, tests and options”.`);
+    return;
+  }
+  const files = new DataTransfer();
+  files.items.add(file);
+  const input = document.querySelector("#drop input[type=file]");
+  input.files = files.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Figma and Illustrator copy a drawing as SVG text. */
+function pastedFile({ clipboardData, target }) {
+  const text = clipboardData.getData("text/plain");
+  const drawing = /^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<svg\b/s.test(text);
+  if (drawing && !target.matches("textarea")) return new File([text], "pasted.svg");
+  // Office programs copy a picture of the text along with the text.
+  return text && target.matches("textarea, input") ? undefined : clipboardData.files[0];
+}
+
+export function mount(element, trigger) {
+  const wanted = (event) => view() === "start" && !event.target.closest?.("#options, #models");
+  const highlight = (lit) => document.getElementById("drop").classList.toggle("lit", lit);
+  on(element, "click", "[data-clear]", () => trigger("clear"));
+  document.addEventListener("dragover", (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    highlight(wanted(event));
+  });
+  document.addEventListener("dragleave", () => highlight(false));
+  document.addEventListener("drop", (event) => {
+    const [file] = event.dataTransfer.files;
+    highlight(false);
+    if (file) event.preventDefault();
+    if (file && wanted(event)) take(file);
+  });
+  document.addEventListener("paste", (event) => {
+    const file = wanted(event) && pastedFile(event);
+    if (!file) return;
+    event.preventDefault();
+    take(file);
+  });
+}

@@ -1,0 +1,55 @@
+"""A program as highlighted lines, and as the changes from another."""
+
+import difflib
+import functools
+from dataclasses import dataclass
+from typing import Literal
+
+from markupsafe import Markup, escape
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import get_lexer_by_name
+
+_LEXERS = {"svg": "xml"}
+_LONGEST_HIGHLIGHTED = 100_000
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    html: Markup
+    change: Literal["same", "added", "removed"] = "same"
+
+
+@functools.lru_cache(64)
+def listing(program: str, language: str) -> list[Line]:
+    if len(program) > _LONGEST_HIGHLIGHTED:
+        html = str(escape(program))
+    else:
+        lexer = get_lexer_by_name(_LEXERS.get(language, language), stripnl=False)
+        html = highlight(program.replace("\r", " "), lexer, HtmlFormatter(nowrap=True))
+    return [Line(number, Markup(line)) for number, line in enumerate(_lines(html), 1)]
+
+
+@functools.lru_cache(64)
+def changes(before: str, after: str, language: str) -> list[list[Line]]:
+    """Each changed passage, with a little of what surrounds it."""
+    old, new = listing(before, language), listing(after, language)
+    matcher = difflib.SequenceMatcher(None, _lines(before), _lines(after))
+    passages = []
+    for group in matcher.get_grouped_opcodes(2):
+        passage: list[Line] = []
+        for kind, old_start, old_end, start, end in group:
+            if kind == "equal":
+                passage += new[start:end]
+            else:
+                passage += [
+                    Line(each.number, each.html, "removed") for each in old[old_start:old_end]
+                ]
+                passage += [Line(each.number, each.html, "added") for each in new[start:end]]
+        passages.append(passage)
+    return passages
+
+
+def _lines(text: str) -> list[str]:
+    return text.removesuffix("\n").split("\n")
