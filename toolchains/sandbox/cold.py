@@ -12,14 +12,14 @@ from typing import IO
 import psutil
 
 from toolchains.sandbox import jail
-from toolchains.sandbox.job import POLL_SECONDS, Job, describe_exit
+from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Job, describe_exit
 
 
 def run_cold(module: str, job: Job, files: list[IO[bytes]], cancel: threading.Event) -> str | None:
     """Returns what went wrong, if anything."""
     request, answer, output = files
     process = psutil.Popen(
-        [sys.executable, "-Pm", __name__],
+        [sys.executable, "-Pc", f"from {__name__} import main; main()"],
         env=jail.environment(module, jail.cache_folder()),
         stdin=request,
         stdout=answer,
@@ -35,7 +35,7 @@ def run_cold(module: str, job: Job, files: list[IO[bytes]], cancel: threading.Ev
                 family = [process, *process.children(recursive=True)]
             if overrun := job.overrun(started, family, os.fstat(output.fileno()).st_size):
                 return overrun
-        return "Cancelled."
+        return CANCELLED
     finally:
         for member in family:
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -43,7 +43,7 @@ def run_cold(module: str, job: Job, files: list[IO[bytes]], cancel: threading.Ev
         process.wait()
 
 
-if __name__ == "__main__":
+def main() -> None:
     answer = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     job: Job = pickle.load(sys.stdin.buffer)

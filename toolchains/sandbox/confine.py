@@ -4,8 +4,10 @@ import errno
 import os
 import resource
 import signal
+import socket
 import struct
 from ctypes import c_ulong, create_string_buffer
+from functools import partial
 from pathlib import Path
 
 import pyseccomp
@@ -18,9 +20,11 @@ _SET_PARENT_DEATH_SIGNAL, _SET_CHILD_SUBREAPER, _SET_NO_NEW_PRIVILEGES = 1, 36, 
 _CAPABILITY_VERSION = 0x20080522
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/urandom")
 _MOST_OPEN_FILES = 256
+_SOCKET_KIND_BITS = 0xF
 
 _NETWORK = ("socket", "io_uring_setup")
 _UNCOUNTED_MEMORY = ("memfd_create", "shmget", "shmat", "msgget", "semget", "mq_open")
+_UNCOUNTED_DISK = ("fallocate",)  # it can reserve space beyond the limit on a file's size
 _KERNEL = ("keyctl", "add_key", "request_key", "bpf", "unshare", "setns")
 # What namespaces would otherwise contain. Landlock does not cover a file's metadata.
 _DETACHING = ("setsid", "setpgid")
@@ -40,13 +44,18 @@ class Confinement:
     def __init__(self, readable: list[str], *, namespaces: bool) -> None:
         self._readable = readable
         self._writable = [*_DEVICES, "/dev/shm"] if namespaces else [*_DEVICES]
-        refused: list[str | int] = [*_NETWORK, *_UNCOUNTED_MEMORY, *_KERNEL]
+        refused: list[str | int] = [*_NETWORK, *_UNCOUNTED_MEMORY, *_UNCOUNTED_DISK, *_KERNEL]
         if not namespaces:
             refused += [*_DETACHING, *_METADATA]
             refused += _SIGNALS if landlock.version() < landlock.SCOPES_SINCE else ()
         self._filter = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+        refuse = partial(self._filter.add_rule, pyseccomp.ERRNO(errno.EPERM))
         for call in refused:
-            self._filter.add_rule(pyseccomp.ERRNO(errno.EPERM), call)
+            refuse(call)
+        # asyncio needs a pair of streams. A pair of datagram sockets can send to any address.
+        for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
+            refuse("socketpair", pyseccomp.Arg(1, pyseccomp.MASKED_EQ, _SOCKET_KIND_BITS, kind))
+        refuse("prlimit64", pyseccomp.Arg(0, pyseccomp.NE, 0))  # another process's limits
 
     def apply(self, job: Job) -> None:
         os.setsid()

@@ -16,6 +16,7 @@ import psutil
 from toolchains.base import Result
 from toolchains.limits import MB, Limits
 
+CANCELLED = "Cancelled."
 FOLDER_BYTES = 256 * MB
 MOST_PROCESSES = 64
 POLL_SECONDS = 0.05

@@ -11,7 +11,7 @@ from typing import IO
 
 from toolchains.errors import SetupError
 from toolchains.sandbox import jail
-from toolchains.sandbox.job import POLL_SECONDS
+from toolchains.sandbox.job import CANCELLED, POLL_SECONDS
 from toolchains.sandbox.levels import Level
 
 IDLE_SECONDS = 600
@@ -45,6 +45,8 @@ class WarmServer:
                 with contextlib.suppress(TimeoutError):
                     report = ours.recv(4096)
                     break
+        if cancel.is_set():
+            return CANCELLED
         if not report:
             raise SetupError("The sandbox's worker was killed from outside. Try again.")
         return report.decode().strip() or None

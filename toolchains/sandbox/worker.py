@@ -34,14 +34,24 @@ class Worker:
         if server := self._servers.get(level()):
             threading.Thread(target=server.prepare, daemon=True).start()
 
-    def run(self, work: Callable[[], Result], files: Files, options: Options) -> Result:
-        """Call `work`, which runs a candidate, in a folder that holds only `files`."""
+    def run(
+        self,
+        work: Callable[[], Result],
+        files: Files,
+        options: Options,
+        also_writable: tuple[str, ...] = (),
+        output_kept: int = _OUTPUT_KEPT,
+    ) -> Result:
+        """Call `work`, which runs a candidate, in a folder that holds only `files`.
+
+        The result's output is the last `output_kept` bytes that were printed.
+        """
         if needs_consent():
             raise SetupError(
                 "This machine has no sandbox, so a program would run with your own rights. "
                 "To allow that, agree on the page or set PAIRCODER_UNCONFINED=1."
             )
-        return self.run_trusted(work, files, options)
+        return self.run_trusted(work, files, options, also_writable, output_kept)
 
     def run_trusted(
         self,
@@ -49,6 +59,7 @@ class Worker:
         files: Files,
         options: Options,
         also_writable: tuple[str, ...] = (),
+        output_kept: int = _OUTPUT_KEPT,
     ) -> Result:
         """As `run`, for work that executes nobody's code and so needs no consent."""
         with contextlib.ExitStack() as stack:
@@ -70,7 +81,7 @@ class Worker:
             if printed > options.limits.output_mb * MB:
                 fault = job.printed_too_much
             result = Result.failure(fault) if fault else _read_answer(answer)
-            output.seek(max(0, printed - _OUTPUT_KEPT))
+            output.seek(max(0, printed - output_kept))
             return result.model_copy(update={"output": output.read().decode(errors="replace")})
 
 
