@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+from pathlib import Path
 
 from matplotlib import font_manager, ft2font
 
@@ -31,7 +32,8 @@ _WIDE_COVERAGE = (
 def files() -> dict[str, set[str]]:
     """The files of each family."""
     manager = font_manager.fontManager
-    # matplotlib's cached list does not notice a font that was installed after it was made.
+    # matplotlib's cached list does not notice a font that came or went after it was made.
+    manager.ttflist = [font for font in manager.ttflist if Path(font.fname).exists()]
     for path in set(font_manager.findSystemFonts()) - {font.fname for font in manager.ttflist}:
         with contextlib.suppress(OSError, RuntimeError):
             manager.addfont(path)
@@ -49,6 +51,16 @@ def installed(family: str) -> str | None:
 def stand_in(family: str) -> str:
     """What is drawn in place of a family that is not installed."""
     return installed(_STAND_INS.get(family.lower(), SANS)) or SANS
+
+
+def generic() -> dict[str, str]:
+    """The font for each of CSS's generic families."""
+    sans, serif = stand_in("Arial"), installed("Liberation Serif") or SERIF
+    return {
+        **dict.fromkeys(("sans-serif", "system-ui", "ui-sans-serif", "cursive", "fantasy"), sans),
+        **dict.fromkeys(("serif", "ui-serif"), serif),
+        **dict.fromkeys(("monospace", "ui-monospace"), MONO),
+    }
 
 
 def missing(family: str, instead: str) -> str:
@@ -70,9 +82,27 @@ def fallbacks() -> list[str]:
 
 def without_glyph(text: str) -> str:
     """The characters of `text` that no installed font can draw."""
-    wanted = {letter for letter in text if not letter.isascii() and letter.isprintable()}
-    for family in [*fallbacks(), *files()]:
-        if wanted and not family.startswith("Last Resort"):
-            font = ft2font.FT2Font(min(files()[family]))
-            wanted = {letter for letter in wanted if not font.get_char_index(ord(letter))}
-    return "".join(sorted(wanted))
+    for family in _in_order():
+        text = _lacking(family, text)
+    return text
+
+
+def best_for(text: str, family: str) -> str:
+    """The family itself, unless another can draw more of `text`."""
+    if not _lacking(family, text):
+        return family
+    return min([family, *_in_order()], key=lambda each: len(_lacking(each, text)))
+
+
+def _in_order() -> list[str]:
+    return [name for name in [*fallbacks(), *files()] if not name.startswith("Last Resort")]
+
+
+def _lacking(family: str, text: str) -> str:
+    wanted = sorted({letter for letter in text if not letter.isascii() and letter.isprintable()})
+    return "".join(letter for letter in wanted if not _font(family).get_char_index(ord(letter)))
+
+
+@functools.lru_cache(maxsize=32)  # each holds its file open
+def _font(family: str) -> ft2font.FT2Font:
+    return ft2font.FT2Font(min(files()[family]))

@@ -1,29 +1,44 @@
 """Runs a Python program inside a worker, and pins what goes wrong to the program's own line."""
 
+import atexit
 import random
 import runpy
 import sys
+import threading
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
-from toolchains.base import Diagnostic
+from toolchains.base import Diagnostic, Files
 from toolchains.sandbox import OutOfTime
 
 PROGRAM = "program.py"
 _LONGEST_MESSAGE = 1000
 
 
+def with_program(program: str, inputs: Files) -> dict[str, bytes]:
+    """A job's files. A reply that was cut short can end in half of a surrogate pair."""
+    return {**inputs, PROGRAM: program.encode(errors="replace")}
+
+
 def run_program() -> Diagnostic | None:
     """Run `program.py` as `python` would, and return its error, if it has one."""
     prepare_interpreter()
+    endings: list[BaseException | None] = []
+    threading.excepthook = lambda failure: endings.append(failure.exc_value)
+    atexit._clear()  # those of the worker's own libraries
     try:
-        runpy.run_path(PROGRAM, run_name="__main__")
-    except SystemExit as ending:
-        return diagnose(ending) if ending.code else None
+        try:
+            runpy.run_path(PROGRAM, run_name="__main__")
+        except SystemExit as ending:
+            endings.append(ending)
+        # A worker ends with os._exit, which does neither of these.
+        threading._shutdown()  # type: ignore[attr-defined]
+        atexit._run_exitfuncs()
     except BaseException as error:
-        return diagnose(error)
-    return None
+        endings.append(error)
+    errors = [each for each in endings if each and (not isinstance(each, SystemExit) or each.code)]
+    return diagnose(errors[0]) if errors else None
 
 
 def prepare_interpreter() -> None:

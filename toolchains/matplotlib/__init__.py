@@ -6,7 +6,7 @@ from importlib.metadata import version
 
 from toolchains.base import Files, Options, Result, Size, Toolchain
 from toolchains.sandbox import Worker
-from toolchains.script import PROGRAM
+from toolchains.script import with_program
 
 _worker = Worker(__name__)
 
@@ -37,7 +37,7 @@ class Matplotlib:
         _worker.prepare()
 
     def run(self, program: str, inputs: Files, options: Options) -> Result:
-        files = {**inputs, PROGRAM: program.encode()}
+        files = with_program(program, inputs)
         return _worker.run(partial(_draw, options.size, options.format), files, options)
 
 

@@ -13,6 +13,7 @@ from matplotlib import image, rcParams
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.transforms import BboxBase
 from PIL import ImageFile
 
 from toolchains import fonts
@@ -109,8 +110,12 @@ class _Camera:
 
     def _dpi(self, figure: Figure, look: dict[str, Any]) -> float:
         width, height = figure.get_size_inches()
-        if (look.get("bbox_inches") or rcParams["savefig.bbox"]) == "tight":
-            width, height = figure.get_tightbbox().padded(rcParams["savefig.pad_inches"]).size
+        crop, pad = look.get("bbox_inches") or rcParams["savefig.bbox"], look.get("pad_inches")
+        if crop == "tight":
+            crop = figure.get_tightbbox(bbox_extra_artists=look.get("bbox_extra_artists"))
+            crop = crop.padded(rcParams["savefig.pad_inches"] if pad in (None, "layout") else pad)
+        if isinstance(crop, BboxBase):
+            width, height = crop.size
         if self._size:
             return float(min(self._size[0] / width, self._size[1] / height))
         return float(min(_DPI_WITHOUT_TARGET, _LONGEST_SIDE / max(width, height)))
@@ -129,7 +134,10 @@ def draw(size: Size | None, file_format: str) -> Result:
     patch.object(ImageFile.ImageFile, "__init__", notice_picture).start()
     patch.object(Figure, "savefig", lambda *args, **look: camera.savefig(*args, **look)).start()
     patch.object(FigureCanvasBase, "draw_idle", lambda *_: None).start()
-    patch.multiple(plt, show=camera.show, close=camera.close).start()
+    plt.switch_backend("agg")  # for good: a script may ask for the windows that its author had
+    patch.multiple(
+        plt, show=camera.show, close=camera.close, switch_backend=lambda *_: None
+    ).start()
 
     shot, error = None, run_program()
     if not error:
@@ -161,9 +169,10 @@ def warm_up() -> None:
 
 def _embed_real_fonts(figure: Figure) -> None:
     """Publishers refuse Type 3 fonts, but a CJK font takes most of a minute to embed whole."""
+    figure.draw_without_rendering()  # ticks have no labels until then
     letters = "".join(text.get_text() for text in figure.findobj(Text))
-    if max(letters, default="") < _FIRST_CJK:
-        rcParams["pdf.fonttype"] = rcParams["ps.fonttype"] = 42
+    kind = 42 if max(letters, default="") < _FIRST_CJK else 3
+    rcParams["pdf.fonttype"] = rcParams["ps.fonttype"] = kind
 
 
 def _has_content(figure: Figure) -> bool:

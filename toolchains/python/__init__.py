@@ -1,6 +1,9 @@
 """Python code, checked by a pytest file or by cases of standard input and output."""
 
+import contextlib
 import dataclasses
+import gc
+import io
 import os
 import sys
 import time
@@ -8,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from toolchains.base import Diagnostic, Files, Options, Result, Tally, Toolchain
+from toolchains.limits import MB
 from toolchains.python.cases import Case, parse_cases
-from toolchains.sandbox import Worker
-from toolchains.script import PROGRAM, run_program
+from toolchains.sandbox import CANCELLED, Worker
+from toolchains.script import run_program, with_program
 
 _MOST_FAILURES_SHOWN = 5
 
@@ -45,7 +49,7 @@ class Python:
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         if not any(line.strip()[:1] not in ("", "#") for line in program.splitlines()):
             return Result.failure("The program is empty.")
-        files = {**inputs, PROGRAM: program.encode()}
+        files = with_program(program, inputs)
         if "tests.py" in files:
             return _worker.run(_run_pytest, files, options)
         if "tests.jsonl" in files:
@@ -64,12 +68,15 @@ def _run_cases(cases: list[Case], files: Files, options: Options) -> Result:
     passed = 0
     for number, case in enumerate(cases, 1):
         seconds = round(deadline - time.monotonic(), 1)
-        if seconds <= 0 or options.cancel.is_set():
+        if seconds <= 0:
             failures.append(Diagnostic(message=f"The time limit came before case {number}."))
             break
         limits = options.limits.model_copy(update={"seconds": seconds})
         within = dataclasses.replace(options, limits=limits)
-        result = _worker.run(partial(_run_on_input, case.stdin), files, within)
+        work = partial(_run_on_input, case.stdin)
+        result = _worker.run(work, files, within, output_kept=int(limits.output_mb * MB))
+        if options.cancel.is_set():
+            return Result.failure(CANCELLED)
         if failure := case.judge(number, result):
             failures.append(failure)
         else:
@@ -94,14 +101,16 @@ def _run_pytest() -> Result:
 
 def _run_alone() -> Result:
     error = run_program()
+    for stream in gc.get_objects():  # as Python does when it exits
+        if issubclass(type(stream), io.TextIOWrapper | io.BufferedWriter):
+            with contextlib.suppress(OSError, ValueError):
+                stream.flush()
     return Result(diagnostics=(error,) if error else ())
 
 
 def _run_on_input(stdin: str) -> Result:
     Path("stdin").write_text(stdin)
     os.dup2(os.open("stdin", os.O_RDONLY), 0)
-    os.dup2(os.open("stdout", os.O_WRONLY | os.O_CREAT), 1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
     sys.stdin = open(0, closefd=False)  # noqa: SIM115
-    if error := run_program():
-        return Result(diagnostics=(error,))
-    return Result(artifacts={"stdout": Path("stdout").read_bytes()})
+    return _run_alone()

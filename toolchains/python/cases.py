@@ -1,5 +1,6 @@
 """Tests written as JSON Lines: each gives standard input, and the output that is expected."""
 
+import codecs
 import reprlib
 
 from pydantic import BaseModel, ValidationError
@@ -21,7 +22,7 @@ class Case(BaseModel, coerce_numbers_to_str=True):
         if result.errors:
             error = result.errors[0]
             return Diagnostic(message=f"{case}: {error.message}", line=error.line)
-        printed = result.artifacts.get("stdout", b"").decode(errors="replace")
+        printed = result.output
         if _lines(printed) == _lines(self.stdout):
             return None
         expected, actual = _brief.repr(self.stdout), _brief.repr(printed)
@@ -30,7 +31,7 @@ class Case(BaseModel, coerce_numbers_to_str=True):
 
 def parse_cases(content: bytes) -> list[Case]:
     cases = []
-    for number, line in enumerate(content.splitlines(), 1):
+    for number, line in enumerate(content.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         try:
             if line.strip():
                 cases.append(Case.model_validate_json(line))

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -22,20 +23,27 @@ class _Outcomes:
     """A pytest plugin."""
 
     def __init__(self) -> None:
-        self.passed = self.total = 0
+        self.collected = 0
+        self.tests: defaultdict[str, set[str]] = defaultdict(set)
         self.failures: list[Diagnostic] = []
 
     def pytest_sessionstart(self) -> None:
         sys.stdout = sys.__stdout__  # the program is heard; pytest keeps the stream it was given
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        self.total = len(session.items)
+        self.collected = len(session.items)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if report.skipped:
-            self.total -= 1
-        elif report.passed and report.when == "call" and not hasattr(report, "context"):
-            self.passed += 1
+        is_subtest = hasattr(report, "context")
+        if report.failed or (not is_subtest and (report.skipped or report.when == "call")):
+            self.tests[report.outcome].add(report.nodeid)
+
+    def tally(self) -> Tally:
+        """A test fails if any part of it does. One that was skipped does not count."""
+        passed, skipped = (
+            self.tests[each] - self.tests["failed"] for each in ("passed", "skipped")
+        )
+        return Tally(passed=len(passed), total=self.collected - len(skipped))
 
     def pytest_exception_interact(self, node: pytest.Item, call: pytest.CallInfo[Any]) -> None:
         assert call.excinfo
@@ -60,10 +68,9 @@ def run_pytest(most_failures: int) -> Result:
     outcomes = _Outcomes()
     sys.stdout = io.StringIO()
     status = pytest.main(_ARGUMENTS, plugins=[outcomes])
-    failures = outcomes.failures[:most_failures]
-    if not failures and not outcomes.passed:
+    failures, tally = outcomes.failures[:most_failures], outcomes.tally()
+    if not failures and not tally.passed:
         failures = [Diagnostic(message="No test ran. A test is a function named test_….")]
     elif not failures and status != pytest.ExitCode.OK:
         failures = [Diagnostic(message=f"pytest ended with status {status}.")]
-    tally = Tally(passed=outcomes.passed, total=outcomes.total)
     return Result(diagnostics=tuple(failures), tests=tally if tally.total else None)

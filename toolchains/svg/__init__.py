@@ -36,10 +36,8 @@ class Svg:
 
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         work = partial(_draw, program, options.size, options.format)
-        if options.format == "eps":
-            # Cairo spools PostScript through /tmp, whatever TMPDIR says.
-            return _worker.run_trusted(work, {}, options, also_writable=("/tmp",))
-        return _worker.run(work, {}, options)
+        # Cairo spools PostScript through /tmp, whatever TMPDIR says.
+        return _worker.run(work, {}, options, ("/tmp",) if options.format == "eps" else ())
 
 
 TOOLCHAIN: Toolchain = Svg()

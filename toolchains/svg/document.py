@@ -12,7 +12,6 @@ NAMESPACE = "http://www.w3.org/2000/svg"
 Element = etree._Element
 
 _HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
-_GENERIC = {"serif", "sans-serif", "monospace", "cursive", "fantasy", "inherit"}
 _FAMILY_IN_CSS = re.compile(r"(font-family\s*:\s*)([^;}!]+)")
 _FAMILY_IN_SHORTHAND = re.compile(r"(\bfont\s*:[^;}]*?\d(?:px|pt|em|%)(?:/[\w.%]+)?\s+)([^;}!]+)")
 _UNSUPPORTED_CSS = {
@@ -27,9 +26,9 @@ def parse(source: str | bytes) -> Element:
     parser = etree.XMLParser(
         encoding="utf-8" if isinstance(source, str) else None,
         resolve_entities="internal",
-        huge_tree=False,
+        huge_tree=True,  # an embedded photograph is one long attribute
     )
-    content = source.encode() if isinstance(source, str) else source
+    content = source.encode(errors="replace") if isinstance(source, str) else source
     return etree.fromstring(content, parser)
 
 
@@ -60,24 +59,32 @@ def _unsupported(root: Element) -> Iterator[Diagnostic]:
         # Illustrator hides its own data in a foreignObject that no browser shows either.
         if not element.get("requiredExtensions"):
             yield warning(f"<{etree.QName(element).localname}> is ignored.", element.sourceline)
+    yield from find_in_css(root, _UNSUPPORTED_CSS)
+
+
+def find_in_css(root: Element, messages: dict[re.Pattern[str], str]) -> Iterator[Diagnostic]:
+    """A warning for each attribute or style sheet that a pattern is found in."""
     sheets = elements(root, "style")
     for element in elements(root):
         css = " ".join([*element.values(), (element.text or "") if element in sheets else ""])
-        for pattern, message in _UNSUPPORTED_CSS.items():
+        for pattern, message in messages.items():
             if pattern.search(css):
                 yield warning(message, element.sourceline)
 
 
 def _mend_fonts(root: Element) -> list[Diagnostic]:
     found: list[Diagnostic] = []
+    generic = fonts.generic()
 
     def choose(families: str, line: int | None) -> str:
         names = [name.strip().strip("'\"") for name in families.split(",")]
-        usable = (name if name in _GENERIC else fonts.installed(name) for name in names)
+        if names == ["inherit"]:
+            return families
+        usable = [generic.get(name.lower()) or fonts.installed(name) for name in names]
         chosen = next(filter(None, usable), fonts.stand_in(names[0]))
-        if names[0] not in _GENERIC and not fonts.installed(names[0]):
+        if not usable[0]:
             found.append(warning(fonts.missing(names[0], chosen), line))
-        return chosen if chosen in _GENERIC else f"'{chosen}'"
+        return f"'{chosen}'"
 
     def in_css(css: str, line: int | None) -> str:
         for pattern in (_FAMILY_IN_CSS, _FAMILY_IN_SHORTHAND):

@@ -8,12 +8,14 @@ from lxml import etree
 from PIL import Image
 
 from toolchains import fonts
-from toolchains.base import Result, Size, warning
+from toolchains.base import Result, Size
 from toolchains.rasters import is_pasted
 from toolchains.script import shorten
 from toolchains.svg.document import NAMESPACE, Element, elements, mend, parse
+from toolchains.svg.export import export
 
 _SIZE_WITHOUT_TARGET = (1024, 1024)
+_LENGTH = re.compile(r"\s*(\d*\.?\d+)([a-z]*)\s*")
 _POSITION = re.compile(r", line \d+, column \d+$")
 
 
@@ -30,10 +32,10 @@ def draw(source: str | bytes, size: Size | None, file_format: str) -> Result:
     try:
         _give_viewport(root, size)
         if file_format != "png":
-            return _export(root, file_format)
+            return export(root, file_format, warnings)
         png = _png(root, size or _SIZE_WITHOUT_TARGET)
         pasted = _remove_rasters(root) and is_pasted(png, _png(root, size or _SIZE_WITHOUT_TARGET))
-    except ValueError as error:
+    except Exception as error:  # CairoSVG has no error of its own
         return Result.failure(shorten(f"The SVG cannot be drawn: {error}"))
     return Result(diagnostics=tuple(warnings), artifacts={"png": png}, pasted=pasted)
 
@@ -45,21 +47,27 @@ def warm_up() -> None:
 
 def _give_viewport(root: Element, size: Size | None) -> None:
     """With no size of its own, an SVG fills its window: the target, or else all that it draws."""
-    relative = [name for name in ("width", "height") if root.get(name, "%").strip().endswith("%")]
-    if relative and not root.get("viewBox"):
-        width, height = size or Image.open(io.BytesIO(_png(root, None))).size
-        for name in relative:
-            root.set(name, str(width if name == "width" else height))
-    elif relative:
-        for name in relative:
-            root.attrib.pop(name, "")
+    sides = ("width", "height")
+    unset = [name for name in sides if root.get(name, "auto").strip().endswith(("%", "auto"))]
+    for name in unset:
+        root.attrib.pop(name, "")
+    box = root.get("viewBox", "").replace(",", " ").split()
+    if unset and len(box) != 4:
+        window = size or Image.open(io.BytesIO(_png(root, None))).size
+        for name in unset:
+            root.set(name, str(window[sides.index(name)]))
+    elif len(unset) == 1:  # the other side follows from the viewBox's shape
+        shape = dict(zip(sides, map(float, box[2:]), strict=True))
+        (given,) = set(sides) - set(unset)
+        if length := _LENGTH.fullmatch(root.get(given, "")):
+            root.set(unset[0], f"{float(length[1]) * shape[unset[0]] / shape[given]}{length[2]}")
 
 
 def _png(root: Element, size: Size | None) -> bytes:
     width, height = size or (None, None)
     has_text = bool(elements(root, "text"))
     bundled = (fonts.SANS, fonts.SERIF, fonts.MONO) if has_text else ()
-    sans, serif = fonts.stand_in("Arial"), fonts.installed("Liberation Serif") or fonts.SERIF
+    sans, serif = fonts.generic()["sans-serif"], fonts.generic()["serif"]
     return resvg_py.svg_to_bytes(
         svg_string=etree.tostring(root, encoding="unicode"),
         width=width,
@@ -82,16 +90,3 @@ def _remove_rasters(root: Element) -> bool:
     for raster in rasters:
         raster.clear()
     return bool(rasters)
-
-
-def _export(root: Element, file_format: str) -> Result:
-    try:
-        import cairosvg
-    except OSError:
-        return Result.failure("PDF and EPS need the Cairo library (Debian: libcairo2).")
-    convert = cairosvg.svg2pdf if file_format == "pdf" else cairosvg.svg2eps
-    lost = [
-        warning(f"{file_format.upper()} leaves out filters and masks.", element.sourceline)
-        for element in elements(root, "filter", "mask")[:1]
-    ]
-    return Result(diagnostics=tuple(lost), artifacts={file_format: convert(etree.tostring(root))})
