@@ -5,7 +5,6 @@ import io
 from PIL import Image
 
 from paircoder.blobs import Blob, Blobs
-from toolchains.rasters import on_white
 from toolchains.record import Record
 
 # Within every large provider's limits, and large enough for a model to make out an icon.
@@ -39,6 +38,12 @@ def store_preview(blobs: Blobs, image: Image.Image) -> Blob:
 
 def open_picture(blobs: Blobs, picture: Picture) -> Image.Image:
     return Image.open(io.BytesIO(blobs.get(picture.png)), formats=["PNG"])
+
+
+def on_white(image: Image.Image) -> Image.Image:
+    from toolchains import rasters  # loads numpy, which reading a session does not need
+
+    return rasters.on_white(image)
 
 
 def media_type(content: bytes) -> str:

@@ -40,7 +40,13 @@ class LoadedTarget:
 def read_target(name: str, content: bytes, limits: Limits) -> LoadedTarget:
     limits.check_size(name, len(content), "picture")
     notes: tuple[str, ...] = ()
-    image = _open_raster(content)
+    try:
+        image = _open_raster(content)
+    except Image.DecompressionBombError:  # Pillow's GIF and WebP readers keep a limit of their own
+        raise InputError(
+            f"{name} has too many megapixels to be read. Use a smaller one, of at most "
+            f"{limits.picture_megapixels:g}."
+        ) from None
     if image is None:
         image, notes = _rasterise(name, content, limits)
     if (megapixels := image.width * image.height / 1e6) > limits.picture_megapixels:

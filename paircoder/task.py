@@ -18,7 +18,7 @@ from toolchains.record import Record
 
 LONGEST_PROMPT = 100_000
 _TESTS_SHOWN = 8000
-_ROWS_SHOWN = 6
+_ROWS_SHOWN, _LAST_ROWS_SHOWN = 6, 2
 _ROW_WIDTH_SHOWN = 400
 
 
@@ -57,6 +57,8 @@ class Data(Record):
     """As the program finds it."""
     rows: int | None = None
     head: str = ""
+    tail: str = ""
+    """A longer table's last rows, where totals and footnotes are."""
     tidied: tuple[str, ...] = ()
 
 
@@ -149,7 +151,12 @@ def _data(file: File, files: dict[str, bytes]) -> Data:
         files["original.csv"] = file.content
     files["data.csv"] = table.csv
     return Data(
-        name=file.name, path="data.csv", rows=table.rows, head=_head(table.csv), tidied=table.notes
+        name=file.name,
+        path="data.csv",
+        rows=table.rows,
+        head=_head(table.csv),
+        tail=_tail(table.csv) if table.rows >= _ROWS_SHOWN else "",
+        tidied=table.notes,
     )
 
 
@@ -173,6 +180,11 @@ def _tests(file: File, files: dict[str, bytes]) -> Tests:
 def _head(content: bytes) -> str:
     lines = content[:100_000].decode(errors="replace").splitlines()[:_ROWS_SHOWN]
     return "" if b"\0" in content[:1000] else "\n".join(line[:_ROW_WIDTH_SHOWN] for line in lines)
+
+
+def _tail(table: bytes) -> str:
+    lines = table[-100_000:].decode(errors="replace").splitlines()[-_LAST_ROWS_SHOWN:]
+    return "\n".join(line[:_ROW_WIDTH_SHOWN] for line in lines)
 
 
 def _load(source: Source, limits: Limits, kind: Literal["picture", "program", "data"]) -> File:

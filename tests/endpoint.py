@@ -49,6 +49,7 @@ class Reply:
 class Request:
     body: dict
     key: str
+    headers: dict = field(default_factory=dict)
 
     @property
     def system(self):
@@ -100,7 +101,8 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        request = Request(body, self.headers.get("Authorization", "").removeprefix("Bearer "))
+        key = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        request = Request(body, key, dict(self.headers))
         reply = self.server.endpoint._answer(request)
         self.send_response(reply.status)
         kind = "text/event-stream" if reply.status == 200 else "application/json"

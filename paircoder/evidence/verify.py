@@ -11,12 +11,11 @@ from PIL import Image
 
 from paircoder.blobs import Blobs
 from paircoder.evidence.record import Evidence, Trial
-from paircoder.pictures import open_picture, plain_colour, store_picture, store_preview
+from paircoder.pictures import on_white, open_picture, plain_colour, store_picture, store_preview
 from paircoder.targets import LONGEST_SIDE
 from paircoder.task import Brief, Target
 from toolchains import Diagnostic, Limits, Options, Result, Toolchain
 from toolchains.base import warning
-from toolchains.rasters import on_white
 
 _BLANK = "The render is blank: the program drew nothing that can be seen."
 _PASTED = "This pastes in a raster picture instead of drawing it. Draw it with real shapes."

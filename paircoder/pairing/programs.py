@@ -9,10 +9,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 _THOUGHT = re.compile(r"^[ \t]*<(think|thinking)>.*?(</\1>|\Z)", re.DOTALL | re.MULTILINE)
 # Some chat templates open the tag themselves, so that the reply only closes it.
-_THOUGHT_END = re.compile(r"</think>[ \t]*$", re.MULTILINE)
+_THOUGHT_END = re.compile(r"^</think>|</think>[ \t]*$", re.MULTILINE)
 _FENCE_AFTER_PROSE = re.compile(r"(?<=[:.!] )(```\w+)$", re.MULTILINE)
 _FENCE_AFTER_SVG = re.compile(r"(?<=</svg>)```")
 _TAGS = {"python": ("python", "py", "python3"), "svg": ("svg", "xml", "html")}
@@ -53,7 +54,7 @@ class _Block:
 
 
 def without_thoughts(reply: str) -> str:
-    return _THOUGHT_END.split(_THOUGHT.sub("", reply.replace("\r\n", "\n")))[-1].strip()
+    return _THOUGHT_END.split(_THOUGHT.sub("", re.sub(r"\r\n?", "\n", reply)))[-1].strip()
 
 
 def read_program(reply: str, language: str, previous: str = "", tests: bool = False) -> Program:
@@ -82,8 +83,10 @@ def _split(text: str) -> tuple[list[_Block], str]:
     text = _FENCE_AFTER_SVG.sub("\n```", _FENCE_AFTER_PROSE.sub(r"\n\1", text))
     lines = text.split("\n")
     blocks = []
-    for token in MarkdownIt().disable(["html_block", "code", "inline"]).parse(text):
-        if token.type == "fence" and token.map:
+    # By Markdown's rules a deeply indented fence, as in a docstring, is only text. Failing that,
+    # the whole block may be what is indented.
+    for token in _fences(text) or _fences(text, "code"):
+        if token.map:
             first, end = token.map
             closed = end - first > 1 and lines[end - 1].strip("> \t").startswith(token.markup)
             tag = re.split(r"[\s:]", token.info.strip().lower())[0]
@@ -92,9 +95,14 @@ def _split(text: str) -> tuple[list[_Block], str]:
     return blocks, "\n".join(lines)
 
 
+def _fences(text: str, *ignored_rules: str) -> list[Token]:
+    parser = MarkdownIt().disable(["html_block", "inline", *ignored_rules])
+    return [token for token in parser.parse(text) if token.type == "fence"]
+
+
 def _unfenced(text: str, language: str) -> str | None:
     if language == "svg":
-        start, end = re.search(r"<svg\s", text), text.rfind("</svg>")
+        start, end = re.search(r"<svg\s+[\w:]+\s*=", text), text.rfind("</svg>")
         return text[start.start() : end + len("</svg>")] if start and start.end() < end else None
     with contextlib.suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         code_only = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Call

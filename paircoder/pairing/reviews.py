@@ -10,7 +10,9 @@ _DRESSING = r"[\s*_`#]*"
 _ACCEPT = re.compile(
     rf"{_DRESSING}((final )?verdict{_DRESSING}:{_DRESSING})?\[NOERROR\][\s*_`.]*", re.IGNORECASE
 )
-_REVISE = re.compile(r"[*_`]*(verdict[*_]*:[*_ ]*)?\[REVISE\][*_`.]*$", re.IGNORECASE)
+_REVISE = re.compile(
+    r"(#+ )?[*_`]*((final )?verdict[*_]*:[*_` ]*)?\[REVISE\][*_`.]*$", re.IGNORECASE
+)
 _NUMBERED = re.compile(r"^ {0,2}(?:\*\*)?\d{1,2}[.)](?:\*\*)?[ \t]+", re.MULTILINE)
 _BULLETED = re.compile(r"^[-*•][ \t]+", re.MULTILINE)
 _LONGEST_VERDICT_LINE = 60

@@ -128,7 +128,8 @@ class Provider:
     def _usage(self, counted: Any, seconds: float) -> Usage:
         dollars = None
         if counted and self.priced:
-            dollars = sum(self._litellm.cost_per_token(model=self._model, usage_object=counted))
+            with contextlib.suppress(Exception):  # a reply is worth more than its price
+                dollars = sum(self._litellm.cost_per_token(model=self._model, usage_object=counted))
         return Usage(
             calls=1,
             input_tokens=counted.prompt_tokens if counted else 0,

@@ -57,8 +57,9 @@ def choose_seats(
 
     The partner's endpoint is the first seat's unless given. An empty one means its provider's.
     """
-    if not model and (model := default_model()) == BUILTIN and api_base and not partner:
+    if api_base and not (model or partner) and default_model() == BUILTIN:
         raise InputError("An endpoint needs a model's name too. Give --model or PAIRCODER_MODEL.")
+    model = model or default_model()
     key_from: KeySource = "environment" if api_base is None else "PAIRCODER_API_KEY"
     api_base = environment_endpoint() if api_base is None else api_base
     first = seat_at(model, api_base, key_from)

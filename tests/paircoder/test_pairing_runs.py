@@ -2,7 +2,7 @@
 
 import pytest
 
-from paircoder import Budget, File, InputError, Task, Token, check, events
+from paircoder import Budget, File, InputError, Limits, Task, Token, acts, check, events
 from tests.endpoint import ACCEPT, Reply, program, revise
 from tests.paircoder.samples import (
     BAR,
@@ -19,6 +19,8 @@ from tests.paircoder.samples import (
     run_at,
     svg,
 )
+
+ENDLESS = "import time\n\nwhile True:\n    time.sleep(1)"
 
 
 def roles(endpoint):
@@ -165,3 +167,19 @@ def test_a_spent_budget_still_verifies_the_program_it_paid_for(endpoint):
     state = run_at(endpoint, budget=Budget(tokens=5)).finish()
     assert state.ending.reason == "The budget of 5 tokens is spent."
     assert (len(endpoint.requests), state.result.evidence.output) == (1, "hello\n")
+
+
+def test_an_endless_loop_is_reported_and_the_next_round_works(endpoint):
+    endpoint.script(program(ENDLESS), revise("End the loop."), program(HELLO), ACCEPT)
+    state = run_at(endpoint, limits=Limits(seconds=2)).finish()
+    assert "2 s" in state.rounds[0].evidence.errors[0].message
+    assert state.result.evidence.output == "hello\n"
+
+
+def test_stop_does_not_wait_for_a_program_to_finish(endpoint):
+    endpoint.script(program(ENDLESS))
+    run = run_at(endpoint, limits=Limits(seconds=3600))
+    for news in run:
+        if isinstance(news, events.Wrote):
+            acts.stop(run.session)
+    assert (run.state.ending.status, run.state.latest.evidence) == ("stopped", None)

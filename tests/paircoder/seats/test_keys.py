@@ -45,11 +45,14 @@ def test_each_seat_has_its_own_model_endpoint_and_key(endpoint, monkeypatch, par
     assert "0123456789" not in stored(run)
 
 
-def test_a_providers_key_does_not_go_to_another_endpoint(endpoint, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    endpoint.script(program(HELLO))
-    run_at(endpoint, mode="single").finish()
-    assert endpoint.requests[0].key == NO_KEY
+@pytest.mark.parametrize("provider", ["openai", "anthropic", "gemini", "openrouter", "hosted_vllm"])
+def test_a_providers_key_does_not_go_to_another_endpoint(endpoint, monkeypatch, provider):
+    for variable in ("OPENAI_API_KEY", f"{provider.upper()}_API_KEY", "ANTHROPIC_AUTH_TOKEN"):
+        monkeypatch.setenv(variable, KEY)
+    pair(GREET, model=f"{provider}/scripted", api_base=endpoint.url).finish()
+    (request,) = endpoint.requests
+    assert NO_KEY in str(request.headers)
+    assert KEY not in str(request)
 
 
 def test_the_environments_key_goes_only_to_the_environments_endpoint(monkeypatch):

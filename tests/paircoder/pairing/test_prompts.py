@@ -1,0 +1,103 @@
+import pytest
+
+import toolchains
+from benchmarks import prompts as benchmark
+from paircoder import Evidence, MemoryStore
+from paircoder import events as e
+from paircoder.pairing.prompts import build
+from paircoder.pairing.state import fold
+from paircoder.pictures import store_picture
+from paircoder.task import Data, Target
+from tests.paircoder.pairing.logs import BRIEF, log_of, passing, played
+from tests.paircoder.samples import flag
+from toolchains import Diagnostic
+
+TARGET, RENDER = (store_picture(MemoryStore(), flag(paper)) for paper in ("white", "grey"))
+WITH_TARGET = BRIEF.model_copy(update={"target": Target(name="flag.png", picture=TARGET)})
+CRASHED = Evidence(ok=False, diagnostics=(Diagnostic(message="NameError: no such", line=1),))
+
+
+def prompt_for(duty, state, seat="A"):
+    return build(duty, seat, state, toolchains.get("matplotlib"))
+
+
+def text_of(prompt):
+    return "\n".join(part for part in prompt.parts if isinstance(part, str))
+
+
+def after(rounds, **settings):
+    return played([passing(0.5, render=RENDER)] * rounds, brief=WITH_TARGET, rounds=99, **settings)
+
+
+@pytest.mark.parametrize("mode", ["pair", "self-refine"])
+@pytest.mark.parametrize(
+    ("duty", "role"), [("write", "Driver"), ("review", "Navigator"), ("test", "Navigator")]
+)
+def test_each_turn_states_the_role_first_and_again_last(mode, duty, role):
+    prompt = prompt_for(duty, after(1, mode=mode))
+    assert prompt.system.startswith(f"You are the {role}")
+    assert f"# Your turn\nYou are now the {role}." in prompt.parts[-1]
+
+
+@pytest.mark.parametrize("duty", ["write", "review"])
+def test_what_stays_the_same_comes_first(duty):
+    early, late = prompt_for(duty, after(1)), prompt_for(duty, after(4), "B")
+    assert (early.system, early.parts[:2]) == (late.system, late.parts[:2])
+    assert "Draw a chart." in late.parts[0]
+    assert late.pictures == [TARGET.preview, RENDER.preview]
+
+
+def test_the_new_driver_gets_the_raw_evidence_and_the_review():
+    text = text_of(prompt_for("write", played([CRASHED]), "B"))
+    assert "- error, line 1: NameError: no such\n  That line is: program_1()" in text
+    assert "1. Fault 1." in text
+    assert "That review was yours" in text
+
+
+def test_a_program_is_never_cut_and_cannot_close_its_own_fence():
+    code = "".join(f"value_{n} = '```{{{{x}}}}'\n" for n in range(20_000))
+    state = played([passing()], brief=BRIEF.model_copy(update={"code": code}))
+    for duty in ("write", "review"):
+        assert f"````python\n{code}````" in text_of(prompt_for(duty, state))
+
+
+def test_earlier_rounds_are_a_digest_of_bounded_size():
+    text = text_of(prompt_for("write", played([CRASHED, passing(0.5), passing(0.6)])))
+    assert "- Round 1 fails (NameError: no such). Review: Fault 1.\n" in text
+    assert "- Round 2 passes, score 0.50. Review: Fault 2.\n" in text
+    assert [f"program_{n}()" in text for n in (1, 2, 3)] == [False, False, True]
+    assert len({len(text_of(prompt_for("write", after(n)))) for n in (20, 40)}) == 1
+
+
+def test_the_digest_keeps_a_review_that_has_no_spaces():
+    review = e.Review(verdict="revise", points=("图例的顺序反了。" * 50,))
+    log = [
+        e.Reviewed(seat=each.seat, review=review) if isinstance(each, e.Reviewed) else each
+        for each in log_of([passing()] * 2)
+    ]
+    assert "Review: 图例的顺序反了。" in text_of(prompt_for("write", fold(log)))
+
+
+def test_full_history_sends_every_round_whole():
+    prompt = prompt_for("write", after(3, memory="full"))
+    assert all(f"program_{n}()" in text_of(prompt) for n in (1, 2, 3))
+    assert len(prompt.pictures) == 4
+
+
+def test_tests_are_written_from_the_task_alone():
+    assert "program_1" not in text_of(prompt_for("test", after(1)))
+
+
+def test_the_driver_is_told_where_the_data_is_and_how_it_begins():
+    data = Data(name="Sales.xlsx", path="data.csv", rows=12, head="month,sold\nJan,3", tail="Sum,9")
+    state = played([], brief=BRIEF.model_copy(update={"data": data}))
+    text = text_of(prompt_for("write", state))
+    assert "`data.csv`, a plain CSV of 12 rows.\nIt begins:\n```\nmonth,sold\nJan,3\n```" in text
+    assert "It ends:\n```\nSum,9\n```" in text
+
+
+def test_five_rounds_stay_within_the_prompt_budget():
+    total = benchmark.measure()
+    assert total.calls == 10
+    assert total.characters <= 48_000
+    assert total.pictures <= 19
