@@ -20,6 +20,10 @@ from toolchains import SetupError
 _BUSY_SECONDS = 30
 
 
+class NewerSession(SetupError):
+    """A later version wrote events that this one does not know."""
+
+
 class SqliteStore:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -74,7 +78,7 @@ class SqliteStore:
         try:
             return [Entry(at, EVENT.validate_json(data)) for at, data in rows]
         except ValidationError:
-            raise SetupError(
+            raise NewerSession(
                 f"Session {session} has events that this PairCoder does not know. Upgrade it."
             ) from None
 

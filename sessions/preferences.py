@@ -2,17 +2,17 @@
 
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
 from paircoder.seats.spec import Seats
-from toolchains import InputError, Limits
+from toolchains import InputError, Limits, SetupError
 from toolchains.record import Record
 
 FILE = "settings.json"
 
 
 class Preferences(Record):
-    seats: Seats | None = None
+    seats: Seats | None = Field(None, min_length=2)
     """The page's seats, once they have been chosen there."""
     limits: Limits = Limits()
 
@@ -23,6 +23,8 @@ class Preferences(Record):
             return cls.model_validate_json(path.read_text("utf-8-sig"))
         except FileNotFoundError:
             return cls()
+        except OSError as unreadable:
+            raise SetupError(f"{path} cannot be read: {unreadable.strerror}.") from None
         except UnicodeDecodeError:
             raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
         except ValidationError as invalid:
@@ -32,5 +34,8 @@ class Preferences(Record):
 
     def save(self, home: Path) -> None:
         draft = home / f"{FILE}.part"
-        draft.write_text(self.model_dump_json(indent=2), "utf-8")
-        draft.replace(home / FILE)
+        try:
+            draft.write_text(self.model_dump_json(indent=2), "utf-8")
+            draft.replace(home / FILE)
+        except OSError as error:
+            raise SetupError(f"{home / FILE} cannot be written: {error.strerror}.") from None

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from paircoder.session import Session
-from sessions.database import SqliteStore
+from sessions.database import NewerSession, SqliteStore
 
 
 @dataclass(frozen=True)
@@ -55,10 +55,7 @@ def newest(store: SqliteStore, limit: int | None = None) -> list[Summary]:
         " from sessions left join summaries on session = id order by created desc limit ?",
         [-1 if limit is None else limit],
     )
-    return [
-        _from_row(row) if row["length"] == row["logged"] else refresh(store, row["id"])
-        for row in list(rows)
-    ]
+    return [_up_to_date(store, row) for row in list(rows)]
 
 
 def refresh(store: SqliteStore, session_id: str) -> Summary:
@@ -69,6 +66,15 @@ def refresh(store: SqliteStore, session_id: str) -> Summary:
     with store.writing() as db:
         db.table("summaries").insert(row, replace=True)
     return summary
+
+
+def _up_to_date(store: SqliteStore, row: dict[str, Any]) -> Summary:
+    try:
+        return _from_row(row) if row["length"] == row["logged"] else refresh(store, row["id"])
+    except NewerSession:  # one such session must not hide all the others
+        title = "Written by a newer PairCoder"
+        known = {"session": row["id"], "title": title, "status": "unreadable"}
+        return _from_row(row | known | {"toolchain": "", "models": "", "rounds": 0, "calls": 0})
 
 
 def _from_row(row: dict[str, Any]) -> Summary:

@@ -1,0 +1,102 @@
+import subprocess
+import sys
+
+import pytest
+from sqlite_utils import Database
+
+from paircoder import SetupError
+from paircoder import events as e
+from sessions import summaries
+from sessions.database import SqliteStore
+from sessions.migrations import migrations
+from tests.paircoder.pairing.logs import log_of, passing
+
+LOG = log_of([passing(0.5)], accept_at=1)
+WRITER = """
+import pathlib, sys
+from paircoder.events import Delayed
+from sessions.database import SqliteStore
+
+print(flush=True)
+input()
+store, number = SqliteStore(pathlib.Path(sys.argv[1])), 0
+while number < 40:
+    note = Delayed(seat=sys.argv[2], reason="", seconds=number)
+    number += store.append("shared", len(store.read("shared")), [note])
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "test.db"
+
+
+def test_a_reader_neither_waits_for_a_writer_nor_sees_half_its_work(path):
+    writer, reader = SqliteStore(path), SqliteStore(path)
+    writer.append("one", 0, LOG)
+    assert reader.db.journal_mode == "wal"
+    with pytest.raises(ZeroDivisionError), writer.writing() as db:
+        db.table("events").delete_where()
+        assert len(reader.read("one")) == len(LOG)
+        raise ZeroDivisionError
+    assert len(writer.read("one")) == len(LOG)
+
+
+def test_a_database_of_the_first_version_is_brought_up_to_date(path):
+    old = Database(path)
+    migrations.apply(old, stop_before="m002_summaries")
+    old["sessions"].insert({"id": "one", "created": 1.0, "length": len(LOG)})
+    old["events"].insert_all(
+        {"session": "one", "position": n, "at": 1.0, "data": event.model_dump_json()}
+        for n, event in enumerate(LOG)
+    )
+    assert not old["summaries"].exists()
+    (summary,) = summaries.newest(SqliteStore(path))
+    assert (summary.session, summary.status, summary.score) == ("one", "accepted", 0.5)
+
+
+def test_a_database_from_a_newer_version_is_refused(path):
+    applied = {"migration_set": "paircoder", "name": "m999_later", "applied_at": "2099"}
+    SqliteStore(path).db["_sqlite_migrations"].insert(applied)
+    with pytest.raises(SetupError, match="newer PairCoder"):
+        SqliteStore(path)
+
+
+def test_a_session_from_a_newer_version_does_not_hide_the_others(path):
+    store = SqliteStore(path)
+    store.append("one", 0, LOG)
+    store.append("later", 0, LOG)
+    store.db["events"].update(("later", 1), {"data": '{"kind": "forked"}'})
+    with pytest.raises(SetupError, match="Upgrade"):
+        store.read("later")
+    listed = [(each.session, each.status) for each in summaries.newest(store)]
+    assert listed == [("later", "unreadable"), ("one", "accepted")]
+
+
+def test_a_file_that_is_no_database_is_named_and_left_alone(path):
+    path.write_text("My notes. " * 100)
+    with pytest.raises(SetupError, match=r"test\.db cannot be used"):
+        SqliteStore(path)
+    assert path.read_text() == "My notes. " * 100
+
+
+def test_a_blob_belongs_to_the_sessions_that_point_at_it(path):
+    store = SqliteStore(path)
+    blob = store.put(b"picture")
+    store.append("one", 0, [e.Verified(evidence=passing(aligned=blob, difference=blob))])
+    assert (store.uses("one", blob), store.uses("another", blob)) == (True, False)
+
+
+def test_two_processes_create_one_database_and_lose_no_append(path):
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    writers = [subprocess.Popen([sys.executable, "-c", WRITER, path, s], **pipes) for s in "AB"]
+    for writer in writers:
+        writer.stdout.readline()
+    for writer in writers:
+        writer.stdin.write(b"\n")
+        writer.stdin.flush()
+    for writer in writers:
+        writer.communicate(timeout=120)
+    notes = [entry.event for entry in SqliteStore(path).read("shared")]
+    for seat in "AB":
+        assert [each.seconds for each in notes if each.seat == seat] == list(range(40))
