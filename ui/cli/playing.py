@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 from typing import NoReturn
 
-from paircoder import Run, Token, acts, exports
+from paircoder import Round, Run, Token, acts, exports
 from paircoder.seats.spec import Seats
 from paircoder.session import Session
 from sessions.runner import Runner
@@ -49,19 +49,7 @@ def _follow(run: Run) -> None:
 def hand_over(runner: Runner, session: Session, out: Path | None, as_json: bool) -> None:
     state, summary = session.state, runner.summary(session)
     if out and state.result:
-        toolchain = runner.crew(session).toolchain
-        stored = [
-            name
-            for name in exports.names(state, state.result, toolchain)
-            if name == "render.png" or not name.startswith("render.")
-        ]
-        write_files(
-            out,
-            {
-                name: exports.export(name, state, state.result, toolchain, runner.store).content
-                for name in stored
-            },
-        )
+        _write_result(runner, session, state.result, out)
     if better := state.outscored_by:
         report_progress(f"Round {better.number} scored higher than the accepted program.")
     if as_json:
@@ -72,3 +60,18 @@ def hand_over(runner: Runner, session: Session, out: Path | None, as_json: bool)
         )
         report_progress(str(state.usage))
         say(f"Written to {out}" if out else state.result.program.rstrip("\n"))
+
+
+def _write_result(runner: Runner, session: Session, result: Round, out: Path) -> None:
+    state, toolchain = session.state, runner.crew(session).toolchain
+    files = {
+        name: exports.export(name, state, result, toolchain, runner.store).content
+        for name in exports.names(state, result, toolchain)
+        if name == "render.png" or not name.startswith("render.")
+    }
+    with contextlib.suppress(OSError):
+        if (out / "data.csv").read_bytes() == files.get("original.csv"):  # the user's own file
+            del files["original.csv"]
+            files["tidied.csv"] = files.pop("data.csv")
+            report_progress("Your data.csv is left as it is. The program was run on tidied.csv.")
+    write_files(out, files)

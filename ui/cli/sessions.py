@@ -10,8 +10,11 @@ from ui.cli.terminal import say, say_json, write_files
 
 
 @click.group()
-def sessions() -> None:
+@options.as_json
+@click.pass_context
+def sessions(context: click.Context, as_json: bool) -> None:
     """List, show and resume past sessions."""
+    context.default_map = {name: {"as_json": as_json} for name in sessions.commands}
 
 
 @sessions.command("list")
