@@ -36,7 +36,7 @@ def sandbox_advice() -> str | None:
         case Level.LANDLOCK if not shutil.which("bwrap"):
             return "Install bubblewrap (Debian: sudo apt-get install bubblewrap)."
         case Level.LANDLOCK:
-            return "User namespaces are refused here. docs/security.md says how to allow them."
+            return "User namespaces are refused here. docs/sandbox.md says how to allow them."
         case Level.NONE:
             return "A sandbox needs Linux 5.13 or later with Landlock, as in a container or a VM."
 

@@ -92,7 +92,8 @@ class StartView:
         ):
             starting.then(None, opened, js=script("router", "openSession"))
         shown = [self._preview, self._target, self._message, self._toolchain]
-        self._target.upload(self.show_target, self._target, shown, **QUIETLY)
+        read = self._target.upload(self.show_target, self._target, shown, **QUIETLY)
+        read.then(None, js=script("drop", "reading"))
         self._preview.clear(self.show_target, None, shown, **QUIETLY)
         self._files["tests"].upload(lambda: "python", None, self._toolchain, **QUIETLY)
         self._files["code"].upload(

@@ -26,10 +26,18 @@ function pastedFile({ clipboardData, target }) {
   return text && target.matches("textarea, input") ? undefined : clipboardData.files[0];
 }
 
+/** While a picture is on its way the zone says so, and Start waits for it. */
+export function reading(busy = false) {
+  document.getElementById("drop").classList.toggle("reading", busy);
+  document.getElementById("begin").disabled = busy;
+}
+
 export function mount(element, trigger) {
   const wanted = (event) => view() === "start" && !event.target.closest?.("#options, #models");
   const highlight = (lit) => document.getElementById("drop").classList.toggle("lit", lit);
   on(element, "click", "[data-clear]", () => trigger("clear"));
+  const arriving = ({ target }) => reading(target.files[0]?.size <= gradio_config.max_file_size);
+  document.getElementById("drop").addEventListener("change", arriving, { capture: true });
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
