@@ -94,6 +94,16 @@ def best_for(text: str, family: str) -> str:
     return min([family, *_in_order()], key=lambda each: len(_lacking(each, text)))
 
 
+def files_in_order() -> list[str]:
+    """Every font file: the fallbacks first, and each family's regular face before its others."""
+    ranked = (
+        path
+        for family in _in_order()
+        for path in sorted(files()[family], key=lambda p: ("Regular" not in p, len(p), p))
+    )
+    return list(dict.fromkeys(ranked))
+
+
 def _in_order() -> list[str]:
     return [name for name in [*fallbacks(), *files()] if not name.startswith("Last Resort")]
 

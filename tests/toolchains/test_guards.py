@@ -185,7 +185,7 @@ def running(mark):
 def starts_a_child(mark, ending):
     return f"""
         import subprocess, sys
-        command = [sys.executable, "-c", "print(); {SLEEP}", {mark!r}]
+        command = [sys.executable, "-c", "print(flush=True); {SLEEP}", {mark!r}]
         try:
             child = subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True)
         except PermissionError:

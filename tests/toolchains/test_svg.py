@@ -144,8 +144,16 @@ def test_pdf_has_real_text_in_the_font_of_the_png(font):
     assert pypdfium2.PdfDocument(made)[0].get_textpage().get_text_range() == "Yield"
 
 
+def test_chinese_in_a_sans_serif_font_stays_sans_serif():
+    text = '<text y="85" font-size="90" font-family="{}">国</text>'
+    fallen_back, named = (draw(text.format(each)) for each in ("sans-serif", "Noto Sans CJK JP"))
+    assert fallen_back.artifacts == named.artifacts
+
+
 def test_chinese_text_reaches_eps():
-    assert b"NotoSansCJK" in draw('<text y="50">国</text>', format="eps").artifacts["eps"]
+    """A box would take as many bytes for a letter of one stroke as for one of thirty."""
+    one, other = (draw(f'<text y="50">{x}</text>', format="eps").artifacts["eps"] for x in "一鬱")
+    assert len(other) > len(one) + 300
 
 
 @pytest.mark.parametrize(

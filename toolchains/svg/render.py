@@ -65,16 +65,15 @@ def _give_viewport(root: Element, size: Size | None) -> None:
 
 def _png(root: Element, size: Size | None) -> bytes:
     width, height = size or (None, None)
-    has_text = bool(elements(root, "text"))
-    bundled = (fonts.SANS, fonts.SERIF, fonts.MONO) if has_text else ()
     sans, serif = fonts.generic()["sans-serif"], fonts.generic()["serif"]
     return resvg_py.svg_to_bytes(
         svg_string=etree.tostring(root, encoding="unicode"),
         width=width,
         height=height,
         dpi=96,
-        skip_system_fonts=not has_text,
-        font_files=[path for family in bundled for path in sorted(fonts.files()[family])],
+        # For a letter that its font lacks, resvg takes the first of these files that has it.
+        skip_system_fonts=True,
+        font_files=fonts.files_in_order() if elements(root, "text") else [],
         # resvg drops text silently unless each generic family names a font that it has.
         font_family=serif,
         serif_family=serif,
