@@ -1,6 +1,6 @@
 """Two agents pair-program against a real toolchain. `docs/python.md` has examples."""
 
-from paircoder import events
+from paircoder import acts, events
 from paircoder.api import Run, check, pair
 from paircoder.events import Event, Token
 from paircoder.evidence.record import Evidence
@@ -29,6 +29,7 @@ __all__ = [
     "Task",
     "Token",
     "Usage",
+    "acts",
     "check",
     "events",
     "pair",

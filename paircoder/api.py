@@ -23,7 +23,10 @@ from toolchains import InputError, Limits
 
 @dataclass(frozen=True)
 class Run:
-    """Iterate over it to play the session. Leaving the loop early stops it."""
+    """Iterate over it to play the session. Leaving the loop early stops it.
+
+    The loop ends when the session does, or when it waits for a person: see `acts`.
+    """
 
     session: Session
     crew: Crew
@@ -55,7 +58,7 @@ class Run:
         return self.state
 
     def resume(self) -> Self:
-        """Reopen a run that was stopped or failed. No finished call is made again."""
+        """Reopen a run that was paused, stopped or failed. No finished call is made again."""
         acts.resume(self.session)
         return self
 

@@ -4,11 +4,13 @@ import hashlib
 from collections.abc import Iterator
 from typing import Protocol
 
+from pydantic import Field
+
 from toolchains.record import Record
 
 
 class Blob(Record):
-    digest: str
+    digest: str = Field(pattern="^[0-9a-f]{64}$")
 
     @classmethod
     def of(cls, content: bytes) -> "Blob":

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from paircoder.background import in_thread
 from paircoder.events import Ended, Verified
 from paircoder.evidence.verify import Bench
+from paircoder.pairing import timer
 from paircoder.pairing.rules import Step, Verify, next_step
 from paircoder.pairing.turns import Turn
 from paircoder.seats.base import Seat
@@ -35,17 +36,29 @@ class Crew:
 async def play(session: Session, crew: Crew) -> None:
     """Anyone may append to the log meanwhile. A step that this makes unwanted is cancelled."""
     crew.toolchain.prepare()
-    while step := next_step(session.catch_up()):
-        desk = Desk(session, wanted=lambda state, step=step: next_step(state) == step)  # type: ignore[misc]
-        taking = asyncio.create_task(_take_or_fail(step, desk, crew))
-        try:
-            while not taking.done() and desk.wanted(session.catch_up()):
-                await asyncio.wait([taking], timeout=_WATCH_SECONDS)
-        finally:
-            taking.cancel()
-            await asyncio.wait([taking])
-        if not taking.cancelled():
-            taking.result()
+    while has_work(session):
+        timer.ring_if_due(session)
+        if step := next_step(session.state):
+            await _see_through(step, session, crew)
+        else:
+            await asyncio.sleep(_WATCH_SECONDS)  # it is a person's turn, and the timer runs
+
+
+def has_work(session: Session) -> bool:
+    return bool(next_step(session.catch_up()) or timer.deadline(session.log, session.state))
+
+
+async def _see_through(step: Step, session: Session, crew: Crew) -> None:
+    desk = Desk(session, wanted=lambda state: next_step(state) == step)
+    taking = asyncio.create_task(_take_or_fail(step, desk, crew))
+    try:
+        while not taking.done() and desk.wanted(session.catch_up()):
+            await asyncio.wait([taking], timeout=_WATCH_SECONDS)
+    finally:
+        taking.cancel()
+        await asyncio.wait([taking])
+    if not taking.cancelled():
+        taking.result()
 
 
 async def _take(step: Step, desk: Desk, crew: Crew) -> None:

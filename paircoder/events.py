@@ -7,10 +7,12 @@ from pydantic import Field, TypeAdapter
 
 from paircoder.blobs import Blob
 from paircoder.evidence.record import Evidence
+from paircoder.pairing.pins import Pin
 from paircoder.seats.spec import SeatId, SeatSpec
 from paircoder.settings import Settings
 from paircoder.task import Brief
 from paircoder.usage import Usage
+from toolchains import Limits
 from toolchains.record import Record
 
 Duty = Literal["write", "review", "test"]
@@ -33,6 +35,8 @@ class Review(Record):
     remark: str = ""
     overruled: bool = False
     """The Navigator accepted a program that had failed, which only a person may do."""
+    line: int | None = None
+    """The line that a person points at."""
 
 
 class Started(Record):
@@ -100,6 +104,9 @@ class Wrote(Record):
     remark: str = ""
     seconds: float = 0
     """The time that a seat took without a model."""
+    by_hand: bool = False
+    """A person wrote it: in their own seat, or in place of whoever sits there."""
+    pins: tuple[Pin, ...] = ()
 
 
 class Verified(Record):
@@ -108,9 +115,12 @@ class Verified(Record):
 
 
 class Reviewed(Record):
+    """A person's review replaces any that the round already has."""
+
     kind: Literal["reviewed"] = "reviewed"
     seat: SeatId
     review: Review
+    by_hand: bool = False
 
 
 class Switched(Record):
@@ -135,6 +145,127 @@ class Resumed(Record):
     kind: Literal["resumed"] = "resumed"
 
 
+class Paused(Record):
+    """A turn that has begun is finished first."""
+
+    kind: Literal["paused"] = "paused"
+
+
+class Stepped(Record):
+    """One turn may be taken."""
+
+    kind: Literal["stepped"] = "stepped"
+
+
+class Interrupted(Record):
+    """A person is about to drive or review. A turn that has begun is dropped."""
+
+    kind: Literal["interrupted"] = "interrupted"
+    text: str = ""
+    """As much of the reply as had arrived."""
+
+
+class Said(Record):
+    """A standing request."""
+
+    kind: Literal["said"] = "said"
+    text: str
+
+
+class Withdrew(Record):
+    kind: Literal["withdrew"] = "withdrew"
+    text: str
+
+
+class Released(Record):
+    kind: Literal["released"] = "released"
+    pins: tuple[Pin, ...]
+
+
+class Restored(Record):
+    """Opens a round that is a copy of an earlier one, with its evidence and review."""
+
+    kind: Literal["restored"] = "restored"
+    round: int
+
+
+class Chose(Record):
+    kind: Literal["chose"] = "chose"
+    round: int
+
+
+class Reconfigured(Record):
+    kind: Literal["reconfigured"] = "reconfigured"
+    settings: Settings
+
+
+class Rebriefed(Record):
+    kind: Literal["rebriefed"] = "rebriefed"
+    prompt: str
+
+
+class TimeUp(Record):
+    """The timer rang. The roles switch after the next review."""
+
+    kind: Literal["time_up"] = "time_up"
+
+
+class AskedForHint(Record):
+    """The coach reviews the same program again, more specifically."""
+
+    kind: Literal["asked_for_hint"] = "asked_for_hint"
+
+
+class Planted(Record):
+    """Round 1 has a fault, put there for a student to spot."""
+
+    kind: Literal["planted"] = "planted"
+    line: int
+    original: str
+    hints: tuple[str, ...]
+
+
+class Hinted(Record):
+    """The student has not found the planted fault yet, and reviews again."""
+
+    kind: Literal["hinted"] = "hinted"
+    text: str
+
+
+class Forked(Record):
+    """The events before this one are the parent's. The fork begins paused."""
+
+    kind: Literal["forked"] = "forked"
+    parent: str
+
+
+class Imported(Record):
+    """The events before this one came from elsewhere, so its endpoints and limits are suspect."""
+
+    kind: Literal["imported"] = "imported"
+    limits: Limits
+
+
+class Confirmed(Record):
+    """The owner allows the endpoints that an imported session names."""
+
+    kind: Literal["confirmed"] = "confirmed"
+
+
+class Labelled(Record):
+    kind: Literal["labelled"] = "labelled"
+    title: str
+    tags: tuple[str, ...]
+
+
+class Noted(Record):
+    """A note on the turn that ended at `position`. An empty one removes it."""
+
+    kind: Literal["noted"] = "noted"
+    position: int
+    text: str
+
+
 Event = (
     Started
     | Asked
@@ -150,6 +281,25 @@ Event = (
     | Reseated
     | Ended
     | Resumed
+    | Paused
+    | Stepped
+    | Interrupted
+    | Said
+    | Withdrew
+    | Released
+    | Restored
+    | Chose
+    | Reconfigured
+    | Rebriefed
+    | TimeUp
+    | AskedForHint
+    | Planted
+    | Hinted
+    | Forked
+    | Imported
+    | Confirmed
+    | Labelled
+    | Noted
 )
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
 

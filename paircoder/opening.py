@@ -3,7 +3,7 @@
 from paircoder.blobs import blobs_in
 from paircoder.events import Started
 from paircoder.seats.abilities import BUILTIN_CANNOT_TEST, builtin_cannot_drive
-from paircoder.seats.spec import Seats
+from paircoder.seats.spec import Seats, SeatSpec
 from paircoder.session import Session
 from paircoder.settings import Settings
 from paircoder.store import MemoryStore, Store
@@ -26,8 +26,14 @@ def open_session(
             )
         if settings.mode == "single":
             raise InputError("Test first needs a Navigator, which single mode does not have.")
-        if seats["B" if settings.mode == "pair" else "A"].builtin:
-            raise InputError(BUILTIN_CANNOT_TEST)
+        check_tester(seats["B" if settings.mode == "pair" else "A"])
     for blob in blobs_in(brief):
         store.put(staged.get(blob))
     return Session.create(store, Started(brief=brief, settings=settings, seats=seats)), toolchain
+
+
+def check_tester(navigator: SeatSpec) -> None:
+    if navigator.builtin:
+        raise InputError(BUILTIN_CANNOT_TEST)
+    if navigator.human:
+        raise InputError("Test first needs a model as Navigator. Give your own tests as a file.")

@@ -3,6 +3,7 @@
 import io
 
 from PIL import Image
+from pydantic import PositiveInt
 
 from paircoder.blobs import Blob, Blobs
 from toolchains.record import Record
@@ -17,8 +18,8 @@ class Picture(Record):
     """With its transparency."""
     preview: Blob
     """As it looks on white, at a moderate size."""
-    width: int
-    height: int
+    width: PositiveInt
+    height: PositiveInt
 
 
 def store_picture(blobs: Blobs, image: Image.Image, png: bytes | None = None) -> Picture:

@@ -2,13 +2,19 @@
 
 import secrets
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from paircoder.events import Event, Started, Token
-from paircoder.pairing.state import State, apply, fold
+from paircoder.events import Event, Token
+from paircoder.pairing.fold import apply, fold
+from paircoder.pairing.state import State
 from paircoder.store import Entry, Store
 from toolchains import InputError
+
+
+class Deleted(InputError):
+    pass
 
 
 class Session:
@@ -24,9 +30,14 @@ class Session:
         self._lock = threading.RLock()
 
     @classmethod
-    def create(cls, store: Store, started: Started) -> "Session":
-        while not store.append(session_id := secrets.token_hex(5), 0, [started]):
-            pass
+    def create(
+        cls, store: Store, *events: Event, after: Sequence[Entry] = (), wanted_id: str = ""
+    ) -> "Session":
+        """A new session. Its log begins with `Started`: in `events`, or inherited in `after`."""
+        log = [*after, *(Entry(time.time(), event) for event in events)]
+        session_id = wanted_id or secrets.token_hex(5)
+        while not store.adopt(session_id, log):
+            session_id = secrets.token_hex(5)
         return cls(store, session_id)
 
     def catch_up(self) -> State:
@@ -42,9 +53,13 @@ class Session:
         """Append what `decide` makes of the latest state. If another writer is first, ask again."""
         with self._lock:
             while events := decide(self.catch_up()):
-                if self.store.append(self.id, len(self.log), events):
-                    self.catch_up()
+                length = len(self.log)
+                appended = self.store.append(self.id, length, events)
+                self.catch_up()
+                if appended:
                     return
+                if len(self.log) == length:
+                    raise Deleted(f"Session {self.id} has been deleted.")
 
     def tell(self, news: Event | Token) -> None:
         for listener in tuple(self.listeners):  # another thread may be leaving

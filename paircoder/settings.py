@@ -14,11 +14,16 @@ R = TypeVar("R", bound=Record)
 class Settings(Record):
     mode: Literal["pair", "single", "self-refine"] = "pair"
     rounds: int = Field(4, ge=1, le=1000)
-    switch: str = Field("err1", pattern=r"^((err|fixed)[1-9][0-9]{0,3}|none)$")
-    """`errN`: after N requests to revise in a row. `fixedN`: every N rounds. `none`: never."""
+    switch: str = Field("err1", pattern=r"^((err|fixed|time)[1-9][0-9]{0,3}|none)$")
+    """`errN`: after N requests to revise in a row. `fixedN`: every N rounds.
+    `timeN`: at the first review after N seconds. `none`: never."""
     test_first: bool = False
     memory: Literal["digest", "full"] = "digest"
     """What the agents are told of earlier rounds."""
+    approval: bool = False
+    """Each turn waits for a person to allow it."""
+    coach: bool = False
+    """The Navigator asks and hints, and never gives the solution."""
     budget: Budget = Budget()
     limits: Limits = Limits()
 
@@ -30,5 +35,5 @@ def checked(record: type[R], **values: Any) -> R:
     except ValidationError as invalid:
         error = invalid.errors()[0]
         name = " ".join(map(str, error["loc"]))
-        advice = "use errN, fixedN or none" if name == "switch" else error["msg"]
+        advice = "use errN, fixedN, timeN or none" if name == "switch" else error["msg"]
         raise InputError(f"{error['input']!r} will not do for {name}: {advice}.") from None

@@ -21,6 +21,9 @@ class Store(Blobs, Protocol):
     def append(self, session: str, position: int, events: Sequence[Event]) -> bool:
         """Add all of the events, unless the log no longer has exactly `position` entries."""
 
+    def adopt(self, session: str, log: Sequence[Entry]) -> bool:
+        """Begin a session with entries that have their times already, unless it exists."""
+
     def read(self, session: str, position: int = 0) -> list[Entry]:
         """The log from `position` on."""
 
@@ -38,6 +41,9 @@ class MemoryStore:
                 return False
             log.extend([Entry(time.time(), event) for event in events])
             return True
+
+    def adopt(self, session: str, log: Sequence[Entry]) -> bool:
+        return self._logs.setdefault(session, entries := list(log)) is entries
 
     def read(self, session: str, position: int = 0) -> list[Entry]:
         return self._logs.get(session, [])[position:]

@@ -47,7 +47,7 @@ class Task:
 class Target(Record):
     name: str
     picture: Picture
-    shrunk_by: float = 1
+    shrunk_by: float = Field(1, ge=1)
 
 
 class Data(Record):

@@ -15,11 +15,14 @@ class Limits(Record):
     picture_megapixels: float = Field(100, gt=0, title="Picture, megapixels")
     program_mb: float = Field(1, gt=0, title="Program, MB")
     data_mb: float = Field(200, gt=0, title="Data file, MB")
+    bundle_mb: float = Field(1000, gt=0, title="Imported bundle, MB")
     seconds: float = Field(60, gt=0, le=86_400, title="One verification, seconds")
     memory_gb: float = Field(4, gt=0, le=4096, title="One verification, GB of memory")
     output_mb: float = Field(1, gt=0, title="One verification, MB printed")
 
-    def check_size(self, name: str, size: int, kind: Literal["picture", "program", "data"]) -> None:
+    def check_size(
+        self, name: str, size: int, kind: Literal["picture", "program", "data", "bundle"]
+    ) -> None:
         limit = getattr(self, f"{kind}_mb")
         if size > limit * MB:
             raise InputError(

@@ -33,6 +33,8 @@ def sandbox_advice() -> str | None:
     match sandbox.level():
         case Level.FULL:
             return None
+        case level if level == os.environ.get("PAIRCODER_SANDBOX"):
+            return "PAIRCODER_SANDBOX asks for this. Unset it to get the best that there is."
         case Level.LANDLOCK if not shutil.which("bwrap"):
             return "Install bubblewrap (Debian: sudo apt-get install bubblewrap)."
         case Level.LANDLOCK:
@@ -83,12 +85,13 @@ def _guarantees() -> list[Item]:
     confined, whole = level is not Level.NONE, level is Level.FULL
     held = {
         "A program gets no keys in its environment": True,
-        "It is ended at its limits of time, memory and output": True,
+        "It is ended at its limits of time, memory and output"
+        + ", unless it detaches" * (not confined): True,
         "It cannot read your files": confined,
         "It cannot write outside its folder": confined,
         "It cannot reach the network": confined,
         "Nothing that it starts outlives it": confined,
-        "It cannot tell which files and processes exist": whole,
+        "It cannot tell which files and processes you have": whole,
         "It cannot fill the disk": whole,
     }
     advice = sandbox_advice()

@@ -42,5 +42,10 @@ class Evidence(Record):
         if self.tests:
             words.append(f"{self.tests.passed} of {self.tests.total} tests")
         if self.ok and self.score is not None:
-            words.append(f"score {self.score:.2f}")
+            words.append(f"score {two_places(self.score)}")
         return ", ".join(words)
+
+
+def two_places(score: float) -> str:
+    """Only a perfect score reads as one."""
+    return f"{score if score >= 1 else min(score, 0.99):.2f}"

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
-from paircoder.events import Ended, Switched
+from paircoder.events import Duty, Ended, Hinted, Switched, Wrote
 from paircoder.pairing.state import Round, State
 from paircoder.pairing.turns import MOST_ATTEMPTS, Turn
-from paircoder.seats.abilities import builtin_cannot_drive
+from paircoder.seats.abilities import builtin_cannot_go_on
+from paircoder.seats.spec import SeatId
+from paircoder.teaching import spotting
 
 
 @dataclass(frozen=True)
@@ -13,41 +15,76 @@ class Verify:
     round: int
 
 
-Step = Turn | Verify | Switched | Ended
+Step = Turn | Verify | Switched | Ended | Hinted | Wrote
 
 
 def next_step(state: State) -> Step | None:
+    """What is due, unless it is a turn that waits for a person: to take it, or to allow it."""
+    step = due(state)
+    if isinstance(step, Turn):
+        seat = state.seats[step.seat]
+        if seat.human or state.held or seat.endpoint in state.unconfirmed:
+            return None
+    return step
+
+
+def due(state: State) -> Step | None:
     latest, settings = state.latest, state.settings
     if state.ending:
         return None
     if settings.test_first and state.navigator_tests is None:
-        return _out_of_means(state) or Turn("test", state.navigator, round=0)
+        return _turn("test", state.navigator, 0, state)
     if latest is None:
-        return _out_of_means(state) or Turn("write", state.driver, round=1)
+        return _turn("write", state.driver, 1, state)
     if latest.evidence is None:
         return Verify(latest.number)
-    if settings.mode == "single":
-        return _without_review(latest, state)
-    if latest.review is None:
-        return _out_of_means(state) or Turn("review", state.navigator, latest.number)
-    if latest.accepted:
-        return Ended(status="accepted", reason=f"The Navigator accepted round {latest.number}.")
-    if latest.number >= settings.rounds:
-        return Ended(status="exhausted", reason="The last round ended with a request to revise.")
+    if state.planted and (latest.review or latest.number > 1):
+        return spotting.judge(state, state.planted)
+    if latest.review is None and settings.mode != "single":
+        return _turn("review", state.navigator, latest.number, state)
+    if ending := _ending(latest, state):
+        return ending
     if _switch_is_due(state):
         return _out_of_means(state) or Switched(driver=state.navigator)
-    return _out_of_means(state) or Turn("write", state.driver, latest.number + 1)
+    return _turn("write", state.driver, latest.number + 1, state)
+
+
+def _turn(duty: Duty, seat: SeatId, number: int, state: State) -> Turn | Ended:
+    """A person's turn costs nothing."""
+    ending = None if state.seats[seat].human else _out_of_means(state)
+    return ending or Turn(duty, seat, number, state.revision)
+
+
+def _ending(latest: Round, state: State) -> Ended | None:
+    room = latest.number < state.settings.rounds
+    if state.unanswered and room:
+        return None
+    if latest.accepted:
+        who = "A person" if latest.reviewed_by_hand else "The Navigator"
+        return Ended(status="accepted", reason=f"{who} accepted round {latest.number}.")
+    if latest.review is None:
+        # In single mode, the user's own program is not the one call.
+        uncalled = latest.author is None and room and not state.seats[state.driver].builtin
+        return None if uncalled else _without_review(latest)
+    if not room:
+        return Ended(status="exhausted", reason="The last round ended with a request to revise.")
+    return None
 
 
 def _switch_is_due(state: State) -> bool:
     policy = state.settings.switch
-    if state.settings.mode != "pair" or policy == "none":
+    unable = {
+        name for name, seat in state.seats.items() if seat.builtin and builtin_cannot_go_on(state)
+    }
+    if state.settings.mode != "pair" or state.navigator in unable:
         return False
-    if state.seats[state.navigator].builtin and builtin_cannot_drive(state.brief):
-        return False
+    if state.driver in unable:
+        return True
     if policy.startswith("err"):
         return state.objections >= int(policy.removeprefix("err"))
-    return state.rounds_since_switch >= int(policy.removeprefix("fixed"))
+    if policy.startswith("fixed"):
+        return state.rounds_since_switch >= int(policy.removeprefix("fixed"))
+    return policy.startswith("time") and state.timer == "switch"
 
 
 def _out_of_means(state: State) -> Ended | None:
@@ -59,10 +96,7 @@ def _out_of_means(state: State) -> Ended | None:
     return None
 
 
-def _without_review(only: Round, state: State) -> Step:
-    can_write = state.settings.rounds > 1 and not state.seats[state.driver].builtin
-    if only.author is None and can_write:  # the user's own program is not the one call
-        return _out_of_means(state) or Turn("write", state.driver, only.number + 1)
+def _without_review(only: Round) -> Ended:
     if only.evidence and only.evidence.ok:
         return Ended(status="accepted", reason="The program passed. Single mode has no review.")
     return Ended(status="exhausted", reason="The program failed. Single mode has no second try.")

@@ -1,12 +1,11 @@
-"""Where a pairing session stands: a pure fold over its events."""
+"""Where a pairing session stands. `fold.py` works it out from the events."""
 
-import functools
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any, assert_never
+from dataclasses import dataclass, field
+from typing import Literal
 
 from paircoder import events as e
 from paircoder.evidence.record import Evidence
+from paircoder.pairing.pins import Pin, complaints
 from paircoder.seats.spec import SeatId, Seats, other
 from paircoder.settings import Settings
 from paircoder.task import Brief
@@ -25,18 +24,29 @@ class Round:
     evidence: Evidence | None = None
     review: e.Review | None = None
     reviewer: SeatId | None = None
+    by_hand: bool = False
+    reviewed_by_hand: bool = False
 
     @property
     def accepted(self) -> bool:
         return self.review is not None and self.review.verdict == "accept"
 
     @property
-    def merit(self) -> tuple[bool, float, int]:
-        """Passing first, then score, then recency."""
-        assert self.evidence
-        tests = self.evidence.tests
-        share_passed = tests.passed / max(1, tests.total) if tests else 0
-        return self.evidence.ok, self.evidence.score or share_passed, self.number
+    def share_passed(self) -> float:
+        tests = self.evidence.tests if self.evidence else None
+        return tests.passed / max(1, tests.total) if tests else 0
+
+    @property
+    def closeness(self) -> float:
+        """To the target, or else to passing the tests."""
+        return (self.evidence and self.evidence.score) or self.share_passed
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    answered_in: int | None = None
+    """The first round that was written with it in view."""
 
 
 @dataclass(frozen=True)
@@ -50,11 +60,41 @@ class State:
     rounds_since_switch: int = 0
     objections: int = 0
     """Requests to revise in a row, since the last switch."""
+    timer: Literal["running", "rang", "switch"] = "running"
     rejections: tuple[str, ...] = ()
     """Why each reply so far to the present turn was of no use."""
     blind: frozenset[SeatId] = frozenset()
     usage: Usage = Usage()  # noqa: RUF009
     ending: e.Ended | None = None
+
+    hold: Literal["paused", "editing"] | None = None
+    granted: bool = False
+    """The present turn may be taken, or finished, whatever holds the session."""
+    revision: int = 0
+    """Counts the acts that change what the present turn is about."""
+    version: int = 0
+    """Counts programs and reviews, so that an act can say which it had seen."""
+    requests: tuple[Request, ...] = ()
+    pins: tuple[Pin, ...] = ()
+    last_override: int = 0
+    """The last round that a person wrote or restored in the Driver's place."""
+    chosen: int | None = None
+    unconfirmed: frozenset[str] = frozenset()
+    """Endpoints that came with an imported session."""
+
+    hints: tuple[str, ...] = ()
+    """What the student has been told since they last made progress."""
+    planted: e.Planted | None = None
+
+    name: str = ""
+    tags: tuple[str, ...] = ()
+    notes: dict[int, str] = field(default_factory=dict)
+    ancestors: tuple[str, ...] = ()
+    """The sessions that this one was forked from, the parent last."""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.brief.title
 
     @property
     def navigator(self) -> SeatId:
@@ -65,69 +105,47 @@ class State:
         return self.rounds[-1] if self.rounds else None
 
     @property
+    def held(self) -> bool:
+        return (self.hold is not None or self.settings.approval) and not self.granted
+
+    @property
+    def unanswered(self) -> bool:
+        return any(request.answered_in is None for request in self.requests)
+
+    @property
+    def wishes_since(self) -> int:
+        """The first round that reflects all that a person has asked for or changed, or 0."""
+        return max([self.last_override, *(each.answered_in or 0 for each in self.requests)])
+
+    @property
     def best(self) -> Round | None:
-        eligible = [each for each in self.rounds if each.evidence and not each.evidence.pasted]
-        return max(eligible, key=lambda each: each.merit, default=None)
+        """Passing first, then a person's wishes, then closeness, then recency."""
+        since = self.wishes_since
+
+        def merit(each: Round) -> tuple[bool, bool, float, int]:
+            # A request may lead away from the target, so closeness to that no longer counts.
+            closeness = each.share_passed if self.requests else each.closeness
+            return (
+                bool(each.evidence and each.evidence.ok),
+                each.number >= since,
+                closeness,
+                each.number,
+            )
+
+        ranked = sorted(self.rounds, key=merit, reverse=True)
+        sound = (each for each in ranked if each.evidence and not each.evidence.pasted)
+        return next((each for each in sound if not complaints(self.pins, each.program)), None)
 
     @property
     def result(self) -> Round | None:
-        """The program that was accepted, or else the best."""
+        """The program that a person chose, or that was accepted, or else the best."""
+        if self.chosen:
+            return self.rounds[self.chosen - 1]
         return self.latest if self.latest and self.latest.accepted else self.best
 
     @property
     def outscored_by(self) -> Round | None:
-        """An earlier round that scores above the accepted one."""
-        return self.best if self.best is not self.result else None
-
-
-def fold(events: Iterable[e.Event]) -> State:
-    started, *later = events
-    assert isinstance(started, e.Started)
-    code = started.brief.code
-    rounds = () if code is None else (Round(1, code, author=None),)
-    first = State(started.brief, started.settings, started.seats, rounds=rounds)
-    return functools.reduce(apply, later, first)
-
-
-def apply(state: State, event: e.Event) -> State:  # noqa: C901
-    match event:
-        case e.Started() | e.Asked() | e.Delayed():
-            return state
-        case e.Blinded():
-            return replace(state, blind=state.blind | {event.seat})
-        case e.Replied():
-            return replace(state, usage=state.usage + event.usage)
-        case e.Rejected():
-            return replace(state, rejections=(*state.rejections, event.reason))
-        case e.WroteTests():
-            return replace(state, navigator_tests=event.tests, rejections=())
-        case e.Wrote():
-            traced = state.seats[event.seat].builtin
-            opened = Round(len(state.rounds) + 1, event.program, event.seat, traced)
-            usage = state.usage + Usage(seconds=event.seconds)
-            return replace(state, rounds=(*state.rounds, opened), usage=usage, rejections=())
-        case e.Verified():
-            usage = state.usage + Usage(seconds=event.evidence.seconds)
-            return replace(_amend(state, evidence=event.evidence), usage=usage)
-        case e.Reviewed():
-            return replace(
-                _amend(state, review=event.review, reviewer=event.seat),
-                rounds_since_switch=state.rounds_since_switch + 1,
-                objections=state.objections + 1 if event.review.verdict == "revise" else 0,
-                rejections=(),
-            )
-        case e.Switched():
-            return replace(state, driver=event.driver, rounds_since_switch=0, objections=0)
-        case e.Reseated():
-            unchanged = {seat for seat in state.blind if state.seats[seat] == event.seats[seat]}
-            return replace(state, seats=event.seats, blind=frozenset(unchanged))
-        case e.Ended():
-            return replace(state, ending=event)
-        case e.Resumed():
-            return replace(state, ending=None, rejections=())
-        case _:
-            assert_never(event)
-
-
-def _amend(state: State, **changes: Any) -> State:
-    return replace(state, rounds=(*state.rounds[:-1], replace(state.rounds[-1], **changes)))
+        """An earlier round that scores above the one that the Navigator accepted."""
+        result, best = self.result, self.best
+        a_persons_choice = self.chosen or (result and result.reviewed_by_hand)
+        return None if a_persons_choice or best is result else best

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 from paircoder.events import Duty, Event, Prompt, Rejected, Replied, Reviewed, Wrote, WroteTests
 from paircoder.pairing import prompts
+from paircoder.pairing.pins import complaints
 from paircoder.pairing.programs import Unusable, read_program
 from paircoder.pairing.reviews import grounded, read_review
 from paircoder.pairing.state import State
 from paircoder.seats.spec import SeatId
+from paircoder.teaching import coach
 from toolchains import Toolchain
 from toolchains.limits import MB
 
@@ -19,6 +21,8 @@ class Turn:
     duty: Duty
     seat: SeatId
     round: int
+    revision: int = 0
+    """When a person changes what a turn is about, it is another turn, and is begun again."""
 
     def prompt(self, state: State, toolchain: Toolchain) -> Prompt:
         return prompts.build(self.duty, self.seat, state, toolchain)
@@ -42,6 +46,8 @@ class Turn:
         program = read_program(text, language, previous=previous)
         if len(program.code.encode()) > (limit := state.settings.limits.program_mb) * MB:
             raise Unusable(f"The program is over the limit of {limit:g} MB.")
+        if undone := complaints(state.pins, program.code):
+            raise Unusable(f"It undid a person's pinned edit. {' '.join(undone[:3])}")
         return Wrote(seat=self.seat, program=program.code, remark=program.remark)
 
     def _review(self, text: str, state: State) -> Reviewed:
@@ -49,4 +55,9 @@ class Turn:
         assert evidence, "a round is verified before it is reviewed"
         # A failure is fault enough, and a vague review is worth asking about only once.
         insist = evidence.ok and not state.rejections
-        return Reviewed(seat=self.seat, review=grounded(read_review(text, insist), evidence))
+        review = read_review(text, insist)
+        if state.settings.coach and coach.gives_away(review, state):
+            if len(state.rejections) + 1 < MOST_ATTEMPTS:
+                raise Unusable(coach.HELD_BACK)
+            review = coach.hint(evidence, len(state.hints), stand_in=True)
+        return Reviewed(seat=self.seat, review=grounded(review, evidence))

@@ -1,5 +1,6 @@
 """What a built-in seat cannot do, and how it says so."""
 
+from paircoder.pairing.state import State
 from paircoder.task import Brief
 
 _CONNECT = "Connect a model: use Models on the page, or --model."
@@ -16,4 +17,15 @@ def builtin_cannot_drive(brief: Brief) -> str | None:
     return None
 
 
+def builtin_cannot_go_on(state: State) -> str | None:
+    if state.requests:
+        return BUILTIN_CANNOT_READ
+    if state.pins:
+        return "The built-in Driver only traces afresh, which would undo your pinned edits."
+    return builtin_cannot_drive(state.brief)
+
+
+BUILTIN_CANNOT_READ = (
+    f"The built-in seats are not a model, and cannot read. Edit the program with Drive. {_CONNECT}"
+)
 BUILTIN_CANNOT_TEST = f"The built-in Navigator is not a model, and cannot write tests. {_CONNECT}"

@@ -5,11 +5,13 @@ import time
 from paircoder.background import in_thread
 from paircoder.events import Ended, Event, Review, Reviewed, Wrote
 from paircoder.evidence.record import Evidence
+from paircoder.pairing.state import State
 from paircoder.pairing.turns import Turn
 from paircoder.seats import tracing
-from paircoder.seats.abilities import builtin_cannot_drive
+from paircoder.seats.abilities import builtin_cannot_go_on
 from paircoder.session import Desk
 from paircoder.task import Brief
+from paircoder.teaching import coach
 
 _GOOD_ENOUGH = 0.9
 
@@ -19,9 +21,19 @@ class BuiltinSeat:
         if turn.duty == "write":
             desk.record(await _trace(turn, desk))
         else:
-            evidence = desk.state.rounds[-1].evidence
-            assert evidence, "a round is verified before it is reviewed"
-            desk.record(Reviewed(seat=turn.seat, review=review(evidence, desk.state.brief)))
+            desk.record(Reviewed(seat=turn.seat, review=_review_latest(desk.state)))
+
+
+def _review_latest(state: State) -> Review:
+    evidence = state.rounds[-1].evidence
+    assert evidence, "a round is verified before it is reviewed"
+    plain = review(evidence, state.brief)
+    if plain.verdict == "accept":
+        return plain
+    if evidence.ok and state.wishes_since:
+        remark = "It differs from the target, which a built-in seat takes to be what you meant."
+        return Review(verdict="accept", remark=remark)
+    return coach.hint(evidence, len(state.hints)) if state.settings.coach else plain
 
 
 def review(evidence: Evidence, brief: Brief) -> Review:
@@ -40,7 +52,7 @@ def review(evidence: Evidence, brief: Brief) -> Review:
 
 async def _trace(turn: Turn, desk: Desk) -> Event:
     state = desk.state
-    if reason := builtin_cannot_drive(state.brief):
+    if reason := builtin_cannot_go_on(state):
         return Ended(status="exhausted", reason=reason)
     assert state.brief.target
     png = desk.session.store.get(state.brief.target.picture.png)

@@ -7,7 +7,7 @@ from paircoder.pairing.turns import Turn
 from paircoder.seats.failures import PictureRefused, Transient
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.provider import Provider
-from paircoder.seats.spec import SeatId, SeatSpec
+from paircoder.seats.spec import SeatSpec
 from paircoder.session import Desk
 from toolchains import Toolchain
 
@@ -31,7 +31,7 @@ class ModelSeat:
             if prompt.pictures and provider.lacks_vision:
                 raise PictureRefused(f"{self._spec.model} is known to take no pictures.")
             desk.record(Asked(seat=turn.seat, duty=turn.duty, prompt=prompt))
-            reply = await _ask_patiently(provider, prompt, turn.seat, desk)
+            reply = await _ask_patiently(provider, prompt, turn, desk)
         except PictureRefused as refusal:
             desk.record(Blinded(seat=turn.seat, reason=str(refusal)))
         else:
@@ -39,9 +39,13 @@ class ModelSeat:
             desk.record(reply, turn.read(reply, desk.state, self._toolchain))
 
 
-async def _ask_patiently(provider: Provider, prompt: Prompt, seat: SeatId, desk: Desk) -> Replied:
+async def _ask_patiently(provider: Provider, prompt: Prompt, turn: Turn, desk: Desk) -> Replied:
+    seat = turn.seat
+    may_be_held_back = turn.duty == "review" and desk.state.settings.coach
+
     def stream(text: str, reasoning: bool) -> None:
-        desk.session.tell(Token(seat, text, reasoning))
+        if not may_be_held_back:
+            desk.session.tell(Token(seat, text, reasoning))
 
     waits = iter(RETRY_SECONDS)
     while True:

@@ -10,7 +10,7 @@ from toolchains.record import Record
 SeatId = Literal["A", "B"]
 KeySource = Literal["environment", "PAIRCODER_API_KEY", "PAIRCODER_PARTNER_API_KEY", "typed"]
 
-BUILTIN = "builtin"
+BUILTIN, HUMAN = "builtin", "human"
 DEFAULT_MODELS = {
     "ANTHROPIC_API_KEY": "anthropic/claude-sonnet-5",
     "OPENAI_API_KEY": "openai/gpt-5.5",
@@ -20,17 +20,30 @@ DEFAULT_MODELS = {
 
 class SeatSpec(Record):
     model: str = BUILTIN
-    """`builtin`, or any name that litellm takes."""
+    """`builtin`, `human`, or any name that litellm takes."""
     api_base: str | None = None
     key_from: KeySource = "environment"
     """`environment` is the provider's own key, or `PAIRCODER_API_KEY` at `PAIRCODER_API_BASE`."""
+    name: str = ""
+    """A person's, for the page and the debrief."""
 
     @property
     def builtin(self) -> bool:
         return self.model == BUILTIN
 
     @property
+    def human(self) -> bool:
+        return self.model == HUMAN
+
+    @property
+    def endpoint(self) -> str | None:
+        """litellm also takes an address as some providers' model name."""
+        return self.api_base or (self.model if "://" in self.model else None)
+
+    @property
     def label(self) -> str:
+        if self.human:
+            return self.name or "a person"
         return "built-in, not a model" if self.builtin else self.model
 
 
@@ -76,18 +89,21 @@ def reseat(seats: Seats, model: str | None, partner: str | None, api_base: str |
 
     def moved(name: SeatId, seat: SeatSpec) -> SeatSpec:
         chosen = models[name] or seat.model
+        if chosen == HUMAN and seat.human:
+            return seat
         if api_base is not None:
             return seat_at(chosen, api_base, "PAIRCODER_API_KEY")
         # A key that was typed into a page is not in this process.
         key_from = "environment" if seat.key_from == "typed" else seat.key_from
-        return seat_at(chosen, environment_endpoint() if seat.builtin else seat.api_base, key_from)
+        endpoint = environment_endpoint() if seat.builtin or seat.human else seat.api_base
+        return seat_at(chosen, endpoint, key_from)
 
     return {name: moved(name, seat) for name, seat in seats.items()}
 
 
 def seat_at(model: str, api_base: str | None, key_from: KeySource = "environment") -> SeatSpec:
     model, api_base = model.strip() or BUILTIN, (api_base or "").strip()
-    if model == BUILTIN or not api_base:
+    if model in (BUILTIN, HUMAN) or not api_base:
         return SeatSpec(model=model)
     return SeatSpec(model=model, api_base=_clean_endpoint(api_base), key_from=key_from)
 

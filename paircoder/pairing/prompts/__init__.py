@@ -51,13 +51,15 @@ def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain) -> Promp
     if state.brief.target and sees:
         parts.append(state.brief.target.picture.preview)
     rounds = () if duty == "test" else state.rounds
+    rounds = tuple(each for each in rounds if each.evidence)  # not one that a person overtook
     in_full = rounds if state.settings.memory == "full" else rounds[-1:]
     parts.append(text("digest", rounds=rounds[: len(rounds) - len(in_full)]))
     for each in in_full:
         parts += [text("round", round=each), _render(each) if sees else None]
         parts.append(text("review", round=each))
-    parts.append(text("request"))
-    return Prompt(system=text(duty + "_role"), parts=_joined(parts))
+    parts += [text("wishes"), text("request")]
+    role = "coach" if duty == "review" and state.settings.coach else duty
+    return Prompt(system=text(f"{role}_role"), parts=_joined(parts))
 
 
 def _render(shown: Round) -> Blob | None:

@@ -4,8 +4,8 @@ import toolchains
 from benchmarks import prompts as benchmark
 from paircoder import Evidence, MemoryStore
 from paircoder import events as e
+from paircoder.pairing.fold import fold
 from paircoder.pairing.prompts import build
-from paircoder.pairing.state import fold
 from paircoder.pictures import store_picture
 from paircoder.task import Data, Target
 from tests.paircoder.pairing.logs import BRIEF, log_of, passing, played

@@ -8,8 +8,8 @@ from pathlib import PurePath
 
 import toolchains
 from paircoder import Event, Round, State, exports
+from paircoder.pairing.fold import apply, fold
 from paircoder.pairing.rules import Step, Verify, next_step
-from paircoder.pairing.state import apply, fold
 from paircoder.pairing.turns import Turn
 from paircoder.store import Entry
 from ui.page.workspace.listing import Line, changes, listing

@@ -1,0 +1,42 @@
+"""What several acts need."""
+
+from paircoder.events import Event, Reconfigured, Resumed
+from paircoder.pairing.state import Round, State
+from paircoder.settings import Settings, checked
+from toolchains import InputError
+
+LONGEST_TEXT = 10_000
+
+
+class Conflict(InputError):
+    """The session has moved on since the person last saw it. Nothing was changed."""
+
+
+def reopening(state: State, room: int = 0) -> list[Event]:
+    """What it takes for the session to go on, with room for this many more programs."""
+    events: list[Event] = [Resumed()] if state.ending else []
+    if (rounds := len(state.rounds) + room) > state.settings.rounds:
+        events.append(
+            Reconfigured(settings=checked(Settings, **dict(state.settings) | {"rounds": rounds}))
+        )
+    return events
+
+
+def verified_round(state: State, number: int) -> Round:
+    if not 1 <= number <= len(state.rounds):
+        raise InputError(f"There is no round {number}.")
+    if state.rounds[number - 1].evidence is None:
+        raise InputError(f"Round {number} has not been run.")
+    return state.rounds[number - 1]
+
+
+def not_while_spotting(state: State) -> None:
+    if state.planted:
+        raise InputError("In spot the fault, the program is only reviewed.")
+
+
+def typed(text: str, longest: int = LONGEST_TEXT) -> str:
+    """Text as it can be stored, whichever browser or script it came from."""
+    if len(text) > longest:
+        raise InputError(f"That is over the limit of {longest:,} characters.")
+    return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()

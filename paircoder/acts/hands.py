@@ -1,0 +1,155 @@
+"""Acts in which a person does an agent's work, or overrules it."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from paircoder import events as e
+from paircoder.acts.common import Conflict, not_while_spotting, reopening, typed, verified_round
+from paircoder.pairing.pins import pins_for
+from paircoder.pairing.state import State
+from paircoder.seats.abilities import BUILTIN_CANNOT_READ
+from paircoder.session import Session
+from toolchains import InputError
+
+# One round to do what was asked, and one to mend it.
+_ROOM = 2
+_MOST_POINTS = 50
+
+
+def drive(
+    session: Session,
+    program: str,
+    *,
+    pin: bool = True,
+    original: str | None = None,
+    rounds_seen: int | None = None,
+) -> None:
+    """Make `program` the next round. What differs from `original`, or the last round, is pinned."""
+    session.state.settings.limits.check_size(
+        "The program", len(program.encode(errors="replace")), "program"
+    )
+    program = typed(program, len(program)).rstrip("\n") + "\n"
+    if not program.strip():
+        raise InputError("The program is empty.")
+
+    def decide(state: State) -> list[e.Event]:
+        not_while_spotting(state)
+        if rounds_seen not in (None, len(state.rounds)):
+            raise Conflict(f"Round {len(state.rounds)} arrived while you were editing.")
+        before = state.latest.program if original is None and state.latest else original or ""
+        pins = pins_for(typed(before, len(before)), program) if pin else ()
+        room = 1 if state.seats[state.driver].human else _ROOM
+        wrote = e.Wrote(seat=state.driver, program=program, by_hand=True, pins=pins)
+        return [*reopening(state, room), wrote]
+
+    session.update(decide)
+
+
+def review(
+    session: Session,
+    verdict: Literal["accept", "revise"],
+    points: Sequence[str] = (),
+    *,
+    line: int | None = None,
+    version_seen: int | None = None,
+) -> None:
+    """Review the last round, in place of any review that it has. A person may accept anything."""
+    kept = tuple(filter(None, (typed(point).strip() for point in points)))
+    if len(kept) > _MOST_POINTS:
+        raise InputError(f"A review has at most {_MOST_POINTS} points.")
+
+    def decide(state: State) -> list[e.Event]:
+        latest = verified_round(state, len(state.rounds))
+        if version_seen not in (None, state.version):
+            raise Conflict(f"Round {latest.number} or its review arrived while you were writing.")
+        if state.planted and (latest.review or latest.number > 1):
+            raise InputError("This fault has been judged already.")
+        if line is not None and not 1 <= line <= len(latest.program.splitlines()):
+            raise InputError(f"The program has no line {line}.")
+        if verdict == "revise" and (line is None if state.planted else not kept):
+            wanted = "Click the line that is at fault." if state.planted else "Say what to change."
+            raise InputError(wanted)
+        given = e.Review(verdict=verdict, points=kept, line=line)
+        seat = latest.reviewer or state.navigator
+        overrides = not state.seats[state.navigator].human or state.ending
+        room = int(verdict == "revise" and bool(overrides))
+        return [*reopening(state, room), e.Reviewed(seat=seat, review=given, by_hand=True)]
+
+    session.update(decide)
+
+
+def say(session: Session, text: str, *, about: int | None = None) -> None:
+    """A standing request. The pair goes on from round `about`, or else from the result."""
+    if not (text := typed(text).strip()):
+        raise InputError("Say what should change.")
+
+    def decide(state: State) -> list[e.Event]:
+        not_while_spotting(state)
+        if all(state.seats[seat].builtin for seat in (state.driver, state.navigator)):
+            raise InputError(BUILTIN_CANNOT_READ)
+        finished = state.ending and state.ending.status in ("accepted", "exhausted")
+        number = about or (state.result.number if finished and state.result else None)
+        restored = _restoring(state, number) if number else []
+        return [*reopening(state, len(restored) + _ROOM), *restored, e.Said(text=text)]
+
+    session.update(decide)
+
+
+def withdraw(session: Session, text: str) -> None:
+    def decide(state: State) -> list[e.Event]:
+        return [e.Withdrew(text=text)] if any(each.text == text for each in state.requests) else []
+
+    session.update(decide)
+
+
+def release(session: Session, key: str | None = None) -> None:
+    """Release the pin with this key, or all of them."""
+
+    def decide(state: State) -> list[e.Event]:
+        pins = tuple(pin for pin in state.pins if key in (None, pin.key))
+        return [e.Released(pins=pins)] if pins else []
+
+    session.update(decide)
+
+
+def choose(session: Session, number: int) -> None:
+    """End the session, with this round as its result."""
+
+    def decide(state: State) -> list[e.Event]:
+        not_while_spotting(state)
+        verified_round(state, number)
+        ending = e.Ended(status="accepted", reason=f"A person chose round {number}.")
+        return [] if state.chosen == number else [e.Chose(round=number), ending]
+
+    session.update(decide)
+
+
+def go_on_from(session: Session, number: int) -> None:
+    """Leave the later rounds aside. They stay in the log."""
+
+    def decide(state: State) -> list[e.Event]:
+        not_while_spotting(state)
+        restored = _restoring(state, number)
+        return [*reopening(state, len(restored) + _ROOM), *restored]
+
+    session.update(decide)
+
+
+def ask_for_hint(session: Session) -> None:
+    def decide(state: State) -> list[e.Event]:
+        latest = state.latest
+        if state.ending or not (latest and latest.evidence):
+            return []
+        if state.planted:
+            left = state.planted.hints[len(state.hints) :]
+            return [e.Hinted(text=left[0])] if left and not latest.review else []
+        coached = state.settings.coach and latest.review and not latest.accepted
+        return [e.AskedForHint()] if coached else []
+
+    session.update(decide)
+
+
+def _restoring(state: State, number: int) -> list[e.Event]:
+    if number == len(state.rounds):
+        return []
+    return [e.Restored(round=verified_round(state, number).number)]

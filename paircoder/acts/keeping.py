@@ -1,0 +1,84 @@
+"""Acts that keep things: forks, names and notes."""
+
+from collections.abc import Iterable
+
+from paircoder import events as e
+from paircoder.acts.common import typed
+from paircoder.acts.pace import changes
+from paircoder.pairing.fold import fold
+from paircoder.seats.spec import Seats
+from paircoder.session import Session
+from paircoder.settings import Settings
+from paircoder.store import Entry
+from toolchains import InputError
+
+_LONGEST_TITLE, _LONGEST_TAG, _MOST_TAGS = 200, 40, 20
+
+
+def fork(
+    session: Session,
+    position: int | None = None,
+    *,
+    round: int | None = None,
+    seats: Seats | None = None,
+    settings: Settings | None = None,
+    prompt: str | None = None,
+) -> Session:
+    """A new session, paused after the first `position` events, or after that round's review.
+
+    It holds its own copy of those events, so it stays whole when its parent is deleted.
+    """
+    session.catch_up()
+    log = session.log[:]
+    position = _end_of_round(log, round) if round is not None else position
+    position = len(log) if position is None else position
+    if not 1 <= position <= len(log):
+        raise InputError(
+            f"The session has {len(log)} events, so it cannot be forked at {position}."
+        )
+    # A reply and what it means were stored together, and stay together.
+    position += isinstance(log[position - 1].event, e.Replied)
+    imports = [entry.event for entry in log[position:] if isinstance(entry.event, e.Imported)]
+    opening: list[e.Event] = [*imports[-1:], e.Forked(parent=session.id)]
+    state = fold([*(entry.event for entry in log[:position]), *opening])
+    if settings:
+        settings = settings.model_copy(update={"limits": state.settings.limits})
+    events = [*opening, *changes(state, seats, settings, prompt)]
+    return Session.create(session.store, *events, after=log[:position])
+
+
+def _end_of_round(log: list[Entry], number: int) -> int:
+    """Its last review, or failing that its evidence."""
+    started, ends = log[0].event, {}
+    current = int(isinstance(started, e.Started) and started.brief.code is not None)
+    for position, entry in enumerate(log, 1):
+        current += isinstance(entry.event, e.Wrote | e.Restored)
+        if isinstance(entry.event, e.Wrote | e.Restored | e.Verified | e.Reviewed):
+            ends[current] = position
+    if not 1 <= number <= current:
+        raise InputError(f"There is no round {number}. The session has {current}.")
+    return ends.get(number, 1)
+
+
+def label(session: Session, title: str | None = None, tags: Iterable[str] | None = None) -> None:
+    """Rename the session, or tag it. What is left out stays as it is."""
+    name = None if title is None else " ".join(typed(title, _LONGEST_TITLE).split())
+    words = (" ".join(typed(tag, _LONGEST_TAG).split()) for tag in tags or ())
+    distinct = tuple(dict.fromkeys(filter(None, words)))
+    if len(distinct) > _MOST_TAGS:
+        raise InputError(f"A session has at most {_MOST_TAGS} tags.")
+    session.update(
+        lambda state: [
+            e.Labelled(
+                title=state.name if name is None else name,
+                tags=state.tags if tags is None else distinct,
+            )
+        ]
+    )
+
+
+def note(session: Session, position: int, text: str) -> None:
+    session.catch_up()
+    if not 1 <= position <= len(session.log):
+        raise InputError(f"There is no turn at {position}.")
+    session.update(lambda _: [e.Noted(position=position, text=typed(text).strip())])

@@ -1,0 +1,127 @@
+"""Acts that decide when a session goes on, and with whom."""
+
+from paircoder import events as e
+from paircoder.acts.common import not_while_spotting, reopening, typed
+from paircoder.opening import check_tester
+from paircoder.pairing.rules import due
+from paircoder.pairing.state import State
+from paircoder.pairing.turns import Turn
+from paircoder.seats.spec import SeatId, Seats, other
+from paircoder.session import Session
+from paircoder.settings import Settings
+from paircoder.task import LONGEST_PROMPT
+from toolchains import InputError
+
+
+def stop(session: Session) -> None:
+    stopped = e.Ended(status="stopped", reason="You stopped the run.")
+    session.update(lambda state: [] if state.ending else [stopped])
+
+
+def pause(session: Session) -> None:
+    """The turn in flight is finished, and the next one waits."""
+    session.update(lambda state: [] if state.ending or state.hold == "paused" else [e.Paused()])
+
+
+def step(session: Session) -> None:
+    """Allow one turn."""
+
+    def decide(state: State) -> list[e.Event]:
+        return [*reopening(state), e.Stepped()] if resumable(state) and not state.granted else []
+
+    session.update(decide)
+
+
+def resume(session: Session, seats: Seats | None = None, *, confirm: bool = False) -> None:
+    """Go on with a session that was paused, stopped or failed, perhaps with other seats.
+
+    `confirm` allows the endpoints that an imported session names.
+    """
+
+    def decide(state: State) -> list[e.Event]:
+        if not resumable(state):
+            return []
+        endpoints = {seat.endpoint for seat in (seats or state.seats).values()}
+        if (foreign := state.unconfirmed & endpoints) and not confirm:
+            raise InputError(
+                f"This session was imported, and would send its prompts to {min(foreign)}. "
+                "Allow that on the page or with --api-base, or choose other models."
+            )
+        events: list[e.Event] = [e.Confirmed()] if foreign else []
+        events += [e.Reseated(seats=seats)] if seats and seats != state.seats else []
+        return [*events, e.Resumed()] if state.ending or state.hold else events
+
+    session.update(decide)
+
+
+def resumable(state: State) -> bool:
+    return state.ending is None or state.ending.status in ("stopped", "failed")
+
+
+def interrupt(session: Session, text: str = "") -> None:
+    """Make the agents wait while a person edits. `text` is the reply that this cuts short."""
+
+    def decide(state: State) -> list[e.Event]:
+        coming = due(state)
+        a_persons_turn = isinstance(coming, Turn) and state.seats[coming.seat].human
+        idle = state.ending or state.held or state.planted or a_persons_turn
+        return [] if idle else [e.Interrupted(text=text)]
+
+    session.update(decide)
+
+
+def carry_on(session: Session) -> None:
+    """The person who interrupted has thought better of it."""
+    session.update(lambda state: [e.Resumed()] if state.hold == "editing" else [])
+
+
+def add_rounds(session: Session, count: int = 2) -> None:
+    def decide(state: State) -> list[e.Event]:
+        not_while_spotting(state)
+        left = max(0, state.settings.rounds - len(state.rounds))
+        return reopening(state, room=left + count)
+
+    session.update(decide)
+
+
+def swap(session: Session, driver: SeatId | None = None) -> None:
+    """Naming the new `driver` makes it safe to ask twice."""
+
+    def decide(state: State) -> list[e.Event]:
+        not_while_spotting(state)
+        if state.settings.mode != "pair":
+            raise InputError("Only a pair can swap roles.")
+        return [] if driver == state.driver else [e.Switched(driver=other(state.driver))]
+
+    session.update(decide)
+
+
+def configure(
+    session: Session,
+    *,
+    seats: Seats | None = None,
+    settings: Settings | None = None,
+    prompt: str | None = None,
+) -> None:
+    """Change who sits where, how the session is played, or its task."""
+    session.update(lambda state: changes(state, seats, settings, prompt))
+
+
+def changes(
+    state: State, seats: Seats | None, settings: Settings | None, prompt: str | None
+) -> list[e.Event]:
+    seats, settings = seats or state.seats, settings or state.settings
+    prompt = state.brief.prompt if prompt is None else typed(prompt, LONGEST_PROMPT).strip()
+    if (settings.mode, settings.test_first) != (state.settings.mode, state.settings.test_first):
+        raise InputError("The mode, and test first, are fixed when a session starts.")
+    if settings.test_first and state.navigator_tests is None:
+        check_tester(seats[state.navigator])
+    if state.brief.prompt and not (prompt or state.brief.target or state.brief.tests):
+        raise InputError("The task cannot be empty.")
+    events: list[e.Event] = []
+    events += [e.Reseated(seats=seats)] if seats != state.seats else []
+    events += [e.Reconfigured(settings=settings)] if settings != state.settings else []
+    events += [e.Rebriefed(prompt=prompt)] if prompt != state.brief.prompt else []
+    ran_out = state.ending and state.ending.status == "exhausted" and not state.planted
+    more = (settings.rounds, settings.budget) != (state.settings.rounds, state.settings.budget)
+    return [*events, e.Resumed()] if ran_out and more else events

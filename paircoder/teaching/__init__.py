@@ -1,0 +1,1 @@
+"""Coaching, spot the fault, and the debrief."""

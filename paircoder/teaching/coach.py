@@ -1,0 +1,85 @@
+"""A coach asks and hints. What it says is checked in code, and one can work without a model."""
+
+import ast
+import re
+
+from paircoder.events import Review
+from paircoder.evidence.record import Evidence
+from paircoder.pairing.state import State
+
+HELD_BACK = "It was held back, because it gave the solution away. Ask or hint, with no code."
+
+_QUOTED = re.compile(r"```\w*(.*?)(?:```|\Z)|`([^`]+)`", re.DOTALL)
+_UNQUOTED = re.compile(
+    r"[A-Za-z_][\w.]+\((?!s\))[^\n]*\)"  # a call, but not "line(s)"
+    r"|\b[A-Za-z_][\w.\[\]-]* ?[-+*/]?=(?!=) ?(?![-\d\s]+\b)\S+"  # not "when n = 0"
+    r"|<[a-z]+ [^<>]*=[^<>]*>"
+)
+_ONE_WORD = re.compile(r"</?\w+/?>|[\w.:-]+(\(\))?|[^\w\s]{1,3}")
+_WHAT_DIFFERS = {
+    "missing": "The target has something that your render lacks. What is it?",
+    "extra": "Your render has something that the target lacks. Which line draws it?",
+    "colour": "Look at the colours. Which one is not the target's?",
+}
+
+
+def gives_away(review: Review, state: State) -> bool:
+    """Whether it holds code that the student has not seen. Plain words cannot be judged here."""
+    if review.verdict == "accept":
+        return False
+    latest, brief = state.rounds[-1], state.brief
+    diagnostics = latest.evidence.diagnostics if latest.evidence else ()
+    seen = [latest.program, brief.prompt, brief.tests.excerpt if brief.tests else ""]
+    known = "".join("".join([*seen, *map(str, diagnostics)]).split())
+    text = "\n".join([review.remark, *review.points])
+    quoted = [line for spans in _QUOTED.findall(text) for line in "".join(spans).splitlines()]
+    pieces = [*quoted, *_UNQUOTED.findall(_QUOTED.sub("", text))]
+    return not all(_harmless(piece.strip(), known, latest.program) for piece in pieces)
+
+
+def _harmless(code: str, known: str, program: str) -> bool:
+    """The student's own code, a mere name, an example input, or their function called on one."""
+    if "".join(code.split()).rstrip(".,?") in known or _ONE_WORD.fullmatch(code):
+        return True
+    try:
+        value = ast.parse(code, mode="eval").body
+        values = [value]
+        if isinstance(value, ast.Call) and f"def {ast.unparse(value.func)}(" in program:
+            values = [*value.args, *(keyword.value for keyword in value.keywords)]
+        for each in values:
+            ast.literal_eval(each)
+    except (SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+        return False
+    return True
+
+
+def hint(evidence: Evidence, given: int, stand_in: bool = False) -> Review:
+    """From the evidence alone. The more hints have been `given`, the more specific it is."""
+    ladder = _ladder(evidence)
+    remark = "The coach's replies were held back, so this comes from the evidence." * stand_in
+    return Review(verdict="revise", points=(ladder[min(given, len(ladder) - 1)],), remark=remark)
+
+
+def _ladder(evidence: Evidence) -> list[str]:
+    if evidence.errors and (error := evidence.errors[0]).line:
+        return [
+            "The program stops with an error. What does the error's name tell you?",
+            f"Look at line {error.line}. What does it take for granted?",
+            f"Line {error.line} gives “{error.message}”. What would have to be true before it?",
+        ]
+    if evidence.errors:
+        message = evidence.errors[0].message
+        return [
+            "It does not pass yet. Which kind of input, or which part, have you not dealt with?",
+            f"Start with this one: “{message}”. What did you expect, and why?",
+            f"Follow your program by hand, line by line, for “{message}”. Where does it first "
+            "do something other than you meant?",
+        ]
+    if evidence.findings:
+        finding = evidence.findings[0]
+        return [
+            "Look from the target to your render and back. What is the first thing that differs?",
+            _WHAT_DIFFERS.get(finding.kind, "Look at the outlines. Which is not in its place?"),
+            f"{finding.text} Which line decides that?",
+        ]
+    return ["Read the task again, a sentence at a time. Which one is not yet true of your program?"]

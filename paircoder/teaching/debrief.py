@@ -1,0 +1,106 @@
+"""What each seat did in a session, from its log alone."""
+
+import csv
+import io
+import itertools
+from collections.abc import Iterable, Sequence
+from dataclasses import astuple, dataclass, fields
+from datetime import UTC, datetime
+
+from paircoder import events as e
+from paircoder.pairing.fold import apply, fold
+from paircoder.pairing.state import Round, State
+from paircoder.seats.spec import SeatId
+from paircoder.session import Session
+from paircoder.store import Entry
+from paircoder.teaching.spotting import caught
+
+_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+
+
+@dataclass
+class Tally:
+    seat: SeatId
+    who: str
+    seconds_driving: float = 0
+    seconds_navigating: float = 0
+    programs: int = 0
+    reviews: int = 0
+    faults_caught: int = 0
+    faults_missed: int = 0
+    hints_used: int = 0
+
+
+def debrief(log: Sequence[Entry]) -> list[Tally]:
+    """A row for each occupant of each seat. Time counts unless the session is paused or over."""
+    tallies: dict[tuple[SeatId, str], Tally] = {}
+    state = fold([log[0].event])
+
+    def tally(seat: SeatId, by_hand: bool = False) -> Tally:
+        occupant = state.seats[seat]
+        who = "a person, overriding" if by_hand and not occupant.human else occupant.label
+        return tallies.setdefault((seat, who), Tally(seat, who))
+
+    for before, entry in itertools.pairwise(log):
+        event = entry.event
+        counts = not (
+            state.ending or state.hold == "paused" or isinstance(event, e.Forked | e.Imported)
+        )
+        seconds = max(0, entry.at - before.at) * counts
+        tally(state.driver).seconds_driving += seconds
+        tally(state.navigator).seconds_navigating += seconds
+        if isinstance(event, e.Wrote):
+            tally(event.seat, event.by_hand).programs += 1
+        elif isinstance(event, e.Hinted):
+            tally(state.navigator).hints_used += 1
+        elif isinstance(event, e.Reviewed):
+            latest = state.rounds[-1]
+            _count_review(tally(event.seat, event.by_hand), event.review, latest, state)
+            revises = event.review.verdict == "revise"
+            if revises and state.settings.coach and not event.by_hand:
+                tally(state.driver).hints_used += 1
+            if revises and latest.accepted and latest.reviewer and not _has_fault(latest):
+                tally(latest.reviewer, latest.reviewed_by_hand).faults_missed += 1
+        state = apply(state, event)
+    for seat in (state.driver, state.navigator):
+        tally(seat)
+    return sorted(tallies.values(), key=lambda each: each.seat)
+
+
+def _count_review(reviewer: Tally, review: e.Review, reviewed: Round, state: State) -> None:
+    reviewer.reviews += 1
+    if state.planted:
+        found = caught(review, state.planted)
+        last_try = review.verdict == "accept" or len(state.hints) >= len(state.planted.hints)
+        reviewer.faults_caught += found
+        reviewer.faults_missed += last_try and not found
+    elif review.verdict == "accept" or review.overruled:
+        reviewer.faults_missed += _has_fault(reviewed)
+    elif not (reviewed.review and not reviewed.accepted):  # not for amending a review
+        reviewer.faults_caught += _has_fault(reviewed) or reviewed.accepted
+
+
+def _has_fault(reviewed: Round) -> bool:
+    evidence = reviewed.evidence
+    return evidence is not None and (not evidence.ok or bool(evidence.findings))
+
+
+def as_csv(sessions: Iterable[Session]) -> bytes:
+    """With a byte-order mark, by which spreadsheets know UTF-8."""
+    text = io.StringIO()
+    table = csv.writer(text)
+    table.writerow(
+        ["session", "title", "started", "outcome", *(each.name for each in fields(Tally))]
+    )
+    for session in sessions:
+        state = session.state
+        started = datetime.fromtimestamp(session.log[0].at, UTC).isoformat(timespec="seconds")
+        about = [session.id, state.title, started, state.ending.status if state.ending else "open"]
+        table.writerows(map(_cell, [*about, *astuple(each)]) for each in debrief(session.log))
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return f"'{value}" if value.startswith(_STARTS_A_FORMULA) else value
+    return round(value) if isinstance(value, float) else value

@@ -1,0 +1,78 @@
+"""Opens a spot-the-fault session: plants a fault, and has the toolchain confirm that it shows."""
+
+import itertools
+import random
+from dataclasses import replace
+
+from paircoder.blobs import Blob, Blobs, blobs_in
+from paircoder.events import Planted, Started, Verified
+from paircoder.evidence.record import Evidence
+from paircoder.evidence.verify import Bench
+from paircoder.seats.spec import HUMAN, SeatSpec
+from paircoder.session import Session
+from paircoder.settings import Settings
+from paircoder.store import MemoryStore, Store
+from paircoder.task import Target
+from paircoder.teaching.faults import Fault, faults
+from toolchains import InputError
+
+_MOST_TRIES = 24
+_SECONDS_PER_TRY = 5
+_LINES_HINTED = 5
+_PROMPT = "One line of this program has been changed. Find it, from the code and the evidence."
+
+
+def plant(
+    bench: Bench, program: str, store: Store, *, student: str = "", seed: int | None = None
+) -> Session:
+    """`program` works on `bench`. If it draws, what it draws becomes the target."""
+    staged, draw = MemoryStore(), random.Random(seed)  # failed tries leave nothing in the store
+    _copy(list(bench.brief.inputs.values()), bench.blobs, staged)
+    brief = bench.brief.model_copy(update={"target": None, "notes": ()})
+    sound = replace(bench, brief=brief, blobs=staged).verify(program)
+    if not sound.ok:
+        raise InputError("A fault can only be planted in a program that works.")
+    if not (sound.render or sound.tests):
+        raise InputError("A fault would not show: this program has no picture and no tests.")
+    if sound.render:
+        brief = brief.model_copy(update={"target": Target(name="target.png", picture=sound.render)})
+    seconds = min(bench.limits.seconds, _SECONDS_PER_TRY + 2 * sound.seconds)
+    limits = bench.limits.model_copy(update={"seconds": seconds})
+    trying = replace(bench, brief=brief, blobs=staged, limits=limits)
+    for fault in itertools.islice(faults(program, bench.toolchain.language, draw), _MOST_TRIES):
+        if _shows(evidence := trying.verify(fault.program)):
+            break
+    else:
+        raise InputError("No small fault shows in this program. Try another one.")
+    purpose = (
+        f"\n\nIt is meant to do this: {brief.prompt}" if brief.prompt and not sound.render else ""
+    )
+    events = (
+        Started(
+            brief=brief.model_copy(update={"code": fault.program, "prompt": _PROMPT + purpose}),
+            settings=Settings(switch="none", limits=bench.limits),
+            seats={"A": SeatSpec(), "B": SeatSpec(model=HUMAN, name=student)},
+        ),
+        Planted(line=fault.line, original=program, hints=_hints(fault, draw)),
+        Verified(evidence=evidence),
+    )
+    _copy(list(blobs_in(events)), staged, store)
+    return Session.create(store, *events)
+
+
+def _shows(evidence: Evidence) -> bool:
+    """As a wrong picture or a wrong answer. A crash would name its own line."""
+    if evidence.tests:
+        return not evidence.ok and not any(each.line for each in evidence.errors)
+    return evidence.ok and bool(evidence.findings)
+
+
+def _hints(fault: Fault, draw: random.Random) -> tuple[str, ...]:
+    first = max(1, fault.line - draw.randrange(_LINES_HINTED))
+    last = min(first + _LINES_HINTED - 1, len(fault.program.splitlines()))
+    return f"What was changed is {fault.kind}.", f"It is between lines {first} and {last}."
+
+
+def _copy(blobs: list[Blob], source: Blobs, destination: Blobs) -> None:
+    for blob in blobs:
+        destination.put(source.get(blob))
