@@ -18,6 +18,9 @@ from sessions.migrations import migrations
 from toolchains import SetupError
 
 _BUSY_SECONDS = 30
+# A blob is stored before the event that names it. Until then this keeps it from being deleted.
+_NOT_YET_USED = ""
+_END_USE = "delete from blob_uses where session = ? and digest = ?"
 
 
 class NewerSession(SetupError):
@@ -46,6 +49,12 @@ class SqliteStore:
 
     def append(self, session: str, position: int, events: Sequence[Event]) -> bool:
         now = time.time()
+        return self._write(session, position, [Entry(now, event) for event in events])
+
+    def adopt(self, session: str, log: Sequence[Entry]) -> bool:
+        return self._write(session, 0, log)
+
+    def _write(self, session: str, position: int, entries: Sequence[Entry]) -> bool:
         with self.writing() as db:
             length = db.execute("select length from sessions where id = ?", [session]).fetchone()
             if (length[0] if length else 0) != position:
@@ -53,21 +62,41 @@ class SqliteStore:
             db.execute(
                 "insert into sessions (id, created, length) values (?, ?, ?)"
                 " on conflict (id) do update set length = excluded.length",
-                [session, now, position + len(events)],
+                [session, time.time(), position + len(entries)],
             )
             db.table("events").insert_all(
                 {
                     "session": session,
                     "position": number,
-                    "at": now,
-                    "kind": event.kind,
-                    "data": event.model_dump_json(),
+                    "at": entry.at,
+                    "kind": entry.event.kind,
+                    "data": entry.event.model_dump_json(),
                 }
-                for number, event in enumerate(events, position)
+                for number, entry in enumerate(entries, position)
             )
-            uses = [{"session": session, "digest": blob.digest} for blob in blobs_in(tuple(events))]
-            db.table("blob_uses").insert_all(uses, ignore=True)
+            for blob in set(blobs_in(tuple(entry.event for entry in entries))):
+                db.execute("insert or ignore into blob_uses values (?, ?)", [session, blob.digest])
+                db.execute(_END_USE, [_NOT_YET_USED, blob.digest])
         return True
+
+    def delete(self, session: str) -> None:
+        """With the pictures and files that no other session has."""
+        with self.writing() as db:
+            db.execute(
+                "delete from blobs"
+                " where digest in (select digest from blob_uses where session = :id)"
+                " and not exists (select 1 from blob_uses"
+                "  where blob_uses.digest = blobs.digest and session != :id)",
+                {"id": session},
+            )
+            for table in ("events", "blob_uses", "summaries", "links"):
+                db.table(table).delete_where("session = ?", [session])
+            db.table("sessions").delete_where("id = ?", [session])
+
+    def has(self, session: str) -> bool:
+        return (
+            self.db.execute("select 1 from sessions where id = ?", [session]).fetchone() is not None
+        )
 
     def read(self, session: str, position: int = 0) -> list[Entry]:
         with self._explained():
@@ -86,6 +115,9 @@ class SqliteStore:
         blob = Blob.of(content)
         with self.writing() as db:
             db.table("blobs").insert({"digest": blob.digest, "content": content}, ignore=True)
+            db.execute(
+                "insert or ignore into blob_uses values (?, ?)", [_NOT_YET_USED, blob.digest]
+            )
         return blob
 
     def get(self, blob: Blob) -> bytes:

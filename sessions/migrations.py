@@ -36,3 +36,14 @@ def m002_summaries(db: Database) -> None:
         },
         pk="session",
     )
+
+
+@migrations()
+def m003_search_and_links(db: Database) -> None:
+    for column in ("tags", "words", "parent", "family"):
+        db.table("summaries").add_column(column, str)
+    db.table("summaries").delete_where()  # each is rebuilt from its log when it is next listed
+    db.table("blob_uses").create_index(["digest"])
+    db.table("links").create(
+        {"token": str, "session": str, "role": str, "seat": str, "created": float}, pk="token"
+    )

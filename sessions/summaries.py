@@ -1,10 +1,16 @@
 """A row for each session, so that listing them needs no fold. Each can be rebuilt from its log."""
 
-from dataclasses import asdict, dataclass, replace
+import json
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
+from paircoder.events import Forked, Imported
 from paircoder.session import Session
 from sessions.database import NewerSession, SqliteStore
+from toolchains import InputError
+
+_WORDS_KEPT = 4000
+_FRESH = "summaries.length is sessions.length"
 
 
 @dataclass(frozen=True)
@@ -12,19 +18,36 @@ class Summary:
     session: str
     created: float
     title: str
-    toolchain: str
-    models: str
     status: str
     """How it ended. Until then it is `paused`, or `running` while someone plays it."""
-    rounds: int
-    calls: int
-    ok: bool
-    score: float | None
-    thumbnail: str | None
-    program: str | None
+    toolchain: str = ""
+    models: str = ""
+    rounds: int = 0
+    calls: int = 0
+    ok: bool = False
+    score: float | None = None
+    thumbnail: str | None = None
+    program: str | None = None
+    tags: tuple[str, ...] = ()
+    parent: str | None = None
+    family: str | None = None
+    """The session from which all of its tree of forks began."""
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "thumbnail"}
+        internal = ("thumbnail", "family")
+        return {name: value for name, value in asdict(self).items() if name not in internal}
+
+
+@dataclass(frozen=True)
+class Query:
+    """What is left empty matches every session."""
+
+    text: str = ""
+    """Words that must all be in its id, title, task, requests, tags or notes."""
+    toolchain: str = ""
+    model: str = ""
+    status: str = ""
+    family: str = ""
 
 
 def summarise(session: Session) -> Summary:
@@ -33,10 +56,11 @@ def summarise(session: Session) -> Summary:
     evidence = result.evidence if result else None
     target = state.brief.target.picture if state.brief.target else None
     picture = evidence.render if evidence and evidence.render else target
+    births = [entry for entry in session.log if isinstance(entry.event, Forked | Imported)]
     return Summary(
         session=session.id,
-        created=session.log[0].at,
-        title=state.brief.title,
+        created=(births[-1] if births else session.log[0]).at,
+        title=state.title,
         toolchain=state.brief.toolchain,
         models=" + ".join(dict.fromkeys(seat.label for seat in state.seats.values())),
         status=state.ending.status if state.ending else "paused",
@@ -46,37 +70,72 @@ def summarise(session: Session) -> Summary:
         score=evidence.score if evidence else None,
         thumbnail=picture.preview.digest if picture else None,
         program=result.program if result else None,
+        tags=state.tags,
+        parent=state.ancestors[-1] if state.ancestors else None,
+        family=state.ancestors[0] if state.ancestors else session.id,
     )
 
 
-def newest(store: SqliteStore, limit: int | None = None) -> list[Summary]:
+def newest(
+    store: SqliteStore, limit: int | None = None, query: Query | None = None
+) -> list[Summary]:
+    unreadable = _refresh_stale(store)
+    query = query or Query()
+    exact = {name: getattr(query, name) for name in ("toolchain", "status", "family")}
+    conditions = [(f"{name} = ?", value) for name, value in exact.items() if value]
+    conditions += [("instr(words, ?)", word) for word in query.text.casefold().split()[:50]]
+    if query.model:
+        conditions.append(("instr(' + ' || models || ' + ', ?)", f" + {query.model} + "))
     rows = store.db.query(
-        "select id, created, sessions.length as logged, summaries.*"
-        " from sessions left join summaries on session = id order by created desc limit ?",
-        [-1 if limit is None else limit],
+        "select created, summaries.* from sessions join summaries on session = id"
+        f" where {' and '.join([_FRESH, *(sql for sql, _ in conditions)])}"
+        " order by created desc limit ?",
+        [*(value for _, value in conditions), -1 if limit is None else limit],
     )
-    return [_up_to_date(store, row) for row in list(rows)]
+    found = [*map(_from_row, rows), *([] if conditions else unreadable)]
+    return sorted(found, key=lambda each: -each.created)[:limit]
 
 
-def refresh(store: SqliteStore, session_id: str) -> Summary:
+def choices(store: SqliteStore) -> dict[str, list[str]]:
+    """The values that each filter of a `Query` could have."""
+    rows = store.db.execute("select distinct toolchain, models, status from summaries").fetchall()
+    return {
+        "toolchain": sorted({row[0] for row in rows}),
+        "model": sorted({label for row in rows for label in row[1].split(" + ")}),
+        "status": sorted({row[2] for row in rows}),
+    }
+
+
+def refresh(store: SqliteStore, session_id: str) -> None:
     session = Session(store, session_id)
-    summary = summarise(session)
-    row = asdict(summary) | {"length": len(session.log)}
+    state, row = session.state, asdict(summarise(session))
+    texts = [session.id, state.title, *state.tags, *state.notes.values(), state.brief.title]
+    texts += [*(each.text for each in state.requests), state.brief.prompt[:_WORDS_KEPT]]
     del row["created"]
+    row |= {"length": len(session.log), "words": "\n".join(texts).casefold()}
     with store.writing() as db:
-        db.table("summaries").insert(row, replace=True)
-    return summary
+        if store.has(session_id):
+            db.table("summaries").insert(row, replace=True)
 
 
-def _up_to_date(store: SqliteStore, row: dict[str, Any]) -> Summary:
-    try:
-        return _from_row(row) if row["length"] == row["logged"] else refresh(store, row["id"])
-    except NewerSession:  # one such session must not hide all the others
-        title = "Written by a newer PairCoder"
-        known = {"session": row["id"], "title": title, "status": "unreadable"}
-        return _from_row(row | known | {"toolchain": "", "models": "", "rounds": 0, "calls": 0})
+def _refresh_stale(store: SqliteStore) -> list[Summary]:
+    """Returns those that a newer version wrote: one of them must not hide all the others."""
+    stale = (
+        f"select id, created from sessions left join summaries on session = id where not {_FRESH}"
+    )
+    unreadable = []
+    for session, created in store.db.execute(stale).fetchall():
+        try:
+            refresh(store, session)
+        except NewerSession:
+            unreadable.append(
+                Summary(session, created, "Written by a newer PairCoder", "unreadable")
+            )
+        except InputError:
+            pass  # it was deleted just now
+    return unreadable
 
 
 def _from_row(row: dict[str, Any]) -> Summary:
-    fields = {name: row[name] for name in Summary.__dataclass_fields__}
-    return replace(Summary(**fields), ok=bool(row["ok"]))
+    summary = Summary(**{each.name: row[each.name] for each in fields(Summary)})
+    return replace(summary, ok=bool(row["ok"]), tags=tuple(json.loads(row["tags"])))

@@ -1,0 +1,160 @@
+"""A session as one file that opens elsewhere. `docs/sessions.md` has the format.
+
+A bundle that comes in is untrusted. All of it is checked before any of it is stored, and
+nothing in it is run.
+"""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Sequence
+from typing import IO, Annotated
+
+from pydantic import BaseModel, Field, ValidationError
+
+import toolchains
+from paircoder import events as e
+from paircoder.blobs import Blob, blobs_in
+from paircoder.pairing.fold import apply, fold
+from paircoder.pairing.rules import due
+from paircoder.pairing.state import State
+from paircoder.session import Session
+from paircoder.store import Entry, Store
+from toolchains import InputError, Limits
+from toolchains.limits import MB
+
+FORMAT = 1
+_LOG = "session.json"
+_MOST_EVENTS = 20_000
+_LOG_MB = 100
+_YEAR_3000 = 32_503_680_000
+_SESSION_ID = re.compile(r"[0-9a-f]{10}")
+_INPUT_NAME = re.compile(r"(data|tests|original)(\.[^/\\:\x00]{0,200})?")
+# What `zipfile` raises for a file that is cut short, encrypted or otherwise not as it says.
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+
+
+class _Header(BaseModel):
+    format: int
+
+
+class _Entry(BaseModel):
+    at: float = Field(ge=0, le=_YEAR_3000)
+    event: Annotated[e.Event, Field(discriminator="kind")]
+
+
+class _Manifest(_Header):
+    session: str
+    events: list[_Entry] = Field(min_length=1, max_length=_MOST_EVENTS)
+
+
+def write_bundle(session: Session) -> bytes:
+    """A fork's log begins with its ancestors' events, so those are in it too."""
+    entries = [_Entry(at=entry.at, event=entry.event) for entry in session.log]
+    manifest = _Manifest(format=FORMAT, session=session.id, events=entries)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:
+        bundle.writestr(_LOG, manifest.model_dump_json(indent=1))
+        for blob in dict.fromkeys(blobs_in(tuple(entry.event for entry in entries))):
+            bundle.writestr(f"blobs/{blob.digest}", session.store.get(blob))
+    return file.getvalue()
+
+
+def read_bundle(file: IO[bytes], store: Store, limits: Limits) -> Session:
+    """The session keeps its id unless that is taken."""
+    try:
+        with zipfile.ZipFile(file) as bundle:
+            _check_size(bundle, limits)
+            manifest = _manifest(_member(bundle, _LOG))
+            events = tuple(entry.event for entry in manifest.events)
+            _check_events(events)
+            names = {blob: f"blobs/{blob.digest}" for blob in blobs_in(events)}
+            if any(Blob.of(_member(bundle, name)) != blob for blob, name in names.items()):
+                raise InputError("The bundle is damaged: one of its files has been changed.")
+            for name in names.values():
+                store.put(_member(bundle, name))
+    except _DAMAGE:
+        raise InputError("That is not a PairCoder bundle, or it is cut short.") from None
+    return Session.create(
+        store,
+        e.Imported(limits=limits),
+        after=[Entry(entry.at, entry.event) for entry in manifest.events],
+        wanted_id=manifest.session if _SESSION_ID.fullmatch(manifest.session) else "",
+    )
+
+
+def _check_size(bundle: zipfile.ZipFile, limits: Limits) -> None:
+    """`zipfile` unpacks no more than a member declares, but only deflate does so in steps."""
+    members = bundle.infolist()
+    limits.check_size("The bundle, unpacked,", sum(each.file_size for each in members), "bundle")
+    if any(
+        each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members
+    ):
+        raise InputError("The bundle was packed again in a way that PairCoder does not read.")
+
+
+def _member(bundle: zipfile.ZipFile, name: str) -> bytes:
+    # Unpacked and packed again by hand, a bundle gains a folder at its top.
+    logs = [each for each in bundle.namelist() if each.rpartition("/")[2] == _LOG]
+    if not logs:
+        raise InputError(f"That is not a PairCoder bundle: it has no {_LOG}.")
+    try:
+        member = bundle.getinfo(logs[0].removesuffix(_LOG) + name)
+    except KeyError:
+        raise InputError(f"The bundle is damaged: {name} is missing.") from None
+    if name == _LOG and member.file_size > _LOG_MB * MB:
+        raise InputError(f"The bundle's log is over the limit of {_LOG_MB} MB.")
+    with bundle.open(member) as content:
+        return content.read(member.file_size + 1)
+
+
+def _manifest(content: bytes) -> _Manifest:
+    try:
+        text = content.decode("utf-8-sig")
+        if _Header.model_validate_json(text).format > FORMAT:
+            raise InputError("The bundle was written by a newer PairCoder. Upgrade to open it.")
+        return _Manifest.model_validate_json(text)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        place = ".".join(map(str, error["loc"]))[:100]
+        raise InputError(
+            f"The bundle is damaged, or from a newer PairCoder ({place}: {error['msg'][:100]})."
+        ) from None
+
+
+def _check_events(events: Sequence[e.Event]) -> None:
+    """They must be a session that could have happened, so that every view of it can be drawn."""
+    started = events[0]
+    if not isinstance(started, e.Started):
+        raise InputError("The bundle is damaged: its log has no beginning.")
+    toolchains.get(started.brief.toolchain)
+    if not all(map(_INPUT_NAME.fullmatch, started.brief.inputs)):
+        raise InputError("The bundle is damaged: it names a file outside the program's folder.")
+    state = fold([started])
+    for position, event in enumerate(events, 1):
+        try:
+            before, state = state, apply(state, event)
+            due(state)
+            possible = set(state.seats) == {"A", "B"} and _can_follow(before, event, position)
+        except (IndexError, KeyError):
+            possible = False
+        if not possible:
+            raise InputError(f"The bundle is damaged: event {position} cannot have happened.")
+
+
+def _can_follow(state: State, event: e.Event, position: int) -> bool:
+    match event:
+        case e.Started():
+            return position == 1
+        case e.Reviewed():
+            return state.rounds[-1].evidence is not None
+        case e.Restored() | e.Chose():
+            return event.round > 0 and state.rounds[event.round - 1].evidence is not None
+        case e.Planted():
+            programs = (event.original, state.rounds[0].program)
+            return all(0 < event.line <= each.count("\n") + 1 for each in programs)
+        case e.Forked():
+            return event.parent.isalnum()
+        case _:
+            return True
