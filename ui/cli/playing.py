@@ -13,19 +13,30 @@ from ui.cli.transcript import transcript
 
 
 def play_in_foreground(
-    runner: Runner, session: Session, out: Path | None, as_json: bool, seats: Seats | None = None
+    runner: Runner,
+    session: Session,
+    out: Path | None,
+    as_json: bool,
+    seats: Seats | None = None,
+    confirm: bool = False,
 ) -> NoReturn:
     """A session that was stopped or failed is reopened, with `seats` if they are given."""
     lease = runner.leases.take(session.id)
     if lease is None:
         raise Refusal(f"Session {session.id} is already running.")
     try:
-        acts.resume(session, seats)
+        acts.resume(session, seats, confirm=confirm)
+        if session.state.settings.approval:  # nobody is here to give it
+            settings = session.state.settings.model_copy(update={"approval": False})
+            acts.configure(session, settings=settings)
         _follow(Run(session, runner.crew(session)))
     finally:
         lease.release()
     ending = session.state.ending
-    assert ending, "a session that was played has ended"
+    if ending is None:
+        report_progress("The session waits for a person. Open it on the page.")
+        hand_over(runner, session, out, as_json)
+        raise SystemExit(1)
     refused = ending.fault in ("provider", "setup", "internal")
     if not refused:
         report_progress(ending.reason)

@@ -22,7 +22,7 @@ from ui.cli.terminal import write_files
 @click.option("--partner-api-base", metavar="URL", help="Gets PAIRCODER_PARTNER_API_KEY.")
 @click.option("--rounds", default=4, show_default=True, help="The most programs to try.")
 @click.option("--mode", type=click.Choice(["pair", "single", "self-refine"]), default="pair")
-@click.option("--switch", default="err1", show_default=True, help="errN, fixedN or none.")
+@click.option("--switch", default="err1", show_default=True, help="errN, fixedN, timeN or none.")
 @click.option("--test-first", is_flag=True, help="The Navigator writes tests before any review.")
 @click.option("--full-history", is_flag=True, help="Send whole earlier rounds, not a digest.")
 @click.option("--max-cost", type=float, metavar="DOLLARS", help="Stop at this cost.")

@@ -2,38 +2,42 @@
 
 from datetime import datetime
 from pathlib import Path
+from typing import IO, Any
 
 import click
 
 from ui.cli import options
-from ui.cli.terminal import say, say_json, write_files
+from ui.cli.terminal import report_progress, say, say_json, write_files
 
 
 @click.group()
 @options.as_json
 @click.pass_context
 def sessions(context: click.Context, as_json: bool) -> None:
-    """List, show and resume past sessions."""
+    """List, show, resume, fork, export and import sessions."""
     context.default_map = {name: {"as_json": as_json} for name in sessions.commands}
 
 
 @sessions.command("list")
+@click.option("--search", default="", metavar="WORDS", help="In titles, tasks, tags and notes.")
 @options.as_json
-def list_sessions(as_json: bool) -> None:
+def list_sessions(search: str, as_json: bool) -> None:
     """List sessions, newest first."""
+    from paircoder.evidence.record import two_places
     from sessions.home import home
     from sessions.runner import Runner
+    from sessions.summaries import Query
 
-    found = Runner(home()).newest()
+    found = Runner(home()).newest(query=Query(text=search))
     if as_json:
         return say_json([each.as_json() for each in found])
     for each in found:
-        score = "" if each.score is None else f"{each.score:.2f}"
+        score = "" if each.score is None else two_places(each.score)
         when = f"{datetime.fromtimestamp(each.created):%Y-%m-%d %H:%M}"
         say(
             f"{each.session}  {when}  {each.status:9}  {each.toolchain:10}  {score:4}  {each.title}"
         )
-    return None if found else say("There are no sessions yet.")
+    return None if found else say("No session matches." if search else "There are no sessions yet.")
 
 
 @sessions.command()
@@ -70,7 +74,7 @@ def resume(
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Go on with a session that was stopped, failed or interrupted, perhaps with other seats."""
+    """Go on with a session that was paused, stopped or failed, perhaps with other seats."""
     from paircoder.seats.spec import reseat
     from sessions.home import home
     from sessions.runner import Runner
@@ -81,4 +85,67 @@ def resume(
     seats = reseat(session.state.seats, model, partner, api_base)
     if out:
         write_files(out, {})  # so that a bad folder is refused before anything is spent
-    play_in_foreground(runner, session, out, as_json, seats)
+    play_in_foreground(runner, session, out, as_json, seats, confirm=api_base is not None)
+
+
+@sessions.command()
+@click.argument("session_id", metavar="ID")
+@click.option("--round", "number", type=int, help="Counted from 1. [default: where it stands]")
+@options.model
+@options.partner
+@options.api_base
+@click.option("--switch", help="Another policy: errN, fixedN, timeN or none.")
+@click.option("--rounds", type=int, help="Another limit on its rounds.")
+@click.option("--prompt", help="Another task.")
+@options.as_json
+def fork(session_id: str, number: int | None, as_json: bool, **given: Any) -> None:
+    """Make a new session, paused after a round's review."""
+    from paircoder import Settings, acts
+    from paircoder.seats.spec import reseat
+    from paircoder.settings import checked
+    from sessions.home import home
+    from sessions.runner import Runner
+
+    runner = Runner(home())
+    parent = runner.open(session_id)
+    named = [given[name] for name in ("model", "partner", "api_base")]
+    changed = {name: given[name] for name in ("switch", "rounds") if given[name] is not None}
+    forked = acts.fork(
+        parent,
+        round=number,
+        seats=reseat(parent.state.seats, *named) if any(named) else None,
+        settings=checked(Settings, **dict(parent.state.settings) | changed) if changed else None,
+        prompt=given["prompt"],
+    )
+    report_progress(f"To go on: paircoder sessions resume {forked.id}")
+    say_json(runner.summary(forked).as_json()) if as_json else say(forked.id)
+
+
+@sessions.command()
+@click.argument("session_id", metavar="ID")
+@click.option("--out", type=options.FILE, required=True, help="A bundle; .html for a replay page.")
+@options.as_json
+def export(session_id: str, out: Path, as_json: bool) -> None:
+    """Write a bundle that imports elsewhere, a replay page (.html), or a debrief (.csv)."""
+    from sessions.home import home
+    from sessions.runner import Runner
+    from ui.takeaways import take_away
+
+    runner = Runner(home())
+    session = runner.open(session_id)
+    write_files(out.parent, {out.name: take_away(session, out.suffix)})
+    say_json(runner.summary(session).as_json()) if as_json else say(f"Written to {out}")
+
+
+@sessions.command("import")
+@click.argument("file", type=click.File("rb"))
+@options.as_json
+def import_session(file: IO[bytes], as_json: bool) -> None:
+    """Add the session in a bundle. Nothing in it is run."""
+    from sessions.bundles import read_bundle
+    from sessions.home import home
+    from sessions.runner import Runner
+
+    runner = Runner(home())
+    session = read_bundle(file, runner.store, options.limits_with(None))
+    say_json(runner.summary(session).as_json()) if as_json else say(session.id)

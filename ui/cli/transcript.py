@@ -26,17 +26,29 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
         case e.Rejected():
             return [f"{event.seat}'s reply was not used. {event.reason}"]
         case e.Wrote():
-            return [f"{event.seat} wrote a program. {event.remark}".strip()]
+            return [f"{_who(event)} wrote a program. {event.remark}".strip()]
         case e.Verified(evidence=evidence):
             return [f"It {evidence.summary}.", *(f"  {each}" for each in evidence.diagnostics)]
         case e.Reviewed(review=review):
             verdict = "accepts" if review.verdict == "accept" else "asks for changes"
             verdict = "cannot accept a program that failed" if review.overruled else verdict
             points = [f"  {number}. {point}" for number, point in enumerate(review.points, 1)]
-            return [f"{event.seat} {verdict}. {review.remark}".strip(), *points]
+            return [f"{_who(event)} {verdict}. {review.remark}".strip(), *points]
         case e.Switched():
             return [f"{event.driver} takes the keyboard."]
         case e.Ended():
             return [f"{event.status.capitalize()}. {event.reason}"]
+        case e.Said():
+            return [f"A person says: {event.text}"]
+        case e.Restored():
+            return [f"A person goes back to round {event.round}."]
+        case e.Hinted():
+            return [f"A hint: {event.text}"]
+        case e.Forked():
+            return [f"Forked from session {event.parent}."]
         case _:
             return []
+
+
+def _who(event: e.Wrote | e.Reviewed) -> str:
+    return f"A person in seat {event.seat}" if event.by_hand else event.seat
