@@ -1,20 +1,18 @@
 """Hand edits stick: each is a pin, and every later program is checked against the pins."""
 
 import difflib
-import functools
 import hashlib
 import itertools
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from paircoder.pairing.outline import Outline, lines_of, outline, squeezed
 from toolchains.record import Record
 
-_COMMENTED_OUT = re.compile(r"<!--.*?-->|^[ \t]*(\"\"\"|''').*?\1[ \t]*$", re.DOTALL | re.MULTILINE)
-# A line that sets something outright, so that a second one like it would cancel it.
-_SETTER = re.compile(
-    r"(\w+) ?=(?!=)(?!.*\b\1\b)"
-    r"|[\w.\[\], ]+\.(set_\w+|legend|grid|title|suptitle|[xy](label|lim|scale|ticks))\("
-)
+__all__ = ["Pin", "complaints", "lines_of", "pins_for", "squeezed"]
+
+# Any later edit may need one more of these, or one fewer.
+_STRUCTURE = re.compile(r"[\W_]*|</[\w:]+>|<g>|else:|try:|finally:|pass")
 
 
 class Pin(Record):
@@ -27,6 +25,10 @@ class Pin(Record):
     times_removed: int = 0
     """How often each line stands in the person's program."""
     later_setters: int = 0
+    order: tuple[str, str] | None = None
+    """Of a line that was moved: it and a line that it passed, as they now stand."""
+    left_block: str | None = None
+    """Of a line that was indented anew: the header that it stood under, or "" for none."""
 
     @property
     def key(self) -> str:
@@ -34,59 +36,73 @@ class Pin(Record):
 
     def complaint(self, program: str) -> str | None:
         """How the program undoes this edit, if it does."""
-        lines = lines_of(program)
-        if lines.count(self.kept) < self.times_kept:
+        now = outline(program)
+        if now.count(self.kept) < self.times_kept:
             return f"`{self.kept}` must stay exactly as it is."
-        if self.removed and lines.count(self.removed) > self.times_removed:
+        if self.removed and now.count(self.removed) > self.times_removed:
             return f"`{self.removed}` must not come back."
-        if _later_setters(self.kept, program) > self.later_setters:
+        if now.later_setters(self.kept) > self.later_setters:
             return f"`{self.kept}` must not be overridden further down."
+        if self.order and now.precedes(self.order[1], self.order[0]):
+            return f"`{self.order[0]}` must stay above `{self.order[1]}`."
+        if self.left_block is not None and now.block_of(self.kept) == self.left_block:
+            return f"`{self.kept}` must stay in the block that it was moved to."
         return None
 
 
 def pins_for(before: str, after: str) -> tuple[Pin, ...]:
-    old, new = lines_of(before), lines_of(after)
-    edits = (
-        edit
-        for kind, old_start, old_end, start, end in difflib.SequenceMatcher(
-            None, old, new
-        ).get_opcodes()
-        if kind != "equal"
-        for edit in itertools.zip_longest(new[start:end], old[old_start:old_end], fillvalue="")
-    )
+    """A program that is written from nothing is no edit, and a partner may mend all of it."""
+    old, new = outline(before), outline(after)
+    if not old.lines:
+        return ()
     pins = (
         Pin(
             kept=kept,
             removed=removed if new.count(removed) < old.count(removed) else "",
             times_kept=new.count(kept),
             times_removed=new.count(removed),
-            later_setters=_later_setters(kept, after),
+            later_setters=new.later_setters(kept),
+            order=_order(kept, old, new),
+            left_block=_left_block(kept, old, new),
         )
-        for kept, removed in edits
+        for kept, removed in _edits(old, new)
     )
-    return tuple(dict.fromkeys(pin for pin in pins if pin.kept or pin.removed))
+    return tuple({pin.key: pin for pin in pins if pin.kept or pin.removed}.values())
 
 
 def complaints(pins: Iterable[Pin], program: str) -> list[str]:
     return list(filter(None, (pin.complaint(program) for pin in pins)))
 
 
-def squeezed(line: str) -> str:
-    return " ".join(line.split())
+def _edits(old: Outline, new: Outline) -> Iterator[tuple[str, str]]:
+    """Each line that was edited, and the one that it replaced. Either may be empty."""
+    was, now = (
+        [line for line in each.lines if not _STRUCTURE.fullmatch(line)] for each in (old, new)
+    )
+    for kind, old_start, old_end, start, end in difflib.SequenceMatcher(
+        None, was, now
+    ).get_opcodes():
+        if kind == "equal":
+            yield from (
+                (line, "") for line in now[start:end] if _left_block(line, old, new) is not None
+            )
+        else:
+            yield from itertools.zip_longest(now[start:end], was[old_start:old_end], fillvalue="")
 
 
-@functools.lru_cache(256)
-def lines_of(program: str) -> tuple[str, ...]:
-    """The lines that take effect: none that is blank or inside a block comment."""
-    return tuple(filter(None, map(squeezed, _COMMENTED_OUT.sub("", program).split("\n"))))
+def _order(line: str, old: Outline, new: Outline) -> tuple[str, str] | None:
+    if old.count(line) != 1 or new.count(line) != 1:
+        return None
+    at = new.places[line][0]
+    above = ((new.lines[index], line) for index in reversed(range(at)))
+    below = ((line, new.lines[index]) for index in range(at + 1, len(new.lines)))
+    pairs = itertools.chain(above, below)
+    return next((pair for pair in pairs if new.precedes(*pair) and old.precedes(*pair[::-1])), None)
 
 
-def _later_setters(line: str, program: str) -> int:
-    """How many later lines set the same thing, at the top level of a script."""
-    if not (setter := _SETTER.match(line)):
-        return 0
-    top = [squeezed(each) for each in program.split("\n") if not each[:1].isspace()]
-    if line not in top:
-        return 0
-    later = filter(None, map(_SETTER.match, top[top.index(line) + 1 :]))
-    return sum(each[0].replace(" ", "") == setter[0].replace(" ", "") for each in later)
+def _left_block(line: str, old: Outline, new: Outline) -> str | None:
+    """A line whose header was merely reworded has not moved."""
+    was, now = old.block_of(line), new.block_of(line)
+    if was is None or now is None or was == now:
+        return None
+    return was if old.depth_of(line) != new.depth_of(line) else None
