@@ -38,7 +38,7 @@ class Run:
     def __iter__(self) -> Generator[Event | Token]:
         """Every event from the start, and each token as it arrives."""
         news: queue.SimpleQueue[Event | Token | None] = queue.SimpleQueue()
-        yield from [entry.event for entry in self.session.log]
+        yield from (entry.event for entry in self.session.log)
         self.session.listeners.append(news.put)
         playing = background.start(play(self.session, self.crew))
         playing.add_done_callback(lambda _: news.put(None))

@@ -23,6 +23,26 @@ class Blobs(Protocol):
     def get(self, blob: Blob) -> bytes: ...
 
 
+class Staged:
+    """Reads through to `base`, and holds what is new, so that work that is dropped leaves none."""
+
+    def __init__(self, base: Blobs) -> None:
+        self._base = base
+        self._new: dict[Blob, bytes] = {}
+
+    def put(self, content: bytes) -> Blob:
+        self._new[blob := Blob.of(content)] = content
+        return blob
+
+    def get(self, blob: Blob) -> bytes:
+        return self._new[blob] if blob in self._new else self._base.get(blob)
+
+
+def copy_blobs(value: object, source: Blobs, destination: Blobs) -> None:
+    for blob in set(blobs_in(value)):
+        destination.put(source.get(blob))
+
+
 def blobs_in(value: object) -> Iterator[Blob]:
     """Every blob that an event points at, however deeply."""
     match value:

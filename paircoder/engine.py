@@ -5,17 +5,19 @@ import logging
 from dataclasses import dataclass, field
 
 from paircoder.background import in_thread
+from paircoder.blobs import Staged, copy_blobs
 from paircoder.events import Ended, Verified
 from paircoder.evidence.verify import Bench
 from paircoder.pairing import timer
 from paircoder.pairing.rules import Step, Verify, next_step
+from paircoder.pairing.state import State
 from paircoder.pairing.turns import Turn
 from paircoder.seats.base import Seat
 from paircoder.seats.builtin import BuiltinSeat
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.model import ModelSeat
 from paircoder.seats.spec import SeatSpec
-from paircoder.session import Desk, Overtaken, Session
+from paircoder.session import Deleted, Desk, Overtaken, Session
 from toolchains import PairCoderError, Toolchain
 
 _WATCH_SECONDS = 0.1
@@ -37,8 +39,7 @@ async def play(session: Session, crew: Crew) -> None:
     """Anyone may append to the log meanwhile. A step that this makes unwanted is cancelled."""
     crew.toolchain.prepare()
     while has_work(session):
-        timer.ring_if_due(session)
-        if step := next_step(session.state):
+        if step := next_step(_look(session)):
             await _see_through(step, session, crew)
         else:
             await asyncio.sleep(_WATCH_SECONDS)  # it is a person's turn, and the timer runs
@@ -48,11 +49,18 @@ def has_work(session: Session) -> bool:
     return bool(next_step(session.catch_up()) or timer.deadline(session.log, session.state))
 
 
+def _look(session: Session) -> State:
+    """The latest state, once the timer has had its say."""
+    session.check_exists()
+    timer.ring_if_due(session)
+    return session.state
+
+
 async def _see_through(step: Step, session: Session, crew: Crew) -> None:
     desk = Desk(session, wanted=lambda state: next_step(state) == step)
     taking = asyncio.create_task(_take_or_fail(step, desk, crew))
     try:
-        while not taking.done() and desk.wanted(session.catch_up()):
+        while not taking.done() and desk.wanted(_look(session)):
             await asyncio.wait([taking], timeout=_WATCH_SECONDS)
     finally:
         taking.cancel()
@@ -67,12 +75,15 @@ async def _take(step: Step, desk: Desk, crew: Crew) -> None:
         case Turn():
             await crew.seat(state.seats[step.seat]).answer(step, desk)
         case Verify():
+            staged = Staged(desk.session.store)
             evidence = await in_thread(
                 lambda cancel: Bench(
-                    state.brief, crew.toolchain, desk.session.store, state.settings.limits, cancel
+                    state.brief, crew.toolchain, staged, state.settings.limits, cancel
                 ).verify(state.rounds[-1].program, state.navigator_tests)
             )
-            desk.record(Verified(evidence=evidence))
+            if desk.wanted(_look(desk.session)):
+                copy_blobs(evidence, staged, desk.session.store)
+                desk.record(Verified(evidence=evidence))
         case _:
             desk.record(step)
 
@@ -82,6 +93,8 @@ async def _take_or_fail(step: Step, desk: Desk, crew: Crew) -> None:
         await _take(step, desk, crew)
     except Overtaken:
         pass
+    except Deleted:
+        raise
     except Exception as error:
         ending = _failure(error)
         desk.session.update(lambda state: [ending] if desk.wanted(state) else [])

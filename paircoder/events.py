@@ -244,6 +244,8 @@ class Imported(Record):
 
     kind: Literal["imported"] = "imported"
     limits: Limits
+    endpoints: tuple[str, ...] = ()
+    """In a fork: those that its parent had not confirmed, which the fork may be given."""
 
 
 class Confirmed(Record):

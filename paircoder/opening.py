@@ -1,6 +1,6 @@
 """Opens a session, or refuses before anything is spent."""
 
-from paircoder.blobs import blobs_in
+from paircoder.blobs import copy_blobs
 from paircoder.events import Started
 from paircoder.seats.abilities import BUILTIN_CANNOT_TEST, builtin_cannot_drive
 from paircoder.seats.spec import Seats, SeatSpec
@@ -27,8 +27,7 @@ def open_session(
         if settings.mode == "single":
             raise InputError("Test first needs a Navigator, which single mode does not have.")
         check_tester(seats["B" if settings.mode == "pair" else "A"])
-    for blob in blobs_in(brief):
-        store.put(staged.get(blob))
+    copy_blobs(brief, staged, store)
     return Session.create(store, Started(brief=brief, settings=settings, seats=seats)), toolchain
 
 

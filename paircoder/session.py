@@ -34,7 +34,8 @@ class Session:
         cls, store: Store, *events: Event, after: Sequence[Entry] = (), wanted_id: str = ""
     ) -> "Session":
         """A new session. Its log begins with `Started`: in `events`, or inherited in `after`."""
-        log = [*after, *(Entry(time.time(), event) for event in events)]
+        now = time.time()
+        log = [*after, *(Entry(now, event) for event in events)]
         session_id = wanted_id or secrets.token_hex(5)
         while not store.adopt(session_id, log):
             session_id = secrets.token_hex(5)
@@ -60,6 +61,10 @@ class Session:
                     return
                 if len(self.log) == length:
                     raise Deleted(f"Session {self.id} has been deleted.")
+
+    def check_exists(self) -> None:
+        if not self.store.has(self.id):
+            raise Deleted(f"Session {self.id} has been deleted.")
 
     def tell(self, news: Event | Token) -> None:
         for listener in tuple(self.listeners):  # another thread may be leaving

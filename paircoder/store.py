@@ -27,6 +27,8 @@ class Store(Blobs, Protocol):
     def read(self, session: str, position: int = 0) -> list[Entry]:
         """The log from `position` on."""
 
+    def has(self, session: str) -> bool: ...
+
 
 class MemoryStore:
     def __init__(self) -> None:
@@ -47,6 +49,9 @@ class MemoryStore:
 
     def read(self, session: str, position: int = 0) -> list[Entry]:
         return self._logs.get(session, [])[position:]
+
+    def has(self, session: str) -> bool:
+        return session in self._logs
 
     def put(self, content: bytes) -> Blob:
         blob = Blob.of(content)

@@ -1,4 +1,4 @@
-"""A session as one file that opens elsewhere. `docs/sessions.md` has the format.
+"""A session as one file that opens elsewhere. `docs/format.md` has the format.
 
 A bundle that comes in is untrusted. All of it is checked before any of it is stored, and
 nothing in it is run.
@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Sequence
 from typing import IO, Annotated
 
+from PIL import Image
 from pydantic import BaseModel, Field, ValidationError
 
 import toolchains
@@ -19,6 +20,7 @@ from paircoder.blobs import Blob, blobs_in
 from paircoder.pairing.fold import apply, fold
 from paircoder.pairing.rules import due
 from paircoder.pairing.state import State
+from paircoder.pictures import Picture
 from paircoder.session import Session
 from paircoder.store import Entry, Store
 from toolchains import InputError, Limits
@@ -29,6 +31,8 @@ _LOG = "session.json"
 _MOST_EVENTS = 20_000
 _LOG_MB = 100
 _YEAR_3000 = 32_503_680_000
+# So that the sum over a whole log still fits in SQLite's integers.
+_LARGEST_NUMBER = 1e14
 _SESSION_ID = re.compile(r"[0-9a-f]{10}")
 _INPUT_NAME = re.compile(r"(data|tests|original)(\.[^/\\:\x00]{0,200})?")
 # What `zipfile` raises for a file that is cut short, encrypted or otherwise not as it says.
@@ -51,6 +55,10 @@ class _Manifest(_Header):
 
 def write_bundle(session: Session) -> bytes:
     """A fork's log begins with its ancestors' events, so those are in it too."""
+    session.check_exists()
+    session.catch_up()
+    if len(session.log) > _MOST_EVENTS:
+        raise InputError(f"A bundle holds at most {_MOST_EVENTS:,} events. Export an earlier fork.")
     entries = [_Entry(at=entry.at, event=entry.event) for entry in session.log]
     manifest = _Manifest(format=FORMAT, session=session.id, events=entries)
     file = io.BytesIO()
@@ -66,12 +74,15 @@ def read_bundle(file: IO[bytes], store: Store, limits: Limits) -> Session:
     try:
         with zipfile.ZipFile(file) as bundle:
             _check_size(bundle, limits)
-            manifest = _manifest(_member(bundle, _LOG))
+            top = _top_folder(bundle)
+            manifest = _manifest(_member(bundle, top + _LOG, _LOG_MB))
             events = tuple(entry.event for entry in manifest.events)
             _check_events(events)
-            names = {blob: f"blobs/{blob.digest}" for blob in blobs_in(events)}
+            names = {blob: f"{top}blobs/{blob.digest}" for blob in blobs_in(events)}
             if any(Blob.of(_member(bundle, name)) != blob for blob, name in names.items()):
                 raise InputError("The bundle is damaged: one of its files has been changed.")
+            for picture in _pictures(events):
+                _check_picture(picture, _member(bundle, names[picture.png]), limits)
             for name in names.values():
                 store.put(_member(bundle, name))
     except _DAMAGE:
@@ -94,17 +105,21 @@ def _check_size(bundle: zipfile.ZipFile, limits: Limits) -> None:
         raise InputError("The bundle was packed again in a way that PairCoder does not read.")
 
 
-def _member(bundle: zipfile.ZipFile, name: str) -> bytes:
-    # Unpacked and packed again by hand, a bundle gains a folder at its top.
+def _top_folder(bundle: zipfile.ZipFile) -> str:
+    """Unpacked and packed again by hand, a bundle gains one."""
     logs = [each for each in bundle.namelist() if each.rpartition("/")[2] == _LOG]
     if not logs:
         raise InputError(f"That is not a PairCoder bundle: it has no {_LOG}.")
+    return logs[0].removesuffix(_LOG)
+
+
+def _member(bundle: zipfile.ZipFile, name: str, most_mb: int | None = None) -> bytes:
     try:
-        member = bundle.getinfo(logs[0].removesuffix(_LOG) + name)
+        member = bundle.getinfo(name)
     except KeyError:
         raise InputError(f"The bundle is damaged: {name} is missing.") from None
-    if name == _LOG and member.file_size > _LOG_MB * MB:
-        raise InputError(f"The bundle's log is over the limit of {_LOG_MB} MB.")
+    if most_mb and member.file_size > most_mb * MB:
+        raise InputError(f"The bundle's {name} is over the limit of {most_mb} MB.")
     with bundle.open(member) as content:
         return content.read(member.file_size + 1)
 
@@ -123,6 +138,24 @@ def _manifest(content: bytes) -> _Manifest:
         ) from None
 
 
+def _pictures(events: Sequence[e.Event]) -> set[Picture]:
+    targets = [each.brief.target for each in events if isinstance(each, e.Started)]
+    renders = [each.evidence.render for each in events if isinstance(each, e.Verified)]
+    return {*(target.picture for target in targets if target), *filter(None, renders)}
+
+
+def _check_picture(picture: Picture, png: bytes, limits: Limits) -> None:
+    """Only its header is read. Programs are later rendered at the size that it claims."""
+    size = picture.width, picture.height
+    try:
+        fits = picture.width * picture.height <= limits.picture_megapixels * 1e6
+        sound = fits and Image.open(io.BytesIO(png), formats=["PNG"]).size == size
+    except (*_DAMAGE, Image.DecompressionBombError):
+        sound = False
+    if not sound:
+        raise InputError("The bundle is damaged: one of its pictures is not as its log says.")
+
+
 def _check_events(events: Sequence[e.Event]) -> None:
     """They must be a session that could have happened, so that every view of it can be drawn."""
     started = events[0]
@@ -137,16 +170,27 @@ def _check_events(events: Sequence[e.Event]) -> None:
             before, state = state, apply(state, event)
             due(state)
             possible = set(state.seats) == {"A", "B"} and _can_follow(before, event, position)
-        except (IndexError, KeyError):
+        except (IndexError, KeyError, OverflowError):
             possible = False
-        if not possible:
+        if not (possible and _in_range(event.model_dump())):
             raise InputError(f"The bundle is damaged: event {position} cannot have happened.")
+
+
+def _in_range(value: object) -> bool:
+    """Not a number, and infinity, would be stored as null and could not be read back."""
+    if isinstance(value, dict | tuple):
+        return all(map(_in_range, value.values() if isinstance(value, dict) else value))
+    return not isinstance(value, int | float) or abs(value) <= _LARGEST_NUMBER
 
 
 def _can_follow(state: State, event: e.Event, position: int) -> bool:
     match event:
         case e.Started():
             return position == 1
+        case e.Asked() | e.Replied() | e.Wrote() | e.Verified() | e.Reviewed() if state.ending:
+            return False
+        case e.Verified():
+            return state.rounds[-1].evidence is None
         case e.Reviewed():
             return state.rounds[-1].evidence is not None
         case e.Restored() | e.Chose():

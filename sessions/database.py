@@ -4,7 +4,7 @@ import contextlib
 import sqlite3
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,6 +20,7 @@ from toolchains import SetupError
 _BUSY_SECONDS = 30
 # A blob is stored before the event that names it. Until then this keeps it from being deleted.
 _NOT_YET_USED = ""
+_AT_REST = ("ended", "paused", "labelled", "noted")
 _END_USE = "delete from blob_uses where session = ? and digest = ?"
 
 
@@ -28,8 +29,9 @@ class NewerSession(SetupError):
 
 
 class SqliteStore:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, at_rest: Callable[[str], None] | None = None) -> None:
+        """`at_rest` is told of a session that is new, or may not be written to for a while."""
+        self.path, self._at_rest = path, at_rest
         self._per_thread = threading.local()
         with self._explained(), FileLock(path.with_suffix(".lock")):
             self.db.enable_wal()
@@ -62,7 +64,7 @@ class SqliteStore:
             db.execute(
                 "insert into sessions (id, created, length) values (?, ?, ?)"
                 " on conflict (id) do update set length = excluded.length",
-                [session, time.time(), position + len(entries)],
+                [session, entries[-1].at, position + len(entries)],
             )
             db.table("events").insert_all(
                 {
@@ -77,6 +79,8 @@ class SqliteStore:
             for blob in set(blobs_in(tuple(entry.event for entry in entries))):
                 db.execute("insert or ignore into blob_uses values (?, ?)", [session, blob.digest])
                 db.execute(_END_USE, [_NOT_YET_USED, blob.digest])
+        if self._at_rest and (position == 0 or entries[-1].event.kind in _AT_REST):
+            self._at_rest(session)
         return True
 
     def delete(self, session: str) -> None:

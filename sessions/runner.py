@@ -20,6 +20,7 @@ from sessions.database import NewerSession, SqliteStore
 from sessions.leases import Leases
 from sessions.links import Links
 from sessions.summaries import Query, Summary
+from toolchains import PairCoderError
 
 _log = logging.getLogger(__name__)
 
@@ -37,7 +38,7 @@ class Draft:
 
 class Runner:
     def __init__(self, home: Path) -> None:
-        self.store = SqliteStore(home / "paircoder.db")
+        self.store = SqliteStore(home / "paircoder.db", at_rest=self._keep_summary)
         self.leases = Leases(home / "leases")
         self.links = Links(self.store)
         self.keys = Keyring()
@@ -80,6 +81,11 @@ class Runner:
     def newest(self, limit: int | None = None, query: Query | None = None) -> list[Summary]:
         return [self._with_status(each) for each in summaries.newest(self.store, limit, query)]
 
+    def _keep_summary(self, session_id: str) -> None:
+        """So that no listing has many to build. It builds any that is missed here."""
+        with contextlib.suppress(PairCoderError):
+            summaries.refresh(self.store, session_id)
+
     def _with_status(self, summary: Summary) -> Summary:
         running = summary.status == "paused" and self.running(summary.session)
         return replace(summary, status="running") if running else summary
@@ -111,3 +117,5 @@ class Runner:
             lease.release()
         if has_work(session):  # an act came just as this was ending, and took it to be playing
             await asyncio.to_thread(self.play, session)
+        elif not session.state.ending:  # it waits for a person
+            self._keep_summary(session.id)

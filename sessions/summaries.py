@@ -10,6 +10,7 @@ from sessions.database import NewerSession, SqliteStore
 from toolchains import InputError
 
 _WORDS_KEPT = 4000
+_MOST_WORDS = 50
 _FRESH = "summaries.length is sessions.length"
 
 
@@ -83,7 +84,8 @@ def newest(
     query = query or Query()
     exact = {name: getattr(query, name) for name in ("toolchain", "status", "family")}
     conditions = [(f"{name} = ?", value) for name, value in exact.items() if value]
-    conditions += [("instr(words, ?)", word) for word in query.text.casefold().split()[:50]]
+    words = query.text.encode(errors="replace").decode().casefold().split()[:_MOST_WORDS]
+    conditions += [("instr(words, ?)", word) for word in words]
     if query.model:
         conditions.append(("instr(' + ' || models || ' + ', ?)", f" + {query.model} + "))
     rows = store.db.query(

@@ -59,9 +59,11 @@ def review(
         raise InputError(f"A review has at most {_MOST_POINTS} points.")
 
     def decide(state: State) -> list[e.Event]:
-        latest = verified_round(state, len(state.rounds))
+        if not (number := len(state.rounds)):
+            raise InputError("There is no program to review yet.")
         if version_seen not in (None, state.version):
-            raise Conflict(f"Round {latest.number} or its review arrived while you were writing.")
+            raise Conflict(f"Round {number} or its review arrived while you were writing.")
+        latest = verified_round(state, number)
         if state.planted and (latest.review or latest.number > 1):
             raise InputError("This fault has been judged already.")
         if line is not None and not 1 <= line <= len(latest.program.splitlines()):
@@ -87,6 +89,9 @@ def say(session: Session, text: str, *, about: int | None = None) -> None:
         not_while_spotting(state)
         if all(state.seats[seat].builtin for seat in (state.driver, state.navigator)):
             raise InputError(BUILTIN_CANNOT_READ)
+        spent = state.settings.budget.spent_by(state.usage)
+        if spent and not state.seats[state.driver].human:
+            raise InputError(f"The budget of {spent} is spent. Raise it, and ask again.")
         finished = state.ending and state.ending.status in ("accepted", "exhausted")
         number = about or (state.result.number if finished and state.result else None)
         restored = _restoring(state, number) if number else []
@@ -143,13 +148,13 @@ def ask_for_hint(session: Session) -> None:
         if state.planted:
             left = state.planted.hints[len(state.hints) :]
             return [e.Hinted(text=left[0])] if left and not latest.review else []
-        coached = state.settings.coach and latest.review and not latest.accepted
-        return [e.AskedForHint()] if coached else []
+        coached = state.settings.coach and not state.seats[state.navigator].human
+        return [e.AskedForHint()] if coached and latest.review and not latest.accepted else []
 
     session.update(decide)
 
 
 def _restoring(state: State, number: int) -> list[e.Event]:
-    if number == len(state.rounds):
+    if state.latest and number == state.latest.number:
         return []
     return [e.Restored(round=verified_round(state, number).number)]

@@ -28,7 +28,8 @@ def fork(
 
     It holds its own copy of those events, so it stays whole when its parent is deleted.
     """
-    session.catch_up()
+    session.check_exists()
+    unconfirmed = tuple(sorted(session.catch_up().unconfirmed))
     log = session.log[:]
     position = _end_of_round(log, round) if round is not None else position
     position = len(log) if position is None else position
@@ -39,7 +40,11 @@ def fork(
     # A reply and what it means were stored together, and stay together.
     position += isinstance(log[position - 1].event, e.Replied)
     imports = [entry.event for entry in log[position:] if isinstance(entry.event, e.Imported)]
-    opening: list[e.Event] = [*imports[-1:], e.Forked(parent=session.id)]
+    # Going back to before the import does not make the session any less a stranger's.
+    opening: list[e.Event] = [
+        *(e.Imported(limits=each.limits, endpoints=unconfirmed) for each in imports[-1:]),
+        e.Forked(parent=session.id),
+    ]
     state = fold([*(entry.event for entry in log[:position]), *opening])
     if settings:
         settings = settings.model_copy(update={"limits": state.settings.limits})

@@ -6,7 +6,8 @@ from paircoder.opening import check_tester
 from paircoder.pairing.rules import due
 from paircoder.pairing.state import State
 from paircoder.pairing.turns import Turn
-from paircoder.seats.spec import SeatId, Seats, other
+from paircoder.seats.abilities import builtin_cannot_go_on
+from paircoder.seats.spec import SeatId, Seats
 from paircoder.session import Session
 from paircoder.settings import Settings
 from paircoder.task import LONGEST_PROMPT
@@ -48,7 +49,7 @@ def resume(session: Session, seats: Seats | None = None, *, confirm: bool = Fals
                 "Allow that on the page or with --api-base, or choose other models."
             )
         events: list[e.Event] = [e.Confirmed()] if foreign else []
-        events += [e.Reseated(seats=seats)] if seats and seats != state.seats else []
+        events += changes(state, seats, None, None)
         return [*events, e.Resumed()] if state.ending or state.hold else events
 
     session.update(decide)
@@ -65,7 +66,7 @@ def interrupt(session: Session, text: str = "") -> None:
         coming = due(state)
         a_persons_turn = isinstance(coming, Turn) and state.seats[coming.seat].human
         idle = state.ending or state.held or state.planted or a_persons_turn
-        return [] if idle else [e.Interrupted(text=text)]
+        return [] if idle else [e.Interrupted(text=typed(text, len(text)))]
 
     session.update(decide)
 
@@ -91,7 +92,13 @@ def swap(session: Session, driver: SeatId | None = None) -> None:
         not_while_spotting(state)
         if state.settings.mode != "pair":
             raise InputError("Only a pair can swap roles.")
-        return [] if driver == state.driver else [e.Switched(driver=other(state.driver))]
+        if driver == state.driver:
+            return []
+        if state.seats[state.navigator].builtin and (reason := builtin_cannot_go_on(state)):
+            raise InputError(reason)
+        if state.settings.test_first and state.navigator_tests is None:
+            check_tester(state.seats[state.driver])
+        return [e.Switched(driver=state.navigator)]
 
     session.update(decide)
 
@@ -116,6 +123,8 @@ def changes(
         raise InputError("The mode, and test first, are fixed when a session starts.")
     if settings.test_first and state.navigator_tests is None:
         check_tester(seats[state.navigator])
+    if state.planted and not seats[state.navigator].human:
+        raise InputError("In spot the fault, the Navigator is a person.")
     if state.brief.prompt and not (prompt or state.brief.target or state.brief.tests):
         raise InputError("The task cannot be empty.")
     events: list[e.Event] = []
@@ -124,4 +133,6 @@ def changes(
     events += [e.Rebriefed(prompt=prompt)] if prompt != state.brief.prompt else []
     ran_out = state.ending and state.ending.status == "exhausted" and not state.planted
     more = (settings.rounds, settings.budget) != (state.settings.rounds, state.settings.budget)
-    return [*events, e.Resumed()] if ran_out and more else events
+    # A built-in seat that could not go on leaves rounds for whoever takes its place.
+    relieved = seats != state.seats and len(state.rounds) < settings.rounds
+    return [*events, e.Resumed()] if ran_out and (more or relieved) else events

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, assert_never
 
 from paircoder import events as e
+from paircoder.pairing.pins import Pin
 from paircoder.pairing.state import Request, Round, State
 from paircoder.usage import Usage
 
@@ -50,12 +51,13 @@ def apply(state: State, event: e.Event) -> State:  # noqa: C901
         case e.Ended():
             return replace(state, ending=event, hold=None, granted=False)
         case e.Resumed():
-            return replace(state, ending=None, hold=None, chosen=None, rejections=())
+            return replace(state, ending=None, hold=None, dormant=False, chosen=None, rejections=())
 
         case e.Paused():
             return replace(state, hold="paused")
         case e.Stepped():
-            return replace(state, hold=None if state.settings.approval else "paused", granted=True)
+            state = replace(state, granted=True, dormant=False)
+            return replace(state, hold=None if state.settings.approval else "paused")
         case e.Interrupted():
             return _revised(state, hold=state.hold or "editing", granted=False)
         case e.Said():
@@ -65,15 +67,16 @@ def apply(state: State, event: e.Event) -> State:  # noqa: C901
         case e.Released():
             return replace(state, pins=tuple(pin for pin in state.pins if pin not in event.pins))
         case e.Restored():
-            copy = replace(state.rounds[event.round - 1], number=len(state.rounds) + 1)
-            return _by_a_person(_opened(state, copy), last_override=copy.number)
+            return _restored(state, event.round)
         case e.Chose():
-            return replace(_answered(state), chosen=state.rounds[event.round - 1].number)
+            pins = _pins_kept_by(state.rounds[event.round - 1], state)
+            return replace(_answered(state), chosen=event.round, pins=pins)
         case e.Reseated():
             unchanged = {seat for seat in state.blind if state.seats[seat] == event.seats[seat]}
             return _revised(state, seats=event.seats, blind=frozenset(unchanged))
         case e.Reconfigured():
-            return replace(state, settings=event.settings)
+            same = event.settings.switch == state.settings.switch
+            return replace(state, settings=event.settings, timer=state.timer if same else "running")
         case e.Rebriefed():
             return _revised(state, brief=state.brief.model_copy(update={"prompt": event.prompt}))
 
@@ -85,8 +88,8 @@ def apply(state: State, event: e.Event) -> State:  # noqa: C901
             return replace(_unreviewed(state), hints=(*state.hints, event.text))
 
         case e.Forked():
-            ancestors = (*state.ancestors, event.parent)
-            return replace(state, ancestors=ancestors, ending=None, hold="paused", **_TURN_OVER)
+            state = replace(state, ancestors=(*state.ancestors, event.parent), **_TURN_OVER)
+            return replace(state, ending=None, chosen=None, hold="paused", dormant=True)
         case e.Imported():
             return _imported(state, event)
         case e.Confirmed():
@@ -114,6 +117,15 @@ def _wrote(state: State, event: e.Wrote) -> State:
     return _answered(state) if seat.human else replace(state, last_override=number)
 
 
+def _restored(state: State, number: int) -> State:
+    """What was asked for after that round has to be done again."""
+    copy = replace(state.rounds[number - 1], number=len(state.rounds) + 1)
+    requests = tuple(
+        Request(each.text) if (each.answered_in or 0) > number else each for each in state.requests
+    )
+    return _by_a_person(_opened(state, copy), last_override=copy.number, requests=requests)
+
+
 def _verified(state: State, event: e.Verified) -> State:
     state = _amend(state, evidence=event.evidence)
     *earlier, latest = state.rounds[-2:]
@@ -128,6 +140,8 @@ def _reviewed(state: State, event: e.Reviewed) -> State:
     # A review that is only amended is not a second one.
     objected = earlier is not None and earlier.verdict == "revise"
     coached = revises and state.settings.coach and not event.by_hand
+    # Amending one begins the Driver's turn again, and that turn has been allowed already.
+    granted = state.granted and earlier is not None
     state = replace(
         _amend(state, review=review, reviewer=event.seat, reviewed_by_hand=event.by_hand),
         rounds_since_switch=state.rounds_since_switch + (earlier is None),
@@ -135,7 +149,8 @@ def _reviewed(state: State, event: e.Reviewed) -> State:
         timer="running" if state.timer == "running" else "switch",
         hints=(*state.hints, " ".join(review.points)) if coached else state.hints,
         version=state.version + 1,
-        **_TURN_OVER,
+        rejections=(),
+        granted=granted,
     )
     if not event.by_hand:
         return state
@@ -148,10 +163,12 @@ def _imported(state: State, event: e.Imported) -> State:
         name: seat.model_copy(update={"key_from": "environment"})
         for name, seat in state.seats.items()
     }
+    endpoints = [*event.endpoints, *(seat.endpoint for seat in seats.values())]
     return replace(
         state,
         seats=seats,
-        unconfirmed=frozenset(filter(None, (seat.endpoint for seat in seats.values()))),
+        unconfirmed=frozenset(filter(None, endpoints)),
+        dormant=True,
         settings=state.settings.model_copy(update={"limits": event.limits}),
         hold=None if state.ending else "paused",
         granted=False,
@@ -165,10 +182,13 @@ def _opened(state: State, opened: Round) -> State:
 
 def _by_a_person(state: State, **changes: Any) -> State:
     """They have finished editing, and their own program outranks their earlier pins."""
-    pins = tuple(pin for pin in state.pins if not pin.complaint(state.rounds[-1].program))
-    return _revised(
-        state, hold=None if state.hold == "editing" else state.hold, pins=pins, **changes
-    )
+    hold = None if state.hold == "editing" else state.hold
+    pins = _pins_kept_by(state.rounds[-1], state)
+    return _revised(state, hold=hold, dormant=False, pins=pins, **changes)
+
+
+def _pins_kept_by(preferred: Round, state: State) -> tuple[Pin, ...]:
+    return tuple(pin for pin in state.pins if not pin.complaint(preferred.program))
 
 
 def _revised(state: State, **changes: Any) -> State:

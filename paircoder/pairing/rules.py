@@ -20,7 +20,7 @@ Step = Turn | Verify | Switched | Ended | Hinted | Wrote
 
 def next_step(state: State) -> Step | None:
     """What is due, unless it is a turn that waits for a person: to take it, or to allow it."""
-    step = due(state)
+    step = None if state.dormant else due(state)
     if isinstance(step, Turn):
         seat = state.seats[step.seat]
         if seat.human or state.held or seat.endpoint in state.unconfirmed:
@@ -35,18 +35,21 @@ def due(state: State) -> Step | None:
     if settings.test_first and state.navigator_tests is None:
         return _turn("test", state.navigator, 0, state)
     if latest is None:
-        return _turn("write", state.driver, 1, state)
+        return _writing(state)
     if latest.evidence is None:
         return Verify(latest.number)
     if state.planted and (latest.review or latest.number > 1):
         return spotting.judge(state, state.planted)
     if latest.review is None and settings.mode != "single":
         return _turn("review", state.navigator, latest.number, state)
-    if ending := _ending(latest, state):
-        return ending
+    return _ending(latest, state) or _writing(state)
+
+
+def _writing(state: State) -> Step:
     if _switch_is_due(state):
-        return _out_of_means(state) or Switched(driver=state.navigator)
-    return _turn("write", state.driver, latest.number + 1, state)
+        ending = None if state.seats[state.navigator].human else _out_of_means(state)
+        return ending or Switched(driver=state.navigator)
+    return _turn("write", state.driver, len(state.rounds) + 1, state)
 
 
 def _turn(duty: Duty, seat: SeatId, number: int, state: State) -> Turn | Ended:
@@ -57,7 +60,7 @@ def _turn(duty: Duty, seat: SeatId, number: int, state: State) -> Turn | Ended:
 
 def _ending(latest: Round, state: State) -> Ended | None:
     room = latest.number < state.settings.rounds
-    if state.unanswered and room:
+    if state.unanswered:
         return None
     if latest.accepted:
         who = "A person" if latest.reviewed_by_hand else "The Navigator"

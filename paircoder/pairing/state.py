@@ -70,6 +70,8 @@ class State:
     hold: Literal["paused", "editing"] | None = None
     granted: bool = False
     """The present turn may be taken, or finished, whatever holds the session."""
+    dormant: bool = False
+    """It was forked or imported. Nothing is run or decided until a person goes on with it."""
     revision: int = 0
     """Counts the acts that change what the present turn is about."""
     version: int = 0

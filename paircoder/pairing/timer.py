@@ -6,9 +6,8 @@ from collections.abc import Sequence
 from paircoder import events as e
 from paircoder.pairing.state import State
 from paircoder.session import Session
+from paircoder.settings import Settings
 from paircoder.store import Entry
-
-_STARTS_IT = (e.Started, e.Switched, e.Resumed, e.Reconfigured)
 
 
 def deadline(log: Sequence[Entry], state: State) -> float | None:
@@ -17,8 +16,31 @@ def deadline(log: Sequence[Entry], state: State) -> float | None:
     stopped = state.ending or state.hold == "paused" or state.timer != "running"
     if stopped or not policy.startswith("time") or state.settings.mode != "pair":
         return None
-    started = next(entry.at for entry in reversed(log) if isinstance(entry.event, _STARTS_IT))
-    return started + int(policy.removeprefix("time"))
+    return _began(log) + int(policy.removeprefix("time"))
+
+
+def _began(log: Sequence[Entry]) -> float:
+    """At the last switch or change of policy, but later by as long as the session stood still."""
+    began, still_since, settings = log[0].at, None, Settings()
+    for before, entry in zip([log[0], *log], log, strict=False):
+        event = entry.event
+        if isinstance(event, e.Forked | e.Imported) and still_since is None:
+            still_since = before.at
+        if still_since is not None:
+            began, still_since = began + entry.at - still_since, entry.at
+        match event:
+            case e.Switched():
+                began = entry.at
+            case e.Started() | e.Reconfigured():
+                began = began if event.settings.switch == settings.switch else entry.at
+                settings = event.settings
+            case e.Stepped() if settings.approval:
+                still_since = None
+            case e.Paused() | e.Stepped() | e.Ended():
+                still_since = entry.at
+            case e.Resumed():
+                still_since = None
+    return began
 
 
 def ring_if_due(session: Session) -> None:

@@ -30,7 +30,7 @@ def _review_latest(state: State) -> Review:
     plain = review(evidence, state.brief)
     if plain.verdict == "accept":
         return plain
-    if evidence.ok and state.wishes_since:
+    if evidence.ok and state.wishes_since and not state.rounds[-1].traced:
         remark = "It differs from the target, which a built-in seat takes to be what you meant."
         return Review(verdict="accept", remark=remark)
     return coach.hint(evidence, len(state.hints)) if state.settings.coach else plain

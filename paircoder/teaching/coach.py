@@ -11,9 +11,19 @@ HELD_BACK = "It was held back, because it gave the solution away. Ask or hint, w
 
 _QUOTED = re.compile(r"```\w*(.*?)(?:```|\Z)|`([^`]+)`", re.DOTALL)
 _UNQUOTED = re.compile(
-    r"[A-Za-z_][\w.]+\((?!s\))[^\n]*\)"  # a call, but not "line(s)"
+    r"\b[A-Za-z_][\w.]+\((?!s\))(?:[^()\n]|\([^()\n]*\))*\)"  # a call, but not "line(s)"
     r"|\b[A-Za-z_][\w.\[\]-]* ?[-+*/]?=(?!=) ?(?![-\d\s]+\b)\S+"  # not "when n = 0"
     r"|<[a-z]+ [^<>]*=[^<>]*>"
+    r"|\breturn \w+ [-+*/%]+ \w+"
+    r"|^ *(?:if|elif|for|while|def) .*:$",
+    re.MULTILINE,
+)
+_SUPPOSING = re.compile(r"\b(?:when|suppose) (`?)\w+ ?==? ?(?:-?[\d.]+|\[\]|\"\"|None)\1", re.I)
+# An order to put in some code gives it away, however short that code is.
+_PRESCRIBING = re.compile(
+    r"(?:^|[.!:] )(?:just |simply )?"
+    r"(?:(?:replace|change|swap) [^?\n]{1,80} (?:with|to|for) `|use `[^`]+` instead)",
+    re.IGNORECASE | re.MULTILINE,
 )
 _ONE_WORD = re.compile(r"</?\w+/?>|[\w.:-]+(\(\))?|[^\w\s]{1,3}")
 _WHAT_DIFFERS = {
@@ -31,7 +41,9 @@ def gives_away(review: Review, state: State) -> bool:
     diagnostics = latest.evidence.diagnostics if latest.evidence else ()
     seen = [latest.program, brief.prompt, brief.tests.excerpt if brief.tests else ""]
     known = "".join("".join([*seen, *map(str, diagnostics)]).split())
-    text = "\n".join([review.remark, *review.points])
+    text = _SUPPOSING.sub("", "\n".join([review.remark, *review.points]))
+    if _PRESCRIBING.search(text):
+        return True
     quoted = [line for spans in _QUOTED.findall(text) for line in "".join(spans).splitlines()]
     pieces = [*quoted, *_UNQUOTED.findall(_QUOTED.sub("", text))]
     return not all(_harmless(piece.strip(), known, latest.program) for piece in pieces)

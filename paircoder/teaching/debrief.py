@@ -15,7 +15,7 @@ from paircoder.session import Session
 from paircoder.store import Entry
 from paircoder.teaching.spotting import caught
 
-_STARTS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+_STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
 @dataclass
@@ -102,5 +102,5 @@ def as_csv(sessions: Iterable[Session]) -> bytes:
 
 def _cell(value: object) -> object:
     if isinstance(value, str):
-        return f"'{value}" if value.startswith(_STARTS_A_FORMULA) else value
+        return f"'{value}" if value.lstrip().startswith(_STARTS_A_FORMULA) else value
     return round(value) if isinstance(value, float) else value

@@ -4,14 +4,14 @@ import itertools
 import random
 from dataclasses import replace
 
-from paircoder.blobs import Blob, Blobs, blobs_in
+from paircoder.blobs import Staged, copy_blobs
 from paircoder.events import Planted, Started, Verified
 from paircoder.evidence.record import Evidence
 from paircoder.evidence.verify import Bench
 from paircoder.seats.spec import HUMAN, SeatSpec
 from paircoder.session import Session
 from paircoder.settings import Settings
-from paircoder.store import MemoryStore, Store
+from paircoder.store import Store
 from paircoder.task import Target
 from paircoder.teaching.faults import Fault, faults
 from toolchains import InputError
@@ -26,8 +26,7 @@ def plant(
     bench: Bench, program: str, store: Store, *, student: str = "", seed: int | None = None
 ) -> Session:
     """`program` works on `bench`. If it draws, what it draws becomes the target."""
-    staged, draw = MemoryStore(), random.Random(seed)  # failed tries leave nothing in the store
-    _copy(list(bench.brief.inputs.values()), bench.blobs, staged)
+    staged, draw = Staged(bench.blobs), random.Random(seed)
     brief = bench.brief.model_copy(update={"target": None, "notes": ()})
     sound = replace(bench, brief=brief, blobs=staged).verify(program)
     if not sound.ok:
@@ -56,7 +55,7 @@ def plant(
         Planted(line=fault.line, original=program, hints=_hints(fault, draw)),
         Verified(evidence=evidence),
     )
-    _copy(list(blobs_in(events)), staged, store)
+    copy_blobs(events, staged, store)
     return Session.create(store, *events)
 
 
@@ -71,8 +70,3 @@ def _hints(fault: Fault, draw: random.Random) -> tuple[str, ...]:
     first = max(1, fault.line - draw.randrange(_LINES_HINTED))
     last = min(first + _LINES_HINTED - 1, len(fault.program.splitlines()))
     return f"What was changed is {fault.kind}.", f"It is between lines {first} and {last}."
-
-
-def _copy(blobs: list[Blob], source: Blobs, destination: Blobs) -> None:
-    for blob in blobs:
-        destination.put(source.get(blob))

@@ -203,7 +203,7 @@ def test_limits_come_from_the_settings_and_the_timeout_option(home):
         ("run --target nothing.png", "nothing.png cannot be read"),
         ("run --target hello.py", "cannot be read as PNG"),
         ("run --target flag.png --rounds 0", "0 will not do for rounds"),
-        ("run --target flag.png --switch err0", "use errN, fixedN or none"),
+        ("run --target flag.png --switch err0", "use errN, fixedN, timeN or none"),
         ("run --target flag.png --max-cost -1", "budget dollars"),
         ("run --target flag.png --toolchain crayon", "no toolchain 'crayon'"),
         ("run --target flag.png --out hello.py/inside", "cannot be written"),

@@ -40,6 +40,14 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [f"{event.status.capitalize()}. {event.reason}"]
         case e.Said():
             return [f"A person says: {event.text}"]
+        case e.Withdrew():
+            return [f"A person takes back: {event.text}"]
+        case e.Reseated():
+            return [f"Seat {name} is now {seat.label}." for name, seat in event.seats.items()]
+        case e.Rebriefed():
+            return [f"The task is now: {event.prompt}"]
+        case e.TimeUp():
+            return ["Time is up. The roles switch after the next review."]
         case e.Restored():
             return [f"A person goes back to round {event.round}."]
         case e.Hinted():
