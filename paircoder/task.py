@@ -86,7 +86,7 @@ class Brief(Record):
 
 def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Brief, Toolchain]:
     """Read and check every file. `default` is the toolchain when nothing else decides."""
-    prompt = task.prompt.strip().encode(errors="replace").decode()
+    prompt = task.prompt.strip().replace("\r\n", "\n").encode(errors="replace").decode()
     if not (prompt or task.target or task.code or task.tests):
         raise InputError("Give a picture to match, or say in a sentence what to make.")
     if len(prompt) > LONGEST_PROMPT:

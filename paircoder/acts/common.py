@@ -6,6 +6,8 @@ from paircoder.settings import Settings, checked
 from toolchains import InputError
 
 LONGEST_TEXT = 10_000
+# One round to do what was asked, and one to mend it.
+ROOM = 2
 
 
 class Conflict(InputError):

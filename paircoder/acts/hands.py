@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from typing import Literal
 
 from paircoder import events as e
-from paircoder.acts.common import Conflict, not_while_spotting, reopening, typed, verified_round
+from paircoder.acts.common import (
+    ROOM,
+    Conflict,
+    not_while_spotting,
+    reopening,
+    typed,
+    verified_round,
+)
 from paircoder.pairing.pins import pins_for
 from paircoder.pairing.state import State
 from paircoder.seats.abilities import BUILTIN_CANNOT_READ
 from paircoder.session import Session
 from toolchains import InputError
 
-# One round to do what was asked, and one to mend it.
-_ROOM = 2
 _MOST_POINTS = 50
 
 
@@ -38,7 +43,7 @@ def drive(
             raise Conflict(f"Round {len(state.rounds)} arrived while you were editing.")
         before = state.latest.program if original is None and state.latest else original or ""
         pins = pins_for(typed(before, len(before)), program) if pin else ()
-        room = 1 if state.seats[state.driver].human else _ROOM
+        room = 1 if state.seats[state.driver].human else ROOM
         wrote = e.Wrote(seat=state.driver, program=program, by_hand=True, pins=pins)
         return [*reopening(state, room), wrote]
 
@@ -95,7 +100,7 @@ def say(session: Session, text: str, *, about: int | None = None) -> None:
         finished = state.ending and state.ending.status in ("accepted", "exhausted")
         number = about or (state.result.number if finished and state.result else None)
         restored = _restoring(state, number) if number else []
-        return [*reopening(state, len(restored) + _ROOM), *restored, e.Said(text=text)]
+        return [*reopening(state, len(restored) + ROOM), *restored, e.Said(text=text)]
 
     session.update(decide)
 
@@ -135,7 +140,7 @@ def go_on_from(session: Session, number: int) -> None:
     def decide(state: State) -> list[e.Event]:
         not_while_spotting(state)
         restored = _restoring(state, number)
-        return [*reopening(state, len(restored) + _ROOM), *restored]
+        return [*reopening(state, len(restored) + ROOM), *restored]
 
     session.update(decide)
 

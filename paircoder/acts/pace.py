@@ -1,7 +1,9 @@
 """Acts that decide when a session goes on, and with whom."""
 
+from dataclasses import replace
+
 from paircoder import events as e
-from paircoder.acts.common import not_while_spotting, reopening, typed
+from paircoder.acts.common import ROOM, not_while_spotting, reopening, typed
 from paircoder.opening import check_tester
 from paircoder.pairing.rules import due
 from paircoder.pairing.state import State
@@ -130,7 +132,11 @@ def changes(
     events: list[e.Event] = []
     events += [e.Reseated(seats=seats)] if seats != state.seats else []
     events += [e.Reconfigured(settings=settings)] if settings != state.settings else []
-    events += [e.Rebriefed(prompt=prompt)] if prompt != state.brief.prompt else []
+    if prompt != state.brief.prompt:
+        not_while_spotting(state)
+        settled = replace(state, settings=settings)
+        room = ROOM if state.rounds else 0
+        return [*events, e.Rebriefed(prompt=prompt), *reopening(settled, room)]
     ran_out = state.ending and state.ending.status == "exhausted" and not state.planted
     more = (settings.rounds, settings.budget) != (state.settings.rounds, state.settings.budget)
     # A built-in seat that could not go on leaves rounds for whoever takes its place.

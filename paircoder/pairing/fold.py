@@ -78,7 +78,8 @@ def apply(state: State, event: e.Event) -> State:  # noqa: C901
             same = event.settings.switch == state.settings.switch
             return replace(state, settings=event.settings, timer=state.timer if same else "running")
         case e.Rebriefed():
-            return _revised(state, brief=state.brief.model_copy(update={"prompt": event.prompt}))
+            brief = state.brief.model_copy(update={"prompt": event.prompt})
+            return _revised(state, brief=brief, task_changed=bool(state.rounds))
 
         case e.AskedForHint():
             return _unreviewed(state)
@@ -198,7 +199,8 @@ def _revised(state: State, **changes: Any) -> State:
 def _answered(state: State) -> State:
     now = len(state.rounds)
     requests = tuple(replace(each, answered_in=each.answered_in or now) for each in state.requests)
-    return replace(state, requests=requests)
+    since = now if state.task_changed else state.last_override
+    return replace(state, requests=requests, task_changed=False, last_override=since)
 
 
 def _without(state: State, text: str) -> tuple[Request, ...]:

@@ -77,9 +77,11 @@ class State:
     version: int = 0
     """Counts programs and reviews, so that an act can say which it had seen."""
     requests: tuple[Request, ...] = ()
+    task_changed: bool = False
+    """No program has been written since a person reworded the task."""
     pins: tuple[Pin, ...] = ()
     last_override: int = 0
-    """The last round that a person wrote or restored in the Driver's place."""
+    """The last round that a person wrote or restored for the Driver, or the first of a new task."""
     chosen: int | None = None
     unconfirmed: frozenset[str] = frozenset()
     """Endpoints that came with an imported session."""
@@ -112,7 +114,7 @@ class State:
 
     @property
     def unanswered(self) -> bool:
-        return any(request.answered_in is None for request in self.requests)
+        return self.task_changed or any(each.answered_in is None for each in self.requests)
 
     @property
     def wishes_since(self) -> int:

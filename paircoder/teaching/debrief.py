@@ -34,7 +34,7 @@ class Tally:
 def debrief(log: Sequence[Entry]) -> list[Tally]:
     """A row for each occupant of each seat. Time counts unless the session is paused or over."""
     tallies: dict[tuple[SeatId, str], Tally] = {}
-    state = fold([log[0].event])
+    state, faulted = fold([log[0].event]), set[int]()
 
     def tally(seat: SeatId, by_hand: bool = False) -> Tally:
         occupant = state.seats[seat]
@@ -55,8 +55,9 @@ def debrief(log: Sequence[Entry]) -> list[Tally]:
             tally(state.navigator).hints_used += 1
         elif isinstance(event, e.Reviewed):
             latest = state.rounds[-1]
-            _count_review(tally(event.seat, event.by_hand), event.review, latest, state)
-            revises = event.review.verdict == "revise"
+            reviewer, revises = tally(event.seat, event.by_hand), event.review.verdict == "revise"
+            _count_review(reviewer, event.review, state, again=latest.number in faulted)
+            faulted |= {latest.number} if revises else set()
             if revises and state.settings.coach and not event.by_hand:
                 tally(state.driver).hints_used += 1
             if revises and latest.accepted and latest.reviewer and not _has_fault(latest):
@@ -67,7 +68,9 @@ def debrief(log: Sequence[Entry]) -> list[Tally]:
     return sorted(tallies.values(), key=lambda each: each.seat)
 
 
-def _count_review(reviewer: Tally, review: e.Review, reviewed: Round, state: State) -> None:
+def _count_review(reviewer: Tally, review: e.Review, state: State, again: bool) -> None:
+    """A fault is caught once, however often its review is amended or made more specific."""
+    reviewed = state.rounds[-1]
     reviewer.reviews += 1
     if state.planted:
         found = caught(review, state.planted)
@@ -76,7 +79,7 @@ def _count_review(reviewer: Tally, review: e.Review, reviewed: Round, state: Sta
         reviewer.faults_missed += last_try and not found
     elif review.verdict == "accept" or review.overruled:
         reviewer.faults_missed += _has_fault(reviewed)
-    elif not (reviewed.review and not reviewed.accepted):  # not for amending a review
+    elif not again:
         reviewer.faults_caught += _has_fault(reviewed) or reviewed.accepted
 
 

@@ -57,6 +57,7 @@ moves = st.one_of(
     move(acts.choose, numbers),
     move(acts.go_on_from, numbers),
     move(acts.configure, seats=seats),
+    move(acts.configure, prompt=wishes),
     move(reconfigure, switch=policies, approval=st.booleans(), coach=st.booleans()),
     move(acts.note, numbers, wishes),
 )

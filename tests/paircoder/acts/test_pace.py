@@ -11,7 +11,7 @@ from paircoder.pairing.turns import Turn
 from paircoder.seats.spec import SeatSpec
 from paircoder.store import Entry
 from tests.paircoder.pairing.logs import SEATS
-from tests.paircoder.paper import ADA, PEOPLE, kinds, opened, settle, take
+from tests.paircoder.paper import ADA, PEOPLE, kinds, opened, prompts, settle, take
 
 
 @pytest.mark.parametrize("approval", [False, True])
@@ -168,6 +168,21 @@ def test_a_fork_goes_on_with_other_seats_policy_and_task():
     assert next_step(fork.state) == Turn("write", "A", 2, fork.state.revision)
     assert (fork.state.seats, fork.state.title) == (seats, "Pie.")
     assert acts.fork(fork).state.ancestors == (parent.id, fork.id)
+
+
+def test_another_task_gets_a_new_program_even_after_acceptance():
+    session = opened(rounds=1)
+    settle(session, accept=True, scores=[0.9])
+    fork = acts.fork(session, round=1, prompt="A pie.")
+    acts.resume(fork)
+    acts.configure(session, prompt="A pie.")
+    for each in (fork, session):
+        assert settle(each, scores=[0.5, 0.4]).result.number == 2
+        assert ["task has changed" in text for text in prompts(each, "write")] == [
+            False,
+            True,
+            False,
+        ]
 
 
 def test_a_fork_keeps_a_reply_with_its_meaning_and_forgets_a_choice():

@@ -15,7 +15,7 @@ TITLE = 'ax.set_title("Mine")'
 TITLED = CHART.replace('ax.set_title("Old")', TITLE)
 WIDE = CHART.replace("width = 2", "width = 5")
 BARE = CHART.replace("ax.grid(True)\n", "")
-SUM = "def total(values):\n    sum = 0\n    for value in values:\n        sum += value\n{}return sum\n"
+SUM = "def total(values):\n    sum = 0\n    for x in values:\n        sum += x\n{}return sum\n"
 EARLY, LATE = SUM.format(" " * 8), SUM.format(" " * 4)
 
 

@@ -1,0 +1,63 @@
+import csv
+import io
+
+import pytest
+
+from paircoder import Evidence, acts
+from paircoder import events as e
+from paircoder.seats.spec import SeatSpec
+from paircoder.store import Entry
+from paircoder.teaching.debrief import Tally, as_csv, debrief
+from tests.paircoder.pairing.logs import SEATS
+from tests.paircoder.paper import ADA, PEOPLE, opened, settle, take
+
+
+def test_time_in_each_seat_and_faults_caught_and_missed():
+    fails = e.Verified(evidence=Evidence(ok=False))
+    objection = e.Review(verdict="revise", points=("No.",))
+    log = [
+        (0, opened(seats=PEOPLE).log[0].event),
+        (40, e.Wrote(seat="A", program="a", by_hand=True)),
+        (40, fails),
+        (50, e.Reviewed(seat="B", review=objection, by_hand=True)),
+        (50, e.Switched(driver="B")),
+        (60, e.Paused()),
+        (900, e.Resumed()),
+        (910, e.Wrote(seat="B", program="b", by_hand=True)),
+        (910, fails),
+        (915, e.Reviewed(seat="A", review=e.Review(verdict="accept"), by_hand=True)),
+        (915, e.Ended(status="accepted", reason="")),
+        (5000, e.Noted(position=1, text="Later.")),
+    ]
+    assert debrief([Entry(*each) for each in log]) == [
+        Tally("A", "Ada", 50, 25, programs=1, reviews=1, faults_missed=1),
+        Tally("B", "Ben", 25, 50, programs=1, reviews=1, faults_caught=1),
+    ]
+
+
+def test_overruling_an_acceptance_is_a_fault_caught_and_one_missed():
+    session = opened()
+    settle(session, accept=True)
+    acts.review(session, "revise", ["The title is wrong."])
+    faults = {each.who: (each.faults_caught, each.faults_missed) for each in debrief(session.log)}
+    assert faults == {"one": (0, 0), "two": (0, 1), "a person, overriding": (1, 0)}
+
+
+def test_more_hints_on_one_program_are_not_more_faults():
+    session = opened(seats=SEATS | {"A": ADA}, coach=True, switch="none")
+    acts.drive(session, "a()")
+    take(session, ok=False)
+    take(session)
+    acts.ask_for_hint(session)
+    take(session)
+    student, coach = debrief(session.log)
+    assert (student.hints_used, coach.faults_caught) == (2, 1)
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1"])
+def test_no_cell_is_a_formula(name):
+    session = opened(seats=PEOPLE | {"A": SeatSpec(model="human", name=name)})
+    acts.label(session, '=Zoë, "one"')
+    first, second = csv.DictReader(io.StringIO(as_csv([session]).decode("utf-8-sig")))
+    assert (first["who"], second["who"], first["title"]) == (f"'{name}", "Ben", '\'=Zoë, "one"')
+    assert (first["outcome"], first["seconds_driving"].isdigit()) == ("open", True)
