@@ -47,3 +47,12 @@ def m003_search_and_links(db: Database) -> None:
     db.table("links").create(
         {"token": str, "session": str, "role": str, "seat": str, "created": float}, pk="token"
     )
+
+
+@migrations()
+def m004_quick_listing(db: Database) -> None:
+    """SQLite reads through a row to reach a column, so the long program goes last."""
+    summaries = db.table("summaries")
+    summaries.transform(column_order=[name for name in summaries.columns_dict if name != "program"])
+    summaries.create_index(["session", "length"], "summary_lengths")
+    summaries.create_index(["toolchain", "models", "status"])

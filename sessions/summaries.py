@@ -123,7 +123,8 @@ def refresh(store: SqliteStore, session_id: str) -> None:
 def _refresh_stale(store: SqliteStore) -> list[Summary]:
     """Returns those that a newer version wrote: one of them must not hide all the others."""
     stale = (
-        f"select id, created from sessions left join summaries on session = id where not {_FRESH}"
+        "select id, created from sessions left join summaries indexed by summary_lengths"
+        f" on session = id where not {_FRESH}"
     )
     unreadable = []
     for session, created in store.db.execute(stale).fetchall():

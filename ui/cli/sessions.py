@@ -2,12 +2,12 @@
 
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
 
 from ui.cli import options
-from ui.cli.terminal import report_progress, say, say_json, write_files
+from ui.cli.terminal import Refusal, report_progress, say, say_json, write_files
 
 
 @click.group()
@@ -138,14 +138,18 @@ def export(session_id: str, out: Path, as_json: bool) -> None:
 
 
 @sessions.command("import")
-@click.argument("file", type=click.File("rb"))
+@click.argument("file", type=options.FILE)
 @options.as_json
-def import_session(file: IO[bytes], as_json: bool) -> None:
+def import_session(file: Path, as_json: bool) -> None:
     """Add the session in a bundle. Nothing in it is run."""
     from sessions.bundles import read_bundle
     from sessions.home import home
     from sessions.runner import Runner
 
     runner = Runner(home())
-    session = read_bundle(file, runner.store, options.limits_with(None))
+    try:
+        with file.open("rb") as bundle:
+            session = read_bundle(bundle, runner.store, options.limits_with(None))
+    except OSError as error:
+        raise Refusal(f"{file} cannot be read: {error.strerror}.") from None
     say_json(runner.summary(session).as_json()) if as_json else say(session.id)
