@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.endpoint import ACCEPT, MODEL, Reply, program
+from tests.endpoint import ACCEPT, MODEL, Reply, program, revise
 from tests.paircoder.samples import BARS, flag
 
 PAGE = Path(__file__).parents[2] / "docs" / "python.md"
@@ -19,6 +19,9 @@ def test_the_examples_run(example, endpoint, tmp_path, monkeypatch):
     if "resume()" in example:
         endpoint.script(Reply("Not yet", status=401))
     endpoint.script(program(BARS), ACCEPT)
+    if "acts.say" in example:
+        labelled = BARS.replace("plt.show()", "plt.title('Rain')\nplt.ylabel('mm')\nplt.show()")
+        endpoint.script(revise("The y axis has no label."), program(labelled), ACCEPT)
     exec(example, names := {})
     if "run" in names:
         assert names["run"].state.ending.status == "accepted"
