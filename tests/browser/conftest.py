@@ -19,6 +19,12 @@ def model(endpoint, monkeypatch):
 
 
 @pytest.fixture
+def password(monkeypatch):
+    monkeypatch.setenv("PAIRCODER_PASSWORD", "sésame")
+    return "sésame"
+
+
+@pytest.fixture
 def site():
     with served() as url:
         yield url

@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from ui.page.server import PageServer
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=30_000)
 
 
 @contextlib.contextmanager
@@ -67,3 +67,21 @@ def download(page, label):
     with page.expect_download() as arriving:
         page.get_by_role("link", name=label, exact=True).click()
     return arriving.value.suggested_filename, arriving.value.path().read_bytes()
+
+
+def from_more(page, name):
+    press(page, "More")
+    page.locator(".menu").get_by_text(name).click()
+
+
+def say(page, text):
+    page.get_by_label("Say something").fill(text)
+    page.get_by_label("Say something").press("Enter")
+
+
+def editor(page):
+    return page.get_by_label("Your program")
+
+
+def expect_said(page, text):
+    expect(region(page, "conversation")).to_contain_text(text)

@@ -11,12 +11,6 @@ from ui.examples import FOLDER
 from ui.page.server import PageServer
 
 
-@pytest.fixture
-def password(monkeypatch):
-    monkeypatch.setenv("PAIRCODER_PASSWORD", "sésame")
-    return "sésame"
-
-
 @pytest.mark.parametrize(
     "headers",
     [

@@ -32,8 +32,8 @@ def test_a_whole_run_with_a_failed_round_and_a_switch(model, page):
     mend.release.set()
 
     expect_status(page, "accepted")
-    expect(region(page, "title")).to_contain_text("4 calls")
-    expect(region(page, "title")).to_contain_text("cost unknown")
+    expect(region(page, "usage")).to_contain_text("4 calls")
+    expect(region(page, "usage")).to_contain_text("cost unknown")
     for name in ("Target", "Render"):
         expect(page.locator(".side").get_by_alt_text(name)).to_have_js_property("naturalWidth", 800)
     assert page.evaluate("document.documentElement.scrollHeight") <= 900

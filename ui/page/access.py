@@ -1,21 +1,50 @@
 """Who is asking, and what they may do."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal, get_args
 
-import gradio as gr
 from fastapi import HTTPException, Request
 
-Act = Literal["watch", "manage"]
+if TYPE_CHECKING:
+    import gradio as gr
+
+Act = Literal["watch", "take part", "drive", "review", "manage"]
+"""To take part is what Driver and Navigator both may: say something, or ask for a hint."""
+
+_REFUSALS: dict[Act, str] = {
+    "watch": "Your link does not open this session.",
+    "take part": "Your link is for watching only.",
+    "drive": "Only the Driver can do that.",
+    "review": "Only the Navigator can do that.",
+    "manage": "Only the owner can do that.",
+}
 
 
 @dataclass(frozen=True)
 class Visitor:
-    owner: bool
+    owner: bool = False
+    token: str | None = None
+    """A guest's link."""
 
 
-def authorize(request: Request | gr.Request, session: str | None, act: Act) -> None:
-    """Every handler calls this first. `session` is None for what concerns the whole page."""
+def authorize(request: "Request | gr.Request", session: str | None, act: Act) -> set[Act]:
+    """Every handler calls this first. It returns all that the visitor may do in this session.
+
+    `session` is None for what concerns the whole page.
+    """
+    allowed = _allowed(request, session)
+    if act not in allowed:
+        raise HTTPException(403, _REFUSALS[act])
+    return allowed
+
+
+def _allowed(request: "Request | gr.Request", session: str | None) -> set[Act]:
     visitor: Visitor = request.state.visitor
-    if not visitor.owner:
-        raise HTTPException(403, "You are not signed in. Reload the page.")
+    if visitor.owner:
+        return set(get_args(Act))
+    site = request.app.state.site
+    link = site.runner.links.find(visitor.token or "")  # anew each time: it may be revoked
+    if link is None or link.session != session:
+        return set()
+    roles: set[Act] = link.roles(site.session(session).state)
+    return roles if link.role == "watch" else roles | {"take part"}

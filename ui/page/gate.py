@@ -1,19 +1,31 @@
-"""Stands before every request: checks where it comes from, and asks for the password."""
+"""Stands before every request: checks where it comes from, and who has a password or a link."""
 
 import asyncio
 import ipaddress
+import re
 import secrets
 from urllib.parse import parse_qs, urlsplit
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection, Request
-from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.responses import (
+    HTMLResponse,
+    JSONResponse,
+    PlainTextResponse,
+    RedirectResponse,
+    Response,
+)
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from toolchains.limits import MB
 from ui.page.access import Visitor
 from ui.page.markup import render
+from ui.page.site import Site
 
 _COOKIE = "paircoder"
+_JOIN = re.compile(r"/join/([\w-]+)(/.*)?")
+_PUBLIC = re.compile(r"/(page|static/fonts)(/\w[\w.-]*)+")
+_GUEST_BYTES = 8 * MB
 _LONGEST_FORM = 4096
 _SECONDS_PER_GUESS = 1
 _HEADERS = {
@@ -35,8 +47,8 @@ def is_loopback(host: str | None) -> bool:
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, password: str | None) -> None:
-        self._app, self._password = app, password
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._password, self._links = app, site.password, site.runner.links
         self._ticket = secrets.token_urlsafe()
         self._guessing = asyncio.Lock()
 
@@ -51,17 +63,31 @@ class Gate:
             await send(message)
 
         connection = HTTPConnection(scope)
-        connection.state.visitor = visitor = self._identify(connection)
+        owner = not self._password or _same(connection.cookies.get(_COOKIE, ""), self._ticket)
+        connection.state.visitor = Visitor(owner=owner)
         app: ASGIApp = self._app
         if self._is_foreign(connection):
             app = PlainTextResponse("PairCoder answers only its own page.", 403)
-        elif not visitor.owner:
+        elif joining := _JOIN.fullmatch(scope["path"]):
+            app = self._as_guest(connection, *joining.groups(""))
+        elif not (owner or _PUBLIC.fullmatch(scope["path"])):
             app = await self._sign_in(Request(scope, receive))
         return await app(scope, receive, send_with_policy)
 
-    def _identify(self, connection: HTTPConnection) -> Visitor:
-        ticket = connection.cookies.get(_COOKIE, "")
-        return Visitor(owner=not self._password or _same(ticket, self._ticket))
+    def _as_guest(self, connection: HTTPConnection, token: str, rest: str) -> ASGIApp:
+        """A guest gets the workspace alone, and reaches its routes beneath their link."""
+        link, headers = self._links.find(token), connection.headers
+        if link is None:
+            return _refusal("This link has been revoked, or is mistyped.", 403, rest)
+        if not rest.startswith("/api/"):
+            if rest == "/" and "session" in connection.query_params:
+                return HTMLResponse(render("guest"))
+            return RedirectResponse(f"/join/{token}/?session={link.session}")
+        if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > _GUEST_BYTES:
+            return _refusal(f"A guest can send at most {_GUEST_BYTES // MB} MB.", 413, rest)
+        connection.state.visitor = Visitor(token=token)
+        connection.scope["path"] = rest
+        return self._app
 
     def _is_foreign(self, connection: HTTPConnection) -> bool:
         """Another site's page, or its name pointed at this machine, which no cookie follows."""
@@ -91,6 +117,12 @@ class Gate:
         response = RedirectResponse(f"/?{request.url.query}".rstrip("?"), 303)
         response.set_cookie(_COOKIE, self._ticket, httponly=True)
         return response
+
+
+def _refusal(reason: str, status: int, path: str) -> Response:
+    if path.startswith("/api/"):
+        return JSONResponse({"detail": reason}, status)
+    return PlainTextResponse(reason, status)
 
 
 def _same(given: str, secret: str) -> bool:

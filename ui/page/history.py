@@ -1,21 +1,72 @@
-"""The list of past sessions."""
+"""The list of past sessions: finding, importing and deleting them."""
 
-from typing import Annotated
+import tempfile
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Request
+import anyio
+from fastapi import APIRouter, Depends, Request, Response
+from fastapi import Query as InAddress
+from fastapi.responses import HTMLResponse
 
+from paircoder.teaching.debrief import as_csv
+from sessions import summaries
+from sessions.bundles import read_bundle
+from sessions.summaries import Query
 from ui.page.access import authorize
 from ui.page.markup import render
 from ui.page.site import TheSite
+from ui.page.workspace.files import attachment
 
 _PAGE = 48
+Picked = Annotated[list[str], InAddress(alias="session")]
 
-router = APIRouter()
+router = APIRouter(prefix="/sessions")
 
 
-@router.get("/sessions/view")
-def view(request: Request, site: TheSite, pages: Annotated[int, Query(ge=1)] = 1) -> dict[str, str]:
+@router.get("/view")
+def view(
+    request: Request,
+    site: TheSite,
+    query: Annotated[Query, Depends()],
+    pages: Annotated[int, InAddress(ge=1, le=1000)] = 1,
+) -> dict[str, Any]:
     authorize(request, None, "manage")
     most = pages * _PAGE
-    found = site.runner.newest(most + 1)
-    return {"sessions": render("history", sessions=found[:most], more=len(found) > most)}
+    found = site.runner.newest(most + 1, query)
+    return {
+        "tiles": render("tiles", sessions=found[:most], filtered=query != Query()),
+        "more": len(found) > most,
+        "choices": summaries.choices(site.runner.store),
+    }
+
+
+@router.get("/debrief.csv")
+def debrief(request: Request, site: TheSite, picked: Picked) -> Response:
+    authorize(request, None, "manage")
+    return attachment(as_csv(map(site.runner.open, picked)))
+
+
+@router.post("/import")
+async def import_bundle(request: Request, site: TheSite) -> dict[str, str]:
+    """The body is the bundle."""
+    authorize(request, None, "manage")
+    with tempfile.TemporaryFile() as file:
+        async for chunk in request.stream():
+            file.write(chunk)
+            site.limits.check_size("The bundle", file.tell(), "bundle")
+        session = await anyio.to_thread.run_sync(read_bundle, file, site.runner.store, site.limits)
+    return {"go": f"?session={session.id}"}
+
+
+@router.get("/dialogs/delete", response_class=HTMLResponse)
+def ask_before_deleting(request: Request, picked: Picked) -> str:
+    authorize(request, None, "manage")
+    return render("dialogs/delete", picked=picked)
+
+
+@router.post("/delete")
+def delete(request: Request, site: TheSite, picked: Picked) -> dict[str, str]:
+    authorize(request, None, "manage")
+    for session_id in picked:
+        site.delete(session_id)
+    return {"go": "?view=sessions"}

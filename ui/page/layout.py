@@ -5,7 +5,8 @@ import gradio as gr
 from toolchains import sandbox
 from ui.checkup import sandbox_advice
 from ui.page.access import authorize
-from ui.page.markup import QUIETLY, panel, render
+from ui.page.components import QUIETLY, panel
+from ui.page.markup import render
 from ui.page.models import ModelsView
 from ui.page.site import Site
 from ui.page.start import StartView
@@ -28,7 +29,7 @@ def layout(site: Site) -> gr.Blocks:
     )
     with blocks, gr.Column(elem_id="app"):
         with gr.Row(elem_id="header"):
-            panel(render("header"), "router")
+            panel(render("header"), "frame")
             seats = panel(elem_id="seats-button")
         with gr.Row(elem_id="banner", visible=False) as banner:
             warning = panel()
@@ -36,7 +37,8 @@ def layout(site: Site) -> gr.Blocks:
         with gr.Column(elem_id="start", elem_classes="view"):
             start = StartView(site)
         panel(render("workspace/shell"), "workspace", elem_id="workspace", elem_classes="view")
-        panel(module="history", elem_id="history", elem_classes="view")
+        panel(render("history"), "history", elem_id="history", elem_classes="view")
+        panel(module="teach", elem_id="teach", elem_classes="view")
         with gr.Column(elem_id="models"):
             models = ModelsView(site)
 

@@ -1,34 +1,41 @@
 """HTML comes only from the templates, which escape whatever they are given."""
 
 import re
+from pathlib import Path
 from typing import Any
 
-import gradio as gr
 import jinja2
 from markupsafe import Markup, escape
 
 from paircoder.blobs import Blob
+from paircoder.evidence.record import two_places
 
-QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
-"""Options for a listener: the page says itself what it waits for."""
+STATIC = Path(__file__).with_name("static")
+STYLES = (
+    *("base", "forms", "dialogs", "start", "history", "teach"),
+    *("workspace", "pictures", "code", "conversation", "controls"),
+)
 
 _CODE = re.compile(r"```\w*\n(.*?)```|`([^`\n]+)`", re.DOTALL)
-_BOLD = re.compile(r"(?<![\w*])\*\*(?=\w)([^*\n]+)(?<=\S)\*\*(?![\w*])")
+_BOLD = re.compile(r"(?s:<code>.*?</code>)|(?<![\w*])\*\*(?=\w)([^*<\n]+)(?<=\S)\*\*(?![\w*])")
 _COLOUR = re.compile(r"(?<![&\w])#[0-9a-fA-F]{6}\b")
 
 
 def prose(text: str) -> Markup:
     """Anyone's words. Code and bold are set as such, and colours get a swatch. Nothing loads."""
-    pieces = _CODE.split(text)
-    html = _BOLD.sub(r"<strong>\1</strong>", escape(pieces[0]))
-    for block, span, words in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
-        html += f"<code>{escape(span or block)}</code>"
-        html += _BOLD.sub(r"<strong>\1</strong>", escape(words))
+    html = _CODE.sub(lambda code: f"<code>{code[1] or code[2] or ''}</code>", str(escape(text)))
+    html = _BOLD.sub(lambda found: f"<strong>{found[1]}</strong>" if found[1] else found[0], html)
     return Markup(_COLOUR.sub(r'<i class="swatch" style="background:\g<0>"></i>\g<0>', html))
 
 
+def duration(seconds: float) -> str:
+    minutes, rest = divmod(round(seconds), 60)
+    return " ".join([f"{minutes} min"] * bool(minutes) + [f"{rest} s"] * bool(rest or not minutes))
+
+
 def picture_url(session: str, blob: Blob | str) -> str:
-    return f"/api/sessions/{session}/pictures/{blob.digest if isinstance(blob, Blob) else blob}"
+    """Relative, so that a guest's request goes through their link."""
+    return f"api/sessions/{session}/pictures/{blob.digest if isinstance(blob, Blob) else blob}"
 
 
 _templates = jinja2.Environment(
@@ -38,8 +45,8 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters["prose"] = prose
-_templates.globals["picture_url"] = picture_url
+_templates.filters |= {"prose": prose, "score": two_places, "duration": duration}
+_templates.globals |= {"picture_url": picture_url, "STYLES": STYLES}
 
 
 def render(template: str, **context: Any) -> str:
@@ -48,14 +55,3 @@ def render(template: str, **context: Any) -> str:
 
 def notice(text: str, tone: str = "bad") -> str:
     return render("notice", text=text, tone=tone)
-
-
-def script(module: str, function: str) -> str:
-    """For Gradio's `js=`: calls a function of one of the page's modules."""
-    return f"(...given) => import('/page/js/{module}.js').then(m => m.{function}(...given))"
-
-
-def panel(html: str = "", module: str | None = None, **options: Any) -> gr.HTML:
-    """Our own markup as a component. The `mount` of its module brings it to life."""
-    mount = f"({script(module, 'mount')})(element, trigger)" if module else None
-    return gr.HTML(html, js_on_load=mount, apply_default_css=False, **options)

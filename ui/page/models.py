@@ -12,7 +12,8 @@ from paircoder.seats.keys import Keyring
 from paircoder.seats.spec import BUILTIN, DEFAULT_MODELS, SeatId, Seats, SeatSpec, seat_at
 from paircoder.settings import checked
 from ui.page.access import authorize
-from ui.page.markup import QUIETLY, notice, panel, render, script
+from ui.page.components import QUIETLY, panel, script
+from ui.page.markup import notice, render
 from ui.page.site import Site
 
 Form = dict[Any, Any]

@@ -5,7 +5,6 @@ import os
 import socket
 import threading
 from collections.abc import Callable
-from pathlib import Path
 
 import gradio as gr
 import uvicorn
@@ -13,37 +12,40 @@ from fastapi import FastAPI, Request
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
+from paircoder.acts import Conflict
 from sessions.home import home
 from toolchains import InputError, PairCoderError, SetupError
 from toolchains.limits import MB
-from ui import examples
-from ui.page import history, workspace
+from ui import examples, lessons
+from ui.page import compare, history, sharing, teach
 from ui.page.gate import Gate, is_loopback
 from ui.page.layout import THEME, layout
-from ui.page.markup import render
+from ui.page.markup import STATIC, render
 from ui.page.site import Site
+from ui.page.workspace import acts, dialogs, editing, files, follow, view
 
 _USUAL_PORT = 7860
-_STATIC = Path(__file__).with_name("static")
+VIEWS = (history, compare, teach, sharing, view, follow, acts, editing, dialogs, files)
 
 
-def create_app(site: Site, password: str | None = None) -> FastAPI:
+def create_app(site: Site) -> FastAPI:
     app = FastAPI(openapi_url=None)
     app.state.site = site
-    app.add_middleware(Gate, password=password)
+    app.add_middleware(Gate, site=site)
     app.add_exception_handler(PairCoderError, _explain)
-    for router in (history.router, *workspace.ROUTERS):
-        app.include_router(router, prefix="/api")
-    app.mount("/page", StaticFiles(directory=_STATIC))
+    for module in VIEWS:
+        app.include_router(module.router, prefix="/api")
+    app.mount("/page", StaticFiles(directory=STATIC))
     app.mount("/examples", StaticFiles(directory=examples.FOLDER))
+    app.mount("/lessons", StaticFiles(directory=lessons.FOLDER))
     return gr.mount_gradio_app(  # type: ignore[no-any-return]
         app,
         layout(site),
         "/",
         theme=THEME,
         head=render("head"),
-        css_paths=_STATIC / "css/loading.css",
-        favicon_path=str(_STATIC / "icon.svg"),
+        css_paths=STATIC / "css/loading.css",
+        favicon_path=str(STATIC / "icon.svg"),
         max_file_size=int(max(site.limits.picture_mb, site.limits.data_mb) * MB),
         footer_links=[],
         run_history=False,
@@ -61,10 +63,14 @@ class PageServer(uvicorn.Server):
             raise InputError(
                 f"Others can reach {host}, so the page needs a password. Set PAIRCODER_PASSWORD."
             )
-        self._site, self._listener, self._on_start = Site(home()), _listen(host, port), on_start
+        self._site, self._listener, self._on_start = (
+            Site(home(), password),
+            _listen(host, port),
+            on_start,
+        )
         name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self._url = f"http://{name}:{self._listener.getsockname()[1]}"
-        app = create_app(self._site, password)
+        app = create_app(self._site)
         super().__init__(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
@@ -93,4 +99,4 @@ def _listen(host: str, port: int | None) -> socket.socket:
 
 
 def _explain(_: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": str(error)}, 400)
+    return JSONResponse({"detail": str(error)}, 409 if isinstance(error, Conflict) else 400)

@@ -3,6 +3,7 @@
 import functools
 import os
 import threading
+from collections.abc import Collection
 from pathlib import Path
 from typing import Annotated
 
@@ -11,7 +12,7 @@ from fastapi import Depends, Request
 from paircoder import Limits, Settings, Task
 from paircoder.opening import open_session
 from paircoder.seats.provider import load_litellm
-from paircoder.seats.spec import Seats, choose_seats
+from paircoder.seats.spec import HUMAN, SeatId, Seats, SeatSpec, choose_seats
 from paircoder.session import Session
 from sessions.preferences import Preferences
 from sessions.runner import Runner
@@ -20,14 +21,16 @@ _SESSIONS_KEPT_OPEN = 64
 
 
 class Site:
-    def __init__(self, home: Path) -> None:
-        self.runner = Runner(home)
+    def __init__(self, home: Path, password: str | None = None) -> None:
+        self.runner, self.password = Runner(home), password
         self._home = home
         saved = Preferences.load(home)
         named = os.environ.get("PAIRCODER_MODEL")
         self.seats: Seats = saved.seats if saved.seats and not named else choose_seats()
         self.limits: Limits = saved.limits
         self.closing = False
+        self.typing: dict[str, tuple[int, str]] = {}
+        """By session: the round that a person is writing, and their text so far."""
         self._open = functools.lru_cache(_SESSIONS_KEPT_OPEN)(self.runner.open)
 
     def session(self, session_id: str) -> Session:
@@ -35,11 +38,17 @@ class Site:
         session.catch_up()
         return session
 
-    def start(self, task: Task, settings: Settings) -> str:
+    def start(self, task: Task, settings: Settings, people: Collection[SeatId] = ()) -> str:
         settings = settings.model_copy(update={"limits": self.limits})
-        session, _ = open_session(task, self.seats, settings, self.runner.store)
+        seats = self.seats | {name: SeatSpec(model=HUMAN) for name in people}
+        session, _ = open_session(task, seats, settings, self.runner.store)
         self.runner.play(session)
         return session.id
+
+    def delete(self, session_id: str) -> None:
+        self.runner.delete(session_id)
+        self.typing.pop(session_id, None)
+        self._open.cache_clear()
 
     def save(self, seats: Seats, limits: Limits) -> None:
         Preferences(seats=seats, limits=limits).save(self._home)
@@ -48,7 +57,7 @@ class Site:
 
     def warm_up(self) -> None:
         """litellm takes seconds to import, which the first turn should not have to wait for."""
-        if not all(seat.builtin for seat in self.seats.values()):
+        if not all(seat.builtin or seat.human for seat in self.seats.values()):
             threading.Thread(target=load_litellm, daemon=True).start()
 
 

@@ -7,19 +7,31 @@ import gradio as gr
 
 from paircoder import MemoryStore, PairCoderError, Settings, Task, targets
 from paircoder.pictures import media_type
+from paircoder.seats.spec import SeatId
 from paircoder.settings import checked
 from paircoder.task import prepare
 from ui.examples import examples
 from ui.page.access import authorize
-from ui.page.markup import QUIETLY, notice, panel, render, script
+from ui.page.components import QUIETLY, panel, script
+from ui.page.forms import amount
+from ui.page.markup import notice, render
 from ui.page.site import Site
 
 _KINDS = {"svg": "Vector graphic", "matplotlib": "Chart", "python": "Python code"}
-_MODES = [("Pair", "pair"), ("One agent, refining", "self-refine"), ("One call", "single")]
+_MODES: dict[str, tuple[str, tuple[SeatId, ...]]] = {
+    "Two agents": ("pair", ()),
+    "I drive, an agent reviews": ("pair", ("A",)),
+    "An agent drives, I review": ("pair", ("B",)),
+    "Two people": ("pair", ("A", "B")),
+    "One agent, refining": ("self-refine", ()),
+    "One agent, one call": ("single", ()),
+}
+"""Each is a mode, and the seats that people take."""
 _SWITCHES = [
     ("After each request to revise", "err1"),
     ("After two requests in a row", "err2"),
     ("Every second round", "fixed2"),
+    ("Every five minutes", "time300"),
     ("Never", "none"),
 ]
 _SQUARE = 0.1
@@ -66,9 +78,9 @@ class StartView:
         with gr.Row():
             self._settings: dict[str, gr.components.Component] = {
                 "rounds": gr.Number(Settings().rounds, label="Rounds, at most"),
-                "mode": gr.Dropdown(_MODES, value="pair", label="Who works"),
                 "switch": gr.Dropdown(_SWITCHES, value="err1", label="Swap roles"),
             }
+            self._who = gr.Dropdown([*_MODES], label="Who works")
         with gr.Row():
             units = {"dollars": "dollars", "tokens": "tokens", "seconds": "seconds of work"}
             self._budget = {
@@ -76,12 +88,20 @@ class StartView:
                 for name, unit in units.items()
             }
         with gr.Row():
+            self._settings["approval"] = gr.Checkbox(label="Wait for my approval before each turn")
+            self._settings["coach"] = gr.Checkbox(label="The Navigator coaches: hints, no answers")
+        with gr.Row():
             self._settings["test_first"] = gr.Checkbox(label="The Navigator writes tests first")
             self._full_history = gr.Checkbox(label="Send earlier rounds whole, not a digest")
 
     def _connect(self, start: gr.Button, gallery: gr.HTML) -> None:
         opened = gr.Textbox(visible=False)
-        options: set[Any] = {*self._settings.values(), *self._budget.values(), self._full_history}
+        options: set[Any] = {
+            *self._settings.values(),
+            *self._budget.values(),
+            self._full_history,
+            self._who,
+        }
         brief = {self._prompt, self._target, self._toolchain, *self._files.values()}
         outcome = [opened, self._message]
         for starting in (
@@ -154,16 +174,15 @@ class StartView:
 
     def _open(self, task: Task, form: dict[Any, Any]) -> tuple[str, str]:
         """The new session's id, or else why there is none. The form stays as it was."""
+        mode, people = _MODES[form[self._who]]
         try:
             settings = checked(
                 Settings,
+                mode=mode,
                 **{name: form[field] for name, field in self._settings.items()},
                 memory="full" if form[self._full_history] else "digest",
-                budget={
-                    name: (form[field] or "").strip(" $") or None
-                    for name, field in self._budget.items()
-                },
+                budget={name: amount(form[field]) for name, field in self._budget.items()},
             )
-            return self._site.start(task, settings), ""
+            return self._site.start(task, settings, people), ""
         except PairCoderError as error:
             return "", notice(str(error))

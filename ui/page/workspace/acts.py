@@ -1,25 +1,107 @@
 """What the page's buttons do to a session."""
 
-from fastapi import APIRouter, Request
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, HTTPException, Request
+from pydantic import ValidationError, validate_call
 
 from paircoder import acts
-from ui.page.access import authorize
+from paircoder.evidence.verify import Bench
+from paircoder.pairing.fold import fold
+from paircoder.teaching.planting import plant
+from toolchains import InputError
+from ui.page.access import Act, authorize
+from ui.page.forms import SettingsForm
 from ui.page.site import TheSite
 
-router = APIRouter()
+_NEEDS: dict[Callable[..., None], Act] = {
+    acts.drive: "drive",
+    acts.release: "drive",
+    acts.review: "review",
+    **dict.fromkeys([acts.say, acts.withdraw, acts.ask_for_hint, acts.carry_on], "take part"),
+    **dict.fromkeys([acts.stop, acts.pause, acts.step, acts.add_rounds, acts.swap], "manage"),
+    **dict.fromkeys([acts.choose, acts.go_on_from, acts.label, acts.note], "manage"),
+}
+_ACTS = {
+    act.__name__: (validate_call(config={"arbitrary_types_allowed": True})(act), need)
+    for act, need in _NEEDS.items()
+}
+# Writing on a session is no reason to run it.
+_QUIET = ("label", "note")
+
+router = APIRouter(prefix="/sessions/{session_id}")
 
 
-@router.post("/sessions/{session_id}/stop")
-def stop(request: Request, site: TheSite, session_id: str) -> None:
+@router.post("/acts/{name}")
+def act(
+    request: Request,
+    site: TheSite,
+    session_id: str,
+    name: str,
+    arguments: Annotated[dict[str, Any], Body()],
+) -> None:
+    """The function of that name in `paircoder.acts`, with the body as its arguments."""
+    if name not in _ACTS:
+        raise HTTPException(404, "There is no such act.")
+    function, need = _ACTS[name]
+    authorize(request, session_id, need)
+    try:
+        function(site.session(session_id), **arguments)
+    except ValidationError as invalid:
+        error = invalid.errors()[0]
+        raise InputError(f"{error['loc'][0]}: {error['msg']}.") from None
+    if name in ("drive", "carry_on"):
+        site.typing.pop(session_id, None)
+    if name not in _QUIET:
+        site.runner.wake(session_id)
+
+
+@router.post("/resume")
+def resume(
+    request: Request, site: TheSite, session_id: str, reseat: bool = False, confirm: bool = False
+) -> None:
+    """With `reseat`, the agents' seats are filled as Models has them now."""
     authorize(request, session_id, "manage")
-    acts.stop(site.session(session_id))
+    session, keys = site.session(session_id), site.runner.keys
+    seats = {
+        name: keys.prefer_typed(site.seats[name] if reseat and not seat.human else seat)
+        for name, seat in session.state.seats.items()
+    }
+    acts.resume(session, seats, confirm=confirm or reseat)
+    site.runner.wake(session_id)
 
 
-@router.post("/sessions/{session_id}/resume")
-def resume(request: Request, site: TheSite, session_id: str, reseat: bool = False) -> None:
-    """With `reseat`, the seats are filled as Models has them now."""
+@router.post("/settings")
+def configure(request: Request, site: TheSite, session_id: str, form: SettingsForm) -> None:
     authorize(request, session_id, "manage")
-    session, keys = site.runner.open(session_id), site.runner.keys
-    seats = site.seats if reseat else session.state.seats
-    acts.resume(session, {name: keys.prefer_typed(seat) for name, seat in seats.items()})
-    site.runner.play(session)
+    session = site.session(session_id)
+    seats, settings = form.seats(session.state, site), form.settings(session.state)
+    acts.configure(session, seats=seats, settings=settings, prompt=form.prompt)
+    site.runner.wake(session_id)
+
+
+@router.post("/fork")
+def fork(
+    request: Request, site: TheSite, session_id: str, position: int, form: SettingsForm
+) -> dict[str, str]:
+    authorize(request, session_id, "manage")
+    session = site.session(session_id)
+    then = fold(entry.event for entry in session.log[: max(1, position)])
+    seats, settings = form.seats(then, site), form.settings(then)
+    forked = acts.fork(session, position, seats=seats, settings=settings, prompt=form.prompt)
+    return {"go": f"?session={forked.id}"}
+
+
+@router.post("/plant")
+def plant_fault(request: Request, site: TheSite, session_id: str, round: int) -> dict[str, str]:
+    """A new session, in which a student spots a fault in this round's program."""
+    authorize(request, session_id, "manage")
+    session = site.session(session_id)
+    state, store = session.state, session.store
+    if not 1 <= round <= len(state.rounds):
+        raise HTTPException(404, f"There is no round {round}.")
+    bench = Bench(state.brief, site.runner.crew(session).toolchain, store, site.limits)
+    planted = plant(bench, state.rounds[round - 1].program, store)
+    acts.label(planted, f"Spot the fault: {state.title[:100]}")
+    return {"go": f"?session={planted.id}"}

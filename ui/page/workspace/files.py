@@ -7,8 +7,10 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from paircoder import exports
 from paircoder.blobs import Blob
 from paircoder.pictures import media_type
+from paircoder.settings import checked
 from ui.page.access import authorize
 from ui.page.site import TheSite
+from ui.takeaways import take_away
 
 router = APIRouter()
 
@@ -16,7 +18,7 @@ router = APIRouter()
 @router.get("/sessions/{session_id}/pictures/{digest}")
 def picture(request: Request, site: TheSite, session_id: str, digest: str) -> Response:
     authorize(request, session_id, "watch")
-    store, blob = site.runner.store, Blob(digest=digest)
+    store, blob = site.runner.store, checked(Blob, digest=digest)
     if not store.uses(session_id, blob):
         raise HTTPException(404, "This session has no such picture.")
     content = store.get(blob)
@@ -26,12 +28,22 @@ def picture(request: Request, site: TheSite, session_id: str, digest: str) -> Re
 
 @router.get("/sessions/{session_id}/rounds/{number}/{name}")
 def download(request: Request, site: TheSite, session_id: str, number: int, name: str) -> Response:
-    """Always an attachment: a model wrote it, and an SVG can hold a script."""
     authorize(request, session_id, "watch")
     session = site.session(session_id)
     state, toolchain = session.state, site.runner.crew(session).toolchain
     if not 1 <= number <= len(state.rounds):
         raise HTTPException(404, f"There is no round {number}.")
     made = exports.export(name, state, state.rounds[number - 1], toolchain, session.store)
-    headers = {"Content-Disposition": "attachment", "X-Warnings": json.dumps(made.warnings)}
-    return Response(made.content, media_type="application/octet-stream", headers=headers)
+    return attachment(made.content, made.warnings)
+
+
+@router.get("/sessions/{session_id}/export.{suffix}")
+def export(request: Request, site: TheSite, session_id: str, suffix: str) -> Response:
+    authorize(request, session_id, "manage")
+    return attachment(take_away(site.runner.open(session_id), f".{suffix}"))
+
+
+def attachment(content: bytes, warnings: tuple[str, ...] = ()) -> Response:
+    """Never shown in place: a model wrote it, and an SVG can hold a script."""
+    headers = {"Content-Disposition": "attachment", "X-Warnings": json.dumps(warnings)}
+    return Response(content, media_type="application/octet-stream", headers=headers)

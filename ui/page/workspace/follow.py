@@ -5,9 +5,10 @@ import itertools
 import json
 from collections.abc import AsyncIterator
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import StreamingResponse
 
+from paircoder import PairCoderError
 from sessions.runner import Draft
 from ui.page.access import authorize
 from ui.page.site import Site, TheSite
@@ -25,35 +26,43 @@ def follow(request: Request, site: TheSite, session_id: str) -> StreamingRespons
     authorize(request, session_id, "watch")
     site.session(session_id)
     return StreamingResponse(
-        _news(site, session_id),
+        _news(request, site, session_id),
         media_type="text/event-stream",
         headers={"Cache-Control": "no-store", "X-Accel-Buffering": "no"},
     )
 
 
-async def _news(site: Site, session_id: str) -> AsyncIterator[str]:
-    standing, sent = None, Draft(position=0)
+async def _news(request: Request, site: Site, session_id: str) -> AsyncIterator[str]:
+    standing: tuple[int, bool] | None = None
+    sent, typed = Draft(position=0), None
     for tick in itertools.takewhile(lambda _: not site.closing, itertools.count()):
-        draft = site.runner.draft(session_id) or Draft(sent.position)
-        moved = draft.position != sent.position
-        if moved or tick % _TICKS_PER_LOOK == 0:
-            now = await asyncio.to_thread(_standing, site, session_id)
-            if now != standing:
-                standing = now
+        draft = site.runner.draft(session_id) or sent
+        if draft.logged != sent.logged or tick % _TICKS_PER_LOOK == 0:
+            before, standing = standing, await asyncio.to_thread(_look, request, site, session_id)
+            if standing is None or standing != before:
                 yield _message("moved", {})
-        if moved:
-            sent = Draft(draft.position)
-        text, reasoning = draft.text[len(sent.text) :], draft.reasoning[len(sent.reasoning) :]
+            if standing is None:
+                return
+        known = sent if draft.position == sent.position else Draft(draft.position)
+        text, reasoning = draft.text[len(known.text) :], draft.reasoning[len(known.reasoning) :]
         if text or reasoning:
             yield _message(
                 "draft", {"position": draft.position, "text": text, "reasoning": reasoning}
             )
-            sent = draft
+        sent = draft
+        if (typing := site.typing.get(session_id)) and typing is not typed:
+            typed = typing
+            yield _message("typing", {"round": typing[0], "text": typing[1]})
         await asyncio.sleep(_TICK_SECONDS)
 
 
-def _standing(site: Site, session_id: str) -> tuple[int, bool]:
-    return len(site.session(session_id).log), site.runner.running(session_id)
+def _look(request: Request, site: Site, session_id: str) -> tuple[int, bool] | None:
+    """Where the session stands. None once it is deleted, or the visitor's link is revoked."""
+    try:
+        authorize(request, session_id, "watch")
+        return len(site.session(session_id).log), site.runner.running(session_id)
+    except (HTTPException, PairCoderError):
+        return None
 
 
 def _message(kind: str, data: dict[str, object]) -> str:

@@ -2,25 +2,26 @@
 
 import functools
 import itertools
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 
 import toolchains
-from paircoder import Event, Round, State, exports
-from paircoder.pairing.fold import apply, fold
-from paircoder.pairing.rules import Step, Verify, next_step
+from paircoder import Round, State, exports
+from paircoder.pairing import timer
+from paircoder.pairing.pins import squeezed
+from paircoder.pairing.rules import Step, Verify, due, next_step
 from paircoder.pairing.turns import Turn
+from paircoder.session import Session
 from paircoder.store import Entry
+from ui.page.markup import render
 from ui.page.workspace.listing import Line, changes, listing
+from ui.page.workspace.moments import Moment, call_behind, call_in_flight, moments_of, turns_of
 
-
-@dataclass(frozen=True)
-class Moment:
-    position: int
-    """How many events there were once this one had happened."""
-    event: Event
-    state: State
+REGIONS = (
+    *("title", "tools", "pictures", "strip", "code", "changes", "diagnostics"),
+    *("seats", "conversation", "wishes", "controls", "usage"),
+)
 
 
 @dataclass(frozen=True)
@@ -34,29 +35,82 @@ class Download:
 class Scene:
     session: str
     log: Sequence[Entry]
-    running: bool
+    history: Sequence[Moment]
+    may: Collection[str] = ()
+    """What the viewer may do."""
+    running: bool = False
     chosen: int | None = None
     """The round that the viewer has picked. Otherwise the page keeps up with the session."""
+    at: int | None = None
+    """The position that is being replayed."""
+
+    @classmethod
+    def of(
+        cls,
+        session: Session,
+        may: Collection[str] = (),
+        running: bool = False,
+        chosen: int | None = None,
+    ) -> "Scene":
+        log = session.log[:]  # the session's own list grows while it is drawn
+        return cls(session.id, log, moments_of(log), may, running, chosen)
+
+    def draw(self, regions: Sequence[str] = REGIONS, **context: object) -> dict[str, str]:
+        context |= {"scene": self, "state": self.state}
+        return {name: render(f"workspace/{name}", **context) for name in regions}
+
+    def draw_turn(self, position: int) -> str:
+        moment, call = self.history[position - 1], call_behind(self.history, position)
+        # What a coach was kept from saying is not for the student.
+        held_back = moment.state.settings.coach and "manage" not in self.may
+        return render("dialogs/turn", scene=self, moment=moment, call=call, held_back=held_back)
+
+    def replayed(self, position: int) -> "Scene":
+        return replace(self, at=min(max(1, position), len(self.log)), running=False)
+
+    def can(self, act: str) -> bool:
+        """The past can only be looked at."""
+        return act in self.may and self.at is None
+
+    def link(self, round: int | None = None) -> str:
+        given = {"session": self.session, "at": self.at, "round": round}
+        return "?" + "&".join(f"{name}={value}" for name, value in given.items() if value)
 
     @functools.cached_property
-    def moments(self) -> list[Moment]:
-        events = [entry.event for entry in self.log]
-        states = itertools.accumulate(events[1:], apply, initial=fold(events[:1]))
-        return list(map(Moment, itertools.count(1), events, states))
+    def turns(self) -> list[Moment]:
+        """Every moment that has a card, even after the one that is replayed."""
+        return turns_of(self.history)
+
+    @property
+    def cards(self) -> list[Moment]:
+        return list(itertools.takewhile(lambda each: each.position <= self.position, self.turns))
+
+    @property
+    def position(self) -> int:
+        return self.at or len(self.history)
 
     @property
     def state(self) -> State:
-        return self.moments[-1].state
+        return self.history[self.position - 1].state
+
+    @property
+    def now(self) -> State:
+        """Names, tags and notes are shown as they are today, even in a replay."""
+        return self.history[-1].state
 
     @property
     def toolchain(self) -> toolchains.Toolchain:
         return toolchains.get(self.state.brief.toolchain)
 
-    @property
+    @functools.cached_property
     def status(self) -> str:
         if self.state.ending:
             return self.state.ending.status
-        return "running" if self.running else "paused"
+        if self.at:
+            return "replay"
+        if self.persons_turn:
+            return "waiting"
+        return "running" if self.step else "paused"
 
     @functools.cached_property
     def step(self) -> Step | None:
@@ -64,11 +118,30 @@ class Scene:
 
     @property
     def turn(self) -> Turn | None:
+        """The turn that an agent is taking."""
         return self.step if isinstance(self.step, Turn) else None
+
+    @functools.cached_property
+    def coming(self) -> Turn | None:
+        """The turn that is being taken or waited for."""
+        step = None if self.at else due(self.state)
+        return step if isinstance(step, Turn) else None
+
+    @property
+    def persons_turn(self) -> Turn | None:
+        return self.coming if self.coming and self.state.seats[self.coming.seat].human else None
 
     @property
     def verifying(self) -> bool:
         return isinstance(self.step, Verify)
+
+    @property
+    def call(self) -> int | None:
+        return call_in_flight(self.log)
+
+    @property
+    def deadline(self) -> float | None:
+        return None if self.at else timer.deadline(self.log, self.state)
 
     @property
     def writing(self) -> bool:
@@ -78,11 +151,22 @@ class Scene:
         return bool(streams) and self.chosen is None
 
     @property
+    def typing(self) -> bool:
+        """Whether a person may be writing a program, which the others then see."""
+        turn = self.persons_turn
+        by_hand = (turn and turn.duty == "write") or self.state.hold == "editing"
+        return bool(by_hand) and self.chosen is None and self.at is None
+
+    @functools.cached_property
+    def result(self) -> Round | None:
+        return self.state.result
+
+    @functools.cached_property
     def shown(self) -> Round | None:
         state = self.state
         if self.chosen and 1 <= self.chosen <= len(state.rounds):
             return state.rounds[self.chosen - 1]
-        return (state.ending and state.result) or state.latest
+        return (state.ending and self.result) or state.latest
 
     @property
     def previous(self) -> Round | None:
@@ -97,6 +181,13 @@ class Scene:
     @property
     def lines(self) -> list[Line]:
         return listing(self.shown.program, self.toolchain.language) if self.shown else []
+
+    @property
+    def pinned_lines(self) -> dict[int, str]:
+        """The key of the pin on each line that has one."""
+        keys = {pin.kept: pin.key for pin in self.state.pins if pin.kept}
+        lines = map(squeezed, self.shown.program.split("\n")) if self.shown and keys else ()
+        return {number: keys[line] for number, line in enumerate(lines, 1) if line in keys}
 
     @property
     def changes(self) -> list[list[Line]]:

@@ -1,26 +1,56 @@
 """Draws a session as the regions of the workspace."""
 
+import time
+from typing import Any
+
 from fastapi import APIRouter, Request
 
+from paircoder.seats.spec import SeatSpec
 from ui.page.access import authorize
-from ui.page.markup import render
-from ui.page.site import TheSite
+from ui.page.site import Site, TheSite
 from ui.page.workspace.scene import Scene
-
-_REGIONS = (
-    *("title", "pictures", "strip", "code", "changes", "diagnostics"),
-    *("seats", "conversation", "controls"),
-)
 
 router = APIRouter()
 
 
 @router.get("/sessions/{session_id}/view")
 def view(
-    request: Request, site: TheSite, session_id: str, round: int | None = None
-) -> dict[str, str]:
-    authorize(request, session_id, "watch")
+    request: Request,
+    site: TheSite,
+    session_id: str,
+    round: int | None = None,
+    at: int | None = None,
+) -> dict[str, Any]:
+    may = authorize(request, session_id, "watch")
     running = site.runner.running(session_id)
-    scene = Scene(session_id, site.session(session_id).log[:], running, round)
-    context = {"scene": scene, "state": scene.state, "seats_now": site.seats}
-    return {name: render(f"workspace/{name}", **context) for name in _REGIONS}
+    scene = Scene.of(site.session(session_id), may, running, round)
+    scene = scene if at is None else scene.replayed(at)
+    state = scene.state
+    agents = {name: seat for name, seat in state.seats.items() if not seat.human}
+    others = any(_place(seat) != _place(site.seats[name]) for name, seat in agents.items())
+    return {
+        "regions": scene.draw(other_model=site.seats["A"].label if others else None),
+        "session": session_id,
+        "rounds": len(state.rounds),
+        "turn": str(scene.persons_turn),
+        "stops": [each.position for each in scene.turns],
+        "round": scene.shown.number if scene.shown else None,
+        "version": state.version,
+        "speaks": scene.can("take part") and not state.planted,
+        "spotting": state.planted is not None,
+        "yours": _own_turn(scene, site),
+        "seconds_left": scene.deadline and scene.deadline - time.time(),
+    }
+
+
+def _place(seat: SeatSpec) -> tuple[str, str | None]:
+    return seat.model, seat.api_base
+
+
+def _own_turn(scene: Scene, site: Site) -> str | None:
+    """The editor to open unasked. An owner leaves a seat that has a link to its guest."""
+    if not (turn := scene.persons_turn):
+        return None
+    role = "review" if turn.duty == "review" else "drive"
+    shared = any(link.seat == turn.seat for link in site.runner.links.of(scene.session))
+    return role if scene.can(role) and not (shared and scene.can("manage")) else None

@@ -9,11 +9,13 @@ export async function request(url, options) {
   const { detail } = await response.json().catch(() => ({}));
   const message = typeof detail === "string" ? detail : detail?.[0]?.msg;
   throw Object.assign(new Error(message ?? "PairCoder failed. Its log has the details."), {
-    refused: true,
+    status: response.status,
   });
 }
 
 export const get = async (url) => (await request(url)).json();
+
+export const text = async (url) => (await request(url)).text();
 
 export async function post(url, body = {}) {
   const headers = { "Content-Type": "application/json" };

@@ -15,6 +15,7 @@ function parts({ text, reasoning }) {
 export class Draft {
   #root;
   #reply = {};
+  #typed = {};
 
   constructor(root) {
     this.#root = root;
@@ -22,6 +23,7 @@ export class Draft {
 
   clear() {
     this.#reply = {};
+    this.#typed = {};
   }
 
   add(piece) {
@@ -33,7 +35,15 @@ export class Draft {
     this.show();
   }
 
+  /** The program that a person in another browser is writing. */
+  type(typed) {
+    this.#typed = typed;
+    this.show();
+  }
+
   show() {
+    const typing = this.#root.querySelector(`[data-typing="${this.#typed.round}"]`);
+    if (typing) typing.textContent = this.#typed.text;
     for (const place of this.#root.querySelectorAll(`[data-position="${this.#reply.position}"]`)) {
       keepingUp(place.closest("[data-region]"), () => {
         place.textContent = parts(this.#reply)[place.dataset.draft];

@@ -1,12 +1,12 @@
-// The address says what is shown, so every view, session and round has a link.
+// The address says what is shown, so every view, session, round and turn has a link.
 
+const VIEWS = { sessions: "history", teach: "teach" };
 const listeners = [];
 
 export const parameters = () => new URLSearchParams(location.search);
 
 export function view() {
-  if (parameters().has("session")) return "workspace";
-  return parameters().get("view") === "sessions" ? "history" : "start";
+  return parameters().has("session") ? "workspace" : (VIEWS[parameters().get("view")] ?? "start");
 }
 
 export function go(url, { replace = false } = {}) {
@@ -15,7 +15,7 @@ export function go(url, { replace = false } = {}) {
 }
 
 export function openSession(id) {
-  if (id) go(`/?session=${id}`);
+  if (id) go(`?session=${id}`);
 }
 
 export function onArrival(listener) {
@@ -23,7 +23,8 @@ export function onArrival(listener) {
   listener();
 }
 
-function arrive() {
+/** Has the view that is shown draw itself again. */
+export function arrive() {
   document.body.dataset.view = view();
   if (view() !== "workspace") document.title = "PairCoder";
   for (const link of document.querySelectorAll("#header [data-view]")) {
@@ -32,11 +33,12 @@ function arrive() {
   listeners.forEach((listener) => listener());
 }
 
-export function mount() {
+export function followLinks() {
   addEventListener("popstate", arrive);
   document.addEventListener("click", (event) => {
     const link = event.target.closest("#app a[href]");
-    if (link?.pathname !== "/" || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const elsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (link?.pathname !== location.pathname || elsewhere) return;
     event.preventDefault();
     go(link.href, { replace: "replace" in link.dataset });
   });

@@ -1,28 +1,49 @@
 // Follows the session in the address, and redraws the regions that change.
 
-import { get, oneAtATime, post, request } from "./api.js";
-import { keepingUp, on, patch, toast } from "./dom.js";
+import { get, oneAtATime, post } from "./api.js";
+import { on, toast } from "./dom.js";
 import { Draft } from "./draft.js";
-import { onArrival, parameters } from "./router.js";
+import { Editor } from "./editor.js";
+import { attempt } from "./frame.js";
+import { Panels } from "./panels.js";
+import { Reviewer } from "./reviewer.js";
+import { go, onArrival, parameters } from "./router.js";
+import { Say } from "./say.js";
+import { Timeline } from "./timeline.js";
 
 class Workspace {
   session = null;
+  facts = {};
   #news = null;
+  #offered = null;
+  #ringsAt = null;
 
   constructor(root) {
+    const part = (selector) => root.querySelector(selector);
     this.root = root;
+    this.panels = new Panels(root);
     this.draft = new Draft(root);
+    this.say = new Say(this, part(".say"));
+    this.roles = { drive: new Editor(this, part(".editor")), review: new Reviewer(this, part(".reviewer")) };
+    this.timeline = new Timeline(part(".timeline"), (position, last) => {
+      go(`?session=${this.session}${last ? "" : `&at=${position}`}`, { replace: true });
+    });
     this.refresh = oneAtATime(() => this.#draw());
+    setInterval(() => this.#showTimer(), 250);
   }
 
-  region = (name) => this.root.querySelector(`[data-region=${name}]`);
-  url = (path) => `/api/sessions/${encodeURIComponent(this.session)}/${path}`;
+  url = (path) => `api/sessions/${encodeURIComponent(this.session)}/${path}`;
+  showPresent = () => go(`?session=${this.session}`, { replace: true });
 
   arrive() {
     const session = parameters().get("session");
     if (session !== this.session) {
       this.session = session;
-      this.root.querySelectorAll("[data-region]").forEach((region) => region.replaceChildren());
+      this.#offered = null;
+      this.timeline.pause();
+      this.panels.clear();
+      this.draft.clear();
+      [this.say, ...Object.values(this.roles)].forEach((composer) => composer.restore());
       this.listen();
     }
     this.refresh();
@@ -32,14 +53,30 @@ class Workspace {
   listen() {
     this.#news?.close();
     if (!this.session || document.hidden) return;
+    const hear = (kind, handle) => this.#news.addEventListener(kind, ({ data }) => handle(JSON.parse(data)));
     this.#news = new EventSource(this.url("follow"));
     this.#news.onopen = () => {
       this.draft.clear();
       this.root.classList.remove("offline");
     };
-    this.#news.onerror = () => this.root.classList.add("offline");
-    this.#news.addEventListener("moved", this.refresh);
-    this.#news.addEventListener("draft", (event) => this.draft.add(JSON.parse(event.data)));
+    this.#news.onerror = () => {
+      this.root.classList.add("offline");
+      if (this.#news.readyState === EventSource.CLOSED) this.refresh();
+    };
+    hear("moved", this.refresh);
+    hear("draft", (piece) => this.draft.add(piece));
+    hear("typing", (typed) => this.draft.type(typed));
+  }
+
+  async act(name, given = {}) {
+    await post(this.url(`acts/${name}`), given).catch((error) => toast(error.message));
+    if (name === "choose" || name === "go_on_from") this.showPresent();
+    await this.refresh();
+  }
+
+  async edit(role) {
+    await this.roles[role].open();
+    if (role === "review") go(`?session=${this.session}&round=${this.facts.rounds}`, { replace: true });
   }
 
   async #draw() {
@@ -47,77 +84,60 @@ class Workspace {
     const address = location.search;
     const missing = this.root.querySelector(".missing");
     try {
-      const regions = await get(this.url(`view${address}`));
-      if (address === location.search) this.#fill(regions);
+      const { regions, ...facts } = await get(this.url(`view${address}`));
+      if (parameters().get("session") === facts.session) this.#fill(regions, facts, address === location.search);
       missing.hidden = true;
     } catch (error) {
-      missing.hidden = !error.refused;
+      missing.hidden = !error.status;
       missing.firstElementChild.textContent = error.message;
     }
   }
 
-  #fill(regions) {
-    const round = () => this.root.querySelector(".lines")?.dataset.round;
-    const before = round();
-    keepingUp(this.region("conversation"), () => {
-      for (const [name, html] of Object.entries(regions)) patch(this.region(name), html);
-    });
+  #fill(regions, facts, stillThere) {
+    this.facts = facts;
+    this.#ringsAt = facts.seconds_left && Date.now() + 1000 * facts.seconds_left;
+    this.root.classList.toggle("replaying", parameters().has("at"));
+    this.root.classList.toggle("spotting", facts.spotting);
+    this.say.form.hidden = !facts.speaks;
+    this.panels.fill(regions);
     this.draft.show();
+    this.roles.review.markLine();
+    this.#showTimer();
+    this.#offerTurn(facts);
     document.title = `${this.root.querySelector("h1").textContent} · PairCoder`;
-    if (round() === before) return;
-    this.region("code").scrollTop = 0;
-    const chip = this.root.querySelector(".round-chip[aria-current=true]");
-    if (chip) this.region("strip").scrollLeft = chip.offsetLeft - this.region("strip").clientWidth / 2;
+    if (stillThere) this.timeline.show(facts.stops, parameters().get("at"));
+    if (parameters().has("play")) {
+      go(`?session=${this.session}&at=1`, { replace: true });
+      this.timeline.play();
+    }
   }
 
-  async act(path, body) {
-    await post(this.url(path), body).catch((error) => toast(error.message));
-    await this.refresh();
+  /** A person's own turn opens their editor, once. An untouched one closes when the turn is over. */
+  #offerTurn({ yours, turn }) {
+    if (parameters().has("at") || turn === this.#offered) return;
+    const first = this.#offered === null;
+    this.#offered = turn;
+    for (const [role, composer] of Object.entries(this.roles)) {
+      const over = role !== yours || !first;
+      if (over && composer.work?.unasked && !composer.changed) composer.close();
+    }
+    this.roles[yours]?.open({ unasked: true }).catch((error) => toast(error.message));
   }
 
-  showLine(number) {
-    this.root.querySelector("[name=tab][value=code]").checked = true;
-    this.root.querySelector(`.lines [data-number="${number}"]`)?.scrollIntoView({ block: "center" });
-  }
-}
-
-/** Fetched rather than followed, so that a failed export is a message and not a broken file. */
-async function download(link) {
-  link.ariaBusy = "true";
-  try {
-    const response = await request(link.href);
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: link.download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    JSON.parse(response.headers.get("X-Warnings") ?? "[]").forEach((text) => toast(text, "note"));
-  } catch (error) {
-    toast(error.message);
-  }
-  link.ariaBusy = null;
-}
-
-async function copyProgram(root) {
-  const lines = [...root.querySelectorAll(".lines .line")].map((line) => `${line.textContent}\n`);
-  try {
-    await navigator.clipboard.writeText(lines.join(""));
-    toast("Copied.", "good");
-  } catch {
-    toast("This browser does not allow copying here. Download the program instead.");
+  #showTimer() {
+    const timer = this.root.querySelector("[role=timer]:not(.rang)");
+    const left = Math.max(0, Math.ceil((this.#ringsAt - Date.now()) / 1000));
+    if (timer) timer.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
   }
 }
 
 export function mount(root) {
   const workspace = new Workspace(root);
-  on(root, "click", "[data-act]", (button) => workspace.act(button.dataset.act));
-  on(root, "click", "[data-line]", (button) => workspace.showLine(button.dataset.line));
-  on(root, "click", "[data-copy]", () => copyProgram(root));
-  on(root, "click", "a[download]", (link, event) => {
-    event.preventDefault();
-    download(link);
+  on(root, "click", "[data-act]", (button) => {
+    const { act, ...given } = button.dataset;
+    attempt(button, () => workspace.act(act, given));
   });
-  on(root, "input", ".slider input", (input) => {
-    input.parentElement.style.setProperty("--split", `${input.value}%`);
-  });
+  on(root, "click", "[data-edit]", (button) => attempt(button, () => workspace.edit(button.dataset.edit)));
   document.addEventListener("visibilitychange", () => workspace.listen());
   document.addEventListener("models-closed", workspace.refresh);
   onArrival(() => workspace.arrive());

@@ -1,0 +1,19 @@
+"""Where our own markup and scripts meet Gradio."""
+
+from typing import Any
+
+import gradio as gr
+
+QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
+"""Options for a listener: the page says itself what it waits for."""
+
+
+def script(module: str, function: str) -> str:
+    """For Gradio's `js=`: calls a function of one of the page's modules."""
+    return f"(...given) => import('/page/js/{module}.js').then(m => m.{function}(...given))"
+
+
+def panel(html: str = "", module: str | None = None, **options: Any) -> gr.HTML:
+    """Our own markup as a component. The `mount` of its module brings it to life."""
+    mount = f"({script(module, 'mount')})(element, trigger)" if module else None
+    return gr.HTML(html, js_on_load=mount, apply_default_css=False, **options)

@@ -1,0 +1,73 @@
+"""What the settings and fork dialogs send, and what it means for a session."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from paircoder import Settings, State
+from paircoder.seats.spec import HUMAN, SeatId, Seats, SeatSpec, seat_at
+from paircoder.settings import checked
+from toolchains import InputError
+from ui.page.site import Site
+
+Occupant = Literal["same", "human", "builtin", "A", "B", "other"]
+"""`A` and `B` are the seats under Models."""
+
+
+def amount(typed: str | None) -> str | None:
+    """A budget as it was typed. Empty means no limit."""
+    return (typed or "").strip(" $") or None
+
+
+class SettingsForm(BaseModel):
+    seat_A: Occupant = "same"
+    seat_B: Occupant = "same"
+    name_A: str = Field("", max_length=200)
+    name_B: str = Field("", max_length=200)
+    """A person's name, or another model's."""
+    policy: Literal["err", "fixed", "time", "none"]
+    every: str
+    rounds: str
+    approval: bool
+    coach: bool
+    dollars: str
+    tokens: str
+    seconds: str
+    prompt: str
+
+    def settings(self, state: State) -> Settings:
+        budget = {name: amount(getattr(self, name)) for name in ("dollars", "tokens", "seconds")}
+        typed = self.model_dump(include={"rounds", "approval", "coach"})
+        return checked(
+            Settings, **dict(state.settings) | typed | {"switch": self._switch(), "budget": budget}
+        )
+
+    def seats(self, state: State, site: Site) -> Seats:
+        return {name: self._seat(name, seat, site) for name, seat in state.seats.items()}
+
+    def _switch(self) -> str:
+        if self.policy == "none":
+            return "none"
+        try:
+            return f"{self.policy}{round(float(self.every) * (60 if self.policy == 'time' else 1))}"
+        except (ValueError, OverflowError):
+            raise InputError("Say how often the roles swap, as a number.") from None
+
+    def _seat(self, name: SeatId, now: SeatSpec, site: Site) -> SeatSpec:
+        occupant: Occupant = getattr(self, f"seat_{name}")
+        typed = " ".join(getattr(self, f"name_{name}").split())
+        match occupant:
+            case "same":
+                return now
+            case "human":
+                return SeatSpec(model=HUMAN, name=typed)
+            case "builtin":
+                return SeatSpec()
+            case "A" | "B":
+                return site.seats[occupant]
+            case "other" if not typed:
+                raise InputError(f"Name the model for seat {name}.")
+            case "other":
+                beside = site.seats["A"] if now.builtin or now.human else now
+                key_from = "environment" if beside.key_from == "typed" else beside.key_from
+                return site.runner.keys.prefer_typed(seat_at(typed, beside.api_base, key_from))

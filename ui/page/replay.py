@@ -1,0 +1,62 @@
+"""A session as one HTML file, which replays offline with the workspace's own templates."""
+
+import base64
+import re
+
+from markupsafe import Markup
+
+from paircoder.blobs import blobs_in
+from paircoder.pictures import media_type
+from paircoder.session import Session
+from ui.page.markup import STATIC, STYLES, picture_url, render
+from ui.page.workspace.scene import REGIONS, Scene
+
+_SCRIPTS = ("dom", "panels", "timeline", "replay")
+_MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
+_LIVE_ONLY = ("tools", "controls", "conversation")
+
+
+def replay_page(session: Session) -> str:
+    scene = Scene.of(session)
+    lines: dict[str, int] = {}
+
+    def packed(html: str) -> list[int]:
+        """From turn to turn most lines stay the same, so each is kept once."""
+        return [lines.setdefault(line, len(lines)) for line in html.split("\n")]
+
+    regions = [name for name in REGIONS if name not in _LIVE_ONLY]
+    stops = [each.position for each in scene.turns]
+    recording = {
+        "stops": stops,
+        "frames": {
+            stop: {name: packed(html) for name, html in scene.replayed(stop).draw(regions).items()}
+            for stop in stops
+        },
+        "conversation": packed(scene.replayed(stops[-1]).draw(["conversation"])["conversation"]),
+        "turns": {stop: packed(scene.draw_turn(stop)) for stop in stops},
+        "rounds": {
+            len(each.state.rounds): each.position for each in scene.turns if not each.state.ending
+        },
+    }
+    everything = "\n".join(lines)
+    contents = {
+        url: session.store.get(blob)
+        for blob in set(blobs_in(tuple(entry.event for entry in scene.log)))
+        if (url := picture_url(session.id, blob)) in everything
+    }
+    pictures = {
+        url: [media_type(each), base64.b64encode(each).decode()] for url, each in contents.items()
+    }
+    return render(
+        "replay",
+        title=scene.now.title,
+        recording=recording | {"lines": list(lines), "pictures": pictures},
+        style=_source("css", ("standalone", *STYLES)),
+        script=Markup(_MODULE_SYNTAX.sub("", _source("js", _SCRIPTS))),
+    )
+
+
+def _source(kind: str, names: tuple[str, ...]) -> Markup:
+    return Markup(
+        "\n".join((STATIC / kind / f"{name}.{kind}").read_text("utf-8") for name in names)
+    )

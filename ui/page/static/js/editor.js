@@ -1,0 +1,119 @@
+// The program editor: a clear textarea over highlighted lines, and a render that follows the keys.
+
+import { post } from "./api.js";
+import { RoleComposer } from "./composer.js";
+import { patch } from "./dom.js";
+
+const PAUSE_MS = 100;
+
+export class Editor extends RoleComposer {
+  #id = String(Math.random());
+  #highlighted = new Map();
+  #faults = [];
+  #timer = null;
+  #tabLeaves = false;
+
+  constructor(workspace, form) {
+    super(workspace, form, "drive");
+    this.text = form.program;
+    this.picture = workspace.root.querySelector(".preview img");
+    this.report = form.querySelector(".report");
+    this.text.onkeydown = (event) => this.#key(event);
+    form.oninput = () => {
+      this.keep({ ...this.work, program: this.text.value, pin: form.pin.checked });
+      this.#mirror();
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(() => this.#preview(), PAUSE_MS);
+    };
+  }
+
+  get changed() {
+    return this.work.program !== this.work.original;
+  }
+
+  begin(given) {
+    return { ...given, original: given.program };
+  }
+
+  arguments() {
+    const { program, original, pin, rounds } = this.work;
+    return { program, original, pin, rounds_seen: rounds };
+  }
+
+  catchUp() {
+    this.keep({ ...this.work, rounds: this.workspace.facts.rounds });
+  }
+
+  show() {
+    this.form.hidden = !this.work;
+    clearTimeout(this.#timer);
+    if (!this.work) return;
+    this.form.querySelector("strong").textContent = this.work.unfinished
+      ? "You are driving: finish what the model began"
+      : "You are driving";
+    this.text.value = this.work.program;
+    this.form.pin.checked = this.work.pin;
+    this.picture.removeAttribute("src");
+    this.report.replaceChildren();
+    this.#faults = [];
+    this.#mirror();
+    this.#preview();
+  }
+
+  focus() {
+    const caret = this.work.unfinished ? this.text.value.length : 0;
+    const scroller = this.form.querySelector(".listing");
+    this.text.setSelectionRange(caret, caret);
+    this.text.focus({ preventScroll: true });
+    scroller.scrollTop = caret ? scroller.scrollHeight : 0;
+  }
+
+  /** A line keeps its colours until it changes, and gets new ones with the next render. */
+  #mirror() {
+    const original = new Set(this.work.original.split("\n"));
+    const lines = this.text.value.split("\n").map((text, index) => {
+      const line = Object.assign(document.createElement("div"), { className: "line" });
+      line.dataset.number = index + 1;
+      line.classList.toggle("edited", Boolean(text.trim()) && !original.has(text));
+      line.classList.toggle("fault", this.#faults.includes(index + 1));
+      if (this.#highlighted.has(text)) line.innerHTML = this.#highlighted.get(text);
+      else line.textContent = text;
+      return line;
+    });
+    this.form.querySelector(".mirror").replaceChildren(...lines);
+  }
+
+  async #preview() {
+    const program = this.text.value;
+    const stillWanted = () => this.work && program === this.text.value;
+    if (!program.trim()) return;
+    this.picture.classList.add("stale");
+    const result = await post(this.workspace.url("preview"), { program, editor: this.#id }).catch(
+      (error) => stillWanted() && this.report.replaceChildren(error.message),
+    );
+    if (!(result && stillWanted())) return;
+    this.#highlighted = new Map(program.split("\n").map((text, index) => [text, result.lines[index] ?? ""]));
+    this.#faults = result.faults;
+    this.#mirror();
+    this.report.replaceChildren();
+    patch(this.report, result.report);
+    this.picture.classList.toggle("stale", !result.picture);
+    if (result.picture) this.picture.src = result.picture;
+  }
+
+  #key(event) {
+    const before = this.text.value.slice(0, this.text.selectionStart);
+    const line = before.slice(before.lastIndexOf("\n") + 1);
+    // `insertText` keeps the browser's own undo, which setting the value would lose.
+    const type = (text) => {
+      event.preventDefault();
+      document.execCommand("insertText", false, text);
+    };
+    const selecting = this.text.selectionStart !== this.text.selectionEnd;
+    if (event.isComposing) return;
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.form.requestSubmit();
+    else if (event.key === "Enter") type(`\n${line.match(/^\s*/)[0]}${line.endsWith(":") ? "    " : ""}`);
+    else if (event.key === "Tab" && !(event.shiftKey || selecting || this.#tabLeaves)) type("    ");
+    this.#tabLeaves = event.key === "Escape";
+  }
+}

@@ -1,0 +1,92 @@
+// What works the same in every view. The markup asks for it:
+//   data-dialog="URL"   opens what the server draws there
+//   data-post="URL"     sends a button's press or a form's fields, then goes where it is told
+//   data-get="URL"      draws a dialog again when one of its fields changes
+//   download            saves a file
+
+import { post, request, text } from "./api.js";
+import { on, showDialog, toast } from "./dom.js";
+import { arrive, followLinks, go } from "./router.js";
+
+let dialog = null;
+let dialogUrl = null;
+
+async function open(url) {
+  document.querySelector(":popover-open.menu")?.hidePopover();
+  try {
+    dialog = showDialog(await text(url));
+    dialogUrl = url;
+  } catch (error) {
+    toast(error.message);
+  }
+}
+
+function fields(form) {
+  const value = (field) => {
+    if (field.type === "checkbox") return field.checked;
+    return "list" in field.dataset ? field.value.split(",") : field.value;
+  };
+  const named = [...(form.elements ?? [])].filter((field) => field.name);
+  return Object.fromEntries(named.map((field) => [field.name, value(field)]));
+}
+
+/** Shows that `element` is at work until `work` is done, and says so if that fails. */
+export async function attempt(element, work) {
+  if (element.ariaBusy) return;
+  element.ariaBusy = "true";
+  const waiting = element.dataset.waiting && toast(element.dataset.waiting, "note");
+  try {
+    await work();
+  } catch (error) {
+    toast(error.message);
+  }
+  waiting?.remove();
+  element.ariaBusy = null;
+}
+
+function send(element) {
+  return attempt(element, async () => {
+    const answer = await post(element.dataset.post, fields(element));
+    if ("stay" in element.dataset) await open(dialogUrl);
+    else dialog?.close();
+    if (answer?.go) go(answer.go);
+    else arrive();
+  });
+}
+
+/** Fetched rather than followed, so that a failed export is a message and not a broken file. */
+function download(link) {
+  return attempt(link, async () => {
+    const response = await request(link.href);
+    const href = URL.createObjectURL(await response.blob());
+    Object.assign(document.createElement("a"), { href, download: link.download }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    JSON.parse(response.headers.get("X-Warnings") ?? "[]").forEach((words) => toast(words, "note"));
+  });
+}
+
+async function redraw(form, field) {
+  const query = new URLSearchParams(new FormData(form));
+  query.delete(field.dataset.resets);
+  await open(`${form.dataset.get}?${query}`);
+  dialog.querySelector(`[name=${field.name}]`).focus();
+}
+
+export function mount() {
+  const instead = (handle) => (element, event) => {
+    event.preventDefault();
+    handle(element, event.target);
+  };
+  on(document, "click", "[data-dialog]", (button) => open(button.dataset.dialog));
+  on(document, "click", "button[data-post]", send);
+  on(document, "submit", "form[data-post]", instead(send));
+  on(document, "change", "form[data-get]", instead(redraw));
+  on(document, "click", "a.button[download], .menu a[download]", instead(download));
+  on(document, "click", ".menu > *", (item) => item.parentElement.togglePopover(false));
+  on(document, "click", "[data-copy-field]", (button) => {
+    button.previousElementSibling.select();
+    document.execCommand("copy"); // the clipboard's own API needs HTTPS
+    toast("Copied.", "good");
+  });
+  followLinks();
+}

@@ -1,0 +1,111 @@
+"""A person's editors: what they open with, and the live render of a program."""
+
+import base64
+import re
+import threading
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel
+
+from paircoder import Evidence, acts
+from paircoder import events as e
+from paircoder.acts.common import typed
+from paircoder.evidence.verify import Bench
+from paircoder.session import Session
+from ui.page.access import authorize
+from ui.page.markup import render
+from ui.page.site import TheSite
+from ui.page.workspace.listing import listing
+from ui.page.workspace.moments import call_in_flight
+
+# An edit on its way to being right may well loop for ever.
+_PREVIEW_SECONDS = 10
+_OPEN_BLOCK = re.compile(r"```[^\n]*\n(.*?)(?:\n`{1,3}\s*\Z|\n```|\Z)", re.DOTALL)
+
+router = APIRouter(prefix="/sessions/{session_id}")
+_previews: dict[tuple[str, str], threading.Event] = {}
+
+
+class Edit(BaseModel):
+    program: str
+    editor: str = ""
+    """Any name for one open editor. Its next preview cancels its last."""
+
+
+@router.post("/edit/{role}")
+def begin(
+    request: Request,
+    site: TheSite,
+    session_id: str,
+    role: Literal["drive", "review"],
+    round: int | None = None,
+) -> dict[str, Any]:
+    """Makes the agents wait, and returns what the editor opens with."""
+    authorize(request, session_id, role)
+    session, draft = site.session(session_id), site.runner.draft(session_id)
+    arriving = draft.text if draft and draft.position == call_in_flight(session.log) else ""
+    unfinished = _unfinished(session, arriving)
+    acts.interrupt(session, arriving)
+    state = session.state
+    latest = state.latest
+    if role == "review":
+        review = latest.review if latest else None
+        points = review.points if review and review.verdict == "revise" else ()
+        return {"round": len(state.rounds), "version": state.version, "points": points}
+    chosen = state.rounds[round - 1] if round and 1 <= round <= len(state.rounds) else latest
+    program = unfinished or (chosen.program if chosen else "")
+    return {
+        "program": program,
+        "unfinished": bool(unfinished),
+        "rounds": len(state.rounds),
+        # Whoever has the seat for good is not correcting anyone, and nor is a first program.
+        "pin": bool(program) and not state.seats[state.driver].human,
+    }
+
+
+@router.post("/preview")
+def preview(request: Request, site: TheSite, session_id: str, edit: Edit) -> dict[str, Any] | None:
+    """Runs a program and stores nothing. None when a later preview has overtaken this one."""
+    authorize(request, session_id, "drive")
+    session = site.session(session_id)
+    state, toolchain = session.state, site.runner.crew(session).toolchain
+    limits = state.settings.limits
+    limits.check_size("The program", len(edit.program), "program")
+    program = typed(edit.program, len(edit.program))
+    site.typing[session_id] = (len(state.rounds) + 1, program)
+
+    key, cancel = (session_id, edit.editor), threading.Event()
+    _previews.get(key, threading.Event()).set()
+    _previews[key] = cancel
+    limits = limits.model_copy(update={"seconds": min(limits.seconds, _PREVIEW_SECONDS)})
+    result = Bench(state.brief, toolchain, session.store, limits, cancel).run(program)
+    if cancel.is_set():
+        return None
+    _previews.pop(key, None)
+
+    ok, png = not result.errors, result.artifacts.get("png")
+    evidence = Evidence(
+        ok=ok, diagnostics=result.diagnostics, tests=result.tests, output=result.output
+    )
+    return {
+        "lines": [line.html for line in listing(program, toolchain.language)],
+        "faults": [each.line for each in result.errors if each.line],
+        "picture": f"data:image/png;base64,{base64.b64encode(png).decode()}" if png else None,
+        "report": render("workspace/preview", evidence=evidence),
+    }
+
+
+def _unfinished(session: Session, arriving: str) -> str:
+    """The program that the Driver had begun, now or when it was last interrupted."""
+    writing, cut = False, ""
+    for entry in session.log:
+        match entry.event:
+            case e.Asked(duty=duty):
+                writing, cut = duty == "write", ""
+            case e.Interrupted(text=text):
+                cut = text or cut
+            case e.Wrote() | e.Restored() | e.Reviewed():
+                writing = False
+    block = _OPEN_BLOCK.search(arriving or cut) if writing else None
+    return block[1] if block else ""
