@@ -47,6 +47,7 @@ class Task:
 class Target(Record):
     name: str
     picture: Picture
+    transparent: bool = False
     shrunk_by: float = Field(1, ge=1)
 
 
@@ -136,7 +137,9 @@ def _target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, tuple
     file = _load(source, limits, "picture")
     loaded = read_target(file.name, file.content, limits)
     picture = store_picture(blobs, loaded.image)
-    return Target(name=file.name, picture=picture, shrunk_by=loaded.shrunk_by), loaded.notes
+    clear = loaded.image.getchannel("A").getextrema()[0] == 0
+    target = Target(name=file.name, picture=picture, transparent=clear, shrunk_by=loaded.shrunk_by)
+    return target, loaded.notes
 
 
 def _data(file: File, files: dict[str, bytes]) -> Data:

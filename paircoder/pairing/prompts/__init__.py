@@ -9,6 +9,7 @@ import jinja2
 
 from paircoder.blobs import Blob
 from paircoder.events import Duty, Prompt
+from paircoder.evidence.record import two_places
 from paircoder.pairing.state import Round, State
 from paircoder.seats.spec import SeatId
 from toolchains import Toolchain
@@ -36,7 +37,12 @@ _templates = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters |= {"fenced": _fenced, "source_line": _source_line, "shorten": _shorten}
+_templates.filters |= {
+    "fenced": _fenced,
+    "source_line": _source_line,
+    "shorten": _shorten,
+    "score": two_places,
+}
 
 
 def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain) -> Prompt:

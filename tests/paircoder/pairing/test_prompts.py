@@ -2,14 +2,15 @@ import pytest
 
 import toolchains
 from benchmarks import prompts as benchmark
-from paircoder import Evidence, MemoryStore
+from paircoder import Evidence, File, MemoryStore, Task
 from paircoder import events as e
 from paircoder.pairing.fold import fold
 from paircoder.pairing.prompts import build
 from paircoder.pictures import store_picture
 from paircoder.task import Data, Target
+from tests.endpoint import program
 from tests.paircoder.pairing.logs import BRIEF, log_of, passing, played
-from tests.paircoder.samples import flag
+from tests.paircoder.samples import FLAG, encoded, flag, run_at
 from toolchains import Diagnostic
 
 TARGET, RENDER = (store_picture(MemoryStore(), flag(paper)) for paper in ("white", "grey"))
@@ -101,3 +102,11 @@ def test_five_rounds_stay_within_the_prompt_budget():
     assert total.calls == 10
     assert total.characters <= 48_000
     assert total.pictures <= 19
+
+
+@pytest.mark.parametrize(("paper", "told"), [("white", False), ((0, 0, 0, 0), True)])
+def test_the_driver_is_told_of_a_transparent_background(endpoint, paper, told):
+    endpoint.script(program(FLAG, "svg"))
+    task = Task(target=File("flag.png", encoded(flag(paper))), toolchain="svg")
+    run_at(endpoint, task, mode="single").finish()
+    assert ("is transparent" in endpoint.requests[0].text) == told

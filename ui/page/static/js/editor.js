@@ -53,6 +53,7 @@ export class Editor extends RoleComposer {
       : "You are driving";
     this.text.value = this.work.program;
     this.form.pin.checked = this.work.pin;
+    this.form.pin.parentElement.hidden = !this.work.original;
     this.picture.removeAttribute("src");
     this.report.replaceChildren();
     this.#faults = [];
