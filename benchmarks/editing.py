@@ -13,7 +13,7 @@ from ui.examples import FOLDER
 EDITS = 20
 WATCH = """() => {
   window.delays = [];
-  document.querySelector(".editor").addEventListener("input", () => window.typed = performance.now());
+  document.addEventListener("input", () => window.typed = performance.now());
   document.querySelector(".preview img").addEventListener("load", () => {
     requestAnimationFrame(() => delays.push((performance.now() - typed) / 1000));
   });

@@ -13,7 +13,9 @@ ROUNDS, STEPS = 100, 40
 # From the click to the frame in which the conversation has changed.
 STEP = """async () => {
   const conversation = document.querySelector("[data-region=conversation]");
-  const changed = new Promise((done) => new MutationObserver(done).observe(conversation, {childList: true}));
+  const changed = new Promise((done) => {
+    new MutationObserver(done).observe(conversation, {childList: true});
+  });
   const started = performance.now();
   document.querySelector("[data-move='-1']").click();
   await changed;

@@ -15,7 +15,7 @@ from paircoder.pictures import on_white, open_picture, plain_colour, store_pictu
 from paircoder.targets import LONGEST_SIDE
 from paircoder.task import Brief, Target
 from toolchains import Diagnostic, Limits, Options, Result, Toolchain
-from toolchains.base import warning
+from toolchains.base import Size, warning
 
 _BLANK = "The render is blank: the program drew nothing that can be seen."
 _PASTED = "This pastes in a raster picture instead of drawing it. Draw it with real shapes."
@@ -31,12 +31,19 @@ class Bench:
     limits: Limits
     cancel: threading.Event = dataclasses.field(default_factory=threading.Event)
 
-    def run(self, program: str, file_format: str = "png", tests: str | None = None) -> Result:
+    def run(
+        self,
+        program: str,
+        file_format: str = "png",
+        tests: str | None = None,
+        size: Size | None = None,
+    ) -> Result:
+        """Drawn at the target's size, unless another is given."""
         inputs = {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}
         if tests:
             inputs["tests.py"] = tests.encode()
         picture = self.brief.target.picture if self.brief.target else None
-        size = (picture.width, picture.height) if picture else None
+        size = size or ((picture.width, picture.height) if picture else None)
         options = Options(size, file_format, self.limits, self.cancel)
         return self.toolchain.run(program, inputs, options)
 

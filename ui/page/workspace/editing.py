@@ -21,6 +21,7 @@ from ui.page.workspace.moments import call_in_flight
 
 # An edit on its way to being right may well loop for ever.
 _PREVIEW_SECONDS = 10
+_PREVIEW_SIZE = (900, 640)
 _OPEN_BLOCK = re.compile(r"```[^\n]*\n(.*?)(?:\n`{1,3}\s*\Z|\n```|\Z)", re.DOTALL)
 
 router = APIRouter(prefix="/sessions/{session_id}")
@@ -79,7 +80,9 @@ def preview(request: Request, site: TheSite, session_id: str, edit: Edit) -> dic
     _previews.get(key, threading.Event()).set()
     _previews[key] = cancel
     limits = limits.model_copy(update={"seconds": min(limits.seconds, _PREVIEW_SECONDS)})
-    result = Bench(state.brief, toolchain, session.store, limits, cancel).run(program)
+    result = Bench(state.brief, toolchain, session.store, limits, cancel).run(
+        program, size=_PREVIEW_SIZE
+    )
     if cancel.is_set():
         return None
     _previews.pop(key, None)

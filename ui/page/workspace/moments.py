@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from paircoder import Event, State
 from paircoder import events as e
 from paircoder.pairing.fold import apply, fold
+from paircoder.session import Session
 from paircoder.store import Entry
 
 _UNSEEN = (
@@ -32,11 +34,17 @@ class Moment:
     state: State
 
 
-def moments_of(log: Sequence[Entry]) -> list[Moment]:
-    state, moments = fold([log[0].event]), []
-    for position, entry in enumerate(log, 1):
+_known: WeakKeyDictionary[Session, list[Moment]] = WeakKeyDictionary()
+
+
+def moments_of(session: Session) -> list[Moment]:
+    """A log only grows, so what was worked out for it before still holds."""
+    moments = _known.get(session, [])[:]
+    state = moments[-1].state if moments else fold([session.log[0].event])
+    for position, entry in enumerate(session.log[len(moments) :], len(moments) + 1):
         before, state = state, apply(state, entry.event)
         moments.append(Moment(position, entry.at, entry.event, before, state))
+    _known[session] = moments
     return moments
 
 

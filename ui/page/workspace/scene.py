@@ -52,8 +52,8 @@ class Scene:
         running: bool = False,
         chosen: int | None = None,
     ) -> "Scene":
-        log = session.log[:]  # the session's own list grows while it is drawn
-        return cls(session.id, log, moments_of(log), may, running, chosen)
+        history = moments_of(session)
+        return cls(session.id, session.log[: len(history)], history, may, running, chosen)
 
     def draw(self, regions: Sequence[str] = REGIONS, **context: object) -> dict[str, str]:
         context |= {"scene": self, "state": self.state}

@@ -64,6 +64,13 @@ export class RoleComposer extends Composer {
     };
   }
 
+  /** Shows the form if there is work in it, and says whether there is. */
+  reveal() {
+    this.form.hidden = !this.work;
+    this.form.closest(".workspace").classList.toggle(`in-${this.name}`, Boolean(this.work));
+    return Boolean(this.work);
+  }
+
   async open({ unasked = false } = {}) {
     const { session, facts } = this.workspace;
     if (!this.work) {

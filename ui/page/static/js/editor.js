@@ -4,7 +4,7 @@ import { post } from "./api.js";
 import { RoleComposer } from "./composer.js";
 import { patch } from "./dom.js";
 
-const PAUSE_MS = 100;
+const PAUSE_MS = 80;
 
 export class Editor extends RoleComposer {
   #id = String(Math.random());
@@ -45,9 +45,8 @@ export class Editor extends RoleComposer {
   }
 
   show() {
-    this.form.hidden = !this.work;
     clearTimeout(this.#timer);
-    if (!this.work) return;
+    if (!this.reveal()) return;
     this.form.querySelector("strong").textContent = this.work.unfinished
       ? "You are driving: finish what the model began"
       : "You are driving";

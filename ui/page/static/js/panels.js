@@ -34,6 +34,7 @@ export class Panels {
     keepingUp(this.region("conversation"), () => {
       for (const [name, html] of Object.entries(regions)) patch(this.region(name), html);
     });
+    this.root.querySelector(".workspace").classList.toggle("pictureless", !this.region("pictures").hasChildNodes());
     if (round() === before) return;
     const [code, strip] = [this.region("code"), this.region("strip")];
     const chip = strip.querySelector("[aria-current=true]");

@@ -47,8 +47,7 @@ export class Reviewer extends RoleComposer {
   }
 
   show() {
-    this.form.hidden = !this.work;
-    if (this.work) {
+    if (this.reveal()) {
       this.form.querySelector("strong").textContent = `Your review of round ${this.work.round}`;
       this.form.line.value = this.work.line;
       this.list.replaceChildren();
