@@ -39,8 +39,10 @@ class Evidence(Record):
     @property
     def summary(self) -> str:
         words = ["passes" if self.ok else "fails"]
-        if self.tests:
-            words.append(f"{self.tests.passed} of {self.tests.total} tests")
+        if self.tests and self.ok:
+            words = [f"passes {self.tests.passed} of {self.tests.total} tests"]
+        elif self.tests:
+            words.append(f"with {self.tests.passed} of {self.tests.total} tests passed")
         if self.ok and self.score is not None:
             words.append(f"score {two_places(self.score)}")
         return ", ".join(words)
