@@ -168,7 +168,10 @@ def test_check_exits_with_1_and_the_line_of_a_failure():
 def test_check_runs_tests():
     Path("cases.jsonl").write_text('{"stdout": "hello"}\n{"stdout": "bye"}\n')
     result = cli("check hello.py --tests cases.jsonl")
-    assert (result.exit_code, result.stdout.splitlines()[0]) == (1, "hello.py fails, 1 of 2 tests")
+    assert (result.exit_code, result.stdout.splitlines()[0]) == (
+        1,
+        "hello.py fails, with 1 of 2 tests passed",
+    )
 
 
 def test_check_says_how_data_was_tidied_and_keeps_no_session():

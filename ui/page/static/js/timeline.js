@@ -27,6 +27,7 @@ export class Timeline {
 
   /** With no `position`, the page shows the present. */
   show(stops, position) {
+    if (!position) this.pause();
     this.#stops = stops;
     this.range.max = stops.length - 1;
     this.range.value = position ? stops.findLastIndex((stop) => stop <= position) : stops.length - 1;
