@@ -1,0 +1,53 @@
+"""Weighs a program's length against what the outputs tell, to guard against chance fits."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+from paircoder.discovery.search.arguments import atoms
+from paircoder.discovery.search.terms import Case
+
+BITS_PER_COST = 2
+BENEFIT_OF_DOUBT = 6
+"""Bits. People's rules are far more often short than a uniform choice of programs would be."""
+_MOST_CASES, _MOST_ATOMS = 200, 200
+
+
+def affordable(cases: Sequence[Case]) -> int:
+    """The most that a program may cost and still be likelier a rule than a coincidence."""
+    return int((information(cases) + BENEFIT_OF_DOUBT) / BITS_PER_COST)
+
+
+def information(cases: Sequence[Case]) -> float:
+    """The bits needed to write the outputs down without a rule, where repeats come cheap."""
+    seen: Counter[Any] = Counter()
+    bits, total = 0.0, 0
+    for arguments, output in cases[:: len(cases) // _MOST_CASES + 1]:
+        given = [_identity(atom) for atom in islice(atoms(arguments), _MOST_ATOMS)]
+        if isinstance(output, list | tuple | set | dict):
+            bits += 1
+        for atom in islice(atoms(output), _MOST_ATOMS):
+            key = _identity(atom)
+            afresh = 2 ** -min(_bits(atom), 900)
+            if key in given and not isinstance(atom, str):
+                afresh = max(afresh, given.count(key) / len(given) / 4)
+            bits -= math.log2((seen[key] + 2 * afresh) / (total + 2))
+            seen[key] += 1
+            total += 1
+    return bits
+
+
+def _identity(atom: Any) -> Any:
+    return atom if isinstance(atom, int | float | str) else type(atom)
+
+
+def _bits(atom: Any) -> float:
+    if isinstance(atom, str):
+        return 2 + 3 * len(atom)
+    if isinstance(atom, float):
+        return 2 + 3.3 * min(len(repr(atom).strip("-0.").replace(".", "")), 8)
+    if isinstance(atom, int) and not isinstance(atom, bool):
+        return 2 + atom.bit_length()
+    return 1
