@@ -33,11 +33,14 @@ class Grid:
     skipped_lines: int = 0
     from_workbook: bool = False
     float_columns: frozenset[int] = frozenset()  # where a sheet stored fractions, not text
+    keeps_spaces: bool = False  # at the start of a cell
 
     def rows(self) -> Iterator[Row]:
         text = io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8-sig")
         # Strict, or a stray quote would swallow the rows below it.
-        reader = csv.reader(text, delimiter=self.separator, skipinitialspace=True, strict=True)
+        reader = csv.reader(
+            text, delimiter=self.separator, skipinitialspace=not self.keeps_spaces, strict=True
+        )
         line = 1
         try:
             for cells in reader:

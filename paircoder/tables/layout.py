@@ -22,7 +22,7 @@ class Layout:
         sample = list(islice(filled, SAMPLE_ROWS))
         if not sample:
             raise InputError("the file is empty. Save it again with a header and its rows.")
-        self._titles = _count_titles([(line, _stripped(cells)) for line, cells in sample])
+        self._titles = count_titles([(line, _stripped(cells)) for line, cells in sample])
         self._header_line, header = sample[self._titles]
         self.header = _stripped(header)
         _require_names(self._header_line, self.header)
@@ -81,7 +81,7 @@ class Layout:
         return cells[:width] + [""] * (width - len(cells))
 
 
-def _count_titles(rows: list[Row]) -> int:
+def count_titles(rows: list[Row]) -> int:
     """The header is the first row as wide as the data, unless that row may itself be data."""
     lower_half = [cells for _, cells in rows[len(rows) // 2 :]]
     reach = median_high(map(_reach, lower_half))

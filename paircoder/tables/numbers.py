@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
+from typing import Protocol
 
-from paircoder.tables.layout import Layout
+from paircoder.tables.grid import Grid, Row
 from toolchains.errors import InputError
 
 
@@ -22,6 +23,15 @@ _MISSING = re.compile(r"|[-–?.]+|n/?a|nan|null|none|#.*", re.IGNORECASE)
 _CODE = re.compile(r"\d{3}(?:[ .]\d{3}){2,}")
 _GAP = re.compile(r"(?<=\d)[\s'’](?=\d)")
 _SHAPE = str.maketrans("12345678", "99999999")
+
+
+class Rows(Protocol):
+    """A table's data, in which to find a cell to show in a message."""
+
+    @property
+    def grid(self) -> Grid: ...
+
+    def rows(self) -> Iterator[Row]: ...
 
 
 class Kind(Enum):
@@ -95,7 +105,7 @@ class Column:
         return [new if is_number(old) else old for old, new in zip(cells, plain, strict=True)]
 
 
-def choose_spellings(columns: list[Column], layout: Layout) -> list[str]:
+def choose_spellings(columns: list[Column], layout: Rows) -> list[str]:
     """Set the decimal mark of each column that needs respelling, and say what will change."""
     numeric = [column for column in columns if column.is_numeric]
     in_file = {kind for column in numeric for kind in column.proven}
@@ -117,7 +127,7 @@ def choose_spellings(columns: list[Column], layout: Layout) -> list[str]:
     return notes
 
 
-def _assume_point(layout: Layout, column: Column) -> list[str]:
+def _assume_point(layout: Rows, column: Column) -> list[str]:
     """With only the separator to go by, refuse 1,234 and 1.234 or say how they were read."""
     separator = layout.grid.separator
     doubtful = {Kind.OPEN_COMMA: separator != ",", Kind.OPEN_POINT: separator == ";"}
@@ -135,6 +145,6 @@ def _assume_point(layout: Layout, column: Column) -> list[str]:
     return []
 
 
-def _example(layout: Layout, column: Column, *kinds: Kind) -> str:
+def _example(layout: Rows, column: Column, *kinds: Kind) -> str:
     cells = ((line, row[column.index].strip()) for line, row in layout.rows())
     return next(f'line {line} has "{cell}"' for line, cell in cells if _kind(cell) in kinds)

@@ -1,0 +1,177 @@
+"""Inputs to apply a function to, typed as its examples were."""
+
+import io
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from paircoder.discovery.examples import Example, Inputs, literal, value_of
+from paircoder.discovery.reading.records import arguments_in, json_items
+from paircoder.discovery.reading.sheet import Sheet, open_sheet, plain_numbers, starts_with_headings
+from paircoder.discovery.reading.typed import call_in
+from paircoder.discovery.reading.values import BARE, at, checked, parse, quote, split_commas
+from toolchains import InputError, Limits
+
+InputTable = tuple[tuple[str, ...], list[list[str]], list[Inputs]]
+Kinds = list[set[type]]  # for each argument, the types that the examples give it
+_SAMPLE = 200
+
+
+def kinds_of(like: Sequence[Example]) -> Kinds:
+    columns = zip(*(example.args for example in like[:_SAMPLE]), strict=True)
+    return [{type(value_of(text)) for text in column} for column in columns] or [set()]
+
+
+def typed_value(text: str, limits: Limits) -> Any:
+    value = parse(text, limits)
+    return text.strip() if value is BARE else checked(value, limits)
+
+
+def argument_texts(text: str, arity: int | None, limits: Limits) -> list[str]:
+    def are_values(parts: list[str]) -> bool:
+        return all(parse(part, limits) is not BARE for part in parts)
+
+    call = call_in(text)
+    if call and (call[0] == "f" or arity not in (1, None) or are_values(call[1])):
+        parts = call[1]
+    elif arity == 1:
+        parts = [text]
+    else:
+        parts = [part.strip() for part in text.split("\t")] if "\t" in text else split_commas(text)
+        if arity is None and not are_values(parts):
+            parts = [text]
+        elif arity and len(parts) == 1 and isinstance(parse(text, limits), tuple):
+            parts = split_commas(text[1:-1])
+    if not parts or not all(parts):
+        raise InputError('An argument is missing. Write "" for empty text.')
+    if arity is not None and len(parts) != arity:
+        raise InputError(f"{quote(text)} has {_count(len(parts))}, but the function takes {arity}.")
+    return parts
+
+
+def _count(arguments: int) -> str:
+    return f"{arguments} argument{'s' * (arguments != 1)}"
+
+
+def from_lines(text: str, kinds: Kinds, limits: Limits) -> InputTable:
+    rows, inputs = [], []
+    for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), start=1):
+        if line:
+            with at(f"line {number}"):
+                whole = kinds == [{str}]
+                cells = [line] if whole else argument_texts(line, len(kinds), limits)
+                values = [
+                    value
+                    if isinstance(value := _quoted(cell, limits), str)
+                    else _as(cell, k, limits)
+                    for cell, k in zip(cells, kinds, strict=True)
+                ]
+            rows.append(cells)
+            inputs.append(tuple(map(literal, values)))
+    return _headings(len(kinds), len(kinds)), rows, inputs
+
+
+def _quoted(cell: str, limits: Limits) -> Any:
+    return parse(cell, limits) if cell[0] in "\"'“" else BARE
+
+
+def from_json(text: str, kinds: Kinds, limits: Limits, *, lines: bool) -> InputTable:
+    records, inputs = [], []
+    for where, item in json_items(text, limits, lines=lines):
+        with at(where):
+            record, args = _record(item, kinds, limits)
+            if len(args) != len(kinds):
+                raise InputError(
+                    f"this has {_count(len(args))}, but the function takes {len(kinds)}."
+                )
+            inputs.append(tuple(map(literal, map(_converted, args, kinds))))
+            records.append(record)
+    headings = tuple(dict.fromkeys(key for record in records for key in record))
+    rows = [[_shown(record.get(key, "")) for key in headings] for record in records]
+    return headings, rows, inputs
+
+
+def _record(item: Any, kinds: Kinds, limits: Limits) -> tuple[dict[str, Any], Sequence[Any]]:
+    if isinstance(item, dict) and {"input", "args"} & item.keys():
+        return item, arguments_in(item, limits)
+    checked(item, limits)
+    if isinstance(item, dict) and kinds != [{dict}]:
+        return item, list(item.values())[: len(kinds)]
+    args = item if len(kinds) > 1 and isinstance(item, list) else [item]
+    return dict(zip(_headings(len(args), len(args)), args, strict=True)), args
+
+
+def _shown(value: Any) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=repr)
+
+
+def from_table(name: str, content: bytes, like: Sequence[Example], limits: Limits) -> InputTable:
+    kinds = kinds_of(like)
+    sheet = open_sheet(name, content, limits, limited=False)
+    if not sheet.body:
+        return (), [], []
+    width = len(sheet.body[0][1])
+    if width < len(kinds):
+        raise InputError(f"the function takes {_count(len(kinds))}, and needs a column for each.")
+    if _is_headed(sheet, like, limits):
+        sheet = sheet.with_headings()
+    tidy, _ = plain_numbers(sheet, [n for n, kind in enumerate(kinds) if str not in kind])
+    columns = [tidy[n] if n in tidy else sheet.column(n) for n in range(len(kinds))]
+    for index in _spaced(like):
+        columns[index] = [cells[index] for _, cells in sheet.body]
+    inputs = []
+    for (line, _), cells in zip(sheet.body, zip(*columns, strict=True), strict=True):
+        with at(sheet.where(line)):
+            values = [_as(cell, kind, limits) for cell, kind in zip(cells, kinds, strict=True)]
+        inputs.append(tuple(map(literal, values)))
+    return sheet.headings or _headings(len(kinds), width), [row for _, row in sheet.body], inputs
+
+
+def _spaced(like: Sequence[Example]) -> set[int]:
+    """The arguments in which the examples have spaces around text."""
+    values = ((n, value_of(text)) for e in like[:_SAMPLE] for n, text in enumerate(e.args))
+    return {n for n, value in values if isinstance(value, str) and value != value.strip()}
+
+
+def _is_headed(sheet: Sheet, like: Sequence[Example], limits: Limits) -> bool:
+    kinds = kinds_of(like)
+    first = [cell.strip() for cell in sheet.body[0][1]]
+    if tuple(map(literal, first[: len(kinds)])) in {example.args for example in like}:
+        return False
+    for cell, kind in zip(first, kinds, strict=False):
+        if kind and str not in kind:
+            return parse(cell, limits) is BARE and not cell.lstrip("+-−")[:1].isdigit()
+    return starts_with_headings(sheet, limits)[0]
+
+
+def _as(cell: str, kind: set[type], limits: Limits) -> Any:
+    if kind == {str}:
+        return cell
+    value = parse(cell, limits)
+    if value is not BARE:
+        return _converted(checked(value, limits), kind)
+    if kind and str not in kind:
+        if kind <= {int, float} and cell.isascii() and cell.isdigit():
+            return parse(cell.lstrip("0") or "0", limits)
+        wanted = "a number" if kind <= {int, float} else "a value"
+        raise InputError(
+            f"{quote(cell) if cell else 'an empty cell'} is not {wanted}, as in the examples."
+        )
+    return cell
+
+
+def _converted(value: Any, kind: set[type]) -> Any:
+    """JSON has no tuples, and exports write 4 as 4.0 and "12" as 12."""
+    if kind == {tuple} and isinstance(value, list):
+        return tuple(value)
+    if kind == {int} and isinstance(value, float) and value.is_integer():
+        return int(value)
+    if kind == {str} and type(value) in (int, float):
+        return str(value)
+    return value
+
+
+def _headings(arity: int, width: int) -> tuple[str, ...]:
+    """For a file that has none."""
+    inputs = ["input"] if arity == 1 else [f"input {n + 1}" for n in range(arity)]
+    return (*inputs, *(f"column {n + 1}" for n in range(arity, width)))
