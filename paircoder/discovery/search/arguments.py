@@ -113,7 +113,6 @@ def _unpacked(name: str, column: Column, letters: str) -> Iterator[Term]:
 def _unpack(whole: str, grid: list[list[str]], wanted: str, block: Block) -> str:
     """All the names are bound at once, the first time that any is needed."""
     if whole not in block.unpacked:
-
         names = block.unpacked[whole] = {each: block.fresh(each) for row in grid for each in row}
         rows = [", ".join(names[each] for each in row) for row in grid]
         pattern = rows[0] if len(rows) == 1 else ", ".join(f"({row})" for row in rows)

@@ -118,7 +118,7 @@ class Bank:
                 values = tuple(map(operator.run, left.values, right.values))
                 if (left.fixed and right.fixed) or values.count(values[0]) == self.rows > 2:
                     return
-            kind = kind_of(values) if operator.gives == "?" else operator.gives
+            kind = kind_of(values) if operator.gives in ("?", "list") else operator.gives
             key = values if kind in _FLAT else _key(kind, values)
         except FAULTS:
             return

@@ -1,7 +1,7 @@
 """Chooses the goals for a column of outputs, and pursues them as a bank grows."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -24,8 +24,6 @@ from paircoder.discovery.search.terms import (
     spell,
 )
 
-DEEPEST = 14
-
 
 def goals_for(target: Column, bank: Bank, found: Found) -> list[Goal]:
     kind = kind_of(target)
@@ -42,17 +40,11 @@ def goals_for(target: Column, bank: Bank, found: Found) -> list[Goal]:
     return [*goals, *_part_goals(target, bank, found)]
 
 
-def pursue(
-    bank: Bank,
-    goals: Sequence[Goal],
-    overhead: int = 0,
-    between: Callable[[], Work] = lambda: iter(()),
-) -> Work:
-    """`overhead` is what the code around an answer costs. `between` runs after each level."""
-    while bank.level < DEEPEST and bank.level + overhead < bank.budget.ceiling:
-        for stage in (bank.grow, between):
-            for work in stage():
-                yield work + show(bank.drain(), goals)
+def pursue(bank: Bank, goals: Sequence[Goal], overhead: int = 0, deepest: int = 14) -> Work:
+    """`overhead` is what the code around an answer costs."""
+    while bank.level < deepest and bank.level + overhead < bank.budget.ceiling:
+        for work in bank.grow():
+            yield work + show(bank.drain(), goals)
         for goal in goals:
             yield from goal.review()
 
@@ -60,7 +52,7 @@ def pursue(
 def show(terms: list[Term], goals: Sequence[Goal]) -> int:
     for goal in goals:
         goal.inspect(terms)
-    return 5 * len(terms) * len(goals)
+    return len(terms) * sum(goal.effort for goal in goals)
 
 
 def wrapping(found: Found, template: str, extra: int, target: Column) -> Found:
@@ -103,7 +95,9 @@ def _part_goals(target: Column, bank: Bank, found: Found) -> Iterator[Goal]:
     if isinstance(first, tuple | set):
         with suppress(TypeError):
             as_lists = tuple(map(list if isinstance(first, tuple) else sorted, target))
-            yield Exact(as_lists, bank, wrapping(found, f"{type(first).__name__}({{0}})", 1, target))
+            yield Exact(
+                as_lists, bank, wrapping(found, f"{type(first).__name__}({{0}})", 1, target)
+            )
     if not isinstance(first, list | tuple | dict) or not 0 < len(first) <= 6:
         return
     keys = list(first) if isinstance(first, dict) else list(range(len(first)))
@@ -111,7 +105,7 @@ def _part_goals(target: Column, bank: Bank, found: Found) -> Iterator[Goal]:
         slots = [f"{{{place}}}" for place in range(len(keys))]
         if isinstance(first, dict):
             slots = [f"{spell(key)}: {slot}" for key, slot in zip(keys, slots, strict=True)]
-        opening, closing = {list: "[]", tuple: "()", dict: "{}"}[type(first)]
+        opening, closing = {tuple: ("(", ")"), dict: ("{", "}")}.get(type(first), ("[", "]"))
         comma = "," if opening == "(" and len(keys) == 1 else ""
         template = opening + ", ".join(slots) + comma + closing
         parts: list[Term | None] = [None] * len(keys)

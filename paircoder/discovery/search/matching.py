@@ -21,6 +21,9 @@ from paircoder.discovery.search.terms import (
 
 
 class Goal:
+    effort = 8
+    """The work of inspecting one term."""
+
     def __init__(self, target: Column, bank: Bank, found: Found) -> None:
         self.target = target
         self.bank = bank

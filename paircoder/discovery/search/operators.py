@@ -95,6 +95,8 @@ COLLECTIONS: Grammar = {
         "math.prod({0})": 2,
         "max({0}) - min({0})": 2,
         "sorted({0})[len({0}) // 2]": 3,
+        'int("".join(map(str, {0})))': 3,
+        'int("".join(map(str, {0})), 2)': 3,
         "{0}.index(max({0}))": 3,
         "{0}.index(min({0}))": 3,
     },
@@ -162,6 +164,7 @@ COLLECTIONS: Grammar = {
     "number -> numbers": {
         "[int(digit) for digit in str(abs({0}))]": 1,
         "[k for k in range(1, {0} + 1) if {0} % k == 0]": 2,
+        '[int(digit) for digit in f"{{0}:b}"]': 3,
         "list(range({0}))": 3,
         "[{0}]": 3,
     },
@@ -223,5 +226,4 @@ def _expanded(signature: str, template: str, cost: int) -> Iterator[Operator]:
     run = compiled(template, len(takes))
     for kind in LISTS if "list" in takes else ["list"]:
         kinds = tuple(kind if each == "list" else each for each in takes)
-        result = "?" if gives == "list" else gives
-        yield Operator(template, kinds, result, cost, run, "&" in signature)
+        yield Operator(template, kinds, gives, cost, run, "&" in signature)

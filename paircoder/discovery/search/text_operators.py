@@ -103,7 +103,7 @@ _MOST_SEPARATORS = 6
 
 def text_operators(inputs: Sequence[str], outputs: Sequence[str]) -> list[Operator]:
     """For a task with these texts among its arguments and its outputs."""
-    given, wanted = _separators(inputs), _separators(outputs)
+    given, wanted = separators(inputs), separators(outputs)
     cuts = _slices(min(max(map(len, inputs), default=0), 12))
     splits, joins, counts, tests, fills, number_joins = {}, {}, {}, {}, {}, {}
     for mark in map(spell, given):
@@ -151,7 +151,7 @@ def dates_in(text: Term) -> Iterator[Term]:
 
 
 def _slices(longest: int) -> dict[str, int]:
-    cuts = {}
+    cuts: dict[str, int] = {}
     for at in range(2, longest):
         cost = 2 if at <= 4 else 3
         cuts |= {f"{{0}}[:{at}]": cost, f"{{0}}[-{at}:]": cost, f"{{0}}[{at}:]": 3}
@@ -162,7 +162,7 @@ def _slices(longest: int) -> dict[str, int]:
     return cuts | {"{0}[1:-1]": 3}
 
 
-def _separators(texts: Sequence[str]) -> list[str]:
+def separators(texts: Sequence[str]) -> list[str]:
     marks = Counter(
         mark
         for text in texts

@@ -9,6 +9,7 @@ from paircoder.discovery.search.terms import DATE, NUMBERS, TEXT, TEXTS, Term
 
 SLOT = re.compile(r"\{(\d)\}")
 _NOUNS = {DATE: "date", TEXTS: "parts", TEXT: "part", NUMBERS: "values"}
+_NEEDLESS_LIST = re.compile(r"(\b(?:max|min|sum|len|sorted|set|prod|zip)\(\*?| in )list\((\w+)\)")
 _IMPORTS = {
     r"\bmath\.": "import math",
     r"\bre\.": "import re",
@@ -30,6 +31,8 @@ class Block:
         self.outer: Block = outer or self
         self.taken: set[str] = outer.taken if outer else set(taken)
         self.lines: list[str] = []
+        self.before: list[str] = []
+        """For a loop: what goes ahead of it."""
         self.unpacked: dict[str, dict[str, str]] = {}
         self._written: dict[Term, str] = {}
         self._uses: Counter[Term] = Counter()
@@ -108,6 +111,7 @@ def program(names: Sequence[str], term: Term, opening: Sequence[str] = ()) -> st
     answer = block.write(term)
     body = [*opening, *block.lines, *_returning(answer)]
     code = "\n".join([f"def f({', '.join(names)}):", *indented(body)]) + "\n"
+    code = _NEEDLESS_LIST.sub(r"\1\2", code)
     imports = [line for use, line in _IMPORTS.items() if re.search(use, code)]
     heading = re.sub(r"(from (\w+) import .*)\nfrom \2 import", r"\1,", "\n".join(imports))
     return f"{heading}\n\n\n{code}" if imports else code
