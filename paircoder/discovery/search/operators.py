@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from paircoder.discovery.search.running import Function, operation
+from paircoder.discovery.search.running import ON_NUMBERS, Function, operation
 from paircoder.discovery.search.terms import LISTS, Term, built
 
 Grammar = Mapping[str, Mapping[str, int]]
@@ -224,6 +224,8 @@ def applied(template: str, cost: int, *parts: Term) -> Term:
 def _expanded(signature: str, template: str, cost: int) -> Iterator[Operator]:
     *takes, _, gives = signature.replace("&", "").split()
     run = compiled(template, len(takes))
+    if takes == ["number", "number"]:
+        run = ON_NUMBERS.get(template, run)
     for kind in LISTS if "list" in takes else ["list"]:
         kinds = tuple(kind if each == "list" else each for each in takes)
         yield Operator(template, kinds, gives, cost, run, "&" in signature)

@@ -96,7 +96,7 @@ class _Limiting(ast.NodeTransformer):
         return node
 
 
-_DIRECT: dict[str, Function] = {
+ON_NUMBERS: dict[str, Function] = {
     "{0} + {1}": operator.add,
     "{0} - {1}": operator.sub,
     "{0} * {1}": operator.mul,
@@ -109,12 +109,11 @@ _DIRECT: dict[str, Function] = {
     "max({0}, {1})": lambda a, b: b if b > a else a,
     "min({0}, {1})": lambda a, b: b if b < a else a,
 }
+"""Quicker stand-ins for the commonest templates. They need no limits when given numbers."""
 
 
 def operation(template: str, arity: int) -> Function:
     """The template as a function of its parts, for trying on many terms."""
-    if template in _DIRECT:
-        return _DIRECT[template]
     parameters = ", ".join(f"_{place}" for place in range(arity))
     body = re.sub(r"\{(\d)\}", r"_\1", template)
     return _load(f"f = lambda {parameters}: {body}", _Limits(1000).names(), paced=False)
