@@ -4,8 +4,8 @@ import re
 import string
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
-from itertools import combinations, product
-from operator import eq, ge, gt, le, lt
+from itertools import combinations, pairwise, product
+from operator import ge, gt, le, lt
 from random import Random
 from typing import Any
 
@@ -204,9 +204,7 @@ def _shared_order(values: Sequence[Sequence[Any]], items: list[Any]) -> Any:
     kinds = {type(item) for value in values for item in value}
     if not (kinds <= {int, float} or kinds == {str}):
         return None
-    steps = [
-        pair for value in values for pair in zip(value, value[1:], strict=False) if not eq(*pair)
-    ]
+    steps = [(a, b) for value in values for a, b in pairwise(value) if a != b]
     for order, strict in ((le, lt), (ge, gt)):
         if len(steps) >= _ENOUGH and all(strict(*pair) for pair in steps):
             return order
@@ -227,7 +225,7 @@ def _dicts(values: Sequence[dict[Any, Any]], random: Random) -> Maker:
 def _texts(values: Sequence[str], random: Random) -> Maker:
     for spelling in _MOMENTS:
         if moments := _moments(values, spelling):
-            return lambda: _near(random.choice(moments), random).strftime(spelling)  # noqa: B023
+            return lambda: _near(random.choice(moments), random).strftime(spelling)
     alphabet = set("".join(values))
     few_signs = len(alphabet) <= 7 and sum(map(len, values)) >= 3 * len(alphabet)
     if few_signs and max(map(len, values)) > 1 and len(set(values)) * 2 > len(values):
@@ -267,6 +265,7 @@ def _patterned(values: Sequence[str], random: Random) -> Maker:
             return token
         token = random.choice(others if len(others) > 1 or not token.isalpha() else words)
         fixed = len(others) > 1 and len(set(map(len, others))) == 1
+        fixed = fixed or (token.isalpha() and len(split[0]) > 1)  # Clipped names look like slips.
         return (
             _respelled(token, fixed, random)
             if random.random() < (0.7 if token.isdigit() or len(split[0]) == 1 else 0.25)
