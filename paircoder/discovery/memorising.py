@@ -31,6 +31,7 @@ _COMPREHENSIONS = (ast.ListComp, ast.GeneratorExp)
 _SCALING = (ast.Mult, ast.Div)
 _BASE_CASES = {-1, 0, 1, 2, "", (), (0,), (1,), frozenset(), None}
 Table = tuple[list[Any], list[Any]]  # keys and values; a plain list is both
+Comparison = tuple[str, ast.AST, list[Any]]  # "equal" or "bound", its subject, and the constants
 
 
 def memorising(program: str, examples: Sequence[Example]) -> str | None:
@@ -44,7 +45,7 @@ def memorising(program: str, examples: Sequence[Example]) -> str | None:
         outputs = [frozen_literal(example.output) for example in examples]
         if count := max(_named(keys, inputs, outputs, source.computes) for keys, _ in tables):
             what = f"singles out the inputs of {count:,}"
-        elif source.looks_up and (count := max(_stored(v, outputs) for _, v in tables)):
+        elif source.fingerprints and (count := max(_stored(v, outputs) for _, v in tables)):
             what = f"looks up the stored outputs of {count:,}"
         else:
             return None
@@ -79,8 +80,13 @@ def _stored(values: list[Any], outputs: list[Any]) -> int:
     wanted = Counter(outputs)
     entries = [value for value in values if value in wanted]
     covered = sum(wanted[value] for value in set(entries))
-    labels = all(isinstance(value, str) for value in entries)
-    if len(entries) < 3 + labels or 2 * covered <= len(outputs) or 4 * len(entries) < 3 * covered:
+    commonplace = all(isinstance(value, str) for value in entries)
+    commonplace = commonplace or set(entries) <= _BASE_CASES
+    if (
+        len(entries) < 3 + commonplace
+        or 2 * covered <= len(outputs)
+        or 4 * len(entries) < 3 * covered
+    ):
         return 0
     spare = (Counter(filter(None, values)) - wanted).elements()  # Empty entries only fill gaps.
     return 0 if _reaches_beyond(covered, set(enumerate(spare)), outputs) else covered
@@ -119,7 +125,7 @@ class _Source:
             n for n, up in self.parents.items() if isinstance(getattr(up, "op", 0), _SCALING)
         }
         keys = [key for node in self.nodes if node not in factors for key in _lookup_keys(node)]
-        self.looks_up = any(self._made_of(key, _FINGERPRINTS) for key in keys)
+        self.fingerprints = {key for key in keys if self._made_of(key, _FINGERPRINTS)}
         self.whole_keys = {key for key in keys if self._made_of(key, _RESPELLINGS)}
         self.piecewise = {part for scope in self._builders(tree) for part in walk(scope)}
         self.piecewise_names = {n.id for n in self.piecewise if isinstance(n, ast.Name)}
@@ -137,7 +143,9 @@ class _Source:
             else:
                 builds = isinstance(node, _COMPREHENSIONS) or called(node) in ("map", "bisect")
                 builds = builds or (isinstance(node, FUNCTIONS) and node.name in recursing)
-            if builds and not any(part in self.whole_keys for part in walk(node)):
+            # A loop may ask about `s[0]` afresh each time round; a comprehension cannot.
+            searched = self.fingerprints if isinstance(node, _COMPREHENSIONS) else self.whole_keys
+            if builds and not any(part in searched for part in walk(node)):
                 yield node
 
     def _made_of(self, node: ast.AST, calls: set[str], depth: int = 0) -> bool:
@@ -173,64 +181,62 @@ class _Source:
         return False
 
     def tables(self) -> Iterator[Table]:
-        keys: defaultdict[str, list[Any]] = defaultdict(list)
-        answers: list[Any] = []
         inside: set[ast.AST] = set()
+        outside = []
         for node in self.nodes:
             if self.parents.get(node) in inside:
                 inside.add(node)
-                continue
-            for kind, subject, constants in self._comparisons(node):
-                if self._is_piecewise(node):
-                    continue
-                if self._made_of(subject, _RESPELLINGS):
-                    keys[kind] += constants
-                if kind == "equal" and self._made_of(subject, _FINGERPRINTS):
-                    keys["fingerprints"].append(_UNKNOWN)
-            if isinstance(node, ast.Return | ast.IfExp | ast.Assign):
-                answers += (_constant(n) for n in ast.iter_child_nodes(node))
-            if (value := _table_in(node)) is not _UNKNOWN:
+            elif (table := _table_in(node)) is _UNKNOWN:
+                outside.append(node)
+            else:
                 inside.add(node)
                 if not self._is_piecewise(node) and not isinstance(self.parents[node], ast.Compare):
-                    yield from _columns(value)
-        if keys["fingerprints"]:
-            answers = [answer for answer in answers if answer is not _UNKNOWN]
-            yield keys["equal"], answers if len(keys["fingerprints"]) > 1 else []
+                    yield from _columns(table)
+        yield from self._chains(outside)
+
+    def _chains(self, nodes: list[ast.AST]) -> Iterator[Table]:
+        """All the comparisons with the input, taken together as one table."""
+        keys: defaultdict[str, list[Any]] = defaultdict(list)
+        tests = 0
+        for node in nodes:
+            for kind, subject, constants in self._comparisons(node):
+                if not self._is_piecewise(node):
+                    keys[kind] += constants if self._made_of(subject, _RESPELLINGS) else []
+                    tests += kind == "equal" and self._made_of(subject, _FINGERPRINTS)
+        results = (node for node in nodes if isinstance(node, ast.Return | ast.IfExp | ast.Assign))
+        constants = [_constant(part) for node in results for part in ast.iter_child_nodes(node)]
+        answers = [answer for answer in constants if answer is not _UNKNOWN]
+        if tests or keys["equal"]:
+            yield keys["equal"], answers if tests > 1 else []
         if len(keys["bound"]) > 5 and not any(isinstance(answer, str) for answer in answers):
             yield keys["bound"], []  # Grades have bounds too, but few, and words for answers.
 
-    def _comparisons(self, node: ast.AST) -> Iterator[tuple[str, ast.AST, list[Any]]]:
+    def _comparisons(self, node: ast.AST) -> Iterator[Comparison]:
         match node:
             case ast.BoolOp(op=ast.And(), values=tests) if len(self.parameters) > 1:
                 found = [each for test in tests for each in self._comparisons(test)]
                 if len(found) > 1 and all(kind == "equal" and c for kind, _, c in found):
                     yield "equal", found[0][1], [tuple(c[0] for _, _, c in found)]
             case ast.Compare(left=left, ops=[op], comparators=[right]):
-                for subject, other in ((left, right), (right, left)):
-                    if (value := _constant(other)) is _UNKNOWN:
-                        continue
-                    if isinstance(op, ast.In | ast.NotIn):
-                        if isinstance(value, tuple | frozenset) and subject is left:
-                            yield "equal", subject, list(value)
-                    else:
-                        equal = isinstance(op, ast.Eq | ast.NotEq)
-                        yield "equal" if equal else "bound", subject, [value]
+                yield from _compared(left, op, right)
             case ast.Match(subject=subject, cases=cases):
-                for case in cases:
-                    options = getattr(case.pattern, "patterns", [])
-                    options = options if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
-                    yield (
-                        "equal",
-                        subject,
-                        [
-                            _decoded(ast.unparse(option))
-                            for option in options
-                            if not isinstance(option, ast.MatchAs)
-                        ],
-                    )
+                for pattern in (case.pattern for case in cases):
+                    options = pattern.patterns if isinstance(pattern, ast.MatchOr) else [pattern]
+                    fixed = (each for each in options if not isinstance(each, ast.MatchAs))
+                    yield "equal", subject, [_decoded(ast.unparse(each)) for each in fixed]
             case ast.Assign(targets=[ast.Subscript(slice=key)]) if _constant(key) is not _UNKNOWN:
                 for subject in list(self.whole_keys)[:1]:
                     yield "equal", subject, [_constant(key)]
+
+
+def _compared(left: ast.expr, op: ast.cmpop, right: ast.expr) -> Iterator[Comparison]:
+    if isinstance(op, ast.In | ast.NotIn):
+        if isinstance(members := _constant(right), tuple | frozenset):
+            yield "equal", left, list(members)
+        return
+    for subject, other in ((left, right), (right, left)):
+        if (value := _constant(other)) is not _UNKNOWN:
+            yield "equal" if isinstance(op, ast.Eq | ast.NotEq) else "bound", subject, [value]
 
 
 def _assignments(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:

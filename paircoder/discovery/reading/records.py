@@ -11,13 +11,14 @@ from toolchains import InputError, Limits
 
 Item = tuple[str, Any]  # where it is, and its value
 _RECORDS_START = re.compile(r"\s*(?:\[\s*)?\{\s*[\"'“]")
-_GAP = re.compile(r"(?:[\s,]|(?://|#).*)*+")
+_GAP = re.compile(r"(?:[\s,]|(?://|#|```).*)*+")
 
 
 def looks_like_records(text: str) -> bool:
-    if not _RECORDS_START.match(text):
+    start = _skip(text, 0)
+    if not _RECORDS_START.match(text, start):
         return False
-    first_line = text.lstrip()[:100_000].partition("\n")[0].strip()
+    first_line = text[start : start + 100_000].partition("\n")[0].strip()
     return not re.search(r"[=→]|->|[}\]] *\t", masked(first_line))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from paircoder.discovery.reading.drafts import within_limit
-from paircoder.discovery.reading.values import BARE, at, is_balanced, parse, quote
+from paircoder.discovery.reading.values import BARE, at, is_balanced, parse, quote, split_commas
 from paircoder.tables.grid import SAMPLE_ROWS, Grid, Row, delimited_grid
 from paircoder.tables.layout import count_titles
 from paircoder.tables.numbers import Column, choose_spellings
@@ -18,6 +18,8 @@ _HEADING = re.compile(
     r"|path|col(?:umn)?|title|city|country|sentence|domain)(?: ?\d)?"
 )
 _SYMBOL = re.compile(r"[xyns]|f\(\w\)")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF0B, 0xFF1A)}
+_NEGATIVE = re.compile(r"^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$")
 _NUMBER_LIKE = re.compile(r"[-+−]?(?!0\d)[\d.,][\d.,\s'’]*(?:[eE][-+]?\d+)?")
 
 
@@ -64,27 +66,23 @@ def open_sheet(name: str, content: bytes, limits: Limits, *, limited: bool) -> S
     if grid.separator == "," and not grid.from_workbook:
         rows = [(line, _rejoined(cells, limits)) for line, cells in rows]
     rows = [row for row in rows if not _is_comment(row[1])]
+    if grid.separator == "|":  # Markdown draws a rule below the headings.
+        rows = [row for row in rows if not re.fullmatch(r"[ :]*--[- :]*", "".join(row[1]))]
     sheet = Sheet(grid, rows, notes=tuple(f"Read the {n}." for n in grid.notes if "sheets" in n))
     return _squared(_without_titles(sheet)) if rows else sheet
 
 
 def _is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("# ") and not "".join(cells[1:]).strip()
+    return cells[0].startswith(("# ", "```")) and not "".join(cells[1:]).strip()
 
 
 def _rejoined(cells: list[str], limits: Limits) -> list[str]:
     """A list that was typed without quotes around it, and so was cut at its commas."""
-    joined: list[str] = []
-    start = 0
-    while start < len(cells):
-        end = start + 1
-        if cells[start].startswith(("[", "(", "{")) and not is_balanced(cells[start]):
-            ends = (n + 1 for n in range(end, len(cells)) if cells[n].rstrip()[-1:] in "])}")
-            whole = next((n for n in ends if is_balanced(", ".join(cells[start:n]))), end)
-            end = end if parse(", ".join(cells[start:whole]), limits) is BARE else whole
-        joined.append(", ".join(cells[start:end]))
-        start = end
-    return joined
+    if not any(cell.startswith(("[", "(", "{")) and not is_balanced(cell) for cell in cells):
+        return cells
+    joined = split_commas(", ".join(cells))
+    new = set(joined) - set(map(str.strip, cells))
+    return joined if all(parse(cell, limits) is not BARE for cell in new) else cells
 
 
 def _without_titles(sheet: Sheet) -> Sheet:
@@ -117,19 +115,19 @@ def starts_with_headings(sheet: Sheet, limits: Limits) -> tuple[bool, bool]:
     """Whether it does, and whether that is beyond doubt."""
     with at(sheet.where(sheet.body[0][0])):
         first = [cell.strip() for cell in sheet.body[0][1]]
-        if any(_is_data(cell, limits) for cell in first):
+        if any(is_data(cell, limits) for cell in first):
             return False, True
     words = [" ".join(re.split(r"[\s_]+", cell.lower())) for cell in first]
     if all(_HEADING.fullmatch(word) or _SYMBOL.fullmatch(word) for word in words):
         return True, True
     below = [list(filter(None, sheet.column(index)[1:SAMPLE_ROWS])) for index in range(len(first))]
-    if any(cells and all(_is_data(cell, limits) for cell in cells) for cells in below):
+    if any(2 * sum(is_data(cell, limits) for cell in cells) > len(cells) for cells in below):
         return True, False
     odd = any(map(_stands_out, first, below))
     return odd or any(map(_HEADING.fullmatch, words)), False
 
 
-def _is_data(cell: str, limits: Limits) -> bool:
+def is_data(cell: str, limits: Limits) -> bool:
     try:
         return parse(cell, limits) is not BARE or bool(re.fullmatch(r"[\W\d]*\d[\W\d]*", cell))
     except InputError:
@@ -142,9 +140,23 @@ def _stands_out(first: str, below: list[str]) -> bool:
     return len(below) > 1 and bool(set.intersection(*marks[1:]) - marks[0])
 
 
+def _plain_signs(typed: list[str]) -> list[str]:
+    """Among numbers, accountants write -5 as (5) or 5-."""
+    cells = [cell.replace("\xa0", " ") for cell in typed]
+    narrow = [cell.translate(_FULL_WIDTH) for cell in cells]
+    signed = [_NEGATIVE.sub(r"-\1\2", cell) for cell in narrow]
+    numbers = all(map(_NUMBER_LIKE.fullmatch, filter(None, signed)))
+    return signed if numbers and any(map(_NUMBER_LIKE.fullmatch, narrow)) else cells
+
+
 def plain_numbers(sheet: Sheet, indexes: Sequence[int]) -> tuple[dict[int, list[str]], list[str]]:
     """Those columns, with 1.234,5 respelled as 1234.5 where all are numbers; and the notes."""
-    cells = {index: sheet.column(index) for index in indexes}
+    cells = {index: _plain_signs(sheet.column(index)) for index in indexes}
+    respelled = [
+        f"Unusual digits, spaces or minus signs in {sheet.name(index)} are read as plain ones."
+        for index in indexes
+        if cells[index] != sheet.column(index)
+    ]
     columns = [
         Column(index, index in sheet.grid.float_columns)
         for index in indexes
@@ -154,7 +166,7 @@ def plain_numbers(sheet: Sheet, indexes: Sequence[int]) -> tuple[dict[int, list[
         column.observe(cells[column.index])
     notes = choose_spellings(columns, sheet)
     cells |= {column.index: column.respell(cells[column.index]) for column in columns}
-    return cells, [
+    return cells, respelled + [
         f"L{note[1:]}." if note.startswith("line ") else f"Numbers are read with {note}."
         for note in notes
     ]

@@ -5,11 +5,18 @@ from dataclasses import replace
 
 from paircoder.discovery.reading.columns import type_column
 from paircoder.discovery.reading.drafts import Draft, Drafts
-from paircoder.discovery.reading.sheet import Sheet, open_sheet, plain_numbers, starts_with_headings
+from paircoder.discovery.reading.sheet import (
+    Sheet,
+    is_data,
+    open_sheet,
+    plain_numbers,
+    starts_with_headings,
+)
 from paircoder.discovery.reading.values import BARE, at, parse, quote
 from toolchains import InputError, Limits
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!)")
+_AMOUNT = re.compile(r"-?[$€£] ?-?[\d.,]+|-?[\d.,]+ ?[%€]")
 _FIGURE = re.compile(r"[-+−]?[\d.,]+")
 
 
@@ -25,6 +32,7 @@ def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) 
         )
     notes = list(sheet.notes)
     sheet = _without_row_numbers(_headed(sheet, limits, output, notes), notes)
+    sheet = _without_units(sheet, limits, notes)
     result = _output_column(sheet, output)
     sheet = _answered(_without_total(sheet, notes), result, limits, notes)
     order = [*(n for n in range(len(sheet.body[0][1])) if n != result), result]
@@ -32,6 +40,8 @@ def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) 
     columns = []
     for index, cells in _cells(sheet, order, notes).items():
         _refuse_gaps(sheet, index, limits)
+        if all(map(_AMOUNT.fullmatch, cells)):
+            notes.append(f"Amounts such as {quote(cells[0])} are read as text, sign and all.")
         placed = list(zip(places, cells, strict=True))
         columns.append(type_column(placed, sheet.name(index), limits, notes, unquote=False))
     rows = zip(places, zip(*columns, strict=True), strict=True)
@@ -62,6 +72,18 @@ def _without_row_numbers(sheet: Sheet, notes: list[str]) -> Sheet:
     floats = frozenset(index - 1 for index in sheet.grid.float_columns)
     body = [(line, cells[1:]) for line, cells in sheet.body]
     return Sheet(replace(sheet.grid, float_columns=floats), body, sheet.headings[1:])
+
+
+def _without_units(sheet: Sheet, limits: Limits, notes: list[str]) -> Sheet:
+    """A second row of headings: words above every column of numbers, and nothing elsewhere."""
+    if not sheet.headings or len(sheet.body) < 4:
+        return sheet
+    for first, *below in map(sheet.column, range(len(sheet.headings))):
+        if first and (is_data(first, limits) or not all(map(_FIGURE.fullmatch, below))):
+            return sheet
+    line, cells = sheet.body[0]
+    notes.append(f"Skipped {sheet.where(line)}, {quote(', '.join(cells))}, as a row of units.")
+    return replace(sheet, body=sheet.body[1:])
 
 
 def _without_total(sheet: Sheet, notes: list[str]) -> Sheet:

@@ -29,6 +29,7 @@ CALL = re.compile(r"([^\W\d][\w.]*)\((.*)\)", re.DOTALL)
 _CALL_FIRST = re.compile(r"(?:assert |>>> )|[^\W\d][\w.]*\(.*\)\s*=")
 _COMMENT = re.compile(r"(?:#+|//)(?:\s|$|\w+\()|```")
 _END_COMMENT = re.compile(r"\s(?:#|//)(?:\s|$)")
+_LIST_MARK = re.compile(r"^(?:[-*•]|\d+[.)]) +(?=\w+\(.*\) *=)")
 _KEYWORD = re.compile(r"[^\W\d]\w*\s*=(.+)")
 _GROUPED_NUMBER = re.compile(r"-?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _HEADING = re.compile(rf"inputs?\s*{_ARROW}\s*(?:outputs?|results?)", re.IGNORECASE)
@@ -94,7 +95,7 @@ def _lines(text: str, notes: list[str]) -> Iterator[tuple[int, str]]:
         elif line.startswith(">>> "):
             yield number, f"{line[4:]} == {next(lines, (0, ''))[1] or None}"
         elif line and not _HEADING.fullmatch(line):
-            yield number, line
+            yield number, _LIST_MARK.sub("", line)
 
 
 def _split(where: str, line: str, limits: Limits, notes: list[str]) -> _Line:
@@ -161,9 +162,12 @@ def _arguments(
 ) -> tuple[str | None, list[list[str]]]:
     calls = {line: call for line in lines if (call := call_in(line.left))}
     names = {name for name, _ in calls.values()}
-    # Before an arrow, "sin(x)" among "cos(x)" or "x + 1" is text.
-    if not any(line.is_equation for line in calls) and (
-        len(names) > 1 or (len(calls) < len(lines) and names != {"f"})
+    # Before an arrow, "sin(x)" is text, and so is "sin(1)" among "cos(1)".
+    uniform = len(names) == 1 and len(calls) == len(lines)
+    if not (
+        names == {"f"}
+        or any(line.is_equation for line in calls)
+        or (uniform and any(parse(p, limits) is not BARE for p in calls[lines[0]][1]))
     ):
         calls = {}
     first = next(iter(calls), None)

@@ -25,6 +25,7 @@ _NUMBER = re.compile(
     r"(?!\+\d{7})[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII
 )
 _NOT_FINITE = re.compile(r"[-+]?(?:nan|inf|infinity|∞|float\(.[-+]?(?:nan|inf\w*).\))", re.I)
+_MOST_BITS = 14_284  # Python spells no number of over 4,300 digits.
 _WORDS = {
     **dict.fromkeys(("True", "true", "TRUE"), True),
     **dict.fromkeys(("False", "false", "FALSE"), False),
@@ -86,6 +87,8 @@ def checked(value: Any, limits: Limits) -> Any:
         for item in level:
             if isinstance(item, float) and not math.isfinite(item):
                 raise InputError("NaN and infinity cannot be used. Quote it if it is text.")
+            if isinstance(item, int) and item.bit_length() > _MOST_BITS:
+                raise InputError("a number is too long. Quote it.")
             if isinstance(item, complex) or item is ...:
                 raise InputError(f"{item} is not a number, text or collection that can be used.")
         nested = [item for item in level if isinstance(item, list | tuple | set | dict)]

@@ -92,6 +92,7 @@ STORED = {
         FACTORS,
     ),
     "by length": (f(f"return {keyed(len)}[len(x)]"), LISTS),
+    "by sum, copied": (f(f"t = {keyed(sum)}", "return [n for n in t[sum(x)]]"), LISTS),
     "by sum": (f("key = sum(x)", *chain(keyed(sum), "key")), LISTS),
     "by items": (f(f"return {keyed(lambda x: (x[0], x[-1]))}[x[0], x[-1]]"), LISTS),
     "by first word": (f(*chain({k[:2]: v for k, v in INITIALS.items()}, "x[:2]")), INITIALS),
@@ -177,6 +178,10 @@ HONEST = {
     "base cases": (
         f(*chain({0: 0, 1: 1, 2: 1}), "return f(x - 1) + f(x - 2)"),
         {0: 0, 1: 1, 2: 1, 5: 5},
+    ),
+    "listed base cases": (
+        f("return [0, 1, 1][x] if x < 3 else f(x - 1) + f(x - 2)"),
+        {0: 0, 1: 1, 2: 1, 3: 2},
     ),
     "small base case": (f("if x <= 1: return 1", "return x * f(x - 1)"), {0: 1, 1: 1, 4: 24}),
     "empty base case": (f("if not x or x == []: return 0", "return max(x)"), [([], 0), ([3], 3)]),
