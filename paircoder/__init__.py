@@ -1,7 +1,9 @@
 """Two agents pair-program against a real toolchain. `docs/python.md` has examples."""
 
 from paircoder import acts, events
-from paircoder.api import Run, check, pair
+from paircoder.api import Run, check, discover, pair
+from paircoder.discovery.events import Approach
+from paircoder.discovery.examples import Example
 from paircoder.events import Event, Token
 from paircoder.evidence.record import Evidence
 from paircoder.pairing.state import Round, State
@@ -12,9 +14,11 @@ from paircoder.usage import Budget, Usage
 from toolchains import InputError, Limits, PairCoderError, SetupError
 
 __all__ = [
+    "Approach",
     "Budget",
     "Event",
     "Evidence",
+    "Example",
     "File",
     "InputError",
     "Limits",
@@ -31,6 +35,7 @@ __all__ = [
     "Usage",
     "acts",
     "check",
+    "discover",
     "events",
     "pair",
 ]

@@ -1,11 +1,19 @@
-"""Pairing and checking from Python."""
+"""Pairing, discovering and checking from Python."""
 
+import os
 import queue
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Self
 
+import toolchains
 from paircoder import acts, background
+from paircoder.blobs import Blob
+from paircoder.discovery.events import Approach
+from paircoder.discovery.examples import Example
+from paircoder.discovery.opening import open_discovery
+from paircoder.discovery.reading import Reading, read_file
 from paircoder.engine import Crew, play
 from paircoder.events import Event, Token
 from paircoder.evidence.record import Evidence
@@ -17,7 +25,7 @@ from paircoder.seats.spec import choose_seats
 from paircoder.session import Session
 from paircoder.settings import Settings
 from paircoder.store import MemoryStore, Store
-from paircoder.task import Task, prepare
+from paircoder.task import File, Source, Task, load, prepare
 from toolchains import InputError, Limits
 
 
@@ -81,6 +89,64 @@ def pair(
         seats = {name: keys.prefer_typed(seat) for name, seat in seats.items()}
     session, toolchain = open_session(task, seats, settings or Settings(), store or MemoryStore())
     return Run(session, Crew(toolchain, keys))
+
+
+def discover(
+    examples: Source | Sequence[Example] = (),
+    *,
+    model: str | None = None,
+    api_base: str | None = None,
+    api_key: str | None = None,
+    approach: Approach | None = None,
+    black_box: Source | None = None,
+    hold_out: int = 0,
+    hint: str = "",
+    output: str | None = None,
+    settings: Settings | None = None,
+    store: Store | None = None,
+) -> Run:
+    """Open a discovery. In a table of examples, `output` names the column that is the result."""
+    seat, keys, settings = (
+        choose_seats(model, api_base=api_base)["A"],
+        Keyring(),
+        settings or Settings(),
+    )
+    if api_key:
+        keys.add(seat, api_key)
+    pictures: dict[Blob, bytes] = {}
+    if isinstance(examples, (File, str, os.PathLike)):
+        reading = read_examples(examples, settings.limits, output)
+        examples, pictures = reading.examples, reading.files
+    session = open_discovery(
+        examples,
+        keys.prefer_typed(seat),
+        approach or Approach(),
+        settings,
+        store or MemoryStore(),
+        pictures=pictures,
+        black_box=black_box,
+        hold_out=hold_out,
+        hint=hint,
+    )
+    return Run(session, Crew(toolchains.get("python"), keys))
+
+
+def read_examples(source: Source, limits: Limits, output: str | None = None) -> Reading:
+    """The pictures that a file names lie in its own folder, or beneath it."""
+    file = load(source, limits, "data")
+
+    def picture(name: str) -> bytes | None:
+        if isinstance(source, File):
+            return None
+        folder = Path(source).resolve().parent
+        try:
+            path = (folder / name).resolve()
+            inside = path.is_relative_to(folder) and path.is_file()
+        except (OSError, ValueError):
+            return None
+        return load(path, limits, "picture").content if inside else None
+
+    return read_file(file.name, file.content, limits, output=output, pictures=picture)
 
 
 def check(task: Task, *, limits: Limits | None = None, store: Store | None = None) -> Evidence:

@@ -1,15 +1,20 @@
-"""Plays a session: takes the next step until there is none."""
+"""Plays a session: takes the next steps until there are none."""
 
 import asyncio
 import logging
+import threading
 from dataclasses import dataclass, field
 
 from paircoder.background import in_thread
 from paircoder.blobs import Staged, copy_blobs
-from paircoder.events import Ended, Verified
+from paircoder.discovery import rules as discovery
+from paircoder.discovery.steps import take
+from paircoder.events import Ended, Hinted, Switched, Verified, Wrote
+from paircoder.evidence.examples import with_examples
+from paircoder.evidence.record import Evidence
 from paircoder.evidence.verify import Bench
+from paircoder.pairing import rules as pairing
 from paircoder.pairing import timer
-from paircoder.pairing.rules import Step, Verify, next_step
 from paircoder.pairing.state import State
 from paircoder.pairing.turns import Turn
 from paircoder.seats.base import Seat
@@ -19,6 +24,8 @@ from paircoder.seats.model import ModelSeat
 from paircoder.seats.spec import SeatSpec
 from paircoder.session import Deleted, Desk, Overtaken, Session
 from toolchains import PairCoderError, Toolchain
+
+Step = pairing.Step | discovery.Step
 
 _WATCH_SECONDS = 0.1
 _log = logging.getLogger(__name__)
@@ -38,15 +45,33 @@ class Crew:
 async def play(session: Session, crew: Crew) -> None:
     """Anyone may append to the log meanwhile. A step that this makes unwanted is cancelled."""
     crew.toolchain.prepare()
-    while has_work(session):
-        if step := next_step(_look(session)):
-            await _see_through(step, session, crew)
-        else:
-            await asyncio.sleep(_WATCH_SECONDS)  # it is a person's turn, and the timer runs
+    taking: dict[Step, asyncio.Task[None]] = {}
+    try:
+        while has_work(session):
+            wanted = next_steps(_look(session))
+            over = [step for step, task in taking.items() if task.done() or step not in wanted]
+            await _end([taking.pop(step) for step in over])
+            for step in next_steps(session.state):
+                if step not in taking:
+                    taking[step] = asyncio.create_task(_take_or_fail(step, session, crew))
+            if taking:
+                await asyncio.wait(
+                    taking.values(), timeout=_WATCH_SECONDS, return_when="FIRST_COMPLETED"
+                )
+            else:
+                await asyncio.sleep(_WATCH_SECONDS)  # it is a person's turn, and the timer runs
+    finally:
+        await _end(list(taking.values()))
+
+
+def next_steps(state: State) -> tuple[Step, ...]:
+    if state.discovery:
+        return discovery.next_steps(state)
+    return (step,) if (step := pairing.next_step(state)) else ()
 
 
 def has_work(session: Session) -> bool:
-    return bool(next_step(session.catch_up()) or timer.deadline(session.log, session.state))
+    return bool(next_steps(session.catch_up()) or timer.deadline(session.log, session.state))
 
 
 def _look(session: Session) -> State:
@@ -56,17 +81,12 @@ def _look(session: Session) -> State:
     return session.state
 
 
-async def _see_through(step: Step, session: Session, crew: Crew) -> None:
-    desk = Desk(session, wanted=lambda state: next_step(state) == step)
-    taking = asyncio.create_task(_take_or_fail(step, desk, crew))
-    try:
-        while not taking.done() and desk.wanted(_look(session)):
-            await asyncio.wait([taking], timeout=_WATCH_SECONDS)
-    finally:
-        taking.cancel()
-        await asyncio.wait([taking])
-    if not taking.cancelled():
-        taking.result()
+async def _end(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+        if isinstance(outcome, Exception):
+            raise outcome
 
 
 async def _take(step: Step, desk: Desk, crew: Crew) -> None:
@@ -74,21 +94,31 @@ async def _take(step: Step, desk: Desk, crew: Crew) -> None:
     match step:
         case Turn():
             await crew.seat(state.seats[step.seat]).answer(step, desk)
-        case Verify():
-            staged = Staged(desk.session.store)
-            evidence = await in_thread(
-                lambda cancel: Bench(
-                    state.brief, crew.toolchain, staged, state.settings.limits, cancel
-                ).verify(state.rounds[-1].program, state.navigator_tests)
-            )
-            if desk.wanted(_look(desk.session)):
-                copy_blobs(evidence, staged, desk.session.store)
-                desk.record(Verified(evidence=evidence))
-        case _:
+        case pairing.Verify():
+            await _verify(desk, crew)
+        case Switched() | Ended() | Hinted() | Wrote():
             desk.record(step)
+        case _:
+            await take(step, desk, ModelSeat(state.seats["A"], crew.keys, crew.toolchain))
 
 
-async def _take_or_fail(step: Step, desk: Desk, crew: Crew) -> None:
+async def _verify(desk: Desk, crew: Crew) -> None:
+    state, staged = desk.state, Staged(desk.session.store)
+
+    def verify(cancel: threading.Event) -> Evidence:
+        bench = Bench(state.brief, crew.toolchain, staged, state.settings.limits, cancel)
+        program = state.rounds[-1].program
+        evidence = bench.verify(program, state.navigator_tests)
+        return with_examples(evidence, bench, program, state.function, state.examples.values())
+
+    evidence = await in_thread(verify)
+    if desk.wanted(_look(desk.session)):
+        copy_blobs(evidence, staged, desk.session.store)
+        desk.record(Verified(evidence=evidence))
+
+
+async def _take_or_fail(step: Step, session: Session, crew: Crew) -> None:
+    desk = Desk(session, wanted=lambda state: step in next_steps(state))
     try:
         await _take(step, desk, crew)
     except Overtaken:
@@ -97,7 +127,7 @@ async def _take_or_fail(step: Step, desk: Desk, crew: Crew) -> None:
         raise
     except Exception as error:
         ending = _failure(error)
-        desk.session.update(lambda state: [ending] if desk.wanted(state) else [])
+        session.update(lambda state: [ending] if desk.wanted(state) else [])
 
 
 def _failure(error: Exception) -> Ended:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter
 
 from paircoder.blobs import Blob
+from paircoder.discovery.events import Began, DiscoveryEvent, ExamplesChanged
 from paircoder.evidence.record import Evidence
 from paircoder.pairing.pins import Pin
 from paircoder.seats.spec import SeatId, SeatSpec
@@ -15,7 +16,7 @@ from paircoder.usage import Usage
 from toolchains import Limits
 from toolchains.record import Record
 
-Duty = Literal["write", "review", "test"]
+Duty = Literal["write", "review", "test", "mutate", "query"]
 
 
 class Prompt(Record):
@@ -23,6 +24,9 @@ class Prompt(Record):
 
     system: str
     parts: tuple[str | Blob, ...]
+    temperature: float | None = None
+    shows: tuple[str, ...] = ()
+    """The inputs of the examples that are in it."""
 
     @property
     def pictures(self) -> list[Blob]:
@@ -53,6 +57,8 @@ class Asked(Record):
     seat: SeatId
     duty: Duty
     prompt: Prompt
+    call: int = 0
+    """Tells apart the calls of a discovery, several of which may be in flight."""
 
 
 class Delayed(Record):
@@ -62,6 +68,7 @@ class Delayed(Record):
     seat: SeatId
     reason: str
     seconds: float
+    call: int = 0
 
 
 class Blinded(Record):
@@ -79,6 +86,7 @@ class Replied(Record):
     reasoning: str = ""
     finish: str = "stop"
     usage: Usage
+    call: int = 0
 
 
 class Rejected(Record):
@@ -87,6 +95,7 @@ class Rejected(Record):
     kind: Literal["rejected"] = "rejected"
     seat: SeatId
     reason: str
+    call: int = 0
 
 
 class WroteTests(Record):
@@ -107,6 +116,7 @@ class Wrote(Record):
     by_hand: bool = False
     """A person wrote it: in their own seat, or in place of whoever sits there."""
     pins: tuple[Pin, ...] = ()
+    discovered: bool = False
 
 
 class Verified(Record):
@@ -135,7 +145,7 @@ class Reseated(Record):
 
 class Ended(Record):
     kind: Literal["ended"] = "ended"
-    status: Literal["accepted", "exhausted", "stopped", "failed"]
+    status: Literal["accepted", "solved", "exhausted", "stopped", "failed"]
     reason: str
     fault: Literal["provider", "setup", "replies", "internal"] | None = None
     """The part that failed."""
@@ -232,6 +242,13 @@ class Hinted(Record):
     text: str
 
 
+class HandedOver(Record):
+    """The examples went to this discovery, whose result comes back as a round."""
+
+    kind: Literal["handed_over"] = "handed_over"
+    session: str = Field(pattern=r"^\w+$")
+
+
 class Forked(Record):
     """The events before this one are the parent's. The fork begins paused."""
 
@@ -302,6 +319,10 @@ Event = (
     | Confirmed
     | Labelled
     | Noted
+    | HandedOver
+    | Began
+    | ExamplesChanged
+    | DiscoveryEvent
 )
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
 
@@ -313,3 +334,4 @@ class Token:
     seat: SeatId
     text: str
     reasoning: bool = False
+    call: int = 0

@@ -90,23 +90,21 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     prompt = task.prompt.strip().replace("\r\n", "\n").encode(errors="replace").decode()
     if not (prompt or task.target or task.code or task.tests):
         raise InputError("Give a picture to match, or say in a sentence what to make.")
-    if len(prompt) > LONGEST_PROMPT:
-        raise InputError(f"The prompt is over the limit of {LONGEST_PROMPT:,} characters.")
-    code = _load(task.code, limits, "program") if task.code else None
+    code = load(task.code, limits, "program") if task.code else None
     toolchain = _choose_toolchain(task, code, default)
     toolchain.prepare()
 
     files: dict[str, bytes] = {}
     target, notes = _target(task.target, blobs, limits) if task.target else (None, ())
-    data = _data(_load(task.data, limits, "data"), files) if task.data else None
-    tests = _tests(_load(task.tests, limits, "program"), files) if task.tests else None
+    data = _data(load(task.data, limits, "data"), files) if task.data else None
+    tests = _tests(load(task.tests, limits, "program"), files) if task.tests else None
     if data and data.tidied:
         notes += (f"{data.name} was tidied: {'; '.join(data.tidied)}.",)
     brief = Brief(
         prompt=prompt,
         toolchain=toolchain.name,
         target=target,
-        code=_text(code) if code else None,
+        code=text_of(code) if code else None,
         data=data,
         tests=tests,
         inputs={name: blobs.put(content) for name, content in files.items()},
@@ -115,9 +113,15 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     return brief, toolchain
 
 
+def read_prompt(text: str) -> str:
+    if len(text) > LONGEST_PROMPT:
+        raise InputError(f"The prompt is over the limit of {LONGEST_PROMPT:,} characters.")
+    return text.strip().encode(errors="replace").decode()
+
+
 def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
     chosen = task.toolchain or ("python" if task.tests else None)
-    chosen = chosen or (toolchains.guess(code.name, _text(code)) if code else default)
+    chosen = chosen or (toolchains.guess(code.name, text_of(code)) if code else default)
     if task.toolchain is None and chosen == "python" and task.target and not task.tests:
         chosen = "matplotlib"  # a script can plot through pandas without naming matplotlib
     toolchain = toolchains.get(chosen) if isinstance(chosen, str) else chosen
@@ -134,7 +138,7 @@ def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
 
 
 def _target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, tuple[str, ...]]:
-    file = _load(source, limits, "picture")
+    file = load(source, limits, "picture")
     loaded = read_target(file.name, file.content, limits)
     picture = store_picture(blobs, loaded.image)
     clear = loaded.image.getchannel("A").getextrema()[0] == 0
@@ -164,7 +168,7 @@ def _data(file: File, files: dict[str, bytes]) -> Data:
 
 
 def _tests(file: File, files: dict[str, bytes]) -> Tests:
-    text = _text(file)
+    text = text_of(file)
     suffix = PurePath(file.name).suffix.lower()
     if suffix not in (".py", ".jsonl"):
         raise InputError(f"{file.name}: tests are a pytest file (.py) or JSON Lines (.jsonl).")
@@ -190,7 +194,7 @@ def _tail(table: bytes) -> str:
     return "\n".join(line[:_ROW_WIDTH_SHOWN] for line in lines)
 
 
-def _load(source: Source, limits: Limits, kind: Literal["picture", "program", "data"]) -> File:
+def load(source: Source, limits: Limits, kind: Literal["picture", "program", "data"]) -> File:
     if isinstance(source, File):
         limits.check_size(source.name, len(source.content), kind)
         return source
@@ -202,7 +206,7 @@ def _load(source: Source, limits: Limits, kind: Literal["picture", "program", "d
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def _text(file: File) -> str:
+def text_of(file: File) -> str:
     try:
         return file.content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError:

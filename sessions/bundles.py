@@ -9,6 +9,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import IO, Annotated
 
 from PIL import Image
@@ -17,8 +18,9 @@ from pydantic import BaseModel, Field, ValidationError
 import toolchains
 from paircoder import events as e
 from paircoder.blobs import Blob, blobs_in
+from paircoder.discovery import events as d
+from paircoder.engine import next_steps
 from paircoder.pairing.fold import apply, fold
-from paircoder.pairing.rules import due
 from paircoder.pairing.state import State
 from paircoder.pictures import Picture
 from paircoder.session import Session
@@ -168,9 +170,9 @@ def _check_events(events: Sequence[e.Event]) -> None:
     for position, event in enumerate(events, 1):
         try:
             before, state = state, apply(state, event)
-            due(state)
+            next_steps(replace(state, dormant=False, hold=None))
             possible = set(state.seats) == {"A", "B"} and _can_follow(before, event, position)
-        except (IndexError, KeyError, OverflowError):
+        except (IndexError, KeyError, OverflowError, ValueError):
             possible = False
         if not (possible and _in_range(event.model_dump())):
             raise InputError(f"The bundle is damaged: event {position} cannot have happened.")
@@ -183,7 +185,9 @@ def _in_range(value: object) -> bool:
     return not isinstance(value, int | float) or abs(value) <= _LARGEST_NUMBER
 
 
-def _can_follow(state: State, event: e.Event, position: int) -> bool:
+def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C901
+    if isinstance(event, e.Wrote if state.discovery else d.DiscoveryEvent):
+        return False
     match event:
         case e.Started():
             return position == 1
@@ -198,6 +202,12 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:
         case e.Planted():
             programs = (event.original, state.rounds[0].program)
             return all(0 < event.line <= each.count("\n") + 1 for each in programs)
+        case d.Began():
+            return position == 2 and not state.rounds
+        case d.Planned():
+            known = range(1, len(state.discovery.candidates) + 1) if state.discovery else ()
+            named = [(each.parent, *each.others) for each in event.mutations]
+            return all(number in (None, *known) for numbers in named for number in numbers)
         case e.Forked():
             return event.parent.isalnum()
         case _:

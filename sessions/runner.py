@@ -4,15 +4,16 @@ import asyncio
 import contextlib
 import logging
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from filelock import BaseFileLock
 
 import toolchains
 from paircoder import acts, background
+from paircoder.discovery.handing import hand_back
 from paircoder.engine import Crew, has_work, play
-from paircoder.events import Asked, Delayed, Event, Token
+from paircoder.events import Asked, Delayed, Event, Replied, Token
 from paircoder.seats.keys import Keyring
 from paircoder.session import Deleted, Session
 from sessions import summaries
@@ -32,8 +33,26 @@ class Draft:
     position: int
     text: str = ""
     reasoning: str = ""
+
+
+@dataclass
+class Playing:
+    """A session that this process is playing."""
+
+    drafts: dict[int, Draft] = field(default_factory=dict)
+    """By call. A discovery has several."""
     logged: int = 0
     """How long the log is. A follower that sees this grow need not wait for the database."""
+
+    def hear(self, news: Event | Token, logged: int) -> None:
+        self.logged = logged
+        if isinstance(news, Asked | Delayed):
+            self.drafts[news.call] = Draft(logged)
+        elif isinstance(news, Replied):
+            self.drafts.pop(news.call, None)
+        elif isinstance(news, Token) and (draft := self.drafts.get(news.call)):
+            part = "reasoning" if news.reasoning else "text"
+            self.drafts[news.call] = replace(draft, **{part: getattr(draft, part) + news.text})
 
 
 class Runner:
@@ -42,7 +61,7 @@ class Runner:
         self.leases = Leases(home / "leases")
         self.links = Links(self.store)
         self.keys = Keyring()
-        self._drafts: dict[str, Draft] = {}
+        self._playing: dict[str, Playing] = {}
 
     def open(self, session_id: str) -> Session:
         return Session(self.store, session_id)
@@ -52,15 +71,15 @@ class Runner:
 
     def play(self, session: Session) -> Future[None] | None:
         """Returns None when someone else is playing it already."""
-        lease = None if session.id in self._drafts else self.leases.take(session.id)
+        lease = None if session.id in self._playing else self.leases.take(session.id)
         if lease is None:
             return None
-        self._drafts[session.id] = Draft(0)
+        self._playing[session.id] = Playing()
         return background.start(self._play(session, lease))
 
     def wake(self, session_id: str) -> None:
         """Call this after an act, which may have given the session something to do."""
-        if session_id not in self._drafts and has_work(session := self.open(session_id)):
+        if session_id not in self._playing and has_work(session := self.open(session_id)):
             self.play(session)
 
     def delete(self, session_id: str) -> None:
@@ -68,12 +87,15 @@ class Runner:
             acts.stop(self.open(session_id))
         self.store.delete(session_id)
 
+    def playing(self, session_id: str) -> Playing | None:
+        return self._playing.get(session_id)
+
     def draft(self, session_id: str) -> Draft | None:
-        """None unless the session is being played by this process."""
-        return self._drafts.get(session_id)
+        """A pairing session's reply on its way, if this process is playing it."""
+        return (self.playing(session_id) or Playing()).drafts.get(0)
 
     def running(self, session_id: str) -> bool:
-        return session_id in self._drafts or self.leases.held(session_id)
+        return session_id in self._playing or self.leases.held(session_id)
 
     def summary(self, session: Session) -> Summary:
         return self._with_status(summaries.summarise(session))
@@ -92,16 +114,7 @@ class Runner:
 
     async def _play(self, session: Session, lease: BaseFileLock) -> None:
         def follow(news: Event | Token) -> None:
-            draft = self._drafts[session.id]
-            if isinstance(news, Asked | Delayed):
-                draft = Draft(len(session.log), logged=len(session.log))
-            elif not isinstance(news, Token):
-                draft = replace(draft, logged=len(session.log))
-            elif news.reasoning:
-                draft = replace(draft, reasoning=draft.reasoning + news.text)
-            else:
-                draft = replace(draft, text=draft.text + news.text)
-            self._drafts[session.id] = draft
+            self._playing[session.id].hear(news, len(session.log))
 
         session.listeners.append(follow)
         try:
@@ -113,9 +126,11 @@ class Runner:
             return
         finally:
             session.listeners.remove(follow)
-            del self._drafts[session.id]
+            del self._playing[session.id]
             lease.release()
         if has_work(session):  # an act came just as this was ending, and took it to be playing
             await asyncio.to_thread(self.play, session)
         elif not session.state.ending:  # it waits for a person
             self._keep_summary(session.id)
+        elif pairing := hand_back(session):
+            await asyncio.to_thread(self.wake, pairing)

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
+from paircoder.discovery.state import Discovery
 from paircoder.events import Forked, Imported
 from paircoder.session import Session
 from sessions.database import NewerSession, SqliteStore
@@ -58,7 +59,7 @@ def summarise(session: Session) -> Summary:
     target = state.brief.target.picture if state.brief.target else None
     picture = evidence.render if evidence and evidence.render else target
     births = [entry for entry in session.log if isinstance(entry.event, Forked | Imported)]
-    return Summary(
+    summary = Summary(
         session=session.id,
         created=(births[-1] if births else session.log[0]).at,
         title=state.title,
@@ -75,6 +76,17 @@ def summarise(session: Session) -> Summary:
         parent=state.ancestors[-1] if state.ancestors else None,
         family=state.ancestors[0] if state.ancestors else session.id,
     )
+    return _of_discovery(summary, state.discovery) if state.discovery else summary
+
+
+def _of_discovery(summary: Summary, now: Discovery) -> Summary:
+    """Its rounds are its candidates, and its score is the share of examples that pass."""
+    summary = replace(summary, toolchain="discovery", rounds=len(now.candidates))
+    if now.leader is None:
+        return summary
+    share = len(now.leader.passed) / max(1, len(now.examples))
+    ok = share == 1 and now.explains(now.leader)
+    return replace(summary, ok=ok, score=share, program=now.leader.program)
 
 
 def newest(

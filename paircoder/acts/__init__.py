@@ -5,6 +5,16 @@ threads, tabs and processes happen one after another.
 """
 
 from paircoder.acts.common import Conflict
+from paircoder.acts.examples import (
+    add_examples,
+    answer,
+    hint,
+    hold_out,
+    propose,
+    remove_example,
+    search_on,
+    skip,
+)
 from paircoder.acts.hands import (
     ask_for_hint,
     choose,
@@ -31,7 +41,9 @@ from paircoder.acts.pace import (
 
 __all__ = [
     "Conflict",
+    "add_examples",
     "add_rounds",
+    "answer",
     "ask_for_hint",
     "carry_on",
     "choose",
@@ -39,15 +51,21 @@ __all__ = [
     "drive",
     "fork",
     "go_on_from",
+    "hint",
+    "hold_out",
     "interrupt",
     "label",
     "note",
     "pause",
+    "propose",
     "release",
+    "remove_example",
     "resumable",
     "resume",
     "review",
     "say",
+    "search_on",
+    "skip",
     "step",
     "stop",
     "swap",

@@ -1,5 +1,7 @@
 """What several acts need."""
 
+from paircoder.discovery.events import Advanced
+from paircoder.discovery.state import LAST_STAGE
 from paircoder.events import Event, Reconfigured, Resumed
 from paircoder.pairing.state import Round, State
 from paircoder.settings import Settings, checked
@@ -24,6 +26,13 @@ def reopening(state: State, room: int = 0) -> list[Event]:
     return events
 
 
+def going_on(state: State) -> list[Event]:
+    """The same for a discovery. One that has run its course gets its last stage again."""
+    if state.ending and state.ending.status in ("solved", "exhausted"):
+        return [Resumed(), Advanced(stage=LAST_STAGE)]
+    return reopening(state)
+
+
 def verified_round(state: State, number: int) -> Round:
     if not 1 <= number <= len(state.rounds):
         raise InputError(f"There is no round {number}.")
@@ -32,9 +41,20 @@ def verified_round(state: State, number: int) -> Round:
     return state.rounds[number - 1]
 
 
-def not_while_spotting(state: State) -> None:
+def only_in_pairing(state: State) -> None:
     if state.planted:
         raise InputError("In spot the fault, the program is only reviewed.")
+    if state.discovery:
+        raise InputError("That is for a pairing session, and this is a discovery.")
+
+
+def typed_program(program: str, state: State) -> str:
+    state.settings.limits.check_size(
+        "The program", len(program.encode(errors="replace")), "program"
+    )
+    if not program.strip():
+        raise InputError("The program is empty.")
+    return typed(program, len(program)).rstrip("\n") + "\n"
 
 
 def typed(text: str, longest: int = LONGEST_TEXT) -> str:

@@ -7,9 +7,10 @@ from paircoder import events as e
 from paircoder.acts.common import (
     ROOM,
     Conflict,
-    not_while_spotting,
+    only_in_pairing,
     reopening,
     typed,
+    typed_program,
     verified_round,
 )
 from paircoder.pairing.pins import pins_for
@@ -30,15 +31,10 @@ def drive(
     rounds_seen: int | None = None,
 ) -> None:
     """Make `program` the next round. What differs from `original`, or the last round, is pinned."""
-    session.state.settings.limits.check_size(
-        "The program", len(program.encode(errors="replace")), "program"
-    )
-    program = typed(program, len(program)).rstrip("\n") + "\n"
-    if not program.strip():
-        raise InputError("The program is empty.")
+    program = typed_program(program, session.state)
 
     def decide(state: State) -> list[e.Event]:
-        not_while_spotting(state)
+        only_in_pairing(state)
         if rounds_seen not in (None, len(state.rounds)):
             raise Conflict(f"Round {len(state.rounds)} arrived while you were editing.")
         before = state.latest.program if original is None and state.latest else original or ""
@@ -91,7 +87,7 @@ def say(session: Session, text: str, *, about: int | None = None) -> None:
         raise InputError("Say what should change.")
 
     def decide(state: State) -> list[e.Event]:
-        not_while_spotting(state)
+        only_in_pairing(state)
         if all(state.seats[seat].builtin for seat in (state.driver, state.navigator)):
             raise InputError(BUILTIN_CANNOT_READ)
         spent = state.settings.budget.spent_by(state.usage)
@@ -126,7 +122,7 @@ def choose(session: Session, number: int) -> None:
     """End the session, with this round as its result."""
 
     def decide(state: State) -> list[e.Event]:
-        not_while_spotting(state)
+        only_in_pairing(state)
         verified_round(state, number)
         ending = e.Ended(status="accepted", reason=f"A person chose round {number}.")
         return [] if state.chosen == number else [e.Chose(round=number), ending]
@@ -138,7 +134,7 @@ def go_on_from(session: Session, number: int) -> None:
     """Leave the later rounds aside. They stay in the log."""
 
     def decide(state: State) -> list[e.Event]:
-        not_while_spotting(state)
+        only_in_pairing(state)
         restored = _restoring(state, number)
         return [*reopening(state, len(restored) + ROOM), *restored]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from paircoder import events as e
 from paircoder.acts.common import typed
 from paircoder.acts.pace import changes
-from paircoder.pairing.fold import fold
+from paircoder.discovery import events as d
+from paircoder.pairing.fold import apply, fold
 from paircoder.seats.spec import Seats
 from paircoder.session import Session
 from paircoder.settings import Settings
@@ -39,6 +40,7 @@ def fork(
         )
     # A reply and what it means were stored together, and stay together.
     position += isinstance(log[position - 1].event, e.Replied)
+    position = max(position, _end_of_opening(log))
     imports = [entry.event for entry in log[position:] if isinstance(entry.event, e.Imported)]
     # Going back to before the import does not make the session any less a stranger's.
     opening: list[e.Event] = [
@@ -52,13 +54,18 @@ def fork(
     return Session.create(session.store, *events, after=log[:position])
 
 
+def _end_of_opening(log: list[Entry]) -> int:
+    """A discovery is not one until it has begun and has its examples."""
+    return 3 if len(log) > 2 and isinstance(log[1].event, d.Began) else 1
+
+
 def _end_of_round(log: list[Entry], number: int) -> int:
-    """Its last review, or failing that its evidence."""
-    started, ends = log[0].event, {}
-    current = int(isinstance(started, e.Started) and started.brief.code is not None)
+    """Its last review, or failing that its evidence. A discovery's rounds are its candidates."""
+    state, current, ends = fold([log[0].event]), 0, {}
     for position, entry in enumerate(log, 1):
-        current += isinstance(entry.event, e.Wrote | e.Restored)
-        if isinstance(entry.event, e.Wrote | e.Restored | e.Verified | e.Reviewed):
+        state = apply(state, entry.event)
+        current = len(state.discovery.candidates if state.discovery else state.rounds)
+        if current not in ends or isinstance(entry.event, e.Verified | e.Reviewed | d.Evaluated):
             ends[current] = position
     if not 1 <= number <= current:
         raise InputError(f"There is no round {number}. The session has {current}.")

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from paircoder import events as e
-from paircoder.acts.common import ROOM, not_while_spotting, reopening, typed
+from paircoder.acts.common import ROOM, going_on, only_in_pairing, reopening, typed
 from paircoder.opening import check_tester
 from paircoder.pairing.rules import due
 from paircoder.pairing.state import State
@@ -80,7 +80,7 @@ def carry_on(session: Session) -> None:
 
 def add_rounds(session: Session, count: int = 2) -> None:
     def decide(state: State) -> list[e.Event]:
-        not_while_spotting(state)
+        only_in_pairing(state)
         left = max(0, state.settings.rounds - len(state.rounds))
         return reopening(state, room=left + count)
 
@@ -91,7 +91,7 @@ def swap(session: Session, driver: SeatId | None = None) -> None:
     """Naming the new `driver` makes it safe to ask twice."""
 
     def decide(state: State) -> list[e.Event]:
-        not_while_spotting(state)
+        only_in_pairing(state)
         if state.settings.mode != "pair":
             raise InputError("Only a pair can swap roles.")
         if driver == state.driver:
@@ -127,18 +127,25 @@ def changes(
         check_tester(seats[state.navigator])
     if state.planted and not seats[state.navigator].human:
         raise InputError("In spot the fault, the Navigator is a person.")
+    if state.discovery and seats["A"].human:
+        raise InputError("A discovery's seat holds a model, or the built-in search.")
     if state.brief.prompt and not (prompt or state.brief.target or state.brief.tests):
         raise InputError("The task cannot be empty.")
     events: list[e.Event] = []
     events += [e.Reseated(seats=seats)] if seats != state.seats else []
     events += [e.Reconfigured(settings=settings)] if settings != state.settings else []
     if prompt != state.brief.prompt:
-        not_while_spotting(state)
+        only_in_pairing(state)
         settled = replace(state, settings=settings)
         room = ROOM if state.rounds else 0
         return [*events, e.Rebriefed(prompt=prompt), *reopening(settled, room)]
-    ran_out = state.ending and state.ending.status == "exhausted" and not state.planted
+    if state.discovery:
+        return [*events, *going_on(state)] if events and _ran_out(state) else events
     more = (settings.rounds, settings.budget) != (state.settings.rounds, state.settings.budget)
     # A built-in seat that could not go on leaves rounds for whoever takes its place.
     relieved = seats != state.seats and len(state.rounds) < settings.rounds
-    return [*events, e.Resumed()] if ran_out and (more or relieved) else events
+    return [*events, e.Resumed()] if _ran_out(state) and (more or relieved) else events
+
+
+def _ran_out(state: State) -> bool:
+    return bool(state.ending and state.ending.status == "exhausted" and not state.planted)

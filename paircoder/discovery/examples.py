@@ -10,7 +10,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from paircoder.blobs import Blob
+from paircoder.blobs import Blob, Blobs
 from toolchains import InputError
 from toolchains.record import Record
 
@@ -57,6 +57,10 @@ def key_of(args: Inputs) -> str:
 
 def picture_name(picture: Blob) -> str:
     return f"picture-{picture.digest[:12]}.png"
+
+
+def picture_files(examples: Iterable[Example], blobs: Blobs) -> dict[str, bytes]:
+    return {picture_name(each.picture): blobs.get(each.picture) for each in examples if each.picture}
 
 
 def literal(value: object) -> str:

@@ -6,6 +6,9 @@ from dataclasses import replace
 from typing import Any, assert_never
 
 from paircoder import events as e
+from paircoder.discovery import events as d
+from paircoder.discovery import fold as discovery_fold
+from paircoder.discovery.state import Discovery
 from paircoder.pairing.pins import Pin
 from paircoder.pairing.state import Request, Round, State
 from paircoder.usage import Usage
@@ -23,10 +26,23 @@ def fold(events: Iterable[e.Event]) -> State:
     return functools.reduce(apply, later, first)
 
 
-def apply(state: State, event: e.Event) -> State:  # noqa: C901
+def apply(state: State, event: e.Event) -> State:
+    state = _apply(state, event)
+    return _discovering(state, state.discovery, event) if state.discovery else state
+
+
+def _apply(state: State, event: e.Event) -> State:  # noqa: C901
+    if isinstance(event, d.DiscoveryEvent):
+        return state
     match event:
-        case e.Started() | e.Delayed():
+        case e.Started() | e.Delayed() | e.HandedOver():
             return state
+        case d.Began():
+            return replace(
+                state, discovery=Discovery(event.approach, event.black_box, event.for_session)
+            )
+        case d.ExamplesChanged():
+            return _examples_changed(state, event)
         case e.Asked():
             return replace(state, granted=True)
         case e.Blinded():
@@ -104,11 +120,57 @@ def apply(state: State, event: e.Event) -> State:  # noqa: C901
             assert_never(event)
 
 
+def _discovering(state: State, now: Discovery, event: e.Event) -> State:
+    """Carries an event over to the discovery."""
+    match event:
+        case d.Began() | e.Reseated():
+            now = replace(now, by_model=not state.seats["A"].builtin, plan=())
+        case d.ExamplesChanged():
+            now = discovery_fold.with_examples(now, state.examples, event)
+        case e.Asked():
+            now = replace(now, shown=now.shown | set(event.prompt.shows))
+        case e.Rejected():
+            now = discovery_fold.without_call(now, event.call)
+        case e.Said():
+            now = replace(now, hinted=True, plan=(), preferred_after=len(now.candidates))
+        case _ if isinstance(event, d.DiscoveryEvent):
+            now = discovery_fold.apply(now, event)
+    return replace(state, discovery=now, **_after_discovering(state, now, event))
+
+
+def _after_discovering(state: State, now: Discovery, event: e.Event) -> dict[str, Any]:
+    """What the end of a discovery's turn means for the session."""
+    changes: dict[str, Any] = {}
+    if isinstance(event, d.Proposed | d.Questioned):
+        changes |= {"rejections": (), "version": state.version + 1}
+    if isinstance(event, d.Proposed | d.Planned | d.Questioned | d.Searched | e.Rejected):
+        changes["granted"] = state.granted and bool(now.plan)
+    if isinstance(event, d.Searched):
+        changes["usage"] = state.usage + Usage(seconds=event.seconds)
+    if isinstance(event, d.Proposed) and event.origin == "person":
+        changes |= {"dormant": False, "hold": None if state.hold == "editing" else state.hold}
+    return changes
+
+
+def _examples_changed(state: State, event: d.ExamplesChanged) -> State:
+    examples = discovery_fold.changed(state.examples, event)
+    state = replace(state, examples=examples, function=event.function or state.function)
+    if state.discovery or not (latest := state.latest):
+        return replace(
+            state, version=state.version + 1, revision=state.revision + (not state.discovery)
+        )
+    # The last program is tested again, as a round of its own.
+    again = Round(latest.number + 1, latest.program, latest.author, by_hand=latest.by_hand)
+    return _revised(_opened(state, again), examples_since=again.number, dormant=False)
+
+
 def _wrote(state: State, event: e.Wrote) -> State:
     seat, number = state.seats[event.seat], len(state.rounds) + 1
-    traced = seat.builtin and not event.by_hand
+    traced = seat.builtin and not (event.by_hand or event.discovered)
     opened = Round(number, event.program, event.seat, traced, by_hand=event.by_hand)
     state = replace(_opened(state, opened), usage=state.usage + Usage(seconds=event.seconds))
+    if event.discovered:
+        return _revised(state)
     if not event.by_hand:
         return _answered(state)
     state = _by_a_person(state)

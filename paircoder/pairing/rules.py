@@ -30,7 +30,7 @@ def next_step(state: State) -> Step | None:
 
 def due(state: State) -> Step | None:
     latest, settings = state.latest, state.settings
-    if state.ending:
+    if state.ending or state.discovery:
         return None
     if settings.test_first and state.navigator_tests is None:
         return _turn("test", state.navigator, 0, state)
@@ -47,14 +47,14 @@ def due(state: State) -> Step | None:
 
 def _writing(state: State) -> Step:
     if _switch_is_due(state):
-        ending = None if state.seats[state.navigator].human else _out_of_means(state)
+        ending = None if state.seats[state.navigator].human else out_of_means(state)
         return ending or Switched(driver=state.navigator)
     return _turn("write", state.driver, len(state.rounds) + 1, state)
 
 
 def _turn(duty: Duty, seat: SeatId, number: int, state: State) -> Turn | Ended:
     """A person's turn costs nothing."""
-    ending = None if state.seats[seat].human else _out_of_means(state)
+    ending = None if state.seats[seat].human else out_of_means(state)
     return ending or Turn(duty, seat, number, state.revision)
 
 
@@ -90,7 +90,7 @@ def _switch_is_due(state: State) -> bool:
     return policy.startswith("time") and state.timer == "switch"
 
 
-def _out_of_means(state: State) -> Ended | None:
+def out_of_means(state: State) -> Ended | None:
     if limit := state.settings.budget.spent_by(state.usage):
         return Ended(status="exhausted", reason=f"The budget of {limit} is spent.")
     if len(state.rejections) >= MOST_ATTEMPTS:

@@ -1,9 +1,11 @@
-"""Where a pairing session stands. `fold.py` works it out from the events."""
+"""Where a session stands. `fold.py` works it out from the events."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
 from paircoder import events as e
+from paircoder.discovery.examples import Example
+from paircoder.discovery.state import Discovery
 from paircoder.evidence.record import Evidence
 from paircoder.pairing.pins import Pin, complaints
 from paircoder.seats.spec import SeatId, Seats, other
@@ -90,6 +92,15 @@ class State:
     """What the student has been told since they last made progress."""
     planted: e.Planted | None = None
 
+    examples: dict[str, Example] = field(default_factory=dict)
+    """By input."""
+    function: str = "f"
+    """What they are examples of."""
+    examples_since: int = 0
+    """The first round that was tested on them as they are now."""
+    discovery: Discovery | None = None
+    """In a discovery there are candidates in place of rounds, and seat A alone works."""
+
     name: str = ""
     tags: tuple[str, ...] = ()
     notes: dict[int, str] = field(default_factory=dict)
@@ -136,7 +147,7 @@ class State:
                 each.number,
             )
 
-        ranked = sorted(self.rounds, key=merit, reverse=True)
+        ranked = sorted(self.rounds[max(0, self.examples_since - 1) :], key=merit, reverse=True)
         sound = (each for each in ranked if each.evidence and not each.evidence.pasted)
         return next((each for each in sound if not complaints(self.pins, each.program)), None)
 

@@ -1,11 +1,12 @@
 """A turn: what a seat is asked, and what its reply means."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 from paircoder.events import Duty, Event, Prompt, Rejected, Replied, Reviewed, Wrote, WroteTests
 from paircoder.pairing import prompts
 from paircoder.pairing.pins import complaints
-from paircoder.pairing.programs import Unusable, read_program
+from paircoder.pairing.programs import Program, Unusable, read_program
 from paircoder.pairing.reviews import grounded, read_review
 from paircoder.pairing.state import State
 from paircoder.seats.spec import SeatId
@@ -23,16 +24,14 @@ class Turn:
     round: int
     revision: int = 0
     """When a person changes what a turn is about, it is another turn, and is begun again."""
+    call: ClassVar[int] = 0
 
     def prompt(self, state: State, toolchain: Toolchain) -> Prompt:
         return prompts.build(self.duty, self.seat, state, toolchain)
 
     def read(self, reply: Replied, state: State, toolchain: Toolchain) -> Event:
         try:
-            if reply.finish == "length":
-                raise Unusable("The reply was cut off at the token limit. Make it shorter.")
-            if reply.finish == "content_filter":
-                raise Unusable("The provider's content filter stopped the reply.")
+            check_finished(reply)
             if self.duty == "review":
                 return self._review(reply.text, state)
             return self._program(reply.text, state, toolchain.language)
@@ -42,10 +41,7 @@ class Turn:
     def _program(self, text: str, state: State, language: str) -> Wrote | WroteTests:
         if self.duty == "test":
             return WroteTests(seat=self.seat, tests=read_program(text, language, tests=True).code)
-        previous = state.latest.program if state.latest else ""
-        program = read_program(text, language, previous=previous)
-        if len(program.code.encode()) > (limit := state.settings.limits.program_mb) * MB:
-            raise Unusable(f"The program is over the limit of {limit:g} MB.")
+        program = program_in(text, language, state)
         if undone := complaints(state.pins, program.code):
             raise Unusable(f"It undid a person's pinned edit. {' '.join(undone[:3])}")
         return Wrote(seat=self.seat, program=program.code, remark=program.remark)
@@ -61,3 +57,17 @@ class Turn:
                 raise Unusable(coach.HELD_BACK)
             review = coach.hint(evidence, len(state.hints), stand_in=True)
         return Reviewed(seat=self.seat, review=grounded(review, evidence))
+
+
+def check_finished(reply: Replied) -> None:
+    if reply.finish == "length":
+        raise Unusable("The reply was cut off at the token limit. Make it shorter.")
+    if reply.finish == "content_filter":
+        raise Unusable("The provider's content filter stopped the reply.")
+
+
+def program_in(text: str, language: str, state: State) -> Program:
+    program = read_program(text, language, previous=state.latest.program if state.latest else "")
+    if len(program.code.encode()) > (limit := state.settings.limits.program_mb) * MB:
+        raise Unusable(f"The program is over the limit of {limit:g} MB.")
+    return program

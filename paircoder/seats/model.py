@@ -2,6 +2,7 @@
 
 import asyncio
 
+from paircoder.discovery.turns import Mutate, Query
 from paircoder.events import Asked, Blinded, Delayed, Prompt, Replied, Token
 from paircoder.pairing.turns import Turn
 from paircoder.seats.failures import PictureRefused, Transient
@@ -11,6 +12,8 @@ from paircoder.seats.spec import SeatSpec
 from paircoder.session import Desk
 from toolchains import Toolchain
 
+AnyTurn = Turn | Mutate | Query
+
 RETRY_SECONDS = (1.0, 3.0, 8.0)
 _LONGEST_WAIT = 120
 
@@ -19,7 +22,7 @@ class ModelSeat:
     def __init__(self, spec: SeatSpec, keys: Keyring, toolchain: Toolchain) -> None:
         self._spec, self._keys, self._toolchain = spec, keys, toolchain
 
-    async def answer(self, turn: Turn, desk: Desk) -> None:
+    async def answer(self, turn: AnyTurn, desk: Desk) -> None:
         provider = await asyncio.to_thread(Provider, self._spec, self._keys)
         if desk.state.settings.budget.dollars and not provider.priced:
             raise ProviderError(
@@ -30,7 +33,7 @@ class ModelSeat:
         try:
             if prompt.pictures and provider.lacks_vision:
                 raise PictureRefused(f"{self._spec.model} is known to take no pictures.")
-            desk.record(Asked(seat=turn.seat, duty=turn.duty, prompt=prompt))
+            desk.record(Asked(seat=turn.seat, duty=turn.duty, prompt=prompt, call=turn.call))
             reply = await _ask_patiently(provider, prompt, turn, desk)
         except PictureRefused as refusal:
             desk.record(Blinded(seat=turn.seat, reason=str(refusal)))
@@ -39,24 +42,24 @@ class ModelSeat:
             desk.record(reply, turn.read(reply, desk.state, self._toolchain))
 
 
-async def _ask_patiently(provider: Provider, prompt: Prompt, turn: Turn, desk: Desk) -> Replied:
+async def _ask_patiently(provider: Provider, prompt: Prompt, turn: AnyTurn, desk: Desk) -> Replied:
     seat = turn.seat
     may_be_held_back = turn.duty == "review" and desk.state.settings.coach
 
     def stream(text: str, reasoning: bool) -> None:
         if not may_be_held_back:
-            desk.session.tell(Token(seat, text, reasoning))
+            desk.session.tell(Token(seat, text, reasoning, turn.call))
 
     waits = iter(RETRY_SECONDS)
     while True:
         try:
             answer = await provider.ask(prompt, desk.session.store, stream)
-            return Replied(seat=seat, **vars(answer))
+            return Replied(seat=seat, call=turn.call, **vars(answer))
         except Transient as failure:
             if (wait := next(waits, None)) is None:
                 raise ProviderError(f"{failure} Tried {len(RETRY_SECONDS) + 1} times.") from None
             wait = wait if failure.retry_after is None else failure.retry_after
             if wait > _LONGEST_WAIT:
                 raise ProviderError(f"{failure} Resume in {wait / 60:.0f} minutes.") from None
-            desk.record(Delayed(seat=seat, reason=str(failure), seconds=wait))
+            desk.record(Delayed(seat=seat, reason=str(failure), seconds=wait, call=turn.call))
             await asyncio.sleep(wait)

@@ -119,6 +119,7 @@ class Provider:
                 {"role": "system", "content": prompt.system},
                 {"role": "user", "content": user},
             ],
+            temperature=prompt.temperature,
             stream=True,
             stream_options={"include_usage": True},
             drop_params=True,

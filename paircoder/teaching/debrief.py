@@ -1,7 +1,5 @@
 """What each seat did in a session, from its log alone."""
 
-import csv
-import io
 import itertools
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
@@ -12,10 +10,9 @@ from paircoder.pairing.fold import apply, fold
 from paircoder.pairing.state import Round, State
 from paircoder.seats.spec import SeatId
 from paircoder.session import Session
+from paircoder.spreadsheets import spreadsheet
 from paircoder.store import Entry
 from paircoder.teaching.spotting import caught
-
-_STARTS_A_FORMULA = ("=", "+", "-", "@")
 
 
 @dataclass
@@ -89,21 +86,18 @@ def _has_fault(reviewed: Round) -> bool:
 
 
 def as_csv(sessions: Iterable[Session]) -> bytes:
-    """With a byte-order mark, by which spreadsheets know UTF-8."""
-    text = io.StringIO()
-    table = csv.writer(text)
-    table.writerow(
+    rows: list[list[object]] = [
         ["session", "title", "started", "outcome", *(each.name for each in fields(Tally))]
-    )
+    ]
     for session in sessions:
         state = session.state
         started = datetime.fromtimestamp(session.log[0].at, UTC).isoformat(timespec="seconds")
         about = [session.id, state.title, started, state.ending.status if state.ending else "open"]
-        table.writerows(map(_cell, [*about, *astuple(each)]) for each in debrief(session.log))
-    return text.getvalue().encode("utf-8-sig")
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        return f"'{value}" if value.lstrip().startswith(_STARTS_A_FORMULA) else value
-    return round(value) if isinstance(value, float) else value
+        for tally in debrief(session.log):
+            rows.append(
+                [
+                    *about,
+                    *(round(each) if isinstance(each, float) else each for each in astuple(tally)),
+                ]
+            )
+    return spreadsheet(rows)

@@ -5,6 +5,7 @@ from typing import Any
 import click
 
 from ui.cli.check import check
+from ui.cli.discover import discover
 from ui.cli.doctor import doctor
 from ui.cli.run import run
 from ui.cli.serve import serve
@@ -25,7 +26,9 @@ class _Commands(click.Group):
 
 
 @click.group(
-    cls=_Commands, invoke_without_command=True, commands=[serve, run, check, sessions, doctor]
+    cls=_Commands,
+    invoke_without_command=True,
+    commands=[serve, run, check, discover, sessions, doctor],
 )
 @click.version_option(package_name="paircoder")
 @click.pass_context

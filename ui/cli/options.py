@@ -27,6 +27,8 @@ out = click.option(
     type=click.Path(file_okay=False, path_type=Path),
     help="A folder for the program and its render.",
 )
+max_cost = click.option("--max-cost", type=float, metavar="DOLLARS", help="Stop at this cost.")
+max_tokens = click.option("--max-tokens", type=int, help="Stop at this many tokens in all.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 
 

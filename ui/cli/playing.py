@@ -5,6 +5,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from paircoder import Round, Run, Token, acts, exports
+from paircoder.discovery.running import Lab
+from paircoder.discovery.state import Discovery
+from paircoder.discovery.using import files_of
 from paircoder.seats.spec import Seats
 from paircoder.session import Session
 from sessions.runner import Runner
@@ -43,7 +46,7 @@ def play_in_foreground(
     hand_over(runner, session, out, as_json)
     if refused:
         raise Refusal(f"{ending.reason} To go on: paircoder sessions resume {session.id}")
-    raise SystemExit(0 if ending.status == "accepted" else 1)
+    raise SystemExit(0 if ending.status in ("accepted", "solved") else 1)
 
 
 def _follow(run: Run) -> None:
@@ -59,6 +62,9 @@ def _follow(run: Run) -> None:
 
 def hand_over(runner: Runner, session: Session, out: Path | None, as_json: bool) -> None:
     state, summary = session.state, runner.summary(session)
+    if state.discovery:
+        _hand_over_discovery(runner, session, state.discovery, out, as_json)
+        return
     if out and state.result:
         _write_result(runner, session, state.result, out)
     if better := state.outscored_by:
@@ -71,6 +77,26 @@ def hand_over(runner: Runner, session: Session, out: Path | None, as_json: bool)
         )
         report_progress(str(state.usage))
         say(f"Written to {out}" if out else state.result.program.rstrip("\n"))
+
+
+def _hand_over_discovery(
+    runner: Runner, session: Session, now: Discovery, out: Path | None, as_json: bool
+) -> None:
+    leader = now.leader
+    if out and leader:
+        write_files(
+            out, files_of(Lab(now, runner.store, session.state.settings.limits), leader.program)
+        )
+    if as_json:
+        right, unseen = now.foresight(leader) if leader else (0, 0)
+        questions = [
+            {"args": each.args, "answers": [*each.answers.values()]} for each in now.questions
+        ]
+        account = {"unseen": unseen, "unseen_right": right, "questions": questions}
+        say_json(runner.summary(session).as_json() | account)
+    elif leader:
+        report_progress(str(session.state.usage))
+        say(f"Written to {out}" if out else leader.program.rstrip("\n"))
 
 
 def _write_result(runner: Runner, session: Session, result: Round, out: Path) -> None:

@@ -25,8 +25,8 @@ from ui.cli.terminal import write_files
 @click.option("--switch", default="err1", show_default=True, help="errN, fixedN, timeN or none.")
 @click.option("--test-first", is_flag=True, help="The Navigator writes tests before any review.")
 @click.option("--full-history", is_flag=True, help="Send whole earlier rounds, not a digest.")
-@click.option("--max-cost", type=float, metavar="DOLLARS", help="Stop at this cost.")
-@click.option("--max-tokens", type=int, help="Stop at this many tokens in all.")
+@options.max_cost
+@options.max_tokens
 @click.option("--max-seconds", type=float, help="Stop after this much working time.")
 @options.timeout
 @options.out

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from paircoder import events as e
+from paircoder.discovery import events as d
+from paircoder.discovery.examples import key_of
 
 
 def transcript(events: Iterable[e.Event], endings: bool = True) -> Iterator[str]:
@@ -18,6 +20,7 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [f"{brief.title} ({brief.toolchain})", *seats, *brief.notes]
         case e.Asked():
             doing = {"write": "writing", "review": "reviewing", "test": "writing tests"}
+            doing |= {"mutate": "writing a candidate", "query": "choosing inputs"}
             return [f"{event.seat} is {doing[event.duty]}…"]
         case e.Delayed():
             return [f"{event.reason} Trying again in {event.seconds:.0f} s."]
@@ -54,6 +57,20 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [f"A hint: {event.text}"]
         case e.Forked():
             return [f"Forked from session {event.parent}."]
+        case d.ExamplesChanged(by="task"):
+            return [f"Examples: {len(event.added)}"]
+        case d.ExamplesChanged():
+            return [f"From the {event.by}: {each.spelled()[:200]}" for each in event.added]
+        case d.Proposed():
+            return [f"A candidate from the {event.origin}. {event.remark}".strip()]
+        case d.Advanced():
+            return [f"Stage {event.stage + 1}."]
+        case d.Questioned(about="rivals"):
+            return [
+                f"Programs that fit disagree on f({key_of(each.args)}): "
+                + " or ".join(each.answers.values())
+                for each in event.questions
+            ]
         case _:
             return []
 

@@ -38,3 +38,16 @@ class Example(Record):
 def examples() -> dict[str, Example]:
     listed = tomllib.loads((FOLDER / "examples.toml").read_text("utf-8"))
     return {name: Example(**fields) for name, fields in listed.items()}
+
+
+class Riddle(Record):
+    """Examples from which to discover a function."""
+
+    title: str
+    examples: str
+
+
+@functools.cache
+def riddles() -> dict[str, Riddle]:
+    listed = tomllib.loads((FOLDER / "riddles.toml").read_text("utf-8"))
+    return {name: Riddle(**fields) for name, fields in listed.items()}

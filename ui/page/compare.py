@@ -7,6 +7,7 @@ from ui.page.access import authorize
 from ui.page.markup import render
 from ui.page.site import TheSite
 from ui.page.workspace.listing import changes
+from ui.page.workspace.scenes import scene_of
 from ui.page.workspace.scene import Scene
 
 _SESSIONS_OFFERED = 50
@@ -26,8 +27,8 @@ def compare(
     """A round that is not given is the one that its session shows."""
     may = authorize(request, left, "watch") & authorize(request, right, "watch")
     sides = {
-        "left": Scene.of(site.session(left), chosen=left_round),
-        "right": Scene.of(site.session(right), chosen=right_round),
+        "left": scene_of(site.session(left), chosen=left_round),
+        "right": scene_of(site.session(right), chosen=right_round),
     }
     recent = site.runner.newest(_SESSIONS_OFFERED) if "manage" in may else []
     titles = {each.session: each.title for each in recent if each.rounds}

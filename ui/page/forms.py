@@ -25,11 +25,12 @@ class SettingsForm(BaseModel):
     name_A: str = Field("", max_length=200)
     name_B: str = Field("", max_length=200)
     """A person's name, or another model's."""
-    policy: Literal["err", "fixed", "time", "none"]
-    every: str
-    rounds: str
+    policy: Literal["err", "fixed", "time", "none"] = "none"
+    every: str = "1"
+    rounds: str = "4"
+    coach: bool = False
+    """A discovery's dialog leaves those four out."""
     approval: bool
-    coach: bool
     dollars: str
     tokens: str
     seconds: str
@@ -37,7 +38,7 @@ class SettingsForm(BaseModel):
 
     def settings(self, state: State) -> Settings:
         budget = {name: amount(getattr(self, name)) for name in ("dollars", "tokens", "seconds")}
-        typed = self.model_dump(include={"rounds", "approval", "coach"})
+        typed = self.model_dump(include={"rounds", "approval", "coach"}, exclude_unset=True)
         return checked(
             Settings, **dict(state.settings) | typed | {"switch": self._switch(), "budget": budget}
         )

@@ -6,6 +6,7 @@ from toolchains import sandbox
 from ui.checkup import sandbox_advice
 from ui.page.access import authorize
 from ui.page.components import QUIETLY, panel
+from ui.page.discover import DiscoverView
 from ui.page.markup import render
 from ui.page.models import ModelsView
 from ui.page.site import Site
@@ -38,6 +39,8 @@ def layout(site: Site) -> gr.Blocks:
             start = StartView(site)
         panel(render("workspace/shell"), "workspace", elem_id="workspace", elem_classes="view")
         panel(render("history"), "history", elem_id="history", elem_classes="view")
+        with gr.Column(elem_id="discover", elem_classes="view"):
+            discover = DiscoverView(site)
         panel(module="teach", elem_id="teach", elem_classes="view")
         with gr.Column(elem_id="models"):
             models = ModelsView(site)
@@ -59,6 +62,7 @@ def layout(site: Site) -> gr.Blocks:
         for seats_known in (blocks.load, models.saved.success):
             seats_known(show_seats, None, seats, **QUIETLY)
             seats_known(start.show_seats, None, start.about_seats, **QUIETLY)
+            seats_known(discover.show_seat, None, discover.about_seat, **QUIETLY)
         for level_known in (blocks.load, consent.click(agree).success):
             level_known(show_sandbox, None, [banner, warning, consent], **QUIETLY)
         blocks.load(models.show, None, models.fields, **QUIETLY)

@@ -12,7 +12,7 @@ from paircoder.evidence.record import two_places
 
 STATIC = Path(__file__).with_name("static")
 STYLES = (
-    *("base", "forms", "dialogs", "start", "history", "teach"),
+    *("base", "forms", "dialogs", "start", "history", "teach", "discovery"),
     *("workspace", "pictures", "code", "conversation", "controls"),
 )
 

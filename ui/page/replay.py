@@ -9,6 +9,7 @@ from paircoder.blobs import blobs_in
 from paircoder.pictures import media_type
 from paircoder.session import Session
 from ui.page.markup import STATIC, STYLES, picture_url, render
+from ui.page.workspace.scenes import scene_of
 from ui.page.workspace.scene import REGIONS, Scene
 
 _SCRIPTS = ("dom", "panels", "timeline", "replay")
@@ -17,7 +18,7 @@ _LIVE_ONLY = ("tools", "controls", "conversation")
 
 
 def replay_page(session: Session) -> str:
-    scene = Scene.of(session)
+    scene = scene_of(session)
     lines: dict[str, int] = {}
 
     def packed(html: str) -> list[int]:
@@ -28,6 +29,7 @@ def replay_page(session: Session) -> str:
     stops = [each.position for each in scene.turns]
     recording = {
         "stops": stops,
+        "discovering": scene.state.discovery is not None,
         "frames": {
             stop: {name: packed(html) for name, html in scene.replayed(stop).draw(regions).items()}
             for stop in stops
@@ -35,7 +37,7 @@ def replay_page(session: Session) -> str:
         "conversation": packed(scene.replayed(stops[-1]).draw(["conversation"])["conversation"]),
         "turns": {stop: packed(scene.draw_turn(stop)) for stop in stops},
         "rounds": {
-            len(each.state.rounds): each.position for each in scene.turns if not each.state.ending
+            len(scene.replayed(each.position).programs): each.position for each in scene.turns if not each.state.ending
         },
     }
     everything = "\n".join(lines)

@@ -31,18 +31,19 @@ def _shorten(text: str, width: int) -> str:
     return line if len(line) <= width else line[: width - 1] + "…"
 
 
-_templates = jinja2.Environment(
-    loader=jinja2.PackageLoader(__name__, "."),
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_templates.filters |= {
-    "fenced": _fenced,
-    "source_line": _source_line,
-    "shorten": _shorten,
-    "score": two_places,
-}
+def templates_in(package: str) -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader(package, "."),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters |= {"fenced": _fenced, "source_line": _source_line}
+    templates.filters |= {"shorten": _shorten, "score": two_places}
+    return templates
+
+
+_templates = templates_in(__name__)
 
 
 def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain) -> Prompt:
@@ -65,18 +66,18 @@ def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain) -> Promp
         parts.append(text("review", round=each))
     parts += [text("wishes"), text("request")]
     role = "coach" if duty == "review" and state.settings.coach else duty
-    return Prompt(system=text(f"{role}_role"), parts=_joined(parts))
+    return Prompt(system=text(f"{role}_role"), parts=joined(parts))
 
 
 def _render(shown: Round) -> Blob | None:
     return shown.evidence.render.preview if shown.evidence and shown.evidence.render else None
 
 
-def _joined(parts: list[str | Blob | None]) -> tuple[str | Blob, ...]:
-    joined: list[str | Blob] = []
+def joined(parts: list[str | Blob | None]) -> tuple[str | Blob, ...]:
+    merged: list[str | Blob] = []
     for part in filter(None, parts):
-        if isinstance(part, str) and joined and isinstance(joined[-1], str):
-            joined[-1] += "\n\n" + part
+        if isinstance(part, str) and merged and isinstance(merged[-1], str):
+            merged[-1] += "\n\n" + part
         else:
-            joined.append(part)
-    return tuple(joined)
+            merged.append(part)
+    return tuple(merged)

@@ -10,6 +10,7 @@ from sessions.summaries import Query, Summary
 from ui.page.access import authorize
 from ui.page.markup import render
 from ui.page.site import TheSite
+from ui.page.workspace.scenes import scene_of
 from ui.page.workspace.scene import Scene
 
 router = APIRouter(prefix="/sessions/{session_id}/dialogs", default_response_class=HTMLResponse)
@@ -18,7 +19,7 @@ router = APIRouter(prefix="/sessions/{session_id}/dialogs", default_response_cla
 @router.get("/turn")
 def turn(request: Request, site: TheSite, session_id: str, position: int) -> str:
     may = authorize(request, session_id, "watch")
-    scene = Scene.of(site.session(session_id), may)
+    scene = scene_of(site.session(session_id), may)
     if position not in (each.position for each in scene.turns):
         raise HTTPException(404, "There is no such turn.")
     return scene.draw_turn(position)
@@ -27,7 +28,7 @@ def turn(request: Request, site: TheSite, session_id: str, position: int) -> str
 @router.get("/settings")
 def settings(request: Request, site: TheSite, session_id: str, fork_at: int | None = None) -> str:
     authorize(request, session_id, "manage")
-    scene = Scene.of(site.session(session_id))
+    scene = scene_of(site.session(session_id))
     scene = scene if fork_at is None else scene.replayed(fork_at)
     return render("dialogs/settings", scene=scene, state=scene.state, models=site.seats)
 

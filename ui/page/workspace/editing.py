@@ -8,16 +8,18 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
-from paircoder import Evidence, acts
+from paircoder import Evidence, State, acts
 from paircoder import events as e
 from paircoder.acts.common import typed
+from paircoder.evidence.examples import with_examples
 from paircoder.evidence.verify import Bench
 from paircoder.session import Session
+from toolchains import Result
 from ui.page.access import authorize
 from ui.page.markup import render
 from ui.page.site import TheSite
 from ui.page.workspace.listing import listing
-from ui.page.workspace.moments import call_in_flight
+from ui.page.workspace.moments import calls_in_flight
 
 # An edit on its way to being right may well loop for ever.
 _PREVIEW_SECONDS = 10
@@ -44,8 +46,11 @@ def begin(
 ) -> dict[str, Any]:
     """Makes the agents wait, and returns what the editor opens with."""
     authorize(request, session_id, role)
+    if now := site.session(session_id).state.discovery:  # its search need not wait for an edit
+        parent = now.candidate(round) if round and 1 <= round <= len(now.candidates) else None
+        return {"program": parent.program if parent else "", "parent": parent and parent.number}
     session, draft = site.session(session_id), site.runner.draft(session_id)
-    arriving = draft.text if draft and draft.position == call_in_flight(session.log) else ""
+    arriving = draft.text if draft and draft.position == calls_in_flight(session.log).get(0) else ""
     unfinished = _unfinished(session, arriving)
     acts.interrupt(session, arriving)
     state = session.state
@@ -80,23 +85,27 @@ def preview(request: Request, site: TheSite, session_id: str, edit: Edit) -> dic
     _previews.get(key, threading.Event()).set()
     _previews[key] = cancel
     limits = limits.model_copy(update={"seconds": min(limits.seconds, _PREVIEW_SECONDS)})
-    result = Bench(state.brief, toolchain, session.store, limits, cancel).run(
-        program, size=_PREVIEW_SIZE
-    )
+    evidence, png = _try(program, state, Bench(state.brief, toolchain, session.store, limits, cancel))
     if cancel.is_set():
         return None
     _previews.pop(key, None)
-
-    ok, png = not result.errors, result.artifacts.get("png")
-    evidence = Evidence(
-        ok=ok, diagnostics=result.diagnostics, tests=result.tests, output=result.output
-    )
     return {
         "lines": [line.html for line in listing(program, toolchain.language)],
-        "faults": [each.line for each in result.errors if each.line],
+        "faults": [each.line for each in evidence.errors if each.line],
         "picture": f"data:image/png;base64,{base64.b64encode(png).decode()}" if png else None,
         "report": render("workspace/preview", evidence=evidence),
     }
+
+
+def _try(program: str, state: State, bench: Bench) -> tuple[Evidence, bytes | None]:
+    """As a round is verified, but without the score, which would slow it."""
+    result = Result() if state.discovery else bench.run(program, size=_PREVIEW_SIZE)
+    evidence = Evidence(
+        ok=not result.errors, diagnostics=result.diagnostics, tests=result.tests, output=result.output
+    )
+    examples = [each for each in state.examples.values() if not each.held_out]
+    evidence = with_examples(evidence, bench, program, state.function, examples)
+    return evidence, result.artifacts.get("png")
 
 
 def _unfinished(session: Session, arriving: str) -> str:

@@ -9,7 +9,7 @@ from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import StreamingResponse
 
 from paircoder import PairCoderError
-from sessions.runner import Draft
+from sessions.runner import Draft, Playing
 from ui.page.access import authorize
 from ui.page.site import Site, TheSite
 
@@ -34,22 +34,23 @@ def follow(request: Request, site: TheSite, session_id: str) -> StreamingRespons
 
 async def _news(request: Request, site: Site, session_id: str) -> AsyncIterator[str]:
     standing: tuple[int, bool] | None = None
-    sent, typed = Draft(position=0), None
+    sent: dict[int, Draft] = {}
+    logged, typed = 0, None
     for tick in itertools.takewhile(lambda _: not site.closing, itertools.count()):
-        draft = site.runner.draft(session_id) or sent
-        if draft.logged != sent.logged or tick % _TICKS_PER_LOOK == 0:
+        playing = site.runner.playing(session_id) or Playing()
+        if playing.logged != logged or tick % _TICKS_PER_LOOK == 0:
+            logged = playing.logged
             before, standing = standing, await asyncio.to_thread(_look, request, site, session_id)
             if standing is None or standing != before:
                 yield _message("moved", {})
             if standing is None:
                 return
-        known = sent if draft.position == sent.position else Draft(draft.position)
-        text, reasoning = draft.text[len(known.text) :], draft.reasoning[len(known.reasoning) :]
-        if text or reasoning:
-            yield _message(
-                "draft", {"position": draft.position, "text": text, "reasoning": reasoning}
-            )
-        sent = draft
+        drafts = {each.position: each for each in playing.drafts.copy().values()}
+        for position, draft in drafts.items():
+            if draft != (known := sent.get(position, Draft(position))):
+                text, reasoning = draft.text[len(known.text) :], draft.reasoning[len(known.reasoning) :]
+                yield _message("draft", {"position": position, "text": text, "reasoning": reasoning})
+        sent = drafts
         if (typing := site.typing.get(session_id)) and typing is not typed:
             typed = typing
             yield _message("typing", {"round": typing[0], "text": typing[1]})

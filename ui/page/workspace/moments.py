@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 
 from paircoder import Event, State
 from paircoder import events as e
+from paircoder.discovery import events as d
 from paircoder.pairing.fold import apply, fold
 from paircoder.session import Session
 from paircoder.store import Entry
@@ -20,8 +21,8 @@ _UNSEEN = (
     e.Noted,
     e.AskedForHint,
 )
-_MAY_REOPEN = (e.Said, e.Wrote, e.Reviewed, e.Restored, e.Stepped)
-_ENDS_A_CALL = (e.Replied, e.Blinded, e.Interrupted, e.Ended, e.Wrote, e.Reviewed, e.Forked)
+_MAY_REOPEN = (e.Said, e.Wrote, e.Reviewed, e.Restored, e.Stepped, d.ExamplesChanged, d.Proposed)
+_ENDS_ALL_CALLS = (e.Blinded, e.Interrupted, e.Ended, e.Wrote, e.Reviewed, e.Forked)
 
 
 @dataclass(frozen=True)
@@ -54,18 +55,36 @@ def turns_of(history: Sequence[Moment]) -> list[Moment]:
     return [
         each
         for each in history
-        if not isinstance(each.event, _UNSEEN)
+        if not (isinstance(each.event, _UNSEEN) or _is_routine(each))
         and not (isinstance(each.event, e.Resumed | e.Reconfigured) and each.at in acts)
     ]
 
 
-def call_in_flight(log: Sequence[Entry]) -> int | None:
-    """The position of the call whose reply would be arriving now."""
-    for position in range(len(log), 0, -1):
-        event = log[position - 1].event
-        if isinstance(event, (e.Asked, e.Delayed, *_ENDS_A_CALL)):
-            return None if isinstance(event, _ENDS_A_CALL) else position
-    return None
+def _is_routine(moment: Moment) -> bool:
+    """A discovery's book-keeping."""
+    now = moment.before.discovery
+    match moment.event:
+        case d.Evaluated(candidate=number) if now:
+            return bool(now.candidate(number).outcomes)
+        case d.Questioned(about="rivals", questions=questions):
+            return not questions
+        case d.Advanced() if now:
+            return now.last_stage
+        case event:
+            return isinstance(event, d.Began | d.Planned)
+
+
+def calls_in_flight(log: Sequence[Entry]) -> dict[int, int]:
+    """The position of each call whose reply would be arriving now."""
+    calls: dict[int, int] = {}
+    for position, entry in enumerate(log, 1):
+        if isinstance(entry.event, e.Asked | e.Delayed):
+            calls[entry.event.call] = position
+        elif isinstance(entry.event, e.Replied):
+            calls.pop(entry.event.call, None)
+        elif isinstance(entry.event, _ENDS_ALL_CALLS):
+            calls.clear()
+    return calls
 
 
 @dataclass(frozen=True)
@@ -79,5 +98,5 @@ def call_behind(history: Sequence[Moment], position: int) -> Call | None:
     earlier = [each.event for each in history[: position - 1]]
     if not (earlier and isinstance(replied := earlier[-1], e.Replied)):
         return None
-    asked = next((each for each in reversed(earlier) if isinstance(each, e.Asked)), None)
-    return Call(asked, replied) if asked else None
+    asked = [each for each in earlier if isinstance(each, e.Asked) and each.call == replied.call]
+    return Call(asked[-1], replied) if asked else None

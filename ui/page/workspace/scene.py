@@ -1,10 +1,11 @@
 """All that the workspace's templates need to know, worked out from a log."""
 
+import abc
 import functools
 import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from pathlib import PurePath
+from typing import ClassVar, Generic, Self, TypeVar
 
 import toolchains
 from paircoder import Round, State, exports
@@ -12,16 +13,20 @@ from paircoder.pairing import timer
 from paircoder.pairing.pins import squeezed
 from paircoder.pairing.rules import Step, Verify, due, next_step
 from paircoder.pairing.turns import Turn
-from paircoder.session import Session
+from paircoder.discovery.state import Candidate
+from paircoder.pairing.turns import Turn
 from paircoder.store import Entry
 from ui.page.markup import render
 from ui.page.workspace.listing import Line, changes, listing
-from ui.page.workspace.moments import Moment, call_behind, call_in_flight, moments_of, turns_of
+from ui.page.workspace.moments import Moment, call_behind, calls_in_flight, turns_of
 
 REGIONS = (
-    *("title", "tools", "pictures", "strip", "code", "changes", "diagnostics"),
+    *("title", "tools", "pictures", "examples", "strip", "code", "changes", "diagnostics"),
     *("seats", "conversation", "wishes", "controls", "usage"),
 )
+
+
+P = TypeVar("P", Round, Candidate)
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,10 @@ class Download:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Scene(abc.ABC, Generic[P]):
+    """What a pairing session and a discovery have in common. `P` is a round, or a candidate."""
+
+    noun: ClassVar[str]
     session: str
     log: Sequence[Entry]
     history: Sequence[Moment]
@@ -44,20 +52,12 @@ class Scene:
     at: int | None = None
     """The position that is being replayed."""
 
-    @classmethod
-    def of(
-        cls,
-        session: Session,
-        may: Collection[str] = (),
-        running: bool = False,
-        chosen: int | None = None,
-    ) -> "Scene":
-        history = moments_of(session)
-        return cls(session.id, session.log[: len(history)], history, may, running, chosen)
-
     def draw(self, regions: Sequence[str] = REGIONS, **context: object) -> dict[str, str]:
         context |= {"scene": self, "state": self.state}
-        return {name: render(f"workspace/{name}", **context) for name in regions}
+        return {name: render(self.template(name), **context) for name in regions}
+
+    def template(self, region: str) -> str:
+        return f"workspace/{region}"
 
     def draw_turn(self, position: int) -> str:
         moment, call = self.history[position - 1], call_behind(self.history, position)
@@ -65,7 +65,7 @@ class Scene:
         held_back = moment.state.settings.coach and "manage" not in self.may
         return render("dialogs/turn", scene=self, moment=moment, call=call, held_back=held_back)
 
-    def replayed(self, position: int) -> "Scene":
+    def replayed(self, position: int) -> Self:
         return replace(self, at=min(max(1, position), len(self.log)), running=False)
 
     def can(self, act: str) -> bool:
@@ -103,91 +103,16 @@ class Scene:
         return toolchains.get(self.state.brief.toolchain)
 
     @functools.cached_property
-    def status(self) -> str:
-        if self.state.ending:
-            return self.state.ending.status
-        if self.at:
-            return "replay"
-        if self.persons_turn:
-            return "waiting"
-        return "running" if self.step else "paused"
-
-    @functools.cached_property
-    def step(self) -> Step | None:
-        return next_step(self.state) if self.running else None
+    def calls(self) -> dict[int, int]:
+        return calls_in_flight(self.log)
 
     @property
-    def turn(self) -> Turn | None:
-        """The turn that an agent is taking."""
-        return self.step if isinstance(self.step, Turn) else None
-
-    @functools.cached_property
-    def coming(self) -> Turn | None:
-        """The turn that is being taken or waited for."""
-        step = None if self.at else due(self.state)
-        return step if isinstance(step, Turn) else None
-
-    @property
-    def persons_turn(self) -> Turn | None:
-        return self.coming if self.coming and self.state.seats[self.coming.seat].human else None
-
-    @property
-    def verifying(self) -> bool:
-        return isinstance(self.step, Verify)
-
-    @property
-    def call(self) -> int | None:
-        return call_in_flight(self.log)
-
-    @property
-    def deadline(self) -> float | None:
-        return None if self.at else timer.deadline(self.log, self.state)
-
-    @property
-    def writing(self) -> bool:
-        """Whether the code panel shows a program as it arrives."""
-        turn = self.turn
-        streams = turn and turn.duty != "review" and not self.state.seats[turn.seat].builtin
-        return bool(streams) and self.chosen is None
-
-    @property
-    def typing(self) -> bool:
-        """Whether a person may be writing a program, which the others then see."""
-        turn = self.persons_turn
-        by_hand = (turn and turn.duty == "write") or self.state.hold == "editing"
-        return bool(by_hand) and self.chosen is None and self.at is None
-
-    @functools.cached_property
-    def result(self) -> Round | None:
-        return self.state.result
-
-    @functools.cached_property
-    def shown(self) -> Round | None:
-        state = self.state
-        if self.chosen and 1 <= self.chosen <= len(state.rounds):
-            return state.rounds[self.chosen - 1]
-        return (state.ending and self.result) or state.latest
-
-    @property
-    def previous(self) -> Round | None:
-        shown = self.shown
-        return self.state.rounds[shown.number - 2] if shown and shown.number > 1 else None
-
-    @property
-    def pictured(self) -> Round | None:
-        """The last render stays up while the next is being made."""
-        return self.shown if self.shown and self.shown.evidence else self.previous
+    def takes_examples(self) -> bool:
+        return self.state.brief.toolchain == "python" and not self.state.planted
 
     @property
     def lines(self) -> list[Line]:
         return listing(self.shown.program, self.toolchain.language) if self.shown else []
-
-    @property
-    def pinned_lines(self) -> dict[int, str]:
-        """The key of the pin on each line that has one."""
-        keys = {pin.kept: pin.key for pin in self.state.pins if pin.kept}
-        lines = map(squeezed, self.shown.program.split("\n")) if self.shown and keys else ()
-        return {number: keys[line] for number, line in enumerate(lines, 1) if line in keys}
 
     @property
     def changes(self) -> list[list[Line]]:
@@ -195,16 +120,43 @@ class Scene:
             return []
         return changes(self.previous.program, self.shown.program, self.toolchain.language)
 
-    @property
-    def downloads(self) -> list[Download]:
-        names = exports.names(self.state, self.shown, self.toolchain) if self.shown else []
-        return [self._download(PurePath(name)) for name in names]
+    @functools.cached_property
+    def status(self) -> str:
+        if self.state.ending:
+            return self.state.ending.status
+        return "replay" if self.at else self.activity
 
-    def _download(self, file: PurePath) -> Download:
-        """Named after the target, unless a program or its tests find it by name."""
-        brief = self.state.brief
-        if file.name in brief.inputs:
-            return Download(file.name, file.name, file.name)
-        label = "Python" if file.suffix == ".py" else file.suffix[1:].upper()
-        stem = PurePath(brief.target.name).stem if brief.target else file.stem
-        return Download(file.name, label, stem + file.suffix)
+    @property
+    def picked(self) -> P | None:
+        programs = self.programs
+        return programs[self.chosen - 1] if self.chosen and 1 <= self.chosen <= len(programs) else None
+
+    @property
+    @abc.abstractmethod
+    def activity(self) -> str:
+        """Whether it is `running`, `waiting` for a person, or `paused`."""
+
+    @property
+    @abc.abstractmethod
+    def programs(self) -> Sequence[P]: ...
+
+    @property
+    @abc.abstractmethod
+    def shown(self) -> P | None: ...
+
+    @property
+    @abc.abstractmethod
+    def previous(self) -> P | None:
+        """What the shown program's changes are measured from."""
+
+    @property
+    def coming(self) -> Turn | None:
+        return None
+
+    @property
+    def persons_turn(self) -> Turn | None:
+        return None
+
+    @property
+    def deadline(self) -> float | None:
+        return None

@@ -8,6 +8,7 @@ from fastapi import APIRouter, Request
 from paircoder.seats.spec import SeatSpec
 from ui.page.access import authorize
 from ui.page.site import Site, TheSite
+from ui.page.workspace.scenes import scene_of
 from ui.page.workspace.scene import Scene
 
 router = APIRouter()
@@ -23,7 +24,7 @@ def view(
 ) -> dict[str, Any]:
     may = authorize(request, session_id, "watch")
     running = site.runner.running(session_id)
-    scene = Scene.of(site.session(session_id), may, running, round)
+    scene = scene_of(site.session(session_id), may, running, round)
     scene = scene if at is None else scene.replayed(at)
     state = scene.state
     agents = {name: seat for name, seat in state.seats.items() if not seat.human}
@@ -31,12 +32,14 @@ def view(
     return {
         "regions": scene.draw(other_model=site.seats["A"].label if others else None),
         "session": session_id,
-        "rounds": len(state.rounds),
+        "rounds": len(scene.programs),
+        "discovering": state.discovery is not None,
+        "takes_examples": scene.can("take part") and scene.takes_examples,
         "turn": str(scene.persons_turn),
         "stops": [each.position for each in scene.turns],
         "round": scene.shown.number if scene.shown else None,
         "version": state.version,
-        "speaks": scene.can("take part") and not state.planted,
+        "speaks": scene.can("take part") and not state.planted and (not state.discovery or state.discovery.by_model),
         "spotting": state.planted is not None,
         "yours": _own_turn(scene, site),
         "seconds_left": scene.deadline and scene.deadline - time.time(),
@@ -47,7 +50,7 @@ def _place(seat: SeatSpec) -> tuple[str, str | None]:
     return seat.model, seat.api_base
 
 
-def _own_turn(scene: Scene, site: Site) -> str | None:
+def _own_turn(scene: Scene[Any], site: Site) -> str | None:
     """The editor to open unasked. An owner leaves a seat that has a link to its guest."""
     if not (turn := scene.persons_turn):
         return None

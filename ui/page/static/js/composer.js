@@ -19,6 +19,10 @@ export class Composer {
     return `${location.pathname}${this.workspace.session}/${this.name}`;
   }
 
+  get act() {
+    return this.name;
+  }
+
   keep(work) {
     this.work = work;
     if (work) sessionStorage.setItem(this.#key, JSON.stringify(work));
@@ -40,7 +44,7 @@ export class Composer {
     if (this.form.ariaBusy) return;
     this.form.ariaBusy = "true";
     try {
-      await post(this.workspace.url(`acts/${this.name}`), this.arguments(button));
+      await post(this.workspace.url(`acts/${this.act}`), this.arguments(button));
       this.close();
       this.workspace.showPresent();
     } catch (error) {

@@ -1,4 +1,4 @@
-// The reply that is arriving. It only ever reaches the page as text.
+// The replies that are arriving. They only ever reach the page as text.
 
 import { keepingUp } from "./dom.js";
 
@@ -14,7 +14,7 @@ function parts({ text, reasoning }) {
 
 export class Draft {
   #root;
-  #reply = {};
+  #replies = new Map();
   #typed = {};
 
   constructor(root) {
@@ -22,16 +22,13 @@ export class Draft {
   }
 
   clear() {
-    this.#reply = {};
+    this.#replies.clear();
     this.#typed = {};
   }
 
   add(piece) {
-    if (piece.position !== this.#reply.position) {
-      this.#reply = { position: piece.position, text: "", reasoning: "" };
-    }
-    this.#reply.text += piece.text;
-    this.#reply.reasoning += piece.reasoning;
+    const { text = "", reasoning = "" } = this.#replies.get(piece.position) ?? {};
+    this.#replies.set(piece.position, { text: text + piece.text, reasoning: reasoning + piece.reasoning });
     this.show();
   }
 
@@ -44,9 +41,11 @@ export class Draft {
   show() {
     const typing = this.#root.querySelector(`[data-typing="${this.#typed.round}"]`);
     if (typing) typing.textContent = this.#typed.text;
-    for (const place of this.#root.querySelectorAll(`[data-position="${this.#reply.position}"]`)) {
+    for (const place of this.#root.querySelectorAll("[data-draft]")) {
+      const reply = this.#replies.get(Number(place.dataset.position));
+      if (!reply) continue;
       keepingUp(place.closest("[data-region]"), () => {
-        place.textContent = parts(this.#reply)[place.dataset.draft];
+        place.textContent = parts(reply)[place.dataset.draft];
         place.removeAttribute("data-waiting");
       });
     }

@@ -35,8 +35,13 @@ export class Editor extends RoleComposer {
     return { ...given, original: given.program };
   }
 
+  get act() {
+    return "parent" in this.work ? "propose" : "drive";
+  }
+
   arguments() {
-    const { program, original, pin, rounds } = this.work;
+    const { program, original, pin, rounds, parent } = this.work;
+    if (this.act === "propose") return { program, parent };
     return { program, original, pin, rounds_seen: rounds };
   }
 
@@ -52,7 +57,7 @@ export class Editor extends RoleComposer {
       : "You are driving";
     this.text.value = this.work.program;
     this.form.pin.checked = this.work.pin;
-    this.form.pin.parentElement.hidden = !this.work.original;
+    this.form.pin.parentElement.hidden = !this.work.original || this.act === "propose";
     this.picture.removeAttribute("src");
     this.report.replaceChildren();
     this.#faults = [];

@@ -1,7 +1,8 @@
 // What works the same in every view. The markup asks for it:
 //   data-dialog="URL"   opens what the server draws there
 //   data-post="URL"     sends a button's press or a form's fields, then goes where it is told
-//   data-get="URL"      draws a dialog again when one of its fields changes
+//   data-get="URL"      draws a dialog again when it is sent, or a choice in it changes
+//   data-apply="URL"    sends the chosen file, and saves what comes back
 //   download            saves a file
 
 import { post, request, text } from "./api.js";
@@ -55,14 +56,22 @@ function send(element) {
 }
 
 /** Fetched rather than followed, so that a failed export is a message and not a broken file. */
-function download(link) {
-  return attempt(link, async () => {
-    const response = await request(link.href);
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: link.download }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    JSON.parse(response.headers.get("X-Warnings") ?? "[]").forEach((words) => toast(words, "note"));
-  });
+async function save(name, url, options) {
+  const response = await request(url, options);
+  const href = URL.createObjectURL(await response.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  JSON.parse(response.headers.get("X-Warnings") ?? "[]").forEach((words) => toast(words, "note"));
+}
+
+const download = (link) => attempt(link, () => save(link.download, link.href));
+
+async function apply(input) {
+  const [file] = input.files;
+  const url = `${input.dataset.apply}&name=${encodeURIComponent(file.name)}`;
+  const name = `${file.name.replace(/\.\w+$/, "")}-results.csv`;
+  await attempt(input.parentElement, () => save(name, url, { method: "POST", body: file }));
+  input.value = "";
 }
 
 async function redraw(form, field) {
@@ -75,12 +84,14 @@ async function redraw(form, field) {
 export function mount() {
   const instead = (handle) => (element, event) => {
     event.preventDefault();
-    handle(element, event.target);
+    handle(element);
   };
   on(document, "click", "[data-dialog]", (button) => open(button.dataset.dialog));
   on(document, "click", "button[data-post]", send);
   on(document, "submit", "form[data-post]", instead(send));
-  on(document, "change", "form[data-get]", instead(redraw));
+  on(document, "change", "form[data-get] select", (select) => redraw(select.form, select));
+  on(document, "submit", "form[data-get]", instead((form) => redraw(form, form.text)));
+  on(document, "change", "[data-apply]", apply);
   on(document, "click", "a.button[download], .menu a[download]", instead(download));
   on(document, "click", ".menu > *", (item) => item.parentElement.togglePopover(false));
   on(document, "click", "[data-copy-field]", (button) => {

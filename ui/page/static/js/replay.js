@@ -38,5 +38,6 @@ on(document, "click", "a[href]", (link, event) => {
 on(document, "click", "[data-dialog]", (button) => {
   showDialog(unpack(recording.turns[parameter(button.dataset.dialog, "position")]));
 });
+panels.root.classList.toggle("discovering", recording.discovering);
 panels.fill({ conversation: unpack(recording.conversation) });
 showTurn(recording.stops.at(-1));

@@ -1,12 +1,13 @@
-// The box for a standing request.
+// The boxes for a standing request and for a new example. Enter sends either.
 
 import { Composer } from "./composer.js";
+import { on } from "./dom.js";
 import { parameters } from "./router.js";
 
-export class Say extends Composer {
-  constructor(workspace, form) {
-    super(workspace, form, "say");
-    form.text.oninput = () => this.keep(form.text.value);
+class Box extends Composer {
+  constructor(workspace, form, name) {
+    super(workspace, form, name);
+    form.text.oninput = () => this.keep(form.text.value && { ...this.work, text: form.text.value });
     form.text.onkeydown = (event) => {
       if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
       event.preventDefault();
@@ -14,12 +15,46 @@ export class Say extends Composer {
     };
   }
 
+  show() {
+    this.form.text.value = this.work?.text ?? "";
+  }
+}
+
+export class Say extends Box {
+  get act() {
+    return this.workspace.facts.discovering ? "hint" : "say";
+  }
+
   /** A request is about the round that the person has picked, if they have picked one. */
   arguments() {
-    return { text: this.form.text.value, about: Number(parameters().get("round")) || null };
+    const text = this.form.text.value;
+    return this.act === "hint" ? { text } : { text, about: Number(parameters().get("round")) || null };
+  }
+
+  offer({ speaks, discovering }) {
+    this.form.hidden = !speaks;
+    this.form.text.placeholder = discovering
+      ? "Give a hint: “it has to do with primes”"
+      : "Say something: “make the legend smaller”";
+  }
+}
+
+export class NewExample extends Box {
+  constructor(workspace, form) {
+    super(workspace, form, "add_examples");
+    on(workspace.root, "click", "[data-correct]", ({ dataset }) => {
+      this.keep({ text: dataset.correct, replacing: dataset.key });
+      this.show();
+      form.text.focus();
+    });
+  }
+
+  arguments() {
+    return { text: this.form.text.value, replacing: this.work?.replacing };
   }
 
   show() {
-    this.form.text.value = this.work ?? "";
+    super.show();
+    this.form.querySelector("button").textContent = this.work?.replacing ? "Correct" : "Add";
   }
 }

@@ -8,7 +8,7 @@ import { attempt } from "./frame.js";
 import { Panels } from "./panels.js";
 import { Reviewer } from "./reviewer.js";
 import { go, onArrival, parameters } from "./router.js";
-import { Say } from "./say.js";
+import { NewExample, Say } from "./say.js";
 import { Timeline } from "./timeline.js";
 
 class Workspace {
@@ -23,7 +23,8 @@ class Workspace {
     this.root = root;
     this.panels = new Panels(root);
     this.draft = new Draft(root);
-    this.say = new Say(this, part(".say"));
+    this.say = new Say(this, part(".say"), "say");
+    this.example = new NewExample(this, part(".example"));
     this.roles = { drive: new Editor(this, part(".editor")), review: new Reviewer(this, part(".reviewer")) };
     this.timeline = new Timeline(part(".timeline"), (position, last) => {
       go(`?session=${this.session}${last ? "" : `&at=${position}`}`, { replace: true });
@@ -43,7 +44,7 @@ class Workspace {
       this.timeline.pause();
       this.panels.clear();
       this.draft.clear();
-      [this.say, ...Object.values(this.roles)].forEach((composer) => composer.restore());
+      [this.say, this.example, ...Object.values(this.roles)].forEach((composer) => composer.restore());
       this.listen();
     }
     this.refresh();
@@ -98,7 +99,9 @@ class Workspace {
     this.#ringsAt = facts.seconds_left && Date.now() + 1000 * facts.seconds_left;
     this.root.classList.toggle("replaying", parameters().has("at"));
     this.root.classList.toggle("spotting", facts.spotting);
-    this.say.form.hidden = !facts.speaks;
+    this.root.classList.toggle("discovering", facts.discovering);
+    this.say.offer(facts);
+    this.example.form.hidden = !facts.takes_examples;
     this.panels.fill(regions);
     this.draft.show();
     this.roles.review.markLine();

@@ -1,0 +1,104 @@
+"""What each of a discovery's own events changes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import assert_never
+
+from paircoder.discovery import events as d
+from paircoder.discovery.examples import Example, key_of, same_literal
+from paircoder.discovery.state import Candidate, Discovery
+
+
+def changed(examples: Mapping[str, Example], event: d.ExamplesChanged) -> dict[str, Example]:
+    kept = {key: each for key, each in examples.items() if key not in event.removed}
+    return kept | {each.key: each for each in event.added}
+
+
+def with_examples(
+    now: Discovery, examples: Mapping[str, Example], event: d.ExamplesChanged
+) -> Discovery:
+    added = {each.key for each in event.added}
+    now = replace(
+        now,
+        examples=tuple(sorted(examples.values(), key=lambda each: each.size)),
+        injected=now.injected if event.by == "task" else now.injected | added,
+        candidates=tuple(_judged(each, examples.values()) for each in now.candidates),
+        searched=False,
+        probed=False,
+    )
+    # A question about rivals was about the examples as they were.
+    return _answered(now, added) if now.awaiting else replace(now, questions=())
+
+
+def apply(now: Discovery, event: d.DiscoveryEvent) -> Discovery:
+    match event:
+        case d.Planned(mutations=plan):
+            calls = len(plan)
+            now = replace(
+                now, stage_calls=now.stage_calls + calls, calls_planned=now.calls_planned + calls
+            )
+            return replace(now, plan=plan, hinted=False)
+        case d.Proposed():
+            return _proposed(now, event)
+        case d.Evaluated():
+            old = now.candidate(event.candidate)
+            new = _judged(replace(old, outcomes=old.outcomes | event.outcomes), now.examples)
+            return replace(
+                now, candidates=tuple(new if each is old else each for each in now.candidates)
+            )
+        case d.Advanced():
+            began = len(now.candidates)
+            return replace(now, stage=event.stage, stage_calls=0, stage_began_after=began, plan=())
+        case d.Searched():
+            return replace(now, searched=True)
+        case d.Questioned(about="rivals", questions=questions):
+            asks_the_box = bool(questions and now.black_box)
+            now = replace(now, probed=True, rival_rounds=now.rival_rounds + asks_the_box)
+            return replace(now, questions=questions, awaiting=asks_the_box)
+        case d.Questioned(questions=questions):
+            now = replace(now, batches=now.batches + 1, calm_batches=now.calm_batches + 1)
+            return replace(
+                now, questions=questions, awaiting=bool(questions), stage_calls=now.stage_calls + 1
+            )
+        case d.Dismissed():
+            return _answered(replace(now, declined=now.declined | set(event.keys)), set(event.keys))
+        case _:
+            assert_never(event)
+
+
+def without_call(now: Discovery, call: int) -> Discovery:
+    return replace(now, plan=tuple(each for each in now.plan if each.call != call))
+
+
+def _proposed(now: Discovery, event: d.Proposed) -> Discovery:
+    number = len(now.candidates) + 1
+    parent = now.candidate(event.parent).number if event.parent else None
+    island = next((each.island for each in now.plan if each.call == event.call), None)
+    known = frozenset() if event.origin == "model" else {each.key for each in now.training}
+    new = Candidate(
+        number, event.program, event.origin, parent, island, event.remark, now.shown | known
+    )
+    return replace(
+        without_call(now, event.call),
+        candidates=(*now.candidates, new),
+        # What a person wrote may rest on any example, and is passed on to the model.
+        shown=new.seen if event.origin == "person" else now.shown,
+        preferred_after=number - 1 if event.origin == "person" else now.preferred_after,
+        calm_batches=now.calm_batches if event.origin == "search" and now.by_model else 0,
+        probed=False,
+    )
+
+
+def _judged(candidate: Candidate, examples: Iterable[Example]) -> Candidate:
+    given = ((each, candidate.outcomes.get(each.key)) for each in examples)
+    passed = (
+        each.key
+        for each, got in given
+        if got and got.value and same_literal(each.output, got.value)
+    )
+    return replace(candidate, passed=frozenset(passed))
+
+
+def _answered(now: Discovery, keys: set[str]) -> Discovery:
+    left = tuple(each for each in now.questions if key_of(each.args) not in keys)
+    return replace(now, questions=left, awaiting=now.awaiting and bool(left))

@@ -1,0 +1,123 @@
+"""Opens a discovery, or refuses before anything is spent."""
+
+import ast
+import random
+from collections.abc import Mapping, Sequence
+
+from paircoder.blobs import Blob
+from paircoder.discovery.events import Approach, Began, BlackBox, ExamplesChanged
+from paircoder.discovery.examples import Example, consistent
+from paircoder.events import Labelled, Started
+from paircoder.seats.spec import SeatSpec
+from paircoder.session import Session
+from paircoder.settings import Settings
+from paircoder.store import Store
+from paircoder.task import Brief, Source, load, read_prompt, text_of
+from toolchains import InputError, Limits
+from toolchains.python import calls
+
+_LONGEST_TITLE = 70
+
+
+def open_discovery(
+    examples: Sequence[Example],
+    seat: SeatSpec,
+    approach: Approach,
+    settings: Settings,
+    store: Store,
+    *,
+    pictures: Mapping[Blob, bytes] | None = None,
+    black_box: Source | None = None,
+    hold_out: int = 0,
+    hint: str = "",
+    for_session: str | None = None,
+) -> Session:
+    calls.prepare()
+    given = _holding_out(consistent(examples), hold_out, approach.seed)
+    check_count(len(given), settings.limits)
+    source, box = _black_box(black_box, settings.limits) if black_box else (b"", None)
+    approach = approach.model_copy(update={"active": approach.active or box is not None})
+    _check(given, seat, approach, box)
+    brief = Brief(prompt=read_prompt(hint), toolchain="python")
+    for content in [*(pictures or {}).values(), *filter(None, [source])]:
+        store.put(content)
+    return Session.create(
+        store,
+        Started(brief=brief, settings=settings, seats={"A": seat, "B": seat}),
+        Began(approach=approach, black_box=box, for_session=for_session),
+        ExamplesChanged(added=given, by="task"),
+        Labelled(title=_title(given, brief), tags=()),
+    )
+
+
+def check_count(count: int, limits: Limits) -> None:
+    if count > limits.examples:
+        raise InputError(f"That makes {count:,} examples, over the limit of {limits.examples:,}.")
+
+
+def _check(
+    given: Sequence[Example], seat: SeatSpec, approach: Approach, box: BlackBox | None
+) -> None:
+    pictures = any(each.picture for each in given)
+    if seat.human:
+        raise InputError("A discovery's seat holds a model, or the built-in search.")
+    if not given and not (box or (approach.active and not seat.builtin)):
+        raise InputError("Give at least one example, such as f(4) = [2, 2].")
+    if pictures and seat.builtin:
+        raise InputError(
+            "The built-in search is not a model, and cannot look at pictures. Connect one."
+        )
+    if pictures and approach.active:
+        raise InputError("New pictures cannot be made up to ask about. Give them as examples.")
+    if box and given and len(given[0].args) != box.arity:
+        raise InputError(
+            f"The black box takes {box.arity} arguments, unlike {given[0].spelled()[:200]}."
+        )
+
+
+def _holding_out(examples: tuple[Example, ...], count: int, seed: int) -> tuple[Example, ...]:
+    if count and not 0 < count < len(examples):
+        raise InputError(f"Of {len(examples)} examples, {count} cannot be held out.")
+    chosen = set(random.Random(seed).sample(range(len(examples)), count))
+    return tuple(
+        each.model_copy(update={"held_out": True}) if place in chosen else each
+        for place, each in enumerate(examples)
+    )
+
+
+def _black_box(source: Source, limits: Limits) -> tuple[bytes, BlackBox]:
+    """Its function is `f`, or else the last one that the file defines."""
+    file = load(source, limits, "program")
+    text = text_of(file)
+    functions = top_functions(text)
+    if not functions:
+        raise InputError(f"{file.name} is not a Python file that defines a function.")
+    function = functions.get("f") or list(functions.values())[-1]
+    parameters = function.args
+    arity = len(parameters.posonlyargs) + len(parameters.args) - len(parameters.defaults)
+    if not 1 <= arity <= 20:
+        raise InputError(f"{function.name} in {file.name} must take from 1 to 20 arguments.")
+    return text.encode(), BlackBox(
+        source=Blob.of(text.encode()), function=function.name, arity=arity
+    )
+
+
+def top_functions(program: str) -> dict[str, ast.FunctionDef]:
+    """The public ones."""
+    try:
+        body = ast.parse(program).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return {}
+    defined = (each for each in body if isinstance(each, ast.FunctionDef))
+    return {
+        each.name: each for each in defined if not each.name.startswith("_") and each.name != "main"
+    }
+
+
+def _title(examples: Sequence[Example], brief: Brief) -> str:
+    if brief.prompt:
+        return brief.title
+    if not examples or examples[0].picture:
+        return "A function of pictures" if examples else "A black box"
+    telling = sorted(examples, key=lambda each: each.size)[len(examples) // 2].spelled()
+    return telling if len(telling) <= _LONGEST_TITLE else telling[: _LONGEST_TITLE - 1] + "…"

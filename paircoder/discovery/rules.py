@@ -1,0 +1,94 @@
+"""The discovery method: from where a search stands to what happens next."""
+
+from dataclasses import dataclass
+
+from paircoder.discovery import islands
+from paircoder.discovery.events import Advanced, Planned
+from paircoder.discovery.state import Discovery
+from paircoder.discovery.turns import Mutate, Query
+from paircoder.discovery.verdict import verdict
+from paircoder.events import Ended
+from paircoder.pairing.rules import out_of_means
+from paircoder.pairing.state import State
+
+_PATIENCE = 5
+"""Children without gain, batches without a surprise, or rivals put to the black box."""
+
+
+@dataclass(frozen=True)
+class Evaluate:
+    candidate: int
+
+
+@dataclass(frozen=True)
+class Search:
+    examples: int
+    """Changes when they do, so that the search begins again."""
+
+
+@dataclass(frozen=True)
+class Probe:
+    examples: int
+
+
+@dataclass(frozen=True)
+class Consult:
+    pass
+
+
+Step = Mutate | Query | Evaluate | Search | Probe | Consult | Planned | Advanced | Ended
+
+
+def next_steps(state: State) -> tuple[Step, ...]:
+    """What is due, without what waits for a person to allow it."""
+    waits = state.held or state.seats["A"].endpoint in state.unconfirmed
+    costly = Planned | Mutate | Query | Search
+    steps = () if state.dormant else due(state)
+    return tuple(each for each in steps if not (waits and isinstance(each, costly)))
+
+
+def due(state: State) -> tuple[Step, ...]:
+    """Several steps at once while the islands are at work."""
+    now = state.discovery
+    if now is None or state.ending:
+        return ()
+    calls = tuple(Mutate(each, state.revision) for each in now.plan if now.by_model)
+    unrun = (each for each in now.candidates if not each.outcomes.keys() >= state.examples.keys())
+    if candidate := next(unrun, None):
+        return (*calls, Evaluate(candidate.number))
+    explained = bool(now.leader and now.explains(now.leader))
+    if calls:
+        outrun = explained and now.leader and now.leader.number > now.preferred_after
+        return (Planned(mutations=()),) if outrun else calls
+    if now.awaiting:
+        return (Consult(),) if now.black_box else ()
+    if explained and not now.last_stage:
+        return (Advanced(stage=now.stage + 1),)
+    if now.training and (not explained or (now.hinted and now.by_model)):
+        return (_improve(state, now),)
+    return (_test(state, now),)
+
+
+def _improve(state: State, now: Discovery) -> Step:
+    if not now.by_model:
+        return verdict(now) if now.searched else Search(state.version)
+    if ending := out_of_means(state):
+        return ending
+    stuck = islands.children_without_gain(now) >= _PATIENCE and not now.approach.active
+    if now.hinted or (now.stage_calls < now.allowance and not stuck):
+        return Planned(mutations=islands.plan(now))
+    return verdict(now) if now.last_stage else Advanced(stage=now.stage + 1)
+
+
+def _test(state: State, now: Discovery) -> Step:
+    """The leader explains every example. What might show it to be wrong?"""
+    curious = now.calm_batches < _PATIENCE and now.stage_calls < now.allowance
+    if now.approach.active and curious:
+        return out_of_means(state) or Query(now.batches + 1, state.revision)
+    comparable = now.training and not any(each.picture for each in now.examples)
+    if now.approach.rivals and comparable:
+        if now.by_model and not now.searched:
+            return Search(state.version)
+        if now.rivals and not now.probed and now.rival_rounds < _PATIENCE:
+            return Probe(state.version)
+    return verdict(now)

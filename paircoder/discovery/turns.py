@@ -1,0 +1,96 @@
+"""A discovery's two kinds of model call: what each is asked, and what its reply means."""
+
+import ast
+import contextlib
+import re
+from dataclasses import dataclass
+from typing import ClassVar
+
+from paircoder.discovery import prompts
+from paircoder.discovery.events import Mutation, Proposed, Question, Questioned
+from paircoder.discovery.examples import Inputs, key_of
+from paircoder.discovery.reading import read_call
+from paircoder.events import Duty, Event, Prompt, Rejected, Replied
+from paircoder.pairing.programs import Unusable, without_thoughts
+from paircoder.pairing.state import State
+from paircoder.pairing.turns import check_finished, program_in
+from paircoder.seats.spec import SeatId
+from toolchains import InputError, Toolchain
+
+_CALL = re.compile(r"^[\s\d.)*`-]*(f\(.*\))", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Mutate:
+    mutation: Mutation
+    revision: int
+    duty: ClassVar[Duty] = "mutate"
+    seat: ClassVar[SeatId] = "A"
+
+    @property
+    def call(self) -> int:
+        return self.mutation.call
+
+    def prompt(self, state: State, toolchain: Toolchain) -> Prompt:
+        return prompts.mutation(self.mutation, state)
+
+    def read(self, reply: Replied, state: State, toolchain: Toolchain) -> Event:
+        try:
+            check_finished(reply)
+            program = program_in(reply.text, "python", state)
+        except Unusable as unusable:
+            return Rejected(seat=self.seat, reason=str(unusable), call=self.call)
+        parent, remark = self.mutation.parent, program.remark
+        return Proposed(
+            program=program.code, origin="model", parent=parent, call=self.call, remark=remark
+        )
+
+
+@dataclass(frozen=True)
+class Query:
+    """Chooses the next batch of inputs to ask about."""
+
+    batch: int
+    revision: int
+    duty: ClassVar[Duty] = "query"
+    seat: ClassVar[SeatId] = "A"
+    call: ClassVar[int] = 0
+
+    @property
+    def size(self) -> int:
+        return 2 * self.batch
+
+    def prompt(self, state: State, toolchain: Toolchain) -> Prompt:
+        return prompts.query(self.size, state)
+
+    def read(self, reply: Replied, state: State, toolchain: Toolchain) -> Event:
+        inputs = []
+        for text in _CALL.findall(without_thoughts(reply.text)):
+            with contextlib.suppress(InputError, SyntaxError, ValueError, RecursionError):
+                call = ast.get_source_segment(text, _first_call(text)) or text
+                inputs.append(read_call(call, arity(state), state.settings.limits))
+        if not inputs:
+            return Rejected(seat=self.seat, reason="The reply held no call. Write one f(…) a line.")
+        return self.asking(inputs, state)
+
+    def asking(self, inputs: list[Inputs], state: State) -> Questioned:
+        assert state.discovery
+        known = {*state.examples, *state.discovery.declined}
+        new = [each for each in dict.fromkeys(inputs) if key_of(each) not in known]
+        return Questioned(
+            questions=tuple(Question(args=each) for each in new[: self.size]), about="batch"
+        )
+
+
+def arity(state: State) -> int | None:
+    """None until an example or the black box says."""
+    box = state.discovery.black_box if state.discovery else None
+    return next((len(each.args) for each in state.examples.values()), box.arity if box else None)
+
+
+def _first_call(text: str) -> ast.Call:
+    """A model may go on with a comment or a guess at the result."""
+    for node in ast.walk(ast.parse(text)):
+        if isinstance(node, ast.Call):
+            return node
+    raise ValueError(text)

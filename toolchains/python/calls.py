@@ -1,0 +1,130 @@
+"""Calls one function of a program on many inputs, in a single confined process."""
+
+import ast
+import dataclasses
+import random
+import signal
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NoReturn
+
+from pydantic import TypeAdapter, ValidationError
+
+from toolchains.base import Diagnostic, Files, Options, Result
+from toolchains.record import Record
+from toolchains.sandbox import OutOfTime, Worker
+from toolchains.script import PROGRAM, diagnose, with_program
+
+SECONDS_PER_CALL = 1
+_MOST_TIMEOUTS = 3
+_LONGEST_VALUE = 100_000
+_SECONDS_TO_LOAD = 10
+
+_worker = Worker(__name__)
+
+
+class Outcome(Record):
+    """What one call came to. The expected value stays outside, where the program cannot read it."""
+
+    value: str | None = None
+    """Its `repr`."""
+    error: str | None = None
+
+    def __str__(self) -> str:
+        return str(self.error if self.value is None else self.value)
+
+
+_OUTCOMES = TypeAdapter(list[Outcome])
+
+
+def prepare() -> None:
+    _worker.prepare()
+
+
+def call_each(
+    program: str,
+    function: str,
+    inputs: Sequence[Sequence[str]],
+    files: Files,
+    options: Options,
+    seconds: float = SECONDS_PER_CALL,
+) -> list[Outcome]:
+    """An input is a literal for each argument. Every call gets fresh ones, and a fresh module."""
+    enough = _SECONDS_TO_LOAD + seconds * len(inputs)
+    limits = options.limits.model_copy(update={"seconds": min(options.limits.seconds, enough)})
+    work = partial(_call_each, function, list(inputs), seconds)
+    result = _worker.run(
+        work, with_program(program, files), dataclasses.replace(options, limits=limits)
+    )
+    try:
+        outcomes = _OUTCOMES.validate_json(result.artifacts.get("json", b"[]"))
+    except ValidationError:
+        outcomes = []
+    if len(outcomes) == len(inputs):
+        return outcomes
+    fault = result.errors[0].message if result.errors else "The program gave no answers."
+    return [Outcome(error=fault)] * len(inputs)
+
+
+def _call_each(function: str, inputs: list[Sequence[str]], seconds: float) -> Result:
+    try:
+        code = compile(Path(PROGRAM).read_text("utf-8"), PROGRAM, "exec", dont_inherit=True)
+        # Once with more time, so that importing a library is not charged to the first call.
+        if not callable(_within(_SECONDS_TO_LOAD, partial(_load, code, function))):
+            return Result.failure(f"The program defines no function {function}.")
+    except BaseException as error:
+        return Result.failure(_located(diagnose(error)))
+    outcomes, timeouts = [], 0
+    for args in inputs:
+        if timeouts >= _MOST_TIMEOUTS:
+            outcomes.append(Outcome(error=f"Not run, after {timeouts} calls that did not end."))
+            continue
+        try:
+            outcomes.append(Outcome(value=_within(seconds, partial(_call, code, function, args))))
+        except BaseException as error:
+            timeouts += isinstance(error, OutOfTime)
+            outcomes.append(Outcome(error=_located(diagnose(error))))
+    return Result(artifacts={"json": _OUTCOMES.dump_json(outcomes)})
+
+
+def _load(code: Any, function: str) -> Any:
+    random.seed(0)
+    exec(code, names := {"__name__": "program"})
+    return names.get(function)
+
+
+def _call(code: Any, function: str, args: Sequence[str]) -> str:
+    text = repr(_plain(_load(code, function)(*map(ast.literal_eval, args))))
+    if len(text) > _LONGEST_VALUE:
+        raise ValueError(f"the result is over {_LONGEST_VALUE:,} characters long")
+    return text.encode(errors="backslashreplace").decode()
+
+
+def _plain(value: Any) -> Any:
+    """numpy's numbers and arrays, and a `Counter`, are as good as Python's own."""
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {_plain(key): _plain(item) for key, item in value.items()}
+    kind = next((each for each in (list, tuple, set) if isinstance(value, each)), None)
+    return kind(map(_plain, value)) if kind else value
+
+
+def _within(seconds: float, work: Any) -> Any:
+    def interrupt(*_: object) -> NoReturn:
+        raise OutOfTime(f"Still running after {seconds:g} s. Is there an endless loop?")
+
+    if sys.platform == "win32":  # there, only the whole run has a limit
+        return work()
+    signal.signal(signal.SIGALRM, interrupt)
+    signal.setitimer(signal.ITIMER_REAL, seconds)
+    try:
+        return work()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _located(error: Diagnostic) -> str:
+    return error.message[:300] + (f" (line {error.line})" if error.line else "")

@@ -1,0 +1,62 @@
+"""`paircoder discover`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ui.cli import options
+from ui.cli.terminal import report_progress, write_files
+
+
+@click.command()
+@click.argument("examples", type=options.FILE, required=False)
+@click.option("--model", metavar="NAME", help="A litellm name, or builtin.")
+@options.api_base
+@click.option("--output", metavar="COLUMN", help="A table's result. [default: the last column]")
+@click.option("--hold-out", default=0, metavar="N", help="Keep N examples to judge the result.")
+@click.option("--hint", default="", help="What you know of the function, in words.")
+@click.option("--black-box", type=options.FILE, help="A Python file to ask. No model sees it.")
+@click.option("--curriculum/--no-curriculum", default=True, help="Show the examples in stages.")
+@click.option("--premise/--no-premise", default=True, help="Ask for the smallest change.")
+@click.option("--feedback/--no-feedback", default=True, help="Say which examples fail, and how.")
+@click.option("--rivals/--no-rivals", default=True, help="Look for other programs that fit.")
+@click.option("--seed", default=0, show_default=True)
+@click.option("--search-seconds", default=5.0, show_default=True, help="For the built-in search.")
+@options.max_cost
+@options.max_tokens
+@options.out
+@options.as_json
+def discover(examples: Path | None, out: Path | None, as_json: bool, **given: Any) -> None:
+    """Find the Python function f behind examples of its inputs and outputs."""
+    from paircoder import Approach, Settings
+    from paircoder.api import read_examples
+    from paircoder.discovery.opening import open_discovery
+    from paircoder.seats.spec import choose_seats
+    from paircoder.settings import checked
+    from sessions.home import home
+    from sessions.runner import Runner
+    from ui.cli.playing import play_in_foreground
+
+    budget = {"dollars": given["max_cost"], "tokens": given["max_tokens"]}
+    settings = checked(Settings, budget=budget, limits=options.limits_with(None))
+    approach = checked(
+        Approach, **{name: given[name] for name in given.keys() & Approach.model_fields}
+    )
+    seat = choose_seats(given["model"], api_base=given["api_base"])["A"]
+    reading = read_examples(examples, settings.limits, given["output"]) if examples else None
+    for note in reading.notes if reading else ():
+        report_progress(note)
+    if out:
+        write_files(out, {})  # so that a bad folder is refused before anything is spent
+    runner = Runner(home())
+    session = open_discovery(
+        reading.examples if reading else (),
+        seat,
+        approach,
+        settings,
+        runner.store,
+        pictures=reading.files if reading else None,
+        **{name: given[name] for name in ("black_box", "hold_out", "hint")},
+    )
+    play_in_foreground(runner, session, out, as_json)

@@ -1,0 +1,81 @@
+"""What can be done with a discovered function, and how a pairing session asks for one."""
+
+import io
+import zipfile
+
+import anyio
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import HTMLResponse
+
+from paircoder import File, InputError
+from paircoder.discovery.examples import key_of
+from paircoder.discovery.handing import hand_over
+from paircoder.discovery.reading import read_call
+from paircoder.discovery.running import Lab
+from paircoder.discovery.turns import arity
+from paircoder.discovery.using import applied, files_of
+from paircoder.session import Session
+from ui.page.access import authorize
+from ui.page.markup import render
+from ui.page.site import TheSite
+from ui.page.workspace.files import attachment
+
+router = APIRouter(prefix="/sessions/{session_id}")
+
+
+@router.get("/dialogs/try", response_class=HTMLResponse)
+def try_it(request: Request, site: TheSite, session_id: str, number: int, text: str = "") -> str:
+    may = authorize(request, session_id, "take part")
+    session = site.session(session_id)
+    lab, program = _candidate(session, number)
+    call = outcome = complaint = None
+    if text.strip():
+        try:
+            args = read_call(text, arity(session.state), lab.limits)
+            call, outcome = f"f({key_of(args)})", lab.call(program, [args])[0]
+        except InputError as error:
+            complaint = str(error)
+    context = {"call": call, "outcome": outcome, "complaint": complaint, "now": lab.now, "may": may}
+    return render("dialogs/try", session=session_id, number=number, text=text, **context)
+
+
+@router.post("/apply")
+async def apply(request: Request, site: TheSite, session_id: str, number: int, name: str) -> Response:
+    """The body is a file of inputs, and the answer is its rows with their results."""
+    authorize(request, session_id, "manage")
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        site.limits.check_size(name, len(content), "data")
+    lab, program = _candidate(site.session(session_id), number)
+    table, failed = await anyio.to_thread.run_sync(applied, lab, program, File(name, bytes(content)))
+    return attachment(table, (f"It failed on {failed} of the rows. The last column says why.",) * bool(failed))
+
+
+@router.get("/candidates/{number}/{name}")
+def download(request: Request, site: TheSite, session_id: str, number: int, name: str) -> Response:
+    authorize(request, session_id, "watch")
+    files = files_of(*_candidate(site.session(session_id), number))
+    if name in files:
+        return attachment(files[name])
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for each in files.items():
+            archive.writestr(*each)
+    return attachment(content.getvalue())
+
+
+@router.post("/discover")
+def discover(request: Request, site: TheSite, session_id: str) -> None:
+    """With the session's own model, unless it has none or that one is not yet trusted."""
+    authorize(request, session_id, "manage")
+    pairing = site.session(session_id)
+    state = pairing.state
+    usable = (seat for seat in state.seats.values() if not seat.human and seat.endpoint not in state.unconfirmed)
+    site.runner.play(hand_over(pairing, next(usable, site.seats["A"])))
+
+
+def _candidate(session: Session, number: int) -> tuple[Lab, str]:
+    now = session.state.discovery
+    if now is None or not 1 <= number <= len(now.candidates):
+        raise HTTPException(404, f"There is no candidate {number}.")
+    return Lab(now, session.store, session.state.settings.limits), now.candidate(number).program

@@ -1,0 +1,107 @@
+"""A pairing session in the workspace."""
+
+import functools
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from paircoder import Round, exports
+from paircoder.pairing import timer
+from paircoder.pairing.pins import squeezed
+from paircoder.pairing.rules import Step, Verify, due, next_step
+from paircoder.pairing.turns import Turn
+from ui.page.workspace.scene import Download, Scene
+
+
+class PairingScene(Scene[Round]):
+    noun = "round"
+
+    @property
+    def activity(self) -> str:
+        if self.persons_turn:
+            return "waiting"
+        return "running" if self.step else "paused"
+
+    @functools.cached_property
+    def step(self) -> Step | None:
+        return next_step(self.state) if self.running else None
+
+    @property
+    def turn(self) -> Turn | None:
+        """The turn that an agent is taking."""
+        return self.step if isinstance(self.step, Turn) else None
+
+    @functools.cached_property
+    def coming(self) -> Turn | None:
+        """The turn that is being taken or waited for."""
+        step = None if self.at else due(self.state)
+        return step if isinstance(step, Turn) else None
+
+    @property
+    def persons_turn(self) -> Turn | None:
+        return self.coming if self.coming and self.state.seats[self.coming.seat].human else None
+
+    @property
+    def verifying(self) -> bool:
+        return isinstance(self.step, Verify)
+
+    @property
+    def deadline(self) -> float | None:
+        return None if self.at else timer.deadline(self.log, self.state)
+
+    @property
+    def writing(self) -> bool:
+        """Whether the code panel shows a program as it arrives."""
+        turn = self.turn
+        streams = turn and turn.duty != "review" and not self.state.seats[turn.seat].builtin
+        return bool(streams) and self.chosen is None
+
+    @property
+    def typing(self) -> bool:
+        """Whether a person may be writing a program, which the others then see."""
+        turn = self.persons_turn
+        by_hand = (turn and turn.duty == "write") or self.state.hold == "editing"
+        return bool(by_hand) and self.chosen is None and self.at is None
+
+    @property
+    def programs(self) -> Sequence[Round]:
+        return self.state.rounds
+
+    @functools.cached_property
+    def result(self) -> Round | None:
+        return self.state.result
+
+    @functools.cached_property
+    def shown(self) -> Round | None:
+        return self.picked or (self.state.ending and self.result) or self.state.latest
+
+    @property
+    def previous(self) -> Round | None:
+        shown = self.shown
+        return self.state.rounds[shown.number - 2] if shown and shown.number > 1 else None
+
+    @property
+    def pictured(self) -> Round | None:
+        """The last render stays up while the next is being made."""
+        return self.shown if self.shown and self.shown.evidence else self.previous
+
+    @property
+    def pinned_lines(self) -> dict[int, str]:
+        """The key of the pin on each line that has one."""
+        keys = {pin.kept: pin.key for pin in self.state.pins if pin.kept}
+        lines = map(squeezed, self.shown.program.split("\n")) if self.shown and keys else ()
+        return {number: keys[line] for number, line in enumerate(lines, 1) if line in keys}
+
+    @property
+    def downloads(self) -> list[Download]:
+        names = exports.names(self.state, self.shown, self.toolchain) if self.shown else []
+        return [self._download(PurePath(name)) for name in names]
+
+    def _download(self, file: PurePath) -> Download:
+        """Named after the target, unless a program or its tests find it by name."""
+        brief = self.state.brief
+        if file.name in brief.inputs:
+            return Download(file.name, file.name, file.name)
+        label = "Python" if file.suffix == ".py" else file.suffix[1:].upper()
+        stem = PurePath(brief.target.name).stem if brief.target else file.stem
+        return Download(file.name, label, stem + file.suffix)
+
