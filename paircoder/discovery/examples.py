@@ -60,7 +60,9 @@ def picture_name(picture: Blob) -> str:
 
 
 def picture_files(examples: Iterable[Example], blobs: Blobs) -> dict[str, bytes]:
-    return {picture_name(each.picture): blobs.get(each.picture) for each in examples if each.picture}
+    return {
+        picture_name(each.picture): blobs.get(each.picture) for each in examples if each.picture
+    }
 
 
 def literal(value: object) -> str:

@@ -8,7 +8,6 @@ from ui.page.markup import render
 from ui.page.site import TheSite
 from ui.page.workspace.listing import changes
 from ui.page.workspace.scenes import scene_of
-from ui.page.workspace.scene import Scene
 
 _SESSIONS_OFFERED = 50
 

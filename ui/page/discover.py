@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
+from paircoder.discovery.reading import Reading, read_file, read_text
 
 from paircoder import Approach, InputError, PairCoderError, Settings
 from paircoder.discovery.examples import consistent
 from paircoder.discovery.opening import open_discovery
-from paircoder.discovery.reading import Reading, read_file, read_text
 from paircoder.settings import checked
 from paircoder.targets import SUFFIXES as PICTURE_SUFFIXES
 from paircoder.task import load
@@ -53,16 +53,28 @@ class DiscoverView:
             with gr.Column(min_width=300, elem_id="understood"):
                 self._parsed = panel(render("discovery/parsed", reading=None))
                 with gr.Row(elem_id="discover-go"):
-                    self._output = gr.Dropdown(label="The result is", visible=False, allow_custom_value=True)
-                    self._hold_out = gr.Number(0, label="Hold out, to test the result", precision=0, minimum=0)
+                    self._output = gr.Dropdown(
+                        label="The result is", visible=False, allow_custom_value=True
+                    )
+                    self._hold_out = gr.Number(
+                        0, label="Hold out, to test the result", precision=0, minimum=0
+                    )
                     begin = gr.Button("Discover", variant="primary", scale=0)
         self._message, self.about_seat = panel(), panel()
         with gr.Accordion("A hint, a black box and options", open=False):
             self._add_options()
-        gallery = panel(render("discovery/gallery", riddles=riddles()), "gallery", elem_id="riddles")
+        gallery = panel(
+            render("discovery/gallery", riddles=riddles()), "gallery", elem_id="riddles"
+        )
 
         clues: set[Any] = {self._text, self._files, self._output}
-        options = {self._hold_out, self._hint, self._black_box, self._tokens, *self._switches.values()}
+        options = {
+            self._hold_out,
+            self._hint,
+            self._black_box,
+            self._tokens,
+            *self._switches.values(),
+        }
         gr.on(
             [self._text.change, self._files.change, self._output.input],
             self.show_reading,
@@ -78,7 +90,9 @@ class DiscoverView:
 
     def _add_options(self) -> None:
         with gr.Row():
-            self._hint = gr.Textbox(label="What you know of it", placeholder="It takes a list of prices")
+            self._hint = gr.Textbox(
+                label="What you know of it", placeholder="It takes a list of prices"
+            )
             self._tokens = gr.Textbox(label="Most tokens to spend", placeholder="No limit")
         self._black_box = gr.File(
             label="A black box: a Python file that answers new inputs. No model sees it",
@@ -86,7 +100,9 @@ class DiscoverView:
             elem_classes="slim",
         )
         with gr.Row():
-            self._switches = {name: gr.Checkbox(True, label=label) for name, label in _SWITCHES.items()}
+            self._switches = {
+                name: gr.Checkbox(True, label=label) for name, label in _SWITCHES.items()
+            }
         self._switches["active"] = gr.Checkbox(label="Ask me about new inputs: I am the black box")
 
     def show_seat(self, request: gr.Request) -> str:
@@ -104,10 +120,14 @@ class DiscoverView:
             return notice(str(error)), gr.Dropdown(value=None, visible=False)
         shown = reading.examples[:_ROWS_SHOWN]
         pictures = {
-            each.picture: base64.b64encode(reading.files[each.picture]).decode() for each in shown if each.picture
+            each.picture: base64.b64encode(reading.files[each.picture]).decode()
+            for each in shown
+            if each.picture
         }
         columns = list(reading.columns)
-        output = form[self._output] if form[self._output] in columns else next(reversed(columns), None)
+        output = (
+            form[self._output] if form[self._output] in columns else next(reversed(columns), None)
+        )
         return (
             render("discovery/parsed", reading=reading, shown=shown, pictures=pictures),
             gr.Dropdown(columns, value=output, visible=bool(columns)),
@@ -122,7 +142,9 @@ class DiscoverView:
                 reading.examples,
                 site.seats["A"],
                 checked(Approach, **{name: form[field] for name, field in self._switches.items()}),
-                checked(Settings, budget={"tokens": amount(form[self._tokens])}, limits=site.limits),
+                checked(
+                    Settings, budget={"tokens": amount(form[self._tokens])}, limits=site.limits
+                ),
                 site.runner.store,
                 pictures=reading.files,
                 black_box=form[self._black_box],
@@ -151,13 +173,20 @@ class DiscoverView:
             path = pictures.get(Path(name).name)
             return load(path, limits, "picture").content if path else None
 
-        readings = [read_file(each.name, each.content, limits, output=output, pictures=picture) for each in tables]
+        readings = [
+            read_file(each.name, each.content, limits, output=output, pictures=picture)
+            for each in tables
+        ]
         if (text := form[self._text] or "").strip():
-            readings.append(read_text(text, limits, output=None if tables else output, pictures=picture))
+            readings.append(
+                read_text(text, limits, output=None if tables else output, pictures=picture)
+            )
         return Reading(
             examples=consistent(each for reading in readings for each in reading.examples),
             function=None,
             columns=readings[0].columns if readings else (),
             notes=tuple(note for reading in readings for note in reading.notes),
-            files={blob: content for reading in readings for blob, content in reading.files.items()},
+            files={
+                blob: content for reading in readings for blob, content in reading.files.items()
+            },
         )

@@ -9,8 +9,8 @@ from paircoder.blobs import blobs_in
 from paircoder.pictures import media_type
 from paircoder.session import Session
 from ui.page.markup import STATIC, STYLES, picture_url, render
+from ui.page.workspace.scene import REGIONS
 from ui.page.workspace.scenes import scene_of
-from ui.page.workspace.scene import REGIONS, Scene
 
 _SCRIPTS = ("dom", "panels", "timeline", "replay")
 _MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
@@ -37,7 +37,9 @@ def replay_page(session: Session) -> str:
         "conversation": packed(scene.replayed(stops[-1]).draw(["conversation"])["conversation"]),
         "turns": {stop: packed(scene.draw_turn(stop)) for stop in stops},
         "rounds": {
-            len(scene.replayed(each.position).programs): each.position for each in scene.turns if not each.state.ending
+            len(scene.replayed(each.position).programs): each.position
+            for each in scene.turns
+            if not each.state.ending
         },
     }
     everything = "\n".join(lines)

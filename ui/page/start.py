@@ -71,9 +71,15 @@ class StartView:
     def _add_options(self) -> None:
         with gr.Row():
             self._files = {
-                "data": gr.File(label="Data: CSV, xlsx or any file", elem_id="data", elem_classes="slim"),
-                "code": gr.File(label="A program to start from", elem_id="code", elem_classes="slim"),
-                "tests": gr.File(label="Tests: pytest or JSON Lines", elem_id="tests", elem_classes="slim"),
+                "data": gr.File(
+                    label="Data: CSV, xlsx or any file", elem_id="data", elem_classes="slim"
+                ),
+                "code": gr.File(
+                    label="A program to start from", elem_id="code", elem_classes="slim"
+                ),
+                "tests": gr.File(
+                    label="Tests: pytest or JSON Lines", elem_id="tests", elem_classes="slim"
+                ),
             }
         with gr.Row():
             self._settings: dict[str, gr.components.Component] = {

@@ -19,7 +19,9 @@ _NEEDS: dict[Callable[..., None], Act] = {
     acts.drive: "drive",
     acts.release: "drive",
     acts.propose: "drive",
-    **dict.fromkeys([acts.add_examples, acts.remove_example, acts.answer, acts.skip, acts.hint], "take part"),
+    **dict.fromkeys(
+        [acts.add_examples, acts.remove_example, acts.answer, acts.skip, acts.hint], "take part"
+    ),
     **dict.fromkeys([acts.hold_out, acts.search_on], "manage"),
     acts.review: "review",
     **dict.fromkeys([acts.say, acts.withdraw, acts.ask_for_hint, acts.carry_on], "take part"),

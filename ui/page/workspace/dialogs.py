@@ -11,7 +11,6 @@ from ui.page.access import authorize
 from ui.page.markup import render
 from ui.page.site import TheSite
 from ui.page.workspace.scenes import scene_of
-from ui.page.workspace.scene import Scene
 
 router = APIRouter(prefix="/sessions/{session_id}/dialogs", default_response_class=HTMLResponse)
 

@@ -6,11 +6,11 @@ import zipfile
 import anyio
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
+from paircoder.discovery.reading import read_call
 
 from paircoder import File, InputError
 from paircoder.discovery.examples import key_of
 from paircoder.discovery.handing import hand_over
-from paircoder.discovery.reading import read_call
 from paircoder.discovery.running import Lab
 from paircoder.discovery.turns import arity
 from paircoder.discovery.using import applied, files_of
@@ -40,7 +40,9 @@ def try_it(request: Request, site: TheSite, session_id: str, number: int, text: 
 
 
 @router.post("/apply")
-async def apply(request: Request, site: TheSite, session_id: str, number: int, name: str) -> Response:
+async def apply(
+    request: Request, site: TheSite, session_id: str, number: int, name: str
+) -> Response:
     """The body is a file of inputs, and the answer is its rows with their results."""
     authorize(request, session_id, "manage")
     content = bytearray()
@@ -48,8 +50,12 @@ async def apply(request: Request, site: TheSite, session_id: str, number: int, n
         content += chunk
         site.limits.check_size(name, len(content), "data")
     lab, program = _candidate(site.session(session_id), number)
-    table, failed = await anyio.to_thread.run_sync(applied, lab, program, File(name, bytes(content)))
-    return attachment(table, (f"It failed on {failed} of the rows. The last column says why.",) * bool(failed))
+    table, failed = await anyio.to_thread.run_sync(
+        applied, lab, program, File(name, bytes(content))
+    )
+    return attachment(
+        table, (f"It failed on {failed} of the rows. The last column says why.",) * bool(failed)
+    )
 
 
 @router.get("/candidates/{number}/{name}")
@@ -70,7 +76,11 @@ def discover(request: Request, site: TheSite, session_id: str) -> None:
     authorize(request, session_id, "manage")
     pairing = site.session(session_id)
     state = pairing.state
-    usable = (seat for seat in state.seats.values() if not seat.human and seat.endpoint not in state.unconfirmed)
+    usable = (
+        seat
+        for seat in state.seats.values()
+        if not seat.human and seat.endpoint not in state.unconfirmed
+    )
     site.runner.play(hand_over(pairing, next(usable, site.seats["A"])))
 
 

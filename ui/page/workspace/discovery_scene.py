@@ -1,21 +1,28 @@
 """A discovery in the workspace: candidates stand where rounds do."""
 
 import functools
-from collections.abc import Collection
-from typing import Any, Self
+from typing import Self
 
 from paircoder.discovery import analysis, rules
 from paircoder.discovery.examples import Example
 from paircoder.discovery.state import STAGES, Candidate, Discovery
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.discovery.verdict import trust
-from paircoder.session import Session
 from ui.page.workspace.listing import Line, changes
-from ui.page.workspace.moments import Moment, moments_of, turns_of
-from ui.page.workspace.pairing_scene import PairingScene
+from ui.page.workspace.moments import Moment, turns_of
 from ui.page.workspace.scene import Download, Scene
 
-_OWN_REGIONS = ("pictures", "examples", "strip", "code", "diagnostics", "seats", "conversation", "wishes", "controls")
+_OWN_REGIONS = (
+    "pictures",
+    "examples",
+    "strip",
+    "code",
+    "diagnostics",
+    "seats",
+    "conversation",
+    "wishes",
+    "controls",
+)
 _MOST_ROWS, _MOST_COLUMNS = 200, 6
 _BUSY_WITH = {
     rules.Evaluate: "Trying a candidate on the examples",
@@ -103,7 +110,10 @@ class DiscoveryScene(Scene[Candidate]):
         """Each step to the shown candidate, with its change."""
         line = self.discovery.lineage(self.shown) if self.shown else []
         before = ["", *(each.program for each in line)]
-        return [(each, changes(old, each.program, "python")) for old, each in zip(before, line, strict=False)]
+        return [
+            (each, changes(old, each.program, "python"))
+            for old, each in zip(before, line, strict=False)
+        ]
 
     @property
     def downloads(self) -> list[Download]:

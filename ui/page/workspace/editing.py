@@ -85,7 +85,9 @@ def preview(request: Request, site: TheSite, session_id: str, edit: Edit) -> dic
     _previews.get(key, threading.Event()).set()
     _previews[key] = cancel
     limits = limits.model_copy(update={"seconds": min(limits.seconds, _PREVIEW_SECONDS)})
-    evidence, png = _try(program, state, Bench(state.brief, toolchain, session.store, limits, cancel))
+    evidence, png = _try(
+        program, state, Bench(state.brief, toolchain, session.store, limits, cancel)
+    )
     if cancel.is_set():
         return None
     _previews.pop(key, None)
@@ -101,7 +103,10 @@ def _try(program: str, state: State, bench: Bench) -> tuple[Evidence, bytes | No
     """As a round is verified, but without the score, which would slow it."""
     result = Result() if state.discovery else bench.run(program, size=_PREVIEW_SIZE)
     evidence = Evidence(
-        ok=not result.errors, diagnostics=result.diagnostics, tests=result.tests, output=result.output
+        ok=not result.errors,
+        diagnostics=result.diagnostics,
+        tests=result.tests,
+        output=result.output,
     )
     examples = [each for each in state.examples.values() if not each.held_out]
     evidence = with_examples(evidence, bench, program, state.function, examples)

@@ -48,8 +48,13 @@ async def _news(request: Request, site: Site, session_id: str) -> AsyncIterator[
         drafts = {each.position: each for each in playing.drafts.copy().values()}
         for position, draft in drafts.items():
             if draft != (known := sent.get(position, Draft(position))):
-                text, reasoning = draft.text[len(known.text) :], draft.reasoning[len(known.reasoning) :]
-                yield _message("draft", {"position": position, "text": text, "reasoning": reasoning})
+                text, reasoning = (
+                    draft.text[len(known.text) :],
+                    draft.reasoning[len(known.reasoning) :],
+                )
+                yield _message(
+                    "draft", {"position": position, "text": text, "reasoning": reasoning}
+                )
         sent = drafts
         if (typing := site.typing.get(session_id)) and typing is not typed:
             typed = typing

@@ -104,4 +104,3 @@ class PairingScene(Scene[Round]):
         label = "Python" if file.suffix == ".py" else file.suffix[1:].upper()
         stem = PurePath(brief.target.name).stem if brief.target else file.stem
         return Download(file.name, label, stem + file.suffix)
-

@@ -8,11 +8,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Generic, Self, TypeVar
 
 import toolchains
-from paircoder import Round, State, exports
-from paircoder.pairing import timer
-from paircoder.pairing.pins import squeezed
-from paircoder.pairing.rules import Step, Verify, due, next_step
-from paircoder.pairing.turns import Turn
+from paircoder import Round, State
 from paircoder.discovery.state import Candidate
 from paircoder.pairing.turns import Turn
 from paircoder.store import Entry
@@ -129,7 +125,9 @@ class Scene(abc.ABC, Generic[P]):
     @property
     def picked(self) -> P | None:
         programs = self.programs
-        return programs[self.chosen - 1] if self.chosen and 1 <= self.chosen <= len(programs) else None
+        return (
+            programs[self.chosen - 1] if self.chosen and 1 <= self.chosen <= len(programs) else None
+        )
 
     @property
     @abc.abstractmethod

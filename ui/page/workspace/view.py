@@ -8,8 +8,8 @@ from fastapi import APIRouter, Request
 from paircoder.seats.spec import SeatSpec
 from ui.page.access import authorize
 from ui.page.site import Site, TheSite
-from ui.page.workspace.scenes import scene_of
 from ui.page.workspace.scene import Scene
+from ui.page.workspace.scenes import scene_of
 
 router = APIRouter()
 
@@ -39,7 +39,9 @@ def view(
         "stops": [each.position for each in scene.turns],
         "round": scene.shown.number if scene.shown else None,
         "version": state.version,
-        "speaks": scene.can("take part") and not state.planted and (not state.discovery or state.discovery.by_model),
+        "speaks": scene.can("take part")
+        and not state.planted
+        and (not state.discovery or state.discovery.by_model),
         "spotting": state.planted is not None,
         "yours": _own_turn(scene, site),
         "seconds_left": scene.deadline and scene.deadline - time.time(),
