@@ -41,7 +41,7 @@ def main():
         page.get_by_label("Rounds, at most").fill(str(ROUNDS))
         start(page, target=FOLDER / "lighthouse.svg")
         expect(region(page, "usage")).to_contain_text(f"{2 * ROUNDS} calls", timeout=900_000)
-        expect_status(page, "exhausted")
+        expect_status(page, "unfinished")
         press(page, "Previous turn")
         expect_status(page, "replay")
         times = [page.evaluate(STEP) for _ in range(STEPS)]

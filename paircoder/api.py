@@ -1,6 +1,5 @@
 """Pairing, discovering and checking from Python."""
 
-import os
 import queue
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -114,7 +113,7 @@ def discover(
     if api_key:
         keys.add(seat, api_key)
     pictures: dict[Blob, bytes] = {}
-    if isinstance(examples, (File, str, os.PathLike)):
+    if isinstance(examples, str) or not isinstance(examples, Sequence):
         reading = read_examples(examples, settings.limits, output)
         examples, pictures = reading.examples, reading.files
     session = open_discovery(

@@ -131,6 +131,8 @@ class Reviewed(Record):
     seat: SeatId
     review: Review
     by_hand: bool = False
+    standing: tuple[str, ...] = ()
+    """A person's own points, which become requests so that no later review can waive them."""
 
 
 class Switched(Record):

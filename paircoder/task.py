@@ -180,6 +180,11 @@ def _tests(file: File, files: dict[str, bytes]) -> Tests:
             compile(text, file.name, "exec", dont_inherit=True)
         except (SyntaxError, ValueError) as error:
             raise InputError(f"The tests are not valid Python: {error}") from None
+        if "program" not in text:
+            raise InputError(
+                f"{file.name} does not import the program, which is saved as program.py. "
+                "Write: from program import …"
+            )
     excerpt = text if len(text) <= _TESTS_SHOWN else text[:_TESTS_SHOWN] + "\n…"
     return Tests(path=f"tests{suffix}", excerpt=excerpt)
 

@@ -125,6 +125,7 @@ def refresh(store: SqliteStore, session_id: str) -> None:
     state, row = session.state, asdict(summarise(session))
     texts = [session.id, state.title, *state.tags, *state.notes.values(), state.brief.title]
     texts += [*(each.text for each in state.requests), state.brief.prompt[:_WORDS_KEPT]]
+    texts += [seat.label for seat in state.seats.values()]
     del row["created"]
     row |= {"length": len(session.log), "words": "\n".join(texts).casefold()}
     with store.writing() as db:

@@ -76,9 +76,23 @@ def review(
         seat = latest.reviewer or state.navigator
         overrides = not state.seats[state.navigator].human or state.ending
         room = int(verdict == "revise" and bool(overrides))
-        return [*reopening(state, room), e.Reviewed(seat=seat, review=given, by_hand=True)]
+        standing = _own_points(given, state) if verdict == "revise" else ()
+        reviewed = e.Reviewed(seat=seat, review=given, by_hand=True, standing=standing)
+        return [*reopening(state, room), reviewed]
 
     session.update(decide)
+
+
+def _own_points(given: e.Review, state: State) -> tuple[str, ...]:
+    """Whoever has the seat for good can insist by themselves, and a built-in seat cannot read."""
+    driver, navigator, earlier = (
+        state.seats[state.driver],
+        state.seats[state.navigator],
+        state.rounds[-1].review,
+    )
+    if navigator.human or driver.builtin:
+        return ()
+    return tuple(point for point in given.points if not (earlier and point in earlier.points))
 
 
 def say(session: Session, text: str, *, about: int | None = None) -> None:
@@ -96,7 +110,11 @@ def say(session: Session, text: str, *, about: int | None = None) -> None:
         finished = state.ending and state.ending.status in ("accepted", "exhausted")
         number = about or (state.result.number if finished and state.result else None)
         restored = _restoring(state, number) if number else []
-        return [*reopening(state, len(restored) + ROOM), *restored, e.Said(text=text)]
+        # A student's words are for the coach, who would otherwise wait for their next program.
+        coach = state.seats[state.navigator]
+        asks = _coach_has_spoken(state) and not (coach.builtin or restored or finished)
+        said: list[e.Event] = [e.Said(text=text), *[e.AskedForHint()] * asks]
+        return [*reopening(state, len(restored) + ROOM), *restored, *said]
 
     session.update(decide)
 
@@ -149,10 +167,14 @@ def ask_for_hint(session: Session) -> None:
         if state.planted:
             left = state.planted.hints[len(state.hints) :]
             return [e.Hinted(text=left[0])] if left and not latest.review else []
-        coached = state.settings.coach and not state.seats[state.navigator].human
-        return [e.AskedForHint()] if coached and latest.review and not latest.accepted else []
+        return [e.AskedForHint()] if _coach_has_spoken(state) else []
 
     session.update(decide)
+
+
+def _coach_has_spoken(state: State) -> bool:
+    coached = state.settings.coach and not state.seats[state.navigator].human
+    return bool(coached and state.latest and state.latest.review and not state.latest.accepted)
 
 
 def _restoring(state: State, number: int) -> list[e.Event]:

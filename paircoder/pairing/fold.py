@@ -209,7 +209,7 @@ def _reviewed(state: State, event: e.Reviewed) -> State:
         _amend(state, review=review, reviewer=event.seat, reviewed_by_hand=event.by_hand),
         rounds_since_switch=state.rounds_since_switch + (earlier is None),
         objections=state.objections + (not objected) if revises else 0,
-        timer="running" if state.timer == "running" else "switch",
+        timer="switch" if state.timer == "rang" and earlier is None else state.timer,
         hints=(*state.hints, " ".join(review.points)) if coached else state.hints,
         version=state.version + 1,
         rejections=(),
@@ -217,6 +217,9 @@ def _reviewed(state: State, event: e.Reviewed) -> State:
     )
     if not event.by_hand:
         return state
+    struck = set(earlier.points if earlier and revises else ()) - set(review.points)
+    kept = (each for each in state.requests if each.text not in {*struck, *event.standing})
+    state = replace(state, requests=(*kept, *map(Request, dict.fromkeys(event.standing))))
     return _by_a_person(state if revises else _answered(state))
 
 

@@ -73,14 +73,26 @@ def hint(evidence: Evidence, given: int, stand_in: bool = False) -> Review:
 
 
 def _ladder(evidence: Evidence) -> list[str]:
-    if evidence.errors and (error := evidence.errors[0]).line:
-        return [
-            "The program stops with an error. What does the error's name tell you?",
-            f"Look at line {error.line}. What does it take for granted?",
-            f"Line {error.line} gives “{error.message}”. What would have to be true before it?",
-        ]
     if evidence.errors:
-        message = evidence.errors[0].message
+        error = evidence.errors[0]
+        message = error.message.partition("
+")[0].removeprefix("tests.py: ")
+        if "endless loop" in message:
+            return [
+                "The program never finishes. Which part of it could go on for ever?",
+                "Look at each loop. What has to change for it to end, and does that change?",
+            ]
+        if re.match("(Syntax|Indentation)Error", message):
+            return [
+                "Python cannot read the program yet. Is every line complete, and indented alike?",
+                f"Read line {error.line} a character at a time. Python says “{message}”.",
+            ]
+        if error.line:
+            return [
+                "The program stops with an error. What does the error's name tell you?",
+                f"Look at line {error.line}. What does it take for granted?",
+                f"Line {error.line} gives “{message}”. What would have to be true before it?",
+            ]
         return [
             "It does not pass yet. Which kind of input, or which part, have you not dealt with?",
             f"Start with this one: “{message}”. What did you expect, and why?",

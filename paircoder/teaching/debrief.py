@@ -1,6 +1,7 @@
 """What each seat did in a session, from its log alone."""
 
 import itertools
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, fields
 from datetime import UTC, datetime
@@ -14,6 +15,9 @@ from paircoder.spreadsheets import spreadsheet
 from paircoder.store import Entry
 from paircoder.teaching.spotting import caught
 
+# After this long with nothing done, the people are taken to have left.
+_AWAY_SECONDS = 30 * 60
+
 
 @dataclass
 class Tally:
@@ -26,10 +30,14 @@ class Tally:
     faults_caught: int = 0
     faults_missed: int = 0
     hints_used: int = 0
+    hints_asked_for: int = 0
 
 
-def debrief(log: Sequence[Entry]) -> list[Tally]:
-    """A row for each occupant of each seat. Time counts unless the session is paused or over."""
+def debrief(log: Sequence[Entry], until: float | None = None) -> list[Tally]:
+    """A row for each occupant of each seat. Time counts unless the session is paused or over.
+
+    With `until`, so does the time from its last event to then.
+    """
     tallies: dict[tuple[SeatId, str], Tally] = {}
     state, faulted = fold([log[0].event]), set[int]()
 
@@ -38,18 +46,21 @@ def debrief(log: Sequence[Entry]) -> list[Tally]:
         who = "a person, overriding" if by_hand and not occupant.human else occupant.label
         return tallies.setdefault((seat, who), Tally(seat, who))
 
-    for before, entry in itertools.pairwise(log):
+    for before, entry in itertools.pairwise([*log, *([Entry(until, e.TimeUp())] if until else [])]):
         event = entry.event
         counts = not (
             state.ending or state.hold == "paused" or isinstance(event, e.Forked | e.Imported)
         )
-        seconds = max(0, entry.at - before.at) * counts
+        seconds = min(max(0, entry.at - before.at), _AWAY_SECONDS) * counts
         tally(state.driver).seconds_driving += seconds
         tally(state.navigator).seconds_navigating += seconds
         if isinstance(event, e.Wrote):
             tally(event.seat, event.by_hand).programs += 1
         elif isinstance(event, e.Hinted):
             tally(state.navigator).hints_used += 1
+            tally(state.navigator).hints_asked_for += state.rounds[-1].review is None
+        elif isinstance(event, e.AskedForHint):
+            tally(state.driver).hints_asked_for += 1
         elif isinstance(event, e.Reviewed):
             latest = state.rounds[-1]
             reviewer, revises = tally(event.seat, event.by_hand), event.review.verdict == "revise"
@@ -87,13 +98,16 @@ def _has_fault(reviewed: Round) -> bool:
 
 def as_csv(sessions: Iterable[Session]) -> bytes:
     rows: list[list[object]] = [
-        ["session", "title", "started", "outcome", *(each.name for each in fields(Tally))]
+        ["session", "title", "started", "outcome", "result", *(each.name for each in fields(Tally))]
     ]
     for session in sessions:
         state = session.state
         started = datetime.fromtimestamp(session.log[0].at, UTC).isoformat(timespec="seconds")
         about = [session.id, state.title, started, state.ending.status if state.ending else "open"]
-        for tally in debrief(session.log):
+        about.append(
+            state.result.evidence.summary if state.result and state.result.evidence else ""
+        )
+        for tally in debrief(session.log, time.time()):
             rows.append(
                 [
                     *about,

@@ -33,7 +33,7 @@ def test_pause_finishes_the_turn_then_step_resume_and_more_rounds(model, page):
     expect_said(page, "Next, B will write round 2.")
     assert len(model.requests) == 2
     press(page, "Resume")
-    expect_status(page, "exhausted")
+    expect_status(page, "unfinished")
     model.script(drawn("navy"), ACCEPT)
     press(page, "Add 2 rounds")
     expect_said(page, "The Navigator accepted round 3.")

@@ -69,7 +69,7 @@ def test_options_and_a_data_file_reach_the_session(model, page):
     expect(page.get_by_role("alert")).to_contain_text("budget tokens")
     page.get_by_label("Budget in tokens").fill("10")
     press(page, "Start")
-    expect_status(page, "exhausted")
+    expect_status(page, "unfinished")
     expect(region(page, "conversation")).to_contain_text("The budget of 10 tokens is spent.")
     expect(region(page, "conversation")).to_contain_text("sales.csv was tidied")
     assert download(page, "data.csv")[1] == b"a,b\n1.5,2\n3.5,4\n"

@@ -15,6 +15,7 @@ from paircoder.teaching.planting import plant
 from toolchains.record import Record
 
 FOLDER = Path(__file__).parent
+_SECONDS_PER_RUN = 8
 
 
 class Lesson(Record):
@@ -45,8 +46,12 @@ class Lesson(Record):
             session = plant(bench_for(task, limits, MemoryStore()), code, store, student=first.name)
         else:
             seats = {"A": first, "B": seats["B"] if self.form == "coached" else second}
-            settings = self.settings.model_copy(update={"limits": limits})
+            # A student should hear of an endless loop within seconds.
+            brisk = limits.model_copy(update={"seconds": min(limits.seconds, _SECONDS_PER_RUN)})
+            settings = self.settings.model_copy(update={"limits": brisk})
             session, _ = open_session(task, seats, settings, store)
+        if self.settings.switch.startswith("time"):
+            acts.pause(session)  # so that the timer waits until both are there
         acts.label(session, self.title, ["lesson"])
         acts.note(session, 1, self.steps)
         return session

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 import gradio as gr
-from paircoder.discovery.reading import Reading, read_file, read_text
 
 from paircoder import Approach, InputError, PairCoderError, Settings
 from paircoder.discovery.examples import consistent
 from paircoder.discovery.opening import open_discovery
+from paircoder.discovery.reading import Reading, read_file, read_text
 from paircoder.settings import checked
 from paircoder.targets import SUFFIXES as PICTURE_SUFFIXES
 from paircoder.task import load
@@ -38,7 +38,7 @@ class DiscoverView:
             with gr.Column(min_width=300):
                 self._text = gr.Textbox(
                     label="Examples",
-                    placeholder="f(4) = [2, 2]\n12 -> [2, 2, 3]\n\nOr paste cells from a spreadsheet.",
+                    placeholder="f(4) = [2, 2]\n12 -> [2, 2, 3]\n\nOr paste spreadsheet cells.",
                     lines=8,
                     max_lines=8,
                     container=False,

@@ -5,7 +5,7 @@ import gradio as gr
 from toolchains import sandbox
 from ui.checkup import sandbox_advice
 from ui.page.access import authorize
-from ui.page.components import QUIETLY, panel
+from ui.page.components import QUIETLY, panel, script
 from ui.page.discover import DiscoverView
 from ui.page.markup import render
 from ui.page.models import ModelsView
@@ -65,6 +65,7 @@ def layout(site: Site) -> gr.Blocks:
             seats_known(discover.show_seat, None, discover.about_seat, **QUIETLY)
         for level_known in (blocks.load, consent.click(agree).success):
             level_known(show_sandbox, None, [banner, warning, consent], **QUIETLY)
-        blocks.load(models.show, None, models.fields, **QUIETLY)
+        loaded = blocks.load(models.show, None, models.fields, **QUIETLY)
+        loaded.then(None, js=script("briefs", "keep"))
     blocks.queue(default_concurrency_limit=None)
     return blocks

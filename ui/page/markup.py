@@ -46,6 +46,7 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
 )
 _templates.filters |= {"prose": prose, "score": two_places, "duration": duration}
+_templates.filters["outcome"] = lambda status: "unfinished" if status == "exhausted" else status
 _templates.globals |= {"picture_url": picture_url, "STYLES": STYLES}
 
 

@@ -25,7 +25,7 @@ class _SeatFields:
             [BUILTIN, *DEFAULT_MODELS.values(), "ollama_chat/gemma3"],
             allow_custom_value=True,
             label=f"Model for seat {name}",
-            info="Pick one, or type any name that litellm takes.",
+            info="Pick one, or type provider/model.",
         )
         self.endpoint = gr.Textbox(
             label=f"Endpoint for seat {name}",

@@ -31,7 +31,10 @@ def replay_page(session: Session) -> str:
         "stops": stops,
         "discovering": scene.state.discovery is not None,
         "frames": {
-            stop: {name: packed(html) for name, html in scene.replayed(stop).draw(regions).items()}
+            stop: {
+                name: packed(html)
+                for name, html in scene.replayed(stop).draw(regions, viewer=None).items()
+            }
             for stop in stops
         },
         "conversation": packed(scene.replayed(stops[-1]).draw(["conversation"])["conversation"]),

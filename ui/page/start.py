@@ -78,7 +78,7 @@ class StartView:
                     label="A program to start from", elem_id="code", elem_classes="slim"
                 ),
                 "tests": gr.File(
-                    label="Tests: pytest or JSON Lines", elem_id="tests", elem_classes="slim"
+                    label="Tests: pytest that imports program", elem_id="tests", elem_classes="slim"
                 ),
             }
         with gr.Row():
@@ -121,6 +121,12 @@ class StartView:
         read = self._target.upload(self.show_target, self._target, shown, **QUIETLY)
         read.then(None, js=script("drop", "reading"))
         self._preview.clear(self.show_target, None, shown, **QUIETLY)
+        self._who.input(
+            self.suggest_rules,
+            self._who,
+            [self._settings["switch"], self._settings["rounds"]],
+            **QUIETLY,
+        )
         self._files["tests"].upload(lambda: "python", None, self._toolchain, **QUIETLY)
         self._files["code"].upload(
             self.suggest_kind, self._files["code"], self._toolchain, **QUIETLY
@@ -156,6 +162,11 @@ class StartView:
             notice(" ".join(brief.notes), "note"),
             "svg" if icon else gr.skip(),
         )
+
+    def suggest_rules(self, who: str) -> tuple[str, int]:
+        """Whoever chose a seat expects to keep it, and people take smaller steps than models."""
+        people = len(_MODES[who][1])
+        return "none" if people == 1 else "err1", 20 if people else Settings().rounds
 
     def suggest_kind(self, request: gr.Request, path: str) -> Any:
         authorize(request, None, "manage")

@@ -9,11 +9,12 @@ from pydantic import ValidationError, validate_call
 from paircoder import acts
 from paircoder.evidence.verify import Bench
 from paircoder.pairing.fold import fold
+from paircoder.session import Session
 from paircoder.teaching.planting import plant
 from toolchains import InputError
 from ui.page.access import Act, authorize
 from ui.page.forms import SettingsForm
-from ui.page.site import TheSite
+from ui.page.site import Site, TheSite
 
 _NEEDS: dict[Callable[..., None], Act] = {
     acts.drive: "drive",
@@ -50,7 +51,9 @@ def act(
     if name not in _ACTS:
         raise HTTPException(404, "There is no such act.")
     function, need = _ACTS[name]
-    authorize(request, session_id, need)
+    may = authorize(request, session_id, need)
+    if name == "say" and "manage" in may:
+        _call_in_the_models(site, site.session(session_id))
     try:
         function(site.session(session_id), **arguments)
     except ValidationError as invalid:
@@ -60,6 +63,12 @@ def act(
         site.typing.pop(session_id, None)
     if name not in _QUIET:
         site.runner.wake(session_id)
+
+
+def _call_in_the_models(site: Site, session: Session) -> None:
+    """Words for built-in seats, which cannot read, go to a model that was connected since."""
+    if all(seat.builtin for seat in session.state.seats.values()):
+        acts.configure(session, seats=site.seats)
 
 
 @router.post("/resume")
@@ -107,6 +116,11 @@ def plant_fault(request: Request, site: TheSite, session_id: str, round: int) ->
     if not 1 <= round <= len(state.rounds):
         raise HTTPException(404, f"There is no round {round}.")
     bench = Bench(state.brief, site.runner.crew(session).toolchain, store, site.limits)
-    planted = plant(bench, state.rounds[round - 1].program, store)
-    acts.label(planted, f"Spot the fault: {state.title[:100]}")
+    student = state.seats[state.navigator].name if state.planted else ""
+    planted = plant(bench, state.rounds[round - 1].program, store, student=student)
+    acts.label(
+        planted,
+        state.title if state.planted else f"Spot the fault: {state.title[:100]}",
+        state.tags,
+    )
     return {"go": f"?session={planted.id}"}

@@ -1,5 +1,6 @@
 """The dialogs that open over a session."""
 
+import time
 from collections import defaultdict
 
 from fastapi import APIRouter, HTTPException, Request
@@ -41,7 +42,7 @@ def label(request: Request, site: TheSite, session_id: str) -> str:
 @router.get("/debrief")
 def show_debrief(request: Request, site: TheSite, session_id: str) -> str:
     may = authorize(request, session_id, "watch")
-    tallies = debrief(site.session(session_id).log[:])
+    tallies = debrief(site.session(session_id).log[:], time.time())
     return render("dialogs/debrief", session=session_id, tallies=tallies, may=may)
 
 

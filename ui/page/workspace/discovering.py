@@ -6,11 +6,11 @@ import zipfile
 import anyio
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
-from paircoder.discovery.reading import read_call
 
 from paircoder import File, InputError
 from paircoder.discovery.examples import key_of
 from paircoder.discovery.handing import hand_over
+from paircoder.discovery.reading import read_call
 from paircoder.discovery.running import Lab
 from paircoder.discovery.turns import arity
 from paircoder.discovery.using import applied, files_of

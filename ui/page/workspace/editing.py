@@ -60,7 +60,14 @@ def begin(
         points = review.points if review and review.verdict == "revise" else ()
         return {"round": len(state.rounds), "version": state.version, "points": points}
     chosen = state.rounds[round - 1] if round and 1 <= round <= len(state.rounds) else latest
-    program = unfinished or (chosen.program if chosen else "")
+    # When the roles swap, a partner goes on from what was being typed.
+    typing_round, typed_so_far = site.typing.get(session_id, (0, ""))
+    passed_on = (
+        typed_so_far
+        if typing_round == len(state.rounds) + 1 and state.seats[state.driver].human
+        else ""
+    )
+    program = unfinished or passed_on or (chosen.program if chosen else "")
     return {
         "program": program,
         "unfinished": bool(unfinished),

@@ -1,6 +1,7 @@
 """A pairing session in the workspace."""
 
 import functools
+import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
@@ -96,11 +97,21 @@ class PairingScene(Scene[Round]):
         names = exports.names(self.state, self.shown, self.toolchain) if self.shown else []
         return [self._download(PurePath(name)) for name in names]
 
+    def _short_title(self) -> str:
+        """Of a figure. A module keeps its name."""
+        return (
+            "-".join(re.findall(r"\w+", self.now.title.lower())[:5])
+            if self.toolchain.formats
+            else ""
+        )
+
     def _download(self, file: PurePath) -> Download:
         """Named after the target, unless a program or its tests find it by name."""
         brief = self.state.brief
         if file.name in brief.inputs:
             return Download(file.name, file.name, file.name)
         label = "Python" if file.suffix == ".py" else file.suffix[1:].upper()
-        stem = PurePath(brief.target.name).stem if brief.target else file.stem
+        stem = (
+            PurePath(brief.target.name).stem if brief.target else self._short_title() or file.stem
+        )
         return Download(file.name, label, stem + file.suffix)

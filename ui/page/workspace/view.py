@@ -27,10 +27,14 @@ def view(
     scene = scene_of(site.session(session_id), may, running, round)
     scene = scene if at is None else scene.replayed(at)
     state = scene.state
+    if scene.deadline and scene.persons_turn and not running:
+        site.runner.wake(session_id)  # after a restart, nobody is watching the timer
+    link = site.runner.links.find(request.state.visitor.token or "")
+    viewer = link.seat if link and link.seat and state.seats[link.seat].human else None
     agents = {name: seat for name, seat in state.seats.items() if not seat.human}
     others = any(_place(seat) != _place(site.seats[name]) for name, seat in agents.items())
     return {
-        "regions": scene.draw(other_model=site.seats["A"].label if others else None),
+        "regions": scene.draw(other_model=site.seats["A"].label if others else None, viewer=viewer),
         "session": session_id,
         "rounds": len(scene.programs),
         "discovering": state.discovery is not None,
@@ -42,6 +46,9 @@ def view(
         "speaks": scene.can("take part")
         and not state.planted
         and (not state.discovery or state.discovery.by_model),
+        "may": sorted(may),
+        "draws": bool(scene.toolchain.formats),
+        "coached": state.settings.coach,
         "spotting": state.planted is not None,
         "yours": _own_turn(scene, site),
         "seconds_left": scene.deadline and scene.deadline - time.time(),

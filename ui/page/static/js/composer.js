@@ -69,9 +69,9 @@ export class RoleComposer extends Composer {
   }
 
   /** Shows the form if there is work in it, and says whether there is. */
-  reveal() {
-    this.form.hidden = !this.work;
-    this.form.closest(".workspace").classList.toggle(`in-${this.name}`, Boolean(this.work));
+  reveal(allowed = true) {
+    this.form.hidden = !(this.work && allowed);
+    this.form.closest(".workspace").classList.toggle(`in-${this.name}`, !this.form.hidden);
     return Boolean(this.work);
   }
 

@@ -70,6 +70,7 @@ export class Editor extends RoleComposer {
     const scroller = this.form.querySelector(".listing");
     this.text.setSelectionRange(caret, caret);
     this.text.focus({ preventScroll: true });
+    this.form.scrollIntoView({ block: "nearest" });
     scroller.scrollTop = caret ? scroller.scrollHeight : 0;
   }
 

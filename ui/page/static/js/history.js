@@ -3,6 +3,8 @@ import { on, patch, toast } from "./dom.js";
 import { attempt } from "./frame.js";
 import { go, onArrival, parameters, view } from "./router.js";
 
+const option = (value) => new Option(value === "exhausted" ? "unfinished" : value, value);
+
 export function mount(root) {
   const [filters, list, bar, more] = [".filters", ".sessions", ".picked", "[data-more]"].map(
     (selector) => root.querySelector(selector),
@@ -26,8 +28,8 @@ export function mount(root) {
   });
 
   function offer(select, values) {
-    const offered = [...select.options].map((option) => option.value);
-    select.append(...values.filter((value) => !offered.includes(value)).map((value) => new Option(value)));
+    const offered = [...select.options].map(({ value }) => value);
+    select.append(...values.filter((value) => !offered.includes(value)).map(option));
   }
 
   function filter() {

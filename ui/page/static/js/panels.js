@@ -1,6 +1,6 @@
 // The panels of the workspace, as far as they work with no server: a replay in a file has them too.
 
-import { keepingUp, on, patch, toast } from "./dom.js";
+import { keepingUp, on, patch, showDialog, toast } from "./dom.js";
 
 /** The conversation shrinks when a form opens beneath it. */
 function keepTheEndInView(scroller) {
@@ -11,12 +11,19 @@ function keepTheEndInView(scroller) {
   }).observe(scroller);
 }
 
+function enlarge(picture) {
+  const dialog = showDialog(document.getElementById("enlarged").innerHTML);
+  dialog.ariaLabel = dialog.querySelector("h2").textContent = picture.alt;
+  dialog.querySelector("img").src = picture.src;
+}
+
 export class Panels {
   constructor(root) {
     this.root = root;
     keepTheEndInView(this.region("conversation"));
     on(root, "click", "[data-line]", (button) => this.#showLine(button.dataset.line));
     on(root, "click", "[data-copy]", () => this.#copy());
+    on(root, "click", ".side img, .difference img, .preview img", enlarge);
     on(root, "input", ".slider input", (input) => {
       input.parentElement.style.setProperty("--split", `${input.value}%`);
     });

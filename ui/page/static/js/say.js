@@ -31,11 +31,14 @@ export class Say extends Box {
     return this.act === "hint" ? { text } : { text, about: Number(parameters().get("round")) || null };
   }
 
-  offer({ speaks, discovering }) {
+  offer({ speaks, discovering, draws, coached, rounds }) {
+    const about = Number(parameters().get("round"));
+    let invitation = draws ? "Say something: “make the legend smaller”" : "Say what should change";
+    if (about && about < rounds) invitation = `Go back to round ${about}, and say what should change`;
+    if (coached) invitation = "Ask the coach";
+    if (discovering) invitation = "Give a hint: “it has to do with primes”";
     this.form.hidden = !speaks;
-    this.form.text.placeholder = discovering
-      ? "Give a hint: “it has to do with primes”"
-      : "Say something: “make the legend smaller”";
+    this.form.text.placeholder = invitation;
   }
 }
 

@@ -107,6 +107,8 @@ class Workspace {
     this.roles.review.markLine();
     this.#showTimer();
     this.#offerTurn(facts);
+    // A guest's seat has moved on to the other role. A partner's editor opens with their text.
+    for (const [role, composer] of Object.entries(this.roles)) composer.reveal(facts.may.includes(role));
     document.title = `${this.root.querySelector("h1").textContent} · PairCoder`;
     if (stillThere) this.timeline.show(facts.stops, parameters().get("at"));
     if (parameters().has("play")) {
@@ -137,10 +139,13 @@ class Workspace {
 export function mount(root) {
   const workspace = new Workspace(root);
   on(root, "click", "[data-act]", (button) => {
-    const { act, ...given } = button.dataset;
+    const { act, confirm: warning, ...given } = button.dataset;
+    if (warning && !confirm(warning)) return;
     attempt(button, () => workspace.act(act, given));
   });
   on(root, "click", "[data-edit]", (button) => attempt(button, () => workspace.edit(button.dataset.edit)));
+  on(root, "dblclick", ".lines", () => root.querySelector(":not(.in-review) > .pair [data-edit=drive]")?.click());
+  on(root, "click", ".skip", () => root.querySelector(".pair :is(.say:not([hidden]) textarea, .controls .button)")?.focus());
   document.addEventListener("visibilitychange", () => workspace.listen());
   document.addEventListener("models-closed", workspace.refresh);
   onArrival(() => workspace.arrive());
