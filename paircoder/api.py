@@ -1,14 +1,13 @@
 """Pairing, discovering and checking from Python."""
 
 import queue
-from collections.abc import Generator, Sequence
+from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import toolchains
 from paircoder import acts, background
-from paircoder.blobs import Blob
 from paircoder.discovery.events import Approach
 from paircoder.discovery.examples import Example
 from paircoder.discovery.opening import open_discovery
@@ -91,7 +90,7 @@ def pair(
 
 
 def discover(
-    examples: Source | Sequence[Example] = (),
+    examples: Source | list[Example] | tuple[Example, ...] = (),
     *,
     model: str | None = None,
     api_base: str | None = None,
@@ -112,17 +111,17 @@ def discover(
     )
     if api_key:
         keys.add(seat, api_key)
-    pictures: dict[Blob, bytes] = {}
-    if isinstance(examples, str) or not isinstance(examples, Sequence):
+    if isinstance(examples, list | tuple):
+        reading = Reading(tuple(examples), function=None, columns=(), notes=(), files={})
+    else:
         reading = read_examples(examples, settings.limits, output)
-        examples, pictures = reading.examples, reading.files
     session = open_discovery(
-        examples,
+        reading.examples,
         keys.prefer_typed(seat),
         approach or Approach(),
         settings,
         store or MemoryStore(),
-        pictures=pictures,
+        pictures=reading.files,
         black_box=black_box,
         hold_out=hold_out,
         hint=hint,

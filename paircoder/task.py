@@ -87,7 +87,7 @@ class Brief(Record):
 
 def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Brief, Toolchain]:
     """Read and check every file. `default` is the toolchain when nothing else decides."""
-    prompt = task.prompt.strip().replace("\r\n", "\n").encode(errors="replace").decode()
+    prompt = read_prompt(task.prompt)
     if not (prompt or task.target or task.code or task.tests):
         raise InputError("Give a picture to match, or say in a sentence what to make.")
     code = load(task.code, limits, "program") if task.code else None
@@ -116,7 +116,7 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
 def read_prompt(text: str) -> str:
     if len(text) > LONGEST_PROMPT:
         raise InputError(f"The prompt is over the limit of {LONGEST_PROMPT:,} characters.")
-    return text.strip().encode(errors="replace").decode()
+    return text.strip().replace("\r\n", "\n").encode(errors="replace").decode()
 
 
 def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:

@@ -54,7 +54,7 @@ def test_more_hints_on_one_program_are_not_more_faults():
     assert (student.hints_used, coach.faults_caught) == (2, 1)
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@SUM(A1)", "\t=1", " =1"])
+@pytest.mark.parametrize("name", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", "\t=1", " =1"])
 def test_no_cell_is_a_formula(name):
     session = opened(seats=PEOPLE | {"A": SeatSpec(model="human", name=name)})
     acts.label(session, '=Zoë, "one"')

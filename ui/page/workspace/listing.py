@@ -52,4 +52,4 @@ def changes(before: str, after: str, language: str) -> list[list[Line]]:
 
 
 def _lines(text: str) -> list[str]:
-    return text.removesuffix("\n").split("\n")
+    return text.removesuffix("\n").split("\n") if text else []

@@ -28,7 +28,7 @@ export function arrive() {
   document.body.dataset.view = view();
   if (view() !== "workspace") document.title = "PairCoder";
   for (const link of document.querySelectorAll("#header [data-view]")) {
-    link.ariaCurrent = link.dataset.view.includes(view()) ? "page" : null;
+    link.ariaCurrent = link.dataset.view === view() ? "page" : null;
   }
   listeners.forEach((listener) => listener());
 }
