@@ -225,7 +225,7 @@ def _dicts(values: Sequence[dict[Any, Any]], random: Random) -> Maker:
 def _texts(values: Sequence[str], random: Random) -> Maker:
     for spelling in _MOMENTS:
         if moments := _moments(values, spelling):
-            return lambda: _near(random.choice(moments), random).strftime(spelling)  # noqa: B023
+            return lambda: _near(random.choice(moments), random).strftime(spelling)
     alphabet = set("".join(values))
     few_signs = len(alphabet) <= 7 and sum(map(len, values)) >= 3 * len(alphabet)
     if few_signs and max(map(len, values)) > 1 and len(set(values)) * 2 > len(values):
