@@ -41,7 +41,7 @@ def read_target(name: str, content: bytes, limits: Limits) -> LoadedTarget:
     limits.check_size(name, len(content), "picture")
     notes: tuple[str, ...] = ()
     try:
-        image = _open_raster(content)
+        image = open_raster(content)
     except Image.DecompressionBombError:  # Pillow's GIF and WebP readers keep a limit of their own
         raise InputError(
             f"{name} has too many megapixels to be read. Use a smaller one, of at most "
@@ -69,7 +69,7 @@ def read_target(name: str, content: bytes, limits: Limits) -> LoadedTarget:
     return LoadedTarget(image, longest / max(image.size), notes)
 
 
-def _open_raster(content: bytes) -> Image.Image | None:
+def open_raster(content: bytes) -> Image.Image | None:
     """Reads only the header. `Image.open` would apply Pillow's pixel limit in place of ours."""
     for reader in _READERS:
         with contextlib.suppress(OSError, SyntaxError, ValueError):

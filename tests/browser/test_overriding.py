@@ -14,7 +14,7 @@ from tests.browser.driving import (
     visit,
 )
 from tests.browser.samples import accepted_in_two_rounds, begin, drawing, drawn
-from tests.endpoint import ACCEPT, Reply, revise
+from tests.endpoint import ACCEPT, MODEL, Reply, revise
 
 
 def test_pause_finishes_the_turn_then_step_resume_and_more_rounds(model, page):
@@ -198,3 +198,30 @@ def test_of_two_tabs_the_first_wins_and_the_second_keeps_its_text(model, page, n
     expect(editor(other)).to_have_value(drawing("blue"))
     press(other, "Submit")
     expect_said(page, "The Navigator accepted round 4.")
+
+
+def test_words_for_a_traced_picture_go_to_a_model_connected_since(endpoint, page):
+    page.get_by_role("button", name="Fox").click()
+    expect_status(page, "accepted")
+    say(page, "Make it blue")
+    expect(page.locator("#toasts")).to_contain_text("cannot read")
+    page.locator("#seats-button button").click()
+    page.get_by_label("Model for seat A").fill(MODEL)
+    page.get_by_label("Endpoint for seat A").fill(endpoint.url)
+    press(page, "Save")
+    endpoint.script(drawn("blue"), ACCEPT)
+    press(page, "Send")
+    expect_said(page, "The Navigator accepted round 2.")
+
+
+def test_an_edit_on_a_tablet_is_beside_its_render_and_hides_stale_downloads(model, new_page, site):
+    page = new_page(viewport={"width": 820, "height": 1180})
+    visit(page, site)
+    accepted_in_two_rounds(model, page)
+    page.get_by_alt_text("Render", exact=True).click()
+    expect(page.get_by_role("dialog", name="Render")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.locator(".lines .line").first.dblclick()
+    expect(editor(page)).to_be_in_viewport()
+    expect(page.get_by_alt_text("The render of your edit")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("link", name="SVG", exact=True)).to_be_hidden()

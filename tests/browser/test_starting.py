@@ -56,6 +56,8 @@ def test_bad_input_is_explained_and_loses_nothing(page):
     page.set_input_files("#drop input[type=file]", damaged)
     expect(page.get_by_role("alert")).to_contain_text("cut.png cannot be read")
     expect(page.get_by_label("What to make")).to_have_value("A red circle")
+    page.reload()
+    expect(page.get_by_label("What to make")).to_have_value("A red circle")
 
 
 def test_options_and_a_data_file_reach_the_session(model, page):

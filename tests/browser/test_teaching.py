@@ -64,7 +64,7 @@ def test_a_student_drives_and_the_coach_is_held_to_hints(model, page):
 
 
 def test_spot_the_fault_with_no_model(page, home):
-    planted = Runner(home).open(begin_lesson(page, "Spot the fault")).state.planted
+    planted = Runner(home).open(begin_lesson(page, "Spot the fault", "Student")).state.planted
     for line in (1, planted.line):
         expect(page.get_by_label("Line", exact=True)).to_have_value("")
         page.locator(f".lines .line[data-number='{line}']").click()
@@ -73,6 +73,8 @@ def test_spot_the_fault_with_no_model(page, home):
     expect_status(page, "caught")
     press(page, "Another fault")
     expect_status(page, "waiting")
+    expect(region(page, "seats")).to_contain_text("Student")
+    expect(region(page, "title")).to_contain_text("lesson")
 
 
 @pytest.mark.parametrize("name", shelf().recordings)
@@ -116,6 +118,8 @@ def test_two_people_pair_through_links_while_a_third_watches(teacher, new_page):
     first, second, watcher = pages = [new_page() for _ in range(3)]
     for page, link in zip(pages, share(teacher, "drive", "review", "watch"), strict=True):
         page.goto(link)
+    expect(region(first, "seats")).to_contain_text("First (you)")
+    press(teacher, "Start the timer")
     expect(first.get_by_role("timer")).to_contain_text(":")
     second.get_by_label("Point", exact=True).fill("Add the sea.")
     press(second, "Ask for changes")
@@ -155,7 +159,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
         values = {"number": 1, "name": "say", "role": "review", "digest": "0" * 64}
         values |= {"session_id": session, "token": "x", "suffix": "zip"}
         query = dict.fromkeys(["session", "left", "right"], session)
-        query |= {"position": 1, "round": 1, "role": "watch"}
+        query |= {"position": 1, "round": 1, "role": "watch", "number": 1, "name": "x"}
         body = dict.fromkeys(["every", "rounds", "dollars", "tokens", "seconds", "prompt"], "1")
         body |= {"policy": "none", "approval": False, "coach": False, "program": "x"}
         routes = [
@@ -169,7 +173,8 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
                     yield route.path.removeprefix("/sessions/{session_id}")
 
     looking = {"/view", "/follow", "/compare", "/dialogs/turn", "/dialogs/debrief"}
-    assert set(reachable(watch, own)) == {*looking, "/pictures/{digest}", "/rounds/{number}/{name}"}
+    files = {"/pictures/{digest}", "/rounds/{number}/{name}", "/candidates/{number}/{name}"}
+    assert set(reachable(watch, own)) == looking | files
     assert set(reachable(watch, other)) == set(reachable(drive, other)) == set()
     for act in ("drive", "review", "stop", "choose", "release"):
         assert httpx.post(f"{watch}api/sessions/{own}/acts/{act}", json={}).status_code == 403

@@ -48,7 +48,7 @@ def _as_png(name: str, content: bytes, limits: Limits) -> bytes:
     from PIL import Image, ImageOps
 
     # Not `read_target`, which shrinks a picture, converts its colours and refuses a blank one.
-    from paircoder.targets import _open_raster
+    from paircoder.targets import open_raster
 
     limits.check_size(name, len(content), "picture")
     too_large = InputError(
@@ -56,7 +56,7 @@ def _as_png(name: str, content: bytes, limits: Limits) -> bytes:
         "Use a smaller one, or raise picture_megapixels in the settings."
     )
     try:
-        image = _open_raster(content)
+        image = open_raster(content)
     except Image.DecompressionBombError:
         raise too_large from None
     if image is None:
