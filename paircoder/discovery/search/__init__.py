@@ -21,7 +21,7 @@ from paircoder.discovery.search.arguments import names_for
 from paircoder.discovery.search.bank import Budget
 from paircoder.discovery.search.evidence import affordable
 from paircoder.discovery.search.running import OutOfTime
-from paircoder.discovery.search.schemas import Schemas
+from paircoder.discovery.search.schemas import schemas
 from paircoder.discovery.search.terms import FAULTS, Case, constant, size_of
 
 __all__ = ["search"]
@@ -92,7 +92,8 @@ def _refine(answers: Answers, sample: list[Case]) -> None:
         answers.restart(sample)
         answers.budget.room = room
         try:
-            return _race(answers, sample)
+            _race(answers, sample)
+            return answers.vary()
         except Counterexample as counterexample:
             sample = [*sample, counterexample.case]
 
@@ -104,7 +105,7 @@ def _race(answers: Answers, sample: list[Case]) -> None:
         answers.offer(constant(sample[0][1], len(sample)))
     if not answers.names:
         return
-    racers = Schemas(sample, answers.names, budget, answers.offer).racers()
+    racers = schemas(sample, answers.names, budget, answers.offer)
     queue = [(0.0, place, share, work) for place, (share, work) in enumerate(racers)]
     done, enough, best = 0, math.inf, math.inf
     while queue and done < enough:

@@ -23,7 +23,7 @@ from paircoder.discovery.search.terms import (
     leaf,
     spell,
 )
-from paircoder.discovery.search.text_operators import dates_in, text_operators
+from paircoder.discovery.search.text_operators import dates_in, numbers_in, text_operators
 from paircoder.discovery.search.writing import Block
 
 _NOUNS = {NUMBER: "n", TRUTH: "flag", TEXT: "text", DICT: "record"}
@@ -52,7 +52,9 @@ def leaves_of(name: str, column: Column, letters: str = "abcdegh") -> list[Term]
     if all(isinstance(value, tuple) for value in column):
         whole = leaf(listed(column), 1, f"list({name})")
     leaves = [whole, *_unpacked(name, column, letters), *_fields(whole)]
-    return leaves + [date for term in leaves if term.kind == TEXT for date in dates_in(term)]
+    for text in [term for term in leaves if term.kind == TEXT]:
+        leaves += list(dates_in(text)) or numbers_in(text)
+    return leaves
 
 
 def constants(rows: int) -> list[Term]:

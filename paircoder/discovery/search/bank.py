@@ -25,7 +25,7 @@ from paircoder.discovery.search.terms import (
 Work = Iterator[int]
 """A piece of the search, which pauses often and says how much it did. Ten million is a second."""
 
-_PAUSE = 20_000
+_PAUSE, _MOST_TWINS = 20_000, 4
 _FLAT = {NUMBER, TRUTH, TEXT, DATE}
 _LIGHT = {NUMBER, TRUTH}
 
@@ -53,8 +53,6 @@ class Bank:
         self.level = 0
         self.levels: defaultdict[tuple[str, int], list[Term]] = defaultdict(list)
         self.known: defaultdict[str, dict[Hashable, Term]] = defaultdict(dict)
-        self.useful: set[Term] = set()
-        """Terms in an answer. Their look-alikes are reported too, since those make rivals."""
         self._fresh: list[Term] = []
         self._heft = max(size_of(term.values) for term in leaves)
         for term in sorted(leaves, key=lambda term: term.cost):
@@ -65,8 +63,8 @@ class Bank:
         key = _key(term.kind, term.values)
         earlier = None if term.fixed else self.known[term.kind].get(key)
         if earlier is not None and earlier.cost <= term.cost:
-            if earlier in self.useful:
-                self._fresh.append(term)
+            if len(earlier.twins) < _MOST_TWINS and term.cost <= earlier.cost + 2:
+                earlier.twins += (term,)
             return False
         self._keep(key, term)
         return True
@@ -125,8 +123,10 @@ class Bank:
         earlier = self.known[kind].get(key)
         if earlier is None or earlier.cost > self.level:
             self._keep(key, Term(values, kind, self.level, operator.template, parts))
-        elif earlier in self.useful and earlier not in parts:
-            self._fresh.append(Term(values, kind, self.level, operator.template, parts))
+        elif self.level <= min(earlier.cost + 2, 7) and len(earlier.twins) < _MOST_TWINS:
+            if all(part.values != values for part in parts):
+                twin = Term(earlier.values, kind, self.level, operator.template, parts)
+                earlier.twins += (twin,)
 
     def _keep(self, key: Hashable, term: Term) -> None:
         self._fresh.append(term)

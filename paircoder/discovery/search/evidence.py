@@ -9,10 +9,10 @@ from typing import Any
 from paircoder.discovery.search.arguments import atoms
 from paircoder.discovery.search.terms import Case
 
-BITS_PER_COST = 2
-BENEFIT_OF_DOUBT = 6
+BITS_PER_COST = 2.5
+BENEFIT_OF_DOUBT = 7
 """Bits. People's rules are far more often short than a uniform choice of programs would be."""
-_MOST_CASES, _MOST_ATOMS = 200, 200
+_MOST_CASES, _MOST_ATOMS, _PLENTY = 2000, 100, 400
 
 
 def affordable(cases: Sequence[Case]) -> int:
@@ -26,11 +26,13 @@ def information(cases: Sequence[Case]) -> float:
     bits, total = 0.0, 0
     for arguments, output in cases[:: len(cases) // _MOST_CASES + 1]:
         given = [_identity(atom) for atom in islice(atoms(arguments), _MOST_ATOMS)]
+        if bits > _PLENTY:
+            break
         if isinstance(output, list | tuple | set | dict):
-            bits += 1
+            bits += 0.5
         for atom in islice(atoms(output), _MOST_ATOMS):
             key = _identity(atom)
-            afresh = 2 ** -min(_bits(atom), 900)
+            afresh = 2 ** -min(_bits(atom, given), 900)
             if key in given and not isinstance(atom, str):
                 afresh = max(afresh, given.count(key) / len(given) / 4)
             bits -= math.log2((seen[key] + 2 * afresh) / (total + 2))
@@ -43,9 +45,21 @@ def _identity(atom: Any) -> Any:
     return atom if isinstance(atom, int | float | str) else type(atom)
 
 
-def _bits(atom: Any) -> float:
+def _text_bits(text: str, given: str) -> float:
+    """A stretch that is copied from the input tells no more than where it starts and ends."""
+    bits, at = 2, 0
+    while at < len(text):
+        end = at + 1
+        while end < len(text) and text[at : end + 1] in given:
+            end += 1
+        bits, at = bits + (6 if end == at + 1 else 11), end
+    return bits
+
+
+def _bits(atom: Any, given: Sequence[Any]) -> float:
     if isinstance(atom, str):
-        return 2 + 3 * len(atom)
+        texts = [each[:500] for each in given if isinstance(each, str)]
+        return _text_bits(atom[:200], "\n".join(texts))
     if isinstance(atom, float):
         return 2 + 3.3 * min(len(repr(atom).strip("-0.").replace(".", "")), 8)
     if isinstance(atom, int) and not isinstance(atom, bool):

@@ -96,11 +96,25 @@ class Scaled(Goal):
                 self.answer(*formula, term)
 
     def _remainder(self, term: Term) -> None:
-        x, y = term.values, self.target
-        if self.whole and y[self.low] >= 0:
-            modulus = math.gcd(x[0] - y[0], x[-1] - y[-1], x[self.high] - y[self.high])
-            if modulus > y[self.high] and (modulus := math.gcd(*map(sub, x, y))) > y[self.high]:
-                self.answer(f"{{0}} % {modulus}", 1 + cost_of(modulus), term)
+        x, y, least, most = term.values, self.target, self.target[self.low], self.target[self.high]
+        if not self.whole or least < 0:
+            return
+        gap = x[0] - y[0]
+        hint = math.gcd(x[-1] - y[-1] - gap, x[self.high] - most - gap, x[self.low] - least - gap)
+        if 0 < hint <= most - least:
+            return
+        period = math.gcd(*(a - b - gap for a, b in zip(x, y, strict=True)))
+        if (modulus := math.gcd(period, gap)) > most:
+            self.answer(f"{{0}} % {modulus}", 1 + cost_of(modulus), term)
+            return
+        # Clocks, calendars and alphabets wrap round from somewhere other than zero.
+        for start in (0, 1, ord("A"), ord("a")) if period > 1 else ():
+            if start <= least and most < start + period:
+                shift = (-gap - start) % period
+                shift -= period if shift > period / 2 else 0
+                top = f"({{0}} {'+-'[shift < 0]} {abs(shift)})" if shift else "{0}"
+                extra = 2 + cost_of(period) + cost_of(shift) + 2 * bool(start)
+                self.answer(f"{top} % {period}" + (f" + {start}" if start else ""), extra, term)
 
     def _quotient(self, term: Term) -> None:
         x, y = term.values, self.target
@@ -146,10 +160,10 @@ class Linear(Goal):
     """A weighted sum of a few cheap terms, with the weights solved for."""
 
     def review(self) -> Work:
-        if self.bank.level not in (2, 4):
+        if self.bank.level not in (1, 2, 3, 4):
             return
         terms = [term for term in self.bank.cheapest(NUMBER, self.bank.level) if not term.fixed]
-        pools = {2: 10, 3: 8, 4: 6} if self.bank.level == 2 else {2: 30, 3: 12}
+        pools = {2: 10, 3: 8, 4: 6} if self.bank.level < 4 else {2: 30, 3: 12}
         for count, pool in pools.items():
             for chosen in combinations(terms[:pool], count) if self.rows > count + 1 else ():
                 with suppress(*FAULTS):
@@ -171,7 +185,9 @@ def linear(weights: Sequence[float], terms: Sequence[Term], goal: Goal) -> tuple
             rows = zip(*(term.values for term in terms), (1,) * goal.rows, strict=True)
             sums = (sum(map(mul, tidy, row)) for row in rows)
             if goal.matches(tuple(s if divisor == 1 else s / divisor for s in sums)):
-                return _sum_template(tidy, divisor, "//" if whole else "/")
+                inexact = whole and any(type(v) is float for term in terms for v in term.values)
+                template, cost = _sum_template(tidy, divisor, "//" if whole > inexact else "/")
+                return f"round({template})" if inexact else template, cost
     return None
 
 

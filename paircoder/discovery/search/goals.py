@@ -10,6 +10,7 @@ from paircoder.discovery.search.deciding import Bands, Tests
 from paircoder.discovery.search.fitting import Halves, Linear, Scaled
 from paircoder.discovery.search.joining import Joining
 from paircoder.discovery.search.matching import Branches, Exact, Goal
+from paircoder.discovery.search.narrowing import Narrowing
 from paircoder.discovery.search.terms import (
     NUMBER,
     TEXT,
@@ -77,6 +78,14 @@ def _label_goals(target: Column, bank: Bank, found: Found) -> list[Goal]:
 def _text_goals(target: Column, bank: Bank, found: Found) -> Iterator[Goal]:
     """A number inside the outputs is a goal of its own, and once reached is a piece of them."""
     yield (joining := Joining(target, bank, found))
+    if set(map(len, target)) == {1} and len(set(target)) > 3:
+        yield Scaled(tuple(map(ord, target)), bank, wrapping(found, "chr({0})", 1, target))
+    else:
+        yield Narrowing(target, bank, found)
+    for mark in joining.marks:
+        runs = tuple(mark * text.count(mark) for text in target)
+        repeat = wrapping(joining.offer, f"{spell(mark)} * {{0}}", 1, runs)
+        yield Scaled(tuple(map(len, runs)), bank, repeat)
     numbers = [re.findall(r"\d{1,15}(?:,\d\d\d)*(?:\.\d+)?", text) for text in target]
     if len(set(map(len, numbers))) == 1 and len(numbers[0]) <= 3 and len(target) > 2:
         for written in zip(*numbers, strict=True):

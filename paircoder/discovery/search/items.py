@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import accumulate, chain, combinations, compress, pairwise
 from typing import Any
 
 from paircoder.discovery.search.arguments import constants, leaves_of
-from paircoder.discovery.search.operators import compiled
+from paircoder.discovery.search.operators import applied, compiled
 from paircoder.discovery.search.terms import (
     DICT,
     FAULTS,
@@ -45,6 +45,7 @@ _SOURCES = {
     TEXT: [("{0}.split()", "word", 0), ("{0}", "char", 1), ("dict.fromkeys({0}.split())", "", 3)],
     NUMBER: [
         ("range(1, {0} + 1)", "i", 1),
+        ("range(1, {0})", "i", 2),
         ("range({0})", "i", 1),
         ("[int(digit) for digit in str({0})]", "x", 1),
     ],
@@ -74,7 +75,11 @@ class Items:
 
     @cached_property
     def own(self) -> list[Term]:
-        return leaves_of(self.name, self.column, "xyzu")
+        leaves = leaves_of(self.name, self.column, "xyzu")
+        if len(leaves) == 1 and leaves[0].kind in LISTS:
+            shortest = min(3, *map(len, self.column))
+            leaves += [applied(f"{{0}}[{place}]", 0, leaves[0]) for place in range(shortest)]
+        return leaves
 
     @cached_property
     def leaves(self) -> list[Term]:
@@ -96,6 +101,11 @@ class Items:
         return Items(
             self.source, self.name, self.cost + condition.cost, groups, self.outer, condition
         )
+
+    def backwards(self) -> "Items":
+        groups = [group[::-1] for group in self.groups]
+        template = "{0}[::-1]" if self.source.form == "{0}" else "list({0})[::-1]"
+        return replace(self, source=built(template, 0, groups, self.source), groups=groups)
 
     def collect(self, value: Term, around: str, outer: Block, key: Term | None = None) -> str:
         """The values, passed to `around`: by a comprehension, unless statements are needed."""
@@ -130,6 +140,7 @@ class Items:
     def header(self, body: Block, codes: Sequence[str]) -> str:
         """Binds only what the body uses, and unpacks the item there if it can."""
         target, source = self.name, body.outer.code(self.source)
+        body.taken.difference_update(body.unpacked.get(self.name, {}).values())
         if self.name in body.unpacked and not mentions(self.name, [*body.lines[1:], *codes]):
             target = body.lines.pop(0).rpartition(" = ")[0]
         elif not mentions(self.name, [*body.lines, *codes]):

@@ -11,7 +11,7 @@ from operator import contains
 from typing import NamedTuple
 
 from paircoder.discovery.search.bank import Bank, Work
-from paircoder.discovery.search.matching import Goal, keep_cheaper
+from paircoder.discovery.search.matching import BRANCH_COST, Goal, keep_cheaper
 from paircoder.discovery.search.operators import applied
 from paircoder.discovery.search.terms import (
     DATE,
@@ -91,7 +91,7 @@ class Joining(Goal):
         for holds, condition in conditions[: self.MOST_CONDITIONS]:
             if 1 < holds.bit_count() < self.rows - 1 and (then := self._spelling(holds)):
                 if otherwise := self._spelling(self.everything ^ holds):
-                    self.answer("{1} if {0} else {2}", 1, condition, then, otherwise)
+                    self.answer("{1} if {0} else {2}", BRANCH_COST, condition, then, otherwise)
                 yield 20_000
 
     def _layouts(self, kind: str) -> dict[str, int]:

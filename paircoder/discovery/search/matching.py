@@ -19,6 +19,8 @@ from paircoder.discovery.search.terms import (
     mask_of,
 )
 
+BRANCH_COST = 2
+
 
 class Goal:
     effort = 8
@@ -42,7 +44,6 @@ class Goal:
     def answer(self, template: str, extra: int, *parts: Term) -> None:
         cost = extra + sum(part.cost for part in parts)
         if cost <= self.bank.budget.ceiling:
-            self.bank.useful.update(parts)
             self.found(Term(self.target, self.kind, cost, template, parts))
 
     def matches(self, values: Column) -> bool:
@@ -57,7 +58,6 @@ class Exact(Goal):
             values = term.values
             near = term.kind == self.kind if loose else values[0] == first and values[-1] == last
             if near and not term.fixed and self.matches(values):
-                self.bank.useful.add(term)
                 self.found(term)
 
 
@@ -95,7 +95,7 @@ class Branches(Goal):
         for number, (rows, condition, branch) in enumerate(sorted(steps, key=_price)):
             rest = self._cover(self.everything & ~rows, branches, 2 if number < 3 else 0)
             if rest is not None:
-                self.answer("{1} if {0} else {2}", 1, condition, branch, rest)
+                self.answer("{1} if {0} else {2}", BRANCH_COST, condition, branch, rest)
             yield 4 * len(branches) * len(self.conditions) if number < 3 else len(branches)
 
     def _suits(self, kind: str) -> bool:
@@ -128,7 +128,7 @@ class Branches(Goal):
         rest = self._cover(rows & ~step[0], branches, depth - 1) if step else None
         if step is None or rest is None:
             return None
-        return built("{1} if {0} else {2}", 2, self.target, step[1], step[2], rest)
+        return built("{1} if {0} else {2}", BRANCH_COST, self.target, step[1], step[2], rest)
 
 
 def keep_cheaper(terms: dict[int, Term], mask: int, term: Term) -> None:

@@ -193,6 +193,12 @@ COLLECTIONS: Grammar = {
     "dict dict -> dict": {"{0} | {1}": 2},
     "other -> ?": {"len({0})": 1, "sorted({0})": 1, "str({0})": 1, "{0} is None": 1, "{0} or 0": 2},
 }
+PLAIN = {
+    *("{0} + {1}", "{0} - {1}", "{0} * {1}", "{0} / {1}", "{0} // {1}", "{0} % {1}", "{0} ** 2"),
+    *("abs({0})", "max({0}, {1})", "min({0}, {1})", "math.sqrt({0})", "{0} == {1}", "{0} < {1}"),
+    "({0} > 0) - ({0} < 0)",
+}
+"""The templates of school arithmetic."""
 
 
 def operators_of(grammar: Grammar) -> list[Operator]:

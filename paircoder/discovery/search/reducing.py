@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import compress
 
@@ -25,14 +26,17 @@ _OF_TRUTHS: tuple[tuple[str, Function, int], ...] = (
     ("all({0})", all, 1),
     ("any({0})", any, 1),
 )
-_SHARED_COST, _MOST_FILTERS = 5, 400
+_SHARED_COST, _MOST_FILTERS, _MOST_THOROUGH = 5, 400, 1500
 
 
 class Reducing(Goal):
     def __init__(self, items: Items, target: Column, whole: Bank, found: Found) -> None:
         super().__init__(target, whole, found)
         self.items = items
-        self.effort = 150 + 2 * len(items.column)
+        self.seen = 0
+        self.witnesses = sorted(
+            zip(items.slices, target, strict=True), key=lambda each: (not each[1], -each[0].stop)
+        )[:3]
         self.goals = goals_for(target, whole, found)
         self.costs: dict[tuple[str, Column], int] = {}
         self.filters = 0
@@ -42,8 +46,11 @@ class Reducing(Goal):
     def inspect(self, terms: list[Term]) -> None:
         news = []
         for term in terms:
+            self.seen += term.kind in (NUMBER, TRUTH)
+            if term.fixed or (self.seen > _MOST_THOROUGH and not self._promising(term)):
+                continue
             self.bank.budget.check()
-            for result in self._results(term) if not term.fixed else ():
+            for result in self._results(term):
                 key = (result.kind, result.values)
                 if result.kind in (NUMBER, TRUTH):
                     if self.costs.get(key, 99) <= result.cost and result.values != self.target:
@@ -55,16 +62,28 @@ class Reducing(Goal):
                 if result.cost <= _SHARED_COST:
                     self.bank.add(result)
         show(news, self.goals)
+        self.effort = 200 + 4 * len(self.items.column) if self.seen < _MOST_THOROUGH else 30
 
     def review(self) -> Work:
         for goal in self.goals:
             yield from goal.review()
 
+    def _promising(self, term: Term) -> bool:
+        """Whether a plain reduction gives a few of the outputs as they are."""
+        if term.kind not in (NUMBER, TRUTH):
+            return False
+        for at, output in self.witnesses:
+            if group := term.values[at]:
+                with suppress(OverflowError):
+                    if output not in (sum(group), max(group), min(group), group[-1]):
+                        return False
+        return True
+
     def _results(self, term: Term) -> Iterator[Term]:
         if term.kind not in (NUMBER, TRUTH):
             return
         groups = [term.values[at] for at in self.items.slices]
-        cost = self.items.cost + term.cost
+        cost = self.items.cost + term.cost + (term.form == self.items.name)
         for around, run, extra in _OF_NUMBERS if term.kind == NUMBER else _OF_TRUTHS:
             if run is not math.prod or (term.cost < 5 and len(term.values) < 400):
                 yield from self._reduced(self.items, term, groups, around, run, cost + extra)

@@ -26,9 +26,9 @@ _ROUND_NUMBERS = (12, 16, 20, 24, 50, 60, 100, 1000, 0.5)
 
 
 class Term:
-    """A unit of cost is about two bits of description."""
+    """A unit of cost is two or three bits of description."""
 
-    __slots__ = ("cost", "fixed", "form", "kind", "parts", "values")
+    __slots__ = ("cost", "fixed", "form", "kind", "parts", "twins", "values")
 
     def __init__(
         self, values: Column, kind: str, cost: int, form: Form, parts: tuple["Term", ...] = ()
@@ -39,6 +39,8 @@ class Term:
         self.form = form
         self.parts = parts
         self.fixed = False
+        self.twins: tuple[Term, ...] = ()
+        """Other expressions with the same values, from which rival programs are made."""
 
 
 Found = Callable[[Term], None]

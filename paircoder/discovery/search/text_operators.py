@@ -65,6 +65,7 @@ _TEXT: Grammar = {
     "text text -> text": {"{0} or {1}": 4, '{0}.replace({1}, "")': 4},
     "text number -> text": {"{0}[:{1}]": 3, "{0}[{1}:]": 3, "{0}[{1}]": 3, "{0} * {1}": 3},
     "texts -> text": {
+        "{0}[1]": 1,
         '"".join({0})': 1,
         '" ".join({0})': 1,
         '"".join(w[0] for w in {0})': 2,
@@ -135,7 +136,7 @@ def text_operators(inputs: Sequence[str], outputs: Sequence[str]) -> list[Operat
         "numbers -> text": number_joins,
         "number -> text": fills,
     }
-    return operators_of(_TEXT) + operators_of(fitted)
+    return operators_of(fitted) + operators_of(_TEXT)
 
 
 def dates_in(text: Term) -> Iterator[Term]:
@@ -148,6 +149,17 @@ def dates_in(text: Term) -> Iterator[Term]:
     for layout in layouts:
         with suppress(*FAULTS):
             yield applied(f'datetime.strptime({{0}}, "{layout}")', 0, text)
+
+
+def numbers_in(text: Term) -> Iterator[Term]:
+    """The numbers written among other things, if every row has the same few."""
+    if all(len(value) < 200 and not value.isdigit() for value in text.values):
+        decimal = any(re.search("[0-9][.][0-9]", value) for value in text.values)
+        parse, pattern = ("float", "[0-9]+(?:[.][0-9]+)?") if decimal else ("int", "[0-9]+")
+        found = applied(f're.findall("{pattern}", {{0}})', 0, text)
+        counts = set(map(len, found.values))
+        for place in range(min(counts) if len(counts) == 1 and min(counts) <= 4 else 0):
+            yield applied(f"{parse}({{0}}[{place}])", 2, found)
 
 
 def _slices(longest: int) -> dict[str, int]:

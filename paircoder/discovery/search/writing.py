@@ -9,7 +9,12 @@ from paircoder.discovery.search.terms import DATE, NUMBERS, TEXT, TEXTS, Term
 
 SLOT = re.compile(r"\{(\d)\}")
 _NOUNS = {DATE: "date", TEXTS: "parts", TEXT: "part", NUMBERS: "values"}
-_NEEDLESS_LIST = re.compile(r"(\b(?:max|min|sum|len|sorted|set|prod|zip)\(\*?| in )list\((\w+)\)")
+_SIMPLER = {
+    r"(\b(?:max|min|sum|len|sorted|set|prod|zip|pairwise)\(\*?| in )list\((\w+)\)": r"\1\2",
+    r"\blist\((\w+)\)(\[-?\d\])": r"\1\2",
+    r"\b(max|min|sum|prod|sorted|set)\(\[([^\[\]]* for [^\[\]]*)\]\)": r"\1(\2)",
+    r"for _ in range\(1, (\w+) \+ 1\)": r"for _ in range(\1)",
+}
 _IMPORTS = {
     r"\bmath\.": "import math",
     r"\bre\.": "import re",
@@ -30,6 +35,9 @@ class Block:
     def __init__(self, outer: "Block | None" = None, taken: Iterable[str] = ()) -> None:
         self.outer: Block = outer or self
         self.taken: set[str] = outer.taken if outer else set(taken)
+        self.swaps: dict[Term, Term] = outer.swaps if outer else {}
+        self.terms: list[Term] = outer.terms if outer else []
+        """All that were written, here or in any loop."""
         self.lines: list[str] = []
         self.before: list[str] = []
         """For a loop: what goes ahead of it."""
@@ -43,12 +51,14 @@ class Block:
         return self.code(term)
 
     def code(self, term: Term) -> str:
+        term = self.swaps.get(term, term)
         if term not in self._written:
+            self.terms.append(term)
             if callable(term.form):
                 code = term.form(self)
             else:
                 code = fill(term.form, [self.code(part) for part in term.parts])
-            if self._uses[term] > 1 and len(code) > 12 and not code.isidentifier():
+            if self._uses[term] > 1 and len(code) > 11 and not code.isidentifier():
                 code = self.define(_NOUNS.get(term.kind, "value"), code)
             self._written[term] = code
         return self._written[term]
@@ -56,7 +66,7 @@ class Block:
     def named(self, term: Term, noun: str) -> str:
         code = self.code(term)
         if not code.isidentifier():
-            code = self._written[term] = self.define(noun, code)
+            code = self._written[self.swaps.get(term, term)] = self.define(noun, code)
         return code
 
     def define(self, noun: str, code: str) -> str:
@@ -73,6 +83,7 @@ class Block:
         return name
 
     def _count(self, term: Term) -> None:
+        term = self.swaps.get(term, term)
         self._uses[term] += 1
         if self._uses[term] == 1:
             for place, part in enumerate(term.parts):
@@ -106,15 +117,20 @@ def mentions(name: str, lines: Iterable[str]) -> bool:
     return any(re.search(rf"(?<![\w.]){name}\b", line) for line in lines)
 
 
-def program(names: Sequence[str], term: Term, opening: Sequence[str] = ()) -> str:
+def program(
+    names: Sequence[str], term: Term, swaps: dict[Term, Term], opening: Sequence[str] = ()
+) -> tuple[str, list[Term]]:
+    """The code, with some terms swapped for others, and the terms in it."""
     block = Block(taken=names)
+    block.swaps = swaps
     answer = block.write(term)
     body = [*opening, *block.lines, *_returning(answer)]
     code = "\n".join([f"def f({', '.join(names)}):", *indented(body)]) + "\n"
-    code = _NEEDLESS_LIST.sub(r"\1\2", code)
+    for needless, simpler in _SIMPLER.items():
+        code = re.sub(needless, simpler, code)
     imports = [line for use, line in _IMPORTS.items() if re.search(use, code)]
     heading = re.sub(r"(from (\w+) import .*)\nfrom \2 import", r"\1,", "\n".join(imports))
-    return f"{heading}\n\n\n{code}" if imports else code
+    return f"{heading}\n\n\n{code}" if imports else code, block.terms
 
 
 def _returning(code: str) -> list[str]:
