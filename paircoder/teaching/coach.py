@@ -75,7 +75,7 @@ def hint(evidence: Evidence, given: int, stand_in: bool = False) -> Review:
 def _ladder(evidence: Evidence) -> list[str]:
     if evidence.errors:
         error = evidence.errors[0]
-        message = error.message.partition("\n")[0].removeprefix("tests.py: ")
+        message = error.message.partition("\n")[0]
         if "endless loop" in message:
             return [
                 "The program never finishes. Which part of it could go on for ever?",

@@ -51,7 +51,9 @@ class _Outcomes:
         if isinstance(error, pytest.Collector.CollectError):
             error = error.__cause__ or error
         found = diagnose(error)
-        self.failures.append(Diagnostic(message=f"{node.name}: {found.message}", line=found.line))
+        # A program that fails as it is imported is not the fault of the file that imports it.
+        place = "" if found.line and call.when == "collect" else f"{node.name}: "
+        self.failures.append(Diagnostic(message=place + found.message, line=found.line))
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
         self.failures.append(diagnose(excinfo.value))  # the program called exit() on import

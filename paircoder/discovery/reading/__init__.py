@@ -44,6 +44,8 @@ class Reading:
     """What was tidied or assumed, in sentences."""
     files: dict[Blob, bytes] = field(default_factory=dict)
     """Each example's picture, as PNG."""
+    input_columns: tuple[str, ...] = ()
+    """The headings of the arguments."""
 
 
 def read_text(
@@ -77,12 +79,17 @@ def read_file(
         return _finish(drafts, limits, pictures)
 
 
-def read_call(text: str, arity: int | None, limits: Limits) -> Inputs:
-    """From `4`, `f(4)`, `3, 'a'`, or bare text for one argument."""
+def read_call(text: str, arity: int | None, limits: Limits, like: Sequence[Example] = ()) -> Inputs:
+    """From `4`, `f(4)`, `3, 'a'`, or bare text. Digits are text where the examples have text."""
     limits.check_size("The input", len(text), "data")
     with _refusals(None):
         parts = inputs.argument_texts(text.strip(), arity, limits)
-        return tuple(literal(inputs.typed_value(part, limits)) for part in parts)
+        values = [inputs.typed_value(part, limits) for part in parts]
+        texts = {place for place, kind in enumerate(inputs.kinds_of(like)) if kind == {str}}
+        return tuple(
+            literal(part.strip() if place in texts and not isinstance(value, str) else value)
+            for place, (part, value) in enumerate(zip(parts, values, strict=True))
+        )
 
 
 def read_value(text: str, limits: Limits) -> str:
@@ -95,11 +102,12 @@ def read_value(text: str, limits: Limits) -> str:
 
 
 def read_inputs(
-    name: str, content: bytes, like: Sequence[Example], limits: Limits
+    name: str, content: bytes, like: Sequence[Example], limits: Limits, named: Sequence[str] = ()
 ) -> tuple[tuple[str, ...], list[list[str]], list[Inputs]]:
     """A file to apply a function to: its headings, its rows as typed, and each row's arguments.
 
-    A file without headings is given some. Columns after the arguments are kept but not passed.
+    A file without headings is given some. The arguments are the columns that are `named`, if it
+    has them all, or else its first ones.
     """
     limits.check_size(name, len(content), "data")
     with _refusals(name):
@@ -107,7 +115,7 @@ def read_inputs(
             raise InputError("a function of pictures cannot be applied to a file of rows.")
         suffix, kinds = _suffix(name), inputs.kinds_of(like)
         if suffix in tables.SUFFIXES:
-            table = inputs.from_table(name, content, like, limits)
+            table = inputs.from_table(name, content, like, limits, named)
         elif suffix in _JSON:
             text = content.decode("utf-8-sig")
             table = inputs.from_json(text, kinds, limits, lines=suffix != ".json")
@@ -157,7 +165,12 @@ def _finish(drafts: Drafts, limits: Limits, pictures: Pictures | None) -> Readin
         notes.append(f"{repeats:,} repeated example{'s are' if repeats > 1 else ' is'} left out.")
     notes = notes if len(notes) <= 12 else [*notes[:8], *notes[-4:]]
     return Reading(
-        examples, drafts.function, drafts.columns, tuple(dict.fromkeys(notes)), album.files
+        examples,
+        drafts.function,
+        drafts.columns,
+        tuple(dict.fromkeys(notes)),
+        album.files,
+        drafts.input_columns,
     )
 
 

@@ -22,6 +22,7 @@ class Drafts:
     function: str | None = None
     columns: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
+    input_columns: tuple[str, ...] = ()
 
 
 def within_limit(items: Iterable[T], limits: Limits, spare: int = 0) -> Iterator[T]:

@@ -105,7 +105,9 @@ def _shown(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=repr)
 
 
-def from_table(name: str, content: bytes, like: Sequence[Example], limits: Limits) -> InputTable:
+def from_table(
+    name: str, content: bytes, like: Sequence[Example], limits: Limits, named: Sequence[str]
+) -> InputTable:
     kinds = kinds_of(like)
     sheet = open_sheet(name, content, limits, limited=False)
     if not sheet.body:
@@ -113,12 +115,17 @@ def from_table(name: str, content: bytes, like: Sequence[Example], limits: Limit
     width = len(sheet.body[0][1])
     if width < len(kinds):
         raise InputError(f"the function takes {_count(len(kinds))}, and needs a column for each.")
-    if _is_headed(sheet, like, limits):
+    first = [cell.strip() for cell in sheet.body[0][1]]
+    by_name = len(named) == len(kinds) and set(named) <= set(first)
+    places = [first.index(each) for each in named] if by_name else list(range(len(kinds)))
+    if by_name or _is_headed(sheet, like, limits):
         sheet = sheet.with_headings()
-    tidy, _ = plain_numbers(sheet, [n for n, kind in enumerate(kinds) if str not in kind])
-    columns = [tidy[n] if n in tidy else sheet.column(n) for n in range(len(kinds))]
+    tidy, _ = plain_numbers(
+        sheet, [n for n, kind in zip(places, kinds, strict=True) if str not in kind]
+    )
+    columns = [tidy[n] if n in tidy else sheet.column(n) for n in places]
     for index in _spaced(like):
-        columns[index] = [cells[index] for _, cells in sheet.body]
+        columns[index] = [cells[places[index]] for _, cells in sheet.body]
     inputs = []
     for (line, _), cells in zip(sheet.body, zip(*columns, strict=True), strict=True):
         with at(sheet.where(line)):

@@ -45,7 +45,10 @@ def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) 
         placed = list(zip(places, cells, strict=True))
         columns.append(type_column(placed, sheet.name(index), limits, notes, unquote=False))
     rows = zip(places, zip(*columns, strict=True), strict=True)
-    return Drafts([Draft(at, row[:-1], row[-1]) for at, row in rows], None, sheet.headings, notes)
+    drafts = [Draft(at, row[:-1], row[-1]) for at, row in rows]
+    return Drafts(
+        drafts, None, sheet.headings, notes, sheet.headings[:result] + sheet.headings[result + 1 :]
+    )
 
 
 def _headed(sheet: Sheet, limits: Limits, output: str | None, notes: list[str]) -> Sheet:

@@ -57,7 +57,7 @@ class Pen:
         contours = sorted(contours, key=len, reverse=True)[:MAX_OUTLINES]
         outlines = (layer.origin + (contour[:-1] - 0.5) @ (1j, 1) for contour in contours)
         path = "".join(self._subpath(outline, stray) for outline in outlines)
-        return f'<path d="{path}" fill="{layer.fill}"/>'
+        return f'<path fill="{layer.fill}" d="{path}"/>'  # the colour first, where it can be found
 
     def _primitive(self, box: Box, origin: complex) -> str:
         rx, ry = self._numbers(box.radii)

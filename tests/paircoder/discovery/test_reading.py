@@ -209,3 +209,15 @@ def test_importing_is_light():
     )
     check = f"import sys, {modules}; assert not {{'numpy', 'pandas'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
+
+
+def test_a_function_is_applied_to_the_columns_that_it_was_learnt_from():
+    reading = read_file("a.csv", b"total,price,count\n6,2,3\n20,4,5\n", LIMITS, output="total")
+    later = b"count,note,total,price\n7,x,,10\n"
+    _, _, inputs = read_inputs("b.csv", later, reading.examples, LIMITS, reading.input_columns)
+    assert inputs == [("10", "7")]
+
+
+def test_digits_are_text_where_the_examples_have_text():
+    like = [Example.of(["AB-1", 2], "")]
+    assert read_call("12, 12", 2, LIMITS, like) == ("'12'", "12")

@@ -31,7 +31,7 @@ def try_it(request: Request, site: TheSite, session_id: str, number: int, text: 
     call = outcome = complaint = None
     if text.strip():
         try:
-            args = read_call(text, arity(session.state), lab.limits)
+            args = read_call(text, arity(session.state), lab.limits, like=lab.now.examples)
             call, outcome = f"f({key_of(args)})", lab.call(program, [args])[0]
         except InputError as error:
             complaint = str(error)

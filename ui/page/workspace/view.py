@@ -5,6 +5,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 
+from paircoder import State
 from paircoder.seats.spec import SeatSpec
 from ui.page.access import authorize
 from ui.page.site import Site, TheSite
@@ -43,9 +44,7 @@ def view(
         "stops": [each.position for each in scene.turns],
         "round": scene.shown.number if scene.shown else None,
         "version": state.version,
-        "speaks": scene.can("take part")
-        and not state.planted
-        and (not state.discovery or state.discovery.by_model),
+        "speaks": scene.can("take part") and _has_a_listener(state),
         "may": sorted(may),
         "draws": bool(scene.toolchain.formats),
         "coached": state.settings.coach,
@@ -53,6 +52,14 @@ def view(
         "yours": _own_turn(scene, site),
         "seconds_left": scene.deadline and scene.deadline - time.time(),
     }
+
+
+def _has_a_listener(state: State) -> bool:
+    """Two built-in seats count, since words for them call in a model."""
+    if state.discovery:
+        return state.discovery.by_model
+    seats = state.seats.values()
+    return not (any(seat.builtin for seat in seats) and any(seat.human for seat in seats))
 
 
 def _place(seat: SeatSpec) -> tuple[str, str | None]:

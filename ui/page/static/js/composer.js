@@ -84,6 +84,7 @@ export class RoleComposer extends Composer {
       this.keep({ ...this.begin(given), unasked });
       this.show();
     }
-    this.focus();
+    // A turn that comes while the person types elsewhere must not catch their keys.
+    if (!(unasked && document.activeElement.matches("input, textarea"))) this.focus();
   }
 }
