@@ -19,6 +19,7 @@ import toolchains
 from paircoder import events as e
 from paircoder.blobs import Blob, blobs_in
 from paircoder.discovery import events as d
+from paircoder.discovery.state import LAST_STAGE
 from paircoder.engine import next_steps
 from paircoder.pairing.fold import apply, fold
 from paircoder.pairing.state import State
@@ -85,6 +86,8 @@ def read_bundle(file: IO[bytes], store: Store, limits: Limits) -> Session:
                 raise InputError("The bundle is damaged: one of its files has been changed.")
             for picture in _pictures(events):
                 _check_picture(picture, _member(bundle, names[picture.png]), limits)
+            for png in _example_pictures(events):
+                _check_picture(None, _member(bundle, names[png]), limits)
             for name in names.values():
                 store.put(_member(bundle, name))
     except _DAMAGE:
@@ -146,12 +149,17 @@ def _pictures(events: Sequence[e.Event]) -> set[Picture]:
     return {*(target.picture for target in targets if target), *filter(None, renders)}
 
 
-def _check_picture(picture: Picture, png: bytes, limits: Limits) -> None:
+def _example_pictures(events: Sequence[e.Event]) -> set[Blob]:
+    changes = (each for each in events if isinstance(each, d.ExamplesChanged))
+    return {each.picture for change in changes for each in change.added if each.picture}
+
+
+def _check_picture(picture: Picture | None, png: bytes, limits: Limits) -> None:
     """Only its header is read. Programs are later rendered at the size that it claims."""
-    size = picture.width, picture.height
     try:
-        fits = picture.width * picture.height <= limits.picture_megapixels * 1e6
-        sound = fits and Image.open(io.BytesIO(png), formats=["PNG"]).size == size
+        width, height = Image.open(io.BytesIO(png), formats=["PNG"]).size
+        as_claimed = picture is None or (picture.width, picture.height) == (width, height)
+        sound = as_claimed and width * height <= limits.picture_megapixels * 1e6
     except (*_DAMAGE, Image.DecompressionBombError):
         sound = False
     if not sound:
@@ -171,11 +179,22 @@ def _check_events(events: Sequence[e.Event]) -> None:
         try:
             before, state = state, apply(state, event)
             next_steps(replace(state, dormant=False, hold=None))
-            possible = set(state.seats) == {"A", "B"} and _can_follow(before, event, position)
+            possible = _sound(state, event) and _can_follow(before, event, position)
         except (IndexError, KeyError, OverflowError, ValueError):
             possible = False
         if not (possible and _in_range(event.model_dump())):
             raise InputError(f"The bundle is damaged: event {position} cannot have happened.")
+
+
+def _sound(state: State, event: e.Event) -> bool:
+    if isinstance(event, d.ExamplesChanged):
+        arities = {len(each.args) for each in state.examples.values()}
+        if len(arities) > 1 or state.brief.toolchain != "python":
+            return False
+    now = state.discovery
+    if now and (now.stage > LAST_STAGE or state.seats["A"].human):
+        return False
+    return set(state.seats) == {"A", "B"}
 
 
 def _in_range(value: object) -> bool:
@@ -203,11 +222,13 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
             programs = (event.original, state.rounds[0].program)
             return all(0 < event.line <= each.count("\n") + 1 for each in programs)
         case d.Began():
-            return position == 2 and not state.rounds
+            return position == 2 and not state.rounds and state.brief.toolchain == "python"
         case d.Planned():
             known = range(1, len(state.discovery.candidates) + 1) if state.discovery else ()
-            named = [(each.parent, *each.others) for each in event.mutations]
-            return all(number in (None, *known) for numbers in named for number in numbers)
+            return all(
+                each.parent in (None, *known) and set(each.others) <= set(known)
+                for each in event.mutations
+            )
         case e.Forked():
             return event.parent.isalnum()
         case _:

@@ -1,7 +1,6 @@
 """What several acts need."""
 
 from paircoder.discovery.events import Advanced
-from paircoder.discovery.state import LAST_STAGE
 from paircoder.events import Event, Reconfigured, Resumed
 from paircoder.pairing.state import Round, State
 from paircoder.settings import Settings, checked
@@ -27,9 +26,9 @@ def reopening(state: State, room: int = 0) -> list[Event]:
 
 
 def going_on(state: State) -> list[Event]:
-    """The same for a discovery. One that has run its course gets its last stage again."""
-    if state.ending and state.ending.status in ("solved", "exhausted"):
-        return [Resumed(), Advanced(stage=LAST_STAGE)]
+    """The same for a discovery. One that has run its course begins its stage again."""
+    if state.discovery and state.ending and state.ending.status in ("solved", "exhausted"):
+        return [Resumed(), Advanced(stage=state.discovery.stage)]
     return reopening(state)
 
 

@@ -1,12 +1,13 @@
 """Acts on a session's examples, and on the candidates of a discovery."""
 
+import re
 from collections.abc import Sequence
 
 from paircoder import events as e
 from paircoder.acts.common import ROOM, going_on, only_in_pairing, reopening, typed, typed_program
 from paircoder.discovery import events as d
 from paircoder.discovery.examples import Example, consistent, key_of
-from paircoder.discovery.opening import check_count, top_functions
+from paircoder.discovery.opening import check_arity, check_count, top_functions
 from paircoder.discovery.reading import read_text, read_value
 from paircoder.discovery.state import Discovery
 from paircoder.pairing.state import State
@@ -17,7 +18,16 @@ from toolchains import InputError
 def add_examples(session: Session, text: str, *, replacing: str | None = None) -> None:
     """Typed as `f(4) = [2, 2]`, one a line. `replacing` is the input of one that they correct."""
     reading = read_text(typed(text, len(text)), session.state.settings.limits)
-    _change(session, reading.examples, replacing, reading.function)
+    added = reading.examples
+    if old := session.catch_up().examples.get(replacing or ""):
+        added = tuple(_correcting(old, each) for each in added)
+    _change(session, added, replacing, reading.function)
+
+
+def _correcting(old: Example, new: Example) -> Example:
+    """Mending a held-out example must not show it to the model."""
+    picture = old.picture if new.key == old.key else None
+    return new.model_copy(update={"held_out": old.held_out, "picture": picture})
 
 
 def answer(session: Session, key: str, output: str) -> None:
@@ -30,7 +40,11 @@ def answer(session: Session, key: str, output: str) -> None:
 
 
 def skip(session: Session, key: str) -> None:
-    session.update(lambda state: [d.Dismissed(keys=(key,))] if _of(state).questions else [])
+    def decide(state: State) -> list[e.Event]:
+        asked = any(key_of(each.args) == key for each in _of(state).questions)
+        return [d.Dismissed(keys=(key,))] if asked else []
+
+    session.update(decide)
 
 
 def remove_example(session: Session, key: str) -> None:
@@ -70,7 +84,7 @@ def hint(session: Session, text: str) -> None:
 
 
 def search_on(session: Session) -> None:
-    """Give a discovery that has run out of calls its last stage again."""
+    """Give a discovery that has run out of calls its stage again."""
     _of(session.catch_up())
     session.update(going_on)
 
@@ -84,6 +98,7 @@ def _change(
     def decide(state: State) -> list[e.Event]:
         if state.brief.toolchain != "python":
             raise InputError("Only a Python function has examples.")
+        meant = None if state.discovery else _function_meant(state, function)
         kept = [each for key, each in state.examples.items() if key != removed]
         after = consistent([*kept, *added])
         check_count(len(after), state.settings.limits)
@@ -93,8 +108,11 @@ def _change(
         change = d.ExamplesChanged(added=after[len(kept) :], removed=gone)
         if state.discovery is None:
             only_in_pairing(state)
-            named = change.model_copy(update={"function": _function_meant(state, function)})
+            named = change.model_copy(update={"function": meant})
             return [*reopening(state, 1 + ROOM), named]
+        check_arity(after, state.discovery.black_box)
+        if len({each.picture is None for each in (*state.examples.values(), *after)}) > 1:
+            raise InputError("These examples are pictures, and a new one cannot be typed.")
         if all(each.held_out for each in after):
             raise InputError("At least one example must be left to learn from.")
         return [*going_on(state), change]
@@ -104,6 +122,8 @@ def _change(
 
 def _function_meant(state: State, named: str | None) -> str:
     defined = top_functions(state.latest.program) if state.latest else {}
+    if named and not (named.isidentifier() and re.fullmatch(r"\w{1,100}", named)):
+        raise InputError(f"Examples are of a top-level function, which {named[:100]} is not.")
     if named and (named != "f" or "f" in defined):
         if state.examples and named != state.function:
             raise InputError(f"The examples so far are of {state.function}, not of {named}.")

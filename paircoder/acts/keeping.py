@@ -38,8 +38,10 @@ def fork(
         raise InputError(
             f"The session has {len(log)} events, so it cannot be forked at {position}."
         )
-    # A reply and what it means were stored together, and stay together.
+    # A reply and what it means were stored together, and stay together. So do a search's finds.
     position += isinstance(log[position - 1].event, e.Replied)
+    while position < len(log) and getattr(log[position].event, "origin", None) == "search":
+        position += 1
     position = max(position, _end_of_opening(log))
     imports = [entry.event for entry in log[position:] if isinstance(entry.event, e.Imported)]
     # Going back to before the import does not make the session any less a stranger's.
@@ -55,18 +57,23 @@ def fork(
 
 
 def _end_of_opening(log: list[Entry]) -> int:
-    """A discovery is not one until it has begun and has its examples."""
-    return 3 if len(log) > 2 and isinstance(log[1].event, d.Began) else 1
+    """A discovery is not one until it has begun, and has its examples and its title."""
+    return min(4, len(log)) if len(log) > 1 and isinstance(log[1].event, d.Began) else 1
 
 
 def _end_of_round(log: list[Entry], number: int) -> int:
     """Its last review, or failing that its evidence. A discovery's rounds are its candidates."""
     state, current, ends = fold([log[0].event]), 0, {}
+    run: set[int] = set()
     for position, entry in enumerate(log, 1):
         state = apply(state, entry.event)
         current = len(state.discovery.candidates if state.discovery else state.rounds)
-        if current not in ends or isinstance(entry.event, e.Verified | e.Reviewed | d.Evaluated):
+        if current not in ends or isinstance(entry.event, e.Verified | e.Reviewed):
             ends[current] = position
+        # By its first run, other islands may have proposed later ones.
+        if isinstance(entry.event, d.Evaluated) and entry.event.candidate not in run:
+            run.add(entry.event.candidate)
+            ends[entry.event.candidate] = position
     if not 1 <= number <= current:
         raise InputError(f"There is no round {number}. The session has {current}.")
     return ends.get(number, 1)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from paircoder import events as e
 from paircoder.acts.common import ROOM, going_on, only_in_pairing, reopening, typed
+from paircoder.discovery.opening import check_seat
 from paircoder.opening import check_tester
 from paircoder.pairing.rules import due
 from paircoder.pairing.state import State
@@ -127,8 +128,8 @@ def changes(
         check_tester(seats[state.navigator])
     if state.planted and not seats[state.navigator].human:
         raise InputError("In spot the fault, the Navigator is a person.")
-    if state.discovery and seats["A"].human:
-        raise InputError("A discovery's seat holds a model, or the built-in search.")
+    if state.discovery:
+        check_seat(seats["A"], state.discovery.examples)
     if state.brief.prompt and not (prompt or state.brief.target or state.brief.tests):
         raise InputError("The task cannot be empty.")
     events: list[e.Event] = []

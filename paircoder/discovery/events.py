@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from paircoder.blobs import Blob
-from paircoder.discovery.examples import Example, Inputs
+from paircoder.discovery.examples import Example, Inputs, value_of
 from toolchains.python.calls import Outcome
 from toolchains.record import Record
 
@@ -101,6 +101,13 @@ class Question(Record):
     answers: dict[int, str] = Field(default_factory=dict)
     """What each rival candidate says."""
 
+    @field_validator("args")
+    @classmethod
+    def _literals(cls, args: Inputs) -> Inputs:
+        for text in args:
+            value_of(text)
+        return args
+
 
 class Questioned(Record):
     kind: Literal["questioned"] = "questioned"
@@ -113,6 +120,8 @@ class Dismissed(Record):
 
     kind: Literal["dismissed"] = "dismissed"
     keys: tuple[str, ...]
+    reason: str = ""
+    """The black box's error. It may quote the source, so no prompt has it."""
 
 
 DiscoveryEvent = Planned | Proposed | Evaluated | Advanced | Searched | Questioned | Dismissed

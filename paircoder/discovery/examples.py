@@ -4,6 +4,7 @@ Values are kept as the text of Python literals, which tells `True` from `1` and 
 """
 
 import ast
+import functools
 import math
 from collections.abc import Iterable, Sized
 from typing import Any
@@ -93,9 +94,12 @@ def same(expected: Any, actual: Any) -> bool:
     if isinstance(expected, list | tuple):
         return len(expected) == len(actual) and all(map(same, expected, actual))
     if isinstance(expected, dict):
-        return expected.keys() == actual.keys() and all(
-            same(expected[k], actual[k]) for k in expected
+        return same(set(expected), set(actual)) and all(
+            same(expected[key], actual[key]) for key in expected
         )
+    if isinstance(expected, set):
+        twins = {each: each for each in actual}
+        return expected == actual and all(same(each, twins[each]) for each in expected)
     return bool(expected == actual)
 
 
@@ -123,5 +127,6 @@ def _both(first: Example, second: Example) -> str:
     return f"{first.spelled()[:200]} and {second.spelled()[:200]}"
 
 
+@functools.lru_cache(maxsize=65_536)
 def _length(text: str) -> int:
     return len(value) if isinstance(value := value_of(text), Sized) else 1

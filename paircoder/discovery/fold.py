@@ -22,7 +22,7 @@ def with_examples(
         now,
         examples=tuple(sorted(examples.values(), key=lambda each: each.size)),
         injected=now.injected if event.by == "task" else now.injected | added,
-        candidates=tuple(_judged(each, examples.values()) for each in now.candidates),
+        candidates=tuple(_judged(each, event.added, event.removed) for each in now.candidates),
         searched=False,
         probed=False,
     )
@@ -42,7 +42,8 @@ def apply(now: Discovery, event: d.DiscoveryEvent) -> Discovery:
             return _proposed(now, event)
         case d.Evaluated():
             old = now.candidate(event.candidate)
-            new = _judged(replace(old, outcomes=old.outcomes | event.outcomes), now.examples)
+            run = [each for each in now.examples if each.key in event.outcomes]
+            new = _judged(replace(old, outcomes=old.outcomes | event.outcomes), run)
             return replace(
                 now, candidates=tuple(new if each is old else each for each in now.candidates)
             )
@@ -61,7 +62,8 @@ def apply(now: Discovery, event: d.DiscoveryEvent) -> Discovery:
                 now, questions=questions, awaiting=bool(questions), stage_calls=now.stage_calls + 1
             )
         case d.Dismissed():
-            return _answered(replace(now, declined=now.declined | set(event.keys)), set(event.keys))
+            now = replace(now, declined=now.declined | set(event.keys), refusal=event.reason)
+            return _answered(now, set(event.keys))
         case _:
             assert_never(event)
 
@@ -70,11 +72,17 @@ def without_call(now: Discovery, call: int) -> Discovery:
     return replace(now, plan=tuple(each for each in now.plan if each.call != call))
 
 
+def rejected(now: Discovery, call: int) -> Discovery:
+    """A call for inputs is not planned, so it has not been counted yet."""
+    return without_call(now, call) if call else replace(now, stage_calls=now.stage_calls + 1)
+
+
 def _proposed(now: Discovery, event: d.Proposed) -> Discovery:
     number = len(now.candidates) + 1
     parent = now.candidate(event.parent).number if event.parent else None
     island = next((each.island for each in now.plan if each.call == event.call), None)
-    known = frozenset() if event.origin == "model" else {each.key for each in now.training}
+    in_view = {"model": (), "search": now.training, "person": now.examples}[event.origin]
+    known = {each.key for each in in_view}
     new = Candidate(
         number, event.program, event.origin, parent, island, event.remark, now.shown | known
     )
@@ -83,19 +91,21 @@ def _proposed(now: Discovery, event: d.Proposed) -> Discovery:
         candidates=(*now.candidates, new),
         # What a person wrote may rest on any example, and is passed on to the model.
         shown=new.seen if event.origin == "person" else now.shown,
-        preferred_after=number - 1 if event.origin == "person" else now.preferred_after,
+        steered_after=now.steered_after + (number - 1,) * (event.origin == "person"),
         calm_batches=now.calm_batches if event.origin == "search" and now.by_model else 0,
         probed=False,
     )
 
 
-def _judged(candidate: Candidate, examples: Iterable[Example]) -> Candidate:
-    given = ((each, candidate.outcomes.get(each.key)) for each in examples)
-    passed = (
-        each.key
-        for each, got in given
-        if got and got.value and same_literal(each.output, got.value)
-    )
+def _judged(
+    candidate: Candidate, examples: Iterable[Example], removed: Iterable[str] = ()
+) -> Candidate:
+    """On these examples anew. There may be thousands of others, which stand as they are."""
+    passed = set(candidate.passed.difference(removed))
+    for each in examples:
+        got = candidate.outcomes.get(each.key)
+        right = got and got.value and same_literal(each.output, got.value)
+        (passed.add if right else passed.discard)(each.key)
     return replace(candidate, passed=frozenset(passed))
 
 

@@ -3,8 +3,8 @@
 from paircoder import events as e
 from paircoder.acts.common import ROOM, reopening
 from paircoder.discovery.events import Approach
+from paircoder.discovery.merging import merged
 from paircoder.discovery.opening import open_discovery
-from paircoder.discovery.using import merged
 from paircoder.pairing.pins import complaints
 from paircoder.pairing.state import State
 from paircoder.seats.spec import SeatSpec

@@ -4,7 +4,7 @@ import math
 import random
 
 from paircoder.discovery.events import Mutation
-from paircoder.discovery.state import Candidate, Discovery
+from paircoder.discovery.state import PATIENCE, Candidate, Discovery
 
 ISLANDS = 3
 _ARCHIVE = 30
@@ -17,9 +17,15 @@ def plan(now: Discovery) -> tuple[Mutation, ...]:
     """A stage's first call goes alone, from the best so far. After that, one for each island."""
     draw = random.Random(f"{now.approach.seed}/{now.calls_planned}")
     alone = now.stage_calls == 0 or now.hinted or (now.approach.active and now.calm_batches > 0)
-    count = 1 if alone else min(ISLANDS, now.allowance - now.stage_calls)
+    count = 1 if alone else min(ISLANDS, calls_left(now))
     calls = range(now.calls_planned + 1, now.calls_planned + 1 + count)
     return tuple(_mutation(now, call, alone, draw) for call in calls)
+
+
+def calls_left(now: Discovery) -> int:
+    """In this stage, unless one of them gains. Active mode has no stage to move on to."""
+    left = now.allowance - now.stage_calls
+    return left if now.approach.active else min(left, PATIENCE - children_without_gain(now))
 
 
 def _mutation(now: Discovery, call: int, alone: bool, draw: random.Random) -> Mutation:

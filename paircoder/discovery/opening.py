@@ -59,20 +59,29 @@ def _check(
     given: Sequence[Example], seat: SeatSpec, approach: Approach, box: BlackBox | None
 ) -> None:
     pictures = any(each.picture for each in given)
-    if seat.human:
-        raise InputError("A discovery's seat holds a model, or the built-in search.")
+    check_seat(seat, given)
     if not given and not (box or (approach.active and not seat.builtin)):
         raise InputError("Give at least one example, such as f(4) = [2, 2].")
-    if pictures and seat.builtin:
+    if given and all(each.held_out for each in given):
+        raise InputError("At least one example must be left to learn from.")
+    if pictures and approach.active:
+        raise InputError("New pictures cannot be made up to ask about. Give them as examples.")
+    check_arity(given, box)
+
+
+def check_seat(seat: SeatSpec, examples: Sequence[Example]) -> None:
+    if seat.human:
+        raise InputError("A discovery's seat holds a model, or the built-in search.")
+    if seat.builtin and any(each.picture for each in examples):
         raise InputError(
             "The built-in search is not a model, and cannot look at pictures. Connect one."
         )
-    if pictures and approach.active:
-        raise InputError("New pictures cannot be made up to ask about. Give them as examples.")
-    if box and given and len(given[0].args) != box.arity:
-        raise InputError(
-            f"The black box takes {box.arity} arguments, unlike {given[0].spelled()[:200]}."
-        )
+
+
+def check_arity(examples: Sequence[Example], box: BlackBox | None) -> None:
+    if box and examples and len(examples[0].args) != box.arity:
+        count = f"{box.arity} argument{'s' * (box.arity > 1)}"
+        raise InputError(f"The black box takes {count}, unlike {examples[0].spelled()[:200]}.")
 
 
 def _holding_out(examples: tuple[Example, ...], count: int, seed: int) -> tuple[Example, ...]:

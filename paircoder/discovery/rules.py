@@ -4,15 +4,12 @@ from dataclasses import dataclass
 
 from paircoder.discovery import islands
 from paircoder.discovery.events import Advanced, Planned
-from paircoder.discovery.state import Discovery
+from paircoder.discovery.state import PATIENCE, Discovery
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.discovery.verdict import verdict
 from paircoder.events import Ended
 from paircoder.pairing.rules import out_of_means
 from paircoder.pairing.state import State
-
-_PATIENCE = 5
-"""Children without gain, batches without a surprise, or rivals put to the black box."""
 
 
 @dataclass(frozen=True)
@@ -71,24 +68,29 @@ def due(state: State) -> tuple[Step, ...]:
 
 def _improve(state: State, now: Discovery) -> Step:
     if not now.by_model:
-        return verdict(now) if now.searched else Search(state.version)
+        # Too few examples may be why it found nothing that it believes.
+        return (_query(state, now) or verdict(now)) if now.searched else Search(state.version)
     if ending := out_of_means(state):
         return ending
-    stuck = islands.children_without_gain(now) >= _PATIENCE and not now.approach.active
-    if now.hinted or (now.stage_calls < now.allowance and not stuck):
+    if now.hinted or islands.calls_left(now) > 0:
         return Planned(mutations=islands.plan(now))
     return verdict(now) if now.last_stage else Advanced(stage=now.stage + 1)
 
 
 def _test(state: State, now: Discovery) -> Step:
     """The leader explains every example. What might show it to be wrong?"""
-    curious = now.calm_batches < _PATIENCE and now.stage_calls < now.allowance
-    if now.approach.active and curious:
-        return out_of_means(state) or Query(now.batches + 1, state.revision)
+    if step := _query(state, now):
+        return step
     comparable = now.training and not any(each.picture for each in now.examples)
     if now.approach.rivals and comparable:
         if now.by_model and not now.searched:
             return Search(state.version)
-        if now.rivals and not now.probed and now.rival_rounds < _PATIENCE:
+        if now.rivals and not now.probed and now.rival_rounds < PATIENCE:
             return Probe(state.version)
     return verdict(now)
+
+
+def _query(state: State, now: Discovery) -> Step | None:
+    if now.approach.active and now.calm_batches < PATIENCE and now.stage_calls < now.allowance:
+        return out_of_means(state) or Query(now.batches + 1, state.revision)
+    return None

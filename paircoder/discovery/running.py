@@ -39,21 +39,27 @@ class Lab:
     limits: Limits
     cancel: threading.Event = field(default_factory=threading.Event)
 
-    def call(self, program: str, inputs: Sequence[Inputs], function: str = "f") -> list[Outcome]:
+    def call(
+        self, program: str, inputs: Sequence[Inputs], function: str = "f", *, twice: bool = False
+    ) -> list[Outcome]:
         files = picture_files(self.now.examples, self.blobs)
         seconds = _SECONDS_PER_PICTURE if files else SECONDS_PER_CALL
-        return call_each(program, function, inputs, files, self._options(self.limits), seconds)
+        options = self._options(self.limits)
+        return call_each(program, function, inputs, files, options, seconds, twice=twice)
 
     def evaluate(self, number: int) -> list[Event]:
         candidate = self.now.candidate(number)
         inputs = [each.args for each in self.now.examples if each.key not in candidate.outcomes]
-        outcomes = dict(zip(map(key_of, inputs), self.call(candidate.program, inputs), strict=True))
+        got = self.call(candidate.program, inputs, twice=True)
+        outcomes = dict(zip(map(key_of, inputs), got, strict=True))
         return [d.Evaluated(candidate=number, outcomes=outcomes)]
 
     def consult(self) -> list[Event]:
         box, inputs = self.now.black_box, [each.args for each in self.now.questions]
         assert box
-        outcomes = self.call(self.blobs.get(box.source).decode(), inputs, box.function)
+        outcomes = self.call(
+            self.blobs.get(box.source).decode(errors="replace"), inputs, box.function
+        )
         answered = {
             args: output
             for args, each in zip(inputs, outcomes, strict=True)
@@ -61,7 +67,8 @@ class Lab:
         }
         added = tuple(Example(args=args, output=output) for args, output in answered.items())
         refused = tuple(key_of(args) for args in inputs if args not in answered)
-        events: list[Event] = [d.Dismissed(keys=refused)] if refused else []
+        reason = next((each.error for each in outcomes if each.error), "")
+        events: list[Event] = [d.Dismissed(keys=refused, reason=reason)] if refused else []
         return [*events, d.ExamplesChanged(added=added, by="black box")] if added else events
 
     def search(self) -> list[Event]:

@@ -15,6 +15,8 @@ STAGES = ((0.2, 3), (0.4, 3), (0.7, 6), (1.0, 8))
 """The share of the examples that each shows, and the calls that it may make."""
 LAST_STAGE = len(STAGES) - 1
 ACTIVE_CALLS = 50
+PATIENCE = 5
+"""Children without gain, batches without a surprise, or rivals put to the black box."""
 
 
 @dataclass(frozen=True)
@@ -48,8 +50,8 @@ class Discovery:
     """Those that came after the start. They do not wait for their stage."""
     shown: frozenset[str] = frozenset()
     candidates: tuple[Candidate, ...] = ()
-    preferred_after: int = 0
-    """Candidates after this one follow a person's latest hint or edit."""
+    steered_after: tuple[int, ...] = ()
+    """How many candidates there were at each of a person's hints and edits."""
     hinted: bool = False
 
     stage: int = 0
@@ -65,6 +67,8 @@ class Discovery:
     awaiting: bool = False
     """The search cannot go on until the questions are answered."""
     declined: frozenset[str] = frozenset()
+    refusal: str = ""
+    """Why the black box last gave no answer."""
     batches: int = 0
     calm_batches: int = 0
     """Batches in a row that called for no new candidate."""
@@ -72,6 +76,11 @@ class Discovery:
 
     def candidate(self, number: int) -> Candidate:
         return self.candidates[range(1, len(self.candidates) + 1).index(number)]
+
+    @property
+    def preferred_after(self) -> int:
+        """Candidates after this one follow a person's latest hint or edit."""
+        return max(self.steered_after, default=0)
 
     @property
     def staged(self) -> bool:
@@ -135,7 +144,7 @@ class Discovery:
 
         def merit(each: Candidate) -> tuple[object, ...]:
             explains = self.explains(each)
-            preferred = explains and each.number > self.preferred_after
+            preferred = explains * sum(each.number > count for count in self.steered_after)
             # Of two that score alike, the simpler; the search lists its most believable first.
             tie = (-each.rung, -len(each.program)) if each.origin != "search" else (0, -each.number)
             score = (

@@ -17,7 +17,7 @@ from paircoder.pairing.turns import check_finished, program_in
 from paircoder.seats.spec import SeatId
 from toolchains import InputError, Toolchain
 
-_CALL = re.compile(r"^[\s\d.)*`-]*(f\(.*\))", re.MULTILINE)
+_CALL = re.compile(r"^[ \t\d.)*`>-]*(f\(.{0,4000}\))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,12 @@ class Query:
         return prompts.query(self.size, state)
 
     def read(self, reply: Replied, state: State, toolchain: Toolchain) -> Event:
-        inputs = []
+        inputs: list[Inputs] = []
         for text in _CALL.findall(without_thoughts(reply.text)):
-            with contextlib.suppress(InputError, SyntaxError, ValueError, RecursionError):
-                call = ast.get_source_segment(text, _first_call(text)) or text
-                inputs.append(read_call(call, arity(state), state.settings.limits))
+            # Where nothing says how many arguments there are, the first call does.
+            count = len(inputs[0]) if inputs else arity(state)
+            with contextlib.suppress(InputError):
+                inputs.append(read_call(_first_call(text), count, state.settings.limits))
         if not inputs:
             return Rejected(seat=self.seat, reason="The reply held no call. Write one f(…) a line.")
         return self.asking(inputs, state)
@@ -88,9 +89,13 @@ def arity(state: State) -> int | None:
     return next((len(each.args) for each in state.examples.values()), box.arity if box else None)
 
 
-def _first_call(text: str) -> ast.Call:
-    """A model may go on with a comment or a guess at the result."""
-    for node in ast.walk(ast.parse(text)):
-        if isinstance(node, ast.Call):
-            return node
-    raise ValueError(text)
+def _first_call(text: str) -> str:
+    """A model may go on with a remark or a guess at the result."""
+    for bracket in re.finditer(r"\)", text):
+        with contextlib.suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError):
+            call = ast.parse(text[: bracket.end()], mode="eval").body
+            # `read_call` would take f(n) or f(range(3)) for bare text.
+            for argument in getattr(call, "args", ()):
+                ast.literal_eval(argument)
+            return text[: bracket.end()]
+    raise InputError("That is not a call with plain values.")

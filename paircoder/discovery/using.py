@@ -1,12 +1,8 @@
-"""Puts a discovered function to use: on a whole file, with tests, or in a pairing session."""
+"""Puts a discovered function to use: on a whole file, or with tests."""
 
-import io
-import itertools
-import tokenize
 from collections.abc import Iterable
 
 from paircoder.discovery.examples import Example, picture_files, value_of
-from paircoder.discovery.opening import top_functions
 from paircoder.discovery.reading import read_inputs
 from paircoder.discovery.running import Lab
 from paircoder.pairing.prompts import templates_in
@@ -46,23 +42,8 @@ def files_of(lab: Lab, program: str) -> dict[str, bytes]:
 
 
 def tests_for(examples: Iterable[Example]) -> str:
+    given = list(examples)
     # Spelled anew, since a stored literal may have come from a stranger's bundle.
-    cases = [(repr([*map(value_of, each.args)]), repr(value_of(each.output))) for each in examples]
-    return templates_in(__package__).get_template("test_program.jinja").render(cases=cases) + "\n"
-
-
-def merged(program: str, discovered: str, function: str) -> str:
-    """The program, with the discovered `f` in place of its own function of that name."""
-    lines = discovered.split("\n")
-    tokens = list(tokenize.generate_tokens(io.StringIO(discovered).readline))
-    for name, after in reversed(list(itertools.pairwise(tokens))):
-        if (name.string, after.string) == ("f", "("):
-            row, column = name.start
-            lines[row - 1] = lines[row - 1][:column] + function + lines[row - 1][column + 1 :]
-    renamed = "\n".join(lines).strip("\n")
-    old = top_functions(program).get(function)
-    if old is None:
-        return f"{program.rstrip()}\n\n\n{renamed}\n" if top_functions(program) else renamed + "\n"
-    own = program.split("\n")
-    first = min([old.lineno, *(each.lineno for each in old.decorator_list)])
-    return "\n".join([*own[: first - 1], renamed, *own[old.end_lineno :]])
+    cases = [(repr([*map(value_of, each.args)]), repr(value_of(each.output))) for each in given]
+    template = templates_in(__package__).get_template("test_program.jinja")
+    return template.render(cases=cases, pictures=any(each.picture for each in given)) + "\n"

@@ -8,7 +8,8 @@ def verdict(now: Discovery) -> Ended:
     """Solved only if every given example passes, held-out ones too, and none is memorised."""
     leader, total = now.leader, len(now.examples)
     if not now.training:
-        return _exhausted("No input got an answer. Give one example, to show what it takes.")
+        why = f" The black box's last error: {now.refusal}" if now.refusal else ""
+        return _exhausted(f"No input got an answer. Give one example, to show what it takes.{why}")
     if leader and now.explains(leader):
         held_out = [each for each in now.examples if each.held_out]
         if missed := sum(each.key not in leader.passed for each in held_out):
@@ -34,9 +35,7 @@ def verdict(now: Discovery) -> Ended:
 
 def trust(now: Discovery, candidate: Candidate) -> str:
     right, unseen = now.foresight(candidate)
-    author = {"model": "the model", "search": "the search", "person": "the search"}[
-        candidate.origin
-    ]
+    author = "its author" if candidate.origin == "person" else f"the {candidate.origin}"
     if not unseen:
         return "It was made with every example in view, so nothing has tested it yet."
     return f"It got {right} of {unseen} right before {author} saw them."

@@ -130,9 +130,12 @@ def _discovering(state: State, now: Discovery, event: e.Event) -> State:
         case e.Asked():
             now = replace(now, shown=now.shown | set(event.prompt.shows))
         case e.Rejected():
-            now = discovery_fold.without_call(now, event.call)
+            now = discovery_fold.rejected(now, event.call)
         case e.Said():
-            now = replace(now, hinted=True, plan=(), preferred_after=len(now.candidates))
+            steered = (*now.steered_after, len(now.candidates))
+            now = replace(now, hinted=True, plan=(), steered_after=steered)
+        case e.Withdrew():
+            now = replace(now, hinted=now.hinted and bool(state.requests))
         case _ if isinstance(event, d.DiscoveryEvent):
             now = discovery_fold.apply(now, event)
     return replace(state, discovery=now, **_after_discovering(state, now, event))
@@ -156,9 +159,9 @@ def _examples_changed(state: State, event: d.ExamplesChanged) -> State:
     examples = discovery_fold.changed(state.examples, event)
     state = replace(state, examples=examples, function=event.function or state.function)
     if state.discovery or not (latest := state.latest):
-        return replace(
-            state, version=state.version + 1, revision=state.revision + (not state.discovery)
-        )
+        # A discovery's calls in flight go on, and their programs meet the new examples.
+        revision = state.revision + (not state.discovery)
+        return replace(state, version=state.version + 1, revision=revision)
     # The last program is tested again, as a round of its own.
     again = Round(latest.number + 1, latest.program, latest.author, by_hand=latest.by_hand)
     return _revised(_opened(state, again), examples_since=again.number, dormant=False)

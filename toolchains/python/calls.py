@@ -5,9 +5,10 @@ import dataclasses
 import random
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NoReturn
 
 from pydantic import TypeAdapter, ValidationError
@@ -50,11 +51,16 @@ def call_each(
     files: Files,
     options: Options,
     seconds: float = SECONDS_PER_CALL,
+    *,
+    twice: bool = False,
 ) -> list[Outcome]:
-    """An input is a literal for each argument. Every call gets fresh ones, and a fresh module."""
-    enough = _SECONDS_TO_LOAD + seconds * len(inputs)
+    """An input is a literal for each argument. Every input gets fresh ones, and a fresh module.
+
+    That would hide a function that keeps state. With `twice`, it must give the same answer again.
+    """
+    enough = _SECONDS_TO_LOAD + (1 + twice) * seconds * len(inputs)
     limits = options.limits.model_copy(update={"seconds": min(options.limits.seconds, enough)})
-    work = partial(_call_each, function, list(inputs), seconds)
+    work = partial(_call_each, function, list(inputs), seconds, twice)
     result = _worker.run(
         work, with_program(program, files), dataclasses.replace(options, limits=limits)
     )
@@ -68,7 +74,7 @@ def call_each(
     return [Outcome(error=fault)] * len(inputs)
 
 
-def _call_each(function: str, inputs: list[Sequence[str]], seconds: float) -> Result:
+def _call_each(function: str, inputs: list[Sequence[str]], seconds: float, twice: bool) -> Result:
     try:
         code = compile(Path(PROGRAM).read_text("utf-8"), PROGRAM, "exec", dont_inherit=True)
         # Once with more time, so that importing a library is not charged to the first call.
@@ -82,34 +88,54 @@ def _call_each(function: str, inputs: list[Sequence[str]], seconds: float) -> Re
             outcomes.append(Outcome(error=f"Not run, after {timeouts} calls that did not end."))
             continue
         try:
-            outcomes.append(Outcome(value=_within(seconds, partial(_call, code, function, args))))
+            call = partial(_call, _within(seconds, partial(_load, code, function)), args)
+            outcomes.append(_outcome(partial(_within, seconds, call), twice))
         except BaseException as error:
             timeouts += isinstance(error, OutOfTime)
             outcomes.append(Outcome(error=_located(diagnose(error))))
     return Result(artifacts={"json": _OUTCOMES.dump_json(outcomes)})
 
 
+def _outcome(call: Callable[[], str], twice: bool) -> Outcome:
+    first = call()
+    if twice and (second := call()) != first:
+        return Outcome(
+            error=f"{first[:100]} and then {second[:100]} for the same input. Keep no state."
+        )
+    return Outcome(value=first)
+
+
 def _load(code: Any, function: str) -> Any:
     random.seed(0)
-    exec(code, names := {"__name__": "program"})
-    return names.get(function)
+    module = sys.modules["program"] = ModuleType("program")  # dataclasses look for it there
+    exec(code, vars(module))
+    return vars(module).get(function)
 
 
-def _call(code: Any, function: str, args: Sequence[str]) -> str:
-    text = repr(_plain(_load(code, function)(*map(ast.literal_eval, args))))
+def _call(function: Any, args: Sequence[str]) -> str:
+    text = repr(_plain(function(*map(ast.literal_eval, args))))
     if len(text) > _LONGEST_VALUE:
         raise ValueError(f"the result is over {_LONGEST_VALUE:,} characters long")
     return text.encode(errors="backslashreplace").decode()
 
 
 def _plain(value: Any) -> Any:
-    """numpy's numbers and arrays, and a `Counter`, are as good as Python's own."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
+    """numpy's numbers and arrays, and a `Counter`, are as good as Python's own.
+
+    Any other object is refused: its `repr` could pass for a value, or hold an address.
+    """
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if value is None:
+        return None
     if isinstance(value, dict):
         return {_plain(key): _plain(item) for key, item in value.items()}
-    kind = next((each for each in (list, tuple, set) if isinstance(value, each)), None)
-    return kind(map(_plain, value)) if kind else value
+    kind: Any
+    for kind in (bool, int, float, str, bytes, complex, list, tuple, set):
+        if isinstance(value, kind):
+            return (
+                kind(map(_plain, value)) if isinstance(value, list | tuple | set) else kind(value)
+            )
+    raise TypeError(f"the result holds a {type(value).__name__}, which is not a plain value")
 
 
 def _within(seconds: float, work: Any) -> Any:

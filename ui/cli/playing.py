@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from paircoder import Round, Run, Token, acts, exports
+from paircoder.discovery.handing import hand_back
 from paircoder.discovery.running import Lab
 from paircoder.discovery.state import Discovery
 from paircoder.discovery.using import files_of
@@ -35,6 +36,8 @@ def play_in_foreground(
         _follow(Run(session, runner.crew(session)))
     finally:
         lease.release()
+    if pairing := hand_back(session):
+        report_progress(f"To go on with its function: paircoder sessions resume {pairing}")
     ending = session.state.ending
     if ending is None:
         report_progress("The session waits for a person. Open it on the page.")

@@ -5,12 +5,46 @@ from collections.abc import Iterable, Iterator
 from paircoder import events as e
 from paircoder.discovery import events as d
 from paircoder.discovery.examples import key_of
+from paircoder.discovery.state import Discovery
+from paircoder.pairing.fold import apply, fold
 
 
 def transcript(events: Iterable[e.Event], endings: bool = True) -> Iterator[str]:
+    state, opening = None, list[str]()
     for event in events:
-        if endings or not isinstance(event, e.Ended):
+        state = apply(state, event) if state else fold([event])
+        if isinstance(event, e.Started):  # only the next event says whether it is a discovery
+            opening = _lines(event)
+            continue
+        yield from [f"Seat: {state.seats['A'].label}"] if isinstance(event, d.Began) else opening
+        opening = []
+        if state.discovery and isinstance(event, d.DiscoveryEvent):
+            yield from _discovery_lines(event, state.discovery)
+        elif endings or not isinstance(event, e.Ended):
             yield from _lines(event)
+    yield from opening
+
+
+def _discovery_lines(event: d.DiscoveryEvent, now: Discovery) -> list[str]:
+    match event:
+        case d.Proposed():
+            author = "a person" if event.origin == "person" else f"the {event.origin}"
+            return [f"Candidate {len(now.candidates)} is from {author}. {event.remark}".strip()]
+        case d.Evaluated(candidate=number):
+            right = len(now.candidate(number).passed)
+            return [f"Candidate {number} gets {right} of {len(now.examples)} right."]
+        case d.Advanced() if now.staged:
+            return [f"Stage {event.stage + 1} shows {len(now.in_stage)} of the examples."]
+        case d.Questioned(about="rivals"):
+            return [
+                f"Programs that fit disagree on f({key_of(each.args)[:200]}): "
+                + " or ".join(answer[:200] for answer in each.answers.values())
+                for each in event.questions
+            ]
+        case d.Dismissed():
+            return [f"No answer for f({key[:200]})." for key in event.keys]
+        case _:
+            return []
 
 
 def _lines(event: e.Event) -> list[str]:  # noqa: C901
@@ -59,17 +93,12 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [f"Forked from session {event.parent}."]
         case d.ExamplesChanged(by="task"):
             return [f"Examples: {len(event.added)}"]
+        case d.ExamplesChanged(added=()):
+            return [f"The example of {key[:200]} is removed." for key in event.removed]
         case d.ExamplesChanged():
-            return [f"From the {event.by}: {each.spelled()[:200]}" for each in event.added]
-        case d.Proposed():
-            return [f"A candidate from the {event.origin}. {event.remark}".strip()]
-        case d.Advanced():
-            return [f"Stage {event.stage + 1}."]
-        case d.Questioned(about="rivals"):
             return [
-                f"Programs that fit disagree on f({key_of(each.args)}): "
-                + " or ".join(each.answers.values())
-                for each in event.questions
+                f"From the {event.by}: {each.spelled()[:200]}{', held out' * each.held_out}"
+                for each in event.added
             ]
         case _:
             return []

@@ -3,6 +3,8 @@
 Held-out examples and the black box's source never reach a template.
 """
 
+from collections.abc import Sequence
+
 from paircoder.blobs import Blob
 from paircoder.discovery.events import Mutation
 from paircoder.discovery.examples import Example
@@ -32,9 +34,7 @@ def mutation(planned: Mutation, state: State) -> Prompt:
         "ancestors": ancestors[::-1],
         "others": [now.candidate(number) for number in planned.others],
         "regressions": [each for each in shown if each.key in planned.regressions],
-        "failures": lambda program: [each for each in shown if each.key not in program.passed][
-            :_MOST_FAILURES
-        ],
+        "failures": lambda candidate: _failing(shown, candidate)[:_MOST_FAILURES],
     }
     parts: list[str | Blob | None] = [_text("examples", **context)]
     for each in shown if context["pictures"] and context["sees"] else ():
@@ -66,12 +66,14 @@ def _selection(examples: tuple[Example, ...], parent: Candidate | None) -> list[
     most = _MOST_PICTURES if any(each.picture for each in examples) else _MOST_EXAMPLES
     if len(examples) <= most:
         return list(examples)
-    failing = [each.key for each in examples if parent and each.key not in parent.passed][
-        : most // 2
-    ]
+    failing = [each.key for each in _failing(examples, parent)[: most // 2]] if parent else []
     room = most - len(failing)
     chosen = {*failing, *(examples[len(examples) * place // room].key for place in range(room))}
     return [each for each in examples if each.key in chosen]
+
+
+def _failing(examples: Sequence[Example], candidate: Candidate) -> list[Example]:
+    return [each for each in examples if each.key not in candidate.passed]
 
 
 def _of(state: State) -> Discovery:
