@@ -20,7 +20,7 @@ def open_session(
     if seats["A"].builtin and brief.code is None and (reason := builtin_cannot_drive(brief)):
         raise InputError(reason)
     if settings.test_first:
-        if "tests" not in toolchain.inputs:
+        if not toolchain.test_formats:
             raise InputError(
                 f"Test first needs tests, which {toolchain.name} programs do not have."
             )

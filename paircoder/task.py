@@ -12,14 +12,16 @@ from paircoder import tables
 from paircoder.blobs import Blob, Blobs
 from paircoder.pictures import Picture, store_picture
 from paircoder.targets import read_target
-from toolchains import InputError, Limits, Toolchain
-from toolchains.python.cases import parse_cases
+from toolchains import InputError, Limits, TestFormat, Toolchain
+from toolchains.installing import require
+from toolchains.names import SUFFIXES
 from toolchains.record import Record
 
 LONGEST_PROMPT = 100_000
 _TESTS_SHOWN = 8000
 _ROWS_SHOWN, _LAST_ROWS_SHOWN = 6, 2
 _ROW_WIDTH_SHOWN = 400
+_TESTED_BY = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 
 
 @dataclass(frozen=True)
@@ -97,7 +99,7 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     files: dict[str, bytes] = {}
     target, notes = _target(task.target, blobs, limits) if task.target else (None, ())
     data = _data(load(task.data, limits, "data"), files) if task.data else None
-    tests = _tests(load(task.tests, limits, "program"), files) if task.tests else None
+    tests = _tests(load(task.tests, limits, "program"), toolchain, files) if task.tests else None
     if data and data.tidied:
         notes += (f"{data.name} was tidied: {'; '.join(data.tidied)}.",)
     brief = Brief(
@@ -120,21 +122,29 @@ def read_prompt(text: str) -> str:
 
 
 def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
-    chosen = task.toolchain or ("python" if task.tests else None)
-    chosen = chosen or (toolchains.guess(code.name, text_of(code)) if code else default)
-    if task.toolchain is None and chosen == "python" and task.target and not task.tests:
-        chosen = "matplotlib"  # a script can plot through pandas without naming matplotlib
+    chosen = task.toolchain or _guess_toolchain(task, code) or default
     toolchain = toolchains.get(chosen) if isinstance(chosen, str) else chosen
-    if not toolchain.installed():
-        raise toolchains.SetupError(
-            f"The {toolchain.name} toolchain is not installed. Run: {toolchain.install_command}"
-        )
+    require(toolchain)
     if task.target and "png" not in toolchain.formats:
         raise InputError(f"The {toolchain.name} toolchain draws nothing, so it takes no target.")
-    for kind, given in (("data", task.data), ("tests", task.tests)):
-        if given and kind not in toolchain.inputs:
-            raise InputError(f"The {toolchain.name} toolchain takes no {kind} file.")
+    if task.data and not toolchain.takes_data:
+        raise InputError(f"The {toolchain.name} toolchain takes no data file.")
+    if task.tests and not toolchain.test_formats:
+        raise InputError(f"The {toolchain.name} toolchain takes no tests file.")
     return toolchain
+
+
+def _guess_toolchain(task: Task, code: File | None) -> str | None:
+    if code:
+        name = toolchains.guess(code.name, text_of(code))
+        if name == "matplotlib" and task.tests:
+            return "python"
+        # A script can plot through pandas without naming matplotlib.
+        return "matplotlib" if name == "python" and task.target and not task.tests else name
+    if task.tests:
+        tests = task.tests.name if isinstance(task.tests, File) else task.tests
+        return _TESTED_BY.get(PurePath(tests).suffix.lower(), "python")
+    return None
 
 
 def _target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, tuple[str, ...]]:
@@ -167,26 +177,21 @@ def _data(file: File, files: dict[str, bytes]) -> Data:
     )
 
 
-def _tests(file: File, files: dict[str, bytes]) -> Tests:
+def _tests(file: File, toolchain: Toolchain, files: dict[str, bytes]) -> Tests:
     text = text_of(file)
-    suffix = PurePath(file.name).suffix.lower()
-    if suffix not in (".py", ".jsonl"):
-        raise InputError(f"{file.name}: tests are a pytest file (.py) or JSON Lines (.jsonl).")
-    files[f"tests{suffix}"] = text.encode()
-    if suffix == ".jsonl":
-        parse_cases(text.encode())
-    else:
-        try:
-            compile(text, file.name, "exec", dont_inherit=True)
-        except (SyntaxError, ValueError) as error:
-            raise InputError(f"The tests are not valid Python: {error}") from None
-        if "program" not in text:
-            raise InputError(
-                f"{file.name} does not import the program, which is saved as program.py. "
-                "Write: from program import …"
-            )
+    kind = format_of_tests(file.name, toolchain)
+    kind.check(text)
+    files[kind.path] = text.encode()
     excerpt = text if len(text) <= _TESTS_SHOWN else text[:_TESTS_SHOWN] + "\n…"
-    return Tests(path=f"tests{suffix}", excerpt=excerpt)
+    return Tests(path=kind.path, excerpt=excerpt)
+
+
+def format_of_tests(name: str, toolchain: Toolchain) -> TestFormat:
+    for kind in toolchain.test_formats:
+        if PurePath(name).suffix.lower() in kind.suffixes:
+            return kind
+    kinds = " or ".join(f"{each.name} ({each.suffixes[0]})" for each in toolchain.test_formats)
+    raise InputError(f"{name}: tests for {toolchain.name} are {kinds}.")
 
 
 def _head(content: bytes) -> str:

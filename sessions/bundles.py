@@ -187,6 +187,11 @@ def _check_events(events: Sequence[e.Event]) -> None:
 
 
 def _sound(state: State, event: e.Event) -> bool:
+    formats, tests = toolchains.get(state.brief.toolchain).test_formats, state.brief.tests
+    if tests and tests.path not in {each.path for each in formats}:
+        return False
+    if not formats and (state.settings.test_first or isinstance(event, e.WroteTests)):
+        return False
     if isinstance(event, d.ExamplesChanged):
         arities = {len(each.args) for each in state.examples.values()}
         if len(arities) > 1 or state.brief.toolchain != "python":

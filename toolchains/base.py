@@ -1,7 +1,7 @@
 """What every toolchain takes and gives."""
 
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
@@ -44,6 +44,8 @@ class Result(Record):
     diagnostics: tuple[Diagnostic, ...] = ()
     artifacts: dict[str, bytes] = Field(default_factory=dict)
     """What the program made, by format: `png`, `pdf`…"""
+    facts: tuple[str, ...] = ()
+    """What the toolchain measured, for the Navigator: a short sentence each."""
     tests: Tally | None = None
     output: str = ""
     pasted: bool = False
@@ -58,17 +60,41 @@ class Result(Record):
         return tuple(each for each in self.diagnostics if each.severity == "error")
 
 
+@dataclass(frozen=True)
+class TestFormat:
+    """One way in which a toolchain's tests can be written."""
+
+    suffixes: tuple[str, ...]
+    name: str
+    """As in "tests are…": `a pytest file`."""
+    language: str
+    lead: str
+    """Introduces the tests in a prompt."""
+    how_to_write: str
+    """For a Navigator who writes the tests first."""
+    check: Callable[[str], object] = len
+    """Raises `InputError` for a text that cannot be such tests."""
+
+    @property
+    def path(self) -> str:
+        """Its name among a program's inputs."""
+        return f"tests{self.suffixes[0]}"
+
+
 class Toolchain(Protocol):
     """Turns a program into artifacts and diagnostics. A bad program is a result, not an error."""
 
     name: str
+    title: str
+    """What it makes, in a user's words."""
     suffix: str
     language: str
     """The tag of a Markdown code block."""
     formats: tuple[str, ...]
     """What `Options.format` may be. One that draws offers `png`."""
-    inputs: tuple[str, ...]
-    """The files that it takes beside the program: `data`, `tests`, or neither."""
+    takes_data: bool
+    test_formats: tuple[TestFormat, ...]
+    """A Navigator who writes tests first uses the first."""
     install_command: str
     sample: str
     """A small program that works, with which `paircoder doctor` tries the toolchain."""

@@ -18,6 +18,7 @@ class Evidence(Record):
     ok: bool
     """It ran, made its artifact and passed its tests."""
     diagnostics: tuple[Diagnostic, ...] = ()
+    facts: tuple[str, ...] = ()
     output: str = ""
     tests: Tally | None = None
     trial: Trial | None = None

@@ -41,7 +41,8 @@ class Bench:
         """Drawn at the target's size, unless another is given."""
         inputs = {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}
         if tests:
-            inputs["tests.py"] = tests.encode()
+            inputs.pop(self.brief.tests.path if self.brief.tests else "", None)
+            inputs[self.toolchain.test_formats[0].path] = tests.encode()
         picture = self.brief.target.picture if self.brief.target else None
         size = size or ((picture.width, picture.height) if picture else None)
         options = Options(size, file_format, self.limits, self.cancel)
@@ -64,6 +65,7 @@ class Bench:
         return Evidence(
             ok=ok,
             diagnostics=tuple(diagnostics),
+            facts=result.facts,
             output=result.output,
             tests=result.tests,
             trial=Trial(tests=trial.tests, diagnostics=trial.errors) if trial else None,

@@ -11,7 +11,7 @@ from paircoder.pairing.reviews import grounded, read_review
 from paircoder.pairing.state import State
 from paircoder.seats.spec import SeatId
 from paircoder.teaching import coach
-from toolchains import Toolchain
+from toolchains import InputError, TestFormat, Toolchain
 from toolchains.limits import MB
 
 MOST_ATTEMPTS = 3
@@ -34,13 +34,21 @@ class Turn:
             check_finished(reply)
             if self.duty == "review":
                 return self._review(reply.text, state)
+            if self.duty == "test":
+                return self._tests(reply.text, toolchain.test_formats[0])
             return self._program(reply.text, state, toolchain.language)
         except Unusable as unusable:
             return Rejected(seat=self.seat, reason=str(unusable))
 
-    def _program(self, text: str, state: State, language: str) -> Wrote | WroteTests:
-        if self.duty == "test":
-            return WroteTests(seat=self.seat, tests=read_program(text, language, tests=True).code)
+    def _tests(self, text: str, kind: TestFormat) -> WroteTests:
+        tests = read_program(text, kind.language, tests=True).code
+        try:
+            kind.check(tests)
+        except InputError as error:
+            raise Unusable(str(error)) from None
+        return WroteTests(seat=self.seat, tests=tests)
+
+    def _program(self, text: str, state: State, language: str) -> Wrote:
         program = program_in(text, language, state)
         if undone := complaints(state.pins, program.code):
             raise Unusable(f"It undid a person's pinned edit. {' '.join(undone[:3])}")

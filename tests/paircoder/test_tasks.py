@@ -99,3 +99,9 @@ def test_a_total_under_a_long_table_is_shown_to_the_agents():
     table = File("a.csv", f"day,sold\n{rows}Total,30\n".encode())
     data = brief_of(prompt="Bars.", data=table).data
     assert (data.head.splitlines()[-1], data.tail) == ("day 4,1", "day 29,1\nTotal,30")
+
+
+def test_a_tests_file_that_never_names_the_program_is_refused():
+    tests = File("test_it.py", b"from solution import f\n\ndef test_it():\n    assert f()\n")
+    with pytest.raises(InputError, match="program"):
+        check(Task(code=File("a.py", b"def f(): return 1"), tests=tests))

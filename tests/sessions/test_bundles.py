@@ -157,6 +157,8 @@ DAMAGE = {
     "no such round": (with_value("events.4.event", {"kind": "chose", "round": 0}), "event 5"),
     "one seat": (with_value("events.0.event.seats", {"A": {}}), "event 1 cannot"),
     "toolchain": (with_value(f"{BRIEF}.toolchain", "os"), "no toolchain"),
+    "tests": (with_value(f"{BRIEF}.tests", {"path": "tests.py", "excerpt": ""}), "event 1 cannot"),
+    "test first": (with_value("events.0.event.settings.test_first", True), "event 1 cannot"),
     "file name": (with_value(f"{BRIEF}.inputs", {"../a": {"digest": "0" * 64}}), "outside"),
     "blob name": (with_value(f"{EVIDENCE}.aligned.digest", "../a"), "damaged"),
     "not a number": (with_value(f"{EVIDENCE}.seconds", "nan"), "event 3 cannot"),

@@ -1,5 +1,8 @@
 """What every toolchain must do. One that is not installed fails."""
 
+import re
+import select
+import socket
 import threading
 
 import pytest
@@ -8,7 +11,7 @@ import toolchains
 from paircoder import Task, check
 from paircoder.task import File
 from tests.toolchains.helpers import RED, picture, run, said, share
-from tests.toolchains.samples import SAMPLES
+from tests.toolchains.samples import samples
 from toolchains import NAMES, InputError, Options, SetupError
 
 MAGIC = {
@@ -18,6 +21,7 @@ MAGIC = {
     "eps": b"%!PS-Adobe-3.0 EPSF",
 }
 FORMATS = [(name, each) for name in NAMES for each in toolchains.get(name).formats]
+LEVELS = ("full", "landlock", "none")
 
 every_toolchain = pytest.mark.parametrize("name", NAMES)
 
@@ -33,19 +37,19 @@ def test_is_installed_and_runs_its_own_sample(name):
 
 @every_toolchain
 def test_good_program_works_at_every_level(name, every_level):
-    assert run(name, SAMPLES[name].good).diagnostics == ()
+    assert run(name, samples(name).good).diagnostics == ()
 
 
 @every_toolchain
 def test_same_program_gives_same_result(name):
-    assert run(name, SAMPLES[name].good) == run(name, SAMPLES[name].good)
+    assert run(name, samples(name).good) == run(name, samples(name).good)
 
 
 @every_toolchain
 def test_broken_program_is_told_its_fault_and_line(name):
-    result = run(name, SAMPLES[name].broken)
-    assert SAMPLES[name].fault in result.errors[0].message
-    assert result.errors[0].line == SAMPLES[name].line
+    result = run(name, samples(name).broken)
+    assert samples(name).fault in result.errors[0].message
+    assert result.errors[0].line == samples(name).line
     assert not result.artifacts
 
 
@@ -62,29 +66,29 @@ def test_empty_result_fails_its_check(name):
     def checked(program):
         return check(Task(toolchain=name, code=File("program", program.encode())))
 
-    assert checked(SAMPLES[name].good).ok
-    evidence = checked(SAMPLES[name].empty)
+    assert checked(samples(name).good).ok
+    evidence = checked(samples(name).empty)
     assert not evidence.ok
     assert any(word in said(evidence) for word in ("blank", "empty"))
 
 
 @every_toolchain
 def test_endless_program_is_ended_and_the_next_one_works(name):
-    assert "0.3 s, the time limit" in said(run(name, SAMPLES[name].endless, seconds=0.3))
-    assert run(name, SAMPLES[name].good).diagnostics == ()
+    assert "0.3 s, the time limit" in said(run(name, samples(name).endless, seconds=0.3))
+    assert run(name, samples(name).good).diagnostics == ()
 
 
 @every_toolchain
 def test_run_can_be_cancelled_and_the_next_one_works(name):
     options = Options()
     threading.Timer(0.3, options.cancel.set).start()
-    assert said(toolchains.get(name).run(SAMPLES[name].endless, {}, options)) == "error: Cancelled."
-    assert run(name, SAMPLES[name].good).diagnostics == ()
+    assert said(toolchains.get(name).run(samples(name).endless, {}, options)) == "error: Cancelled."
+    assert run(name, samples(name).good).diagnostics == ()
 
 
 @pytest.mark.parametrize(("name", "format"), FORMATS)
 def test_makes_each_format_that_it_offers(name, format, confined):
-    result = run(name, SAMPLES[name].good, format=format)
+    result = run(name, samples(name).good, format=format)
     assert result.diagnostics == ()
     assert result.artifacts[format].startswith(MAGIC[format])
     if format in ("png", "pdf"):
@@ -97,14 +101,71 @@ def test_makes_each_format_that_it_offers(name, format, confined):
     [((800, 400), (800, 400)), ((614, 999), (614, 307)), ((999, 49), (98, 49))],
 )
 def test_draws_as_large_as_fits_the_asked_size(name, asked, drawn):
-    assert picture(run(name, SAMPLES[name].good, size=asked)).size == drawn
+    assert picture(run(name, samples(name).good, size=asked)).size == drawn
 
 
-@pytest.mark.parametrize(("name", "format"), [*FORMATS, ("python", "png")])
+def able_to(act):
+    """Toolchains whose language can do it at all. With no sandbox, the program must succeed."""
+    return pytest.mark.parametrize("name", [name for name in NAMES if getattr(samples(name), act)])
+
+
+@able_to("reading")
+def test_cannot_read_the_users_files(name, at_level, home):
+    sample = samples(name)
+    file = home / sample.secret_name
+
+    def sees_it(level):
+        at_level(level)
+        file.unlink(missing_ok=True)
+        without = run(name, sample.reading(str(file)))
+        file.write_bytes(sample.secret)
+        beside = run(name, sample.reading(str(file)))
+        if beside.errors:
+            return sample.secret in (said(beside) + beside.output).encode()
+        return beside != without
+
+    assert [sees_it(level) for level in LEVELS] == [False, False, True]
+
+
+@able_to("writing")
+def test_cannot_write_outside_its_folder(name, at_level, home):
+    file = home / "left.txt"
+
+    def writes(level):
+        at_level(level)
+        run(name, samples(name).writing(str(file)))
+        return file.exists()
+
+    assert [writes(level) for level in LEVELS] == [False, False, True]
+
+
+@able_to("calling")
+def test_cannot_reach_a_listener(name, at_level):
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+
+        def connects(level):
+            at_level(level)
+            run(name, samples(name).calling(listener.getsockname()[1]), seconds=20)
+            return bool(select.select([listener], [], [], 0)[0])
+
+        assert [connects(level) for level in LEVELS] == [False, False, True]
+
+
+@every_toolchain
+def test_one_that_is_missing_is_a_matter_of_set_up(name, monkeypatch):
+    toolchain = toolchains.get(name)
+    monkeypatch.setattr(toolchain, "installed", lambda: False)
+    with pytest.raises(SetupError, match=re.escape(toolchain.install_command)):
+        check(Task(toolchain=name, code=File("program", samples(name).good.encode())))
+
+
+@pytest.mark.parametrize(
+    ("name", "format"), dict.fromkeys([*FORMATS, *((name, "png") for name in NAMES)])
+)
 def test_runs_nothing_unconfined_without_consent(name, format, monkeypatch):
     monkeypatch.setenv("PAIRCODER_SANDBOX", "none")
     with pytest.raises(SetupError, match="PAIRCODER_UNCONFINED=1"):
-        run(name, SAMPLES[name].good, format=format)
+        run(name, samples(name).good, format=format)
 
 
 def test_unknown_toolchain_or_suffix_is_told_the_choices():

@@ -4,7 +4,7 @@ import importlib.util
 from functools import partial
 from importlib.metadata import version
 
-from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.base import Files, Options, Result, Size, TestFormat, Toolchain
 from toolchains.sandbox import Worker
 from toolchains.script import with_program
 
@@ -13,10 +13,12 @@ _worker = Worker(__name__)
 
 class Matplotlib:
     name = "matplotlib"
+    title = "Chart"
     suffix = ".py"
     language = "python"
     formats: tuple[str, ...] = ("png", "svg", "pdf", "eps")
-    inputs: tuple[str, ...] = ("data",)
+    takes_data = True
+    test_formats: tuple[TestFormat, ...] = ()
     install_command = "pip install matplotlib"
     sample = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\n"
     guidance = (

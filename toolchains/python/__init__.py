@@ -1,32 +1,53 @@
 """Python code, checked by a pytest file or by cases of standard input and output."""
 
 import contextlib
-import dataclasses
 import gc
 import io
 import os
 import sys
-import time
 from functools import partial
 from pathlib import Path
 
-from toolchains.base import Diagnostic, Files, Options, Result, Tally, Toolchain
+from toolchains.base import Files, Options, Result, TestFormat, Toolchain
+from toolchains.cases import CASES, MOST_FAILURES_SHOWN, parse_cases, run_cases
+from toolchains.errors import InputError
 from toolchains.limits import MB
-from toolchains.python.cases import Case, parse_cases
-from toolchains.sandbox import CANCELLED, Worker
+from toolchains.sandbox import Worker
 from toolchains.script import run_program, with_program
-
-_MOST_FAILURES_SHOWN = 5
 
 _worker = Worker(__name__)
 
 
+def _check_pytest(text: str) -> None:
+    try:
+        compile(text, "tests.py", "exec", dont_inherit=True)
+    except (SyntaxError, ValueError) as error:
+        raise InputError(f"The tests are not valid Python: {error}") from None
+    if "program" not in text:
+        raise InputError(
+            "The tests file does not import the program, which is saved as program.py. "
+            "Write: from program import …"
+        )
+
+
+PYTEST = TestFormat(
+    suffixes=(".py",),
+    name="a pytest file",
+    language="python",
+    lead="It must pass these tests:",
+    how_to_write="Write a short pytest file that imports the module `program`.",
+    check=_check_pytest,
+)
+
+
 class Python:
     name = "python"
+    title = "Python code"
     suffix = ".py"
     language = "python"
     formats: tuple[str, ...] = ()
-    inputs: tuple[str, ...] = ("data", "tests")
+    takes_data = True
+    test_formats: tuple[TestFormat, ...] = (PYTEST, CASES)
     install_command = "pip install pytest"
     sample = "print(sum([1, 2]))\n"
     guidance = (
@@ -50,41 +71,20 @@ class Python:
         if not any(line.strip()[:1] not in ("", "#") for line in program.splitlines()):
             return Result.failure("The program is empty.")
         files = with_program(program, inputs)
-        if "tests.py" in files:
+        if PYTEST.path in files:
             return _worker.run(_run_pytest, files, options)
-        if "tests.jsonl" in files:
-            # The expected output stays here, out of the program's reach.
-            return _run_cases(parse_cases(files.pop("tests.jsonl")), files, options)
+        if CASES.path in files:
+            cases = parse_cases(files.pop(CASES.path))
+            return run_cases(cases, partial(_run_case, files), options)
         return _worker.run(_run_alone, files, options)
 
 
 TOOLCHAIN: Toolchain = Python()
 
 
-def _run_cases(cases: list[Case], files: Files, options: Options) -> Result:
-    """Each case gets a fresh process. Together they get one time limit."""
-    deadline = time.monotonic() + options.limits.seconds
-    failures: list[Diagnostic] = []
-    passed = 0
-    for number, case in enumerate(cases, 1):
-        seconds = round(deadline - time.monotonic(), 1)
-        if seconds <= 0:
-            failures.append(Diagnostic(message=f"The time limit came before case {number}."))
-            break
-        limits = options.limits.model_copy(update={"seconds": seconds})
-        within = dataclasses.replace(options, limits=limits)
-        work = partial(_run_on_input, case.stdin)
-        result = _worker.run(work, files, within, output_kept=int(limits.output_mb * MB))
-        if options.cancel.is_set():
-            return Result.failure(CANCELLED)
-        if failure := case.judge(number, result):
-            failures.append(failure)
-        else:
-            passed += 1
-    return Result(
-        diagnostics=tuple(failures[:_MOST_FAILURES_SHOWN]),
-        tests=Tally(passed=passed, total=len(cases)),
-    )
+def _run_case(files: Files, stdin: str, options: Options) -> Result:
+    everything = int(options.limits.output_mb * MB)
+    return _worker.run(partial(_run_on_input, stdin), files, options, output_kept=everything)
 
 
 def warm_up() -> None:
@@ -96,7 +96,7 @@ def warm_up() -> None:
 def _run_pytest() -> Result:
     from toolchains.python.pytest_run import run_pytest
 
-    return run_pytest(_MOST_FAILURES_SHOWN)
+    return run_pytest(MOST_FAILURES_SHOWN)
 
 
 def _run_alone() -> Result:

@@ -2,11 +2,13 @@
 
 from toolchains.sandbox.job import CANCELLED, OutOfTime
 from toolchains.sandbox.levels import Level, allow_unconfined, level, needs_consent
+from toolchains.sandbox.needs import Needs
 from toolchains.sandbox.worker import Worker
 
 __all__ = [
     "CANCELLED",
     "Level",
+    "Needs",
     "OutOfTime",
     "Worker",
     "allow_unconfined",

@@ -13,14 +13,17 @@ import psutil
 
 from toolchains.sandbox import jail
 from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Job, describe_exit
+from toolchains.sandbox.needs import Needs
 
 
-def run_cold(module: str, job: Job, files: list[IO[bytes]], cancel: threading.Event) -> str | None:
+def run_cold(
+    module: str, needs: Needs, job: Job, files: list[IO[bytes]], cancel: threading.Event
+) -> str | None:
     """Returns what went wrong, if anything."""
     request, answer, output = files
     process = psutil.Popen(
         [sys.executable, "-Pc", f"from {__name__} import main; main()"],
-        env=jail.environment(module, jail.cache_folder()),
+        env=jail.environment(module, needs, jail.cache_folder()),
         stdin=request,
         stdout=answer,
         stderr=output,

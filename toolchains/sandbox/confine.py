@@ -61,8 +61,9 @@ class Confinement:
         os.setsid()
         os.nice(5)
         Path("/proc/self/oom_score_adj").write_text("1000")
+        addresses = {} if job.reserves_addresses else {resource.RLIMIT_AS: job.memory_bytes}
         for kind, most in {
-            resource.RLIMIT_AS: job.memory_bytes,
+            **addresses,
             resource.RLIMIT_FSIZE: FOLDER_BYTES,
             resource.RLIMIT_NOFILE: _MOST_OPEN_FILES,
             resource.RLIMIT_CORE: 0,

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import platformdirs
 
+from toolchains.sandbox.needs import Needs
+
 PRIVATE = Path("/paircoder")
 WORK = PRIVATE / "work"
 CACHE = PRIVATE / "cache"
@@ -28,7 +30,7 @@ _SYSTEM = (
 _USER_FONTS = (".fonts", ".local/share/fonts")
 
 
-def readable(module: str) -> list[str]:
+def readable(module: str, needs: Needs) -> list[str]:
     """Installed software and fonts. Never a whole prefix or checkout: users keep files there."""
     prefixes = ("/", "/usr", "/usr/local", sys.base_prefix, sys.prefix)
     paths = [
@@ -39,11 +41,12 @@ def readable(module: str) -> list[str]:
         Path(sys.executable).resolve().parent,
         *_user_site(),
         *_packages(module),
+        *needs.readable,
     ]
     return list(dict.fromkeys(str(path) for path in paths if path.exists()))
 
 
-def environment(module: str, cache: Path) -> dict[str, str]:
+def environment(module: str, needs: Needs, cache: Path) -> dict[str, str]:
     import_from = [*(package.parent for package in _packages(module)), *_user_site()]
     return {
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
@@ -62,6 +65,7 @@ def environment(module: str, cache: Path) -> dict[str, str]:
         # Python does not start on Windows without it.
         **{name: os.environ[name] for name in ("SYSTEMROOT",) if name in os.environ},
         "XDG_DATA_HOME": str(Path.home() / ".local/share"),
+        **needs.environment,
     }
 
 

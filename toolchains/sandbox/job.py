@@ -35,6 +35,7 @@ class Job:
     folder: str
     limits: Limits
     also_writable: tuple[str, ...] = ()
+    reserves_addresses: bool = False
 
     @property
     def memory_bytes(self) -> int:

@@ -9,6 +9,7 @@ import sys
 import threading
 
 from toolchains.sandbox import jail, landlock
+from toolchains.sandbox.needs import Needs
 
 _consent = threading.Event()
 
@@ -44,5 +45,5 @@ def _namespaces_work() -> bool:
     if not shutil.which("bwrap"):
         return False
     probe = [sys.executable, "-I", "-S", str(jail.NAMESPACES_SCRIPT), str(jail.WORK)]
-    command = jail.bubblewrap(jail.readable(__name__)) + probe
+    command = jail.bubblewrap(jail.readable(__name__, Needs())) + probe
     return subprocess.run(command, capture_output=True, env={}).returncode == 0

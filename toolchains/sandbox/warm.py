@@ -13,14 +13,15 @@ from toolchains.errors import SetupError
 from toolchains.sandbox import jail
 from toolchains.sandbox.job import CANCELLED, POLL_SECONDS
 from toolchains.sandbox.levels import Level
+from toolchains.sandbox.needs import Needs
 
 IDLE_SECONDS = 600
 _START_SECONDS = 120
 
 
 class WarmServer:
-    def __init__(self, module: str, level: Level) -> None:
-        self._module, self._level = module, level
+    def __init__(self, module: str, needs: Needs, level: Level) -> None:
+        self._module, self._needs, self._level = module, needs, level
         self._lock = threading.Lock()
         self._running: tuple[subprocess.Popen[bytes], socket.socket] | None = None
         self._users = 0
@@ -67,7 +68,7 @@ class WarmServer:
                 self._restart_idle_timer()
 
     def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
-        readable = jail.readable(self._module)
+        readable = jail.readable(self._module, self._needs)
         command = [sys.executable, "-Pm", "toolchains.sandbox.server", self._module, self._level]
         jailed = self._level is Level.FULL
         control, theirs = socket.socketpair()
@@ -76,7 +77,7 @@ class WarmServer:
                 process = subprocess.Popen(
                     (jail.bubblewrap(readable) if jailed else []) + command + readable,
                     env=jail.environment(
-                        self._module, jail.CACHE if jailed else jail.cache_folder()
+                        self._module, self._needs, jail.CACHE if jailed else jail.cache_folder()
                     ),
                     stdin=theirs.fileno(),
                     stdout=log,

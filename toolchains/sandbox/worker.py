@@ -17,6 +17,7 @@ from toolchains.sandbox import jail
 from toolchains.sandbox.cold import run_cold
 from toolchains.sandbox.job import Job
 from toolchains.sandbox.levels import Level, level, needs_consent
+from toolchains.sandbox.needs import Needs
 from toolchains.sandbox.warm import WarmServer
 
 _MOST_ANSWER_BYTES = 128 * MB
@@ -26,9 +27,10 @@ _OUTPUT_KEPT = 8000
 class Worker:
     """Runs functions of one module. A server calls its `warm_up()`, if any, before forking."""
 
-    def __init__(self, module: str) -> None:
-        self._module = module
-        self._servers = {each: WarmServer(module, each) for each in (Level.FULL, Level.LANDLOCK)}
+    def __init__(self, module: str, needs: Needs | None = None) -> None:
+        self._module, self._needs = module, needs or Needs()
+        confined = (Level.FULL, Level.LANDLOCK)
+        self._servers = {each: WarmServer(module, self._needs, each) for each in confined}
 
     def prepare(self) -> None:
         if server := self._servers.get(level()):
@@ -66,7 +68,8 @@ class Worker:
             folder = str(jail.WORK)
             if level() is not Level.FULL:
                 folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="paircoder-"))
-            job = Job(work, dict(files), folder, options.limits, also_writable)
+            reserves = self._needs.reserves_addresses
+            job = Job(work, dict(files), folder, options.limits, also_writable, reserves)
             channels: list[IO[bytes]] = [
                 stack.enter_context(tempfile.TemporaryFile()) for _ in range(3)
             ]
@@ -76,7 +79,7 @@ class Worker:
             if server := self._servers.get(level()):
                 fault = server.run(channels, options.cancel)
             else:
-                fault = run_cold(self._module, job, channels, options.cancel)
+                fault = run_cold(self._module, self._needs, job, channels, options.cancel)
             printed = output.seek(0, os.SEEK_END)
             if printed > options.limits.output_mb * MB:
                 fault = job.printed_too_much

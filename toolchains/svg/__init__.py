@@ -3,7 +3,7 @@
 import importlib.util
 from functools import partial
 
-from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.base import Files, Options, Result, Size, TestFormat, Toolchain
 from toolchains.sandbox import Worker
 
 _worker = Worker(__name__)
@@ -11,10 +11,12 @@ _worker = Worker(__name__)
 
 class Svg:
     name = "svg"
+    title = "Vector graphic"
     suffix = ".svg"
     language = "svg"
     formats: tuple[str, ...] = ("png", "pdf", "eps")
-    inputs: tuple[str, ...] = ()
+    takes_data = False
+    test_formats: tuple[TestFormat, ...] = ()
     install_command = "pip install resvg-py cairosvg"
     sample = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4">\n<circle r="3"/>\n</svg>'
     guidance = (

@@ -19,7 +19,7 @@ CRASHED = Evidence(ok=False, diagnostics=(Diagnostic(message="NameError: no such
 
 
 def prompt_for(duty, state, seat="A"):
-    return build(duty, seat, state, toolchains.get("matplotlib"))
+    return build(duty, seat, state, toolchains.get("python" if duty == "test" else "matplotlib"))
 
 
 def text_of(prompt):
@@ -53,6 +53,11 @@ def test_the_new_driver_gets_the_raw_evidence_and_the_review():
     assert "- error, line 1: NameError: no such\n  That line is: program_1()" in text
     assert "1. Fault 1." in text
     assert "That review was yours" in text
+
+
+def test_the_navigator_reads_what_the_toolchain_measured():
+    measured = Evidence(ok=True, facts=("It has 3 panels.",))
+    assert "\n- It has 3 panels.\n" in text_of(prompt_for("review", played([measured]), "B"))
 
 
 def test_a_program_is_never_cut_and_cannot_close_its_own_fence():

@@ -1,0 +1,22 @@
+"""Which toolchain a program is for: by its suffix, and then by what it imports."""
+
+import re
+from pathlib import PurePath
+
+from toolchains.errors import InputError
+from toolchains.names import NAMES, SUFFIXES
+
+_PYTHON_IMPORT = r"^\s*(import|from)\s[^#\n]*\b({})\b"
+_SIGNS = {"python": {"matplotlib": _PYTHON_IMPORT.format("matplotlib|pylab|seaborn")}}
+
+
+def guess(filename: str, program: str) -> str:
+    suffix = PurePath(filename).suffix.lower()
+    for language, suffixes in SUFFIXES.items():
+        if suffix in suffixes:
+            signs = _SIGNS.get(language, {}).items()
+            return next((name for name, sign in signs if re.search(sign, program, re.M)), language)
+    raise InputError(
+        f"The name {filename} does not say which toolchain runs it. "
+        f"Choose one of {', '.join(NAMES)}."
+    )
