@@ -19,6 +19,7 @@ from paircoder.discovery.search.terms import (
     Column,
     Term,
     constant,
+    cost_of,
     kind_of,
     leaf,
     spell,
@@ -55,6 +56,17 @@ def leaves_of(name: str, column: Column, letters: str = "abcdegh") -> list[Term]
     for text in [term for term in leaves if term.kind == TEXT]:
         leaves += list(dates_in(text)) or numbers_in(text)
     return leaves
+
+
+def joint_leaves(leaves: Sequence[Term]) -> list[Term]:
+    """Several numbers may be meant as a list, and a single one is often tested for a divisor."""
+    numbers = [term for term in leaves if term.kind == NUMBER and not term.parts]
+    if len(numbers) == 1 and all(type(value) is int for value in numbers[0].values):
+        return [applied(f"{{0}} % {k} == 0", cost_of(k), numbers[0]) for k in range(3, 16)]
+    if len(numbers) == len(leaves) and 2 < len(numbers) < 10:
+        slots = ", ".join(f"{{{place}}}" for place in range(len(numbers)))
+        return [applied(f"[{slots}]", 1 - len(numbers), *numbers)]
+    return []
 
 
 def constants(rows: int) -> list[Term]:
@@ -105,11 +117,21 @@ def _unpacked(name: str, column: Column, letters: str) -> Iterator[Term]:
         for names, part in zip(grid, parts, strict=True)
     ]
     yield from (term for vector in vectors for term in vector)
-    # Rows of one shape are vectors, and most that matters about vectors is in their differences.
+    with suppress(*FAULTS):
+        yield from _vector_terms(vectors)
+
+
+def _vector_terms(vectors: list[list[Term]]) -> Iterator[Term]:
+    """Rows of one shape are vectors: their differences, and the dot and cross products of those."""
+    differences = []
     for start, end in combinations(vectors, 2):
-        for pair in zip(end, start, strict=True):
-            with suppress(*FAULTS):
-                yield applied("{0} - {1}", -1 if start is vectors[0] else 0, *pair)
+        discount = -1 if start is vectors[0] else 0
+        differences.append(list(map(partial(applied, "{0} - {1}", discount), end, start)))
+        yield from differences[-1]
+    one, other = (differences if len(vectors) > 2 else vectors)[:2]
+    if len(one) == 2:
+        yield applied("{0} * {2} + {1} * {3}", -1, *one, *other)
+        yield applied("{0} * {3} - {1} * {2}", -1, *one, *other)
 
 
 def _unpack(whole: str, grid: list[list[str]], wanted: str, block: Block) -> str:

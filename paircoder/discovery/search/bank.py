@@ -123,10 +123,12 @@ class Bank:
         earlier = self.known[kind].get(key)
         if earlier is None or earlier.cost > self.level:
             self._keep(key, Term(values, kind, self.level, operator.template, parts))
-        elif self.level <= min(earlier.cost + 2, 7) and len(earlier.twins) < _MOST_TWINS:
-            if all(part.values != values for part in parts):
-                twin = Term(earlier.values, kind, self.level, operator.template, parts)
-                earlier.twins += (twin,)
+        elif (
+            self.level <= min(earlier.cost + 2, 7)
+            and len(earlier.twins) < _MOST_TWINS
+            and all(part.values != values for part in parts)
+        ):
+            earlier.twins += (Term(earlier.values, kind, self.level, operator.template, parts),)
 
     def _keep(self, key: Hashable, term: Term) -> None:
         self._fresh.append(term)

@@ -9,8 +9,8 @@ from typing import Any
 from paircoder.discovery.search.arguments import atoms
 from paircoder.discovery.search.terms import Case
 
-BITS_PER_COST = 2.5
-BENEFIT_OF_DOUBT = 7
+BITS_PER_COST = 3
+BENEFIT_OF_DOUBT = 9
 """Bits. People's rules are far more often short than a uniform choice of programs would be."""
 _MOST_CASES, _MOST_ATOMS, _PLENTY = 2000, 100, 400
 
@@ -21,10 +21,35 @@ def affordable(cases: Sequence[Case]) -> int:
 
 
 def information(cases: Sequence[Case]) -> float:
-    """The bits needed to write the outputs down without a rule, where repeats come cheap."""
+    """The bits needed to write the outputs down without a rule, in the best of a few ways."""
+    cases = cases[:: len(cases) // _MOST_CASES + 1]
+    return min(_with_repeats(cases), _within_range(cases), _among_inputs(cases))
+
+
+def _within_range(cases: Sequence[Case]) -> float:
+    outputs = [output for _, output in cases]
+    if not all(type(output) is int for output in outputs):
+        return math.inf
+    low, high = min(outputs), max(outputs)
+    return len(cases) * math.log2(high - low + 1) + math.log2(abs(high) + 2)
+
+
+def _among_inputs(cases: Sequence[Case]) -> float:
+    bits = 2.0
+    for arguments, output in cases[:_MOST_ATOMS]:
+        given = list(islice(atoms(arguments), _MOST_ATOMS))
+        if len(given) == 1 and isinstance(given[0], str):
+            given = given[0].split()
+        if isinstance(output, bool) or output not in given:
+            return math.inf
+        bits += math.log2(len(given) / given.count(output))
+    return bits
+
+
+def _with_repeats(cases: Sequence[Case]) -> float:
     seen: Counter[Any] = Counter()
     bits, total = 0.0, 0
-    for arguments, output in cases[:: len(cases) // _MOST_CASES + 1]:
+    for arguments, output in cases:
         given = [_identity(atom) for atom in islice(atoms(arguments), _MOST_ATOMS)]
         if bits > _PLENTY:
             break

@@ -31,9 +31,11 @@ from paircoder.discovery.search.writing import Block, fill, indented, mentions
 
 MOST_ITEMS = 1200
 _LONGEST_WINDOW, _LONGEST_LAG = 10, 6
+_RUNS = "[(key, len(list(run))) for key, run in groupby({0})]"
 # Template, the name of an item (none to go by its kind), and cost.
 _SOURCES = {
     "list": [
+        (_RUNS, "pair", 3),
         ("{0}", "", 0),
         ("pairwise({0})", "pair", 1),
         ("combinations({0}, 2)", "pair", 2),
@@ -42,7 +44,12 @@ _SOURCES = {
         ("zip({0}, {0}[1:], {0}[2:])", "triple", 3),
     ],
     ROWS: [("zip(*{0})", "column", 1), ("[v for vs in {0} for v in vs]", "", 2)],
-    TEXT: [("{0}.split()", "word", 0), ("{0}", "char", 1), ("dict.fromkeys({0}.split())", "", 3)],
+    TEXT: [
+        ("{0}.split()", "word", 0),
+        ("{0}", "char", 1),
+        (_RUNS, "pair", 2),
+        ("dict.fromkeys({0})", "char", 3),
+    ],
     NUMBER: [
         ("range(1, {0} + 1)", "i", 1),
         ("range(1, {0})", "i", 2),
@@ -51,6 +58,12 @@ _SOURCES = {
     ],
     DICT: [("{0}.items()", "entry", 0)],
 }
+
+
+class Nearby(Term):
+    """An item other than the present one, or a stretch of them."""
+
+    __slots__ = ()
 
 
 @dataclass
@@ -190,6 +203,10 @@ class Items:
             return
         yield self._local([group[: i + 1] for group, i in places], 2, "", "{0}[: i + 1]")
         yield self._local([group for group, _ in places], 2, "", "{0}")
+        if kind_of(self.column) == NUMBER:
+            means = [sum(group) / len(group) for group, _ in places]
+            yield self._local(means, 3, "", "sum({0}) / len({0})")
+            yield self._local([sorted(group) for group, _ in places], 3, "", "sorted({0})")
         yield self._local([group[:i] for group, i in places], 3, "", "{0}[:i]")
         yield self._local([group[i:] for group, i in places], 3, "", "{0}[i:]")
         others = [group[:i] + group[i + 1 :] for group, i in places]
@@ -204,7 +221,7 @@ class Items:
             code = template.replace("{0}", body.outer.named(self.source, "items"))
             return body.define(noun, code) if noun else code
 
-        return leaf(values, cost, write)
+        return Nearby(tuple(values), kind_of(values), cost, write)
 
 
 def sources(leaves: Sequence[Term], separators: Sequence[str]) -> Iterator[Items]:

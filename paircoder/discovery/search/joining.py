@@ -150,7 +150,8 @@ class Joining(Goal):
 
     def _term(self, path: Path, partly: bool) -> Term | None:
         pieces = [step for step in path if isinstance(step, Piece)]
-        if not pieces and not partly:
+        # Few rows can be spelled by any long enough sequence of pieces.
+        if sum(piece.cost for piece in pieces) > 10 if partly else not pieces:
             return None
         fixed = "".join(step for step in path if isinstance(step, str))
         cost = sum(piece.cost + 1 for piece in pieces) + cost_of(fixed) - 2 + (not pieces)

@@ -19,7 +19,7 @@ from paircoder.discovery.search.terms import (
     mask_of,
 )
 
-BRANCH_COST = 2
+BRANCH_COST = 3
 
 
 class Goal:

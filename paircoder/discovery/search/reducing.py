@@ -6,9 +6,10 @@ from contextlib import suppress
 from functools import partial
 from itertools import compress
 
+from paircoder.discovery.examples import same
 from paircoder.discovery.search.bank import Bank, Work
 from paircoder.discovery.search.goals import goals_for, show
-from paircoder.discovery.search.items import Items
+from paircoder.discovery.search.items import Items, Nearby
 from paircoder.discovery.search.matching import Goal
 from paircoder.discovery.search.running import Function
 from paircoder.discovery.search.states import State
@@ -26,6 +27,7 @@ _OF_TRUTHS: tuple[tuple[str, Function, int], ...] = (
     ("all({0})", all, 1),
     ("any({0})", any, 1),
 )
+_LOOP_COST = 1
 _SHARED_COST, _MOST_FILTERS, _MOST_THOROUGH = 5, 400, 1500
 
 
@@ -75,7 +77,8 @@ class Reducing(Goal):
         for at, output in self.witnesses:
             if group := term.values[at]:
                 with suppress(OverflowError):
-                    if output not in (sum(group), max(group), min(group), group[-1]):
+                    results = (sum(group), max(group), min(group), group[-1])
+                    if output not in results and not same(output, results[0]):
                         return False
         return True
 
@@ -83,7 +86,7 @@ class Reducing(Goal):
         if term.kind not in (NUMBER, TRUTH):
             return
         groups = [term.values[at] for at in self.items.slices]
-        cost = self.items.cost + term.cost + (term.form == self.items.name)
+        cost = self.items.cost + term.cost + _LOOP_COST + _positional(term)
         for around, run, extra in _OF_NUMBERS if term.kind == NUMBER else _OF_TRUTHS:
             if run is not math.prod or (term.cost < 5 and len(term.values) < 400):
                 yield from self._reduced(self.items, term, groups, around, run, cost + extra)
@@ -100,7 +103,7 @@ class Reducing(Goal):
         for value in [*self.choices, *index]:
             pairs = zip(self.items.slices, truths, strict=True)
             groups = [tuple(compress(value.values[at], holds)) for at, holds in pairs]
-            cost = kept.cost + value.cost
+            cost = kept.cost + value.cost + _positional(condition)
             for around, run, extra in _OF_NUMBERS if value.kind == NUMBER else ():
                 yield from self._reduced(kept, value, groups, around, run, cost + extra)
             for missing in (None,) if all(groups) else (None, -1, 0):
@@ -128,6 +131,11 @@ class Reducing(Goal):
             return
         if cost <= self.bank.budget.ceiling:
             yield Term(values, kind_of(values), cost, partial(items.collect, term, around))
+
+
+def _positional(term: Term) -> bool:
+    """Whether the term looks at other items. Such sums are so many that some fit by chance."""
+    return isinstance(term, Nearby) or any(map(_positional, term.parts))
 
 
 def _first(missing: object, group: Column) -> object:

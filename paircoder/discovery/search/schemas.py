@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import islice
 
-from paircoder.discovery.search import mapping, states
-from paircoder.discovery.search.arguments import constants, leaves_of, operators_for
+from paircoder.discovery.search import mapping, ordering, states
+from paircoder.discovery.search.arguments import constants, joint_leaves, leaves_of, operators_for
 from paircoder.discovery.search.bank import Bank, Budget, Work
 from paircoder.discovery.search.goals import goals_for, pursue, show
 from paircoder.discovery.search.items import Items, sources
@@ -38,6 +38,7 @@ def schemas(sample: Sequence[Case], names: Sequence[str], budget: Budget, found:
     inputs, target = zip(*sample, strict=True)
     columns = zip(names, zip(*inputs, strict=True), strict=True)
     leaves = [term for name, column in columns for term in leaves_of(name, column)]
+    leaves += joint_leaves(leaves)
     return _Problem(leaves, target, operators_for(inputs, target), budget, found).racers()
 
 
@@ -67,7 +68,7 @@ class _Problem:
             self.budget.check()
             if self.nested and items.name == self.leaves[0].form:
                 continue
-            for share, work in (*self._reductions(items), *self._maps(items)):
+            for share, work in (*self._reductions(items), *self._maps(items), *self._orders(items)):
                 yield share / 1.6**items.cost, work
 
     def _numeric(self, goals: Goals) -> Racers:
@@ -85,9 +86,9 @@ class _Problem:
 
     def _reductions(self, items: Items) -> Racers:
         kind = kind_of(self.target)
-        if kind not in (NUMBER, TRUTH, OTHER, TEXT):
+        if kind not in (NUMBER, TRUTH, OTHER, TEXT) or items.source.form == "sorted({0})":
             return
-        share = 0.1 if kind == TEXT or items.name in ("char", "word") else 0.6
+        share = 0.1 if kind == TEXT else 1.0
 
         def goals(_: Bank) -> list[Goal]:
             return [Reducing(items, self.target, self.whole, self.found)]
@@ -98,6 +99,11 @@ class _Problem:
             yield share / 2, self._plainly(items.own, goals, items.cost + 1)
         if kind == NUMBER == kind_of(items.column):
             yield share / 2, states.two_states(items, self.target, self.budget, self.found)
+
+    def _orders(self, items: Items) -> Racers:
+        if ordering.suits(items, self.target):
+            bank = Bank(items.own + constants(len(items.column)), self.operators, self.budget)
+            yield 1, pursue(bank, [ordering.Ordering(items, self.target, self.found, bank)], 2)
 
     def _maps(self, items: Items) -> Racers:
         for reading in mapping.readings(self.target, items):

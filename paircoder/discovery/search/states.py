@@ -72,7 +72,8 @@ def running_values(items: Items, bank: Bank) -> Iterator[State]:
         yield from _counters(items, condition)
     for total in range(4, 10):
         for feed in feeds if total + items.cost < bank.budget.ceiling else ():
-            for update in updates(2, min(total - feed.cost, 7)):
+            cost = total - feed.cost - (feed is not feeds[0])
+            for update in updates(2, cost) if 1 < cost <= 7 else ():
                 for start in (0, 1):
                     with suppress(*FAULTS):
                         yield _scan(items, update, feed, start)

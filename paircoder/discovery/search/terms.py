@@ -26,7 +26,7 @@ _ROUND_NUMBERS = (12, 16, 20, 24, 50, 60, 100, 1000, 0.5)
 
 
 class Term:
-    """A unit of cost is two or three bits of description."""
+    """A unit of cost is about three bits of description."""
 
     __slots__ = ("cost", "fixed", "form", "kind", "parts", "twins", "values")
 

@@ -10,7 +10,7 @@ from paircoder.discovery.search.terms import DATE, NUMBERS, TEXT, TEXTS, Term
 SLOT = re.compile(r"\{(\d)\}")
 _NOUNS = {DATE: "date", TEXTS: "parts", TEXT: "part", NUMBERS: "values"}
 _SIMPLER = {
-    r"(\b(?:max|min|sum|len|sorted|set|prod|zip|pairwise)\(\*?| in )list\((\w+)\)": r"\1\2",
+    r"(\b(?:max|min|sum|len|sorted|set|prod|zip|pairwise|Counter)\(\*?| in )list\((\w+)\)": r"\1\2",
     r"\blist\((\w+)\)(\[-?\d\])": r"\1\2",
     r"\b(max|min|sum|prod|sorted|set)\(\[([^\[\]]* for [^\[\]]*)\]\)": r"\1(\2)",
     r"for _ in range\(1, (\w+) \+ 1\)": r"for _ in range(\1)",
