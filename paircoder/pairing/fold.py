@@ -1,6 +1,7 @@
 """State is a pure fold over the events: this is what each of them changes."""
 
 import functools
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, assert_never
@@ -38,9 +39,8 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
         case e.Started() | e.Delayed() | e.HandedOver():
             return state
         case d.Began():
-            return replace(
-                state, discovery=Discovery(event.approach, event.black_box, event.for_session)
-            )
+            now = Discovery(event.approach, event.black_box, event.for_session, event.input_columns)
+            return replace(state, discovery=now)
         case d.ExamplesChanged():
             return _examples_changed(state, event)
         case e.Asked():
@@ -195,9 +195,18 @@ def _restored(state: State, number: int) -> State:
 def _verified(state: State, event: e.Verified) -> State:
     state = _amend(state, evidence=event.evidence)
     *earlier, latest = state.rounds[-2:]
-    progress = earlier and latest.closeness > earlier[0].closeness + _NOTICEABLE_GAIN
+    progress = earlier and (
+        latest.closeness > earlier[0].closeness + _NOTICEABLE_GAIN
+        or _first_error(latest) != _first_error(earlier[0])
+    )
     usage = state.usage + Usage(seconds=event.evidence.seconds)
     return replace(state, usage=usage, hints=() if progress else state.hints)
+
+
+def _first_error(attempt: Round) -> str:
+    """Without its numbers: on another line, or with another wrong value, it is the same error."""
+    errors = attempt.evidence.errors if attempt.evidence else ()
+    return re.sub(r"-?\d[\d.]*", "0", errors[0].message.partition("\n")[0]) if errors else ""
 
 
 def _reviewed(state: State, event: e.Reviewed) -> State:

@@ -1,6 +1,6 @@
 import pytest
 
-from paircoder import File, Settings, Task, Token, acts, events, pair
+from paircoder import File, Limits, Settings, Task, Token, acts, events, pair
 from paircoder.teaching import coach
 from tests.endpoint import MODEL, revise
 from tests.paircoder.paper import opened, take
@@ -98,3 +98,46 @@ def test_the_built_in_coach_gets_more_specific_and_starts_again_after_progress()
     assert "first thing that differs" in first
     assert "your render lacks" in second
     assert third.startswith("right: the target has something")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "hints"),
+    [
+        ("print(1 / 0)\n", "print(total)\n", 1),
+        ("print(1 / 0)\n", "total = 1\nprint(total / 0)\n", 2),
+        ("raise ValueError(1)\n", "raise ValueError(-2.5)\n", 2),
+    ],
+)
+def test_the_hints_start_again_only_for_another_error(before, after, hints):
+    task = Task(code=File("a.py", before.encode()))
+    run = pair(task, model="human", partner="builtin", settings=COACHING)
+    run.finish()
+    acts.drive(run.session, after)
+    assert len(run.finish().hints) == hints
+
+
+def test_saying_something_to_the_coach_gets_a_new_hint(endpoint):
+    endpoint.script(revise("What failed?"), revise("What is on the right of it?"))
+    run = coached(endpoint)
+    run.finish()
+    acts.say(run.session, "Is it the division?")
+    assert run.finish().hints == ("What failed?", "What is on the right of it?")
+    assert "Is it the division?" in endpoint.requests[1].text
+
+
+@pytest.mark.parametrize(
+    ("code", "first", "second"),
+    [
+        ("x = 1\nif x\n    pass\n", "Python cannot read the program yet.", "Read line 2 a"),
+        ("while True:\n    pass\n", "The program never finishes.", "Look at each loop."),
+    ],
+)
+def test_the_built_in_coach_knows_a_syntax_error_and_an_endless_loop(code, first, second):
+    settings = COACHING.model_copy(update={"limits": Limits(seconds=1)})
+    task = Task(code=File("a.py", code.encode()))
+    run = pair(task, model="human", partner="builtin", settings=settings)
+    run.finish()
+    acts.ask_for_hint(run.session)
+    hints = run.finish().hints
+    assert hints[0].startswith(first)
+    assert hints[1].startswith(second)

@@ -61,3 +61,22 @@ def test_no_cell_is_a_formula(name):
     first, second = csv.DictReader(io.StringIO(as_csv([session]).decode("utf-8-sig")))
     assert (first["who"], second["who"], first["title"]) == (f"'{name}", "Ben", '\'=Zoë, "one"')
     assert (first["outcome"], first["seconds_driving"].isdigit()) == ("open", True)
+
+
+def test_an_open_session_counts_until_now_unless_its_people_have_left():
+    log = [Entry(100, opened(seats=PEOPLE).log[0].event)]
+    driving = [debrief(log, until)[0].seconds_driving for until in (None, 160, 1e6)]
+    assert driving == [0, 60, 30 * 60]
+    assert debrief([*log, Entry(110, e.Paused())], 160)[0].seconds_driving == 10
+
+
+def test_the_csv_has_the_result_and_the_hints_that_were_asked_for():
+    session = opened(seats=SEATS | {"A": ADA}, coach=True, switch="none")
+    acts.drive(session, "a()")
+    take(session, ok=False)
+    take(session)
+    acts.ask_for_hint(session)
+    take(session)
+    student, coach = csv.DictReader(io.StringIO(as_csv([session]).decode("utf-8-sig")))
+    assert (student["hints_used"], student["hints_asked_for"]) == ("2", "1")
+    assert (coach["hints_asked_for"], coach["result"]) == ("0", Evidence(ok=False).summary)
