@@ -125,6 +125,7 @@ def discover(
         black_box=black_box,
         hold_out=hold_out,
         hint=hint,
+        input_columns=reading.input_columns,
     )
     return Run(session, Crew(toolchains.get("python"), keys))
 

@@ -49,7 +49,7 @@ def blobs_in(value: object) -> Iterator[Blob]:
         case Blob():
             yield value
         case Record():
-            yield from blobs_in(dict(value))
+            yield from blobs_in(vars(value))  # `dict` would call a field named `keys`
         case dict():
             yield from blobs_in(tuple(value.values()))
         case tuple():

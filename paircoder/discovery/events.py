@@ -39,6 +39,8 @@ class Began(Record):
     black_box: BlackBox | None = None
     for_session: str | None = None
     """The pairing session that takes the result."""
+    input_columns: tuple[str, ...] = ()
+    """The headings of the arguments, if the examples came from a table."""
 
 
 class ExamplesChanged(Record):

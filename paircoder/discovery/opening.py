@@ -31,6 +31,7 @@ def open_discovery(
     hold_out: int = 0,
     hint: str = "",
     for_session: str | None = None,
+    input_columns: tuple[str, ...] = (),
 ) -> Session:
     calls.prepare()
     given = _holding_out(consistent(examples), hold_out, approach.seed)
@@ -44,7 +45,9 @@ def open_discovery(
     return Session.create(
         store,
         Started(brief=brief, settings=settings, seats={"A": seat, "B": seat}),
-        Began(approach=approach, black_box=box, for_session=for_session),
+        Began(
+            approach=approach, black_box=box, for_session=for_session, input_columns=input_columns
+        ),
         ExamplesChanged(added=given, by="task"),
         Labelled(title=_title(given, brief), tags=()),
     )

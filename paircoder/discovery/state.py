@@ -42,6 +42,7 @@ class Discovery:
     approach: Approach
     black_box: BlackBox | None = None
     for_session: str | None = None
+    input_columns: tuple[str, ...] = ()
     by_model: bool = True
     """Otherwise the built-in search has the seat."""
     examples: tuple[Example, ...] = ()

@@ -13,7 +13,9 @@ from toolchains.python.calls import Outcome
 
 def applied(lab: Lab, program: str, file: File) -> tuple[bytes, int]:
     """The file's rows as CSV, each with its result, and how many of them failed."""
-    headings, rows, inputs = read_inputs(file.name, file.content, lab.now.examples, lab.limits)
+    headings, rows, inputs = read_inputs(
+        file.name, file.content, lab.now.examples, lab.limits, lab.now.input_columns
+    )
     outcomes = lab.call(program, inputs)
     failed = sum(each.value is None for each in outcomes)
     table = [

@@ -57,6 +57,7 @@ def discover(examples: Path | None, out: Path | None, as_json: bool, **given: An
         settings,
         runner.store,
         pictures=reading.files if reading else None,
+        input_columns=reading.input_columns if reading else (),
         **{name: given[name] for name in ("black_box", "hold_out", "hint")},
     )
     play_in_foreground(runner, session, out, as_json)

@@ -150,6 +150,7 @@ class DiscoverView:
                 black_box=form[self._black_box],
                 hold_out=form[self._hold_out] or 0,
                 hint=form[self._hint] or "",
+                input_columns=reading.input_columns,
             )
         except PairCoderError as error:
             return "", notice(str(error))
@@ -185,6 +186,7 @@ class DiscoverView:
             examples=consistent(each for reading in readings for each in reading.examples),
             function=None,
             columns=readings[0].columns if readings else (),
+            input_columns=readings[0].input_columns if readings else (),
             notes=tuple(note for reading in readings for note in reading.notes),
             files={
                 blob: content for reading in readings for blob, content in reading.files.items()

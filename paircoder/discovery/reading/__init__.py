@@ -118,7 +118,7 @@ def read_inputs(
             table = inputs.from_table(name, content, like, limits, named)
         elif suffix in _JSON:
             text = content.decode("utf-8-sig")
-            table = inputs.from_json(text, kinds, limits, lines=suffix != ".json")
+            table = inputs.from_json(text, kinds, limits, named, lines=suffix != ".json")
         else:
             table = inputs.from_lines(content.decode("utf-8-sig"), kinds, limits)
         if not table[2]:

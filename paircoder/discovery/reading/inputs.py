@@ -75,11 +75,13 @@ def _quoted(cell: str, limits: Limits) -> Any:
     return parse(cell, limits) if cell[0] in "\"'“" else BARE
 
 
-def from_json(text: str, kinds: Kinds, limits: Limits, *, lines: bool) -> InputTable:
+def from_json(
+    text: str, kinds: Kinds, limits: Limits, named: Sequence[str], *, lines: bool
+) -> InputTable:
     records, inputs = [], []
     for where, item in json_items(text, limits, lines=lines):
         with at(where):
-            record, args = _record(item, kinds, limits)
+            record, args = _record(item, kinds, limits, named)
             if len(args) != len(kinds):
                 raise InputError(
                     f"this has {_count(len(args))}, but the function takes {len(kinds)}."
@@ -91,14 +93,30 @@ def from_json(text: str, kinds: Kinds, limits: Limits, *, lines: bool) -> InputT
     return headings, rows, inputs
 
 
-def _record(item: Any, kinds: Kinds, limits: Limits) -> tuple[dict[str, Any], Sequence[Any]]:
+def _record(
+    item: Any, kinds: Kinds, limits: Limits, named: Sequence[str]
+) -> tuple[dict[str, Any], Sequence[Any]]:
     if isinstance(item, dict) and {"input", "args"} & item.keys():
         return item, arguments_in(item, limits)
     checked(item, limits)
     if isinstance(item, dict) and kinds != [{dict}]:
-        return item, list(item.values())[: len(kinds)]
+        values, places = list(item.values()), _places(named, list(map(str, item)), len(kinds))
+        return item, [values[n] for n in places] if places else values[: len(kinds)]
     args = item if len(kinds) > 1 and isinstance(item, list) else [item]
     return dict(zip(_headings(len(args), len(args)), args, strict=True)), args
+
+
+def _places(named: Sequence[str], headings: Sequence[str], arity: int) -> list[int] | None:
+    """Where the examples' own input columns are. None if only their order can tell."""
+    wanted, found = ([name.strip().casefold() for name in each] for each in (named, headings))
+    if len(set(wanted) - {""}) != arity or len(wanted) != arity:
+        return None
+    if set(wanted) <= set(found):
+        return [found.index(name) for name in wanted]
+    if any(name in found and found.index(name) != place for place, name in enumerate(wanted)):
+        missing = next(name for name, key in zip(named, wanted, strict=True) if key not in found)
+        raise InputError(f"there is no column {quote(missing)}, as there was in the examples.")
+    return None
 
 
 def _shown(value: Any) -> str:
@@ -115,9 +133,8 @@ def from_table(
     width = len(sheet.body[0][1])
     if width < len(kinds):
         raise InputError(f"the function takes {_count(len(kinds))}, and needs a column for each.")
-    first = [cell.strip() for cell in sheet.body[0][1]]
-    by_name = len(named) == len(kinds) and set(named) <= set(first)
-    places = [first.index(each) for each in named] if by_name else list(range(len(kinds)))
+    by_name = _places(named, sheet.body[0][1], len(kinds))
+    places = by_name or list(range(len(kinds)))
     if by_name or _is_headed(sheet, like, limits):
         sheet = sheet.with_headings()
     tidy, _ = plain_numbers(

@@ -138,4 +138,4 @@ def _as_table(items: list[Item], limits: Limits, output: str | None) -> Drafts:
             args = tuple(checked(item[key], limits) for key in inputs)
             drafts.append(Draft(where, args, checked(item[result], limits)))
     note = f'With no "input" or "args", "{result}" is the output and the other keys are arguments.'
-    return Drafts(drafts, columns=keys, notes=[note])
+    return Drafts(drafts, columns=keys, notes=[note], input_columns=tuple(inputs))

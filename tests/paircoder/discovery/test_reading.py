@@ -218,6 +218,25 @@ def test_a_function_is_applied_to_the_columns_that_it_was_learnt_from():
     assert inputs == [("10", "7")]
 
 
+@pytest.mark.parametrize(
+    ("name", "content", "named"),
+    [
+        ("b.csv", b"Count, PRICE\n7,10\n", ("price", "count")),
+        ("b.csv", b"price,amount\n10,7\n", ("price", "count")),
+        ("b.csv", b"x,x\n10,7\n", ("x", "x")),
+        ("b.jsonl", b'{"id": 1, "count": 7, "price": 10}', ("price", "count")),
+    ],
+)
+def test_columns_are_found_by_name_where_that_tells_and_else_by_order(name, content, named):
+    assert read_inputs(name, content, [Example.of([2, 3], 6)], LIMITS, named)[2] == [("10", "7")]
+
+
+def test_a_missing_column_is_named_when_the_order_would_mislead():
+    reading = read_file("a.json", b'[{"price": 2, "count": 3, "total": 6}]', LIMITS)
+    with pytest.raises(InputError, match='no column "count"'):
+        read_inputs("b.csv", b"id,price\n1,10\n", reading.examples, LIMITS, reading.input_columns)
+
+
 def test_digits_are_text_where_the_examples_have_text():
     like = [Example.of(["AB-1", 2], "")]
     assert read_call("12, 12", 2, LIMITS, like) == ("'12'", "12")
