@@ -9,10 +9,10 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
-def spreadsheet(rows: Iterable[Iterable[object]]) -> bytes:
+def spreadsheet(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
     """With a byte-order mark, by which spreadsheets know UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    csv.writer(text, delimiter=separator).writerows(map(_cell, row) for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
 

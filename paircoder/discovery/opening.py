@@ -1,6 +1,7 @@
 """Opens a discovery, or refuses before anything is spent."""
 
 import ast
+import contextlib
 import random
 from collections.abc import Mapping, Sequence
 
@@ -103,7 +104,9 @@ def _black_box(source: Source, limits: Limits) -> tuple[bytes, BlackBox]:
     text = text_of(file)
     functions = top_functions(text)
     if not functions:
-        raise InputError(f"{file.name} is not a Python file that defines a function.")
+        raise InputError(
+            f"{file.name} is not a Python file that defines a function.{_syntax_error(text)}"
+        )
     function = functions.get("f") or list(functions.values())[-1]
     parameters = function.args
     arity = len(parameters.posonlyargs) + len(parameters.args) - len(parameters.defaults)
@@ -112,6 +115,15 @@ def _black_box(source: Source, limits: Limits) -> tuple[bytes, BlackBox]:
     return text.encode(), BlackBox(
         source=Blob.of(text.encode()), function=function.name, arity=arity
     )
+
+
+def _syntax_error(program: str) -> str:
+    try:
+        with contextlib.suppress(ValueError, RecursionError, MemoryError):
+            ast.parse(program)
+    except SyntaxError as error:
+        return f" Line {error.lineno or 1}: {error.msg}."
+    return ""
 
 
 def top_functions(program: str) -> dict[str, ast.FunctionDef]:

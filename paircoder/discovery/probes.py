@@ -47,12 +47,19 @@ def probes(examples: Sequence[Example], seed: int, count: int = 200) -> list[Inp
     return sorted(found, key=lambda args: (found[args], args))
 
 
-def first_guesses(arity: int) -> list[Inputs]:
-    """A few inputs of each common type, for a black box with no examples yet."""
+def first_guesses(arity: int, like: Sequence[Example] = ()) -> list[Inputs]:
+    """A few inputs of each common type, or of those types that a black box has answered."""
     kinds: list[list[Any]] = [
         [3, 4, 12, 1, 0, -5],
         [[3, 1, 2], [1, 0, 1, 1], [5, 2, 2, 8], []],
-        ["hello", "Ada Lovelace", "a1b2"],
+        [
+            "hello",
+            "Ada Lovelace",
+            "a1b2",
+            " Two  gaps, one Comma. ",
+            "mary-ann@example.org",
+            "BIG 42",
+        ],
         [2.5, 0.5],
         [["pear", "fig"], ["a", "b", "a"]],
         [(1, 2), (4, 3)],
@@ -67,6 +74,8 @@ def first_guesses(arity: int) -> list[Inputs]:
     ]
     for first, rest in product(kinds[:3], repeat=2):
         rows.append([first[0], *rest[1:2] * (arity - 1)][:arity])
+    answered = {tuple(type(value_of(text)) for text in each.args) for each in like}
+    rows = [row for row in rows if not like or tuple(map(type, row)) in answered]
     return list(dict.fromkeys(tuple(map(literal, row)) for row in rows))
 
 

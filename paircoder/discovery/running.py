@@ -18,6 +18,7 @@ from paircoder.discovery.examples import (
     same_literal,
     value_of,
 )
+from paircoder.discovery.naming import named_after
 from paircoder.discovery.probes import probes
 from paircoder.discovery.state import Discovery
 from paircoder.events import Event
@@ -80,10 +81,11 @@ class Lab:
         if result.errors and not self.now.by_model:
             raise SetupError(f"The built-in search failed. {result.errors[0].message}")
         known = {each.program for each in self.now.candidates}
-        found = [
-            each for each in json.loads(result.artifacts.get("json", "[]")) if each not in known
+        found = json.loads(result.artifacts.get("json", "[]"))
+        named = [named_after(self.now.input_columns, each) for each in found]
+        proposed = [
+            d.Proposed(program=each, origin="search") for each in named if each not in known
         ]
-        proposed = [d.Proposed(program=each, origin="search") for each in found]
         return [d.Searched(seconds=time.monotonic() - started), *proposed]
 
     def probe(self) -> list[Event]:

@@ -24,10 +24,13 @@ async def take(step: Step, desk: Desk, model: ModelSeat) -> None:
     match step:
         case Query() if not now.by_model:
             seed = now.approach.seed + step.batch
-            inputs = (
-                probes(now.training, seed) if now.training else first_guesses(arity(state) or 1)
+            # Variations of the one guess that got an answer would all be alike.
+            guessing = now.injected >= state.examples.keys()
+            guesses = first_guesses(arity(state) or 1, now.training) if guessing else []
+            varied = probes(now.training, seed)
+            desk.record(
+                step.asking(guesses + random.Random(seed).sample(varied, len(varied)), state)
             )
-            desk.record(step.asking(random.Random(seed).sample(inputs, len(inputs)), state))
         case Mutate() | Query():
             await model.answer(step, desk)
         case Evaluate():

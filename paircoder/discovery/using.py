@@ -13,25 +13,32 @@ from toolchains.python.calls import Outcome
 
 def applied(lab: Lab, program: str, file: File) -> tuple[bytes, int]:
     """The file's rows as CSV, each with its result, and how many of them failed."""
-    headings, rows, inputs = read_inputs(
-        file.name, file.content, lab.now.examples, lab.limits, lab.now.input_columns
-    )
-    outcomes = lab.call(program, inputs)
+    now = lab.now
+    given = read_inputs(file.name, file.content, now.examples, lab.limits, now.input_columns)
+    called = iter(lab.call(program, [each for each in given.inputs if isinstance(each, tuple)]))
+    outcomes = [
+        next(called) if isinstance(each, tuple) else Outcome(error=str(each))
+        for each in given.inputs
+    ]
     failed = sum(each.value is None for each in outcomes)
     table = [
-        [*row, _as_cell(each), *[each.error or ""] * bool(failed)]
-        for row, each in zip(rows, outcomes, strict=True)
+        [*row, _as_cell(each, given.decimal_mark), *[each.error or ""] * bool(failed)]
+        for row, each in zip(given.rows, outcomes, strict=True)
     ]
-    return spreadsheet([[*headings, "result", *["error"] * bool(failed)], *table]), failed
+    headings = [*given.headings, "result", *["error"] * bool(failed)]
+    return spreadsheet([headings, *table], given.separator), failed
 
 
-def _as_cell(outcome: Outcome) -> str:
-    """Text without its quotes."""
+def _as_cell(outcome: Outcome, decimal_mark: str) -> str:
+    """Text without its quotes, and a float to the 15 digits that a spreadsheet keeps."""
     text = outcome.value or ""
     try:
-        return value if isinstance(value := value_of(text), str) else text
+        value = value_of(text)
     except ValueError:
         return text
+    if isinstance(value, float):
+        return f"{value:.15g}".replace(".", decimal_mark)
+    return value if isinstance(value, str) else text
 
 
 def files_of(lab: Lab, program: str) -> dict[str, bytes]:

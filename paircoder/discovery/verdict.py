@@ -24,7 +24,11 @@ def verdict(now: Discovery) -> Ended:
     for number, reason in now.memorisers.items():
         return _exhausted(f"Candidate {number} passes only by memorising the examples. {reason}")
     if not now.by_model:
-        return _exhausted("The built-in search, which is not a model, found nothing that fits.")
+        return _exhausted(
+            "The built-in search, which is not a model, found nothing that fits. Look for a slip "
+            "in the examples, since one wrong output hides the rule, and check which column is the "
+            "output. A longer rule needs more examples, or a model."
+        )
     best = (
         f" The best, candidate {leader.number}, gets {len(leader.passed)} of {total} right."
         if leader
@@ -35,6 +39,9 @@ def verdict(now: Discovery) -> Ended:
 
 def trust(now: Discovery, candidate: Candidate) -> str:
     right, unseen = now.foresight(candidate)
+    failed = candidate.outcomes.keys() - candidate.passed
+    if wrong := sum(each.key in failed for each in now.examples):
+        return f"It gets {wrong} of {len(now.examples)} wrong."
     author = "its author" if candidate.origin == "person" else f"the {candidate.origin}"
     if not unseen:
         return "It was made with every example in view, so nothing has tested it yet."

@@ -6,7 +6,7 @@ from paircoder.discovery.examples import Example, picture_files, same_literal
 from paircoder.evidence.record import Evidence
 from paircoder.evidence.verify import Bench
 from toolchains import Diagnostic, Options, Tally
-from toolchains.python.calls import call_each
+from toolchains.python.calls import Outcome, call_each
 
 _MOST_FAILURES_SHOWN = 5
 _LONGEST = 300
@@ -22,7 +22,7 @@ def with_examples(
     options = Options(limits=bench.limits, cancel=bench.cancel)
     outcomes = call_each(program, function, [each.args for each in examples], files, options)
     failures = [
-        _failure(each.spelled(function), str(got))
+        (each, got)
         for each, got in zip(examples, outcomes, strict=True)
         if not same_literal(each.output, got.value or "")
     ]
@@ -30,12 +30,17 @@ def with_examples(
     tests = Tally(
         passed=before.passed + len(examples) - len(failures), total=before.total + len(examples)
     )
-    diagnostics = (*evidence.diagnostics, *failures[:_MOST_FAILURES_SHOWN])
+    # An error that many examples share, such as a syntax error, is told once.
+    told: dict[str, Diagnostic] = {}
+    for each, got in failures:
+        told.setdefault(got.error or each.key, _failure(each.spelled(function), got))
+    diagnostics = (*evidence.diagnostics, *list(told.values())[:_MOST_FAILURES_SHOWN])
     return evidence.model_copy(
         update={"ok": evidence.ok and not failures, "tests": tests, "diagnostics": diagnostics}
     )
 
 
-def _failure(example: str, got: str) -> Diagnostic:
+def _failure(example: str, got: Outcome) -> Diagnostic:
     said = f"A person's example says {example[:_LONGEST]}"
-    return Diagnostic(message=f"{said}, but it gives {got[:_LONGEST]}")
+    verb = "fails:" if got.value is None else "gives"
+    return Diagnostic(message=f"{said}, but it {verb} {str(got)[:_LONGEST]}")

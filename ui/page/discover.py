@@ -182,12 +182,13 @@ class DiscoverView:
             readings.append(
                 read_text(text, limits, output=None if tables else output, pictures=picture)
             )
+        both = ["The typed examples and the file's are used together."] * (len(readings) > 1)
         return Reading(
             examples=consistent(each for reading in readings for each in reading.examples),
             function=None,
             columns=readings[0].columns if readings else (),
             input_columns=readings[0].input_columns if readings else (),
-            notes=tuple(note for reading in readings for note in reading.notes),
+            notes=(*both, *(note for reading in readings for note in reading.notes)),
             files={
                 blob: content for reading in readings for blob, content in reading.files.items()
             },

@@ -80,15 +80,14 @@ def read_file(
 
 
 def read_call(text: str, arity: int | None, limits: Limits, like: Sequence[Example] = ()) -> Inputs:
-    """From `4`, `f(4)`, `3, 'a'`, or bare text. Digits are text where the examples have text."""
+    """From `4`, `f(4)`, `3, 'a'`, or bare text. Each is of the examples' kind, or refused."""
     limits.check_size("The input", len(text), "data")
     with _refusals(None):
         parts = inputs.argument_texts(text.strip(), arity, limits)
-        values = [inputs.typed_value(part, limits) for part in parts]
-        texts = {place for place, kind in enumerate(inputs.kinds_of(like)) if kind == {str}}
+        kinds = inputs.kinds_of(like) if like else [set() for _ in parts]
         return tuple(
-            literal(part.strip() if place in texts and not isinstance(value, str) else value)
-            for place, (part, value) in enumerate(zip(parts, values, strict=True))
+            literal(inputs.typed_as(part.strip(), kind, limits))
+            for part, kind in zip(parts, kinds, strict=False)
         )
 
 
@@ -103,8 +102,8 @@ def read_value(text: str, limits: Limits) -> str:
 
 def read_inputs(
     name: str, content: bytes, like: Sequence[Example], limits: Limits, named: Sequence[str] = ()
-) -> tuple[tuple[str, ...], list[list[str]], list[Inputs]]:
-    """A file to apply a function to: its headings, its rows as typed, and each row's arguments.
+) -> inputs.InputTable:
+    """A file to apply a function to. It is refused if no row can be used.
 
     A file without headings is given some. The arguments are the columns that are `named`, if it
     has them all, or else its first ones.
@@ -121,8 +120,10 @@ def read_inputs(
             table = inputs.from_json(text, kinds, limits, named, lines=suffix != ".json")
         else:
             table = inputs.from_lines(content.decode("utf-8-sig"), kinds, limits)
-        if not table[2]:
+        if not table.inputs:
             raise InputError("there are no inputs in it.")
+        if all(isinstance(each, InputError) for each in table.inputs):
+            raise InputError(f"no row can be used. {table.inputs[0]}")
         return table
 
 

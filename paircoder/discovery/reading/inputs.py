@@ -2,19 +2,34 @@
 
 import io
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
 
 from paircoder.discovery.examples import Example, Inputs, literal, value_of
 from paircoder.discovery.reading.records import arguments_in, json_items
-from paircoder.discovery.reading.sheet import Sheet, open_sheet, plain_numbers, starts_with_headings
+from paircoder.discovery.reading.sheet import (
+    Sheet,
+    open_sheet,
+    plain_numbers,
+    starts_with_headings,
+    without_strays,
+)
 from paircoder.discovery.reading.typed import call_in
 from paircoder.discovery.reading.values import BARE, at, checked, parse, quote, split_commas
 from toolchains import InputError, Limits
 
-InputTable = tuple[tuple[str, ...], list[list[str]], list[Inputs]]
 Kinds = list[set[type]]  # for each argument, the types that the examples give it
 _SAMPLE = 200
+
+
+class InputTable(NamedTuple):
+    headings: tuple[str, ...]
+    rows: list[list[str]]
+    """As they were typed."""
+    inputs: list[Inputs | InputError]
+    """Each row's arguments, or why it has none."""
+    separator: str = ","
+    decimal_mark: str = "."
 
 
 def kinds_of(like: Sequence[Example]) -> Kinds:
@@ -60,25 +75,31 @@ def from_lines(text: str, kinds: Kinds, limits: Limits) -> InputTable:
             with at(f"line {number}"):
                 whole = kinds == [{str}]
                 cells = [line] if whole else argument_texts(line, len(kinds), limits)
-                values = [
-                    value
-                    if isinstance(value := _quoted(cell, limits), str)
-                    else _as(cell, k, limits)
-                    for cell, k in zip(cells, kinds, strict=True)
-                ]
             rows.append(cells)
-            inputs.append(tuple(map(literal, values)))
-    return _headings(len(kinds), len(kinds)), rows, inputs
+            inputs.append(_arguments(cells, kinds, limits, typed_as))
+    return InputTable(_headings(len(kinds), len(kinds)), rows, inputs)
 
 
-def _quoted(cell: str, limits: Limits) -> Any:
-    return parse(cell, limits) if cell[0] in "\"'“" else BARE
+def typed_as(text: str, kind: set[type], limits: Limits) -> Any:
+    """Unlike a cell's, its quotes are not part of the text."""
+    quoted = parse(text, limits) if text[0] in "\"'“" else BARE
+    return quoted if isinstance(quoted, str) else _as(text, kind, limits)
+
+
+def _arguments(
+    cells: Sequence[str], kinds: Kinds, limits: Limits, read: Callable[..., Any]
+) -> Inputs | InputError:
+    try:
+        return tuple(literal(read(*each, limits)) for each in zip(cells, kinds, strict=True))
+    except InputError as error:
+        return error
 
 
 def from_json(
     text: str, kinds: Kinds, limits: Limits, named: Sequence[str], *, lines: bool
 ) -> InputTable:
-    records, inputs = [], []
+    records = []
+    inputs: list[Inputs | InputError] = []
     for where, item in json_items(text, limits, lines=lines):
         with at(where):
             record, args = _record(item, kinds, limits, named)
@@ -90,7 +111,7 @@ def from_json(
             records.append(record)
     headings = tuple(dict.fromkeys(key for record in records for key in record))
     rows = [[_shown(record.get(key, "")) for key in headings] for record in records]
-    return headings, rows, inputs
+    return InputTable(headings, rows, inputs)
 
 
 def _record(
@@ -129,7 +150,7 @@ def from_table(
     kinds = kinds_of(like)
     sheet = open_sheet(name, content, limits, limited=False)
     if not sheet.body:
-        return (), [], []
+        return InputTable((), [], [])
     width = len(sheet.body[0][1])
     if width < len(kinds):
         raise InputError(f"the function takes {_count(len(kinds))}, and needs a column for each.")
@@ -137,18 +158,22 @@ def from_table(
     places = by_name or list(range(len(kinds)))
     if by_name or _is_headed(sheet, like, limits):
         sheet = sheet.with_headings()
-    tidy, _ = plain_numbers(
-        sheet, [n for n, kind in zip(places, kinds, strict=True) if str not in kind]
-    )
-    columns = [tidy[n] if n in tidy else sheet.column(n) for n in places]
+    numeric = [n for n, kind in zip(places, kinds, strict=True) if str not in kind]
+    tidy, _ = plain_numbers(without_strays(sheet, numeric), numeric)
+    typed = {n: sheet.column(n) for n in places}
+    respelled = {n: list(zip(tidy.get(n, typed[n]), typed[n], strict=True)) for n in places}
+    columns = [[new or old for new, old in respelled[n]] for n in places]
     for index in _spaced(like):
         columns[index] = [cells[places[index]] for _, cells in sheet.body]
-    inputs = []
-    for (line, _), cells in zip(sheet.body, zip(*columns, strict=True), strict=True):
-        with at(sheet.where(line)):
-            values = [_as(cell, kind, limits) for cell, kind in zip(cells, kinds, strict=True)]
-        inputs.append(tuple(map(literal, values)))
-    return sheet.headings or _headings(len(kinds), width), [row for _, row in sheet.body], inputs
+    pairs = (pair for n in numeric for pair in respelled[n])
+    decimal_commas = any("." in new and old.rfind(",") > old.rfind(".") for new, old in pairs)
+    return InputTable(
+        sheet.headings or _headings(len(kinds), width),
+        [row for _, row in sheet.body],
+        [_arguments(cells, kinds, limits, _as) for cells in zip(*columns, strict=True)],
+        ";" if sheet.grid.separator == ";" else ",",
+        "," if decimal_commas else ".",
+    )
 
 
 def _spaced(like: Sequence[Example]) -> set[int]:
@@ -171,16 +196,15 @@ def _is_headed(sheet: Sheet, like: Sequence[Example], limits: Limits) -> bool:
 def _as(cell: str, kind: set[type], limits: Limits) -> Any:
     if kind == {str}:
         return cell
-    value = parse(cell, limits)
-    if value is not BARE:
+    value, numeric = parse(cell, limits), bool(kind) and kind <= {int, float}
+    if value is not BARE and (not numeric or isinstance(value, int | float)):
         return _converted(checked(value, limits), kind)
     if kind and str not in kind:
-        if kind <= {int, float} and cell.isascii() and cell.isdigit():
+        if numeric and cell.isascii() and cell.isdigit():
             return parse(cell.lstrip("0") or "0", limits)
-        wanted = "a number" if kind <= {int, float} else "a value"
-        raise InputError(
-            f"{quote(cell) if cell else 'an empty cell'} is not {wanted}, as in the examples."
-        )
+        wanted = "a number such as 1234.5" if numeric else "a value"
+        given = quote(cell) if cell else "An empty cell"
+        raise InputError(f"{given} is not {wanted}, as in the examples.")
     return cell
 
 

@@ -140,11 +140,27 @@ def _stands_out(first: str, below: list[str]) -> bool:
     return len(below) > 1 and bool(set.intersection(*marks[1:]) - marks[0])
 
 
+def without_strays(sheet: Sheet, indexes: Sequence[int]) -> Sheet:
+    """Blanks what is no number in those columns, so that "n/a" does not hide their spelling."""
+
+    def kept(index: int, cell: str) -> str:
+        stray = index in indexes and not _NUMBER_LIKE.fullmatch(_signed(cell.strip()))
+        return "" if stray else cell
+
+    body = [(line, [kept(*each) for each in enumerate(cells)]) for line, cells in sheet.body]
+    return replace(sheet, body=body)
+
+
+def _signed(cell: str) -> str:
+    """Accountants write -5 as (5) or 5-."""
+    return _NEGATIVE.sub(r"-\1\2", cell.translate(_FULL_WIDTH))
+
+
 def _plain_signs(typed: list[str]) -> list[str]:
-    """Among numbers, accountants write -5 as (5) or 5-."""
+    """Only among numbers."""
     cells = [cell.replace("\xa0", " ") for cell in typed]
     narrow = [cell.translate(_FULL_WIDTH) for cell in cells]
-    signed = [_NEGATIVE.sub(r"-\1\2", cell) for cell in narrow]
+    signed = list(map(_signed, cells))
     numbers = all(map(_NUMBER_LIKE.fullmatch, filter(None, signed)))
     return signed if numbers and any(map(_NUMBER_LIKE.fullmatch, narrow)) else cells
 

@@ -180,6 +180,9 @@ def _arguments(
                 )
             _check_call(parts, limits)
     plain = [line for line in lines if line not in calls]
+    for line in plain:
+        if first and line.left.startswith(f"{calls[first][0]}("):
+            raise InputError(f"{line.where}: {quote(line.left)} is not a call. Check its brackets.")
     several = _holds_several(plain, limits, notes)
     rows = [
         calls[line][1] if line in calls else split_commas(line.left) if several else [line.left]

@@ -74,7 +74,7 @@ class Joining(Goal):
             with suppress(*FAULTS):
                 self._variants(term, thorough)
         elif term.kind in (NUMBER, DATE) and thorough:
-            for layout, extra in self._layouts(term.kind).items():
+            for layout, extra in self._layouts(term).items():
                 with suppress(*FAULTS):
                     if any(format(term.values[at], layout) in self.target[at] for at in (0, -1)):
                         texts = tuple(format(value, layout) for value in term.values)
@@ -94,11 +94,13 @@ class Joining(Goal):
                     self.answer("{1} if {0} else {2}", BRANCH_COST, condition, then, otherwise)
                 yield 20_000
 
-    def _layouts(self, kind: str) -> dict[str, int]:
-        if kind == DATE:
+    def _layouts(self, term: Term) -> dict[str, int]:
+        if term.kind == DATE:
             return dict.fromkeys(_DATE_FORMATS, 1)
         padded = {f"0{width}{base}": 2 + (base == "b") for width in self.widths for base in "db"}
-        return _NUMBER_FORMATS | padded
+        # Left to itself, a float spells 2.5 in the examples and 3.9979999999999998 later.
+        bare = {"": 3} if isinstance(term.values[0], float) else {}
+        return _NUMBER_FORMATS | padded | bare
 
     def _variants(self, term: Term, thorough: bool) -> None:
         """Changes of case and padding are tried only on text that is already in the outputs."""

@@ -99,6 +99,7 @@ _DAYS = (
     *("%d-%b-%y", "%B %d %Y", "%b %d %Y", "%B %Y", "%b %Y", "%Y-%m", "%B", "%b"),
 )
 _TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p", "%I:%M:%S %p")
+_AMOUNT = re.compile(r"-?[$€£¥] ?-?[0-9]+(,[0-9]{3})*([.][0-9]+)?")
 _MOST_SEPARATORS = 6
 
 
@@ -153,7 +154,9 @@ def dates_in(text: Term) -> Iterator[Term]:
 
 def numbers_in(text: Term) -> Iterator[Term]:
     """The numbers written among other things, if every row has the same few."""
-    if all(len(value) < 200 and not value.isdigit() for value in text.values):
+    if all(map(_AMOUNT.fullmatch, text.values)):
+        yield applied('float(re.sub("[^0-9.-]", "", {0}))', 2, text)
+    elif all(len(value) < 200 and not value.isdigit() for value in text.values):
         decimal = any(re.search("[0-9][.][0-9]", value) for value in text.values)
         parse, pattern = ("float", "[0-9]+(?:[.][0-9]+)?") if decimal else ("int", "[0-9]+")
         found = applied(f're.findall("{pattern}", {{0}})', 0, text)

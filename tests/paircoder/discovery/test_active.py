@@ -143,3 +143,16 @@ def test_a_person_is_the_black_box():
     assert outcome(session.state) == ("solved", 7, SQUARE)
     assert "# The current guess" in prompts(session, "query")[1]
     assert not logged(session, e.Rejected)
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2])
+def test_a_box_that_takes_text_is_asked_about_capitals_and_spaces(seed):
+    slug = box("def slug(s):\n    return s.lower().replace(' ', '-')\n")
+    state = discover([], model="builtin", black_box=slug, approach=Approach(seed=seed)).finish()
+    exec(state.discovery.leader.program, names := {})
+    assert names["f"]("Grace B Hopper") == "grace-b-hopper"
+
+
+def test_a_box_with_a_syntax_error_is_refused_with_its_line():
+    with pytest.raises(InputError, match="Line 2: expected ':'"):
+        discover([], model="builtin", black_box=box("import math\ndef f(n)\n    return n\n"))

@@ -154,6 +154,8 @@ def test_inputs_are_typed_like_the_examples():
         ("code", "rate", "note"),
         [["12", "1,5", "hi"]],
         [("'12'", "1.5")],
+        ";",
+        ",",
     )
     for name, content in {
         "a.txt": b"12, 3",
@@ -162,8 +164,8 @@ def test_inputs_are_typed_like_the_examples():
         "a.tsv": b"12\t3",
     }.items():
         assert read_inputs(name, content, like, LIMITS)[2] == [("'12'", "3")]
-    with pytest.raises(InputError, match=r'a\.csv: line 3: "x" is not a number'):
-        read_inputs("a.csv", b"code,rate\na,1\nb,x", like, LIMITS)
+    with pytest.raises(InputError, match=r'a\.csv: no row can be used\. "x" is not a number'):
+        read_inputs("a.csv", b"code,rate\na,x\nb,y", like, LIMITS)
 
 
 def test_a_single_column_of_text_keeps_its_commas():
@@ -214,8 +216,8 @@ def test_importing_is_light():
 def test_a_function_is_applied_to_the_columns_that_it_was_learnt_from():
     reading = read_file("a.csv", b"total,price,count\n6,2,3\n20,4,5\n", LIMITS, output="total")
     later = b"count,note,total,price\n7,x,,10\n"
-    _, _, inputs = read_inputs("b.csv", later, reading.examples, LIMITS, reading.input_columns)
-    assert inputs == [("10", "7")]
+    table = read_inputs("b.csv", later, reading.examples, LIMITS, reading.input_columns)
+    assert table.inputs == [("10", "7")]
 
 
 @pytest.mark.parametrize(
@@ -240,3 +242,14 @@ def test_a_missing_column_is_named_when_the_order_would_mislead():
 def test_digits_are_text_where_the_examples_have_text():
     like = [Example.of(["AB-1", 2], "")]
     assert read_call("12, 12", 2, LIMITS, like) == ("'12'", "12")
+
+
+@pytest.mark.parametrize("text", ["20,50", "$4", "[4]"])
+def test_a_call_is_refused_where_the_examples_have_a_number_and_it_has_none(text):
+    with pytest.raises(InputError, match="is not a number such as"):
+        read_call(text, 1, LIMITS, [Example.of([2.5], 5)])
+
+
+def test_one_unclosed_call_does_not_turn_the_others_into_text():
+    with pytest.raises(InputError, match=r'Line 2: "f\(2" is not a call'):
+        read_text("f(1) = 1\nf(2 = 4\nf(3) = 9", LIMITS)

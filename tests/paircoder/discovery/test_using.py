@@ -91,3 +91,26 @@ def test_the_downloaded_tests_pass_and_tell_wrong_values_from_right(tmp_path):
     lab = lab_of(opened([Example.of([n], each) for n, each in enumerate(right)]))
     assert tally(files_of(lab, returning(f"{nearly}[n]")), tmp_path) == "8 passed"
     assert tally(files_of(lab, returning(f"{wrong}[n]")), tmp_path) == "8 failed"
+
+
+def test_a_stray_cell_fails_its_own_row_and_the_file_keeps_its_conventions():
+    rows = File("rows.csv", b"net;note\n10,00;a\nn/a;b\n1.000;c\n;d\n")
+    table, failed = applied(lab_of(opened()), returning("n * 1.19"), rows)
+    assert table.decode("utf-8-sig").splitlines() == [
+        "net;note;result;error",
+        "10,00;a;11,9;",
+        'n/a;b;;"""n/a"" is not a number such as 1234.5, as in the examples."',
+        "1.000;c;1190;",
+        ";d;;An empty cell is not a number such as 1234.5, as in the examples.",
+    ]
+    assert failed == 2
+
+
+def test_a_rule_for_money_holds_for_other_cents_and_for_thousands():
+    examples = File("tax.csv", b"Price,Tax\n$10.00,$2.00\n$25.00,$5.00\n$7.50,$1.50\n")
+    run = discover(examples, model="builtin")
+    run.finish()
+    lab = lab_of(run.session)
+    rows = File("more.csv", b'Price\n$19.99\n"$1,200.00"\n')
+    table, _ = applied(lab, lab.now.leader.program, rows)
+    assert table.decode("utf-8-sig").splitlines()[1:] == ["$19.99,$4.00", '"$1,200.00",$240.00']
