@@ -66,6 +66,6 @@ def layout(site: Site) -> gr.Blocks:
         for level_known in (blocks.load, consent.click(agree).success):
             level_known(show_sandbox, None, [banner, warning, consent], **QUIETLY)
         loaded = blocks.load(models.show, None, models.fields, **QUIETLY)
-        loaded.then(None, js=script("briefs", "keep"))
+        loaded.then(None, js=script("briefs", "restore"))
     blocks.queue(default_concurrency_limit=None)
     return blocks

@@ -1,11 +1,19 @@
 // What is typed into a starting form survives a reload.
 
+const FIELDS = ["prompt", "typed"];
+const field = (id) => document.querySelector(`#${id} textarea`);
+
+/** Listens on the document, since a person may type while the page is still loading. */
 export function keep() {
-  for (const id of ["prompt", "typed"]) {
-    const field = document.querySelector(`#${id} textarea`);
-    field.addEventListener("input", () => sessionStorage.setItem(id, field.value));
-    if (field.value || !sessionStorage.getItem(id)) continue;
-    field.value = sessionStorage.getItem(id);
-    field.dispatchEvent(new Event("input", { bubbles: true }));
+  document.addEventListener("input", ({ target }) => {
+    for (const id of FIELDS) if (target === field(id)) sessionStorage.setItem(id, target.value);
+  });
+}
+
+export function restore() {
+  for (const id of FIELDS) {
+    if (field(id).value || !sessionStorage.getItem(id)) continue;
+    field(id).value = sessionStorage.getItem(id);
+    field(id).dispatchEvent(new Event("input", { bubbles: true }));
   }
 }

@@ -6,6 +6,7 @@
 //   download            saves a file
 
 import { post, request, text } from "./api.js";
+import { keep } from "./briefs.js";
 import { on, showDialog, toast } from "./dom.js";
 import { arrive, followLinks, go } from "./router.js";
 
@@ -100,4 +101,5 @@ export function mount() {
     toast("Copied.", "good");
   });
   followLinks();
+  keep();
 }
