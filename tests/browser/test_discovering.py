@@ -44,7 +44,7 @@ def test_an_example_injected_in_mid_search_overturns_the_leader(model, page):
     page.get_by_role("button", name="A hint, a black box and options").click()
     page.get_by_label("Show the examples in stages").uncheck()
     discover(page, "0 -> 0\n2 -> 4\n3 -> 6\n10 -> 100\n11 -> 121\n12 -> 145")
-    expect(page.locator(".streaming", has_text="def f(n)")).to_be_visible()
+    expect(page.locator(".streaming", has_text="def f(n)").first).to_be_visible()
     expect(leading_program(page)).to_contain_text("n * n")
     expect(page.locator(".grid td.bad").first).to_have_text("9")
 
