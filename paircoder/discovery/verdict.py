@@ -38,10 +38,10 @@ def verdict(now: Discovery) -> Ended:
 
 
 def trust(now: Discovery, candidate: Candidate) -> str:
-    right, unseen = now.foresight(candidate)
     failed = candidate.outcomes.keys() - candidate.passed
     if wrong := sum(each.key in failed for each in now.examples):
         return f"It gets {wrong} of {len(now.examples)} wrong."
+    right, unseen = now.foresight(candidate)
     author = "its author" if candidate.origin == "person" else f"the {candidate.origin}"
     if not unseen:
         return "It was made with every example in view, so nothing has tested it yet."

@@ -6,9 +6,9 @@ from paircoder.discovery.examples import Example, picture_files, same_literal
 from paircoder.evidence.record import Evidence
 from paircoder.evidence.verify import Bench
 from toolchains import Diagnostic, Options, Tally
+from toolchains.cases import MOST_FAILURES_SHOWN
 from toolchains.python.calls import Outcome, call_each
 
-_MOST_FAILURES_SHOWN = 5
 _LONGEST = 300
 
 
@@ -34,7 +34,7 @@ def with_examples(
     told: dict[str, Diagnostic] = {}
     for each, got in failures:
         told.setdefault(got.error or each.key, _failure(each.spelled(function), got))
-    diagnostics = (*evidence.diagnostics, *list(told.values())[:_MOST_FAILURES_SHOWN])
+    diagnostics = (*evidence.diagnostics, *list(told.values())[:MOST_FAILURES_SHOWN])
     return evidence.model_copy(
         update={"ok": evidence.ok and not failures, "tests": tests, "diagnostics": diagnostics}
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import gradio as gr
 
+import toolchains
 from paircoder import MemoryStore, PairCoderError, Settings, Task, targets
 from paircoder.pictures import media_type
 from paircoder.seats.spec import SeatId
@@ -17,7 +18,7 @@ from ui.page.forms import amount
 from ui.page.markup import notice, render
 from ui.page.site import Site
 
-_KINDS = {"svg": "Vector graphic", "matplotlib": "Chart", "python": "Python code"}
+_KINDS = {name: toolchains.get(name).title for name in ("svg", "matplotlib", "python")}
 _MODES: dict[str, tuple[str, tuple[SeatId, ...]]] = {
     "Two agents": ("pair", ()),
     "I drive, an agent reviews": ("pair", ("A",)),

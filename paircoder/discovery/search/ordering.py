@@ -8,7 +8,7 @@ from paircoder.discovery.search.bank import Bank
 from paircoder.discovery.search.items import Items
 from paircoder.discovery.search.matching import Goal
 from paircoder.discovery.search.terms import NUMBER, TEXT, TRUTH, Column, Found, Term
-from paircoder.discovery.search.writing import Block, mentions
+from paircoder.discovery.search.writing import Block, indented, mentions
 
 _SORTS = (
     ("sorted({0}, key={1})", sorted),
@@ -59,6 +59,5 @@ class Ordering(Goal):
         key = f"lambda {name}: {code}"
         if body.lines or not mentions(name, [code]):
             key = outer.fresh("key")
-            outer.lines += [f"def {key}({name}):", *(f"    {line}" for line in body.lines)]
-            outer.lines.append(f"    return {code}")
+            outer.lines += [f"def {key}({name}):", *indented([*body.lines, f"return {code}"])]
         return template.format(outer.code(self.items.source), key)
