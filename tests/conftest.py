@@ -2,8 +2,12 @@ import os
 import re
 
 import pytest
+from hypothesis import settings
 
 from tests.endpoint import scripted
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)

@@ -15,7 +15,7 @@ from paircoder.tables import read_table, workbook
 from toolchains.errors import InputError
 
 CLEAN = "city,sales\nZürich,1234.5\nOslo,-2\n"
-seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
+seeded = settings(max_examples=100)
 
 
 def read(text):

@@ -111,7 +111,7 @@ def test_a_picture_that_cannot_be_used_is_named(name, content, reason):
 
 
 @pytest.mark.filterwarnings("ignore")
-@settings(derandomize=True, database=None, deadline=None, max_examples=400)
+@settings(max_examples=400)
 @given(
     st.sampled_from(["profile.png", "phone.jpg", "phone.webp", "moving.gif"]),
     st.dictionaries(st.integers(0, 120), st.integers(0, 255), min_size=1, max_size=6),

@@ -81,13 +81,7 @@ def check(state):
         assert not state.unanswered
 
 
-@settings(
-    derandomize=True,
-    database=None,
-    max_examples=100,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+@settings(max_examples=100, suppress_health_check=list(HealthCheck))
 @given(
     beginning=beginnings,
     script=st.lists(st.tuples(moves, st.booleans()), min_size=10, max_size=30),

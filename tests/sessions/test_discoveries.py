@@ -87,13 +87,7 @@ def imported(bundle):
     return read_bundle(io.BytesIO(bundle), MemoryStore(), Limits())
 
 
-@settings(
-    derandomize=True,
-    database=None,
-    max_examples=60,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
+@settings(max_examples=60, suppress_health_check=list(HealthCheck))
 @given(
     beginning=beginnings,
     script=st.lists(st.tuples(moves, st.booleans()), min_size=10, max_size=30),

@@ -74,13 +74,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(
-    derandomize=True,
-    max_examples=80,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+@settings(max_examples=80, suppress_health_check=list(HealthCheck))
 @given(st.lists(VALUES, min_size=1, max_size=4))
 def test_any_examples_give_the_same_new_inputs_for_a_seed(inputs):
     examples = [Example.of([x], 0) for x in inputs]

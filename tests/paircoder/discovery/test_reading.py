@@ -190,13 +190,7 @@ VALUES = st.recursive(
 )
 
 
-@settings(
-    derandomize=True,
-    max_examples=150,
-    deadline=None,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+@settings(max_examples=150, suppress_health_check=list(HealthCheck))
 @given(st.lists(VALUES, min_size=1, max_size=3), VALUES)
 def test_an_example_reads_back_as_it_is_spelled(args, output):
     example = Example.of(args, output)

@@ -12,7 +12,7 @@ from paircoder.pairing.reviews import grounded, read_review
 from tests.paircoder.samples import FLAG, SQUARE
 from toolchains import Diagnostic
 
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
+seeded = settings(max_examples=150)
 CODE = "import math\n\n\ndef area(radius):\n    return math.pi * radius**2\n"
 DRAFT = CODE.replace("**2", "")
 

@@ -113,7 +113,7 @@ def test_a_new_model_in_a_blind_seat_is_shown_pictures_again():
     assert fold([*log_of([]), *blinded, reseated]).blind == {"B"}
 
 
-@settings(derandomize=True, database=None, deadline=None, max_examples=40)
+@settings(max_examples=40)
 @given(
     evidence=st.lists(st.builds(Evidence, ok=st.booleans(), score=st.floats(0, 1)), max_size=5),
     switch=st.sampled_from(["err1", "err2", "fixed2", "none"]),

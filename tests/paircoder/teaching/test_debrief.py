@@ -43,13 +43,18 @@ def test_overruling_an_acceptance_is_a_fault_caught_and_one_missed():
     assert faults == {"one": (0, 0), "two": (0, 1), "a person, overriding": (1, 0)}
 
 
-def test_more_hints_on_one_program_are_not_more_faults():
+def hinted_twice():
     session = opened(seats=SEATS | {"A": ADA}, coach=True, switch="none")
     acts.drive(session, "a()")
     take(session, ok=False)
     take(session)
     acts.ask_for_hint(session)
     take(session)
+    return session
+
+
+def test_more_hints_on_one_program_are_not_more_faults():
+    session = hinted_twice()
     student, coach = debrief(session.log)
     assert (student.hints_used, coach.faults_caught) == (2, 1)
 
@@ -71,12 +76,7 @@ def test_an_open_session_counts_until_now_unless_its_people_have_left():
 
 
 def test_the_csv_has_the_result_and_the_hints_that_were_asked_for():
-    session = opened(seats=SEATS | {"A": ADA}, coach=True, switch="none")
-    acts.drive(session, "a()")
-    take(session, ok=False)
-    take(session)
-    acts.ask_for_hint(session)
-    take(session)
+    session = hinted_twice()
     student, coach = csv.DictReader(io.StringIO(as_csv([session]).decode("utf-8-sig")))
     assert (student["hints_used"], student["hints_asked_for"]) == ("2", "1")
     assert (coach["hints_asked_for"], coach["result"]) == ("0", Evidence(ok=False).summary)
