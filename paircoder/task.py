@@ -1,15 +1,16 @@
 """What a user asks for: a `Task` as they give it, and a `Brief` as it is checked and stored."""
 
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
 from pathlib import Path, PurePath
 from typing import Literal
 
 from pydantic import Field
 
 import toolchains
-from paircoder import tables
 from paircoder.blobs import Blob, Blobs
+from paircoder.datafiles import Data, lay_out
 from paircoder.meshes import Mesh, is_mesh, read_mesh, store_mesh
 from paircoder.pictures import Picture, store_picture
 from paircoder.targets import read_target
@@ -21,8 +22,6 @@ from toolchains.text import valid
 
 LONGEST_PROMPT = 100_000
 _TESTS_SHOWN = 8000
-_ROWS_SHOWN, _LAST_ROWS_SHOWN = 6, 2
-_ROW_WIDTH_SHOWN = 400
 _TESTED_BY = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
 del _TESTED_BY[".json"]  # such tests are cases with the wrong suffix, not a CAD model
 
@@ -44,7 +43,8 @@ class Task:
     target: Source | None = None
     code: Source | None = None
     """A program to start from."""
-    data: Source | None = None
+    data: Source | Sequence[Source] | None = None
+    """One file or several."""
     tests: Source | None = None
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None
@@ -61,18 +61,6 @@ class Target(Record):
     facts: tuple[str, ...] = ()
 
 
-class Data(Record):
-    name: str
-    """As its owner knows it."""
-    path: str
-    """As the program finds it."""
-    rows: int | None = None
-    head: str = ""
-    tail: str = ""
-    """A longer table's last rows, where totals and footnotes are."""
-    tidied: tuple[str, ...] = ()
-
-
 class Tests(Record):
     path: str
     excerpt: str
@@ -84,6 +72,7 @@ class Brief(Record):
     target: Target | None = None
     code: str | None = None
     data: Data | None = None
+    more_data: tuple[Data, ...] = ()
     tests: Tests | None = None
     inputs: dict[str, Blob] = Field(default_factory=dict)
     """The files that lie beside the program."""
@@ -91,9 +80,17 @@ class Brief(Record):
     only_look: bool | None = None
 
     @property
+    def data_files(self) -> tuple[Data, ...]:
+        return (self.data, *self.more_data) if self.data else ()
+
+    @property
+    def has_table(self) -> bool:
+        return any(each.rows is not None for each in self.data_files)
+
+    @property
     def borrows_look(self) -> bool:
         """With a table to chart, the picture is a style to take, not a figure to match."""
-        wanted = "data.csv" in self.inputs if self.only_look is None else self.only_look
+        wanted = self.has_table if self.only_look is None else self.only_look
         return wanted and self.target is not None and not self.target.mesh
 
     @property
@@ -113,18 +110,19 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     toolchain = _choose_toolchain(task, code, default)
     toolchain.prepare()
 
-    files: dict[str, bytes] = {}
     target, notes = store_target(task.target, blobs, limits) if task.target else (None, ())
-    data = _data(load(task.data, limits, "data"), limits, files) if task.data else None
+    sources = [task.data] if isinstance(task.data, File | str | os.PathLike) else task.data or ()
+    given = [astuple(load(each, limits, "data")) for each in sources if each]
+    data, files = lay_out(given, text_of(code) if code else "", toolchain, limits)
     tests = _tests(load(task.tests, limits, "program"), toolchain, files) if task.tests else None
-    if data and data.tidied:
-        notes += (f"{data.name} was tidied: {'; '.join(data.tidied)}.",)
+    notes += tuple(note for each in data for note in each.notes)
     brief = Brief(
         prompt=prompt,
         toolchain=toolchain.name,
         target=target,
         code=text_of(code) if code else None,
-        data=data,
+        data=data[0] if data else None,
+        more_data=tuple(data[1:]),
         tests=tests,
         inputs={name: blobs.put(content) for name, content in files.items()},
         notes=notes,
@@ -193,27 +191,6 @@ def store_target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, 
     return target, loaded.notes
 
 
-def _data(file: File, limits: Limits, files: dict[str, bytes]) -> Data:
-    """The file is copied as it is. A table is also there as a tidy `data.csv`."""
-    suffix = PurePath(file.name).suffix.lower()
-    path = f"data{suffix}"
-    files[path] = file.content
-    if suffix not in tables.SUFFIXES:
-        return Data(name=file.name, path=path, head=_head(file.content))
-    table = tables.read_table(file.name, file.content, limits)
-    if suffix == ".csv" and table.csv != file.content:
-        files["original.csv"] = file.content
-    files["data.csv"] = table.csv
-    return Data(
-        name=file.name,
-        path="data.csv",
-        rows=table.rows,
-        head=_head(table.csv),
-        tail=_tail(table.csv) if table.rows >= _ROWS_SHOWN else "",
-        tidied=table.notes,
-    )
-
-
 def _tests(file: File, toolchain: Toolchain, files: dict[str, bytes]) -> Tests:
     text = text_of(file)
     kind = format_of_tests(file.name, toolchain)
@@ -229,16 +206,6 @@ def format_of_tests(name: str, toolchain: Toolchain) -> TestFormat:
             return kind
     kinds = " or ".join(f"{each.name} ({each.suffixes[0]})" for each in toolchain.test_formats)
     raise InputError(f"{name}: tests for {toolchain.name} are {kinds}.")
-
-
-def _head(content: bytes) -> str:
-    lines = content[:100_000].decode(errors="replace").splitlines()[:_ROWS_SHOWN]
-    return "" if b"\0" in content[:1000] else "\n".join(line[:_ROW_WIDTH_SHOWN] for line in lines)
-
-
-def _tail(table: bytes) -> str:
-    lines = table[-100_000:].decode(errors="replace").splitlines()[-_LAST_ROWS_SHOWN:]
-    return "\n".join(line[:_ROW_WIDTH_SHOWN] for line in lines)
 
 
 def load(source: Source, limits: Limits, kind: Literal["picture", "program", "data"]) -> File:

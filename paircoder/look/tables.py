@@ -28,13 +28,14 @@ def with_other_values(inputs: Files, seed: int) -> dict[str, bytes] | None:
     if varied == body:
         return None
     files = {**inputs, "data.csv": _as_text([header, *varied], ",")}
-    for name in inputs.keys() & {"original.csv", "data.tsv"}:
-        grid = delimited_grid(inputs[name])
-        preamble = inputs[name].splitlines(keepends=True)[0] if grid.skipped_lines else b""
-        rows = _varied_below_header(_first_rows(cells for _, cells in grid.rows()), seed)
-        files[name] = preamble + _as_text(rows, grid.separator)
-    if "data.xlsx" in inputs:
-        files["data.xlsx"] = _varied_workbook(inputs["data.xlsx"], seed)
+    for name in inputs.keys() - {"data.csv"}:
+        if name.lower().endswith(".xlsx"):
+            files[name] = _varied_workbook(inputs[name], seed)
+        elif name.lower().endswith((".csv", ".tsv")):
+            grid = delimited_grid(inputs[name])
+            preamble = inputs[name].splitlines(keepends=True)[0] if grid.skipped_lines else b""
+            rows = _varied_below_header(_first_rows(cells for _, cells in grid.rows()), seed)
+            files[name] = preamble + _as_text(rows, grid.separator)
     return files
 
 

@@ -32,7 +32,7 @@ def check(
     program: Path,
     toolchain: str | None,
     target: Path | None,
-    data: Path | None,
+    data: tuple[Path, ...],
     tests: Path | None,
     timeout: float | None,
     out: Path | None,

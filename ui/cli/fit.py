@@ -21,7 +21,7 @@ def fit(
     program: Path,
     target: Path,
     toolchain: str | None,
-    data: Path | None,
+    data: tuple[Path, ...],
     fit_data: bool,
     seconds: float | None,
     out: Path | None,

@@ -16,7 +16,9 @@ Option = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 toolchain = click.option("--toolchain", metavar="NAME", help="`paircoder doctor` lists them.")
 target = click.option("--target", type=FILE, help="A picture, or an STL, OBJ, GLB or STEP file.")
-data = click.option("--data", type=FILE, help="Copied beside the program as data.<suffix>.")
+data = click.option(
+    "--data", type=FILE, multiple=True, help="A file for the program to read. May be repeated."
+)
 tests = click.option(
     "--tests", type=FILE, help="A test file or a testbench, or JSON Lines of cases."
 )

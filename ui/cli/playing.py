@@ -113,9 +113,19 @@ def _write_result(runner: Runner, session: Session, result: Round, out: Path) ->
     kept = (exports.stored(result.evidence) if result.evidence else {}) | state.brief.inputs
     files = {name: runner.store.get(blob) for name, blob in kept.items()}
     files[f"program{toolchain.suffix}"] = result.program.encode()
-    with contextlib.suppress(OSError):
-        if (out / "data.csv").read_bytes() == files.get("original.csv"):  # the user's own file
-            del files["original.csv"]
-            files["tidied.csv"] = files.pop("data.csv")
+    for data in state.brief.data_files:
+        saved = data.saved or "original.csv"
+        if data.name == data.path != saved and _holds(out / data.name, files.get(saved)):
+            files["tidied.csv"] = files.pop(data.path)
+            del files[saved]
             report_progress("Your data.csv is left as it is. The program was run on tidied.csv.")
+        elif (out / data.name).exists() and (content := files.pop(data.name, None)):
+            edited = "" if _holds(out / data.name, content) else " The program ran on other data."
+            report_progress(f"Your {data.name} is left as it is.{edited}")
     write_files(out, files)
+
+
+def _holds(path: Path, content: bytes | None) -> bool:
+    with contextlib.suppress(OSError):
+        return path.read_bytes() == content
+    return False

@@ -1,0 +1,96 @@
+import io
+import zipfile
+
+import pytest
+from openpyxl import Workbook
+
+from paircoder import File, Limits, MemoryStore, Task, check
+from paircoder.api import bench_for
+from paircoder.datafiles import NAME
+from paircoder.handin.kit import handed_in
+from toolchains.paper import paper_for
+
+TIDY, SAVED = b"town,sold\nAyr,1.5\nEly,4\nRye,2\n", b"town;sold\nAyr;1,5\nEly;4\nRye;2\n"
+OTHER = b"town,cost\nAyr,3\nEly,1\nRye,7\n"
+BARS = "import pandas as pd, matplotlib.pyplot as plt\nd = {}\nplt.bar(d.town, d.sold)\n"
+
+
+def bench_of(*files, code="pass"):
+    task = Task(code=File("a.py", code.encode()), data=[File(*each) for each in files])
+    return bench_for(task, Limits(), MemoryStore())
+
+
+def folder(*files, code="pass"):
+    bench = bench_of(*files, code=code)
+    return {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
+
+
+def workbook():
+    book, saved = Workbook(), io.BytesIO()
+    for row in (["Stock"], [], ["town", "sold"], ["Ayr", 1.5], ["Ely", 4], ["Rye", 2]):
+        book.active.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def test_each_file_lies_under_its_own_name_and_the_first_also_as_data():
+    files = {"shop.csv": TIDY, "Costs 2024.csv": OTHER, "map.json": b"{}"}
+    assert folder(*files.items()) == files | {"data.csv": TIDY}
+    assert folder(("map.json", b"{}")) == {"map.json": b"{}", "data.json": b"{}"}
+
+
+def test_every_table_has_a_tidy_copy():
+    files = folder(("costs.csv", OTHER), ("shop.csv", SAVED))
+    assert (files["shop.csv"], files["shop.tidy.csv"]) == (SAVED, TIDY)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reading"),
+    [
+        ("shop.csv", TIDY, "pd.read_csv('shop.csv')"),
+        ("shop.csv", SAVED, "pd.read_csv('shop.csv', sep=';', decimal=',')"),
+        ("data.csv", SAVED, "pd.read_csv('data.csv', sep=';', decimal=',')"),
+        ("data.csv", SAVED, "pd.read_csv('data.csv', sep=',')"),
+        ("Shop (May).xlsx", workbook(), "pd.read_excel('Shop (May).xlsx', skiprows=2)"),
+    ],
+    ids=["tidy", "semicolons", "called data.csv", "called data.csv and read tidy", "workbook"],
+)
+def test_a_script_finds_the_file_that_it_was_written_for(name, content, reading):
+    code = BARS.format(reading) + "print(d.sold.tolist())"
+    evidence = check(Task(code=File("a.py", code.encode()), data=File(name, content)))
+    assert (evidence.ok, evidence.output) == (True, "[1.5, 4.0, 2.0]\n")
+
+
+def test_a_later_file_that_is_called_data_keeps_its_name():
+    files = folder(("shop.csv", SAVED), ("data.csv", OTHER))
+    assert (files["data.csv"], files["shop.tidy.csv"]) == (OTHER, TIDY)
+
+
+@pytest.mark.parametrize(
+    ("name", "place"),
+    [
+        ("program.py", "program-2.py"),
+        ("tests.py", "tests-2.py"),
+        ("random.py", "random-2.py"),
+        ("pandas.py", "pandas-2.py"),
+        ("Shop.CSV", "Shop-2.CSV"),
+        (".env", "_env"),
+        ("a\\b:c.csv", "a_b_c.csv"),
+        ("tests.csv", "tests.csv"),
+        ("shop_helpers.py", "shop_helpers.py"),
+    ],
+)
+def test_a_name_that_is_taken_or_unsafe_is_changed_with_a_note(name, place):
+    brief = bench_of(("shop.csv", TIDY), (name, OTHER)).brief
+    assert set(brief.inputs) == {"shop.csv", "data.csv", place}
+    assert any(place in note for note in brief.notes) == (place != name)
+    assert all(map(NAME.fullmatch, brief.inputs))
+
+
+def test_the_zip_holds_every_file_and_what_reads_a_workbook():
+    code = BARS.format("pd.read_excel('shop.xlsx', skiprows=2)")
+    bench = bench_of(("costs.csv", OTHER), ("shop.xlsx", workbook()), code=code)
+    made = handed_in(bench, code, "zip", paper_for("column", None, None))
+    archive = zipfile.ZipFile(io.BytesIO(made.content))
+    assert {"costs.csv", "data.csv", "shop.xlsx"} <= set(archive.namelist())
+    assert b"openpyxl==" in archive.read("requirements.txt")
