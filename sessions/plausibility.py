@@ -1,10 +1,10 @@
 """Whether a stranger's events are a session that could have happened."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 import toolchains
+from paircoder import datafiles
 from paircoder import events as e
 from paircoder.discovery import events as d
 from paircoder.discovery.state import LAST_STAGE
@@ -15,7 +15,6 @@ from toolchains import InputError
 
 # So that the sum over a whole log still fits in SQLite's integers.
 _LARGEST_NUMBER = 1e14
-_INPUT_NAME = re.compile(r"(data|tests|original)(\.[^/\\:\x00]{0,200})?")
 
 
 def check_events(events: Sequence[e.Event]) -> None:
@@ -24,7 +23,7 @@ def check_events(events: Sequence[e.Event]) -> None:
     if not isinstance(started, e.Started):
         raise InputError("The bundle is damaged: its log has no beginning.")
     toolchains.get(started.brief.toolchain)
-    if not all(map(_INPUT_NAME.fullmatch, started.brief.inputs)):
+    if not all(map(datafiles.NAME.fullmatch, started.brief.inputs)):
         raise InputError("The bundle is damaged: it names a file outside the program's folder.")
     state = fold([started])
     for position, event in enumerate(events, 1):
