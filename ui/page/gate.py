@@ -63,6 +63,9 @@ class Gate:
             await send(message)
 
         connection = HTTPConnection(scope)
+        # From any proxy: whoever claims TLS falsely spoils only their own links and cookie.
+        if connection.headers.get("x-forwarded-proto", "").startswith(("https", "wss")):
+            scope["scheme"] = "https" if scope["type"] == "http" else "wss"
         owner = not self._password or _same(connection.cookies.get(_COOKIE, ""), self._ticket)
         connection.state.visitor = Visitor(owner=owner)
         app: ASGIApp = self._app
@@ -70,6 +73,8 @@ class Gate:
             app = PlainTextResponse("PairCoder answers only its own page.", 403)
         elif joining := _JOIN.fullmatch(scope["path"]):
             app = self._as_guest(connection, *joining.groups(""))
+        elif not owner and scope["type"] == "websocket":
+            app = _signed_out()
         elif not (owner or _PUBLIC.fullmatch(scope["path"])):
             app = await self._sign_in(Request(scope, receive))
         return await app(scope, receive, send_with_policy)
@@ -105,7 +110,7 @@ class Gate:
 
     async def _sign_in(self, request: Request) -> Response:
         if request.url.path != "/":
-            return PlainTextResponse("You are not signed in. Reload the page.", 401)
+            return _signed_out()
         if request.method != "POST":
             return HTMLResponse(render("sign_in", wrong=False), 401)
         fits = 0 < int(request.headers.get("content-length", 0)) < _LONGEST_FORM
@@ -115,8 +120,12 @@ class Gate:
                 await asyncio.sleep(_SECONDS_PER_GUESS)
                 return HTMLResponse(render("sign_in", wrong=True), 401)
         response = RedirectResponse(f"/?{request.url.query}".rstrip("?"), 303)
-        response.set_cookie(_COOKIE, self._ticket, httponly=True)
+        response.set_cookie(_COOKIE, self._ticket, httponly=True, secure=request.url.is_secure)
         return response
+
+
+def _signed_out() -> Response:
+    return PlainTextResponse("You are not signed in. Reload the page.", 401)
 
 
 def _refusal(reason: str, status: int, path: str) -> Response:
