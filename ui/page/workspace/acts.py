@@ -9,6 +9,7 @@ from pydantic import ValidationError, validate_call
 
 from paircoder import acts
 from paircoder.fold import fold
+from paircoder.seats.abilities import builtin_cannot_go_on
 from paircoder.session import Session
 from paircoder.teaching.planting import plant
 from toolchains import InputError
@@ -36,6 +37,7 @@ _ACTS = {
 }
 # Writing on a session is no reason to run it.
 _QUIET = ("label", "note", "dismiss", "pin")
+_ASK_FOR_MORE = ("say", "add_rounds", "review", "go_on_from", "step")
 
 router = APIRouter(prefix="/sessions/{session_id}")
 
@@ -53,8 +55,8 @@ def act(
         raise HTTPException(404, "There is no such act.")
     function, need = _ACTS[name]
     may = authorize(request, session_id, need)
-    if name == "say" and "manage" in may:
-        _call_in_the_models(site, site.session(session_id))
+    if name in _ASK_FOR_MORE and "manage" in may:
+        _call_in_the_models(site, site.session(session_id), has_words=name == "say")
     try:
         function(site.session(session_id), **arguments)
     except ValidationError as invalid:
@@ -66,10 +68,13 @@ def act(
         site.runner.wake(session_id)
 
 
-def _call_in_the_models(site: Site, session: Session) -> None:
-    """Words for built-in seats, which cannot read, go to a model that was connected since."""
-    if all(seat.builtin for seat in session.state.seats.values()):
-        acts.configure(session, seats=site.seats)
+def _call_in_the_models(site: Site, session: Session, *, has_words: bool = False) -> None:
+    """What built-in seats cannot do goes to a model that has been connected since."""
+    state = session.state
+    agents = {name: seat for name, seat in state.seats.items() if not seat.human}
+    stuck = has_words or (not state.discovery and builtin_cannot_go_on(state))
+    if stuck and all(seat.builtin for seat in agents.values()):
+        acts.configure(session, seats=state.seats | {name: site.seats[name] for name in agents})
 
 
 @router.post("/resume")
