@@ -176,5 +176,8 @@ def _failure(error: Exception) -> Ended:
     if isinstance(error, PairCoderError):
         return Ended(status="failed", fault="setup", reason=str(error))
     _log.error("A step failed", exc_info=error)
-    reason = f"PairCoder itself failed ({type(error).__name__}). Its log has the details."
-    return Ended(status="failed", fault="internal", reason=reason)
+    return Ended(status="failed", fault="internal", reason=own_failure(error))
+
+
+def own_failure(error: Exception) -> str:
+    return f"PairCoder itself failed ({type(error).__name__}). Its log has the details."

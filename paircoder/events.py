@@ -98,6 +98,15 @@ class Delayed(Record):
     """What the failed try cost."""
 
 
+class Abandoned(Record):
+    """A call was paid for, but gave no reply that was used. It may follow `Ended`."""
+
+    kind: Literal["abandoned"] = "abandoned"
+    seat: SeatId
+    usage: Usage
+    call: int = 0
+
+
 class Blinded(Record):
     """This seat's model takes no pictures. From here on it gets the evidence as text."""
 
@@ -302,6 +311,13 @@ class AskedForHint(Record):
     kind: Literal["asked_for_hint"] = "asked_for_hint"
 
 
+class Reopened(Record):
+    """The turn that ended the session is taken back, so that whoever is in `seat` can take it."""
+
+    kind: Literal["reopened"] = "reopened"
+    seat: SeatId
+
+
 class Planted(Record):
     """Round 1 has a fault, put there for a student to spot."""
 
@@ -365,6 +381,7 @@ Event = (
     Started
     | Asked
     | Delayed
+    | Abandoned
     | Blinded
     | Replied
     | Rejected
@@ -394,6 +411,7 @@ Event = (
     | Rebriefed
     | TimeUp
     | AskedForHint
+    | Reopened
     | Planted
     | Hinted
     | Forked

@@ -40,11 +40,12 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
         case d.ExamplesChanged():
             return _examples_changed(state, event)
         case e.Asked():
-            return replace(state, granted=True)
+            return replace(state, granted=True, calling=state.calling | {event.call})
         case e.Blinded():
-            return replace(state, blind=state.blind | {event.seat})
-        case e.Replied() | e.Delayed():
-            return replace(state, usage=state.usage + event.usage)
+            return replace(state, blind=state.blind | {event.seat}, calling=frozenset())
+        case e.Replied() | e.Delayed() | e.Abandoned():
+            calling = state.calling - {event.call}
+            return replace(state, usage=state.usage + event.usage, calling=calling)
         case e.Rejected():
             return replace(state, rejections=(*state.rejections, event.reason))
         case e.WroteTests():
@@ -65,7 +66,8 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
         case e.TimeUp():
             return replace(state, timer="rang")
         case e.Ended():
-            return replace(state, ending=event, hold=None, granted=False)
+            state = replace(state, failed_at=state.version if event.fault else None)
+            return replace(state, ending=event, hold=None, granted=False, calling=frozenset())
         case e.Resumed():
             return replace(state, ending=None, hold=None, dormant=False, chosen=None, rejections=())
 
@@ -107,6 +109,8 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
 
         case e.AskedForHint():
             return pairing.unreviewed(state)
+        case e.Reopened():
+            return state if state.discovery else pairing.reopened(state, event.seat)
         case e.Planted():
             return replace(state, planted=event)
         case e.Hinted():
@@ -114,7 +118,7 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
 
         case e.Forked():
             state = replace(state, ancestors=(*state.ancestors, event.parent), dormant=True)
-            state = replace(state, ending=None, chosen=None, rejections=())
+            state = replace(state, ending=None, chosen=None, rejections=(), calling=frozenset())
             return replace(state, hold="paused", granted=False)
         case e.Imported():
             return _imported(state, event)

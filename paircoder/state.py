@@ -86,7 +86,11 @@ class State:
     """Why each reply so far to the present turn was of no use."""
     blind: frozenset[SeatId] = frozenset()
     usage: Usage = Usage()  # noqa: RUF009
+    calling: frozenset[int] = frozenset()
+    """The calls that have been made, and whose cost is not in `usage` yet."""
     ending: e.Ended | None = None
+    failed_at: int | None = None
+    """The `version` at which a step last failed."""
 
     hold: Literal["paused", "editing"] | None = None
     granted: bool = False

@@ -11,6 +11,9 @@ CHARACTERS_A_TOKEN = 4
 
 class Usage(Record):
     calls: int = 0
+    """Those that were answered in full."""
+    unfinished: int = 0
+    """Calls that were cut short. They are billed too, so their share is estimated."""
     input_tokens: int = 0
     output_tokens: int = 0
     dollars: float | None = 0
@@ -21,10 +24,15 @@ class Usage(Record):
     def tokens(self) -> int:
         return self.input_tokens + self.output_tokens
 
+    @property
+    def any_calls(self) -> bool:
+        return bool(self.calls or self.unfinished)
+
     def __add__(self, other: "Usage") -> "Usage":
         mine, theirs = self.dollars, other.dollars
         return Usage(
             calls=self.calls + other.calls,
+            unfinished=self.unfinished + other.unfinished,
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             dollars=None if mine is None or theirs is None else mine + theirs,
@@ -33,15 +41,17 @@ class Usage(Record):
 
     def __str__(self) -> str:
         time = f"{self.seconds:.1f} s" if self.seconds < 100 else f"{self.seconds / 60:.1f} min"
-        if not self.calls:
+        if not self.any_calls:
             return f"no model calls · {time}"
-        calls = counted(self.calls, "call")
+        calls = counted(self.calls + self.unfinished, "call")
         tokens = f"{self.tokens / 1000:.1f}k" if self.tokens >= 1000 else str(self.tokens)
-        return f"{calls} · {tokens} tokens · {time} · {_cost(self.dollars)}"
+        about = "about " * bool(self.unfinished)
+        calls += f", {self.unfinished:,} cut short" * bool(self.unfinished)
+        return f"{calls} · {about}{tokens} tokens · {time} · {_cost(self.dollars, about)}"
 
 
 class Budget(Record):
-    """Checked before each turn, so the turn that crosses a limit is still finished."""
+    """Time ends a call at once. Money and tokens are known afterwards, so they stop the next."""
 
     dollars: float | None = Field(None, gt=0)
     tokens: int | None = Field(None, gt=0)
@@ -57,8 +67,11 @@ class Budget(Record):
             return f"{self.seconds:g} s"
         return None
 
+    def seconds_left(self, usage: Usage) -> float | None:
+        return max(0, self.seconds - usage.seconds) if self.seconds else None
 
-def _cost(dollars: float | None) -> str:
+
+def _cost(dollars: float | None, about: str) -> str:
     if dollars is None:
         return "cost unknown"
-    return f"${dollars:.2f}" if dollars >= 0.01 else "under $0.01"
+    return f"{about}${dollars:.2f}" if dollars >= 0.01 else "under $0.01"

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import time
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -11,8 +12,8 @@ from pathlib import Path
 import toolchains
 from paircoder import acts, background
 from paircoder.discovery.handing import hand_back
-from paircoder.engine import Crew, Gates, has_work, play
-from paircoder.events import Asked, Delayed, Event, Replied, Token
+from paircoder.engine import Crew, Gates, has_work, own_failure, play
+from paircoder.events import Abandoned, Asked, Delayed, Event, Replied, Token
 from paircoder.queues import render_queues
 from paircoder.seats.keys import Keyring
 from paircoder.session import Deleted, Session
@@ -34,6 +35,8 @@ class Draft:
     position: int
     text: str = ""
     reasoning: str = ""
+    heard: float = field(default_factory=time.monotonic, compare=False)
+    """When the call began, or its last token came."""
 
 
 @dataclass
@@ -49,11 +52,12 @@ class Playing:
         self.logged = logged
         if isinstance(news, Asked | Delayed):
             self.drafts[news.call] = Draft(logged)
-        elif isinstance(news, Replied):
+        elif isinstance(news, Replied | Abandoned):
             self.drafts.pop(news.call, None)
         elif isinstance(news, Token) and (draft := self.drafts.get(news.call)):
             part = "reasoning" if news.reasoning else "text"
-            self.drafts[news.call] = replace(draft, **{part: getattr(draft, part) + news.text})
+            grown = {part: getattr(draft, part) + news.text}
+            self.drafts[news.call] = replace(draft, heard=time.monotonic(), **grown)
 
 
 class Runner:
@@ -141,7 +145,8 @@ class Runner:
             self.halts[session.id] = str(error)
             _log.error("Session %s is paused. %s", session.id, error)
             return
-        except Exception:
+        except Exception as error:
+            self.halts[session.id] = own_failure(error)
             _log.exception("Session %s could not go on, and is paused", session.id)
             return
         finally:

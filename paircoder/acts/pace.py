@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from paircoder import events as e
-from paircoder.acts.common import ROOM, going_on, only_in_pairing, reopening, typed
+from paircoder.acts.common import ROOM, going_on, making_room, only_in_pairing, reopening, typed
 from paircoder.discovery.opening import check_seat
+from paircoder.engine import next_steps
 from paircoder.opening import check_tester
 from paircoder.pairing.rules import due
 from paircoder.pairing.turns import Turn
@@ -140,12 +141,32 @@ def changes(
         settled = replace(state, settings=settings)
         room = ROOM if state.rounds else 0
         return [*events, e.Rebriefed(prompt=prompt), *reopening(settled, room)]
+    events += _a_turn_for(seats, replace(state, settings=settings))
     if state.discovery:
         return [*events, *going_on(state)] if events and _ran_out(state) else events
     more = (settings.rounds, settings.budget) != (state.settings.rounds, state.settings.budget)
     # A built-in seat that could not go on leaves rounds for whoever takes its place.
     relieved = seats != state.seats and len(state.rounds) < settings.rounds
     return [*events, e.Resumed()] if _ran_out(state) and (more or relieved) else events
+
+
+def _a_turn_for(seats: Seats, state: State) -> list[e.Event]:
+    """A fork that is about to end as its parent did would never ask whoever is new to it."""
+    at_work: list[SeatId] = ["A"] if state.discovery else [state.navigator, state.driver]
+    new = [name for name in at_work if seats[name].model != state.seats[name].model]
+    coming = next_steps(replace(state, dormant=False)) if new and state.dormant else ()
+    ends = any(isinstance(step, e.Ended) for step in coming)
+    if not ends or state.planted or state.settings.budget.spent_by(state.usage):
+        return []
+    if state.discovery:
+        return [] if seats["A"].builtin else [e.Reopened(seat="A")]
+    latest = state.rounds[-1]
+    if state.settings.mode == "single":
+        return [] if latest.by_hand or latest.author is None else [e.Reopened(seat=new[0])]
+    if latest.accepted and latest.reviewed_by_hand:
+        return []
+    taken_back = [e.Reopened(seat=new[0])] if latest.accepted else []
+    return [*taken_back, *making_room(state, latest.number + ROOM)]
 
 
 def _ran_out(state: State) -> bool:

@@ -20,7 +20,7 @@ from paircoder.benchmarks.outcomes import Fault, Outcome, outcome_of
 from paircoder.benchmarks.plans import Arm, Plan
 from paircoder.benchmarks.posing import pose
 from paircoder.blobs import copy_blobs
-from paircoder.engine import Crew, Gates, play
+from paircoder.engine import Crew, Gates, own_failure, play
 from paircoder.events import Event, Labelled
 from paircoder.pictures import store_preview
 from paircoder.seats.keys import Keyring, ProviderError
@@ -45,6 +45,15 @@ class Job:
 
 async def attempt(job: Job, store: Store, keys: Keyring, gates: Gates) -> Outcome | None:
     """None if it was halted, or a person paused, stopped or deleted it."""
+    judge = ModelJudge(job.plan.judge, keys, gates.calling) if job.plan.judge else None
+    outcome = await _attempt(job, store, keys, gates, judge)
+    # A judge that failed part of the way has been paid too.
+    return outcome.model_copy(update={"judging": judge.usage}) if outcome and judge else outcome
+
+
+async def _attempt(
+    job: Job, store: Store, keys: Keyring, gates: Gates, judge: ModelJudge | None
+) -> Outcome | None:
     try:
         async with gates.running():
             session = await asyncio.to_thread(_take_up, job, store)
@@ -58,7 +67,7 @@ async def attempt(job: Job, store: Store, keys: Keyring, gates: Gates) -> Outcom
             turn, usage = len(session.log), session.state.usage
             return Outcome(fault=fault, reason=ending.reason, position=turn, usage=usage)
         async with gates.running():
-            return await in_thread(lambda cancel: _graded(job, session, crew, cancel))
+            return await in_thread(lambda cancel: _graded(job, session, judge, cancel))
     except (Halted, Deleted):
         return None
     except PairCoderError as error:
@@ -66,7 +75,7 @@ async def attempt(job: Job, store: Store, keys: Keyring, gates: Gates) -> Outcom
         return Outcome(fault=fault, reason=str(error))
     except Exception as error:  # one task must not end a night's run
         _log.exception("%s could not be graded", job.title)
-        return Outcome(fault="setup", reason=f"PairCoder itself failed ({type(error).__name__}).")
+        return Outcome(fault="setup", reason=own_failure(error))
 
 
 def rehearse(job: Job) -> Session:
@@ -94,15 +103,16 @@ def _take_up(job: Job, store: Store) -> Session:
     return Session.create(store, *opening, label, *draft, wanted_id=job.session)
 
 
-def _graded(job: Job, session: Session, crew: Crew, cancel: threading.Event) -> Outcome:
+def _graded(
+    job: Job, session: Session, judge: ModelJudge | None, cancel: threading.Event
+) -> Outcome:
     benchmark, problem = benchmarks.get(job.plan.benchmark), job.problem
     plain = Grading(job.arm.settings.limits, cancel=cancel)
-    judge = ModelJudge(job.plan.judge, crew.keys, crew.gates.calling) if job.plan.judge else None
     thorough = replace(plain, learned_metrics=job.plan.learned_metrics, judge=judge)
     final = benchmark.grade(result_of(session.state), problem, thorough)
     outcome = outcome_of(session, final, lambda program: benchmark.grade(program, problem, plain))
-    extra: dict[str, object] = {"judging": judge.usage} if judge else {}
     unseen = not outcome.target or problem.statement.only_look
     if unseen and (portrait := benchmark.portrait(problem, plain)):
-        extra["target"] = store_preview(session.store, Image.open(io.BytesIO(portrait)))
-    return outcome.model_copy(update=extra)
+        target = store_preview(session.store, Image.open(io.BytesIO(portrait)))
+        return outcome.model_copy(update={"target": target})
+    return outcome

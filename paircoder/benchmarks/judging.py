@@ -7,7 +7,6 @@ from contextlib import nullcontext
 from paircoder import background
 from paircoder.engine import Gate
 from paircoder.events import Prompt
-from paircoder.seats.failures import Transient
 from paircoder.seats.keys import Keyring
 from paircoder.seats.model import patiently
 from paircoder.seats.provider import provider_for
@@ -32,10 +31,10 @@ class ModelJudge:
         prompt = Prompt(system=_ROLE, parts=(question, *map(blobs.put, pictures)), temperature=0)
         async with self._calling():
             answer = await patiently(
-                lambda: provider.ask(prompt, blobs, lambda *_: None), self._count_waste
+                lambda: provider.ask(prompt, blobs, lambda *_: None, self._spend), lambda *_: None
             )
-        self.usage += answer.usage
+        self._spend(answer.usage)
         return answer.text
 
-    def _count_waste(self, failure: Transient, _: float) -> None:
-        self.usage += failure.spent
+    def _spend(self, usage: Usage) -> None:
+        self.usage += usage

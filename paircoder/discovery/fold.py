@@ -26,6 +26,8 @@ def apply(state: State, now: Discovery, event: e.Event) -> State:
         case e.Said():
             steered = (*now.steered_after, len(now.candidates))
             now = replace(now, hinted=True, plan=(), steered_after=steered)
+        case e.Reopened():
+            now = replace(now, hinted=True, steered_after=(*now.steered_after, len(now.candidates)))
         case e.Withdrew():
             now = replace(now, hinted=now.hinted and bool(state.requests))
         case _ if isinstance(event, d.DiscoveryEvent):

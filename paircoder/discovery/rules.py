@@ -49,7 +49,8 @@ def due(state: State) -> tuple[Step, ...]:
     now = state.discovery
     if now is None or state.ending:
         return ()
-    calls = tuple(Mutate(each, state.revision) for each in now.plan if now.by_model)
+    may_call = now.by_model and state.settings.budget.seconds_left(state.usage) != 0
+    calls = tuple(Mutate(each, state.revision) for each in now.plan if may_call)
     unrun = (each for each in now.candidates if not each.outcomes.keys() >= state.examples.keys())
     if candidate := next(unrun, None):
         return (*calls, Evaluate(candidate.number))

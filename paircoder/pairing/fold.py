@@ -7,6 +7,7 @@ from typing import Any
 from paircoder import events as e
 from paircoder.pairing import adjusting
 from paircoder.pairing.pins import distinct, kept_by
+from paircoder.seats.spec import SeatId, other
 from paircoder.state import Request, Round, State
 from paircoder.usage import Usage
 
@@ -115,6 +116,15 @@ def unreviewed(state: State) -> State:
         objections=max(0, state.objections - 1),
         rounds_since_switch=max(0, state.rounds_since_switch - 1),
     )
+
+
+def reopened(state: State, seat: SeatId) -> State:
+    """The acceptance goes. In single mode there is none, so the program goes."""
+    if state.settings.mode == "single":
+        state = replace(state, rounds=state.rounds[:-1], undo=(), redo=())
+        return state.revised(version=state.version + 1)
+    driver = other(seat) if state.settings.mode == "pair" else state.driver
+    return replace(unreviewed(state), driver=driver)
 
 
 def _first_error(attempt: Round) -> str:

@@ -9,7 +9,6 @@ from email.utils import mktime_tz, parsedate_tz
 
 from paircoder.seats.keys import NO_KEY, ProviderError, key_variable
 from paircoder.seats.spec import SeatSpec
-from paircoder.usage import Usage
 from toolchains.text import one_line, valid
 
 _LIBRARY_WORDS = re.compile(
@@ -17,6 +16,13 @@ _LIBRARY_WORDS = re.compile(
 )
 _MESSAGE_IN_JSON = re.compile(r'"(?:message|error)":\s*("(?:[^"\\]|\\.)+")')
 _ABOUT_PICTURES = re.compile(r"image|\bvision|multi-?modal|mmproj", re.IGNORECASE)
+# Said of the model, and not of one picture's size or format.
+_TAKES_NONE = re.compile(
+    r"(n[o']t|only) (\w+ ){0,2}(support|accept|allow|enabled|multi-?modal|vision)|text.only|mmproj"
+    r"|unknown variant|no endpoints|\bno (image|vision)|at most 0|unsupported (content|input)",
+    re.IGNORECASE,
+)
+_OF_ONE_PICTURE = re.compile(r"\b(format|mime|size|pixels|dimensions|retry)\b", re.IGNORECASE)
 _TOO_LONG = re.compile(r"maximum (model|context) length", re.IGNORECASE)
 # No wait helps these. Not "billing" or "quota" alone: ordinary rate limits speak of those too.
 _BEYOND_QUOTA = re.compile(
@@ -31,19 +37,21 @@ _SHORTEST_SECRET = 8
 class Transient(ProviderError):
     """Worth another try."""
 
-    def __init__(
-        self, message: str, retry_after: float | None = None, spent: Usage | None = None
-    ) -> None:
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
-        self.retry_after, self.spent = retry_after, spent or Usage()
+        self.retry_after = retry_after
 
 
 class RateLimited(Transient):
     pass
 
 
+class BrokeOff(Transient):
+    """The provider had begun on the reply, so the try is billed."""
+
+
 class PictureRefused(ProviderError):
-    pass
+    """The model takes no pictures at all."""
 
 
 def explain(error: Exception, seat: SeatSpec, key: str | None, pictures: bool) -> ProviderError:
@@ -54,7 +62,9 @@ def explain(error: Exception, seat: SeatSpec, key: str | None, pictures: bool) -
     if kind == "ContextWindowExceededError" or status == 413 or _TOO_LONG.search(detail):
         return ProviderError(f"The prompt is too long for {seat.model}. {said}")
     if pictures and status in (400, 404, 415, 422, 500) and _about_pictures(detail, seat):
-        return PictureRefused(f"{seat.model} refused a picture. {said}")
+        takes_none = _TAKES_NONE.search(detail) and not _OF_ONE_PICTURE.search(detail)
+        failure = PictureRefused if takes_none else Transient
+        return failure(f"{seat.model} refused a picture. {said}")
     if status in (401, 403):
         refused = f"refused {'the key' if status == 401 else 'access'}"
         refused = "needs a key" if key == NO_KEY else refused
@@ -66,8 +76,17 @@ def explain(error: Exception, seat: SeatSpec, key: str | None, pictures: bool) -
         return ProviderError(f"{place} says that the account's credit or quota is too low. {said}")
     if status == 429:
         return RateLimited(f"{place} is limiting requests (HTTP 429). {said}", _retry_after(error))
+    return _lapse(error, seat, place, detail)
+
+
+def _lapse(error: Exception, seat: SeatSpec, place: str, detail: str) -> ProviderError:
+    """A failure that is not one of the usual refusals."""
+    status, kind = getattr(error, "status_code", None), type(error).__name__
+    said = f"It said: {detail.rstrip('.')}."
     if kind == "MidStreamFallbackError":
-        return Transient(f"The reply from {seat.model} broke off: {detail.rstrip('.')}.")
+        return BrokeOff(f"The reply from {seat.model} broke off: {detail.rstrip('.')}.")
+    if isinstance(error, TimeoutError) or (kind == "Timeout" and "connect" not in detail.lower()):
+        return BrokeOff(f"{seat.model} was silent for too long.")
     if _UNREACHABLE.search(detail):
         return Transient(f"{place} cannot be reached. Is it running, and is the address right?")
     if status is None or status == 408 or status >= 500:

@@ -1,17 +1,20 @@
 """A seat that a language model fills."""
 
 import asyncio
+import contextlib
 from collections.abc import Awaitable, Callable
 
 from paircoder.discovery.turns import Mutate, Query
-from paircoder.events import Asked, Blinded, Delayed, Prompt, Replied, Token
+from paircoder.events import Abandoned, Asked, Blinded, Delayed, Event, Prompt, Replied, Token
 from paircoder.pairing.turns import Turn
 from paircoder.seats.failures import PictureRefused, RateLimited, Transient
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.provider import Answer, Provider, provider_for
 from paircoder.seats.spec import SeatSpec
-from paircoder.session import Desk
-from toolchains import Toolchain
+from paircoder.session import Desk, Halted
+from paircoder.state import State
+from paircoder.usage import Usage
+from toolchains import PairCoderError, Toolchain
 
 AnyTurn = Turn | Mutate | Query
 
@@ -32,17 +35,84 @@ class ModelSeat:
                 f"The price of {self._spec.model} is unknown, so a budget in dollars cannot be "
                 "kept. Set one in tokens instead."
             )
+        if turn.duty == "write" and turn.seat in desk.state.blind and _only_a_picture(desk.state):
+            raise ProviderError(
+                f"{self._spec.model} takes no pictures, so it cannot copy this one. Choose a "
+                "model that does, or describe the picture in words."
+            )
         prompt = turn.prompt(desk.state, self._toolchain)
         try:
             if prompt.pictures and provider.lacks_vision:
                 raise PictureRefused(f"{self._spec.model} is known to take no pictures.")
-            desk.record(Asked(seat=turn.seat, duty=turn.duty, prompt=prompt, call=turn.call))
-            reply = await _reply(provider, prompt, turn, desk)
+            await _Call(provider, prompt, turn, desk).make(self._toolchain)
         except PictureRefused as refusal:
             desk.record(Blinded(seat=turn.seat, reason=str(refusal)))
-        else:
-            # One append, so that a crash cannot fall between a reply and what it means.
-            desk.record(reply, turn.read(reply, desk.state, self._toolchain))
+
+
+def _only_a_picture(state: State) -> bool:
+    brief = state.brief
+    more = brief.prompt or brief.data or brief.tests or state.requests or state.rounds
+    return bool(brief.target) and not more
+
+
+class _Call:
+    """One turn's tries. Whatever becomes of them, their cost reaches the log."""
+
+    def __init__(self, provider: Provider, prompt: Prompt, turn: AnyTurn, desk: Desk) -> None:
+        self._provider, self._prompt, self._turn, self._desk = provider, prompt, turn, desk
+        self._unrecorded = Usage()
+
+    async def make(self, toolchain: Toolchain) -> None:
+        turn, desk = self._turn, self._desk
+        if turn.call in desk.state.calling:  # the process died during this call
+            desk.record(self._abandoned(self._provider.estimate(self._prompt)))
+        desk.record(Asked(seat=turn.seat, duty=turn.duty, prompt=self._prompt, call=turn.call))
+        try:
+            with contextlib.suppress(_OutOfTime):  # the rules end the session
+                answer = await patiently(self._try, self._delay)
+                self._spend(answer.usage)
+                reply = Replied(seat=turn.seat, call=turn.call, **vars(answer))
+                # One append, so that a crash cannot fall between a reply and what it means.
+                self._record(reply, turn.read(reply, desk.state, toolchain))
+        finally:
+            if self._unrecorded != Usage():
+                with contextlib.suppress(PairCoderError, Halted):  # there may be no log any more
+                    desk.session.update(lambda _: [self._abandoned(self._unrecorded)])
+
+    async def _try(self) -> Answer:
+        await self._provider.prepare(lambda note: self._tell(f"{note} ", reasoning=True))
+        state, store = self._desk.state, self._desk.session.store
+        may_be_held_back = self._turn.duty == "review" and state.settings.coach
+        stream = (lambda *_: None) if may_be_held_back else self._tell
+        left = state.settings.budget.seconds_left(state.usage)
+        try:
+            async with asyncio.timeout(left):
+                return await self._provider.ask(self._prompt, store, stream, self._spend)
+        except TimeoutError:
+            # A little more, so that no rounding leaves time for another call.
+            self._spend(Usage(seconds=max(0, (left or 0) - self._unrecorded.seconds) + 0.001))
+            raise _OutOfTime from None
+
+    def _delay(self, failure: Transient, wait: float) -> None:
+        seat, call, usage = self._turn.seat, self._turn.call, self._unrecorded
+        self._record(Delayed(seat=seat, reason=str(failure), seconds=wait, call=call, usage=usage))
+
+    def _tell(self, text: str, reasoning: bool) -> None:
+        self._desk.session.tell(Token(self._turn.seat, text, reasoning, self._turn.call))
+
+    def _spend(self, usage: Usage) -> None:
+        self._unrecorded += usage
+
+    def _record(self, *events: Event) -> None:
+        self._desk.record(*events)
+        self._unrecorded = Usage()
+
+    def _abandoned(self, usage: Usage) -> Abandoned:
+        return Abandoned(seat=self._turn.seat, usage=usage, call=self._turn.call)
+
+
+class _OutOfTime(Exception):
+    pass
 
 
 async def patiently(
@@ -63,25 +133,3 @@ async def patiently(
         return await ask()
     except Transient as failure:
         raise ProviderError(f"{failure} Tried {len(RETRY_SECONDS) + 1} times.") from None
-
-
-async def _reply(provider: Provider, prompt: Prompt, turn: AnyTurn, desk: Desk) -> Replied:
-    seat = turn.seat
-    may_be_held_back = turn.duty == "review" and desk.state.settings.coach
-
-    def stream(text: str, reasoning: bool) -> None:
-        if not may_be_held_back:
-            desk.session.tell(Token(seat, text, reasoning, turn.call))
-
-    def progress(note: str) -> None:
-        desk.session.tell(Token(seat, f"{note} ", reasoning=True, call=turn.call))
-
-    async def ask() -> Answer:
-        await provider.prepare(progress)
-        return await provider.ask(prompt, desk.session.store, stream)
-
-    def delayed(failure: Transient, wait: float) -> None:
-        reason, spent = str(failure), failure.spent
-        desk.record(Delayed(seat=seat, reason=reason, seconds=wait, call=turn.call, usage=spent))
-
-    return Replied(seat=seat, call=turn.call, **vars(await patiently(ask, delayed)))

@@ -1,31 +1,38 @@
 """One streamed call to a model, through litellm."""
 
+import asyncio
 import contextlib
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from paircoder.blobs import Blobs
 from paircoder.events import Prompt
 from paircoder.seats import local, request
+from paircoder.seats.addresses import address_for
 from paircoder.seats.catalogue import LONGEST_REPLY, known_of, load_litellm, qualified_name
 from paircoder.seats.chunks import join_older
-from paircoder.seats.failures import PictureRefused, Transient, empty, explain, refuses
+from paircoder.seats.failures import BrokeOff, PictureRefused, empty, explain, refuses
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.local.servers import serving
 from paircoder.seats.spec import SeatSpec
 from paircoder.usage import CHARACTERS_A_TOKEN, Usage
 from toolchains.text import valid
 
+SILENCE_SECONDS = 600
 # A local model answers one call at a time, and on a CPU the ones before may take long.
 _LOCAL_PATIENCE_SECONDS = 4 * 3600
 # Unless told, Bedrock ends Claude's reply at 4,096. It sets aside quota for all that it is told.
 _BEDROCK_TOKENS = 32_000
-
+# For estimates. Both are near the middle of what the large providers do.
+_TOKENS_A_PICTURE = 1000
+_HIDDEN_TOKENS_A_SECOND = 50
 
 Stream = Callable[[str, bool], None]
 """Gets each piece of text, and whether it is reasoning."""
+Waste = Callable[[Usage], None]
+"""Gets the cost of a call that is billed, but fails or is cancelled."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,35 @@ class Answer:
     reasoning: str
     finish: str
     usage: Usage
+
+
+@dataclass
+class _Arriving:
+    """A reply so far."""
+
+    text: list[str] = field(default_factory=list)
+    reasoning: list[str] = field(default_factory=list)
+    length: int = 0
+    finish: str = "stop"
+    counted: Any = None
+    """The provider's own count of tokens, which comes last."""
+    started: float = field(default_factory=time.monotonic)
+    first_heard: float | None = None
+
+    def add(self, chunk: Any, stream: Stream) -> bool:
+        """Whether it held any text."""
+        before = self.length
+        self.counted = getattr(chunk, "usage", None) or self.counted
+        for choice in chunk.choices[:1]:
+            self.finish = choice.finish_reason or self.finish
+            thought = getattr(choice.delta, "reasoning_content", None)
+            for text, reasoning in ((thought, True), (choice.delta.content, False)):
+                if text:
+                    (self.reasoning if reasoning else self.text).append(text := valid(text))
+                    stream(text, reasoning)
+                    self.length += len(text)
+                    self.first_heard = self.first_heard or time.monotonic()
+        return self.length > before
 
 
 class Provider:
@@ -49,6 +85,7 @@ class Provider:
             # Or litellm asks Ollama about the model around each call, and blocks every session.
             listed = {"litellm_provider": self._service, "mode": "chat"}
             self._litellm.model_cost.setdefault(self._model, listed)
+        self._address = address_for(spec, self._model)
         if self._key is None:
             self._require_provider_key()
 
@@ -70,54 +107,74 @@ class Provider:
     async def prepare(self, progress: Callable[[str], None]) -> None:
         """Waits until it can be asked. `progress` hears how that is going."""
 
-    async def ask(self, prompt: Prompt, blobs: Blobs, stream: Stream) -> Answer:
+    async def ask(
+        self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste = lambda _: None
+    ) -> Answer:
         route: dict[str, Any] = {
             "model": self._model,
-            "api_base": self._spec.api_base,
+            "api_base": self._address,
             "api_key": self._key,
+            "timeout": SILENCE_SECONDS,
         }
         if self._service == "bedrock" and "anthropic." in self._model:
             most = self._known.get("max_output_tokens", _BEDROCK_TOKENS)
             route["max_tokens"] = min(most, _BEDROCK_TOKENS)
-        return await self._ask(route, prompt, blobs, stream)
+        return await self._ask(route, prompt, blobs, stream, waste)
+
+    def estimate(self, prompt: Prompt, written: int = 0, silent_seconds: float = 0) -> Usage:
+        """Of a call that never got to its count of tokens. A silent model may be thinking."""
+        thinks = self._known.get("supports_reasoning", False)
+        hidden = round(silent_seconds * _HIDDEN_TOKENS_A_SECOND) if thinks else 0
+        pictures = len(prompt.pictures) * _TOKENS_A_PICTURE
+        counted = self._litellm.Usage(
+            prompt_tokens=prompt.characters // CHARACTERS_A_TOKEN + pictures,
+            completion_tokens=written // CHARACTERS_A_TOKEN + hidden,
+        )
+        return self._usage(counted) + Usage(unfinished=1)
 
     async def _ask(
-        self, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream
+        self, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste
     ) -> Answer:
-        started = time.monotonic()
-        pieces: dict[bool, list[str]] = {False: [], True: []}
-        finish, counted, length = "stop", None, 0
+        reply = _Arriving()
         try:
-            async with contextlib.aclosing(await self._open(route, prompt, blobs)) as chunks:
-                async for chunk in chunks:
-                    join_older(chunks.chunks)
-                    counted = getattr(chunk, "usage", None) or counted
-                    for choice in chunk.choices[:1]:
-                        finish = choice.finish_reason or finish
-                        thought = getattr(choice.delta, "reasoning_content", None)
-                        for text, reasoning in ((thought, True), (choice.delta.content, False)):
-                            if text:
-                                pieces[reasoning].append(text := valid(text))
-                                stream(text, reasoning)
-                                length += len(text)
-                    if length > LONGEST_REPLY:
-                        finish = "length"
-                        break
+            await self._receive(reply, route, prompt, blobs, stream)
+        except asyncio.CancelledError:
+            waste(self._wasted(prompt, reply))
+            raise
         except Exception as error:
             failure = explain(error, self._spec, route["api_key"], bool(prompt.pictures))
-            if isinstance(failure, Transient) and length:
-                failure.spent = self._wasted(counted or self._estimate(prompt, length))
+            if reply.length or isinstance(failure, BrokeOff):
+                waste(self._wasted(prompt, reply))
             raise failure from None
-        if not length and finish == "stop":
-            raise Transient(empty(self._spec), spent=self._wasted(counted))
-        usage = self._usage(counted) + Usage(calls=1, seconds=time.monotonic() - started)
-        return Answer("".join(pieces[False]), "".join(pieces[True]), finish, usage)
+        if not reply.length and reply.finish == "stop":
+            waste(self._wasted(prompt, reply))
+            raise BrokeOff(empty(self._spec))
+        spent = Usage(calls=1, seconds=time.monotonic() - reply.started)
+        text, reasoning = "".join(reply.text), "".join(reply.reasoning)
+        return Answer(text, reasoning, reply.finish, self._usage(reply.counted) + spent)
+
+    async def _receive(
+        self, reply: _Arriving, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream
+    ) -> None:
+        # litellm's own timeout begins again with every keep-alive.
+        async with (
+            asyncio.timeout(route["timeout"]) as silence,
+            contextlib.aclosing(await self._open(route, prompt, blobs)) as chunks,
+        ):
+            async for chunk in chunks:
+                join_older(chunks.chunks)
+                if reply.add(chunk, stream):
+                    silence.reschedule(asyncio.get_running_loop().time() + route["timeout"])
+                if reply.length > LONGEST_REPLY:
+                    reply.finish = "length"
+                    break
 
     async def _open(self, route: dict[str, Any], prompt: Prompt, blobs: Blobs) -> Any:
         """litellm drops what a model refuses only if it knows the model: not a deployment."""
         # For Ollama, litellm joins the texts around the pictures with nothing between.
         gap = "\n\n" if self._service == "ollama_chat" else ""
-        messages, wishes = request.messages(prompt, blobs, gap), request.wishes(prompt)
+        messages = request.messages(prompt, blobs, gap)
+        wishes = request.wishes(prompt, route["model"])
         while True:
             try:
                 return await self._litellm.acompletion(
@@ -133,13 +190,6 @@ class Provider:
                 if kept == wishes:
                     raise
                 wishes = kept
-
-    def _estimate(self, prompt: Prompt, written: int) -> Any:
-        """A stream that breaks off is billed, but never gets to its count of tokens."""
-        return self._litellm.Usage(
-            prompt_tokens=prompt.characters // CHARACTERS_A_TOKEN,
-            completion_tokens=written // CHARACTERS_A_TOKEN,
-        )
 
     def _dollars(self, counted: Any) -> float | None:
         if self._service == "openrouter" and (billed := getattr(counted, "cost", None)) is not None:
@@ -157,10 +207,12 @@ class Provider:
             dollars=self._dollars(counted),
         )
 
-    def _wasted(self, counted: Any) -> Usage:
-        """An unknown price here would hide a total that the finished replies make known."""
-        usage = self._usage(counted)
-        return usage.model_copy(update={"dollars": usage.dollars or 0})
+    def _wasted(self, prompt: Prompt, reply: _Arriving) -> Usage:
+        now = time.monotonic()
+        estimate = self.estimate(prompt, reply.length, (reply.first_heard or now) - reply.started)
+        stated = self._usage(reply.counted) + Usage(unfinished=1)
+        usage = max(estimate, stated, key=lambda each: each.tokens)
+        return usage + Usage(seconds=now - reply.started)
 
     def _require_provider_key(self) -> None:
         missing = self._litellm.validate_environment(self._model)["missing_keys"]
@@ -188,7 +240,9 @@ class LocalProvider(Provider):
         async with serving(self._weights, progress):
             pass
 
-    async def ask(self, prompt: Prompt, blobs: Blobs, stream: Stream) -> Answer:
+    async def ask(
+        self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste = lambda _: None
+    ) -> Answer:
         async with serving(self._weights, lambda _: None) as server:
             if prompt.pictures and not server.sees:
                 raise PictureRefused(f"{self._spec.model} takes no pictures.")
@@ -199,7 +253,7 @@ class LocalProvider(Provider):
                 "max_tokens": self._longest_reply,
                 "timeout": _LOCAL_PATIENCE_SECONDS,
             }
-            return await self._ask(route, prompt, blobs, stream)
+            return await self._ask(route, prompt, blobs, stream, waste)
 
     def _dollars(self, counted: Any) -> float | None:
         return 0

@@ -1,11 +1,15 @@
 """A prompt, as the arguments that litellm takes."""
 
 import base64
+import re
 from typing import Any
 
 from paircoder.blobs import Blobs
 from paircoder.events import Prompt
 from paircoder.pictures import media_type
+
+# Google advises against any temperature but the default from Gemini 3 on: replies can loop.
+_KEEPS_ITS_TEMPERATURE = re.compile(r"gemini-(?![12]\b)", re.IGNORECASE)
 
 
 def messages(prompt: Prompt, blobs: Blobs, gap: str) -> list[dict[str, Any]]:
@@ -21,10 +25,12 @@ def messages(prompt: Prompt, blobs: Blobs, gap: str) -> list[dict[str, Any]]:
     return [{"role": "system", "content": prompt.system}, {"role": "user", "content": content}]
 
 
-def wishes(prompt: Prompt) -> dict[str, Any]:
+def wishes(prompt: Prompt, model: str) -> dict[str, Any]:
     """What a call can do without, if a server refuses it."""
-    warmth = {} if prompt.temperature is None else {"temperature": prompt.temperature}
-    return {"stream_options": {"include_usage": True}, **warmth}
+    wanted: dict[str, Any] = {"stream_options": {"include_usage": True}}
+    if prompt.temperature is not None and not _KEEPS_ITS_TEMPERATURE.search(model):
+        wanted["temperature"] = prompt.temperature
+    return wanted
 
 
 def _text(part: str) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.benchmarks.plans import Pace
 from paircoder.blobs import Blob
-from paircoder.events import Delayed, Event, Replied
+from paircoder.events import Abandoned, Delayed, Event, Replied
 from paircoder.session import Halted
 from paircoder.store import Entry, Store
 from paircoder.usage import Usage
@@ -46,13 +46,13 @@ class Meter:
             self._settled.set()
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, Replied | Delayed):
+        if isinstance(event, Replied | Delayed | Abandoned):
             self._spend(event.usage)
         if isinstance(event, Delayed):  # the provider's limit is on all sessions together
             self._next_call = max(self._next_call, time.monotonic() + event.seconds)
 
     def count(self, outcome: Outcome) -> None:
-        if outcome.judging.calls:
+        if outcome.judging.any_calls:
             self._spend(outcome.judging)
         self._faults = self._faults + 1 if outcome.fault == "provider" else 0
         if self._faults >= _FAULTS_IN_A_ROW:

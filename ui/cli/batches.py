@@ -36,23 +36,33 @@ def list_batches(as_json: bool) -> None:
     from sessions.batches.batch import newest
     from sessions.runner import Runner
 
-    found = [
+    found = [(each, each.progress()) for each in newest(Runner())]
+    rows = [
         {
             "batch": each.id,
             "created": each.created,
             "benchmark": each.plan.benchmark,
-            "status": each.progress().status,
+            "status": now.status,
+            "not_graded": now.apart,
+            "spent": now.spent.model_dump(),
             "tasks": each.tasks,
             "arms": [arm.name for arm in each.plan.arms],
         }
-        for each in newest(Runner())
+        for each, now in found
     ]
     if as_json:
-        return say_json(found)
-    line = "{batch}  {when:%Y-%m-%d %H:%M}  {status:10}  {benchmark:15}  {tasks:6,}  {names}"
-    for row in found:
-        when, names = datetime.fromtimestamp(row["created"]), ", ".join(row["arms"])  # type: ignore[arg-type]
-        say(line.format(when=when, names=names, **row))
+        return say_json(rows)
+    for each, now in found:
+        status = (
+            f"{now.apart:,} not graded" if now.apart and now.status == "finished" else now.status
+        )
+        arms = ", ".join(arm.name for arm in each.plan.arms)
+        say(
+            f"{each.id}  {datetime.fromtimestamp(each.created):%Y-%m-%d %H:%M}  {status:13}  "
+            f"{each.plan.benchmark:15}  {each.tasks:6,}  {arms}"
+            + f"  {now.spent}"
+            * now.spent.any_calls
+        )
     return None if found else say("There are no batches yet.")
 
 

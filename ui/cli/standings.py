@@ -41,7 +41,7 @@ def _lines(batch: Batch, report: Report) -> Iterator[str]:
         yield from _standing(standing, benchmark.metrics)
     for comparison in report.comparisons:
         yield from _comparison(comparison, benchmark.metrics)
-    if (spent := batch.progress().spent).calls:
+    if (spent := batch.progress().spent).any_calls:
         yield f"Spent in all: {spent}"
     yield from (f"Not graded: {fault}" for fault in report.faults)
     yield from report.notes

@@ -91,6 +91,8 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [f"A person takes back: {event.text}"]
         case e.Reseated():
             return [f"Seat {name} is now {seat.label}." for name, seat in event.seats.items()]
+        case e.Reopened():
+            return [f"Seat {event.seat} takes the last turn again."]
         case e.Rebriefed():
             return [f"The task is now: {event.prompt}"]
         case e.TimeUp():

@@ -9,6 +9,7 @@ from paircoder import background
 from paircoder.benchmarks.judging import ModelJudge
 from paircoder.events import Prompt
 from paircoder.pictures import store_preview
+from paircoder.seats.failures import PictureRefused, Transient
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.provider import Provider
 from paircoder.seats.spec import DEFAULT_MODELS, seat_at
@@ -129,3 +130,36 @@ def test_a_judge_honours_retry_after_and_its_gate(endpoint):
     with pytest.raises(Halted):
         ModelJudge(seat, Keyring(), shut)("How good?", [])
     assert len(endpoint.requests) == 3
+
+
+@pytest.mark.parametrize(
+    ("model", "sent"),
+    [
+        ("openrouter/google/gemini-3-pro-preview", False),
+        ("gemini-flash-latest", False),
+        ("gemini-2.5-flash", True),
+    ],
+)
+def test_gemini_keeps_its_own_temperature_from_version_3_on(endpoint, model, sent):
+    endpoint.script("Hello")
+    ask(model, endpoint.url)
+    assert ("temperature" in endpoint.requests[0].body) == sent
+
+
+@pytest.mark.parametrize(
+    ("said", "kind"),
+    [
+        ("This model doesn't support image input", PictureRefused),
+        ("image_url is only supported by certain models", PictureRefused),
+        ("tiny is not a multimodal model", PictureRefused),
+        ("No endpoints found that support image input", PictureRefused),
+        ("unknown variant `image_url`, expected `text`", PictureRefused),
+        ("Unable to process input image. Please retry", Transient),
+        ("Could not process image", Transient),
+        ("That image format is not supported", Transient),
+        ("At most 1 image(s) may be provided in one request", Transient),
+    ],
+)
+def test_trouble_with_one_picture_does_not_make_a_model_blind(endpoint, said, kind):
+    endpoint.script(Reply(said, status=400))
+    assert type(failure(MODEL, endpoint.url)) is kind

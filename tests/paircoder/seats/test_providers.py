@@ -4,6 +4,7 @@ import asyncio
 import json
 import socket
 import time
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
@@ -152,10 +153,30 @@ def test_a_refused_picture_is_said_plainly_and_evidence_goes_as_text(endpoint):
 
 def test_a_model_known_to_lack_vision_is_sent_no_pictures(endpoint):
     endpoint.script(program(FLAG, "svg"))
-    run = pair(DRAW, model="o3-mini", api_base=endpoint.url, settings=SINGLE)
+    task = replace(DRAW, prompt="A red square and a blue one.")
+    run = pair(task, model="o3-mini", api_base=endpoint.url, settings=SINGLE)
     run.finish()
     assert "known to take no pictures" in events_of(run, events.Blinded)[0].reason
     assert [request.pictures for request in endpoint.requests] == [[]]
+
+
+def test_a_model_that_cannot_see_is_not_paid_to_copy_a_picture(endpoint):
+    endpoint.script(program(FLAG, "svg"))
+    run = pair(DRAW, model="o3-mini", api_base=endpoint.url, settings=SINGLE)
+    assert "takes no pictures, so it cannot copy this one" in run.finish().ending.reason
+    assert not endpoint.requests
+    acts.say(run.session, "A red square and a blue one.")
+    assert run.finish().result.program == FLAG
+
+
+def test_gemini_is_sent_the_picture_again_after_a_passing_complaint(endpoint):
+    complaint = Reply("Unable to process input image. Please retry or report it.", status=400)
+    reply = {"content": {"parts": [{"text": program(FLAG, "svg")}]}, "finishReason": "STOP"}
+    endpoint.script(complaint, Reply(raw=f"data: {json.dumps({'candidates': [reply]})}\n\n"))
+    run = pair(DRAW, model="gemini/gemini-flash-latest", api_base=endpoint.url, settings=SINGLE)
+    state = run.finish()
+    assert (state.result.program, state.blind, state.usage.unfinished) == (FLAG, frozenset(), 0)
+    assert endpoint.requests[1].body == endpoint.requests[0].body
 
 
 def test_stop_hangs_up_the_request_in_flight(endpoint):

@@ -14,6 +14,7 @@ from paircoder.store import Entry
 _UNSEEN = (
     e.Asked,
     e.Replied,
+    e.Abandoned,
     e.Measured,
     e.Stepped,
     e.Planted,
@@ -93,7 +94,7 @@ def calls_in_flight(log: Sequence[Entry]) -> dict[int, int]:
     for position, entry in enumerate(log, 1):
         if isinstance(entry.event, e.Asked | e.Delayed):
             calls[entry.event.call] = position
-        elif isinstance(entry.event, e.Replied):
+        elif isinstance(entry.event, e.Replied | e.Abandoned):
             calls.pop(entry.event.call, None)
         elif isinstance(entry.event, _ENDS_ALL_CALLS):
             calls.clear()
