@@ -2,14 +2,13 @@
 
 import codecs
 import reprlib
-import time
 from collections.abc import Callable
 
 from pydantic import BaseModel, ValidationError
 
 from toolchains.base import Diagnostic, Options, Result, Tally, TestFormat
 from toolchains.errors import InputError
-from toolchains.sandbox import CANCELLED
+from toolchains.sandbox import CANCELLED, job_time
 
 MOST_FAILURES_SHOWN = 5
 
@@ -64,11 +63,11 @@ def run_cases(cases: list[Case], run: Callable[[str, Options], Result], options:
 
     Each case gets a fresh process. Together they get one time limit.
     """
-    deadline = time.monotonic() + options.limits.seconds
+    deadline = job_time() + options.limits.seconds
     failures: list[Diagnostic] = []
     passed = 0
     for number, case in enumerate(cases, 1):
-        seconds = round(deadline - time.monotonic(), 1)
+        seconds = round(deadline - job_time(), 1)
         if seconds <= 0:
             failures.append(Diagnostic(message=f"The time limit came before case {number}."))
             break

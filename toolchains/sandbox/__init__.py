@@ -1,5 +1,6 @@
 """Runs untrusted programs in warm, confined workers. `docs/sandbox.md` has the design."""
 
+from toolchains.sandbox.clock import job_time
 from toolchains.sandbox.job import CANCELLED, OutOfTime
 from toolchains.sandbox.levels import Level, allow_unconfined, level, needs_consent
 from toolchains.sandbox.needs import Needs
@@ -12,6 +13,7 @@ __all__ = [
     "OutOfTime",
     "Worker",
     "allow_unconfined",
+    "job_time",
     "level",
     "needs_consent",
 ]

@@ -6,20 +6,19 @@ import pickle
 import subprocess
 import sys
 import threading
-import time
 from typing import IO
 
 import psutil
 
 from toolchains.sandbox import jail
-from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Job, describe_exit
+from toolchains.sandbox.clock import Stopwatch
+from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Job, Report, describe_exit
 from toolchains.sandbox.needs import Needs
 
 
 def run_cold(
     module: str, needs: Needs, job: Job, files: list[IO[bytes]], cancel: threading.Event
-) -> str | None:
-    """Returns what went wrong, if anything."""
+) -> Report:
     request, answer, output = files
     process = psutil.Popen(
         [sys.executable, "-Pc", f"from {__name__} import main; main()"],
@@ -28,17 +27,19 @@ def run_cold(
         stdout=answer,
         stderr=output,
     )
-    started = time.monotonic()
+    watch = Stopwatch()
     family: list[psutil.Process] = [process]
     try:
         while not cancel.is_set():
             with contextlib.suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
-                return describe_exit(process.wait(POLL_SECONDS))
+                fault = describe_exit(process.wait(POLL_SECONDS))
+                watch.look_at([])  # it may have ended as the machine woke
+                return Report(fault, watch.seconds, watch.froze)
             with contextlib.suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
-            if overrun := job.overrun(started, family, os.fstat(output.fileno()).st_size):
-                return overrun
-        return CANCELLED
+            if overrun := job.overrun(watch, family, os.fstat(output.fileno()).st_size):
+                return Report(overrun, watch.seconds, watch.froze)
+        return Report(CANCELLED)
     finally:
         for member in family:
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -51,4 +52,4 @@ def main() -> None:
     os.dup2(2, 1)
     job: Job = pickle.load(sys.stdin.buffer)
     job.move_in()
-    job.carry_out(answer)
+    job.carry_out(answer, sets_alarm=True)

@@ -6,17 +6,17 @@ import shutil
 import signal
 import sys
 import tempfile
-import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import IO, NamedTuple, NoReturn
 
 import psutil
 
 from toolchains.base import Result
 from toolchains.errors import SetupError
 from toolchains.limits import MB, Limits
+from toolchains.sandbox.clock import Stopwatch
 
 CANCELLED = "Cancelled."
 KILLED = "The program was killed, as happens when the machine runs out of memory."
@@ -27,10 +27,21 @@ MOST_PROCESSES = 64
 POLL_SECONDS = 0.05
 # At its time limit a job is asked to say which line it had reached. Then it is killed.
 _GRACE_SECONDS = 2
+# A job that is kept waiting for a core gets so many times its limit, and a minute more.
+_PATIENCE = 5
+_TOO_BUSY = "This machine is too busy to run the program. Try again when it has less to do."
 
 
 class OutOfTime(KeyboardInterrupt):
     """Raised inside a job at its time limit. Like Ctrl-C, it passes `except Exception`."""
+
+
+class Report(NamedTuple):
+    """What a job's supervisor says of it."""
+
+    fault: str | None
+    seconds: float = 0
+    froze: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,13 +84,16 @@ class Job:
                         folder.chmod(0o700)
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def carry_out(self, answer: IO[bytes]) -> NoReturn:
-        """Do the work in this process, write its result as JSON, and exit."""
-        if sys.platform != "win32":
-            signal.signal(signal.SIGALRM, self._interrupt)
-            signal.setitimer(signal.ITIMER_REAL, self.limits.seconds)
+    def carry_out(self, answer: IO[bytes], *, sets_alarm: bool) -> NoReturn:
+        """Do the work in this process, write its result as JSON, and exit.
+
+        Unless it sets its own alarm, its supervisor signals the time limit.
+        """
         worker = os.getpid()
         try:
+            if sys.platform != "win32":
+                signal.signal(signal.SIGALRM, self._interrupt)
+                signal.setitimer(signal.ITIMER_REAL, self.limits.seconds * sets_alarm)
             result = self.work()
         except OutOfTime:
             result = Result.failure(self.timed_out)
@@ -90,10 +104,15 @@ class Job:
             answer.flush()
         os._exit(0)
 
-    def overrun(self, started: float, processes: list[psutil.Process], printed: int) -> str | None:
+    def overrun(
+        self, watch: Stopwatch, processes: list[psutil.Process], printed: int
+    ) -> str | None:
         """Which limit the job has passed, if any."""
-        if time.monotonic() - started > self.limits.seconds + _GRACE_SECONDS:
+        watch.look_at(processes)
+        if watch.seconds > self.limits.seconds + _GRACE_SECONDS:
             return self.timed_out
+        if watch.elapsed > _PATIENCE * self.limits.seconds + 60:
+            return UNABLE + _TOO_BUSY
         if printed > self.limits.output_mb * MB:
             return self.printed_too_much
         if len(processes) > MOST_PROCESSES:

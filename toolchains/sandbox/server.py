@@ -6,13 +6,13 @@ The server never reads a job, so no fork inherits another session's data.
 import contextlib
 import gc
 import importlib
+import json
 import os
 import pickle
 import select
 import signal
 import socket
 import sys
-import time
 import traceback
 from collections.abc import Callable
 from pathlib import Path
@@ -20,8 +20,9 @@ from pathlib import Path
 import psutil
 
 from toolchains.sandbox import namespaces
+from toolchains.sandbox.clock import Stopwatch
 from toolchains.sandbox.confine import Confinement, adopt_orphans, give_way
-from toolchains.sandbox.job import FOLDER_BYTES, POLL_SECONDS, Job, describe_exit
+from toolchains.sandbox.job import FOLDER_BYTES, POLL_SECONDS, Job, Report, describe_exit
 from toolchains.sandbox.levels import Level
 
 _PIDFD_OPEN = 434  # conda's Python has no os.pidfd_open
@@ -66,7 +67,8 @@ def _supervise(
         adopt_orphans()
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     child = _fork(_run_confined, job, confinement, private, answer, output)
-    overrun = _watch(job, child, lifeline, output)
+    watch = Stopwatch()
+    overrun = _watch(job, watch, child, lifeline, output)
     if level is Level.FULL:
         os.kill(init, signal.SIGKILL)  # a namespace dies with its process 1
     else:
@@ -79,7 +81,8 @@ def _supervise(
             os.wait()
     if level is not Level.FULL:
         job.move_out()  # the host may have been killed
-    os.write(lifeline, (overrun or describe_exit(code) or "").encode() + b"\n")
+    fault = overrun or (job.timed_out if code == -signal.SIGALRM else describe_exit(code))
+    os.write(lifeline, json.dumps(Report(fault, watch.seconds, watch.froze)).encode())
 
 
 def _start_init() -> tuple[int, int]:
@@ -103,16 +106,20 @@ def _run_confined(
     os.dup2(output, 2)
     job.move_in()
     confinement.apply(job)
-    job.carry_out(os.fdopen(answer, "wb"))
+    job.carry_out(os.fdopen(answer, "wb"), sets_alarm=False)
 
 
-def _watch(job: Job, child: int, lifeline: int, output: int) -> str | None:
+def _watch(job: Job, watch: Stopwatch, child: int, lifeline: int, output: int) -> str | None:
     """Wait until the child exits, the host hangs up, or a limit is passed."""
-    started, exited = time.monotonic(), namespaces.call_libc("syscall", _PIDFD_OPEN, child, 0)
+    is_late, exited = False, namespaces.call_libc("syscall", _PIDFD_OPEN, child, 0)
     while not select.select([exited, lifeline], [], [], POLL_SECONDS)[0]:
         family = psutil.Process().children(recursive=True)
-        if overrun := job.overrun(started, family, os.fstat(output).st_size):
+        if overrun := job.overrun(watch, family, os.fstat(output).st_size):
             return overrun
+        if watch.seconds > job.limits.seconds and not is_late:
+            os.kill(child, signal.SIGALRM)
+            is_late = True
+    watch.look_at([])  # it may have ended as the machine woke
     return None
 
 

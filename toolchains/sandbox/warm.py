@@ -1,6 +1,7 @@
 """The host's end of a warm server: started on demand, and let go when idle."""
 
 import contextlib
+import json
 import socket
 import subprocess
 import sys
@@ -11,7 +12,7 @@ from typing import IO
 
 from toolchains.errors import SetupError
 from toolchains.sandbox import jail
-from toolchains.sandbox.job import CANCELLED, POLL_SECONDS
+from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Report
 from toolchains.sandbox.levels import Level
 from toolchains.sandbox.needs import Needs
 
@@ -36,8 +37,8 @@ class WarmServer:
         with contextlib.suppress(SetupError), self._in_use():
             pass
 
-    def run(self, files: list[IO[bytes]], cancel: threading.Event) -> str | None:
-        """Hand over the request, answer and output files. Returns what went wrong, if anything."""
+    def run(self, files: list[IO[bytes]], cancel: threading.Event) -> Report:
+        """Hand over the request, answer and output files."""
         ours, theirs = socket.socketpair()
         with ours, theirs, self._in_use() as control:
             with theirs, contextlib.suppress(ConnectionError):  # then no report comes
@@ -51,10 +52,10 @@ class WarmServer:
                     report = ours.recv(4096)
                     break
         if cancel.is_set():
-            return CANCELLED
+            return Report(CANCELLED)
         if not report:
             raise Lost("The sandbox's worker was killed from outside. Try again.")
-        return report.decode().strip() or None
+        return Report(*json.loads(report))
 
     @contextlib.contextmanager
     def _in_use(self) -> Iterator[socket.socket]:

@@ -4,6 +4,7 @@ import contextlib
 import os
 import pickle
 import threading
+import time
 from collections.abc import Callable, Sequence
 from typing import IO
 
@@ -12,9 +13,9 @@ from pydantic import ValidationError
 from toolchains.base import Files, Options, Result
 from toolchains.errors import SetupError
 from toolchains.limits import MB
-from toolchains.sandbox import jail, scratch
+from toolchains.sandbox import clock, jail, scratch
 from toolchains.sandbox.cold import run_cold
-from toolchains.sandbox.job import KILLED, UNABLE, Job
+from toolchains.sandbox.job import KILLED, UNABLE, Job, Report
 from toolchains.sandbox.levels import Level, level, needs_consent
 from toolchains.sandbox.needs import Needs
 from toolchains.sandbox.warm import Lost, WarmServer
@@ -70,38 +71,43 @@ class Worker:
         """As `run`, for work that executes nobody's code and so needs no consent."""
         reserves = self._needs.reserves_addresses
 
-        def attempt() -> Result:
+        def attempt() -> tuple[Result, Report]:
             folder = str(jail.WORK) if level() is Level.FULL else scratch.folder_name()
             job = Job(work, dict(files), folder, options.limits, also_writable, reserves)
             return self._attempt(job, options.cancel, output_kept)
 
+        started, kept = time.monotonic(), None
         with contextlib.suppress(Lost):
-            result = attempt()
-            if not (result.errors and result.errors[0].message == KILLED):
-                return result
-        return attempt()  # one kill is more likely the machine's doing than the program's
+            result, report = attempt()
+            # One kill or freeze is more likely the machine's doing than the program's.
+            kept = None if report.fault == KILLED or report.froze else (result, report)
+        result, report = kept or attempt()
+        clock.excuse(time.monotonic() - started - report.seconds)
+        return result
 
-    def _attempt(self, job: Job, cancel: threading.Event, output_kept: int) -> Result:
+    def _attempt(
+        self, job: Job, cancel: threading.Event, output_kept: int
+    ) -> tuple[Result, Report]:
         with scratch.files(3) as channels:
             request, answer, output = channels
             pickle.dump(job, request)
             request.seek(0)
             try:
                 if server := self._servers.get(level()):
-                    fault = server.run(channels, cancel)
+                    report = server.run(channels, cancel)
                 else:
-                    fault = run_cold(self._module, self._needs, job, channels, cancel)
+                    report = run_cold(self._module, self._needs, job, channels, cancel)
             finally:
                 if level() is not Level.FULL:
                     job.move_out()
             printed = output.seek(0, os.SEEK_END)
-            if printed > job.limits.output_mb * MB:
-                fault = job.printed_too_much
+            fault = job.printed_too_much if printed > job.limits.output_mb * MB else report.fault
             result = Result.failure(fault) if fault else _read_answer(answer)
             if result.errors and result.errors[0].message.startswith(UNABLE):
                 raise SetupError(result.errors[0].message.removeprefix(UNABLE))
             output.seek(max(0, printed - output_kept))
-            return result.model_copy(update={"output": output.read().decode(errors="replace")})
+            kept = output.read().decode(errors="replace")
+            return result.model_copy(update={"output": kept}), report
 
 
 def _read_answer(answer: IO[bytes]) -> Result:
