@@ -18,6 +18,10 @@ class Finding(Record):
     """The line of the program that drew it, when known."""
     render_box: tuple[int, int, int, int] | None = None
     """The same place in the render's pixels."""
+    bounds: tuple[float, ...] | None = None
+    """For a mesh: the low x, y and z and then the high, in the target's coordinates."""
+    render_bounds: tuple[float, ...] | None = None
+    """The same place in the model's."""
     element: str | None = None
     """Its name in the render's trace."""
     wanted: str | None = None

@@ -45,11 +45,13 @@ class Evidence(Record):
     score: float | None = None
     """From 0 to 1, or None without a target."""
     likeness: float | None = None
-    """The score of a picture before its findings are counted."""
+    """The score before its findings are counted."""
     ssim: float | None = None
     findings: tuple[Finding, ...] = ()
     checks: tuple[Finding, ...] = ()
     """What would go wrong in print. Only where there is no picture to match."""
+    unchecked: bool = False
+    """PairCoder's own comparison or checks failed, so the lack of findings says nothing."""
     closeups: Blob | None = None
     """One sheet of the findings, target beside render."""
     trace: Blob | None = None
@@ -86,7 +88,8 @@ class Evidence(Record):
         """Whether enough of a model is off its target mesh to be seen in its `distances`."""
         if not (self.shape and self.shape.likeness):
             return False
-        return bool(self.shape.strays) or self.shape.likeness.fine_f_score < _ALL_BUT_EXACT
+        is_named = bool(self.findings or self.shape.strays)
+        return is_named or self.shape.likeness.fine_f_score < _ALL_BUT_EXACT
 
     @property
     def summary(self) -> str:
@@ -97,7 +100,7 @@ class Evidence(Record):
             words.append(f"with {self.tests.passed} of {self.tests.total} tests passed")
         if self.ok and self.score is not None:
             words.append(f"score {two_places(self.score)}")
-        return ", ".join(words)
+        return ", ".join(words + ["unchecked"] * self.unchecked)
 
 
 def two_places(score: float) -> str:

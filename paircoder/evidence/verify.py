@@ -1,6 +1,7 @@
 """Runs a program once, and gathers the evidence that a review is grounded in."""
 
 import dataclasses
+import logging
 import threading
 import time
 from dataclasses import dataclass
@@ -15,7 +16,7 @@ from paircoder.evidence.record import Evidence, Trial
 from paircoder.pictures import open_picture, plain_colour, store_picture
 from paircoder.targets import LONGEST_SIDE
 from paircoder.task import Brief
-from toolchains import Diagnostic, Limits, Options, Result, Toolchain
+from toolchains import Diagnostic, Limits, Options, PairCoderError, Result, Toolchain
 from toolchains.base import Files, Size, warning
 from toolchains.layout import Layout
 from toolchains.paper import Paper
@@ -24,6 +25,12 @@ from toolchains.trace import Trace
 
 _BLANK = "The render is blank: the program drew nothing that can be seen."
 _PASTED = "This pastes in a raster picture instead of drawing it. Draw it with real shapes."
+_UNCHECKED = (
+    "PairCoder could not {}, through a fault of its own. The program ran and needs no change "
+    "for this, but has no score and no findings."
+)
+
+_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -63,6 +70,11 @@ class Bench:
         ok = not any(each.severity == "error" for each in diagnostics)
         if not ok and "original.csv" in self.brief.inputs:
             diagnostics.append(warning("data.csv is a tidied copy. original.csv is as saved."))
+        if seen.get("unchecked"):
+            failed = (
+                "compare the render with the target" if self.brief.target else "check the render"
+            )
+            diagnostics.append(warning(_UNCHECKED.format(failed)))
         if not ok and self.brief.target:
             seen["score"] = 0.0
         trial = self.run(program, tests=navigator_tests) if navigator_tests else None
@@ -117,9 +129,15 @@ class Bench:
             return _BLANK, seen
         if result.pasted:
             return _PASTED, seen
-        if unused := self._unused_data(program, png):
-            return unused.message, seen
-        return None, seen | self._judge(program, wanted, render, seen["render"].preview, trace)
+        try:
+            if unused := self._unused_data(program, png):
+                return unused.message, seen
+            return None, seen | self._judge(program, wanted, render, seen["render"].preview, trace)
+        except PairCoderError:
+            raise
+        except Exception:
+            _log.exception("Checking a render failed")
+            return None, seen | {"unchecked": True}
 
     def _unused_data(self, program: str, png: bytes) -> Diagnostic | None:
         if not (self.checks_data_use and "data.csv" in self.brief.inputs):

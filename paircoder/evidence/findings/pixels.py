@@ -127,9 +127,10 @@ def middle(colours: np.ndarray) -> Colour:
 
 
 def commonest(colours: np.ndarray, votes: np.ndarray | None = None) -> Colour:
-    """The middle of the largest cluster among some pixels."""
+    """The middle of the largest cluster among some pixels. Without votes, each has one."""
     step = 1 + len(colours) // MOST_VOTERS
-    colours, votes = colours[::step], None if votes is None else votes[::step]
+    colours = colours[::step]
+    votes = votes[::step] if votes is not None and votes[::step].any() else None
     bins = (colours.astype(np.int32) // 24) @ (121, 11, 1)
     apart = distance(colours, middle(colours[bins == np.bincount(bins, votes).argmax()]))
     return middle(colours[apart <= max(14, apart.min())])
