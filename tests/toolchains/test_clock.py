@@ -37,7 +37,7 @@ def test_a_freeze_past_the_limit_is_not_the_programs_fault(at_level, worker, lev
     resting, stopped = worker(), []
 
     def freeze():
-        while len(worker()) < len(resting) + (3 if level == "full" else 1):
+        while not {*worker()} - {*resting}:
             time.sleep(0.01)
         time.sleep(0.7)
         stopped.extend(sorted(worker(), key=lambda each: each.pid)[frozen])
@@ -47,10 +47,10 @@ def test_a_freeze_past_the_limit_is_not_the_programs_fault(at_level, worker, lev
         for each in filter(psutil.Process.is_running, stopped):
             each.resume()
 
-    freezing = threading.Thread(target=freeze)
+    freezing = threading.Thread(target=freeze, daemon=True)
     freezing.start()
     result = run("python", NAP, seconds=3)
-    freezing.join()
+    freezing.join(30)
     assert stopped
     assert (said(result), result.output) == ("", "done\n")
 
