@@ -4,7 +4,7 @@ import math
 import re
 
 from paircoder.controls import chart, dimensions, svg
-from paircoder.controls.control import Control, Offer, Setting
+from paircoder.controls.control import Control, Edits, Offer, Setting
 from paircoder.evidence.finding import Finding
 from paircoder.literals.spans import rewrite
 from toolchains.boxes import area
@@ -46,12 +46,13 @@ class Handle:
 
     def set(self, key: str, value: float | str) -> str:
         """The new program."""
+        return rewrite(self._program, self.edits(key, value))
+
+    def edits(self, key: str, value: float | str) -> Edits:
         if not (setting := self._settings.get(key)):
             raise InputError(f"There is no control '{key[:40]}' here. Select the element again.")
         value = setting.checked(value)
-        if value == setting.control.value:
-            return self._program
-        return rewrite(self._program, setting.place.write(value))
+        return {} if value == setting.control.value else setting.place.write(value)
 
     def move(self, dx: float, dy: float) -> str:
         """The new program, after a drag by so many of the render's pixels, right and down."""

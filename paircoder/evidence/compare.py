@@ -1,5 +1,6 @@
 """Compare a render with its target: findings, a likeness, and pictures that show the difference."""
 
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
@@ -7,6 +8,7 @@ from PIL import Image
 
 from paircoder.evidence.difference import difference_view
 from paircoder.evidence.finding import Finding, score_of, spared
+from paircoder.evidence.findings import trials
 from paircoder.evidence.findings.fault import Fault
 from paircoder.evidence.findings.guessing import guess
 from paircoder.evidence.findings.layout import relaying
@@ -29,6 +31,8 @@ class Comparison:
     findings: tuple[Finding, ...]
     aligned: Image.Image  # the render, laid over the target's frame
     difference: Image.Image
+    trial: Callable[[relaying.Redraw, str, Sequence[str]], list[bool] | None]
+    """Draws a changed program, and says which of its new values of this kind have helped."""
 
     @property
     def score(self) -> float:
@@ -49,7 +53,7 @@ def compare(
     with ThreadPoolExecutor(1) as aside:  # for work that leaves the interpreter free
         aligned = aside.submit(draw, render, draft.frame, goal.frame, target.size, goal.paper)
         similarity = aside.submit(ssim, pair)
-        texts = Texts(Scene.of(pair, draft.frame, trace))
+        texts = first = Texts(Scene.of(pair, draft.frame, trace))
         if not trace:
             guess(texts)
         plan = relaying.plan(texts, frame, page) if redraw else None
@@ -61,6 +65,25 @@ def compare(
         retyped = replace(pair, render=Image.fromarray(texts.retyped(drawn)))
         unlisted = spared(sum(each.weight for each in faults[MOST_FINDINGS:]) / 4)
         alike = likeness(retyped, goal.paper, draft.paper) * unlisted
+
+    def laid_over(changed: relaying.Redraw) -> Texts | None:
+        """As the render that was compared."""
+        if plan:
+            return relaying.carry_out(plan, first, page, render.size, changed)
+        result = changed(None)
+        if (picture := relaying.drawn_by(result)) is None:
+            return None
+        own = Picture.of(bounded(picture))
+        same = replace(own, frame=draft.frame, ink=draft.ink)
+        own = same if picture.size == render.size else place(goal, own)
+        return Texts(Scene.of(overlay(goal, own, LARGEST_SCENE), own.frame, result.trace))
+
+    def trial(changed: relaying.Redraw, kind: str, wanted: Sequence[str]) -> list[bool] | None:
+        if not (after := laid_over(changed)):
+            return None
+        if kind == "colour":
+            return trials.colours_help(drawn, after.scene, wanted)
+        return trials.texts_help(texts, after, wanted)
 
     def finding(fault: Fault) -> Finding:
         element = None if fault.element is None or not trace else scene.elements[fault.element]
@@ -82,4 +105,5 @@ def compare(
         findings=tuple(map(finding, faults[:MOST_FINDINGS])),
         aligned=aligned.result(),
         difference=view.result().crop(frame.pixels(scene.size)),
+        trial=trial,
     )

@@ -1,6 +1,8 @@
 """The evidence of a render against the picture that it is to match."""
 
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from PIL import Image
@@ -9,9 +11,10 @@ from paircoder.blobs import Blob, Blobs
 from paircoder.evidence import closeups
 from paircoder.evidence.compare import compare
 from paircoder.evidence.finding import Finding, score_of
-from paircoder.evidence.findings.layout.relaying import Redraw
+from paircoder.evidence.findings.layout.relaying import drawn_by
+from paircoder.evidence.offers import Draft, Offer, tried
+from paircoder.look import style
 from paircoder.pictures import encode_preview, store_preview
-from toolchains.trace import Trace
 
 
 def match(
@@ -19,28 +22,50 @@ def match(
     shrunk_by: float,
     render: Image.Image,
     preview: Blob,
-    trace: Trace | None,
-    redraw: Redraw,
+    draft: Draft,
     blobs: Blobs,
 ) -> dict[str, Any]:
     """Fields of `Evidence`. Both pictures lie on white, and `preview` is the render's."""
-    found = compare(wanted, render, trace, redraw)
+    found = compare(wanted, render, draft.trace, partial(draft.draw, draft.program))
     likeness = round(found.likeness, 4)
+
+    def trial(program: str, offers: Sequence[Offer]) -> list[bool] | None:
+        changed, kind = partial(draft.draw, program), offers[0].finding.kind
+        return found.trial(changed, kind, [each.wanted for each in offers])
 
     def sheet() -> bytes:
         return encode_preview(closeups.sheet(wanted, render, found.findings))
 
     with ThreadPoolExecutor(1) as aside:
         encoding = aside.submit(sheet) if found.findings else None
+        findings = tried(found.findings, draft, trial)
         return {
             "score": score_of(likeness, found.findings),
             "likeness": likeness,
             "ssim": round(found.ssim, 4),
             "aligned": preview if found.aligned is render else store_preview(blobs, found.aligned),
             "difference": store_preview(blobs, found.difference),
-            "findings": tuple(_in_original(each, shrunk_by) for each in found.findings),
+            "findings": tuple(_in_original(each, shrunk_by) for each in findings),
             "closeups": blobs.put(encoding.result()) if encoding else None,
         }
+
+
+def match_style(
+    reference: Image.Image, shrunk_by: float, render: Image.Image, draft: Draft
+) -> dict[str, Any]:
+    """The same, against a picture whose values and labels are not the chart's own."""
+    likeness, findings = style.judge(reference, render, draft.trace, shrunk_by)
+
+    def trial(program: str, offers: Sequence[Offer]) -> list[bool] | None:
+        result = draft.draw(program, None)
+        if (changed := drawn_by(result)) is None:
+            return None
+        closer, left = style.judge(reference, changed, result.trace, shrunk_by)
+        is_mended = not {each.wanted for each in offers} & {each.wanted for each in left}
+        return [True] * len(offers) if closer > likeness and is_mended else None
+
+    findings = tried(findings, draft, trial)
+    return {"score": score_of(likeness, findings), "likeness": likeness, "findings": findings}
 
 
 def _in_original(finding: Finding, shrunk_by: float) -> Finding:

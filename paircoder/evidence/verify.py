@@ -10,7 +10,6 @@ from typing import Any
 from PIL import Image
 
 from paircoder.blobs import Blob, Blobs
-from paircoder.evidence.finding import score_of
 from paircoder.evidence.modelling import look_at_model
 from paircoder.evidence.record import Evidence, Trial
 from paircoder.pictures import open_picture, plain_colour, store_picture
@@ -158,24 +157,22 @@ class Bench:
         trace: Trace | None,
     ) -> dict[str, Any]:
         """Against a target, or a reference's style, or else the needs of print alone."""
+        seen: dict[str, Any] = {}
+        if trace and (not wanted or self.brief.borrows_look):
+            from paircoder.handin.checks import check  # these take long to import
 
-        def redraw(layout: Layout) -> Result:
-            return self.run(program, trace=True, layout=layout)
+            seen["checks"] = check(render, trace)
+        if not (wanted and (target := self.brief.target)):
+            return seen
+        from paircoder.evidence import matching, offers
 
-        target = self.brief.target
-        if target and wanted and not self.brief.borrows_look:
-            from paircoder.evidence.matching import match  # these take long to import
+        def draw(changed: str, layout: Layout | None) -> Result:
+            return self.run(changed, trace=True, layout=layout)
 
-            return match(wanted, target.shrunk_by, render, preview, trace, redraw, self.blobs)
-        from paircoder.handin.checks import check
-        from paircoder.look import style
-
-        seen: dict[str, Any] = {"checks": check(render, trace) if trace else ()}
-        if target and wanted:
-            likeness, findings = style.judge(wanted, render, trace, target.shrunk_by)
-            score = score_of(likeness, findings)
-            seen |= {"score": score, "likeness": likeness, "findings": findings}
-        return seen
+        draft = offers.Draft(program, self.brief.toolchain, trace, draw)
+        if self.brief.borrows_look:
+            return seen | matching.match_style(wanted, target.shrunk_by, render, draft)
+        return matching.match(wanted, target.shrunk_by, render, preview, draft, self.blobs)
 
     def _inputs(self) -> dict[str, bytes]:
         return {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}

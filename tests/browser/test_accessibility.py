@@ -60,7 +60,7 @@ def test_a_picture_becomes_an_exported_file_by_keyboard_alone(model, page, tmp_p
 
     tab_to(page, button(page, "Skip to the findings"), 1)
     keys.press("Enter")
-    tab_to(page, button(page, "Use the target's"), 2, "ArrowRight")
+    tab_to(page, button(page, "Match target"), 2, "ArrowRight")
     keys.press("Enter")
     expect(line(page, 3)).to_contain_text("#ffac33")
     expect(findings(page)).to_have_count(0)

@@ -31,6 +31,6 @@ def test_the_data_must_be_used_and_only_the_style_is_judged(model, page, tmp_pat
     expect(page.get_by_role("button", name="Fit")).to_be_hidden()
 
     expect(findings(page)).to_have_count(1)
-    findings(page).get_by_role("button", name="Use the reference's").click()
+    findings(page).get_by_role("button", name="Match reference").click()
     expect(line(page, 6)).to_contain_text('color="#3b88c3"')
     expect(findings(page)).to_have_count(0)

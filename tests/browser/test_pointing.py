@@ -38,7 +38,7 @@ def test_findings_are_boxed_sent_mended_and_dismissed(model, page, tmp_path):
     assert "the target has 'Species of tree' (line 7)" in review.text
     assert len(review.pictures) == 3
 
-    label.get_by_role("button", name="Use the target's").click()
+    label.get_by_role("button", name="Match target").click()
     expect(line(page, 7)).to_have_text('ax.set_xlabel("Species of tree")')
     expect(findings(page)).to_have_count(1)
     score = page.locator(".render .score")

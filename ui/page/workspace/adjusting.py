@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from paircoder import acts
 from paircoder.controls.control import plain
-from paircoder.pointing import Share
+from paircoder.pointing import Share, trace_of
 from toolchains import InputError
 from ui.page.access import authorize
 from ui.page.markup import data_url
@@ -27,7 +27,7 @@ class Change(BaseModel):
     drag: tuple[Share, Share, Share, Share] | None = None
     """From one place on the render to another."""
     finding: str | None = None
-    """What it says. The target's text or colour is taken over."""
+    """What it says. The target's text or colour is copied."""
 
 
 @router.post("/try", dependencies=IN_TURN)
@@ -73,16 +73,15 @@ def _changed(subject: Subject, change: Change) -> tuple[str, str]:
 
 
 def _mended(subject: Subject, text: str) -> tuple[str, str]:
-    """The list on the page may be that of an adjustment ago."""
-    rounds = [subject.round, *(each.before.rounds[-1] for each in reversed(subject.state.undo))]
-    known = (finding for each in rounds if each.evidence for finding in each.evidence.findings)
-    finding = next((each for each in known if each.text == text), None)
-    if not (finding and finding.element and finding.wanted is not None):
-        raise InputError("That finding has changed. Try it again.")
-    subject = subject.referred_to(Reference(name=finding.element))
-    if not (key := subject.handle.key_for(finding)):
-        raise InputError("The program works that value out. Change it with Drive, or ask for it.")
-    return _set(subject, key, finding.wanted)
+    """The list on the page may be that of an adjustment ago, which may have renamed the element."""
+    earlier = (each.before.round(each.change.round) for each in reversed(subject.state.undo))
+    for evidence in (each.evidence for each in (subject.round, *earlier) if each.evidence):
+        finding = next((each for each in evidence.findings if each.text == text), None)
+        if finding and finding.wanted and (trace := trace_of(evidence, subject.bench.blobs)):
+            chosen = subject.referred_to(Reference.named(finding.element or "", trace))
+            if chosen.element and (key := chosen.handle.key_for(finding)):
+                return _set(chosen, key, finding.wanted)
+    raise InputError("That finding no longer applies. Use Adjust or Drive, or ask for the change.")
 
 
 def _set(subject: Subject, key: str, value: str) -> tuple[str, str]:

@@ -14,8 +14,6 @@ from toolchains import InputError
 from toolchains.trace import Element, Trace
 from ui.page.site import Site
 
-# A change on its way to being right may well loop for ever.
-_SECONDS = 10
 _MOST_LISTED = 400
 
 
@@ -25,6 +23,11 @@ class Reference(BaseModel):
     name: str = ""
     index: int = 0
     among: int = 0
+
+    @classmethod
+    def named(cls, name: str, trace: Trace) -> Self:
+        index = cls(name=name).within(trace)
+        return cls(name=name, index=-1 if index is None else index, among=len(trace.elements))
 
     def within(self, trace: Trace) -> int | None:
         if self.among == len(trace.elements) and 0 <= self.index < self.among:
@@ -48,7 +51,7 @@ class Subject:
         if state.planted and not state.ending:
             raise InputError("In spot the fault, finding the line is your part.")
         models = "glb" in toolchain.formats
-        bench = state.bench(toolchain, session.store, seconds=None if models else _SECONDS)
+        bench = state.bench(toolchain, session.store)
         trace = trace_of(chosen.evidence, session.store)
         if chosen.evidence is None and may_run and not models:  # changes can outrun their checks
             trace = bench.run(chosen.program, trace=True).trace

@@ -22,6 +22,7 @@ from paircoder.evidence.findings.scene import BACKDROPS, Scene
 from toolchains.rasters import hexed
 
 MOST_FILLS = 300
+MOST_LAYERS = 400
 LEAST_CHANGE = 5.5
 SPECK = 50  # over the root of the area: what compression may do to a small patch
 BLEED = 45  # levels by which it may change a narrow one, from what is around
@@ -48,7 +49,7 @@ def fills(scene: Scene, *kinds: str) -> list[Change]:
     found = [(index, pair) for index in indices if (pair := _fill(scene, index))]
     changes = []
     for index, (colour, wanted) in found:
-        element, own = scene.elements[index], scene.owned([index], scene.reach)
+        element, own = scene.elements[index], scene.owned([index], scene.reach + 2)
         near = grow(own.mask, 1) & (distance(scene.render[own.window], colour) < SAME_COLOUR)
         scene.repaint(own.having(near), wanted - colour)
         if element.kind not in BACKDROPS:
@@ -56,10 +57,26 @@ def fills(scene: Scene, *kinds: str) -> list[Change]:
         spoilt = own.area * min(1, float(distance(wanted, colour)) / 200)
         if element.fill and element.opacity < 1:
             declared = unhexed(element.fill)
-            wanted = np.clip(declared + (wanted - colour) / max(element.opacity, 0.1), 0, 255)
-            colour = declared
+            cover = _cover(scene, own, colour, declared, element.opacity)
+            colour, wanted = declared, np.clip(declared + (wanted - colour) / cover, 0, 255)
+        elif any(
+            each
+            and distance(unhexed(each), wanted) < LEAST_CHANGE < distance(unhexed(each), colour)
+            for each in [element.stroke if element.kind == "line" else element.fill]
+        ):
+            continue  # resampling has changed the render's colour, and the program's is right
         changes.append(Change(index, colour, wanted, spoilt, is_exact=element.opacity == 1))
     return changes
+
+
+def _cover(scene: Scene, own: Patch, shown: Colour, declared: Colour, opacity: float) -> float:
+    """How much of a shown colour is the element's. Translucent marks that overlap add up."""
+    around = own.having(~grow(own.mask, 1)).of(scene.render)
+    ground = commonest(around) if len(around) else np.full(3, 255, np.float32)
+    covers = np.maximum(1 - (1 - opacity) ** np.arange(1, MOST_LAYERS), 0.1)
+    misses = distance(ground + covers[:, None] * (declared - ground), shown)
+    is_piled = misses.min() < min(SAME_COLOUR, misses[0] - LEAST_CHANGE)
+    return float(covers[misses.argmin() if is_piled else 0])
 
 
 def _is_filled(own: Patch) -> bool:

@@ -23,7 +23,7 @@ ROUGHLY_SAME = 0.45  # of a label's contrast
 SAME_FRAME = 1.6  # pixels
 OTHER_MARGINS = 6  # units
 
-Redraw = Callable[[Layout], Result]
+Redraw = Callable[[Layout | None], Result]
 
 
 @dataclass
@@ -94,14 +94,9 @@ def carry_out(
         panels=panels,
     )
     result = redraw(layout)
-    if result.errors or not result.trace or result.trace.owner_map.shape[::-1] != scene.size:
+    if not result.trace or result.trace.owner_map.shape[::-1] != scene.size:
         return None
-    try:
-        picture = open_png(result.artifacts.get("png", b""))
-        render = on_white(picture) if picture.size == scene.size else None
-    except UNDECODABLE:
-        return None
-    if render is None:
+    if (render := drawn_by(result)) is None:
         return None
     target = Image.fromarray(scene.target)
     again = Scene.of(Overlay(target, render, scene.frame, ()), scene.frame, result.trace)
@@ -110,6 +105,17 @@ def carry_out(
         again.explained[scene.window(page)] = scene.explained[scene.window(page)]
         again.render[again.explained] = scene.render[again.explained]
     return Texts(again)
+
+
+def drawn_by(result: Result) -> Image.Image | None:
+    """The picture of a traced run, on white."""
+    if result.errors or not result.trace:
+        return None
+    try:
+        picture = open_png(result.artifacts.get("png", b""))
+        return on_white(picture) if picture.size == result.trace.owner_map.shape[::-1] else None
+    except UNDECODABLE:
+        return None
 
 
 def _frames(texts: Texts, axes: list[int]) -> dict[int, Box]:
