@@ -3,10 +3,10 @@
 import io
 
 from PIL import Image
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from paircoder.blobs import Blob, Blobs
-from toolchains.rasters import as_png, is_opaque, on_white, open_png
+from toolchains.rasters import WHITE, as_png, is_opaque, on_ground, on_white, open_png
 from toolchains.record import Record
 
 # Within every large provider's limits, and large enough for a model to make out an icon.
@@ -18,17 +18,23 @@ class Picture(Record):
     png: Blob
     """With its transparency."""
     preview: Blob
-    """As it looks on white, at a moderate size."""
+    """As it looks on its ground, at a moderate size."""
     width: PositiveInt
     height: PositiveInt
+    ground: str = Field(WHITE, pattern="^#[0-9a-f]{6}$")
+    """What it is seen and compared on. That is white, unless white would hide the target."""
 
 
-def store_picture(blobs: Blobs, image: Image.Image, png: bytes | None = None) -> Picture:
+def store_picture(
+    blobs: Blobs, image: Image.Image, png: bytes | None = None, ground: str = WHITE
+) -> Picture:
     """Pass `png` when the image is already encoded."""
     whole = blobs.put(png or as_png(image, compress_level=3))
     fits = _preview_size(image) == image.size and 0 < len(png or "") < _PREVIEW_BYTES
-    preview = whole if fits and is_opaque(image) else store_preview(blobs, image)
-    return Picture(png=whole, preview=preview, width=image.width, height=image.height)
+    preview = whole if fits and is_opaque(image) else store_preview(blobs, on_ground(image, ground))
+    return Picture(
+        png=whole, preview=preview, width=image.width, height=image.height, ground=ground
+    )
 
 
 def store_preview(blobs: Blobs, image: Image.Image) -> Blob:
@@ -46,6 +52,11 @@ def encode_preview(image: Image.Image) -> bytes:
 
 def open_picture(blobs: Blobs, picture: Picture) -> Image.Image:
     return open_png(blobs.get(picture.png))
+
+
+def open_flat(blobs: Blobs, picture: Picture) -> Image.Image:
+    """As it looks on its ground."""
+    return on_ground(open_picture(blobs, picture), picture.ground)
 
 
 def media_type(content: bytes) -> str:

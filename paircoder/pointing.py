@@ -9,12 +9,11 @@ from pydantic import Field, ValidationError
 from paircoder.blobs import Blobs
 from paircoder.events import Pointer
 from paircoder.evidence.record import Evidence
-from paircoder.pictures import Picture, open_picture, store_preview
+from paircoder.pictures import Picture, open_flat, store_preview
 from paircoder.state import State
 from paircoder.task import Brief
 from toolchains import InputError
 from toolchains.boxes import area
-from toolchains.rasters import on_white
 from toolchains.record import Record
 from toolchains.trace import Trace
 
@@ -99,7 +98,7 @@ def colour_at(spot: Spot, picture: Picture, blobs: Blobs) -> str:
         min(left + 2, picture.width),
         min(top + 2, picture.height),
     )
-    levels = ImageStat.Stat(on_white(open_picture(blobs, picture).crop(near))).median
+    levels = ImageStat.Stat(open_flat(blobs, picture).crop(near)).median
     return "#" + bytes(levels).hex()
 
 
@@ -129,7 +128,7 @@ def pointer_to(spot: Spot, state: State, blobs: Blobs) -> Pointer:
 
 
 def _close_up(picture: Picture, box: tuple[int, int, int, int], blobs: Blobs) -> Image.Image:
-    image, side = on_white(open_picture(blobs, picture)), max(picture.width, picture.height)
+    image, side = open_flat(blobs, picture), max(picture.width, picture.height)
     gap, around = round(REACH * side) + 2, round(_SURROUNDINGS * side) + 2
     left, top, right, bottom = box
     marked = (left - gap, top - gap, right + gap, bottom + gap)

@@ -7,29 +7,53 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from PIL import (
+    AvifImagePlugin,
+    BmpImagePlugin,
     GifImagePlugin,
     Image,
+    ImageChops,
     ImageCms,
+    ImageFilter,
     ImageOps,
+    ImageStat,
     JpegImagePlugin,
     PngImagePlugin,
+    TiffImagePlugin,
     WebPImagePlugin,
 )
 
 from paircoder.pictures import plain_colour
 from toolchains import InputError, Limits, Options, pdf, svg
-from toolchains.rasters import open_png
+from toolchains.rasters import WHITE, on_ground, open_png
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif", ".svg", ".pdf")
+SUFFIXES = (
+    ".png",
+    ".jpg",
+    ".jpeg",
+    ".webp",
+    ".gif",
+    ".avif",
+    ".tif",
+    ".tiff",
+    ".bmp",
+    ".svg",
+    ".pdf",
+)
 LONGEST_SIDE = 4096
 _LONGEST_SIDE_READ = 1_000_000  # each row and column costs memory, however few pixels it has
 _VECTOR_SIZE = (1024, 1024)
-_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, struct.error)
+_DARK = "#303030"
+_LEAST_CLEAR = 0.1  # less is a screenshot's rounded corners
+_AS_GOOD_AS_WHITE, _AS_GOOD_AS_DARK = 240, 104
+_DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, struct.error)
 _READERS = (
     PngImagePlugin.PngImageFile,
     JpegImagePlugin.JpegImageFile,
     WebPImagePlugin.WebPImageFile,
     GifImagePlugin.GifImageFile,
+    AvifImagePlugin.AvifImageFile,
+    TiffImagePlugin.TiffImageFile,
+    BmpImagePlugin.BmpImageFile,
 )
 
 
@@ -37,6 +61,7 @@ _READERS = (
 class LoadedTarget:
     image: Image.Image
     """RGBA, upright, in sRGB, and no larger than `LONGEST_SIDE`."""
+    ground: str
     shrunk_by: float
     notes: tuple[str, ...]
 
@@ -47,16 +72,14 @@ def read_target(name: str, content: bytes, limits: Limits) -> LoadedTarget:
         image, notes = _rasterise(name, content, limits)
     longest = max(image.size)
     image = _as_displayed(image)
-    if plain_colour(image) == (255, 255, 255):
-        raise InputError(
-            f"{name} is blank on a white page. If it is white on a clear background, "
-            "save it with a darker one."
-        )
-    return LoadedTarget(image, longest / max(image.size), notes)
+    ground = _ground_for(image)
+    if plain_colour(on_ground(image, ground)) == (255, 255, 255):
+        raise InputError(f"{name} is blank.")
+    return LoadedTarget(image, ground, longest / max(image.size), notes)
 
 
 def read_raster(name: str, content: bytes, limits: Limits) -> Image.Image | None:
-    """Its pixels, upright. None if it is no PNG, JPEG, WebP or GIF."""
+    """Its pixels, upright. None if it is in no raster format that is read."""
     limits.check_size(name, len(content), "picture")
     too_large = InputError(
         f"{name} is over the limit of {limits.picture_megapixels:g} megapixels. "
@@ -75,7 +98,7 @@ def read_raster(name: str, content: bytes, limits: Limits) -> Image.Image | None
     except _DAMAGE as error:
         raise InputError(f"{name} is damaged or cut short ({error}).") from None
     # Browsers, too, show a picture as it is when its tags are unusable.
-    with contextlib.suppress(*_DAMAGE, TypeError):
+    with contextlib.suppress(*_DAMAGE):
         ImageOps.exif_transpose(image, in_place=True)
     return image
 
@@ -96,13 +119,30 @@ def _rasterise(name: str, content: bytes, limits: Limits) -> tuple[Image.Image, 
         result = svg.rasterise(content, options)
     else:
         raise InputError(
-            f"{name} cannot be read as PNG, JPEG, WebP, GIF, SVG or PDF. "
+            f"{name} cannot be read as PNG, JPEG, WebP, GIF, AVIF, TIFF, BMP, SVG or PDF. "
             "A mesh must be STL, OBJ, GLB or STEP."
         )
     if result.errors:
         raise InputError(f"{name} cannot be drawn ({result.errors[0]})")
     image = open_png(result.artifacts["png"])
     return image, tuple(f"{name}: {each.message}" for each in result.diagnostics)
+
+
+def _ground_for(image: Image.Image) -> str:
+    """White, unless much of the outline would vanish on it, as a white logo's would."""
+    sample = image.copy()
+    sample.thumbnail(_VECTOR_SIZE, Image.Resampling.NEAREST, None)  # averaging would fade lines
+    clear = sample.getchannel("A").point(lambda level: 255 * (level < 128))
+    outline = ImageChops.subtract(clear.filter(ImageFilter.MaxFilter(3)), clear)
+    if not outline.getbbox() or ImageStat.Stat(clear).mean[0] < 255 * _LEAST_CLEAR:
+        return WHITE
+
+    red, green, blue, _ = sample.split()
+    dimmest = ImageChops.darker(ImageChops.darker(red, green), blue).histogram(outline)
+    brightest = ImageChops.lighter(ImageChops.lighter(red, green), blue).histogram(outline)
+    white, dark = sum(dimmest[_AS_GOOD_AS_WHITE:]), sum(brightest[:_AS_GOOD_AS_DARK])
+    # Dark ink, such as a chart's labels beside its white grid, was meant for a light page.
+    return _DARK if white > 0.1 * sum(dimmest) and dark < 0.05 * white else WHITE
 
 
 def _as_displayed(image: Image.Image) -> Image.Image:

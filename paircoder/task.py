@@ -185,7 +185,7 @@ def store_target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, 
         return Target(name=file.name, picture=portrait, mesh=mesh, facts=shown.facts), ()
     file = load(source, limits, "picture")
     loaded = read_target(file.name, file.content, limits)
-    picture = store_picture(blobs, loaded.image)
+    picture = store_picture(blobs, loaded.image, ground=loaded.ground)
     clear = loaded.image.getchannel("A").getextrema()[0] == 0
     target = Target(name=file.name, picture=picture, transparent=clear, shrunk_by=loaded.shrunk_by)
     return target, loaded.notes

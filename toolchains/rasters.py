@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 UNDECODABLE = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
 """What Pillow may raise for a candidate's bytes, as it opens them or first reads a pixel."""
 
+WHITE = "#ffffff"
+
 _EDGE_STRENGTH = 24
 _PASTED_SHARE = 0.6
 
@@ -29,10 +31,14 @@ def as_png(picture: Image.Image, **options: Any) -> bytes:
 
 
 def on_white(picture: Image.Image) -> Image.Image:
-    """The picture as it looks on a white page."""
+    return on_ground(picture, WHITE)
+
+
+def on_ground(picture: Image.Image, colour: str) -> Image.Image:
+    """The picture as it looks on a page of that colour."""
     if not is_opaque(picture):
         rgba = picture.convert("RGBA")
-        picture = Image.alpha_composite(Image.new("RGBA", rgba.size, "white"), rgba)
+        picture = Image.alpha_composite(Image.new("RGBA", rgba.size, colour), rgba)
     return picture.convert("RGB")
 
 

@@ -20,7 +20,8 @@ RGB = flag().convert("RGB")
 def turned(file_format):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
-    return encoded(RGB.transpose(Image.Transpose.ROTATE_90), file_format, exif=exif, quality=95)
+    quality = {} if file_format == "TIFF" else {"quality": 95}
+    return encoded(RGB.transpose(Image.Transpose.ROTATE_90), file_format, exif=exif, **quality)
 
 
 def with_junk():
@@ -51,6 +52,13 @@ SAVED = {
     "really-a-jpeg.png": encoded(RGB, "JPEG"),
     "clear.webp": encoded(flag((0, 0, 0, 0)), "WEBP"),
     "moving.gif": encoded(RGB, "GIF", save_all=True, append_images=[flag("black")]),
+    "old.bmp": encoded(RGB, "BMP"),
+    "scan.tif": encoded(RGB, "TIFF"),
+    "print.tiff": encoded(RGB.convert("CMYK"), "TIFF", compression="tiff_lzw"),
+    "clear.tif": encoded(flag((0, 0, 0, 0)), "TIFF", compression="tiff_adobe_deflate"),
+    "phone.tif": turned("TIFF"),
+    "web.avif": encoded(flag((0, 0, 0, 0)), "AVIF", quality=90),
+    "phone.avif": turned("AVIF"),
     "drawing.svg": FLAG.encode(),
     "mailed.pdf": b"\r\n" + encoded(RGB.resize((1200, 800), Image.Resampling.NEAREST), "PDF"),
     "page.pdf": encoded(RGB.resize((1200, 800), Image.Resampling.NEAREST), "PDF"),
@@ -73,6 +81,20 @@ def test_the_model_sees_a_clear_background_as_white_and_the_render_stays_clear(e
     assert sent.crop((0, 200, 200, 256)).getcolors() == [(200 * 56, (255, 255, 255))]
     stored = read_target("render.png", run.session.store.get(render.png), Limits())
     assert stored.image.getpixel((0, 0))[3] == 0
+
+
+@pytest.mark.parametrize(
+    ("colours", "ground"),
+    [
+        (["#fff", "#fff"], "#303030"),
+        (["#c82020", "#fafafa"], "#303030"),
+        (["#c82020", "#2040c8"], "#ffffff"),
+        (["#111", "#fff"], "#ffffff"),
+    ],
+)
+def test_white_ink_is_shown_on_a_dark_ground_unless_dark_ink_would_go(colours, ground):
+    logo = FLAG.replace("#c82020", colours[0]).replace("#2040c8", colours[1])
+    assert read_target("logo.svg", logo.encode(), Limits()).ground == ground
 
 
 def test_sixteen_bit_grey_is_scaled():
@@ -99,7 +121,8 @@ def test_a_huge_screenshot_is_sent_small_and_its_findings_are_in_its_own_pixels(
     [
         ("empty.png", b"", "cannot be read as"),
         ("notes.png", b"hello", "cannot be read as"),
-        ("old.bmp", encoded(RGB, "BMP"), "cannot be read as"),
+        ("old.pcx", encoded(RGB, "PCX"), "cannot be read as"),
+        ("cut.tif", SAVED["scan.tif"][:-400], "damaged"),
         ("cut.png", SAVED["junk-under-clear.png"][:2000], "damaged"),
         ("cut.jpg", SAVED["plain.jpg"][:-400], "damaged"),
         ("cut.svg", FLAG.encode()[:90], "cannot be drawn"),
@@ -117,7 +140,9 @@ def test_a_picture_that_cannot_be_used_is_named(name, content, reason):
 @pytest.mark.filterwarnings("ignore")
 @settings(max_examples=400)
 @given(
-    st.sampled_from(["profile.png", "phone.jpg", "phone.webp", "moving.gif"]),
+    st.sampled_from(
+        ["profile.png", "phone.jpg", "phone.webp", "moving.gif", "clear.tif", "old.bmp", "web.avif"]
+    ),
     st.dictionaries(st.integers(0, 120), st.integers(0, 255), min_size=1, max_size=6),
 )
 def test_a_damaged_picture_is_read_or_refused(name, damage):
