@@ -1,5 +1,6 @@
 """Legends and a figure's own texts are placed by fractions, so they drift when it is resized."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,7 +22,7 @@ class Float:
     side: tuple[int, int] | None
     """Where it lies from its panels. None is inside its axes."""
 
-    def keep_place(self, figure: Figure, others: list["Float"]) -> bool:
+    def keep_place(self, figure: Figure, others: list["Float"], undo: ExitStack) -> bool:
         box = self.artist.get_window_extent()
         if self.side is None:
             frame: Any = self.artist.axes.bbox  # type: ignore[union-attr]
@@ -32,13 +33,15 @@ class Float:
         else:
             nearer = [each.artist.get_window_extent() for each in others if each.side == self.side]
             met = [
-                each for each in [*_neighbours(self.artist, figure), *nearer] if each.overlaps(box)
+                each
+                for each in [*_neighbours(self.artist, figure, self.side), *nearer]
+                if each.overlaps(box)
             ]
             lack = -_clearance(box, Bbox.union(met), self.side) if met else -np.inf
             shift = np.array(self.side) * max(0, lack + GAP_PT * figure.dpi / 72)
         if np.abs(shift).max() < 1:
             return False
-        _move(self.artist, figure, *shift)
+        _move(self.artist, figure, shift[0], shift[1], undo)
         return True
 
 
@@ -68,13 +71,17 @@ def tie_notes(figure: Figure) -> None:
                 setattr(note, name, figure.transFigure)
 
 
-def _neighbours(artist: Legend | Text, figure: Figure) -> list[Bbox]:
+def _neighbours(artist: Legend | Text, figure: Figure, side: tuple[int, int]) -> list[Bbox]:
     """A legend of one panel may lie between its frame and its title, or beside a long label."""
     axes: Any = artist.axes
     if not axes:
         return [labelled(each) for each in panels(figure)]
     scales = [axis.get_tightbbox() for axis in (axes.xaxis, axes.yaxis) if axes.axison]
-    return [box for box in scales if box]
+    titles = (axes.title, axes._left_title, axes._right_title) if side == (0, 1) else ()
+    return [
+        *filter(None, scales),
+        *(each.get_window_extent() for each in titles if each.get_text()),
+    ]
 
 
 def _clearance(box: Bbox, other: Bbox, side: tuple[int, int]) -> float:
@@ -84,11 +91,13 @@ def _clearance(box: Bbox, other: Bbox, side: tuple[int, int]) -> float:
     return float(other.min[along] - box.max[along])
 
 
-def _move(artist: Legend | Text, figure: Figure, x: float, y: float) -> None:
+def _move(artist: Legend | Text, figure: Figure, x: float, y: float, undo: ExitStack) -> None:
     if isinstance(artist, Legend):
         fractions = artist.axes.transAxes if artist.axes else figure.transFigure
+        undo.callback(setattr, artist, "_bbox_to_anchor", artist._bbox_to_anchor)  # type: ignore[attr-defined]
         anchor = artist.get_bbox_to_anchor().frozen().translated(x, y)
         artist.set_bbox_to_anchor(anchor.transformed(fractions.inverted()), fractions)
     else:
         inches = ScaledTranslation(x / figure.dpi, y / figure.dpi, figure.dpi_scale_trans)
+        undo.callback(artist.set_transform, artist.get_transform())
         artist.set_transform(artist.get_transform() + inches)

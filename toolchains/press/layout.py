@@ -6,6 +6,7 @@ as its type is too large, and the finished file is scaled: so everything keeps s
 
 import statistics
 import warnings
+from contextlib import ExitStack
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -18,6 +19,7 @@ from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from toolchains.press import measuring, room
+from toolchains.press.crowding import Crowding
 from toolchains.press.floats import Float, floats, tie_notes
 from toolchains.press.sheet import MM_IN_AN_INCH, SMALLEST_TYPE_PT, Sheet
 
@@ -27,7 +29,8 @@ _MARGIN_INCHES = 0.04
 _TINTED_MARGIN_INCHES = 0.11  # the edge of a coloured page shows, so text must keep off it
 _NEAR_INCHES = 0.015
 _MOST_PASSES = 10
-_NARROWEST_PANEL_EMS = 11
+_MOST_GROWTHS = 2
+_TALLEST_SHAPE = 1.4  # as a page of a journal
 _FIGURE_TO_PAGE = (0.35, 1.15)
 """A figure's own empty margins may hang off the page, and a wide legend may take much of it."""
 
@@ -36,9 +39,8 @@ _FIGURE_TO_PAGE = (0.35, 1.15)
 class _Draft:
     width: float
     shape: float
-    panel_width: float
     type_pt: float | None
-    collisions: int
+    crowding: Crowding
     margin: float
     floats: list[Float]
 
@@ -48,7 +50,7 @@ class _Fit:
     page: Bbox
     content: Bbox
     """Both in the figure's inches."""
-    collisions: int
+    crowding: Crowding
 
 
 _laid_out: WeakKeyDictionary[Figure, tuple[_Draft, _Fit]] = WeakKeyDictionary()
@@ -77,15 +79,35 @@ def _still_holds(figure: Figure, fit: _Fit) -> bool:
 def _best_fit(figure: Figure, sheet: Sheet, draft: _Draft) -> _Fit:
     tie_notes(figure)
     paper = np.array(sheet.millimetres(draft.shape)) / MM_IN_AN_INCH
+    undo = ExitStack()  # a label that one attempt wraps or slants may fit as it was in the next
     for scale in _scales(draft, sheet):
-        fit = _fill(figure, Bbox.from_bounds(0, 0, *paper / scale), draft)
-        if fit.collisions <= draft.collisions:
+        undo.close()
+        fit = _fill(figure, paper / scale, draft, undo)
+        if not fit.crowding.is_worse_than(draft.crowding):
             break
+    grown = paper
+    for _ in range(0 if sheet.height_mm else _MOST_GROWTHS):
+        if (taller := _taller(figure, fit, draft, grown)) <= grown[1]:
+            break
+        undo.close()
+        grown = np.array([paper[0], taller])
+        fit = _fill(figure, grown / scale, draft, undo)
+    if grown is not paper:
+        heights = f"{grown[1] * MM_IN_AN_INCH:.0f} mm high, not {paper[1] * MM_IN_AN_INCH:.0f}"
+        warnings.warn(f"The page is {heights}, so that the panels can be read.", stacklevel=1)
     figure.set_layout_engine("none")
     type_pt = (draft.type_pt or 0) * paper[0] / fit.page.width
     if 0 < type_pt < 0.97 * (sheet.type_pt or sheet.usual_type_pt):
         warnings.warn(f"The type is set at {type_pt:.2g} pt, so that the labels fit.", stacklevel=1)
     return fit
+
+
+def _taller(figure: Figure, fit: _Fit, draft: _Draft, paper: NDArray[np.float64]) -> float:
+    """The height of paper on which the panels are not too low."""
+    lacking = fit.crowding.height_lacking(draft.crowding)
+    rows = len({round(axes.bbox.y0) for axes in measuring.charts(figure)})
+    growth = lacking * min(rows * fit.crowding.height_share, 1)
+    return float(min(paper[1] * (1 + growth), _TALLEST_SHAPE * paper[0]))
 
 
 def _survey(figure: Figure, crop: Bbox | str | None) -> _Draft:
@@ -97,16 +119,21 @@ def _survey(figure: Figure, crop: Bbox | str | None) -> _Draft:
     if crop == "tight":
         crop = content.transformed(figure.dpi_scale_trans.inverted()).padded(_MARGIN_INCHES)
     width, height = crop.size if isinstance(crop, Bbox) else figure.get_size_inches()
-    panels = [axes.bbox.width / figure.dpi for axes in measuring.charts(figure)]
+    type_pt = _body_type(figure, texts)
     return _Draft(
         width=width,
         shape=height / width,
-        panel_width=statistics.median(panels or [width]),
-        type_pt=_body_type(figure, texts),
-        collisions=measuring.collisions(figure, texts),
+        type_pt=type_pt,
+        crowding=_crowding(figure, texts, height, type_pt),
         margin=0 if bleeds else _TINTED_MARGIN_INCHES if is_tinted else _MARGIN_INCHES,
         floats=floats(figure),
     )
+
+
+def _crowding(
+    figure: Figure, texts: dict[Text, Bbox], page_height: float, type_pt: float | None
+) -> Crowding:
+    return Crowding.of(figure, texts, page_height * figure.dpi, (type_pt or 10) * figure.dpi / 72)
 
 
 def _body_type(figure: Figure, texts: dict[Text, Bbox]) -> float | None:
@@ -128,18 +155,17 @@ def _scales(draft: _Draft, sheet: Sheet) -> list[float]:
     sizes = [max(round(usual * share), SMALLEST_TYPE_PT) for share in (1, 0.85, 0.7)]
     scales = [size / draft.type_pt for size in dict.fromkeys(sizes)]
     *larger, least = scales[: 1 + sum(each > shrunk for each in scales)]
-    most = shrunk * draft.panel_width * 72 / (_NARROWEST_PANEL_EMS * draft.type_pt)
-    return [*(each for each in larger if each <= most), least]
+    return [*(each for each in larger if not draft.crowding.narrows(shrunk / each)), least]
 
 
-def _fill(figure: Figure, page: Bbox, draft: _Draft) -> _Fit:
-    """Resizes the figure until what it draws just fills the page."""
+def _fill(figure: Figure, whole: NDArray[np.float64], draft: _Draft, undo: ExitStack) -> _Fit:
+    """Resizes the figure until what it draws just fills a page of this size."""
     inches = figure.dpi_scale_trans
-    size = whole = np.array(page.size)
+    size, page = whole, Bbox.from_bounds(0, 0, *whole).transformed(inches)
     for passes_left in reversed(range(_MOST_PASSES)):
         figure.set_size_inches(size[0], size[1], forward=False)
         texts = measuring.draw_texts(figure)
-        changed = passes_left > 1 and _make_room(figure, texts, page.transformed(inches), draft)
+        changed = passes_left > 1 and _make_room(figure, texts, page, draft, undo)
         if changed:
             texts = measuring.draw_texts(figure)
         content = measuring.content(figure, texts).transformed(inches.inverted())
@@ -151,7 +177,8 @@ def _fill(figure: Figure, page: Bbox, draft: _Draft) -> _Fit:
     # What still does not fit is made to, by a larger page and so by smaller type.
     size = whole * max(1, *(np.add(content.size, draft.margin) / whole))
     corner = np.array(content.min) - (size - content.size) / 2
-    return _Fit(Bbox.from_bounds(*corner, *size), content, measuring.collisions(figure, texts))
+    crowding = _crowding(figure, texts, size[1], draft.type_pt)
+    return _Fit(Bbox.from_bounds(*corner, *size), content, crowding)
 
 
 def _stretch(figure: Figure) -> NDArray[np.float64]:
@@ -161,11 +188,15 @@ def _stretch(figure: Figure) -> NDArray[np.float64]:
     return np.ones(2) if follows else np.clip(Bbox.union(frames).size, 0.7, 1)
 
 
-def _make_room(figure: Figure, texts: dict[Text, Bbox], page: Bbox, draft: _Draft) -> bool:
-    if room.wrap_titles(figure, texts, page) | room.slant_ticks(figure, texts):
+def _make_room(
+    figure: Figure, texts: dict[Text, Bbox], page: Bbox, draft: _Draft, undo: ExitStack
+) -> bool:
+    if room.wrap_titles(figure, texts, page, undo) | room.slant_ticks(figure, texts, undo):
         return True
-    if room.fold_legends(figure, page):
+    if room.fold_legends(figure, page, undo):
         return True
-    parted = room.part_panels(figure)
-    moved = [each.keep_place(figure, draft.floats[:at]) for at, each in enumerate(draft.floats)]
+    parted = room.part_panels(figure, undo)
+    moved = [
+        each.keep_place(figure, draft.floats[:at], undo) for at, each in enumerate(draft.floats)
+    ]
     return parted or any(moved)

@@ -1,6 +1,6 @@
 """Where the parts of a drawn chart are, in its pixels."""
 
-from collections.abc import Iterable
+import warnings
 from typing import Any
 from unittest.mock import patch
 
@@ -11,8 +11,6 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine, TightLayoutEngine
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox
-
-_MOST_TEXTS_COMPARED = 2000
 
 
 def draw_texts(figure: Figure) -> dict[Text, Bbox]:
@@ -28,7 +26,9 @@ def draw_texts(figure: Figure) -> dict[Text, Bbox]:
             if np.isfinite(box.extents).all() and (clip is None or clip.overlaps(box)):
                 shown[text] = (clip and Bbox.intersection(box, clip)) or box
 
-    with patch.object(Text, "draw", noting):
+    # A trial size may not suit the layout engine. Saving warns of the one that is kept.
+    with patch.object(Text, "draw", noting), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "constrained_layout not applied|Tight layout not applied")
         figure.draw_without_rendering()
     return shown
 
@@ -69,25 +69,3 @@ def legends(figure: Figure) -> list[Legend]:
 def labelled(axes: Axes) -> Bbox:
     """The frame with its ticks, labels and title."""
     return axes.get_tightbbox(bbox_extra_artists=[]) or axes.bbox.frozen()
-
-
-def collisions(figure: Figure, texts: dict[Text, Bbox]) -> int:
-    """Of legends with data, and among level and upright text, whose boxes fit their letters."""
-    square = [box for text, box in texts.items() if text.get_rotation() % 90 == 0]
-    pairs = _overlapping_pairs(box.padded(-0.1 * min(box.size)) for box in square)
-    return pairs + sum(_covers_data(each) for each in legends(figure) if each.axes)
-
-
-def _covers_data(legend: Any) -> bool:
-    """By the measure that matplotlib uses to find a legend's best place."""
-    box = legend.get_window_extent()
-    core = box.padded(-0.3 * legend._fontsize * legend.figure.dpi / 72)
-    bars, lines, points = legend._auto_legend_data(legend.get_figure(root=True)._get_renderer())
-    crossed = any(line.intersects_bbox(core, filled=False) for line in lines)
-    return bool(crossed or core.count_overlaps(bars) or core.count_contains(points))
-
-
-def _overlapping_pairs(boxes: Iterable[Bbox]) -> int:
-    edges = np.array([box.extents for box in boxes]).reshape(-1, 4)[:_MOST_TEXTS_COMPARED]
-    before = (edges[:, None, :2] < edges[None, :, 2:]).all(axis=2)
-    return int(np.triu(before & before.T, 1).sum())

@@ -1,9 +1,13 @@
-"""Makes room for type that has grown against its chart. Each step says whether it changed it."""
+"""Makes room for type that has grown against its chart.
+
+Each step says whether it changed the chart, and leaves the way back on `undo`.
+"""
 
 import itertools
 import math
 import re
 from collections.abc import Iterator
+from contextlib import ExitStack
 from typing import Any
 
 import numpy as np
@@ -20,7 +24,7 @@ _WIDEST_GUTTER = 1.5
 """In panels."""
 
 
-def slant_ticks(figure: Figure, texts: dict[Text, Bbox]) -> bool:
+def slant_ticks(figure: Figure, texts: dict[Text, Bbox], undo: ExitStack) -> bool:
     """Level labels that run into each other along an x axis."""
     changed = False
     for axes in panels(figure):
@@ -35,20 +39,22 @@ def slant_ticks(figure: Figure, texts: dict[Text, Bbox]) -> bool:
             )
             angle = 45 if pitch > 1.4 * max(box.height for box in boxes) else 90
             axes.tick_params("x", labelrotation=angle, labelrotation_mode="xtick")
+            undo.callback(axes.tick_params, "x", labelrotation=0, labelrotation_mode="default")
             changed = True
     return changed
 
 
-def wrap_titles(figure: Figure, texts: dict[Text, Bbox], page: Bbox) -> bool:
+def wrap_titles(figure: Figure, texts: dict[Text, Bbox], page: Bbox, undo: ExitStack) -> bool:
     changed = False
     for text, room in _headings(figure, page):
         upright = text.get_rotation() % 180 == 90
         if text in texts and texts[text].size[int(upright)] > room:
+            undo.callback(text.set_text, text.get_text())
             changed |= _add_a_line(text)
     return changed
 
 
-def fold_legends(figure: Figure, page: Bbox) -> bool:
+def fold_legends(figure: Figure, page: Bbox, undo: ExitStack) -> bool:
     """Halves the columns of a legend that is too wide. Its keys stay as they were drawn."""
     changed = False
     legend: Any
@@ -57,6 +63,8 @@ def fold_legends(figure: Figure, page: Bbox) -> bool:
         if len(columns) > 1 and legend.get_window_extent().width > 0.85 * page.width:
             entries = [entry for column in columns for entry in column.get_children()]
             rows = math.ceil(len(entries) / math.ceil(len(columns) / 2))
+            for listed in (columns, *(column.get_children() for column in columns)):
+                undo.callback(listed.__setitem__, slice(None), list(listed))
             del columns[math.ceil(len(entries) / rows) :]
             for at, column in enumerate(columns):
                 column.get_children()[:] = entries[at * rows : (at + 1) * rows]
@@ -64,7 +72,7 @@ def fold_legends(figure: Figure, page: Bbox) -> bool:
     return changed
 
 
-def part_panels(figure: Figure) -> bool:
+def part_panels(figure: Figure, undo: ExitStack) -> bool:
     """Widens the gutters in which labels meet. Panels that were made to touch still do."""
     if lays_itself_out(figure):
         return False
@@ -79,19 +87,24 @@ def part_panels(figure: Figure) -> bool:
                 share = 1.3 * lack / max(first.bbox.size[along], second.bbox.size[along])
                 wider[grid, name] = max(share, wider.get((grid, name), 0))
     if wider:
-        _widen(figure, list(boxes), wider)
+        _widen(figure, list(boxes), wider, undo)
     return bool(wider)
 
 
-def _widen(figure: Figure, gridded: list[Any], wider: dict[tuple[Any, str], float]) -> None:
+def _widen(
+    figure: Figure, gridded: list[Any], wider: dict[tuple[Any, str], float], undo: ExitStack
+) -> None:
     """An axes that was moved within its cell, as for a colour bar, moves with the cell."""
     cells = [axes.get_subplotspec().get_position(figure).get_points() for axes in gridded]
     for (grid, name), share in wider.items():
         gutter = min(getattr(grid.get_subplot_params(figure), name) + share, _WIDEST_GUTTER)
-        setattr(grid, name if hasattr(grid, name) else f"_{name}", gutter)
+        kept_as = name if hasattr(grid, name) else f"_{name}"
+        undo.callback(setattr, grid, kept_as, getattr(grid, kept_as))
+        setattr(grid, kept_as, gutter)
     places = [axes.get_position(original=True).get_points() for axes in gridded]
     for axes, cell, place in zip(gridded, cells, places, strict=True):
         shift = axes.get_subplotspec().get_position(figure).get_points() - cell
+        undo.callback(axes._set_position, Bbox(place))
         axes._set_position(Bbox(place + shift))
 
 
@@ -117,7 +130,7 @@ def _headings(figure: Any, page: Bbox) -> Iterator[tuple[Text, float]]:
         beside, above = (any(_in_line(frame, each.bbox, way) for each in plots) for way in (0, 1))
         for text in (axes.title, axes._left_title, axes._right_title, axes.xaxis.label):
             yield text, 1.2 * frame.width if beside else 0.88 * page.width
-        yield axes.yaxis.label, 1.2 * frame.height if above else 0.88 * page.height
+        yield axes.yaxis.label, min((1.2 if above else 1.5) * frame.height, 0.88 * page.height)
 
 
 def _in_line(first: Bbox, second: Bbox, along: int) -> bool:
