@@ -33,13 +33,13 @@ def picture(result):
     return on_white(Image.open(io.BytesIO(result.artifacts["png"])))
 
 
-def model(result):
-    """Its GLB as one trimesh, with z up."""
+def model(result, *, partial=False):
+    """Its GLB as one trimesh, with z up. A `partial` one comes with errors."""
     import trimesh
 
     from toolchains.mesh.parts import from_y_up
 
-    assert not result.errors, said(result) + result.output
+    assert bool(result.errors) == partial, said(result) + result.output
     mesh = trimesh.load_mesh(io.BytesIO(result.artifacts["glb"]), "glb", process=False)
     mesh.vertices = from_y_up(mesh.vertices)
     return mesh

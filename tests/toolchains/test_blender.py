@@ -170,16 +170,23 @@ def test_many_objects_of_one_name_are_described_together():
     assert "13 × Bar, 13 × 1 × 1" in result.facts[1]
 
 
-def test_objects_that_cannot_be_seen_get_a_warning():
+def test_objects_that_cannot_be_seen_fail_the_run():
     result = built("""
         bpy.data.objects.new("Wheel", cube().data)
         bpy.ops.curve.primitive_bezier_curve_add()
         bpy.context.object.name = "Rail"
     """)
-    assert not result.errors
-    faceless, unlinked = (each.message for each in result.diagnostics)
+    faceless, unlinked = (each.message for each in result.errors)
     assert faceless.startswith("No faces") and faceless.endswith("Rail.")
     assert unlinked.startswith("Never linked") and unlinked.endswith("Wheel.")
+
+
+def test_a_pattern_that_is_only_copied_need_not_be_linked():
+    result = built("""
+        leg = bpy.data.objects.new("Leg", cube().data)
+        bpy.context.collection.objects.link(leg.copy())
+    """)
+    assert result.diagnostics == ()
 
 
 @pytest.mark.parametrize(

@@ -85,9 +85,10 @@ def test_operations(operation, volume):
         ),
     ],
 )
-def test_quirk_is_followed_and_warned_of(parts, volume, words):
+def test_quirk_is_followed_and_fails_if_it_loses_something(parts, volume, words):
     result = build(*parts)
-    assert model(result).volume == pytest.approx(volume)
+    loses = words not in ("goes 3 each way", "line_2 is drawn from (4.0, 0.0)")
+    assert model(result, partial=loses).volume == pytest.approx(volume)
     assert words in said(result)
 
 
@@ -117,9 +118,9 @@ def test_hole_that_comes_before_its_outline_is_named():
     assert "loop_1 leaves nothing" in said(run("cad-json", json.dumps(model), format="glb"))
 
 
-def test_name_used_twice_is_warned_of():
+def test_name_used_twice_is_an_error():
     result = run("cad-json", SAMPLES.good.replace("line_2", "line_1"), format="glb")
-    assert "line_1 is ignored, because its name is used again" in said(result)
+    assert "line_1 is ignored, because its name is used again" in result.errors[0].message
 
 
 def test_time_limit_names_the_part_in_progress():

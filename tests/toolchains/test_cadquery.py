@@ -129,11 +129,17 @@ def test_kernels_error_gets_a_hint_and_its_line(program, words):
         ("result = box(4)\nresult.edges().fillet(0.1)", "line 3: fillet() returns a new object"),
     ],
 )
-def test_doubtful_model_is_kept_with_a_warning(program, words):
+def test_a_faulty_or_partial_model_fails_and_is_kept(program, words):
     result = build(program)
-    assert words in said(result)
-    assert not result.errors
+    assert words in str(result.errors[0])
     assert "glb" in result.artifacts
+
+
+@pytest.mark.parametrize(
+    "program", ["result = box(4).faces('>Z')", "result = [box(1), cq.Workplane().circle(3)]"]
+)
+def test_a_selection_or_a_guide_beside_the_solid_is_only_a_warning(program):
+    assert [each.severity for each in build(program).diagnostics] == ["warning"]
 
 
 def test_crash_in_the_kernel_is_told_with_its_line():

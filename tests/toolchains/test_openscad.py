@@ -24,17 +24,24 @@ def build(program, **limits):
         ("use <gears.scad>", "line 2: Can't open library 'gears.scad'"),
         ('import("a.stl");', "line 2: Can't open import file 'a.stl'"),
         ("square(3);", "line 2: Ignoring 2D child object"),
-        ("cylinder(h = 1, radius = 2);", "line 2: variable radius not specified as parameter"),
+        ("translate([1, 2, 3, 4]) cube(1);", "line 2: Unable to convert translate"),
+        ("module m() children(1); m() cube(1);", "line 2: Children index (1) out of bounds"),
         ("translate([1, 1, 0]) cube(1);", "Parts touch only along an edge"),
         (OPEN, "A polyhedron lacks a face"),
         ("rotate_extrude() circle(2);", "must have the same X coordinate sign"),
     ],
 )
-def test_what_is_dropped_is_one_warning_and_the_rest_is_kept(second_line, words):
+def test_what_is_dropped_is_one_error_and_the_rest_is_kept(second_line, words):
+    result = build(f"cube(1);\n{second_line}")
+    assert [each.severity for each in result.diagnostics] == ["error"]
+    assert words in said(result)
+    assert model(result, partial=True).volume >= 1
+
+
+@pytest.mark.parametrize("second_line", ["cylinder(h = 1, radius = 2);", "a = 1;\na = 2;"])
+def test_what_drops_nothing_is_a_warning(second_line):
     result = build(f"cube(1);\n{second_line}")
     assert [each.severity for each in result.diagnostics] == ["warning"]
-    assert words in said(result)
-    assert model(result).volume >= 1
 
 
 @pytest.mark.parametrize(
@@ -42,7 +49,7 @@ def test_what_is_dropped_is_one_warning_and_the_rest_is_kept(second_line, words)
     [
         ("circle(3);", "error: The model is only 2D"),
         ("difference() { cube(1); cube(2); }", "error: The model is empty"),
-        ("cuboid(2);", "warning, line 1: Ignoring unknown module"),
+        ("cuboid(2);", "error, line 1: Ignoring unknown module"),
         ('cube(1);\nassert(false, "too thin");', "error, line 2: Assertion 'false' failed"),
         ("\nmodule m() m();\nm();", "error, line 2: Recursion detected"),
         ("module m() {\n  cube(1);\n\n", "error, line 2: Parser error"),
@@ -56,7 +63,7 @@ def test_failure_says_why(program, words):
 
 @pytest.mark.parametrize(("program", "words"), [(OPEN, "not closed"), (INSIDE_OUT, "inside out")])
 def test_lone_polyhedron_is_checked(program, words):
-    assert words in said(build(program))
+    assert words in build(program).errors[0].message
 
 
 @pytest.mark.parametrize(
@@ -93,8 +100,8 @@ def test_text_is_drawn(every_level):
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        ('text("Hi", font = str("No", "pe:style=Bold"))', "The font 'Nope' is not installed"),
-        ('text("Hi 你好")', "Liberation Sans has no glyph for '你好'"),
+        ('text("Hi", font = str("No", "pe:style=Bold"))', "warning: The font 'Nope' is not installed"),
+        ('text("Hi 你好")', "error: Liberation Sans has no glyph for '你好'"),
     ],
 )
 def test_missing_font_or_glyph_is_named(call, words):
@@ -113,7 +120,7 @@ def test_the_words_of_a_development_build_get_their_hints():
             'WARNING: Ignoring unknown variable "w" in file program.scad, line 2',
         ]
     )
-    hints = [(each.line, each.message.rpartition(". ")[2]) for each in log.warnings]
+    hints = [(each.line, each.message.rpartition(". ")[2]) for each in log.errors]
     assert hints == [
         (1, "That library is not installed: write what you need of it."),
         (2, "Its value is undef."),

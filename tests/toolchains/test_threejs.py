@@ -178,6 +178,35 @@ def test_mistakes_that_three_survives_are_warnings_with_their_line():
     assert "wood.jpg" in said(result)
 
 
+@pytest.mark.parametrize(
+    ("second_line", "words"),
+    [
+        ("new THREE.Mesh(new THREE.SphereGeometry()).position.y = 2;", "never added"),
+        (f"new THREE.Group().add({BOX});", "never added"),
+        ("new THREE.FileLoader().load('font.json', () => {});", "font.json never arrives"),
+    ],
+)
+def test_a_part_that_never_reaches_the_scene_fails_the_run(second_line, words):
+    (error,) = built(f"scene.add({BOX});\n{second_line}").errors
+    assert (error.line, words in error.message) == (2, True)
+
+
+def test_a_mesh_that_is_only_copied_or_is_taken_out_again_is_no_loss():
+    result = built(f"const a = {BOX}, b = {BOX}; scene.add(a.clone(), b); scene.remove(b);")
+    assert result.diagnostics == ()
+
+
+def test_a_batch_places_each_of_its_copies():
+    result = built("""
+        const batch = new THREE.BatchedMesh(4, 500, 500, new THREE.MeshBasicMaterial());
+        const shapes = [1, 2].map((side) => batch.addGeometry(new THREE.BoxGeometry(side, 1, 1)));
+        [0, 1, 1].forEach((shape, at) => batch.setMatrixAt(
+            batch.addInstance(shapes[shape]), new THREE.Matrix4().makeTranslation(5 * at, 0, 0)));
+        scene.add(batch);
+    """)
+    assert (model(result).volume, model(result).bounds[1, 0]) == pytest.approx((5, 11))
+
+
 def test_chance_and_the_clock_do_not_change_the_model():
     program = f"scene.add({BOX}.translateX(Math.random() + Date.now() % 997 + performance.now()))"
     assert model(built(program)).bounds.tolist() == model(built(program)).bounds.tolist()

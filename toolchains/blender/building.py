@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from trimesh.visual.color import linear_to_srgb
 
-from toolchains.base import Result, warning
+from toolchains.base import Diagnostic, Result
 from toolchains.blender import BLENDER
 from toolchains.errors import SetupError
 from toolchains.installing import install_command
@@ -76,10 +76,11 @@ def _finish(outcome: "Outcome", file_format: str, limits: Limits) -> Result:
         for name, vertices, faces, linear in outcome["pieces"]
     ]
     result = parts.finish(made, file_format, limits)
+    dropped = (Diagnostic(message=shorten(each)) for each in outcome["dropped"])
     return result.model_copy(
         update={
             "facts": (*result.facts, *map(shorten, outcome["facts"])),
-            "diagnostics": (*result.diagnostics, *map(warning, map(shorten, outcome["warnings"]))),
+            "diagnostics": (*result.diagnostics, *dropped),
         }
     )
 

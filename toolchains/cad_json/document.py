@@ -40,6 +40,9 @@ class Node:
     def fault(self, problem: str) -> Fault:
         return Fault(f"{self.place} {problem}", self.line)
 
+    def error(self, problem: str) -> Diagnostic:
+        return Diagnostic(message=f"{self.place} {problem}", line=self.line)
+
     def warning(self, problem: str) -> Diagnostic:
         return warning(f"{self.place} {problem}", self.line)
 

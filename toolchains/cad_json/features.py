@@ -1,7 +1,7 @@
 """Inside a worker: builds the parts in order.
 
 The geometry is that of P3D-Bench's interpreter, which made the benchmark's targets. Where that
-skips something, or does what nobody would expect, this does the same and gives a warning.
+skips something, so does this, and gives an error with the model. Its other quirks get a warning.
 """
 
 import functools
@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import cadquery as cq
 
-from toolchains.base import Diagnostic, Result, warning
+from toolchains.base import Diagnostic, Result
 from toolchains.cad_json.document import Fault, Node, parse
 from toolchains.cad_json.outlines import blaming, draw, plane_of
 from toolchains.cadquery.bodies import Body, finish, shape_of
@@ -36,8 +36,8 @@ def build(text: str, file_format: str, limits: Limits) -> Result:
         errors = [Diagnostic(message=str(each), line=each.line) for each in builder.skipped]
         return Result(diagnostics=tuple(errors[:_MOST_NOTES]))
     made = finish(builder.bodies, file_format, limits)
-    skipped = [warning(f"{each} The whole part is skipped.", each.line) for each in builder.skipped]
-    notes = (skipped + builder.notes)[:_MOST_NOTES]
+    skipped = [_skipping("The whole part", each) for each in builder.skipped]
+    notes = sorted(skipped + builder.notes, key=lambda each: each.severity)[:_MOST_NOTES]
     return made.model_copy(update={"diagnostics": (*made.diagnostics, *notes)})
 
 
@@ -50,7 +50,7 @@ class _Builder:
 
     def add_all(self, parts: Node) -> None:
         for lost in parts.all_repeated():
-            self.notes.append(lost.warning("is ignored, because its name is used again."))
+            self.notes.append(lost.error("is ignored, because its name is used again."))
         for part in parts.members().values():
             print(part.line, part.place)  # the host reads this if the kernel crashes or hangs
             try:
@@ -69,14 +69,15 @@ class _Builder:
             shape = shape_of(self._latest)
             if not shape.Solids():
                 undone = "A later join, cut or intersection acts on the body as it was before."
-                self.notes.append(part.warning(f"leaves nothing of {body.name}. {undone}"))
+                self.notes.append(part.error(f"leaves nothing of {body.name}. {undone}"))
             elif _same_volume(shape, body.shape):
-                self.notes.append(part.warning(f"changes nothing in {body.name}, the latest body."))
+                note = part.error if combine is cq.Workplane.cut else part.warning
+                self.notes.append(note(f"changes nothing in {body.name}, the latest body."))
             self.bodies[-1] = replace(body, shape=shape)
             return
         if operation.value != _NEW:
             why = "has no body to act on" if combine else f"is none of {', '.join(_COMBINATIONS)}"
-            self.notes.append(operation.warning(f"{why}, so the part becomes a new body."))
+            self.notes.append(operation.error(f"{why}, so the part becomes a new body."))
         self._latest = solid
         self.bodies.append(Body(part.place, shape_of(solid)))
 
@@ -107,16 +108,20 @@ class _Builder:
                 with blaming(hole, "cannot be cut out of the face's first loop."):
                     holed = solid.cut(draw(hole, plane, self.notes).extrude(forward or backward))
             except Fault as fault:
-                self.notes.append(warning(f"{fault} This hole is skipped.", fault.line))
+                self.notes.append(_skipping("This hole", fault))
                 continue
             if not shape_of(holed).Solids():
-                self.notes.append(hole.warning("leaves nothing: the outline must come first."))
+                self.notes.append(hole.error("leaves nothing: the outline must come first."))
             elif backward:
-                self.notes.append(hole.warning("does not go through: holes follow the normal."))
+                self.notes.append(hole.error("does not go through: holes follow the normal."))
             elif _same_volume(shape_of(holed), shape_of(solid)):
-                self.notes.append(hole.warning("cuts nothing: it is outside the first loop."))
+                self.notes.append(hole.error("cuts nothing: it is outside the first loop."))
             solid = holed
         return solid
+
+
+def _skipping(what: str, fault: Fault) -> Diagnostic:
+    return Diagnostic(message=f"{fault} {what} is skipped.", line=fault.line)
 
 
 def _same_volume(one: cq.Shape, other: cq.Shape) -> bool:

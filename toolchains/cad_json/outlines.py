@@ -44,7 +44,7 @@ def draw(loop: Node, plane: cq.Plane, notes: list[Diagnostic]) -> cq.Workplane:
     pen = cq.Workplane(plane).moveTo(*position)
     for curve in curves:
         if not curve.name.startswith(("line", "arc", "circle")):
-            notes.append(curve.warning("is ignored: a curve is named line_N, arc_N or circle_N."))
+            notes.append(curve.error("is ignored: a curve is named line_N, arc_N or circle_N."))
             continue
         with contextlib.suppress(Fault):  # only the first curve needs a start
             if math.dist(_point(curve, "Start Point"), position) > _NOTICEABLE_GAP:

@@ -13,10 +13,10 @@ from toolchains.script import with_program
 
 CAD = MESH + Software(modules=("cadquery",), debian=("libexpat1", "libx11-6"), extras=("cad",))
 SOLID_RUBRIC = (
-    "Check in this order: warnings; overall size and which way is up; missing or extra features; "
-    "the number, place and depth of holes and pockets; pieces that should be joined; rounded "
-    "edges. Trust the measured sizes over the views. Facets, and the 0.2% that they take off "
-    "a curved size, are no fault."
+    "Check in this order: errors and findings; overall size and which way is up; missing or extra "
+    "features; the number, place and depth of holes and pockets; pieces that should be joined; "
+    "rounded edges. Trust the measured sizes over the views. Facets, and the 0.2% that they take "
+    "off a curved size, are no fault."
 )
 
 # The kernel starts a thread for each core, and each reserves addresses for a heap of its own.

@@ -21,7 +21,7 @@ _SAG = 0.001  # how far a triangle may stray from its surface, as a share of the
 _FINEST_SAG = 1e-6
 _BEND = 4 * math.pi / 63.9  # a circle gets 64 sides, so its mesh reaches its full width and height
 _MADE_UP_NAME = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|=>\[[\d:]+\]|^$")
-_MOST_WARNINGS = 5
+_MOST_NOTES = 5
 
 Message.DefaultMessenger_s().ChangePrinters().Clear()  # it prints a banner for each STEP file
 
@@ -52,20 +52,17 @@ def shape_of(chain: cq.Workplane) -> cq.Compound:
 
 
 def finish(bodies: Sequence[Body], file_format: str, limits: Limits) -> Result:
-    """A faulty solid is still a model, as it is to CadQuery, and seeing it helps to mend it."""
+    """A faulty or partial model comes with errors. It is kept, since benchmarks grade it."""
     solid = [body for body in bodies if body.shape.Solids()]
     if not solid:
         return Result.failure(f"The model is {_instead_of_solids(bodies)}")
     faults = [fault for body in solid if (fault := _fault(body))]
-    left_out = [
-        warning(f"{body.name} is left out. It is {_instead_of_solids([body])}")
-        for body in bodies
-        if not body.shape.Solids()
-    ]
+    left_out = [_left_out(body) for body in bodies if not body.shape.Solids()]
+    notes = sorted(faults + left_out, key=lambda each: each.severity)[:_MOST_NOTES]
     made = parts.finish([*map(meshed, solid)], "stl" if file_format == "stl" else "glb", limits)
     as_step = file_format == "step" and not made.errors
     return Result(
-        diagnostics=(*made.diagnostics, *(faults + left_out)[:_MOST_WARNINGS]),
+        diagnostics=(*made.diagnostics, *notes),
         artifacts={"step": _as_step(solid)} if as_step else made.artifacts,
         facts=(*made.facts, _measure(solid, valid=not faults)) if made.facts else (),
     )
@@ -84,6 +81,13 @@ def _diagonal(shape: cq.Shape) -> float:
     return float(cq.BoundBox._fromTopoDS(shape.wrapped, optimal=False).DiagonalLength)
 
 
+def _left_out(body: Body) -> Diagnostic:
+    """Wires that are shown beside a solid are its paths and guides, not parts of it."""
+    message = f"{body.name} is left out. It is {_instead_of_solids([body])}"
+    is_guide = body.shape.Edges() and not body.shape.Faces()
+    return warning(message) if is_guide else Diagnostic(message=message)
+
+
 def _instead_of_solids(bodies: Sequence[Body]) -> str:
     if any(body.shape.Faces() for body in bodies):
         return "only a sketch or surfaces, with no solid. Extrude, revolve or thicken them."
@@ -96,14 +100,15 @@ def _fault(body: Body) -> Diagnostic | None:
     if not body.shape.isValid():
         broken = next((face for face in body.shape.Faces() if not face.isValid()), None)
         middle = np.array((broken or body.shape).BoundingBox().center.toTuple())
-        return warning(
-            f"{body.name} is not a valid solid, around ({in_words(middle, ', ')}). The usual "
-            "causes are an outline that crosses itself, and too large a fillet, chamfer or shell."
+        return Diagnostic(
+            message=f"{body.name} is not a valid solid, around ({in_words(middle, ', ')}). "
+            "The usual causes are an outline that crosses itself, and too large a fillet, chamfer "
+            "or shell."
         )
     if any(each.Volume() <= 1e-12 * _diagonal(each) ** 3 for each in body.shape.Solids()):
-        return warning(
-            f"{body.name} has a solid that is flat or inside out. Was a profile revolved, swept "
-            "or lofted within its own plane?"
+        return Diagnostic(
+            message=f"{body.name} has a solid that is flat or inside out. Was a profile "
+            "revolved, swept or lofted within its own plane?"
         )
     return None
 

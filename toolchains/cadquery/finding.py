@@ -19,7 +19,7 @@ class Model:
     source: str
     """As in "The model is…"."""
     bodies: list[Body] = field(default_factory=list)
-    warnings: list[Diagnostic] = field(default_factory=list)
+    notes: list[Diagnostic] = field(default_factory=list)
 
     def add(self, name: object, value: object) -> "Model":
         """Takes the bodies from whatever can hold some, and ignores all else."""
@@ -50,8 +50,11 @@ class Model:
             return stack
         with contextlib.suppress(ValueError):
             earlier = chain.findSolid()
-            self.warnings.append(
-                warning(f"{name} ends with a selection or an unused outline, which is ignored.")
+            unused = f"{name} ends with an unused outline. Extrude it, cut with it or remove it."
+            self.notes.append(
+                Diagnostic(message=unused)
+                if chain.ctx.pendingWires or chain.ctx.pendingEdges
+                else warning(f"{name} ends with a selection, which is ignored.")
             )
             return earlier
         return stack if stack.Edges() else cq.Compound.makeCompound(chain.ctx.pendingEdges)
@@ -95,7 +98,7 @@ def _is_listed(shape: object, parts: object) -> bool:
 def _is_scaffolding(model: Model) -> bool:
     """A path, a sketch, or a selection from some solid."""
     shapes = [body.shape for body in model.bodies]
-    return bool(model.warnings) or any(each.Edges() and not each.Solids() for each in shapes)
+    return bool(model.notes) or any(each.Edges() and not each.Solids() for each in shapes)
 
 
 def _all_shown(shown: list[Shown]) -> Model:
@@ -104,7 +107,7 @@ def _all_shown(shown: list[Shown]) -> Model:
         one = Model("").add(each.name or f"part {number}", each.model)
         colour = _colour(each.colour)
         whole.bodies += [replace(body, colour=colour) if colour else body for body in one.bodies]
-        whole.warnings += one.warnings
+        whole.notes += one.notes
     return whole
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import cadquery as cq
 
-from toolchains.base import Diagnostic, warning
+from toolchains.base import Diagnostic
 
 _TOO_LARGE = (
     "The {0} does not fit. Keep it under half of the narrowest face beside these edges, or "
@@ -73,4 +73,4 @@ def for_lost_results(tree: ast.Module, variables: Mapping[str, object]) -> Itera
                 owner = variables.get(start.id) if isinstance(start, ast.Name) else None
                 if _MAKES_A_COPY.fullmatch(method) and isinstance(owner, cq.Workplane | cq.Shape):
                     lost = f"{method}() returns a new object, and this line throws it away."
-                    yield warning(f"{lost} Assign it.", statement.lineno)
+                    yield Diagnostic(message=f"{lost} Assign it.", line=statement.lineno)

@@ -15,7 +15,7 @@ from toolchains.script import PROGRAM, diagnose, prepare_interpreter
 _NO_MODEL = (
     "The model is empty: no variable holds a shape. Assign it to `result`, at the top level."
 )
-_MOST_WARNINGS = 3
+_MOST_NOTES = 3
 
 
 def build(file_format: str, limits: Limits) -> Result:
@@ -30,9 +30,12 @@ def build(file_format: str, limits: Limits) -> Result:
         made = bodies.finish(model.bodies, file_format, limits)
     except BaseException as error:
         return _explain(error)
-    notes = [*hints.for_lost_results(tree, watcher.variables), *model.warnings]
+    notes = [*hints.for_lost_results(tree, watcher.variables), *model.notes]
     return Result(
-        diagnostics=(*made.diagnostics, *notes[:_MOST_WARNINGS]),
+        diagnostics=(
+            *made.diagnostics,
+            *sorted(notes, key=lambda each: each.severity)[:_MOST_NOTES],
+        ),
         artifacts=made.artifacts,
         facts=(f"The model is {model.source}.", *made.facts),
     )

@@ -25,7 +25,7 @@ class Modeller(Packaged, ABC):
             return self.build(program, inputs, options)
         built = self.build(program, inputs, replace(options, format="glb"))
         if built.errors:
-            return built
+            return built.model_copy(update={"artifacts": {}})
         drawn = studio.portray(built.artifacts.get("glb", b""), options)
         diagnostics = built.diagnostics + drawn.diagnostics
         return built.model_copy(update={"artifacts": drawn.artifacts, "diagnostics": diagnostics})

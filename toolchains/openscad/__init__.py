@@ -29,10 +29,10 @@ class OpenScad(Modeller):
         "less, and use hull() rather than minkowski(). color() has no effect."
     )
     rubric = (
-        "Check in this order: warnings, most of which mean that something was left out; overall "
-        "size and which way is up; missing or extra features; the number, place and depth of "
-        "holes; pieces that should be joined. Trust the measured sizes over the views. Visible "
-        "facets and the lack of colour are no fault."
+        "Check in this order: errors and findings; overall size and which way is up; missing or "
+        "extra features; the number, place and depth of holes; pieces that should be joined. "
+        "Trust the measured sizes over the views. Visible facets and the lack of colour are no "
+        "fault."
     )
 
     def prepare(self) -> None:

@@ -26,9 +26,9 @@ def check(source: str) -> Iterator[Diagnostic]:
             yield warning(f"The font '{wanted[:60]}' is not installed, so {families[0]} stands in.")
         letters = (each for each in dict.fromkeys(text) if each.isprintable())
         if lacking := "".join(x for x in letters if not any(ord(x) in span for span in ranges)):
-            yield warning(
-                f"{families[0]} has no glyph for '{lacking[:20]}'. Name a font that has, such as "
-                'font = "Noto Sans CJK SC" (Debian: fonts-noto-cjk).'
+            yield Diagnostic(
+                message=f"{families[0]} has no glyph for '{lacking[:20]}'. Name a font that has, "
+                'such as font = "Noto Sans CJK SC" (Debian: fonts-noto-cjk).'
             )
 
 

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
-from toolchains.base import Diagnostic, warning
+from toolchains.base import Diagnostic
 from toolchains.mesh.parts import EMPTY
 from toolchains.text import shorten
 
@@ -23,6 +24,11 @@ _NO_MODEL = {
     ),
 }
 _SAID_TWICE = re.compile("Exported object may not be|Mixing 2D and 3D")
+_LOSSES = re.compile(
+    r"unknown (module|function|variable ['\"](?!\$))|Can't (open|find|read)|couldn't be opened"
+    r"|Ignoring .D child|Unable to convert|out of bounds|removing object|valid 2-manifold"
+)
+"""OpenSCAD only warns of these, and exports what is left."""
 _HINTS = {
     "unknown module": "All that it would make is left out.",
     "unknown function '(cube|sphere|cylinder|translate|union|difference)'": (
@@ -58,21 +64,23 @@ class Log:
             if message := _MESSAGE.match(line):
                 echoing = message[1] == "ECHO"
                 if message[1].endswith(("ERROR", "WARNING")):
-                    self._keep(self.errors if "ERROR" in message[1] else self.warnings, message[2])
+                    fails = "ERROR" in message[1] or _LOSSES.search(message[2])
+                    self._keep("error" if fails else "warning", message[2])
             elif line.startswith(_SUMMARY):
                 echoing = False
                 self.no_model = _NO_MODEL.get(line, self.no_model)
             if echoing:
                 print(line)
 
-    def _keep(self, kept: list[Diagnostic], text: str) -> None:
+    def _keep(self, severity: Literal["error", "warning"], text: str) -> None:
+        kept = self.errors if severity == "error" else self.warnings
         if len(kept) == _MOST_MESSAGES or _SAID_TWICE.match(text):
             return
         text = text.replace(f"{Path.cwd()}/", "")
         line = self._line(text)
         said = shorten(_PLACE.sub("", text)).rstrip(".!")
         hint = next((hint for pattern, hint in _HINTS.items() if re.search(pattern, said)), "")
-        note = warning(f"{said}. {hint}".strip(), line)
+        note = Diagnostic(severity=severity, message=f"{said}. {hint}".strip(), line=line)
         if note not in kept:
             kept.append(note)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import trimesh
 
-from toolchains.base import Diagnostic, Result, warning
+from toolchains.base import Diagnostic, Result
 from toolchains.limits import Limits
 from toolchains.mesh.parts import Part, finish
 from toolchains.openscad import lettering
@@ -18,7 +18,7 @@ _MESH = "model.stl"
 
 
 def build(program: str, file_format: str, limits: Limits) -> Result:
-    """The verdict is OpenSCAD's own: when it exports a mesh, even its errors are warnings."""
+    """A model that lacks a part comes with errors. It is kept, since benchmarks grade it."""
     source = program.removeprefix("\ufeff")
     Path(PROGRAM).write_bytes(source.encode(errors="replace"))
     log = Log(source)
@@ -57,19 +57,19 @@ def _why_it_failed(log: Log, status: int) -> list[Diagnostic]:
             "it ran out of memory" if "bad_alloc" in log.last_line else signal.strsignal(-status)
         )
         return [Diagnostic(message=f"OpenSCAD crashed: {cause}.")]
-    if log.errors:
-        return [Diagnostic(message=each.message, line=each.line) for each in log.errors]
-    return [Diagnostic(message=log.no_model or f"OpenSCAD failed: {log.last_line[:300]}")]
+    return log.errors or [
+        Diagnostic(message=log.no_model or f"OpenSCAD failed: {log.last_line[:300]}")
+    ]
 
 
 def _inspect(mesh: trimesh.Trimesh) -> tuple[list[str], list[Diagnostic]]:
     """OpenSCAD exports a lone polyhedron without checking it."""
     uses = np.unique(mesh.edges_sorted, axis=0, return_counts=True)[1]
     if (uses % 2).any():
-        return [], [warning("The surface is not closed. Does a polyhedron lack a face?")]
+        return [], [Diagnostic(message="The surface is not closed. Does a polyhedron lack a face?")]
     if not mesh.is_winding_consistent or mesh.volume < 0:
         advice = "List each face's points clockwise, as seen from outside."
-        return [], [warning(f"A polyhedron has faces that are inside out. {advice}")]
+        return [], [Diagnostic(message=f"A polyhedron has faces that are inside out. {advice}")]
     return [f"It is {_pieces(mesh)}, with a volume of {mesh.volume:.6g}."], []
 
 

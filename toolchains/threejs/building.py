@@ -35,16 +35,17 @@ def build(three: Path, file_format: str, limits: Limits) -> Result:
     with report.open("rb") as file:
         header = json.loads(file.readline())
         made = [_read_part(file, **each) for each in header["parts"]]
-    diagnostics = tuple(
-        Diagnostic(**each | {"message": shorten(each["message"])}) for each in header["diagnostics"]
+    diagnostics, dropped = (
+        tuple(Diagnostic(**each | {"message": shorten(each["message"])}) for each in header[name])
+        for name in ("diagnostics", "dropped")
     )
-    if (result := Result(diagnostics=diagnostics)).errors:
-        return result
+    if Result(diagnostics=diagnostics).errors:
+        return Result(diagnostics=diagnostics + dropped)
     result = parts.finish(made, file_format, limits)
     return result.model_copy(
         update={
             "facts": (*result.facts, *map(shorten, header["facts"])),
-            "diagnostics": result.diagnostics + diagnostics,
+            "diagnostics": result.diagnostics + dropped + diagnostics,
         }
     )
 

@@ -54,6 +54,7 @@ def _in_worker(work: Callable[[], Values]) -> Result:
 
 
 def _artifact(result: Result, name: str, lead: str = "") -> bytes:
-    if result.errors or name not in result.artifacts:
+    """A model that a session fails for lacking a part still counts, as in the benchmarks."""
+    if name not in result.artifacts:
         raise NoModel(lead + (why_failed(result) or "The program made no model."))
     return result.artifacts[name]

@@ -22,12 +22,12 @@ class Outcome(TypedDict):
     """A message, and the program's line."""
     pieces: list[Piece]
     facts: list[str]
-    warnings: list[str]
+    dropped: list[str]
 
 
 def warm_up() -> Outcome:
     """The start-up scene, to rehearse on: what has run once is loaded for every fork."""
-    return Outcome(error=None, pieces=[scene.STARTUP_CUBE], facts=[], warnings=[])
+    return Outcome(error=None, pieces=[scene.STARTUP_CUBE], facts=[], dropped=[])
 
 
 def run() -> Outcome:
@@ -37,10 +37,8 @@ def run() -> Outcome:
         _run_program()
         survey = scene.Survey()
     except BaseException as error:
-        return Outcome(error=_diagnose(error), pieces=[], facts=[], warnings=[])
-    return Outcome(
-        error=None, pieces=survey.pieces, facts=survey.facts(), warnings=survey.warnings()
-    )
+        return Outcome(error=_diagnose(error), pieces=[], facts=[], dropped=[])
+    return Outcome(error=None, pieces=survey.pieces, facts=survey.facts(), dropped=survey.dropped())
 
 
 def _prepare_interpreter() -> None:

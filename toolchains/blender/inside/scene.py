@@ -36,9 +36,11 @@ class Survey:
             *(f"Left out as {reason}: {_some(each)}." for reason, each in names.items()),
         ]
 
-    def warnings(self) -> list[str]:
+    def dropped(self) -> list[str]:
+        """What the program built, and the model lacks."""
         accounted_for = {piece[0] for piece in self.pieces} | set(self._reasons)
         guides = _guides(self._objects)
+        placed_stems = {name.partition(".")[0] for name in accounted_for}
         faceless = [
             each.name
             for each in self._objects
@@ -49,10 +51,11 @@ class Survey:
             each.name
             for each in bpy.data.objects
             if each.type in _SHAPES and not each.users and each.name != STARTUP_CUBE[0]
+            if each.name not in placed_stems  # or it is the pattern of copies, as Leg of Leg.001
         ]
         problems = {
             "No faces, so not seen (a curve needs a bevel_depth or a fill)": faceless,
-            "Never linked to a collection, so not in the scene": unlinked,
+            "Never linked to a collection, so not in the scene (link or remove it)": unlinked,
         }
         return [f"{problem}: {_some(names)}." for problem, names in problems.items() if names]
 
@@ -103,9 +106,9 @@ def _rendered(collection: Any) -> Iterator[Any]:
 
 def _guides(objects: list[Any]) -> set[Any]:
     """Paths, profiles and the sources of copies, which need no surface of their own."""
-    users = [user for each in objects for user in (each.data, *each.modifiers, *each.constraints)]
-    fields = ("bevel_object", "taper_object", "object", "curve", "target")
-    used = {getattr(user, field, None) for user in users for field in fields}
+    holders = bpy.types.Scene, bpy.types.Collection
+    users = bpy.data.user_map(subset=objects)
+    used = {each for each in objects if not all(isinstance(user, holders) for user in users[each])}
     return used | {each for each in objects if each.is_instancer or _is_pattern(each)}
 
 

@@ -1,7 +1,7 @@
 // As much of a browser as a scene's set-up touches. Time stands still, so that a run repeats.
 
 import { setImmediate as pause } from "node:timers/promises";
-import { warn } from "./diagnostics.mjs";
+import { drop, warn } from "./diagnostics.mjs";
 import { inert, inertClass } from "./inert.mjs";
 
 const [WIDTH, HEIGHT] = [800, 600];
@@ -72,7 +72,7 @@ export function openPage() {
     addEventListener,
     requestAnimationFrame: onNextFrame,
     setTimeout: (callback, _, ...values) => waiting.timer.push(() => callback(...values)),
-    fetch: refuseToLoad,
+    fetch: (address) => refuseToLoad(address),
   };
   for (const [name, value] of Object.entries(page)) {
     Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
@@ -87,8 +87,11 @@ export function openPage() {
   });
 }
 
-export function refuseToLoad(address) {
-  warn(`Nothing can be loaded here, so ${String(address).slice(0, 100)} never arrives.`);
+// Pictures are not part of a model. A font, a mesh or a table is.
+const ONLY_LOOKS = /\.(png|jpe?g|webp|gif|avif|hdr|exr|ktx2?|dds|tga|mp3|ogg|wav)(\?|$)/i;
+
+export function refuseToLoad(address, tell = ONLY_LOOKS.test(address) ? warn : drop) {
+  tell(`Nothing can be loaded here, so ${String(address).slice(0, 100)} never arrives.`);
   return new Promise(() => {});
 }
 

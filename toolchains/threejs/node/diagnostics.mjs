@@ -4,6 +4,7 @@ import { format } from "node:util";
 
 export const PROGRAM = "program.js";
 export const diagnostics = [];
+export const dropped = [];
 
 const MOST_WARNINGS = 5;
 Error.stackTraceLimit = 30;
@@ -20,6 +21,11 @@ export function fail(error) {
   const message = error instanceof Error ? `${error.name}: ${error.message}` : format(error);
   const line = error instanceof Error ? (error.programLine ?? programLine(error)) : null;
   if (!hasFailed()) diagnostics.unshift({ severity: "error", message, line });
+}
+
+// The model lacks something, but the program goes on, and what it does make is kept.
+export function drop(message, line = programLine()) {
+  if (dropped.length < MOST_WARNINGS) dropped.push({ severity: "error", message, line });
 }
 
 export function warn(message, line = programLine()) {

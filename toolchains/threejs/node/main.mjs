@@ -3,7 +3,7 @@
 import { appendFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { openPage, settlePage } from "./browser.mjs";
-import { diagnostics, fail, hasFailed, listenToWarnings } from "./diagnostics.mjs";
+import { diagnostics, dropped, fail, hasFailed, listenToWarnings } from "./diagnostics.mjs";
 import { Library } from "./library.mjs";
 import { runProgram } from "./program.mjs";
 import { Stage } from "./stage.mjs";
@@ -33,7 +33,7 @@ function writeReport(status) {
     vertices: points.length / 3,
     faces: faces.length / 3,
   }));
-  writeFileSync(report, JSON.stringify({ diagnostics, facts: found.facts, parts }) + "\n");
+  writeFileSync(report, JSON.stringify({ diagnostics, dropped, facts: found.facts, parts }) + "\n");
   for (const { points, colours, faces } of found.parts) {
     for (const array of [points, colours, faces]) appendFileSync(report, array);
   }

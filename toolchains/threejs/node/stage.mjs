@@ -1,12 +1,13 @@
 // Follows which scenes a program makes and draws, and stands in for what needs a screen.
 
 import { element, onNextFrame, refuseToLoad } from "./browser.mjs";
-import { programLine } from "./diagnostics.mjs";
+import { programLine, warn } from "./diagnostics.mjs";
 import { inert, inertClass } from "./inert.mjs";
 
 export class Stage {
   rendered = false;
   lines = new WeakMap(); // where the program added each object
+  #unused = new Map(); // where it made each mesh whose geometry nothing has asked for
   #drawn = new Set();
   #filled = new Set();
   #exported = [];
@@ -22,8 +23,9 @@ export class Stage {
       }
       return add.apply(this, children);
     };
-    three.FileLoader.prototype.load = refuseToLoad;
-    three.ImageLoader.prototype.load = refuseToLoad;
+    three.FileLoader.prototype.load = (address) => refuseToLoad(address);
+    three.ImageLoader.prototype.load = (address) => refuseToLoad(address, warn);
+    const Mesh = new Proxy(three.Mesh, { construct: (...how) => this.#watch(Reflect.construct(...how)) });
     const Renderer = inertClass((settings) => ({
       domElement: settings?.canvas ?? element(),
       setAnimationLoop: onNextFrame,
@@ -33,7 +35,7 @@ export class Stage {
       },
     }));
     const OrbitControls = inertClass((object) => ({ object, target: new three.Vector3() }));
-    this.standIns = { WebGLRenderer: Renderer, PMREMGenerator: inert(), OrbitControls };
+    this.standIns = { Mesh, WebGLRenderer: Renderer, PMREMGenerator: inert(), OrbitControls };
   }
 
   readyMade() {
@@ -50,6 +52,24 @@ export class Stage {
       const isMaker = typeof value === "function" && !/^class\b/.test(value) && !value.length;
       this.#exported.push(isMaker ? value() : value);
     }
+  }
+
+  // The lines that made a mesh which was never put in a scene, and whose shape `root` lacks.
+  forgotten(root) {
+    const shown = new Set(root.getObjectsByProperty("isMesh", true).map((each) => each.geometry));
+    const wasPlaced = (each) => (each.parent ? wasPlaced(each.parent) : each.isScene || this.lines.has(each));
+    const lost = [...this.#unused].filter(([mesh]) => !wasPlaced(mesh) && !shown.has(mesh.geometry));
+    return new Set(lost.map(([, line]) => line));
+  }
+
+  // A mesh that is only copied, merged or cut with has its geometry read.
+  #watch(mesh) {
+    let { geometry } = mesh;
+    this.#unused.set(mesh, programLine());
+    return Object.defineProperty(mesh, "geometry", {
+      get: () => (this.#unused.delete(mesh), geometry),
+      set: (other) => (geometry = other),
+    });
   }
 
   // What the program meant to show: by preference, the first thing that it drew.

@@ -1,12 +1,15 @@
 // The scene as parts: triangles in world space, with a linear colour at each vertex.
 
-import { warn } from "./diagnostics.mjs";
+import { drop, warn } from "./diagnostics.mjs";
 
 export function survey(three, stage, mostTriangles) {
   const root = stage.subject();
   if (!root) {
     warn("No mesh was added to a scene: call scene.add(mesh).", null);
     return { parts: [], facts: [] };
+  }
+  for (const line of stage.forgotten(root)) {
+    drop("This mesh is never added to the scene, so the model lacks it.", line);
   }
   root.updateMatrixWorld(true);
   const { meshes, leftOut } = sort(three, root);
@@ -39,6 +42,7 @@ function sort(three, root) {
     else if (object.isMesh && (hidden || !materialsOf(object).some(shows))) {
       leftOut.push("invisible mesh");
     } else if (object.isMesh && isBackdrop(three, object, root)) leftOut.push("sky");
+    else if (object.isBatchedMesh) meshes.push(...unbatched(three, object));
     else if (object.isMesh) meshes.push(object);
     for (const child of object.children) {
       visit(child, hidden || (object.isLOD && child !== object.levels[0]?.object));
@@ -46,6 +50,20 @@ function sort(three, root) {
   };
   visit(root, false);
   return { meshes, leftOut };
+}
+
+// A batch keeps all of its shapes in one geometry, and places ranges of that.
+function* unbatched(three, batch) {
+  for (const [copy, { active, visible, geometryIndex }] of batch._instanceInfo.entries()) {
+    if (!(active && visible)) continue;
+    const { attributes, index } = batch.geometry;
+    const geometry = Object.assign(new three.BufferGeometry(), { attributes, index });
+    const { start, count } = batch.getGeometryRangeAt(geometryIndex);
+    geometry.setDrawRange(start, count);
+    const mesh = Object.assign(new three.Mesh(geometry, batch.material), { name: batch.name });
+    batch.getMatrixAt(copy, mesh.matrixWorld).premultiply(batch.matrixWorld);
+    yield mesh;
+  }
 }
 
 // Seen only from within, and around all else: from outside, it would hide the model.
@@ -141,5 +159,5 @@ const shows = (material) =>
   material?.visible && !material.isShadowMaterial && !(material.transparent && !material.opacity);
 const copies = (mesh) => (mesh.isInstancedMesh ? mesh.count : 1);
 const cornerCount = (geometry) => (geometry.index ?? geometry.attributes.position)?.count ?? 0;
-const triangleCount = (geometry) => Math.floor(cornerCount(geometry) / 3);
+const triangleCount = (geometry) => Math.floor(Math.min(cornerCount(geometry), geometry.drawRange.count) / 3);
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
