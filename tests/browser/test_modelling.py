@@ -74,6 +74,27 @@ def test_target_and_model_turn_together_and_show_their_distance(model, page, tow
     assert upright(page.get_by_label("Target, in 3D", exact=True))
 
 
+def test_a_finding_is_listed_and_its_box_turns_with_the_model(model, page, tower):
+    model.script(program(TOWER, "scad"), ACCEPT)
+    start(page, target=tower, kind="openscad")
+    expect_status(page, "accepted")
+    expect(page.locator(".remarks li")).to_contain_text(["boss or part that the target lacks"])
+    made = page.get_by_label("Render, in 3D", exact=True)
+
+    def box_is_right_of_the_middle():
+        drawn(made)
+        box, view = made.locator(".box").bounding_box(), made.bounding_box()
+        return box["x"] + box["width"] / 2 > view["x"] + view["width"] / 2
+
+    assert box_is_right_of_the_middle()
+    for _ in range(12):
+        made.press("ArrowLeft")
+    assert not box_is_right_of_the_middle()
+
+    page.get_by_label("Dismiss finding 1").click()
+    expect(made.locator(".box")).to_have_count(0)
+
+
 def test_a_toolchain_that_is_missing_shows_its_command(model, page, site, monkeypatch):
     tikz = toolchains.get("tikz")
     monkeypatch.setattr(tikz, "installed", lambda: False)

@@ -1,6 +1,7 @@
 """A mesh as a target, and what the agents are shown of a model."""
 
 import io
+import json
 
 import numpy as np
 import pytest
@@ -93,7 +94,8 @@ def test_the_agents_see_matching_views_and_where_the_model_strays(endpoint):
     assert first.score < second.score == 1
     assert [len(each.pictures) for each in endpoint.requests] == [1, 3, 3, 2]
     assert "40 × 20 × 10" in endpoint.requests[0].text
-    assert "strays farthest" in endpoint.requests[1].text
+    hole = "a hole or pocket that the target lacks, about 12 × 12 × 10 around (0, 0, 0)"
+    assert f"F1. the model has {hole}\n" in endpoint.requests[1].text
     assert endpoint.requests[3].pictures[0] != endpoint.requests[1].pictures[1]
 
     names = exports.names(state, state.result, run.crew.toolchain)
@@ -102,12 +104,13 @@ def test_the_agents_see_matching_views_and_where_the_model_strays(endpoint):
     assert trimesh.load_mesh(io.BytesIO(stl.content), "stl").volume == pytest.approx(8000)
 
 
-def test_the_built_in_navigator_names_a_small_hole_that_hardly_moves_the_score():
+def test_the_built_in_navigator_names_a_small_hole():
     code = File("a.py", DRILLED.replace("12", "4").encode())
     run = paircoder.pair(Task(code=code, target=File("slab.stl", saved("stl"))), model="builtin")
     (only,) = run.finish().rounds
-    assert only.evidence.score > 0.97
-    assert "strays farthest" in only.review.points[0]
+    assert only.evidence.score < 0.9
+    assert only.review.points == (only.evidence.findings[0].text,)
+    assert "4 × 4 × 10 around (0, 0, 0)" in only.review.points[0]
 
 
 def test_check_writes_the_formats_that_are_asked_for(tmp_path):
@@ -123,6 +126,59 @@ def test_check_writes_the_formats_that_are_asked_for(tmp_path):
     assert checked("step", "png").exit_code == 0
     names = {each.name for each in (tmp_path / "out").iterdir()}
     assert names == {"program.py", "render.png", "mesh.glb", "mesh.step"}
+
+
+SHEET = "cube([80, 50, 4]);"
+HOLES = [(8, 8), (8, 42), (40, 25), (72, 8), (72, 42)]
+DRILLS = (
+    f"for (at = {[[*each, -1] for each in HOLES]}) translate(at) cylinder(d = 6, h = 6, $fn = 24);"
+)
+
+
+@pytest.fixture(scope="module")
+def plate(tmp_path_factory):
+    source, path = f"difference() {{ {SHEET} {DRILLS} }}", tmp_path_factory.mktemp("a") / "a.stl"
+    made = toolchains.get("openscad").run(source, {}, Options(format="stl"))
+    path.write_bytes(made.artifacts["stl"])
+    return path
+
+
+def reported(source, target, folder):
+    (folder / "plate.scad").write_text(source)
+    given = ["check", str(folder / "plate.scad"), "--target", str(target), "--json"]
+    return json.loads(CliRunner().invoke(main, given).stdout)
+
+
+def test_a_plate_whose_holes_are_an_unknown_module_fails(plate, tmp_path):
+    report = reported(f"difference() {{ {SHEET} drills(); }}", plate, tmp_path)
+    assert (report["ok"], report["score"]) == (False, 0)
+    assert "error, line 1: Ignoring unknown module 'drills'" in report["diagnostics"]
+
+
+def test_a_plate_without_its_holes_has_a_finding_at_each(plate, tmp_path):
+    report = reported(SHEET, plate, tmp_path)
+    assert report["ok"] and report["score"] < 0.9
+    assert sorted(each["text"] for each in report["findings"]) == sorted(
+        f"a hole or pocket is missing, about 6 × 6 × 4 around ({x}, {y}, 2)" for x, y in HOLES
+    )
+    (middle,) = (each["box"] for each in report["findings"] if "(40, 25" in each["text"])
+    assert np.reshape(middle, (2, 2)).mean(axis=0) == pytest.approx([256, 256], abs=2)
+
+
+def test_a_plate_in_the_wrong_unit_is_told_by_how_much(plate, tmp_path):
+    report = reported(f"scale(25.4) difference() {{ {SHEET} {DRILLS} }}", plate, tmp_path)
+    assert report["score"] < 0.9
+    assert [each["text"] for each in report["findings"]] == [
+        "the model is 25.4 times the size of the target: it is 2032 × 1270 × 101.6, "
+        "and the target 80 × 50 × 4"
+    ]
+
+
+def test_a_glb_in_metres_is_matched_in_millimetres():
+    slab = trimesh.creation.box((0.04, 0.02, 0.01)).apply_transform(Y_UP)
+    target = File("slab.glb", slab.export(file_type="glb"))
+    evidence = check(Task(code=File("a.py", SLAB.encode()), target=target))
+    assert (evidence.score, evidence.findings) == (1, ())
 
 
 def test_a_mesh_is_no_program():

@@ -46,11 +46,11 @@ def magenta(mesh):
 def test_the_same_shape_in_other_triangles_is_a_perfect_match(confined):
     result, shape = inspected(bracket().subdivide(), glb=glb(bracket()))
     assert result.diagnostics == ()
-    assert (shape.score, shape.likeness.iou) == (1, 1)
+    assert (shape.closeness, shape.likeness.iou) == (1, 1)
     assert shape.likeness.fine_f_score > 0.99
     assert shape.likeness.normal_consistency > 0.97
     assert shape.likeness.chamfer < 1e-5
-    assert not any("farthest" in fact for fact in result.facts)
+    assert result.artifacts["differences"] == b"[]"
 
 
 def test_measures_agree_with_geometry():
@@ -60,12 +60,14 @@ def test_measures_agree_with_geometry():
     pins = [box(0.01, 0.01, 0.01, at=(0, 0, 4.995))]  # so that their boxes already agree
     _, shape = inspected(glb(low, *pins), glb=glb(box(10, 10, 10)))
     precision, recall = (520 - 81) / 520, (600 - 100 - 60) / 600
-    assert shape.score == pytest.approx(2 * precision * recall / (precision + recall), abs=0.015)
+    assert shape.closeness == pytest.approx(
+        2 * precision * recall / (precision + recall), abs=0.015
+    )
     assert shape.likeness.iou == pytest.approx(0.8, abs=0.001)
 
 
 def test_an_unrelated_shape_scores_low():
-    assert inspected(trimesh.creation.icosphere(), glb=glb(bracket()))[1].score < 0.3
+    assert inspected(trimesh.creation.icosphere(), glb=glb(bracket()))[1].closeness < 0.3
 
 
 def test_a_missing_hole_is_marked_in_the_middle_of_its_face():
@@ -77,13 +79,11 @@ def test_a_missing_hole_is_marked_in_the_middle_of_its_face():
     )
     assert len(marked) > 20
     assert np.hypot(*marked[:, :2].T).max() < 3
-    assert any(fact.startswith("The model strays farthest") for fact in result.facts)
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        (lambda mesh: mesh.apply_scale(25.4), "25.4 times the size"),
         (lambda mesh: mesh.apply_translation((0, 0, 7)), "moved by (0, 0, -7)"),
         (
             lambda mesh: mesh.apply_transform(
@@ -93,9 +93,9 @@ def test_a_missing_hole_is_marked_in_the_middle_of_its_face():
         ),
     ],
 )
-def test_size_place_and_a_quarter_turn_are_forgiven_and_said(change, words):
+def test_place_and_a_quarter_turn_are_forgiven_and_said(change, words):
     result, shape = inspected(change(bracket()), glb=glb(bracket()))
-    assert shape.score == 1
+    assert shape.closeness == 1
     assert [words in each.message for each in result.diagnostics] == [True]
 
 
@@ -163,9 +163,9 @@ def test_a_picture_is_matched_from_the_side_that_it_shows():
     turned.vertices = Rotation.from_euler("z", -120, degrees=True).apply(turned.vertices)
     picture = studio.portray(glb(turned), Options()).artifacts["png"]
     result, shape = inspected(bracket(), png=picture)
-    assert shape.score > 0.9
+    assert shape.closeness > 0.9
     assert np.abs(pixels(result.artifacts["png"]) - pixels(picture)).mean() < 25
-    assert inspected(trimesh.creation.icosphere(), png=picture)[1].score < 0.4
+    assert inspected(trimesh.creation.icosphere(), png=picture)[1].closeness < 0.4
 
 
 def test_the_matching_view_has_the_size_and_place_that_the_target_has():
@@ -181,7 +181,7 @@ def test_the_matching_view_has_the_size_and_place_that_the_target_has():
 def test_a_picture_with_a_busy_background_gives_no_score():
     noise = np.random.default_rng(0).integers(0, 255, (64, 64, 3), np.uint8)
     result, shape = inspected(bracket(), png=encoded(Image.fromarray(noise)))
-    assert shape.score is None
+    assert shape.closeness is None
     assert "background is not plain" in result.facts[-1]
 
 
@@ -189,7 +189,7 @@ def test_a_picture_with_a_busy_background_gives_no_score():
 def test_a_flat_tiny_or_huge_model_is_drawn_and_measured(size):
     sheet = trimesh.Trimesh(np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0]]) * size, [[0, 1, 2]])
     result, shape = inspected(sheet, glb=glb(sheet))
-    assert shape.score == 1
+    assert shape.closeness == 1
     assert (pixels(result.artifacts["png"]) < 250).mean() > 0.05
 
 
@@ -210,7 +210,8 @@ def test_a_dense_mesh_is_coarsened_to_show_its_distance_and_still_matches_itself
     dense = glb(trimesh.creation.torus(1, 0.3, major_sections=800, minor_sections=320))
     result, shape = inspected(dense, glb=dense)
     assert len(result.artifacts["excess"]) < len(dense) / 3
-    assert (shape.score, shape.strays, shape.likeness.iou) == (1, (), None)
+    assert (shape.closeness, shape.likeness.iou) == (1, None)
+    assert result.artifacts["differences"] == b"[]"
 
 
 def test_what_a_program_passes_off_as_a_mesh_is_an_error():

@@ -25,7 +25,7 @@ def build(program, **limits):
         ('import("a.stl");', "line 2: Can't open import file 'a.stl'"),
         ("square(3);", "line 2: Ignoring 2D child object"),
         ("translate([1, 2, 3, 4]) cube(1);", "line 2: Unable to convert translate"),
-        ("module m() children(1); m() cube(1);", "line 2: Children index (1) out of bounds"),
+        ("module m() children(1); m() cube(1);", "Children index (1) out of bounds"),
         ("translate([1, 1, 0]) cube(1);", "Parts touch only along an edge"),
         (OPEN, "A polyhedron lacks a face"),
         ("rotate_extrude() circle(2);", "must have the same X coordinate sign"),
@@ -100,7 +100,10 @@ def test_text_is_drawn(every_level):
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        ('text("Hi", font = str("No", "pe:style=Bold"))', "warning: The font 'Nope' is not installed"),
+        (
+            'text("Hi", font = str("No", "pe:style=Bold"))',
+            "warning: The font 'Nope' is not installed",
+        ),
         ('text("Hi 你好")', "error: Liberation Sans has no glyph for '你好'"),
     ],
 )
@@ -120,7 +123,7 @@ def test_the_words_of_a_development_build_get_their_hints():
             'WARNING: Ignoring unknown variable "w" in file program.scad, line 2',
         ]
     )
-    hints = [(each.line, each.message.rpartition(". ")[2]) for each in log.errors]
+    hints = [(each.line, each.message.rpartition(". ")[2]) for each in log.losses]
     assert hints == [
         (1, "That library is not installed: write what you need of it."),
         (2, "Its value is undef."),

@@ -7,7 +7,7 @@ import pyvista
 import trimesh
 
 from toolchains.mesh.measuring import NEAR, VERY_NEAR, Surface
-from toolchains.mesh.parts import Part, Points
+from toolchains.mesh.parts import Part
 from toolchains.mesh.solids import coarsened
 from toolchains.mesh.views import as_polydata
 
@@ -25,8 +25,6 @@ class Distances:
     """Grey where the surfaces meet, then amber, then magenta."""
     whole: trimesh.Trimesh
     """What they were cut from."""
-    farthest: Points
-    greatest: float
 
 
 def from_surface(surface: Surface, other: Surface, side: float) -> Distances:
@@ -38,7 +36,7 @@ def from_surface(surface: Surface, other: Surface, side: float) -> Distances:
     # A flat face can be two triangles, which have nowhere to show a hole that is missing.
     pieces = [_piece(surface.mesh, ~apart), _subdivided(_piece(surface.mesh, apart), side)]
     parts = [_coloured(piece, other, side) for piece in pieces if piece.n_cells]
-    return Distances(parts, surface.mesh, surface.points[gaps.argmax()], float(gaps.max()))
+    return Distances(parts, surface.mesh)
 
 
 def _piece(mesh: trimesh.Trimesh, wanted: np.ndarray) -> pyvista.PolyData:

@@ -11,21 +11,19 @@ from PIL import Image, ImageOps
 from toolchains.base import Diagnostic, Result, Size, warning
 from toolchains.limits import Limits
 from toolchains.mesh import distances, measuring, outline, views
-from toolchains.mesh.measuring import NEAR, VERY_NEAR, Placement, Surface
-from toolchains.mesh.parts import Part, as_glb, describe, in_words
+from toolchains.mesh.differences import Overlay
+from toolchains.mesh.measuring import NEAR, VERY_NEAR, Surface
+from toolchains.mesh.parts import Part, as_glb, describe
 from toolchains.mesh.reading import read_parts
-from toolchains.mesh.shape import Likeness, Shape, Topology
+from toolchains.mesh.shape import DIFFERENCES, Likeness, Shape, Topology
 from toolchains.mesh.solids import topology, welded
 from toolchains.mesh.views import ABOVE, BELOW, SHEET, Frame, as_png
-
-_WORTH_TELLING = 0.02
 
 
 @dataclass
 class _Report:
     artifacts: dict[str, bytes] = field(default_factory=dict)
     facts: list[str] = field(default_factory=list)
-    strays: list[str] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
 
 
@@ -50,7 +48,7 @@ def present(name: str, limits: Limits) -> Result:
     return Result(artifacts=report.artifacts, facts=(*describe(parts), *volume))
 
 
-def inspect(limits: Limits) -> Result:
+def inspect(limits: Limits, in_metres: bool) -> Result:
     parts = read_parts("model.glb", limits)
     mesh, frame = welded(parts), Frame.around(parts)
     target = read_parts("target.glb") if Path("target.glb").exists() else None
@@ -58,15 +56,15 @@ def inspect(limits: Limits) -> Result:
         frame = Frame.around(target)
     report, edges = _show(parts, frame, mesh), topology(mesh)
     report.facts += _flaws(edges)
+    overlay = Overlay.of(mesh, welded(target), frame, in_metres=in_metres) if target else None
     shape = Shape(
         topology=edges,
-        likeness=_beside_mesh(mesh, welded(target), report) if target else None,
+        likeness=_beside_mesh(overlay, report) if overlay else None,
         outline=_beside_picture(parts, mesh, report) if Path("target.png").exists() else None,
-        strays=tuple(report.strays),
     )
     return Result(
         artifacts=report.artifacts | {"shape": shape.model_dump_json().encode()},
-        facts=(*report.facts, *report.strays),
+        facts=tuple(report.facts),
         diagnostics=tuple(report.diagnostics),
     )
 
@@ -87,11 +85,10 @@ def _flaws(edges: Topology) -> Iterator[str]:
         yield f"At {edges.non_manifold:,} edges, more than two faces meet."
 
 
-def _beside_mesh(mesh: trimesh.Trimesh, wanted: trimesh.Trimesh, report: _Report) -> Likeness:
-    target = Surface(wanted)
-    placement = measuring.place(Surface(mesh), target)
-    model = Surface(trimesh.Trimesh(placement(mesh.vertices), mesh.faces, process=False))
-    report.diagnostics += map(warning, _misplacements(placement, target.side))
+def _beside_mesh(overlay: Overlay, report: _Report) -> Likeness:
+    model, target = overlay.model, overlay.target
+    report.diagnostics += map(warning, overlay.forgiven())
+    report.artifacts["differences"] = DIFFERENCES.dump_json(overlay.differences())
     likeness = measuring.likeness(model, target)
     report.facts.append(
         f"Of the model's and the target's surfaces, {likeness.f_score:.1%} lie within "
@@ -106,33 +103,15 @@ def _beside_mesh(mesh: trimesh.Trimesh, wanted: trimesh.Trimesh, report: _Report
 def _show_distances(model: Surface, target: Surface, report: _Report) -> None:
     bounds = np.vstack([model.mesh.bounds, target.mesh.bounds])
     frame, tiles, titles = Frame(bounds.min(axis=0), bounds.max(axis=0)), [], []
-    for name, who, one, other, words in (
-        ("excess", "Model", model, target, "The model strays farthest from the target"),
-        ("lack", "Target", target, model, "The target is farthest from the model"),
+    for name, who, one, other in (
+        ("excess", "Model", model, target),
+        ("lack", "Target", target, model),
     ):
         found = distances.from_surface(one, other, target.side)
         report.artifacts[name] = as_glb(found.parts)
         tiles += views.draw(found.parts, frame, (ABOVE, BELOW), found.whole)
         titles += [f"{who}, {view.title.lower()}" for view in (ABOVE, BELOW)]
-        if found.greatest > _WORTH_TELLING * target.side:
-            spot = in_words(found.farthest, side=10 * target.side)
-            report.strays.append(f"{words} near ({spot}), by {found.greatest:.3g}.")
     report.artifacts["distances"] = as_png(views.sheet(tiles, titles))
-
-
-def _misplacements(placement: Placement, side: float) -> Iterator[str]:
-    """The score forgives these, so they are said."""
-    if placement.resizes:
-        yield f"The model is {1 / placement.scale:.4g} times the size of the target."
-    if angle := round(np.degrees(placement.turn.magnitude())):
-        axis = placement.turn.as_rotvec()
-        about = in_words(axis / np.abs(axis).max())
-        yield f"The model matches the target best when turned {angle}° about ({about})."
-    elif (
-        not placement.resizes and np.ptp([placement.origin, placement.centre], 0).max() > side / 50
-    ):
-        move = in_words(placement.centre - placement.origin, side=side)
-        yield f"The model lies over the target once it is moved by ({move})."
 
 
 def _beside_picture(parts: Sequence[Part], mesh: trimesh.Trimesh, report: _Report) -> float | None:

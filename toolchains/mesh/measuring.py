@@ -1,25 +1,24 @@
 """Inside a worker: how like a target a model is, once it is laid over that."""
 
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 import trimesh
+from numpy.typing import NDArray
 from scipy.spatial import KDTree
-from scipy.spatial.transform import Rotation
 
+from toolchains.mesh.facets import sags
 from toolchains.mesh.parts import Points
 from toolchains.mesh.shape import Likeness
 from toolchains.mesh.solids import solid
 
-NEAR, VERY_NEAR = 0.05, 0.01
+NEAR, VERY_NEAR, FINEST = 0.05, 0.01, 0.0005
+"""Of the target's longest side."""
 _MEASURED_POINTS = 8192
 # Distances are taken to far more points than that, or the gaps between them would count.
 _SURFACE_POINTS = 120_000
-_PLACING_POINTS = 1024
-_WORTH_MOVING = 0.7
-_SAME_SIZE = 0.02
-_QUARTER_TURNS = sorted(Rotation.create_group("O"), key=lambda turn: round(turn.magnitude(), 3))
+BY_FACE = 6
+"""One probe in this many is of a triangle chosen without regard to its size."""
 
 
 class Surface:
@@ -28,7 +27,7 @@ class Surface:
         self.points, self.faces = trimesh.sample.sample_surface(mesh, _SURFACE_POINTS, seed=42)[:2]
         self.normals = mesh.face_normals[self.faces]
 
-    @property
+    @cached_property
     def side(self) -> float:
         return float(self.mesh.extents.max())
 
@@ -41,40 +40,47 @@ class Surface:
         distances, found = self._tree.query(points, eps=0.02, distance_upper_bound=within)
         return np.asarray(distances), self.normals.take(found, axis=0, mode="clip")
 
+    def across(self, points: Points, within: float = np.inf) -> tuple[Points, NDArray[np.int64]]:
+        """About how far outside each point lies, however sparse ours are, and the nearest face."""
+        distances, found = self._tree.query(points, eps=0.1, distance_upper_bound=within)
+        found = np.minimum(found, _SURFACE_POINTS - 1)
+        heights = ((points - self.points[found]) * self.normals[found]).sum(axis=1)
+        gaps = np.maximum(np.abs(heights), distances - 2 * self._spacing)
+        return np.copysign(gaps, heights), self.faces[found]
 
-@dataclass(frozen=True)
-class Placement:
-    """Turns and scales a model about the middle of its box, and moves that to `centre`."""
+    def probes(self, count: int) -> tuple[Points, NDArray[np.int64]]:
+        """Points and their faces. A small feature has little area, but many triangles."""
+        return self._probes[0][:count], self._probes[1][:count]
 
-    origin: Points
-    centre: Points
-    scale: float = 1
-    turn: Rotation = field(default_factory=Rotation.identity)
+    @cached_property
+    def sags(self) -> Points:
+        return sags(self.mesh)
 
-    def __call__(self, points: Points) -> Points:
-        return np.asarray(self.turn.apply(points - self.origin) * self.scale + self.centre)
+    def sag_near(self, points: Points) -> Points:
+        """How far the curves that these points are near may lie from their triangles."""
+        ours, faces = self._probes
+        curved = self.sags[faces] > FINEST * self.side / 20
+        if not (curved.any() and len(points)):
+            return np.zeros(len(points))
+        slack = 2 * self._spacing
+        reach = self.sags.max() + slack
+        distances, found = KDTree(ours[curved]).query(points, 6, distance_upper_bound=reach)
+        near = self.sags[faces[curved]].take(found, mode="clip")
+        return np.asarray(np.where(distances < near + slack, near, 0).max(axis=1))
 
-    @property
-    def resizes(self) -> bool:
-        return abs(self.scale - 1) > _SAME_SIZE
+    @cached_property
+    def _spacing(self) -> float:
+        return float(np.sqrt(self.mesh.area / _SURFACE_POINTS))
 
-
-def place(model: Surface, target: Surface) -> Placement:
-    """The least change that lays the model over the target: none, a move, a scale, or a turn."""
-    origin, centre = model.mesh.bounds.mean(axis=0), target.mesh.bounds.mean(axis=0)
-    ours, theirs = model.points[:_PLACING_POINTS], target.points[:_PLACING_POINTS]
-    their_tree = KDTree(theirs)
-
-    def gap(placement: Placement) -> float:
-        moved = placement(ours)
-        return float(np.mean(their_tree.query(moved)[0]) + np.mean(KDTree(moved).query(theirs)[0]))
-
-    scale = target.side / model.side
-    turned = [Placement(origin, centre, scale, turn) for turn in _QUARTER_TURNS]
-    choices = [Placement(origin, origin), Placement(origin, centre), *turned]
-    gaps = [gap(each) for each in choices]
-    good_enough = min(gaps) / _WORTH_MOVING
-    return next(each for each, left in zip(choices, gaps, strict=True) if left <= good_enough)
+    @cached_property
+    def _probes(self) -> tuple[Points, NDArray[np.int64]]:
+        points, faces = self.points.copy(), self.faces.copy()
+        # Slivers, which booleans leave, have no surface to speak of.
+        weights = np.minimum(self.mesh.area_faces, (2 * FINEST * self.side) ** 2)
+        points[::BY_FACE], faces[::BY_FACE] = trimesh.sample.sample_surface(
+            self.mesh, _SURFACE_POINTS // BY_FACE, face_weight=weights, seed=42
+        )[:2]
+        return points, faces
 
 
 def likeness(model: Surface, target: Surface) -> Likeness:

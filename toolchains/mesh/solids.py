@@ -43,12 +43,7 @@ def solid(mesh: trimesh.Trimesh) -> Manifold:
     """What its closed shells enclose. Where they overlap, that counts once."""
     if len(mesh.faces) > _MOST_TRIANGLES:
         return Manifold()
-    edge, faces, forwards = _edges(mesh)
-    flawed = ((faces != 2) | (forwards != 1))[edge]
-    closed = np.asarray(mesh.faces)
-    if flawed.any():
-        shell = trimesh.graph.connected_component_labels(mesh.edges, len(mesh.vertices))
-        closed = closed[~np.isin(shell[closed[:, 0]], shell[mesh.edges[flawed, 0]])]
+    closed = np.asarray(mesh.faces)[_sound(mesh)]
 
     def shells(faces: np.ndarray) -> list[Manifold]:
         try:
@@ -68,12 +63,42 @@ def solid(mesh: trimesh.Trimesh) -> Manifold:
     return bodies - cavities
 
 
+def outside(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
+    """Without the faces that are buried where closed parts overlap or touch, and facing out."""
+    is_sound, shells = _sound(mesh), mesh.body_count
+    if shells == 1 or (whole := solid(mesh)).is_empty():
+        inside_out = is_sound.all() and mesh.volume < 0
+        return (
+            trimesh.Trimesh(mesh.vertices, mesh.faces[:, ::-1], process=False)
+            if inside_out
+            else mesh
+        )
+    united = whole.to_mesh64()
+    vertices, faces = trimesh.util.append_faces(
+        [united.vert_properties, mesh.vertices],
+        [united.tri_verts.astype(np.int64), mesh.faces[~is_sound]],
+    )
+    skin = trimesh.Trimesh(vertices, faces, process=False)
+    skin.remove_unreferenced_vertices()
+    return skin
+
+
 def section(mesh: trimesh.Trimesh, y: float) -> trimesh.Trimesh:
     """The faces that a cut across y lays bare."""
     outlines = solid(mesh).rotate((90, 0, 0)).slice(y).to_polygons()
     x, minus_z = np.vstack([np.empty((0, 2)), *outlines]).T
     corners = np.column_stack([x, np.full_like(x, y), -minus_z])
     return trimesh.Trimesh(corners, triangulate(outlines), process=False)
+
+
+def _sound(mesh: trimesh.Trimesh) -> NDArray[np.bool_]:
+    """For each face, whether its shell is closed."""
+    edge, faces, forwards = _edges(mesh)
+    flawed = ((faces != 2) | (forwards != 1))[edge]
+    if not flawed.any():
+        return np.ones(len(mesh.faces), bool)
+    shell = trimesh.graph.connected_component_labels(mesh.edges, len(mesh.vertices))
+    return ~np.isin(shell[mesh.faces[:, 0]], shell[mesh.edges[flawed, 0]])
 
 
 def _merged(mesh: trimesh.Trimesh, keys: NDArray[np.int64]) -> trimesh.Trimesh:

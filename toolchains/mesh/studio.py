@@ -45,14 +45,15 @@ def present(content: bytes, suffix: str, options: Options) -> Result:
     return _do("present", {name: content}, options, name, options.limits)
 
 
-def inspect(glb: bytes, target: Files, options: Options) -> Result:
+def inspect(glb: bytes, target: Files, options: Options, *, in_metres: bool = False) -> Result:
     """As `present`, and with its `shape` as JSON. `target` may hold a `glb` or a `png`.
 
-    Against a `glb` there are also `distances`, a picture, and `excess` and `lack`: the model and
-    the target, each coloured by its distance from the other.
+    Against a `glb` there are also `differences`, as JSON, `distances`, a picture, and `excess`
+    and `lack`: the model and the target, each coloured by its distance from the other. A target
+    `in_metres` is also matched by a model in millimetres.
     """
     files = {"model.glb": glb} | {f"target.{kind}": content for kind, content in target.items()}
-    return _do("inspect", files, options, options.limits)
+    return _do("inspect", files, options, options.limits, in_metres)
 
 
 def warm_up() -> None:

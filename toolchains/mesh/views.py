@@ -80,6 +80,13 @@ class Frame:
         across = np.abs(view.axes[:2]) @ (self.high - self.low)
         return float(self.side * _MARGIN if view.rulers else across.max() * 1.15) / 2
 
+    def in_portrait(self, points: Points) -> tuple[int, int, int, int]:
+        """The box around them, in the pixels of the first view."""
+        across, up = ABOVE.axes[:2] @ (points - self.centre).T / self.reach(ABOVE)
+        edges = np.array([across.min(), -up.max(), across.max(), -up.min()])
+        left, top, right, bottom = map(int, (TILE / 2 * (1 + edges)).clip(2, TILE - 2))
+        return left - 2, top - 2, right + 2, bottom + 2
+
     def suits(self, other: "Frame") -> bool:
         """Whether what is in `other` would be seen whole here, and large enough."""
         slack = (_MARGIN - 1) * self.side / 4

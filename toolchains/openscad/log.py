@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
 
-from toolchains.base import Diagnostic
+from toolchains.base import Diagnostic, warning
 from toolchains.mesh.parts import EMPTY
 from toolchains.text import shorten
 
@@ -52,6 +51,7 @@ _MOST_MESSAGES = 8
 class Log:
     source: str
     errors: list[Diagnostic] = field(default_factory=list)
+    losses: list[Diagnostic] = field(default_factory=list)
     warnings: list[Diagnostic] = field(default_factory=list)
     no_model: str | None = None
     last_line: str = ""
@@ -64,23 +64,23 @@ class Log:
             if message := _MESSAGE.match(line):
                 echoing = message[1] == "ECHO"
                 if message[1].endswith(("ERROR", "WARNING")):
-                    fails = "ERROR" in message[1] or _LOSSES.search(message[2])
-                    self._keep("error" if fails else "warning", message[2])
+                    lesser = self.losses if _LOSSES.search(message[2]) else self.warnings
+                    self._keep(self.errors if "ERROR" in message[1] else lesser, message[2])
             elif line.startswith(_SUMMARY):
                 echoing = False
                 self.no_model = _NO_MODEL.get(line, self.no_model)
             if echoing:
                 print(line)
 
-    def _keep(self, severity: Literal["error", "warning"], text: str) -> None:
-        kept = self.errors if severity == "error" else self.warnings
+    def _keep(self, kept: list[Diagnostic], text: str) -> None:
         if len(kept) == _MOST_MESSAGES or _SAID_TWICE.match(text):
             return
         text = text.replace(f"{Path.cwd()}/", "")
         line = self._line(text)
         said = shorten(_PLACE.sub("", text)).rstrip(".!")
         hint = next((hint for pattern, hint in _HINTS.items() if re.search(pattern, said)), "")
-        note = Diagnostic(severity=severity, message=f"{said}. {hint}".strip(), line=line)
+        said = f"{said}. {hint}".strip()
+        note = warning(said, line) if kept is self.warnings else Diagnostic(message=said, line=line)
         if note not in kept:
             kept.append(note)
 

@@ -30,7 +30,7 @@ def build(program: str, file_format: str, limits: Limits) -> Result:
         return Result(diagnostics=(*_why_it_failed(log, status), *log.warnings))
     mesh = trimesh.load_mesh(_MESH)
     made = finish([Part("model", mesh.vertices, mesh.faces)], file_format, limits)
-    notes = [*log.errors, *log.warnings, *lettering.check(source)]
+    notes = [*log.errors, *log.losses, *log.warnings, *lettering.check(source)]
     if made.errors:
         return Result(diagnostics=(*made.errors, *notes))
     facts, faults = _inspect(mesh)
@@ -57,7 +57,7 @@ def _why_it_failed(log: Log, status: int) -> list[Diagnostic]:
             "it ran out of memory" if "bad_alloc" in log.last_line else signal.strsignal(-status)
         )
         return [Diagnostic(message=f"OpenSCAD crashed: {cause}.")]
-    return log.errors or [
+    return log.errors + log.losses or [
         Diagnostic(message=log.no_model or f"OpenSCAD failed: {log.last_line[:300]}")
     ]
 

@@ -14,7 +14,7 @@ from matplotlib.transforms import Bbox
 from toolchains.press.measuring import charts, legends, panels
 
 _MOST_TEXTS_COMPARED = 2000
-_NARROW_EMS, _LOW_EMS, _EASY_EMS = 11, 6, 8
+_NARROW_EMS, _LOW_EMS, _EASY_EMS = 11, 6, 9
 _LARGE_LEGEND = 0.15
 """Of its panel's area."""
 _TALL_LEGEND, _EASY_LEGEND = 0.7, 0.55

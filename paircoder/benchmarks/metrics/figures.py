@@ -38,9 +38,7 @@ def bench_for(task: Task, grading: Grading) -> Bench:
 def shortfall(evidence: Evidence) -> str:
     if evidence.errors:
         return evidence.errors[0].message
-    strays = evidence.shape.strays if evidence.shape else ()
-    findings = (f"{each.text[:1].upper()}{each.text[1:]}." for each in evidence.findings)
-    return " ".join([*findings, *strays])
+    return " ".join(f"{each.text[:1].upper()}{each.text[1:]}." for each in evidence.findings)
 
 
 def as_target(picture: bytes) -> File:

@@ -13,6 +13,8 @@ const camera = { ...HOME };
 const models = new Map();
 let painter;
 
+const dot = (one, other) => one.reduce((sum, value, index) => sum + value * other[index], 0);
+
 function loadModel(url) {
   const model = models.get(url) ?? fetch(url).then((reply) => reply.arrayBuffer()).then(readGlb);
   models.delete(url);
@@ -88,14 +90,30 @@ class OrbitView extends HTMLElement {
     pen.drawImage(painter.paint(model, axes, camera.zoom, width, height), 0, 0);
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 30 * devicePixelRatio, height - 30 * devicePixelRatio);
     drawCompass(pen, axes);
-    if (!this.#canvas.isConnected) this.replaceChildren(this.#canvas);
+    this.querySelector(":scope > img")?.replaceWith(this.#canvas);
+    this.#placeBoxes(model, axes);
+  }
+
+  /** A finding's box follows its place as the model turns. */
+  #placeBoxes({ centre, radius }, axes) {
+    const half = [this.clientWidth / 2, this.clientHeight / 2];
+    const scale = (camera.zoom * Math.min(...half)) / radius;
+    for (const box of this.querySelectorAll("[data-bounds]")) {
+      const [x0, y0, z0, x1, y1, z1] = JSON.parse(box.dataset.bounds);
+      const middle = [x0 + x1, z0 + z1, -y0 - y1].map((sum, axis) => sum / 2 - centre[axis]);
+      const sides = [x1 - x0, z1 - z0, y1 - y0];
+      const [across, up] = axes.map((axis) => scale * dot(axis, middle));
+      const [wide, high] = axes.map((axis) => (scale * dot(axis.map(Math.abs), sides)) / 2);
+      const edges = [half[1] - up - high, half[0] - across - wide, half[1] + up - high, half[0] + across - wide];
+      box.style.inset = edges.map((edge) => `${edge}px`).join(" ");
+    }
   }
 }
 
 function drawCompass(pen, axes) {
   Object.assign(pen, { font: "600 11px sans-serif", textAlign: "center", textBaseline: "middle", lineWidth: 1.5 });
   for (const [name, [colour, direction]] of Object.entries(COMPASS)) {
-    const [across, up] = axes.map((axis) => axis.reduce((sum, value, index) => sum + value * direction[index], 0));
+    const [across, up] = axes.map((axis) => dot(axis, direction));
     pen.strokeStyle = pen.fillStyle = colour;
     pen.stroke(new Path2D(`M0 0L${16 * across} ${-16 * up}`));
     pen.fillText(name, 23 * across, -23 * up);
