@@ -30,10 +30,12 @@ class ModelSeat:
 
     async def answer(self, turn: AnyTurn, desk: Desk) -> None:
         provider = await asyncio.to_thread(provider_for, self._spec, self._keys)
-        if desk.state.settings.budget.dollars and not provider.priced:
+        priced = provider.priced and desk.state.usage.dollars is not None
+        if desk.state.settings.budget.dollars and not priced:
+            what = "an earlier call" if provider.priced else self._spec.model
             raise ProviderError(
-                f"The price of {self._spec.model} is unknown, so a budget in dollars cannot be "
-                "kept. Set one in tokens instead."
+                f"The price of {what} is unknown, so a budget in dollars cannot be kept. "
+                "Set one in tokens instead."
             )
         if turn.duty == "write" and turn.seat in desk.state.blind and _only_a_picture(desk.state):
             raise ProviderError(

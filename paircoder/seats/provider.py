@@ -130,7 +130,7 @@ class Provider:
             prompt_tokens=prompt.characters // CHARACTERS_A_TOKEN + pictures,
             completion_tokens=written // CHARACTERS_A_TOKEN + hidden,
         )
-        return self._usage(counted) + Usage(unfinished=1)
+        return self._unfinished(counted)
 
     async def _ask(
         self, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste
@@ -207,11 +207,16 @@ class Provider:
             dollars=self._dollars(counted),
         )
 
+    def _unfinished(self, counted: Any) -> Usage:
+        """OpenRouter's price comes only with a whole reply. The total stays known without it."""
+        usage = self._usage(counted)
+        dollars = (usage.dollars or 0) if self.priced else None
+        return usage.model_copy(update={"unfinished": 1, "dollars": dollars})
+
     def _wasted(self, prompt: Prompt, reply: _Arriving) -> Usage:
         now = time.monotonic()
         estimate = self.estimate(prompt, reply.length, (reply.first_heard or now) - reply.started)
-        stated = self._usage(reply.counted) + Usage(unfinished=1)
-        usage = max(estimate, stated, key=lambda each: each.tokens)
+        usage = max(estimate, self._unfinished(reply.counted), key=lambda each: each.tokens)
         return usage + Usage(seconds=now - reply.started)
 
     def _require_provider_key(self) -> None:

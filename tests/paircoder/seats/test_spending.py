@@ -4,7 +4,7 @@ import pytest
 
 from paircoder import Approach, Budget, Settings, Usage, acts, background, discover, events, pair
 from paircoder.engine import play
-from tests.endpoint import MODEL, Reply, program
+from tests.endpoint import ACCEPT, MODEL, Reply, program
 from tests.paircoder.discovery.samples import SQUARES, WRONG
 from tests.paircoder.samples import DRAW, GREET, HELLO, events_of, run_at
 
@@ -58,6 +58,14 @@ def test_a_model_that_thinks_unseen_is_charged_for_its_silence(endpoint, monkeyp
     delay = events_of(run, events.Delayed)[0]
     assert delay.reason == "o3 was silent for too long."
     assert delay.usage.output_tokens >= 100
+
+
+def test_a_budget_in_dollars_is_not_dropped_in_silence_after_a_call_with_no_price(endpoint):
+    endpoint.script(program(HELLO), ACCEPT)
+    settings = Settings(budget=Budget(dollars=1))
+    run = pair(GREET, model="openrouter/any/model", api_base=endpoint.url, settings=settings)
+    assert run.finish().ending.reason.startswith("The price of an earlier call is unknown")
+    assert len(endpoint.requests) == 1
 
 
 def test_a_refused_request_costs_nothing(endpoint):
