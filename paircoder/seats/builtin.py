@@ -36,7 +36,12 @@ def _review_latest(state: State) -> Review:
     plain = review(evidence, state.brief)
     if plain.verdict == "accept":
         return plain
-    if evidence.ok and state.wishes_since and not state.rounds[-1].traced:
+    if (
+        evidence.ok
+        and not evidence.unchecked
+        and state.wishes_since
+        and not state.rounds[-1].traced
+    ):
         remark = "It differs from the target, which a built-in seat takes to be what you meant."
         return Review(verdict="accept", remark=remark)
     return coach.hint(evidence, len(state.hints)) if state.settings.coach else plain
@@ -45,8 +50,10 @@ def _review_latest(state: State) -> Review:
 def review(evidence: Evidence, brief: Brief) -> Review:
     if not evidence.ok:
         return Review(verdict="revise", points=tuple(map(str, evidence.errors)))
+    if evidence.unchecked and brief.target:
+        points = ("The render could not be compared with the target.",)
+        return Review(verdict="revise", points=points)
     points = tuple(finding.text for finding in evidence.open_remarks.values())
-    points += evidence.shape.strays if evidence.shape else ()
     if not points and evidence.score is not None and evidence.score < _GOOD_ENOUGH:
         points = (f"The render differs from the target all over: it scores {evidence.score:.2f}.",)
     if points:
