@@ -6,7 +6,7 @@ from collections.abc import Callable
 from PIL import Image
 
 from paircoder.events import Prompt
-from paircoder.seats.failures import PictureRefused
+from paircoder.seats.failures import PictureRefused, PictureTrouble
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.provider import provider_for
 from paircoder.seats.spec import SeatSpec
@@ -40,7 +40,9 @@ async def try_seat(
     sees = not provider.lacks_vision
     try:
         seconds = await seconds_to_answer(with_picture=sees)
-    except PictureRefused:
+    except (PictureRefused, PictureTrouble):
+        if sees and provider.has_vision:
+            raise
         seconds, sees = await seconds_to_answer(with_picture=False), False
     sight = "takes pictures" if sees else "takes no pictures, so it gets the evidence as text"
     return f"{spec.model} answered in {seconds:.1f} s and {sight}."

@@ -50,6 +50,10 @@ class BrokeOff(Transient):
     """The provider had begun on the reply, so the try is billed."""
 
 
+class PictureTrouble(Transient):
+    """Some servers say no more than that, even of a model that takes no pictures."""
+
+
 class PictureRefused(ProviderError):
     """The model takes no pictures at all."""
 
@@ -63,7 +67,7 @@ def explain(error: Exception, seat: SeatSpec, key: str | None, pictures: bool) -
         return ProviderError(f"The prompt is too long for {seat.model}. {said}")
     if pictures and status in (400, 404, 415, 422, 500) and _about_pictures(detail, seat):
         takes_none = _TAKES_NONE.search(detail) and not _OF_ONE_PICTURE.search(detail)
-        failure = PictureRefused if takes_none else Transient
+        failure = PictureRefused if takes_none else PictureTrouble
         return failure(f"{seat.model} refused a picture. {said}")
     if status in (401, 403):
         refused = f"refused {'the key' if status == 401 else 'access'}"

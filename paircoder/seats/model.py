@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.events import Abandoned, Asked, Blinded, Delayed, Event, Prompt, Replied, Token
 from paircoder.pairing.turns import Turn
-from paircoder.seats.failures import PictureRefused, RateLimited, Transient
+from paircoder.seats.failures import PictureRefused, PictureTrouble, RateLimited, Transient
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.provider import Answer, Provider, provider_for
 from paircoder.seats.spec import SeatSpec
@@ -48,6 +48,8 @@ class ModelSeat:
                 raise PictureRefused(f"{self._spec.model} is known to take no pictures.")
             await _Call(provider, prompt, turn, desk).make(self._toolchain)
         except PictureRefused as refusal:
+            if provider.has_vision and not provider.lacks_vision:
+                raise
             desk.record(Blinded(seat=turn.seat, reason=str(refusal)))
 
 
@@ -134,4 +136,5 @@ async def patiently(
     try:
         return await ask()
     except Transient as failure:
-        raise ProviderError(f"{failure} Tried {len(RETRY_SECONDS) + 1} times.") from None
+        lasting = PictureRefused if isinstance(failure, PictureTrouble) else ProviderError
+        raise lasting(f"{failure} Tried {len(RETRY_SECONDS) + 1} times.") from None

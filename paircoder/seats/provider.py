@@ -104,6 +104,11 @@ class Provider:
             return True
         return not self._known.get("supports_vision", self._service != "deepseek")
 
+    @property
+    def has_vision(self) -> bool:
+        """For certain."""
+        return bool(self._known.get("supports_vision"))
+
     async def prepare(self, progress: Callable[[str], None]) -> None:
         """Waits until it can be asked. `progress` hears how that is going."""
 

@@ -9,7 +9,7 @@ from paircoder import background
 from paircoder.benchmarks.judging import ModelJudge
 from paircoder.events import Prompt
 from paircoder.pictures import store_preview
-from paircoder.seats.failures import PictureRefused, Transient
+from paircoder.seats.failures import PictureRefused, PictureTrouble
 from paircoder.seats.keys import Keyring, ProviderError
 from paircoder.seats.provider import Provider
 from paircoder.seats.spec import DEFAULT_MODELS, seat_at
@@ -154,10 +154,10 @@ def test_gemini_keeps_its_own_temperature_from_version_3_on(endpoint, model, sen
         ("tiny is not a multimodal model", PictureRefused),
         ("No endpoints found that support image input", PictureRefused),
         ("unknown variant `image_url`, expected `text`", PictureRefused),
-        ("Unable to process input image. Please retry", Transient),
-        ("Could not process image", Transient),
-        ("That image format is not supported", Transient),
-        ("At most 1 image(s) may be provided in one request", Transient),
+        ("Unable to process input image. Please retry", PictureTrouble),
+        ("Could not process image", PictureTrouble),
+        ("That image format is not supported", PictureTrouble),
+        ("At most 1 image(s) may be provided in one request", PictureTrouble),
     ],
 )
 def test_trouble_with_one_picture_does_not_make_a_model_blind(endpoint, said, kind):

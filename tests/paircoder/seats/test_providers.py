@@ -169,6 +169,13 @@ def test_a_model_that_cannot_see_is_not_paid_to_copy_a_picture(endpoint):
     assert run.finish().result.program == FLAG
 
 
+@pytest.mark.parametrize(("model", "blind"), [(MODEL, {"A"}), ("gpt-4o", set())])
+def test_trouble_that_lasts_blinds_only_a_model_that_is_not_known_to_see(endpoint, model, blind):
+    endpoint.script(*[Reply("Cannot preprocess image", status=400)] * 4)
+    state = pair(DRAW, model=model, api_base=endpoint.url).finish()
+    assert (state.blind, state.ending.fault, len(endpoint.requests)) == (blind, "provider", 4)
+
+
 def test_gemini_is_sent_the_picture_again_after_a_passing_complaint(endpoint):
     complaint = Reply("Unable to process input image. Please retry or report it.", status=400)
     reply = {"content": {"parts": [{"text": program(FLAG, "svg")}]}, "finishReason": "STOP"}
