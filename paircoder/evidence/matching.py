@@ -25,7 +25,7 @@ def match(
     draft: Draft,
     blobs: Blobs,
 ) -> dict[str, Any]:
-    """Fields of `Evidence`. Both pictures lie on white, and `preview` is the render's."""
+    """Fields of `Evidence`. Both pictures are opaque, and `preview` is the render's."""
     found = compare(wanted, render, draft.trace, partial(draft.draw, draft.program))
     likeness = round(found.likeness, 4)
 

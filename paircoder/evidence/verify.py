@@ -12,14 +12,14 @@ from PIL import Image
 from paircoder.blobs import Blob, Blobs
 from paircoder.evidence.modelling import look_at_model
 from paircoder.evidence.record import Evidence, Trial
-from paircoder.pictures import open_picture, plain_colour, store_picture
+from paircoder.pictures import open_flat, plain_colour, store_picture
 from paircoder.targets import LONGEST_SIDE
 from paircoder.task import Brief
 from toolchains import Diagnostic, Limits, Options, PairCoderError, Result, Toolchain
 from toolchains.base import Files, Size, warning
 from toolchains.layout import Layout
 from toolchains.paper import Paper
-from toolchains.rasters import UNDECODABLE, on_white, open_png
+from toolchains.rasters import UNDECODABLE, WHITE, as_png, on_ground, open_png
 from toolchains.trace import Trace
 
 _BLANK = "The render is blank: the program drew nothing that can be seen."
@@ -42,6 +42,11 @@ class Bench:
     limits: Limits
     cancel: threading.Event = dataclasses.field(default_factory=threading.Event)
     checks_data_use: bool = True
+
+    @property
+    def ground(self) -> str:
+        """The colour on which renders are seen and compared."""
+        return self.brief.target.picture.ground if self.brief.target else WHITE
 
     def run(
         self,
@@ -117,14 +122,14 @@ class Bench:
         render = _decode(png)
         if render is None:
             return "The program made no picture that can be read.", {}
-        seen: dict[str, Any] = {"render": store_picture(self.blobs, render, png)}
+        seen: dict[str, Any] = {"render": store_picture(self.blobs, render, png, self.ground)}
         trace = result.trace
         trace = trace if trace and trace.owner_map.shape == render.size[::-1] else None
         if trace:
             seen["trace"] = self.blobs.put(trace.model_dump_json().encode())
-        target = self.brief.target
-        wanted = on_white(open_picture(self.blobs, target.picture)) if target else None
-        if plain_colour(render := on_white(render)) and not (wanted and plain_colour(wanted)):
+        target, render = self.brief.target, on_ground(render, self.ground)
+        wanted = open_flat(self.blobs, target.picture) if target else None
+        if plain_colour(render) and not (wanted and plain_colour(wanted)):
             return _BLANK, seen
         if result.pasted:
             return _PASTED, seen
@@ -167,7 +172,7 @@ class Bench:
         from paircoder.evidence import matching, offers
 
         def draw(changed: str, layout: Layout | None) -> Result:
-            return self.run(changed, trace=True, layout=layout)
+            return _laid_on(self.ground, self.run(changed, trace=True, layout=layout))
 
         draft = offers.Draft(program, self.brief.toolchain, trace, draw)
         if self.brief.borrows_look:
@@ -181,6 +186,14 @@ class Bench:
         picture = self.brief.target.picture if self.brief.target else None
         size = size or ((picture.width, picture.height) if picture else None)
         return Options(size, limits=self.limits, cancel=self.cancel, **more)
+
+
+def _laid_on(ground: str, result: Result) -> Result:
+    """With an opaque picture, where the white that its readers assume would be wrong."""
+    if ground == WHITE or not (picture := _decode(result.artifacts.get("png", b""))):
+        return result
+    png = as_png(on_ground(picture, ground), compress_level=1)
+    return result.model_copy(update={"artifacts": {**result.artifacts, "png": png}})
 
 
 def _decode(png: bytes) -> Image.Image | None:

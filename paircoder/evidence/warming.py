@@ -4,11 +4,10 @@ import contextlib
 import threading
 
 from paircoder.blobs import Blobs
-from paircoder.pictures import Picture, open_picture
+from paircoder.pictures import Picture, open_flat
 from paircoder.task import Brief
 from toolchains import PairCoderError, Toolchain
 from toolchains.mesh import studio
-from toolchains.rasters import on_white
 
 _reading = threading.Lock()
 
@@ -41,6 +40,6 @@ def _prepare(blobs: Blobs, target: Picture | None) -> None:
     if target and _reading.acquire(blocking=False):
         try:
             with contextlib.suppress(KeyError, PairCoderError):  # the session may be deleted
-                ahead.read_ahead(np.asarray(bounded(on_white(open_picture(blobs, target)))))
+                ahead.read_ahead(np.asarray(bounded(open_flat(blobs, target))))
         finally:
             _reading.release()

@@ -19,10 +19,9 @@ from paircoder.fit.studio import Deadline, Stopped, Studio
 from paircoder.literals.spans import Span
 from paircoder.pairing.outline import lines_of
 from paircoder.pairing.pins import Pin, complaints
-from paircoder.pictures import open_picture
+from paircoder.pictures import open_flat
 from paircoder.task import Target
 from toolchains import InputError
-from toolchains.rasters import on_white
 
 _HAIR = 0.003
 """By which the score may fall."""
@@ -41,8 +40,7 @@ class Job:
         self._started = time.monotonic()
         self._bench = dataclasses.replace(bench, blobs=Staged(bench.blobs))
         self._program, self._pins, self._on_progress = program, pins, on_progress
-        self._picture = on_white(open_picture(bench.blobs, target.picture))
-        self._wanted = self._picture
+        self._picture = self._wanted = open_flat(bench.blobs, target.picture)
         self._line_ends = [at + 1 for at, letter in enumerate(program) if letter == "\n"]
         self._notes: list[str] = []
 
@@ -52,7 +50,7 @@ class Job:
             return self._unchanged(0)
         if not (draft.ok and draft.render):
             raise InputError(f"Only a program that runs can be fitted ({draft.errors[0]})")
-        render = on_white(open_picture(self._bench.blobs, draft.render))
+        render = open_flat(self._bench.blobs, draft.render)
         frame = locate(self._picture, render)
         fills_canvas = math.dist(render.size, self._picture.size) < 2
         if frame and not (kind.can_carry and fills_canvas):
@@ -134,7 +132,7 @@ class Job:
             png = self._bench.blobs.get(evidence.render.png)
         else:
             png = self._bench.run(program, size=self._wanted.size).artifacts.get("png", b"")
-        if (render := pixels.decode(png, self._wanted.size)) is None:
+        if (render := pixels.decode(png, self._wanted.size, self._bench.ground)) is None:
             return 255
         return pixels.error(
             pixels.centred(render, self._wanted.size), pixels.of_image(self._wanted)

@@ -1,4 +1,4 @@
-"""Pictures as arrays of levels, as they look on white."""
+"""Pictures as arrays of levels, as they look on their ground."""
 
 import cv2
 import numpy as np
@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from toolchains.base import Size
-from toolchains.rasters import UNDECODABLE, as_png, on_white, open_png
+from toolchains.rasters import UNDECODABLE, as_png, on_ground, on_white, open_png
 
 Pixels = NDArray[np.float32]
 """Rows, columns, and red, green and blue from 0 to 255."""
@@ -16,11 +16,11 @@ def of_image(image: Image.Image) -> Pixels:
     return np.asarray(on_white(image), np.float32)
 
 
-def decode(png: bytes | None, size: Size) -> Pixels | None:
+def decode(png: bytes | None, size: Size, ground: str) -> Pixels | None:
     """These bytes come from a candidate, which was asked for this size at most."""
     try:
         image = open_png(png or b"")
-        return of_image(image) if max(image.size) <= max(size) + 2 else None
+        return of_image(on_ground(image, ground)) if max(image.size) <= max(size) + 2 else None
     except UNDECODABLE:
         return None
 

@@ -45,6 +45,7 @@ class Studio:
     ) -> None:
         """`patience` is how many seconds one render may take."""
         assert isinstance(bench.toolchain, DrawsVariants)
+        self._ground = bench.ground
         self.panel, self.deadline, self.size, self.full_size = panel, deadline, size, target.size
         self.target = pixels.resized(pixels.of_image(target), size)
         self.renders = 0
@@ -79,7 +80,7 @@ class Studio:
                 if self.deadline.is_set():
                     raise Stopped
                 self.renders += 1
-                yield self._shaped(pixels.decode(png, size), size)
+                yield self._shaped(pixels.decode(png, size, self._ground), size)
 
     def _shaped(self, picture: Pixels | None, size: Size) -> Pixels | None:
         """A small render misses its size only by rounding. A chart's can be cropped."""
