@@ -87,6 +87,8 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
                 each.parent in (None, *known) and set(each.others) <= set(known)
                 for each in event.mutations
             )
+        case e.Reopened():
+            return not (state.planted or state.ending)
         case e.Forked():
             return event.parent.isalnum()
         case _:

@@ -97,6 +97,15 @@ def test_white_ink_is_shown_on_a_dark_ground_unless_dark_ink_would_go(colours, g
     assert read_target("logo.svg", logo.encode(), Limits()).ground == ground
 
 
+@pytest.mark.parametrize(("ink", "ground"), [("#fff", "dark grey"), ("#2040c8", "white")])
+def test_the_model_is_told_which_ground_stands_for_nothing(endpoint, ink, ground):
+    logo = FLAG.replace("#2040c8", ink)
+    endpoint.script(program(logo, "svg"))
+    task = Task(target=File("logo.svg", logo.encode()), toolchain="svg")
+    run_at(endpoint, task, mode="single").finish()
+    assert f"What looks {ground} around it is transparent" in endpoint.requests[0].text
+
+
 def test_sixteen_bit_grey_is_scaled():
     deep = Image.fromarray(np.array([[0, 128 * 257, 65535]], np.uint16))
     image = read_target("scan.png", encoded(deep), Limits()).image

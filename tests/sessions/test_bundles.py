@@ -136,6 +136,7 @@ def with_blobs(change):
 
 
 BRIEF, EVIDENCE = "events.0.event.brief", "events.2.event.evidence"
+REOPENED = {"kind": "reopened", "seat": "A"}
 DAMAGE = {
     "empty": (lambda _: b"", "not a PairCoder bundle"),
     "cut short": (lambda bundle: bundle[:-200], "cut short"),
@@ -156,6 +157,10 @@ DAMAGE = {
     "after the end": (in_order(0, -2, 1), "event 3 cannot"),
     "nothing to undo": (with_value("events.4.event", {"kind": "undid"}), "event 5 cannot"),
     "no such round": (with_value("events.4.event", {"kind": "chose", "round": 0}), "event 5"),
+    "reopened after the end": (
+        with_value("events", lambda log: [*log, log[-1] | {"event": REOPENED}]),
+        "cannot have happened",
+    ),
     "one seat": (with_value("events.0.event.seats", {"A": {}}), "event 1 cannot"),
     "toolchain": (with_value(f"{BRIEF}.toolchain", "os"), "no toolchain"),
     "tests": (with_value(f"{BRIEF}.tests", {"path": "tests.py", "excerpt": ""}), "event 1 cannot"),
