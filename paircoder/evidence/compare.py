@@ -14,6 +14,7 @@ from paircoder.evidence.findings.guessing import guess
 from paircoder.evidence.findings.layout import relaying
 from paircoder.evidence.findings.scene import Scene
 from paircoder.evidence.findings.search import search
+from paircoder.evidence.findings.text import clipping
 from paircoder.evidence.findings.text.labels import Texts
 from paircoder.evidence.overlay import DETAIL_SIDE, Picture, bounded, draw, overlay
 from paircoder.evidence.refine import place
@@ -61,6 +62,8 @@ def compare(
         plan, texts = (plan, again) if again else (None, texts)
         scene, drawn = texts.scene, texts.scene.render.copy()
         faults = search(texts, plan.faults if plan else [])
+        faults += clipping.faults(first, texts, page, frame, plan.zoom if plan else 1)
+        faults.sort(key=lambda each: -each.weight)
         view = aside.submit(difference_view, scene, Image.fromarray(drawn), faults, goal.paper)
         retyped = replace(pair, render=Image.fromarray(texts.retyped(drawn)))
         unlisted = spared(sum(each.weight for each in faults[MOST_FINDINGS:]) / 4)

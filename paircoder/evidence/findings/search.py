@@ -15,7 +15,7 @@ MOST_STROKES = 30
 
 
 def search(texts: Texts, known: list[Fault]) -> list[Fault]:
-    """The worst first. `known` are those that a new layout has already taken out of the scene."""
+    """`known` are those that a new layout has already taken out of the scene."""
     scene = texts.scene
     changes = colours.fills(scene, *BACKDROPS)
     # A range that is a hair off loses the tick at its end.
@@ -31,7 +31,7 @@ def search(texts: Texts, known: list[Fault]) -> list[Fault]:
             found.append(each)
     found += [*colours.faults(scene, changes), *shapes.faults(scene)]
     found += filter(None, [wording.font(scene, texts.labels)])
-    return sorted(merged(scene, found), key=lambda each: -each.weight)
+    return list(merged(scene, found))
 
 
 def _thin(scene: Scene) -> Iterator[Change | Fault | None]:

@@ -81,12 +81,12 @@ class Tracer:
     @contextlib.contextmanager
     def _giving_up(self) -> Iterator[None]:
         """A chart without a trace is better than no chart, whether from an error or for time."""
-        started = time.perf_counter()
+        started = time.process_time()
         try:
             yield
         except Exception:
             self._recording = None
-        self._seconds_left -= time.perf_counter() - started
+        self._seconds_left -= time.process_time() - started
         if self._seconds_left < 0:
             self._recording = None
 

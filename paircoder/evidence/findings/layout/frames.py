@@ -16,6 +16,7 @@ NEAR_CORNER = (7, 15)  # units from it: past any tick mark
 MISFIT = 1.6  # of the five numbers that describe a side
 CONTENT_SIDE = 120
 CONTENT_MATCH, CONTENT_GAIN = 0.6, 0.12
+CONTENT_SAME = 0.99
 
 
 class Rules:
@@ -163,7 +164,7 @@ def by_content(target: Image, render: Image, box: Box, guess: Box) -> Box | None
     if min(template.shape) < 8 or not template.any():
         return None
     to_beat = cv2.computeECC(template, wanted[top:bottom, left:right])
-    if to_beat > 1 - CONTENT_GAIN:
+    if to_beat > CONTENT_SAME:
         return box
     stretch = np.array([guess.width / box.width, guess.height / box.height])
     shift = (corner - np.multiply(box[:2], scale)) * stretch + np.multiply(guess[:2], scale)
@@ -180,13 +181,10 @@ def by_content(target: Image, render: Image, box: Box, guess: Box) -> Box | None
         moved = (middles @ warp[:, :2].T + warp[:, 2] + 0.5) / scale
         found = Box(*moved[range(4), [0, 1, 0, 1]].tolist())
         is_sound = min(found.width / box.width, found.height / box.height) > 0.5
-        if (
-            match > max(CONTENT_MATCH, to_beat + CONTENT_GAIN)
-            and is_sound
-            and found.side < 2 * max(size)
-        ):
+        gain = min(CONTENT_GAIN, (1 - to_beat) / 3)  # near a match, a third of what is left
+        if match > max(CONTENT_MATCH, to_beat + gain) and is_sound and found.side < 2 * max(size):
             return found
-    return None
+    return box if to_beat > 1 - CONTENT_GAIN else None
 
 
 def _outlines(picture: Image, scale: float) -> Map:

@@ -17,6 +17,7 @@ from toolchains.trace import Element
 MOST_READING = 900  # in units of `Run.cost`
 MOST_LABELS = 600
 SAME_PIXELS = 0.27  # of the text's contrast
+SAME_TYPE = 0.16  # the same, for the labels that agree best
 SURE = 0.7
 
 
@@ -36,6 +37,8 @@ class Label:
     """What the target has in its stead."""
     settled: bool = False
     """The target says the same, or nothing else can be shown."""
+    respelt: str | None = None
+    """The target's text, where only an accent, a capital or the like tells the two apart."""
 
     @property
     def centre(self) -> np.ndarray:
@@ -121,6 +124,14 @@ class Texts:
 
     def looks_same(self, label: Label) -> bool:
         return self.unlikeness(label) < SAME_PIXELS
+
+    def stands_out(self, label: Label) -> bool:
+        """Other labels show that both pictures have the same type, and this one's pixels differ."""
+        return self._noise < SAME_TYPE and self.unlikeness(label) > 0.12 + 1.3 * self._noise
+
+    @functools.cached_property
+    def _noise(self) -> float:
+        return float(np.quantile([*map(self.unlikeness, self.labels)], 0.3, method="lower"))
 
     def unlikeness(self, label: Label) -> float:
         """The largest difference in its pixels, as a share of their contrast."""

@@ -25,6 +25,8 @@ class Reading(NamedTuple):
     text: str
     confidence: float
     """That of the least certain letter."""
+    chances: tuple[float, ...] = ()
+    """Of each letter but the spaces: that it is this very one, and no look-alike."""
 
 
 def read(strip: Image) -> Reading:
@@ -69,12 +71,14 @@ def _read(levels: bytes) -> Reading:
     (chances,) = session.run(None, {"x": np.broadcast_to(strip, (1, 3, *strip.shape)).copy()})[0]
     best = chances.argmax(axis=1)
     # The model says one letter, or none, for each column. A letter may take several columns.
-    said, sure = [], []
+    said, sure, exact = [], [], []
     for index, group in groupby(range(len(best)), key=best.__getitem__):
         said.append(letters[index])
         if letters[index].strip():
-            sure.append(max(_chance(letters[index], chances[column], letters) for column in group))
-    return Reading("".join(said).strip(), min(sure, default=0))
+            columns = chances[list(group)]
+            sure.append(max(_chance(letters[index], column, letters) for column in columns))
+            exact.append(float(columns[:, index].max()))
+    return Reading("".join(said).strip(), min(sure, default=0), tuple(exact))
 
 
 def _chance(letter: str, chances: np.ndarray, letters: list[str]) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 
 from paircoder.evidence.box import Box
 from paircoder.evidence.findings.pixels import Mask, grow
+from paircoder.evidence.findings.text import details
 from paircoder.evidence.findings.text.labels import SURE, Label, Texts
 from paircoder.evidence.findings.text.lettering import FAINTEST, Run
 from paircoder.evidence.findings.text.spelling import skeleton
@@ -18,7 +19,7 @@ def pair(texts: Texts) -> list[Run]:
     """Tells each label what the target has for it. Returns the legible text that is left over."""
     scene = texts.scene
     for label in texts.labels:
-        label.settled = texts.looks_same(label)
+        label.settled = texts.looks_same(label) and not texts.stands_out(label)
     differing = [label for label in texts.labels if not label.settled]
     if not differing and not scene.errors[0].any():
         return []
@@ -27,7 +28,11 @@ def pair(texts: Texts) -> list[Run]:
     pairing = _Pairing(texts)
     for label in differing:
         pairing.look_in_place(label)
-    return pairing.look_elsewhere([label for label in differing if not label.settled])
+    left_over = pairing.look_elsewhere([label for label in differing if not label.settled])
+    for label in (each for each in differing if each.settled and each.found):
+        if (text := details.respelt(texts, label, label.text)) != label.text:
+            label.settled, label.respelt = False, text
+    return left_over
 
 
 class _Pairing:
@@ -50,10 +55,23 @@ class _Pairing:
         free = self._free & (self._places[label] | ~self._in_a_place)
         extent = label.own.extent if label.own else label.extent
         label.found = self._target.run_at(extent, label.angle, label.em, free)
-        if label.found and self._agrees(label, label.found):
+        is_near = self._texts.looks_same(label) and not self._has_other_sign(label)
+        if is_near or (label.found and self._agrees(label, label.found)):
             self._give(label, label.found, settled=True)
         elif label.found and self._drawing[label.found.marks].all():
             label.found = None
+        elif label.found:
+            self._complete(label, label.found, free | (self._drawing & ~self._in_a_place))
+
+    def _complete(self, label: Label, part: Run, free: Mask) -> None:
+        """Letters pass for drawing where the render has something else, such as a legend's key."""
+        whole = self._target.run_at(part.extent, label.angle, label.em, free)
+        if whole and len(whole.marks) > len(part.marks):
+            label.found = whole
+            if self._agrees(label, whole):
+                self._give(label, whole, settled=True)
+            elif self._texts.read(whole).confidence < details.SURE:
+                label.found = part
 
     def look_elsewhere(self, labels: list[Label]) -> list[Run]:
         scene = self._texts.scene
@@ -92,12 +110,19 @@ class _Pairing:
         read = skeleton(self._texts.read(run).text)
         if read == skeleton(label.text):
             return True
-        if self._texts.scene.is_noisy and abs(label.stretch - 1) < 0.08 + 2 / label.extent.width:
+        may_be_noise = self._texts.scene.is_noisy and not self._texts.stands_out(label)
+        if may_be_noise and abs(label.stretch - 1) < 0.08 + 2 / label.extent.width:
             small = str.maketrans("", "", ".:;'-")  # compression may wipe out or add one
             if read.translate(small) == skeleton(label.text).translate(small):
                 return True
         is_as_long = 0.75 < label.stretch < 1.33
         return bool(read) and is_as_long and read == skeleton(self._texts.read(label.own).text)
+
+    def _has_other_sign(self, label: Label) -> bool:
+        """Such as ; for :, in pixels that hardly differ."""
+        read = self._texts.read(label.found)
+        is_as_long = len(skeleton(read.text)) == len(skeleton(label.text))
+        return is_as_long and read.confidence > details.SURE
 
     def _give(self, label: Label, run: Run | None, settled: bool = False) -> None:
         label.found, label.settled = run, settled

@@ -21,6 +21,7 @@ from paircoder.evidence.findings.fault import (
 from paircoder.evidence.findings.pixels import Image, among, distance, grow, unhexed
 from paircoder.evidence.findings.scene import Scene
 from paircoder.evidence.findings.text import spelling
+from paircoder.evidence.findings.text.details import respelt
 from paircoder.evidence.findings.text.labels import SURE, Label, Texts
 from paircoder.evidence.findings.text.lettering import Run
 
@@ -41,8 +42,8 @@ def of_label(texts: Texts, label: Label) -> Fault | None:
         )
     reading, drawn = texts.read(label.found), f"{name} reads {quoted(label.text)}"
     is_sure = reading.confidence >= SURE and not _is_crossed(texts, label)
-    if is_sure and spelling.is_credible(label.text, reading.text):
-        read = spelling.respell(label.text, reading.text)
+    if label.respelt or (is_sure and spelling.is_credible(label.text, reading.text)):
+        read = label.respelt or respelt(texts, label, spelling.respell(label.text, reading.text))
         if read == label.text:
             return None
         text, wanted = (
