@@ -48,4 +48,4 @@ def fit(
         raise InputError(f"Fit's time must be a number of seconds above 0, not {seconds:g}.")
     kind = ShapeSearch if bench.brief.toolchain == "svg" else ChartSearch
     job = Job(bench, target, program, tuple(pins), on_progress or (lambda _: None))
-    return job.run(kind, data, seconds or kind.seconds)
+    return job.run(kind, data, seconds or kind.seconds * (2 if data and kind is ChartSearch else 1))

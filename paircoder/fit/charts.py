@@ -7,12 +7,14 @@ import numpy as np
 from paircoder.fit import pixels, scripts
 from paircoder.fit.calibration import calibrate
 from paircoder.fit.colours import repaint
+from paircoder.fit.data import DataSearch
 from paircoder.fit.descent import Descent
-from paircoder.fit.knobs import Panel
+from paircoder.fit.knobs import Panel, Setting
 from paircoder.fit.pixels import Pixels
 from paircoder.fit.polish import earned, polished
 from paircoder.fit.search import IsFree, Search
 from paircoder.fit.slopes import Level
+from paircoder.fit.studio import Studio
 from paircoder.fit.tidy import tidy
 from toolchains.base import Size
 
@@ -27,6 +29,11 @@ _OFF = 40
 
 class ChartSearch(Search):
     seconds, settling, longest_side, can_carry = 45, 0.3, 1200, False
+
+    def __init__(self, studio: Studio, data: bool) -> None:
+        super().__init__(studio, data)
+        if data:
+            self.settling = 0.65
 
     @staticmethod
     def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
@@ -61,16 +68,25 @@ class ChartSearch(Search):
         idle = [knob for knob, keep in zip(turned, kept, strict=True) if not keep]
         self.best = self.best.turned(idle, -self.best.changes[idle])
         self.best = repaint(studio, self.best, studio.size, opaque_only=False)
-        if not self.data:
+        if self.data:
+            self._fit_data()
+        else:
             self._check_data()
 
+    def fallbacks(self) -> Iterator[Setting]:
+        is_data = self.panel.each("role") == "data"
+        yield self.best
+        yield Setting(self.best.changes * is_data, self.best.colours)
+        yield Setting(self.best.changes * ~is_data, self.best.colours)
+        yield Setting(self.panel.draft.changes, self.best.colours)
+
     def _descent(self) -> Descent:
-        frozen = ["structure"] if self.data else ["structure", "data"]
-        free, parts = ~np.isin(self.panel.each("role"), frozen), self.panel.each("part")
+        free = ~np.isin(self.panel.each("role"), ["structure", "data"])
+        parts = self.panel.each("part")
         guessed = [at for at in np.unique(parts[free]) if not self.panel.parts[at].is_calibrated]
         idle = {*guessed} - calibrate(self.studio, self.best, guessed).keys()
         descent = Descent(self.studio)
-        descent.rein_in(~free | np.isin(parts, list(idle)), 0)
+        descent.prober.free = free & ~np.isin(parts, list(idle))
         return descent
 
     def _turned(self) -> list[int]:
@@ -99,6 +115,13 @@ class ChartSearch(Search):
             return np.inf
         return float(np.abs(pixels.blurred(render - self.studio.target, 1.5)).mean())
 
+    def _fit_data(self) -> None:
+        """After the style, so that no value makes up for what a margin or a limit could mend."""
+        values = DataSearch(self.studio, self.best)
+        self.best = values.mended()
+        if lines := values.doubtful_lines(self.best):
+            self._doubt(lines, "It was left alone, since the picture does not prove it.")
+
     def _check_data(self) -> None:
         studio, panel = self.studio, self.panel
         wrong = pixels.strength(pixels.blurred(studio.render(self.best) - studio.target, 1)) > _OFF
@@ -110,7 +133,8 @@ class ChartSearch(Search):
             if drawn.any() and near_wrong[drawn].mean() > 0.1:
                 lines.add(panel.line_of(part))
         if lines:
-            where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, sorted(lines)))}"
-            self.notes.append(
-                f"The data on {where} may differ from the target's. It was left alone."
-            )
+            self._doubt(sorted(lines), "It was left alone.")
+
+    def _doubt(self, lines: list[int], outcome: str) -> None:
+        where = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
+        self.notes.append(f"The data on {where} may differ from the target's. {outcome}")

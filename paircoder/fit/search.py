@@ -17,7 +17,7 @@ class Search(ABC):
     """The time that it is given, unless the caller says."""
     longest_side: ClassVar[int]
     """A larger target is shrunk, by a whole factor, to this or less."""
-    settling: ClassVar[float]
+    settling: float
     """The share of the time that is kept for `settle`."""
     can_carry: ClassVar[bool]
     """Its knobs can move and scale all that is drawn."""

@@ -5,8 +5,10 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+import numpy as np
 from PIL import Image
 
+from paircoder.evidence.box import Box
 from paircoder.evidence.verify import Bench
 from paircoder.fit import pixels
 from paircoder.fit.knobs import Panel, Setting
@@ -49,7 +51,7 @@ class Studio:
         self.panel, self.deadline, self.size, self.full_size = panel, deadline, size, target.size
         self.target = pixels.resized(pixels.of_image(target), size)
         self.renders = 0
-        self._toolchain = bench.toolchain
+        self._toolchain, self._run = bench.toolchain, bench.toolchain.run
         self._inputs = {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
         self._limits = bench.limits.within(max(patience, _LEAST_PATIENCE))
         self._kept: dict[Size, tuple[Setting, Pixels]] = {}
@@ -64,6 +66,19 @@ class Studio:
             raise Stopped
         self.keep(setting, picture)
         return picture
+
+    def axes(self, setting: Setting) -> list[Box]:
+        """Where a chart's panels stand in its render."""
+        options = Options(self.size, limits=self._limits, cancel=self.deadline, trace=True)
+        trace = self._run(self.panel.write(setting), self._inputs, options).trace
+        if self.deadline.is_set():
+            raise Stopped
+        if not trace:
+            return []
+        left, top = (np.maximum(self.size - np.array(trace.owner_map.shape[::-1]), 0) // 2).tolist()
+        axes = (e for e in trace.elements if e.kind == "axes" and e.role != "colour bar")
+        boxes = dict.fromkeys(Box(*each.box).moved(1, left, top) for each in axes)
+        return [each for each in boxes if min(each.size) > 8]
 
     def keep(self, setting: Setting, picture: Pixels) -> None:
         self._kept[pixels.size_of(picture)] = setting, picture
