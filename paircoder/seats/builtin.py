@@ -51,8 +51,8 @@ def review(evidence: Evidence, brief: Brief) -> Review:
     if not evidence.ok:
         return Review(verdict="revise", points=tuple(map(str, evidence.errors)))
     if evidence.unchecked and brief.target:
-        points = ("The render could not be compared with the target.",)
-        return Review(verdict="revise", points=points)
+        point = "The render could not be compared with the target."
+        return Review(verdict="revise", points=(point,))
     points = tuple(finding.text for finding in evidence.open_remarks.values())
     if not points and evidence.score is not None and evidence.score < _GOOD_ENOUGH:
         points = (f"The render differs from the target all over: it scores {evidence.score:.2f}.",)
