@@ -1,13 +1,15 @@
 """The built-in search on IO2CodeBench, and on the text tasks in `text_tasks.jsonl`.
 
 Targets, at 5 s a task: 60% solved, under 10% of answers wrong, and 24 of the 30 text tasks. The
-search is tuned on rows 0, 2, 4…, so of the other rows only totals are ever printed.
+search is tuned on rows 0, 2, 4…, and so on their families: tasks whose names differ only in a
+number. Of the other families only totals are ever printed.
 """
 
 import argparse
 import copy
 import json
 import os
+import re
 import statistics
 import time
 from pathlib import Path
@@ -92,25 +94,32 @@ def read(path):
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
+def family(task):
+    return re.sub(r"\d+", "", task["id"])
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, help="io2code.jsonl; without it, only the text tasks")
-    parser.add_argument("--only", nargs="+", choices=["even", "odd", "text"])
+    parser.add_argument("--only", nargs="+", choices=["tuned", "held-out", "text"])
     parser.add_argument("--seconds", type=float, default=5)
-    parser.add_argument("--programs", action="store_true", help="print them, except for odd rows")
+    parser.add_argument("--programs", action="store_true", help="print them, unless held out")
     parser.add_argument("--missed", type=Path, help="write the ids of the missed tasks here")
     options = parser.parse_args()
     rows = read(options.data) if options.data else []
+    seen = set(map(family, rows[::2]))
+    tuned = [task for task in rows if family(task) in seen]
+    held_out = [task for task in rows if family(task) not in seen]
     groups = {
-        "even": ("Rows 0, 2, 4… (tuned on)", rows[::2], benchmark_match),
-        "odd": ("Rows 1, 3, 5… (not tuned on)", rows[1::2], benchmark_match),
+        "tuned": ("Families tuned on", tuned, benchmark_match),
+        "held-out": ("Families not tuned on", held_out, benchmark_match),
         "text": ("Text tasks", read(TEXT_TASKS), same),
     }
     missed = []
     for group in options.only or groups:
         title, tasks, match = groups[group]
         if results := [attempt(task, match, options.seconds) for task in tasks]:
-            report(title, results, named=group != "odd", programs=options.programs)
+            report(title, results, named=group != "held-out", programs=options.programs)
             missed += [result.id for result in results if not result.solved]
     if options.missed:
         options.missed.write_text("".join(f"{name}\n" for name in missed), encoding="utf-8")
