@@ -12,10 +12,11 @@ SANS, SERIF, MONO = "DejaVu Sans", "DejaVu Serif", "DejaVu Sans Mono"  # matplot
 _STAND_INS = {
     "arial": "Liberation Sans",
     "helvetica": "Liberation Sans",
+    "helveticaneue": "Liberation Sans",
     "times": "Liberation Serif",
-    "times new roman": "Liberation Serif",
+    "timesnewroman": "Liberation Serif",
     "courier": "Liberation Mono",
-    "courier new": "Liberation Mono",
+    "couriernew": "Liberation Mono",
 }
 _WIDE_COVERAGE = (
     "Noto Sans CJK SC",
@@ -48,9 +49,23 @@ def installed(family: str) -> str | None:
     return next((name for name in files() if name.lower() == family.lower()), None)
 
 
+def alike(family: str) -> str | None:
+    """The family, however it is spaced, or else one with the same measurements."""
+    squeezed = family.lower().replace(" ", "")
+    same = (name for name in files() if name.lower().replace(" ", "") == squeezed)
+    return next(same, None) or installed(_STAND_INS.get(squeezed, ""))
+
+
 def stand_in(family: str) -> str:
     """What is drawn in place of a family that is not installed."""
-    return installed(_STAND_INS.get(family.lower(), SANS)) or SANS
+    return installed(_STAND_INS.get(family.lower().replace(" ", ""), SANS)) or SANS
+
+
+@functools.cache
+def face(family: str, weight: int, slanted: bool) -> font_manager.FontPath:
+    """The nearest face of an installed family."""
+    wanted = font_manager.FontProperties([family], "italic" if slanted else "normal", weight=weight)
+    return font_manager.findfont(wanted)
 
 
 def generic() -> dict[str, str]:

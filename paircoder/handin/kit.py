@@ -88,7 +88,7 @@ def _asking_for(paper: Paper, program: str, tree: ast.Module) -> str:
 def _requirements(tree: ast.Module, inputs: list[str]) -> str:
     providers = metadata.packages_distributions()
     used = (name for module in imported(tree) for name in providers.get(module, ()))
-    workbooks = ["openpyxl"] if "data.xlsx" in inputs else []
+    workbooks = ["openpyxl"] if any(name.lower().endswith(".xlsx") for name in inputs) else []
     names = {name.lower() for name in (*_PRESS_NEEDS, *used, *workbooks)} - {"paircoder"}
     return "".join(f"{name}=={metadata.version(name)}\n" for name in sorted(names))
 

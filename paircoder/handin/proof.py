@@ -11,14 +11,14 @@ from paircoder.handin.checks import check
 from paircoder.handin.files import drawn
 from toolchains import InputError
 from toolchains.paper import Paper
-from toolchains.press.sheet import MM_IN_AN_INCH
+from toolchains.press.sheet import MM_IN_AN_INCH, PREVIEW_PIXELS
 from toolchains.rasters import UNDECODABLE, open_png
 
 CHECKED = (
     "clipped or colliding text, a legend over data, tiny type, low contrast, "
     "and colours that merge for colour-blind readers"
 )
-_SIDE, _LONGEST_SIDE = 1400, 16_000
+_LONGEST_SIDE = 16_000
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,12 @@ class Proof:
         return finding.model_copy(update={"box": box, "render_box": box})
 
     @property
+    def heading(self) -> str:
+        if count := len(self.findings or ()) + len(self.warnings):
+            return f"{count} to look at"
+        return "Not checked" if self.findings is None else "No warnings"
+
+    @property
     def verdict(self) -> str:
         if self.findings is None:
             return "The full checks are for charts and SVG. Look this figure over yourself."
@@ -55,7 +61,7 @@ class Proof:
 
 
 def proof(bench: Bench, program: str, paper: Paper) -> Proof:
-    dpi = _SIDE * MM_IN_AN_INCH / max(paper.width_mm, paper.height_mm or 0)
+    dpi = paper.sheet.preview_dpi
     result = drawn(bench, program, "png", paper.model_copy(update={"dpi": dpi}), trace=True)
     png = result.artifacts["png"]
     render = _decode(png)
@@ -71,7 +77,7 @@ def _decode(png: bytes) -> Image.Image:
     """These bytes come from a candidate."""
     try:
         picture = open_png(png)
-        if picture.width > 2 * _SIDE or picture.height > _LONGEST_SIDE:
+        if picture.width > 2 * PREVIEW_PIXELS or picture.height > _LONGEST_SIDE:
             raise InputError("The figure is too tall for its width. Give it a height.")
         return picture.convert("RGBA")
     except UNDECODABLE:

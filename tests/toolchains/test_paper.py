@@ -186,10 +186,3 @@ def test_a_bad_size_is_named(size, dpi, words):
 def test_tikz_says_when_its_type_becomes_tiny():
     wide = r"\path (0,0) rectangle (26.7,2); \node at (3,1) {Yield};"
     assert "only 3.3 pt on paper" in said(made("tikz", "pdf", program=wide))
-
-
-def test_a_pdf_that_differs_from_its_preview_says_so():
-    blended = DRAWING.replace("</svg>", '<circle r="15" fill="cyan" style="{}"/></svg>')
-    assert said(made("svg", "pdf", program=blended.format(""))) == ""
-    result = made("svg", "pdf", program=blended.format("mix-blend-mode: multiply"))
-    assert "does not look quite like the preview" in said(result)

@@ -122,14 +122,6 @@ def test_what_cannot_be_drawn_is_an_error_without_a_traceback(format):
     assert result.output == ""
 
 
-def test_export_that_fails_says_so_without_a_traceback():
-    result = draw(
-        '<image width="9" height="9" href="data:image/png;base64,AAAAAAAA"/>', format="pdf"
-    )
-    assert "cannot be drawn" in result.errors[0].message
-    assert result.output == ""
-
-
 @pytest.mark.parametrize("format", ["png", "pdf"])
 @pytest.mark.parametrize(
     "text",
@@ -195,16 +187,15 @@ def test_letter_that_no_font_has_is_named():
 
 
 @pytest.mark.parametrize(
-    ("body", "format", "words"),
+    ("body", "words"),
     [
-        ('<rect width="9" height="9" fill="var(--ink)"/>', "png", "CSS variables"),
-        ("<script>alert(1)</script>", "png", "<script> is ignored"),
-        ('<filter id="f"><feGaussianBlur/></filter>', "pdf", "PDF leaves out filters"),
-        ('<rect width="9" height="9" fill="hsl(0, 100%, 50%)"/>', "eps", "hsl()"),
+        ("<script>alert(1)</script>", "<script> is ignored"),
+        ('<rect width="9" height="9" transform="rotate(9deg)"/>', "with a unit is ignored"),
+        ('<rect width="9" height="9" style="clip-path: circle(4px)"/>', "clip-path is not drawn"),
     ],
 )
-def test_what_a_browser_would_draw_differently_is_warned_of(body, format, words):
-    (note,) = draw(body, format=format).diagnostics
+def test_what_is_not_drawn_is_warned_of(body, words):
+    (note,) = draw(body).diagnostics
     assert (note.severity, note.line) == ("warning", 2)
     assert words in note.message
 

@@ -8,6 +8,7 @@ MM_IN_AN_INCH = 25.4
 POINTS_IN_A_MM = 72 / MM_IN_AN_INCH
 SMALLEST_TYPE_PT = 5
 MOST_MEGAPIXELS = 100
+PREVIEW_PIXELS = 1400
 
 _PNG_HEADER_BYTES = 33
 
@@ -22,6 +23,10 @@ class Sheet(NamedTuple):
     def usual_type_pt(self) -> int:
         """7 pt in a column, 8 pt across a page and 16 pt on a slide."""
         return max(7, int(self.width_mm / 21))
+
+    @property
+    def preview_dpi(self) -> float:
+        return PREVIEW_PIXELS * MM_IN_AN_INCH / max(self.width_mm, self.height_mm or 0)
 
     def millimetres(self, shape: float) -> tuple[float, float]:
         """For a figure whose height is `shape` times its width."""

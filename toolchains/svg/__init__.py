@@ -1,4 +1,4 @@
-"""Vector graphics: resvg draws the picture, and CairoSVG writes PDF and EPS."""
+"""Vector graphics: resvg draws the picture, svg2pdf writes PDF, and CairoSVG writes EPS."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -21,7 +21,7 @@ class Svg(Packaged):
     guidance = (
         "Write one standalone SVG with xmlns and a viewBox, one element to a line. Use a few "
         "real shapes that a designer could edit, and <text> for words. No <image>, script, "
-        "foreignObject, CSS variables or web fonts."
+        "foreignObject or web fonts."
     )
     rubric = (
         "Check in this order: missing or extra shapes; outlines and proportions; position and "

@@ -9,6 +9,8 @@ from fontTools.misc.transform import Identity, Transform
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 PIXELS_IN = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
 
+_DIMENSION = re.compile(rf"({NUMBER.pattern})([a-z%]*)")
+_CSS_UNITS = PIXELS_IN | {"em": 16, "turn": 360, "rad": math.degrees(1), "grad": 0.9}
 _TRANSFORMS: dict[str, Callable[..., Transform]] = {
     "matrix": Transform,
     "translate": lambda x, y=0: Identity.translate(x, y),
@@ -33,6 +35,35 @@ def transform(text: str) -> Transform:
         except (KeyError, TypeError, ValueError):
             return Identity
     return matrix
+
+
+def css_transform(text: str, box: Sequence[float] = (0, 0)) -> Transform:
+    """CSS has units, and more functions. A percentage is one of the box's width or height."""
+    matrix = Identity
+    for name, arguments in re.findall(r"(\w+)\s*\(([^)]*)\)", text):
+        kind, axis = re.findall(r"(.*?)(X|Y|Z|3d|)$", name)[0]
+        sides = box[::-1] if axis == "Y" else box
+        wholes = [*sides, 0] if kind == "translate" else [1] * 16
+        values = [
+            float(number) * (whole / 100 if unit == "%" else _CSS_UNITS.get(unit, 1))
+            for (number, unit), whole in zip(_DIMENSION.findall(arguments), wholes, strict=False)
+        ]
+        if kind in ("translate", "scale") and axis:
+            rest = [float(kind == "scale")]
+            values = {"X": values + rest, "Y": rest + values, "Z": rest}.get(axis, values[:2])
+        elif kind == "skew":
+            values = [0, *values] if axis == "Y" else [*values, 0]
+            across, down = (math.tan(math.radians(each)) for each in [*values, 0][:2])
+            kind, values = "matrix", [1, down, across, 1, 0, 0]
+        elif kind == "rotate" and axis in ("X", "Y"):  # seen from the front
+            squeeze = math.cos(math.radians(sum(values)))
+            kind, values = "scale", [1, squeeze] if axis == "X" else [squeeze, 1]
+        matrix = matrix.transform(transform(f"{kind}({' '.join(map(str, values))})"))
+    return matrix
+
+
+def written(matrix: Transform) -> str:
+    return f"matrix({' '.join(f'{each:.9g}' for each in matrix)})"
 
 
 def about(matrix: Transform, x: float, y: float) -> Transform:

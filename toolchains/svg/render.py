@@ -1,18 +1,18 @@
-"""Inside a worker: an SVG as PNG, PDF or EPS."""
+"""Inside a worker: an SVG as a picture, or as a file to hand in."""
 
 import re
 from functools import partial
 
-import resvg_py
 from lxml import etree
 from PIL import Image
 
 from toolchains import fonts
 from toolchains.base import Options, Result, Size
 from toolchains.rasters import is_pasted, open_png
-from toolchains.svg import paper
-from toolchains.svg.document import NAMESPACE, Element, elements, mend, parse
-from toolchains.svg.export import export
+from toolchains.svg import painting, paper
+from toolchains.svg.browser.mending import mend
+from toolchains.svg.document import NAMESPACE, Element, elements, parse
+from toolchains.svg.export import check_png, export
 from toolchains.svg.tracing import Tracer
 from toolchains.text import shorten
 
@@ -31,17 +31,20 @@ def draw(source: str | bytes, options: Options) -> Result:
         message = f'The outermost element must be <svg xmlns="{NAMESPACE}">.'
         return Result.failure(message, root.sourceline)
     tracer = Tracer(source, root) if options.trace else None
-    warnings = mend(root)
     try:
+        warnings, styles = mend(root)
         _give_viewport(root, options.size)
         size = paper.resize(root, options.paper) if options.paper else options.size
         if options.format != "png":
-            return export(root, options.format, warnings)
-        render = partial(_png, size=size or _SIZE_WITHOUT_TARGET)
+            made = export(root, styles, options.format)
+            return made.model_copy(update={"diagnostics": (*warnings, *made.diagnostics)})
+        render = partial(painting.png, size=size or _SIZE_WITHOUT_TARGET)
         png = render(root)
-        trace = tracer.trace(png, render) if tracer else None
+        if options.paper:
+            warnings += check_png(root, png, options.paper)
+        trace = tracer.trace(png, render, styles) if tracer else None
         pasted = _remove_rasters(root) and is_pasted(png, render(root))
-    except Exception as error:  # CairoSVG has no error of its own
+    except Exception as error:  # the renderers have no error of their own
         return Result.failure(shorten(f"The SVG cannot be drawn: {error}"))
     return Result(diagnostics=tuple(warnings), artifacts={"png": png}, pasted=pasted, trace=trace)
 
@@ -59,7 +62,7 @@ def _give_viewport(root: Element, size: Size | None) -> None:
         root.attrib.pop(name, "")
     box = root.get("viewBox", "").replace(",", " ").split()
     if unset and len(box) != 4:
-        window = size or open_png(_png(root, None)).size
+        window = size or open_png(painting.png(root)).size
         for name in unset:
             root.set(name, str(window[sides.index(name)]))
     elif len(unset) == 1:  # the other side follows from the viewBox's shape
@@ -67,27 +70,6 @@ def _give_viewport(root: Element, size: Size | None) -> None:
         (given,) = set(sides) - set(unset)
         if length := _LENGTH.fullmatch(root.get(given, "")):
             root.set(unset[0], f"{float(length[1]) * shape[unset[0]] / shape[given]}{length[2]}")
-
-
-def _png(root: Element, size: Size | None) -> bytes:
-    width, height = size or (None, None)
-    sans, serif = fonts.generic()["sans-serif"], fonts.generic()["serif"]
-    return resvg_py.svg_to_bytes(
-        svg_string=etree.tostring(root, encoding="unicode"),
-        width=width,
-        height=height,
-        dpi=96,
-        # For a letter that its font lacks, resvg takes the first of these files that has it.
-        skip_system_fonts=True,
-        font_files=fonts.files_in_order() if elements(root, "text") else [],
-        # resvg drops text silently unless each generic family names a font that it has.
-        font_family=serif,
-        serif_family=serif,
-        sans_serif_family=sans,
-        cursive_family=sans,
-        fantasy_family=sans,
-        monospace_family=fonts.MONO,
-    )
 
 
 def _remove_rasters(root: Element) -> bool:

@@ -8,6 +8,7 @@ from PIL import Image
 from toolchains.boxes import Box, union
 from toolchains.rasters import open_png
 from toolchains.svg import document
+from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.tracing.elements import ink_boxes, lines, looks, shape
 from toolchains.svg.tracing.parts import Part, Parts
 from toolchains.svg.tracing.stencil import Render, Stencil
@@ -26,21 +27,21 @@ class Tracer:
     def __init__(self, source: str | bytes, root: document.Element) -> None:
         self._source, self._root, self._written = source, root, list(root.iter(etree.Element))
 
-    def trace(self, png: bytes, render: Render) -> Trace | None:
+    def trace(self, png: bytes, render: Render, styles: Styles) -> Trace | None:
         """Of the tree as it is now, which `render` made into `png`."""
         try:
             picture = open_png(png)
-            return self._trace(picture, render) if math.prod(picture.size) <= MOST_PIXELS else None
+            fits = math.prod(picture.size) <= MOST_PIXELS
+            return self._trace(picture, render, styles) if fits else None
         except BaseException:  # even a panic in resvg, or the time limit, costs only the trace
             return None
 
-    def _trace(self, picture: Image.Image, render: Render) -> Trace:
+    def _trace(self, picture: Image.Image, render: Render, styles: Styles) -> Trace:
         size, places = picture.size, tags(self._source, self._written)
-        cascade = Cascade(self._root, places)
-        walk = Walk(self._root, cascade, size)
+        walk = Walk(self._root, Cascade(styles, places), size)
         parts = dict(enumerate(Parts(walk.top), 1))
         painted = {node: number for number, part in parts.items() for node in part.painters}
-        stencil = Stencil(walk, cascade, painted)
+        stencil = Stencil(walk, painted)
         numbers = stencil.numbers(render, picture)
         boxes = ink_boxes(numbers)
         texts = [number for number, part in parts.items() if part.text]

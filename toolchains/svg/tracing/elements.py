@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from toolchains.boxes import Box
-from toolchains.svg import coordinates
+from toolchains.svg import coordinates, geometry
 from toolchains.svg.document import Element
-from toolchains.svg.tracing import geometry
 from toolchains.svg.tracing.parts import Part
 from toolchains.svg.tracing.styles import paint
 from toolchains.svg.tracing.tags import Tag
@@ -77,8 +76,11 @@ def lines(part: Part, tags: dict[Element, Tag], walk: Walk) -> dict[str, Any]:
     """What `use` draws goes to that tag, and the original's is among those that style it."""
     node = part.node
     tag = tags.get(node.element if node.use is None else node.use)
-    if not tag or part.is_crowd:
+    if part.is_crowd:
         return {}
+    if not tag:  # a label that was written in HTML
+        page = node.parent and tags.get(node.parent.element)
+        return {"line": page.line, "last_line": page.last_line} if page else {}
     settings = [each for painter in part.painters[:5] for each in painter.style.values()]
     links = [walk.by_id.get(link) for each in settings for link in _LINK.findall(each.value)]
     links += [walk.linked(each) for each in links if each is not None]

@@ -10,8 +10,8 @@ from PIL import Image
 
 from toolchains.rasters import open_png
 from toolchains.svg.document import HREFS, NAMESPACE, Element, elements
-from toolchains.svg.tracing.geometry import length
-from toolchains.svg.tracing.styles import Cascade, paint
+from toolchains.svg.geometry import length
+from toolchains.svg.tracing.styles import paint
 from toolchains.svg.tracing.walk import SHAPES, Node, Walk
 
 Render = Callable[[Element], bytes]
@@ -33,15 +33,13 @@ _ALL_OR_NOTHING = (
 
 
 class Stencil:
-    def __init__(self, walk: Walk, cascade: Cascade, numbers: dict[Node, int]) -> None:
+    def __init__(self, walk: Walk, numbers: dict[Node, int]) -> None:
         """`numbers` has each node that paints."""
-        self._walk, self._cascade, self._numbers = walk, cascade, numbers
+        self._walk, self._numbers = walk, numbers
         self._count = max(numbers.values(), default=0)
         self._used = etree.Element(f"{{{NAMESPACE}}}defs")
         self._root = self._copy(walk.top)
         self._root.append(self._used)
-        for sheet in elements(self._root, "style"):
-            sheet.text = (sheet.text or "").replace("!important", "")
         self._flatten_markers()
         self._harden_masks()
 
@@ -79,9 +77,6 @@ class Stencil:
         return twin
 
     def _paint(self, node: Node, twin: Element) -> None:
-        if node.use is not None:  # selectors would not find it where it now is
-            declared = self._cascade.declared(node.element)
-            twin.set("style", ";".join(f"{name}:{it.value}" for name, it in declared.items()))
         if not (number := self._numbers.get(node)):
             return _restyle(twin, _FLAT + ";fill:none;stroke:none" * (not node.opacity))
         colour = "#" + (number * _SCATTER % (1 << 24)).to_bytes(3, "little").hex()
@@ -126,5 +121,5 @@ class Stencil:
 
 
 def _restyle(element: Element, style: str) -> None:
-    before = element.get("style", "").replace("!important", "").strip("; \n\t")
+    before = element.get("style", "")
     element.set("style", f"{before};{style}" if before else style)

@@ -5,9 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from fontTools.misc.transform import Transform
 
-from toolchains.svg import coordinates, document
-from toolchains.svg.document import NAMESPACE, Element
-from toolchains.svg.tracing import geometry
+from toolchains.svg import coordinates, document, geometry
+from toolchains.svg.document import Element, name_of
 from toolchains.svg.tracing.styles import DEFAULTS, Cascade, Style, fraction
 
 SHAPES = ("rect", "circle", "ellipse", "line", "polyline", "polygon", "path", "image")
@@ -35,7 +34,7 @@ class Node:
 
     @property
     def name(self) -> str:
-        return _name(self.element)
+        return name_of(self.element)
 
     @property
     def scale(self) -> float:
@@ -51,7 +50,7 @@ class Node:
 class Walk:
     def __init__(self, root: Element, cascade: Cascade, pixels: geometry.Point) -> None:
         self._cascade, self._visits = cascade, 0
-        self.by_id = {each.get("id"): each for each in reversed(root.findall(".//*[@id]"))}
+        self.by_id = document.by_id(root)
         window = (geometry.view_box(root) or [0, 0, *pixels])[2:]
         width = geometry.length(root.get("width"), otherwise=window[0])
         height = geometry.length(root.get("height"), otherwise=window[1])
@@ -61,8 +60,7 @@ class Walk:
         self.top.parent = None
 
     def linked(self, element: Element) -> Element | None:
-        link = next(filter(None, map(element.get, document.HREFS)), "")
-        return self.by_id.get(link.strip().removeprefix("#"))
+        return self.by_id.get(document.link_of(element).removeprefix("#"))
 
     def _visit(self, element: Element, parent: Node) -> Node:
         self._visits += 1
@@ -88,7 +86,7 @@ class Walk:
             return [] if target is None or above or target is node.element else [target]
         is_text = node.name in ("text", "tspan", "textPath")
         wanted = () if node.name in SHAPES else _SPANS if is_text else (*_HOLDERS, *SHAPES, "text")
-        inside = [each for each in node.element if _name(each) in wanted]
+        inside = [each for each in node.element if name_of(each) in wanted]
         if node.name == "switch":
             return [each for each in inside if not _CONDITIONS & set(each.keys())][:1]
         return inside
@@ -114,9 +112,3 @@ class Walk:
             inner, node.window = geometry.viewport(element, (width, height))
             node.matrix = node.matrix.transform(inner)
             node.is_clipped |= not is_root
-
-
-def _name(element: Element) -> str:
-    """A comment has none, nor has an element of another language."""
-    namespace, _, name = str(element.tag).partition("}")
-    return name if namespace[1:] == NAMESPACE else ""

@@ -1,0 +1,73 @@
+"""Inside a worker: rewrites an SVG so that a plain renderer draws what a browser would show."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lxml import etree
+
+from toolchains.base import Diagnostic, warning
+from toolchains.svg.browser import cascade, families, labels, shapes
+from toolchains.svg.browser.cascade import Styles
+from toolchains.svg.document import HREFS, NAMESPACE, Element, elements, name_of, set_style
+
+_UNDRAWN = {
+    "clip-path": re.compile(r"(circle|ellipse|inset|path|polygon|rect|xywh)\("),
+    "mask-image": re.compile(r"(?!none)"),
+    "text-shadow": re.compile(r"(?!none)"),
+    "background-image": re.compile(r"(?!none)"),
+}
+_UNIT = re.compile(r"\d(deg|turn|rad|px)")
+
+
+class Mended(NamedTuple):
+    warnings: list[Diagnostic]
+    styles: Styles
+
+
+def mend(root: Element) -> Mended:
+    """Changes the tree. Each warning comes once."""
+    found = list(_adopt_namespace(root))
+    styles = cascade.resolve(root)
+    found += families.choose(root, styles)
+    found += labels.draw(root, styles)
+    found += [*_drop_links(root), *_undrawn(root, styles)]
+    shapes.settle(root, styles)
+    for element in elements(root):
+        if element in styles:
+            set_style(element, {name: it.value for name, it in styles[element].items()})
+        element.attrib.pop("requiredFeatures", "")  # browsers take it as met
+    return Mended(list({each.message: each for each in reversed(found)}.values())[::-1], styles)
+
+
+def _adopt_namespace(root: Element) -> Iterator[Diagnostic]:
+    """Old editors left it out, and so does markup copied from a web page."""
+    if root.tag == "svg":
+        for element in list(root.iter("{}*")):
+            element.tag = f"{{{NAMESPACE}}}{element.tag!s}"
+        message = f'Without xmlns="{NAMESPACE}", a browser does not open it as a picture.'
+        yield warning(message, root.sourceline)
+
+
+def _drop_links(root: Element) -> Iterator[Diagnostic]:
+    """A renderer would take any other link for a file or an address, and fetch it."""
+    for element in elements(root, "image", "feImage"):
+        allowed = ("data:", "#") if name_of(element) == "feImage" else "data:"
+        for name in set(HREFS) & set(element.keys()):
+            link = element.attrib.pop(name).strip()
+            if link.startswith(allowed):
+                element.set(name, link)
+            else:
+                yield warning("A linked picture is not loaded.", element.sourceline)
+
+
+def _undrawn(root: Element, styles: Styles) -> Iterator[Diagnostic]:
+    for element in elements(root, "script", "flowRoot"):
+        yield warning(f"<{etree.QName(element).localname}> is ignored.", element.sourceline)
+    for element in elements(root):
+        if _UNIT.search(element.get("transform", "")):
+            message = "A transform attribute with a unit is ignored, as it is in a browser."
+            yield warning(message, element.sourceline)
+        for name, it in styles.get(element, {}).items():
+            if name in _UNDRAWN and _UNDRAWN[name].match(it.value):
+                yield warning(f"This CSS {name} is not drawn.", it.line or element.sourceline)

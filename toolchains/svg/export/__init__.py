@@ -1,0 +1,103 @@
+"""Inside a worker: an SVG's files, each compared with its preview.
+
+What a format is known not to hold becomes a picture first, element by element. Whatever then
+differs is covered by a piece of the preview, and whatever still differs is reported.
+"""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from lxml import etree
+from PIL import Image
+
+from toolchains.base import Diagnostic, Result, warning
+from toolchains.paper import Paper
+from toolchains.press import proofing
+from toolchains.press.sheet import PREVIEW_PIXELS
+from toolchains.svg import painting
+from toolchains.svg.browser.cascade import Styles
+from toolchains.svg.document import NAMESPACE, Element, parse
+from toolchains.svg.export import pdf, pictures
+from toolchains.svg.export.page import Page
+from toolchains.svg.paper import in_millimetres
+
+_SIDE = PREVIEW_PIXELS * proofing.FINENESS
+
+
+class _Made(NamedTuple):
+    content: bytes
+    differences: list[proofing.Box]
+
+
+def export(root: Element, styles: Styles, file_format: str) -> Result:
+    """The process ends after this call, so its patches are never undone."""
+    preview = _preview(root)
+    millimetres = in_millimetres(root)
+    if file_format == "svg":
+        content = _standalone(root)
+        made, notes = _Made(content, proofing.differences(preview, _preview(parse(content)))), []
+    elif file_format == "pdf":
+        made, notes = _printed(Page(root, millimetres), styles, preview, "pdf", _pdf)
+    else:
+        try:
+            from toolchains.svg.export import eps
+        except OSError:
+            return Result.failure("EPS needs the Cairo library (Debian: libcairo2).")
+        made, notes = _printed(Page(root, millimetres), styles, preview, "eps", eps.write)
+        notes += eps.notes(made.content)
+    if made.differences:
+        notes.append(warning(proofing.unlike(file_format, made.differences)))
+    return Result(diagnostics=tuple(notes), artifacts={file_format: made.content})
+
+
+def check_png(root: Element, png: bytes, paper: Paper) -> list[Diagnostic]:
+    """The same renderer draws the preview, but some effects depend on the resolution."""
+    if math.isclose(paper.dpi, paper.sheet.preview_dpi):
+        return []
+    boxes = proofing.png_differences(_preview(root), proofing.opened(png))
+    return [warning(proofing.unlike("png", boxes))] if boxes else []
+
+
+def _preview(root: Element) -> Image.Image:
+    return proofing.opened(painting.png(root, (_SIDE, _SIDE)))
+
+
+def _printed(
+    page: Page,
+    styles: Styles,
+    preview: Image.Image,
+    file_format: str,
+    write: Callable[[Page], tuple[bytes, bytes]],
+) -> tuple[_Made, list[Diagnostic]]:
+    """`write` gives the file, and a PDF of the same drawing to judge it by."""
+
+    def attempt() -> _Made:
+        content, twin = write(page)
+        return _Made(content, proofing.differences(preview, proofing.pdf_drawn(twin, preview.size)))
+
+    whole = page.copy()
+    notes = pictures.replace_effects(page, styles, file_format)
+    try:
+        made = attempt()
+    except Exception:  # neither converter has an error of its own
+        page.clear()
+        made = _Made(b"", [(0, 0, 1, 1)])
+    if boxes := made.differences:
+        pictures.patch(page, whole, boxes, is_opaque=file_format == "eps")
+        made = attempt()
+        notes.append(warning(proofing.embedded(file_format, boxes)))
+    return made, notes
+
+
+def _pdf(page: Page) -> tuple[bytes, bytes]:
+    content = pdf.write(page)
+    return content, content
+
+
+def _standalone(root: Element) -> bytes:
+    from toolchains.svg.export.typefaces import embed_fonts  # fontTools is slow to import
+
+    etree.strip_elements(root, f"{{{NAMESPACE}}}script", with_tail=False)
+    embed_fonts(root)
+    return etree.tostring(root, xml_declaration=True, encoding="utf-8")

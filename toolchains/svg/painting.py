@@ -1,0 +1,30 @@
+"""Inside a worker: resvg draws a mended tree."""
+
+import resvg_py
+from lxml import etree
+
+from toolchains import fonts
+from toolchains.base import Size
+from toolchains.svg.document import Element
+
+
+def png(root: Element, size: Size | None = None) -> bytes:
+    width, height = size or (None, None)
+    sans, serif = fonts.generic()["sans-serif"], fonts.generic()["serif"]
+    source = etree.tostring(root, encoding="unicode")
+    return resvg_py.svg_to_bytes(
+        svg_string=source,
+        width=width,
+        height=height,
+        dpi=96,
+        # For a letter that its font lacks, resvg takes the first of these files that has it.
+        skip_system_fonts=True,
+        font_files=fonts.files_in_order() if "text" in source or "image/svg" in source else [],
+        # resvg drops text silently unless each generic family names a font that it has.
+        font_family=serif,
+        serif_family=serif,
+        sans_serif_family=sans,
+        cursive_family=sans,
+        fantasy_family=sans,
+        monospace_family=fonts.MONO,
+    )
