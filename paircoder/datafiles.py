@@ -10,7 +10,7 @@ from pathlib import PurePath
 
 from paircoder import tables
 from paircoder.syntax import called, tree_of
-from toolchains import Limits, Toolchain
+from toolchains import InputError, Limits, Toolchain
 from toolchains.record import Record
 
 NAME = re.compile(r'(?![. ])[^/\\:*?"<>|\x00-\x1f]{1,210}')
@@ -24,7 +24,7 @@ _OURS = {"conftest.py", "pytest.ini", "package.json", "index.html", "press", "pr
 _OURS |= {"readme.md", "requirements.txt"}
 _READERS = {"read_csv", "read_table", "loadtxt", "genfromtxt", "reader", "DictReader"}
 _LAYOUT_OPTIONS = {"sep", "delimiter", "decimal", "thousands", "comment", "header"}
-_LAYOUT_OPTIONS |= {"skiprows", "skipfooter", "skip_header", "skip_footer"}
+_LAYOUT_OPTIONS |= {"skiprows", "skipfooter", "skip_header", "skip_footer", "encoding"}
 
 
 class Data(Record):
@@ -39,13 +39,20 @@ class Data(Record):
     tail: str = ""
     """A longer table's last rows."""
     tidied: tuple[str, ...] = ()
+    codes: tuple[str, ...] = ()
+    """The columns of codes such as 007."""
+    unread: str = ""
+    """Why a table that the user's own script reads has no tidy copy."""
 
     @property
     def notes(self) -> tuple[str, ...]:
         tidied = f"{self.name} was tidied into {self.path}: {'; '.join(self.tidied)}."
         moved = f"The program finds {self.name} as {self.saved}, since it cannot have that name."
         is_moved = self.saved != self.name and self.path != self.name.lower()
-        return (*[tidied] * bool(self.tidied), *[moved] * is_moved)
+        unread = (
+            f"{self.name} has no tidy copy, and the chart is not checked against it. {self.unread}"
+        )
+        return (*[tidied] * bool(self.tidied), *[moved] * is_moved, *[unread] * bool(self.unread))
 
 
 def lay_out(
@@ -58,10 +65,10 @@ def lay_out(
     folder = _Folder(toolchain)
     given = list(dict.fromkeys((PurePath(name).name, content) for name, content in given))
     places = [folder.add(name, content) for name, content in given]
-    described = []
+    described: list[Data] = []
     for (name, content), saved in zip(given, places, strict=True):
         suffix, is_first = PurePath(name).suffix.lower(), not described
-        table = tables.read_table(name, content, limits) if suffix in tables.SUFFIXES else None
+        table, unread = _read(name, content, program, limits)
         path, alias = saved, "data.csv" if table else f"data{suffix}"
         if is_first and suffix != ".csv" and folder.is_free(f"data{suffix}"):
             folder.files[f"data{suffix}"] = content
@@ -75,8 +82,21 @@ def lay_out(
             path, folder.files[alias] = alias, tidy
         elif tidy != content:
             path = folder.add(f"{PurePath(saved).stem}.tidy.csv", tidy)
-        described.append(_described(name, path, saved, tidy, table))
+        described.append(_described(name, path, saved, tidy, table, unread))
     return described, folder.files
+
+
+def _read(
+    name: str, content: bytes, program: str, limits: Limits
+) -> tuple[tables.Table | None, str]:
+    """A script that names a file which we refuse may know better, as with `header=None`."""
+    try:
+        is_table = name.lower().endswith(tables.SUFFIXES)
+        return tables.read_table(name, content, limits) if is_table else None, ""
+    except InputError as error:
+        if name in program and (name.lower() != "data.csv" or _describes_layout(program)):
+            return None, str(error)
+        raise
 
 
 class _Folder:
@@ -121,15 +141,16 @@ def _describes_layout(program: str) -> bool:
     )
     # The tidy copy has commas, decimal points and one line of headings.
     plain = {("sep", ","), ("delimiter", ","), ("decimal", "."), ("header", 0), ("skip_header", 1)}
+    plain |= {("encoding", "utf-8"), ("encoding", "utf8"), ("encoding", "utf-8-sig")}
     return any(option[0] in _LAYOUT_OPTIONS and option not in plain for option in options)
 
 
 def _described(
-    name: str, path: str, saved: str, content: bytes, table: tables.Table | None
+    name: str, path: str, saved: str, content: bytes, table: tables.Table | None, unread: str
 ) -> Data:
     head = "" if b"\0" in content[:1000] else _lines(content[:100_000], slice(_ROWS_SHOWN))
     if not table:
-        return Data(name=name, path=path, saved=saved, head=head)
+        return Data(name=name, path=path, saved=saved, head=head, unread=unread)
     tail = _lines(content[-100_000:], slice(-_LAST_ROWS_SHOWN, None))
     return Data(
         name=name,
@@ -139,6 +160,7 @@ def _described(
         head=head,
         tail=tail if table.rows >= _ROWS_SHOWN else "",
         tidied=table.notes,
+        codes=table.codes,
     )
 
 

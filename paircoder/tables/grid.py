@@ -1,16 +1,17 @@
-"""Delimited text as numbered rows of cells."""
+"""A sheet as numbered rows of the text that its cells show, however it was saved."""
 
 import csv
 import io
 import re
 from codecs import BOM_UTF8
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from toolchains.errors import InputError
 
-Row = tuple[int, list[str]]  # the line on which it starts, and its cells
+Row = tuple[int, list[str]]  # its number, as a spreadsheet would count, and its cells
 
 SAMPLE_ROWS = 200
 SPACES_NOTE = "spaces around cells removed"
@@ -25,33 +26,74 @@ _SEP_LINE = re.compile(rb'(?:\xef\xbb\xbf)?"?sep=([\t;,|:])"?[\t;,]*[\r\n]', re.
 csv.field_size_limit(2**31 - 1)  # The default refuses long cells that pandas reads.
 
 
+class Merge(NamedTuple):
+    """Cells that a workbook shows as one. Lines count from 1, and columns from 0."""
+
+    top: int
+    bottom: int
+    left: int
+    right: int
+
+
 @dataclass(frozen=True)
 class Grid:
     data: bytes
     separator: str = ","
     notes: tuple[str, ...] = ()
+    """What its reader should know."""
+    repairs: tuple[str, ...] = ()
+    """How it differs from a plain CSV."""
     skipped_lines: int = 0
     from_workbook: bool = False
-    float_columns: frozenset[int] = frozenset()  # where a sheet stored fractions, not text
-    keeps_spaces: bool = False  # at the start of a cell
+    has_tall_cells: bool = False
+    """Then a row's number is not that of its line."""
+    point_columns: frozenset[int] = frozenset()
+    """Where a sheet stored numbers, not text, so that a point is known to be the decimal mark."""
+    merges: tuple[Merge, ...] = ()
+    rejoin: Callable[[list[str]], list[str]] | None = None
+    """Mends a row that was split inside a cell."""
+
+    @property
+    def noun(self) -> str:
+        return "row" if self.from_workbook or self.has_tall_cells else "line"
 
     def rows(self) -> Iterator[Row]:
         text = io.TextIOWrapper(io.BytesIO(self.data), encoding="utf-8-sig")
+        # After a comma a space is padding; in a spreadsheet's own cell it may be the point.
+        padded = not self.from_workbook and self.separator != "\t"
         # Strict, or a stray quote would swallow the rows below it.
-        reader = csv.reader(
-            text, delimiter=self.separator, skipinitialspace=not self.keeps_spaces, strict=True
-        )
+        reader = csv.reader(text, delimiter=self.separator, skipinitialspace=padded, strict=True)
         line = 1
         try:
-            for cells in reader:
-                if line > self.skipped_lines:
-                    yield line, cells
-                line = (line if self.from_workbook else reader.line_num) + 1
+            for number, cells in enumerate(reader, 1):
+                if number > self.skipped_lines:
+                    yield number, self.rejoin(cells) if self.rejoin else cells
+                line = reader.line_num + 1
         except csv.Error as error:
             raise InputError(
                 f"line {line} opens a quote that does not close at the end of its cell. Remove "
                 'it, or quote the whole cell and double the quotes inside: "a ""b"" c".'
             ) from error
+
+
+def as_text(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
+    text = io.TextIOWrapper(output := io.BytesIO(), encoding="utf-8", errors="replace", newline="")
+    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
+    text.flush()
+    return output.getvalue()
+
+
+def quote(text: str) -> str:
+    """For a message."""
+    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
+
+
+def listed(noun: str, places: Sequence[object]) -> str:
+    """`row 3`, `rows 3 and 5`, `rows 3, 5, 8 and 20 more`, or nothing."""
+    if len(places) < 2:
+        return "".join(f"{noun} {each}" for each in places)
+    *first, last = places if len(places) <= 4 else [*places[:3], f"{len(places) - 3:,} more"]
+    return f"{noun}s {', '.join(map(str, first))} and {last}"
 
 
 def delimited_grid(data: bytes) -> Grid:
@@ -61,7 +103,7 @@ def delimited_grid(data: bytes) -> Grid:
     declared = _SEP_LINE.match(data)
     separator = declared[1].decode() if declared else _find_separator(unpadded)
     spaced = unpadded != data or _outside_quotes(data, b"\n ", f"{separator} ".encode())
-    notes = {
+    repairs = {
         "byte-order mark removed": data.startswith(BOM_UTF8),
         "line ends converted": _outside_quotes(data, b"\r"),
         "sep= line skipped": declared,
@@ -69,8 +111,12 @@ def delimited_grid(data: bytes) -> Grid:
         "read as one column": separator == _UNSPLIT and b"," in data,
         SPACES_NOTE: spaced or data.startswith(b" "),
     }
-    found = tuple(note for note, applies in notes.items() if applies)
-    return Grid(unpadded, separator, found, skipped_lines=1 if declared else 0)
+    found = tuple(note for note, applies in repairs.items() if applies)
+    quoted = re.finditer(_QUOTED_CELL, unpadded) if b'"' in data else ()
+    is_tall = any(b"\n" in each[1] for each in quoted)
+    return Grid(
+        unpadded, separator, (), found, skipped_lines=int(bool(declared)), has_tall_cells=is_tall
+    )
 
 
 def _unpad_quotes(data: bytes) -> bytes:
@@ -90,6 +136,9 @@ def _find_separator(data: bytes) -> str:
     # Not through csv, to which good quotes look broken under the wrong separator.
     head = re.sub(_QUOTED_CELL + _CELL_END, b"x", data[:_SAMPLE_BYTES])
     lines = [line for line in head.splitlines() if line.strip()][:SAMPLE_ROWS]
+    # Where the last cells of a row are empty, a paste leaves their tabs out.
+    if len(lines) > 1 and all(re.search(rb"[^\s,;|]\t", line) for line in lines[:2]):
+        return "\t"
     separator = max(_SEPARATORS, key=lambda candidate: _evenness(lines, candidate.encode()))
     split = [line for line in lines if separator.encode() in line]
     if not split:

@@ -1,46 +1,57 @@
 """How each column spells its numbers, and the same numbers as pandas reads them."""
 
+import functools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Protocol
-
-from paircoder.tables.grid import Grid, Row
-from toolchains.errors import InputError
+from typing import NamedTuple
 
 
 def _number(decimal: str, thousands: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}\s'’]\d{{3}})+"
     lakhs = rf"[1-9]\d?(?:{thousands}\d\d)+{thousands}\d{{3}}"
     digits = rf"(?:(?:\d+|{grouped}|{lakhs})(?:{decimal}\d+)?|{decimal}\d+)(?:[eE][-+]?\d+)?"
-    return re.compile(rf"[-+−]?[$€£]?{digits}(?:\s?[%€])?")
+    return re.compile(rf"[-+−]?{digits}")
 
 
 _POINT_NUMBER = _number(decimal=r"\.", thousands=",")
 _COMMA_NUMBER = _number(decimal=",", thousands=r"\.")
-_MISSING = re.compile(r"|[-–?.]+|n/?a|nan|null|none|#.*", re.IGNORECASE)
-_CODE = re.compile(r"\d{3}(?:[ .]\d{3}){2,}")
-_GAP = re.compile(r"(?<=\d)[\s'’](?=\d)")
+_MISSING = re.compile(
+    r"|[-–—?.…:*/_]+|#[A-Z/#_]+\d?/?[!?]?|#+|Err:\d+|x|[\[(]\w?[A-Za-z]{1,2}[\])]|(?i:n[./]?[adp]\.?"
+    r"|nan|null|none|missing|unknown|pending|error|tb[acd]|no data|not (?:available|applicable))"
+)
+_MISSING_TO_PANDAS = {"", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "None"}
+_SIGN = r"[$¢-¥₠-₿]"
+_CURRENCY = (
+    rf"[A-Z]{{0,2}}{_SIGN}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|BRL|MXN|ZAR"
+    r"|kr\.?|Rs\.?|Rp|RM|Fr\.|zł|Kč|Ft|元|円"
+)
+_MEASURE = r"°[CF]?|[kKM]|bn|[mk]?g|[mck]?m|[mk]?[lL]|lbs?|m?s|min|h|[kMG](?:Wh?|B|Hz)|x|×"
+# 1 Jan, 9 AM and 2024 est. are labels.
+_MONTH = r"jan|feb|mar|apr|ma[iy]|ju[nl]|aug|sep|o[ck]t|nov|de[cz]"
+_WORD = rf"(?!(?i:{_MONTH}|[ap]\.?m\b))[^\d\s()]\D{{0,11}}?"
+_AMOUNT = re.compile(
+    rf"(?P<lead>[-+−(]?)\s*(?:(?P<before>{_CURRENCY})\s*)?"
+    r"(?P<digits>[-+−(]?[\d.,][\d.,\s'’]*?(?:[eE][-+]?\d+)?[-)]?|-)"
+    rf"(?:\s*(?P<after>[%‰]|{_CURRENCY})|\s?(?P<mark>[*†‡]+|[\[(][a-z]{{1,2}}[\])])"
+    rf"|\s?(?P<measure>{_MEASURE})|(?<!(?:19|20)\d\d)\s(?P<word>{_WORD}))?(?P<close>\)?)"
+)
+_LONGEST_AMOUNT = 60
+_CODE = re.compile(r"\d{3}(?:[ .]\d{3}){2,}|0\d+")
+_GAP = re.compile(r"[\s'’]")
 _SHAPE = str.maketrans("12345678", "99999999")
-_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF0B, 0xFF1A)}
-_NEGATIVE = re.compile(r"^\((\d[\d.,]*)\)$|^(\d[\d.,]*)-$")
-
-
-class Rows(Protocol):
-    """A table's data, in which to find a cell to show in a message."""
-
-    @property
-    def grid(self) -> Grid: ...
-
-    def rows(self) -> Iterator[Row]: ...
+_FULL_WIDTH = {code: code - 0xFEE0 for code in (0xFF04, 0xFF05, *range(0xFF0B, 0xFF1A))} | {
+    0xFFE5: "¥"
+}
+_NEGATIVE = re.compile(r"^\((\d[\d.,\s'’]*)\)$|^(\d[\d.,]*)-$")
 
 
 class Kind(Enum):
     MISSING = auto()
     TEXT = auto()
     DOTTED = auto()  # 31.01.2024 or 1,2,3: a sign that 1.2 and 1,2 beside it are not numbers
-    CODE = auto()  # 555 123 456: a number only among other numbers
+    CODE = auto()  # 007 or 555 123 456: a number only among other numbers
     WHOLE = auto()
     POINT = auto()  # 1.5 or 1,234,567: the decimal mark must be a point
     COMMA = auto()  # 1,5 or 1.234.567: it must be a comma
@@ -48,120 +59,140 @@ class Kind(Enum):
     OPEN_COMMA = auto()  # 1,234
 
 
-def plain_signs(cell: str) -> str:
-    """Accountants write -5 as (5) or 5-, and East Asian keyboards have digits of their own."""
-    return _NEGATIVE.sub(r"-\1\2", cell.translate(_FULL_WIDTH))
+class Cell(NamedTuple):
+    kind: Kind
+    digits: str = ""
+    """With a plain sign, and its own decimal mark and separators."""
+    unit: str = ""
+    is_measure: bool = False
+    """Its unit is not money or percent, so it may be a label, such as `5 years`."""
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind not in (Kind.MISSING, Kind.TEXT, Kind.DOTTED)
+
+    def plain(self, decimal: Kind) -> str:
+        """`decimal` settles what the cell itself leaves open."""
+        mark = self.kind if self.kind in (Kind.POINT, Kind.COMMA) else decimal
+        digits = _GAP.sub("", self.digits).replace("." if mark is Kind.COMMA else ",", "")
+        return digits.replace(",", ".").replace("−", "-")
 
 
-def _kind(typed: str) -> Kind:
-    cell = plain_signs(typed)
-    point, comma = _POINT_NUMBER.fullmatch(cell), _COMMA_NUMBER.fullmatch(cell)
+@functools.lru_cache(maxsize=4096)
+def read_cell(typed: str) -> Cell:
+    """Accountants write -5 as (5) or 5-, and 0 as $ -. Some keyboards have digits of their own."""
+    text = typed.strip().translate(_FULL_WIDTH)
+    if _MISSING.fullmatch(text):
+        return Cell(Kind.MISSING)
+    if len(text) > _LONGEST_AMOUNT or not (found := _AMOUNT.fullmatch(text)):
+        return Cell(Kind.TEXT)
+    money, measure = found["before"] or found["after"] or "", found["measure"] or found["word"]
+    digits = "0" if money and found["digits"] == "-" else found["digits"].strip()
+    digits = _NEGATIVE.sub(r"-\1\2", found["lead"] + digits + found["close"])
+    point, comma = _POINT_NUMBER.fullmatch(digits), _COMMA_NUMBER.fullmatch(digits)
     if not point and not comma:
-        if _MISSING.fullmatch(cell):
-            return Kind.MISSING
-        return Kind.TEXT if cell.strip("0123456789.,") else Kind.DOTTED
-    if _CODE.fullmatch(cell):
-        return Kind.CODE
-    if point and comma:
-        return Kind.OPEN_POINT if "." in cell else Kind.OPEN_COMMA if "," in cell else Kind.WHOLE
-    return Kind.POINT if point else Kind.COMMA
+        return Cell(Kind.TEXT if text.strip("0123456789.,") else Kind.DOTTED)
+    if money and digits == "000":  # a heading for thousands
+        return Cell(Kind.TEXT)
+    if _CODE.fullmatch(text):
+        kind = Kind.CODE
+    elif not (point and comma):
+        kind = Kind.POINT if point else Kind.COMMA
+    elif "," in digits:
+        kind = Kind.POINT if found["before"] in ("$", "£") else Kind.OPEN_COMMA
+    else:
+        kind = Kind.OPEN_POINT if "." in digits else Kind.WHOLE
+    return Cell(kind, digits, money + (measure or ""), bool(measure and not money))
 
 
 class Column:
-    def __init__(self, index: int, holds_floats: bool) -> None:
+    def __init__(self, index: int, has_points: bool = False) -> None:
         self.index = index
-        self.holds_floats = holds_floats
         self.kinds: Counter[Kind] = Counter()
-        self.marks: set[str] = set()  # every character that its numbers hold
-        self.accountants = 0  # how many are like (5) or 5-, which alone are labels
-        self.has_odd_signs = False
-        self.decimal: Kind | None = None  # None leaves the cells as typed
+        self.units: Counter[str] = Counter()
+        self.has_gaps = False
+        """Some cells, such as #DIV/0!, would make pandas read all the others as text."""
+        self.has_codes = False
+        self.decimal: Kind | None = None
+        """Once it is known to hold numbers."""
+        self._has_points = has_points
+        self._marks: set[str] = set()  # every character that its numbers hold
+        self._accountants = 0  # how many are like (5) or 5-, which alone are labels
+        self._has_measures = self._has_odd_signs = self._has_footnotes = self._is_padded = False
 
     def observe(self, cells: Sequence[str]) -> None:
         # Thousands of numbers have only a few shapes, such as 99.09, so judge those instead.
         for shape, count in Counter("\0".join(cells).translate(_SHAPE).split("\0")).items():
-            kind = _kind(shape)
-            self.kinds[kind] += count
-            if kind not in (Kind.TEXT, Kind.MISSING):
-                self.marks.update(plain_signs(shape).rstrip("%€").rstrip())
-                self.accountants += count if _NEGATIVE.match(shape) else 0
-                self.has_odd_signs |= plain_signs(shape) != shape
+            cell = read_cell(shape)
+            self.kinds[cell.kind] += count
+            self.has_gaps |= is_gap(shape)
+            if not cell.is_number:
+                continue
+            self.units[cell.unit] += count
+            self.has_codes |= cell.kind is Kind.CODE and shape.isdigit()
+            self._marks.update(cell.digits)
+            self._accountants += count if re.fullmatch(r"\(\d\d?\)|\d+-", shape) else 0
+            self._has_measures |= cell.is_measure
+            self._has_odd_signs |= cell.digits not in shape and not cell.unit
+            self._has_footnotes |= cell.digits in shape and cell.digits != shape and not cell.unit
+            self._is_padded |= cell.kind is Kind.OPEN_COMMA and cell.digits[-1] == "0"
+
+    @property
+    def numbers(self) -> int:
+        return self.units.total() - self.kinds[Kind.CODE]
 
     @property
     def is_numeric(self) -> bool:
-        others = sum(self.kinds[kind] for kind in (Kind.MISSING, Kind.TEXT, Kind.CODE))
-        numbers = self.kinds.total() - others
-        outnumbering = numbers > max(self.kinds[Kind.TEXT], self.accountants)
+        outnumbering = self.numbers > max(self.kinds[Kind.TEXT], self._accountants)
         return outnumbering and Kind.DOTTED not in self.kinds
 
     @property
-    def proven(self) -> set[Kind]:
-        proven = self.kinds.keys() & {Kind.POINT, Kind.COMMA}
-        return proven | {Kind.POINT} if self.holds_floats else proven
+    def unit(self) -> str:
+        """If its numbers have one. In the first column, `5 years` is a label."""
+        named = self.units.keys() - {""}
+        is_rare = 2 * self.units[""] > self.numbers  # as money's is in an account
+        is_label = self._has_measures and (self.index == 0 or is_rare)
+        return (
+            named.pop() if len(named) == 1 and not (is_label or ("%" in named and is_rare)) else ""
+        )
 
-    def notes(self) -> list[str]:
+    @property
+    def proven(self) -> set[Kind]:
+        """The decimal marks that its cells show it to have."""
+        proven = self.kinds.keys() & {Kind.POINT, Kind.COMMA}
+        if self._has_points:
+            return proven | {Kind.POINT}
+        # 950 beside 1,200: a format that pads decimals with zeros would have padded both.
+        if not proven and self._is_padded and Kind.WHOLE in self.kinds:
+            return {Kind.POINT}
+        return proven
+
+    def respellings(self) -> list[str]:
         comma = self.decimal is Kind.COMMA
-        gaps = any(mark.isspace() or mark in "'’" for mark in self.marks)
+        gaps = any(map(_GAP.match, self._marks))
         notes = {
-            "decimal commas": comma and "," in self.marks,
-            "thousands separators": gaps or ("." if comma else ",") in self.marks,
-            "typographic minus signs": "−" in self.marks,
-            "unusual digits or minus signs": self.has_odd_signs,
+            "decimal commas": comma and "," in self._marks,
+            "thousands separators": gaps or ("." if comma else ",") in self._marks,
+            "typographic minus signs": "−" in self._marks,
+            "unusual digits or minus signs": self._has_odd_signs,
+            "footnote marks after numbers": self._has_footnotes,
         }
         return [note for note, applies in notes.items() if applies]
 
-    def respell(self, cells: list[str]) -> list[str]:
-        if self.decimal is None:
+    def respell(self, cells: Sequence[str]) -> Sequence[str]:
+        """Its numbers are made plain, and its gaps empty."""
+        if not (self.decimal and (self.unit or self.has_gaps or self.respellings())):
             return cells
-        comma = self.decimal is Kind.COMMA
-        is_number = (_COMMA_NUMBER if comma else _POINT_NUMBER).fullmatch
-        signed = list(map(plain_signs, cells)) if self.has_odd_signs else cells
-        joined = _GAP.sub("", "\0".join(signed)).replace("." if comma else ",", "")
-        plain = joined.replace(",", ".").replace("−", "-").split("\0")
-        forms = zip(cells, signed, plain, strict=True)
-        return [new if is_number(cell) else old for old, cell, new in forms]
+        decimal, units = self.decimal, ("", self.unit)
+
+        def plain(typed: str) -> str:
+            cell = read_cell(typed)
+            if cell.is_number and cell.unit in units:
+                return cell.plain(decimal)
+            return "" if is_gap(typed) else typed
+
+        return list(map(plain, cells))
 
 
-def choose_spellings(columns: list[Column], layout: Rows) -> list[str]:
-    """Set the decimal mark of each column that needs respelling, and say what will change."""
-    numeric = [column for column in columns if column.is_numeric]
-    in_file = {kind for column in numeric for kind in column.proven}
-    notes = []
-    for column in numeric:
-        if len(column.proven) > 1:
-            point = _example(layout, column, Kind.POINT, Kind.OPEN_POINT)
-            comma = _example(layout, column, Kind.COMMA)
-            raise InputError(f"{point}, but {comma}. Use one decimal mark in a column.")
-        evidence = column.proven or in_file
-        if len(evidence) == 1:
-            (column.decimal,) = evidence
-        else:
-            column.decimal = Kind.POINT
-            notes += _assume_point(layout, column)
-        notes += column.notes()
-        if not column.notes():
-            column.decimal = None
-    return notes
-
-
-def _assume_point(layout: Rows, column: Column) -> list[str]:
-    """With only the separator to go by, refuse 1,234 and 1.234 or say how they were read."""
-    separator = layout.grid.separator
-    doubtful = {Kind.OPEN_COMMA: separator != ",", Kind.OPEN_POINT: separator == ";"}
-    for kind in doubtful:
-        if doubtful[kind] and kind in column.kinds:
-            raise InputError(
-                f"{_example(layout, column, kind)}, which could be a decimal or have a thousands "
-                "separator. Remove the thousands separators, or add a 0 after the decimals, "
-                "or save the file as xlsx."
-            )
-    if Kind.OPEN_COMMA in column.kinds:
-        return [f"{_example(layout, column, Kind.OPEN_COMMA)}, read as thousands"]
-    if Kind.OPEN_POINT in column.kinds and separator != ",":
-        return [f"{_example(layout, column, Kind.OPEN_POINT)}, read as a decimal"]
-    return []
-
-
-def _example(layout: Rows, column: Column, *kinds: Kind) -> str:
-    cells = ((line, row[column.index].strip()) for line, row in layout.rows())
-    return next(f'line {line} has "{cell}"' for line, cell in cells if _kind(cell) in kinds)
+def is_gap(typed: str) -> bool:
+    return typed not in _MISSING_TO_PANDAS and read_cell(typed).kind is Kind.MISSING

@@ -2,7 +2,7 @@ import csv
 import io
 import subprocess
 import sys
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import pandas as pd
@@ -49,7 +49,6 @@ def xlsx(*sheets):
         "phone,host\n555 123 456,192.168.100.200\n555 654 321,192.168.100.201\n",
         'who,picks\na,"1,2"\nb,"1,2,3"\n',
         "a,footnote\nx,(1)\ny,(2)\n",
-        "a,share\nx,12.5 %\n",
         pytest.param("a,b\n1," + "x" * 200_000 + "\n", id="long cell"),
     ],
 )
@@ -79,8 +78,8 @@ def test_a_clean_file_is_left_alone(text):
         (CLEAN.replace("-2", "(2)"), "unusual digits or minus signs"),
         (CLEAN.replace("-2", "2-"), "unusual digits or minus signs"),
         (CLEAN.replace("4.5", "\uff14\uff0e\uff15"), "unusual digits or minus signs"),
-        ("Report,\nby us,\n,\n" + CLEAN, "2 title rows skipped"),
-        ("Sales, 2024\ncity;sales\nZürich;1234,5\nOslo;-2\n", "1 title row skipped"),
+        ("Report,\nby us,\n,\n" + CLEAN, 'lines 1 and 2 ("Report") set aside as a title'),
+        ("Sales, 2024\ncity;sales\nZürich;1234,5\nOslo;-2\n", '2024") set aside as a title'),
         (CLEAN.replace("Oslo", " \nOslo") + ",\n", "2 empty rows skipped"),
         (f"```csv\n{CLEAN}```\n", "2 empty rows skipped"),
         (",city,sales,\n,Zürich,1234.5,\n,Oslo,-2,\n", "2 empty columns dropped"),
@@ -90,7 +89,7 @@ def test_a_clean_file_is_left_alone(text):
 def test_an_untidy_file_reads_as_the_clean_one(text, note):
     table = read(text)
     assert (table.csv.decode(), table.rows) == (CLEAN, 2)
-    assert note in table.notes
+    assert any(each.endswith(note) for each in table.notes)
 
 
 @pytest.mark.parametrize(
@@ -129,7 +128,7 @@ def test_a_reading_that_rests_on_the_separator_is_noted():
         (b"1.5,2\n3,4\n", "line 1 .* column names"),
         (CLEAN.encode("cp1252"), "CSV UTF-8"),
         (CLEAN.encode("utf-16"), "CSV UTF-8"),
-        (b'a;b\n"x\ny";1\nz;1,234\n', 'line 4 has "1,234".*Remove the thousands'),
+        (b'a;b\n"x\ny";1\nz;1,234\n', 'row 3 has "1,234".*Remove the thousands'),
         (b"a;b\nx;1.234\n", 'line 2 has "1.234"'),
         (b"a;b\nx;1.5\ny;2,5\n", 'line 2 has "1.5", but line 3 has "2,5"'),
         (b"a,b\nx,1,5\ny,2,5\n", 'line 2 has more cells .* "5"'),
@@ -143,16 +142,19 @@ def test_a_refusal_names_the_file_and_the_cause(data, message):
 
 
 def test_a_workbook_gives_its_first_filled_sheet():
-    rows = [["Report"], [], ["day", "id", "x"], [datetime(2024, 1, 31), "007", 1.234], [None, "NA"]]
+    rows = [["Report"], [], ["day", "id", "x"], [date(2024, 1, 31), "007", 1.234], [None, "NA"]]
     table = read_table("Book.XLSX", xlsx([], rows, [["other"]]))
     assert table.csv == b"day,id,x\n2024-01-31,007,1.234\n,NA,\n"
-    assert table.notes[:2] == ('"Sheet1", number 2 of 3 sheets', "1 title row skipped")
+    assert table.notes[:2] == (
+        'the sheet "Sheet1" is read, number 2 of 3',
+        'row 1 ("Report") set aside as a title',
+    )
 
 
 def test_numbers_typed_as_text_are_tidied_and_stored_numbers_are_not():
     table = read_table("book.xlsx", xlsx([["typed", "stored"], ["1.200,5", 1.234]]))
     assert table.csv == b"typed,stored\n1200.5,1.234\n"
-    with pytest.raises(InputError, match=r'line 2 has "1\.234", but line 3 has "1,5"'):
+    with pytest.raises(InputError, match=r'row 2 has "1\.234", but row 3 has "1,5"'):
         read_table("book.xlsx", xlsx([["mixed"], [1.234], ["1,5"]]))
 
 

@@ -94,11 +94,11 @@ def test_a_spreadsheets_csv_reaches_the_program_tidy_with_the_original_beside_it
     assert evidence.output == "a,b\n1.5,2\na;b\n1,5;2\n\n"
 
 
-def test_a_total_under_a_long_table_is_shown_to_the_agents():
+def test_the_end_of_a_long_table_is_shown_to_the_agents_without_its_total():
     rows = "".join(f"day {n},1\n" for n in range(30))
     table = File("a.csv", f"day,sold\n{rows}Total,30\n".encode())
     data = brief_of(prompt="Bars.", data=table).data
-    assert (data.head.splitlines()[-1], data.tail) == ("day 4,1", "day 29,1\nTotal,30")
+    assert (data.head.splitlines()[-1], data.tail) == ("day 4,1", "day 28,1\nday 29,1")
 
 
 def test_a_tests_file_that_never_names_the_program_is_refused():

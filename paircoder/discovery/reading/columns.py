@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from paircoder.discovery.reading.values import BARE, QUOTES, at, checked, parse, quote
+from paircoder.discovery.reading.values import BARE, QUOTES, at, checked, parse
+from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
 
 Cell = tuple[str, str]  # where it is, and what was typed

@@ -2,25 +2,36 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from paircoder.discovery.examples import Example, Inputs, literal, value_of
 from paircoder.discovery.reading.records import arguments_in, json_items
-from paircoder.discovery.reading.sheet import (
-    Sheet,
-    open_sheet,
-    plain_numbers,
-    starts_with_headings,
-    without_strays,
-)
+from paircoder.discovery.reading.sheet import columns_of, open_sheet, starts_with_headings
 from paircoder.discovery.reading.typed import call_in
-from paircoder.discovery.reading.values import BARE, at, checked, parse, quote, split_commas
+from paircoder.discovery.reading.values import BARE, at, checked, parse, split_commas
+from paircoder.tables import SHORT_DATE, read_grid
+from paircoder.tables.columns import read_columns
+from paircoder.tables.grid import Row, quote
+from paircoder.tables.numbers import Kind
 from toolchains import InputError, Limits
 from toolchains.text import counted
 
 Kinds = list[set[type]]  # for each argument, the types that the examples give it
 _SAMPLE = 200
+_SHORT_DATES = {
+    SHORT_DATE: r"(?:[1-9]|1[0-2])/[1-9]\d?/\d{4}",
+    "dd/mm/yyyy": r"\d\d/(?:0\d|1[0-2])/\d{4}",
+    "mm/dd/yyyy": r"\d\d/\d\d/\d{4}",
+    "d/m/yyyy": r"\d\d?/\d\d?/\d{4}",
+    "dd.mm.yyyy": r"\d\d\.\d\d\.\d{4}",
+    "d.m.yyyy": r"\d\d?\.\d\d?\.\d{4}",
+    "dd-mm-yyyy": r"\d\d-\d\d-\d{4}",
+    "yyyy-mm-dd": r"\d{4}-\d\d-\d\d",
+    "yyyy/m/d": r"\d{4}/\d\d?/\d\d?",
+}
 
 
 class InputTable(NamedTuple):
@@ -146,34 +157,46 @@ def from_table(
     name: str, content: bytes, like: Sequence[Example], limits: Limits, named: Sequence[str]
 ) -> InputTable:
     kinds = kinds_of(like)
-    sheet = open_sheet(name, content, limits, examples=False)
-    if not sheet.body:
+    grid = read_grid(name, content, limits, skip_covers=False, short_date=_short_date(like))
+    if not any("".join(cells).strip() for _, cells in grid.rows()):
         return InputTable((), [], [])
-    width = len(sheet.body[0][1])
-    if width < len(kinds):
+
+    def is_headed(rows: list[Row]) -> bool:
+        return bool(_places(named, rows[0][1], len(kinds))) or _is_headed(rows, like, limits)
+
+    sheet = open_sheet(grid, limits, is_headed)
+    sheet = replace(sheet, body=list(sheet.body))
+    if len(sheet.places) < len(kinds):
         raise InputError(
             f"the function takes {counted(len(kinds), 'argument')}, and needs a column for each."
         )
-    by_name = _places(named, sheet.body[0][1], len(kinds))
-    places = by_name or list(range(len(kinds)))
-    if by_name or _is_headed(sheet, like, limits):
-        sheet = sheet.with_headings()
+    places = _places(named, sheet.headings, len(kinds)) or list(range(len(kinds)))
     numeric = [n for n, kind in zip(places, kinds, strict=True) if str not in kind]
-    tidy, _ = plain_numbers(without_strays(sheet, numeric), numeric)
-    typed = {n: sheet.column(n) for n in places}
-    respelled = {n: list(zip(tidy.get(n, typed[n]), typed[n], strict=True)) for n in places}
-    columns = [[(new or old).replace("\xa0", " ") for new, old in respelled[n]] for n in places]
+    # 25% may be meant as 25 or as 0.25, so it is left for its row to refuse.
+    read, _ = read_columns(sheet, lambda each: each.index in numeric and each.unit != "%")
+    columns = [
+        [new or old for new, old in zip(read[n].respell(cells), cells, strict=True)]
+        for n, cells in columns_of(sheet, places).items()
+    ]
     for index in _spaced(like):
         columns[index] = [cells[places[index]] for _, cells in sheet.body]
-    pairs = (pair for n in numeric for pair in respelled[n])
-    decimal_commas = any("." in new and old.rfind(",") > old.rfind(".") for new, old in pairs)
     return InputTable(
-        sheet.headings or _headings(len(kinds), width),
+        sheet.headings or _headings(len(kinds), len(sheet.places)),
         [row for _, row in sheet.body],
         [_arguments(cells, kinds, limits, _as) for cells in zip(*columns, strict=True)],
-        ";" if sheet.grid.separator == ";" else ",",
-        "," if decimal_commas else ".",
+        ";" if grid.separator == ";" else ",",
+        "," if any(each.decimal is Kind.COMMA for each in read) else ".",
     )
+
+
+def _short_date(like: Sequence[Example]) -> str:
+    """A workbook leaves it to each computer, and the examples show how their owner's writes it."""
+    texts = " ".join(text for example in like[:_SAMPLE] for text in example.args)
+    dates = [each[0] for each in re.finditer(r"\b\d{1,4}([-./])\d\d?\1\d{1,4}\b", texts)]
+    fits = (
+        code for code, form in _SHORT_DATES.items() if all(re.fullmatch(form, d) for d in dates)
+    )
+    return next(fits, SHORT_DATE)
 
 
 def _spaced(like: Sequence[Example]) -> set[int]:
@@ -183,15 +206,16 @@ def _spaced(like: Sequence[Example]) -> set[int]:
     return {n for n, text in texts if text != text.strip() or "\xa0" in text}
 
 
-def _is_headed(sheet: Sheet, like: Sequence[Example], limits: Limits) -> bool:
+def _is_headed(rows: list[Row], like: Sequence[Example], limits: Limits) -> bool:
     kinds = kinds_of(like)
-    first = [cell.strip() for cell in sheet.body[0][1]]
+    left = min(next(n for n, cell in enumerate(cells) if cell) for _, cells in rows)
+    first = rows[0][1][left:]
     if tuple(map(literal, first[: len(kinds)])) in {example.args for example in like}:
         return False
     for cell, kind in zip(first, kinds, strict=False):
         if kind and str not in kind:
-            return parse(cell, limits) is BARE and not cell.lstrip("+-−")[:1].isdigit()
-    return starts_with_headings(sheet, limits)[0]
+            return parse(cell, limits) is BARE and not re.match(r"\W*\d", cell)
+    return starts_with_headings(rows, limits)[0]
 
 
 def _as(cell: str, kind: set[type], limits: Limits) -> Any:

@@ -13,9 +13,9 @@ from paircoder.discovery.reading.values import (
     end_of_brackets,
     masked,
     parse,
-    quote,
     too_deep,
 )
+from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
 
 Item = tuple[str, Any]  # where it is, and its value

@@ -14,9 +14,9 @@ from paircoder.discovery.reading.values import (
     is_balanced,
     masked,
     parse,
-    quote,
     split_commas,
 )
+from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
 
 _ARROW = r"(?:--?>|==?>|[–—]>|[→⇒↦⟶➔])"

@@ -142,11 +142,6 @@ def _depths(outline: str) -> Iterator[int]:
     return accumulate((mark in "([{") - (mark in ")]}") for mark in outline)
 
 
-def quote(text: str) -> str:
-    """For a message."""
-    return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
-
-
 @contextmanager
 def at(where: str) -> Iterator[None]:
     """Say where a refusal arose."""
