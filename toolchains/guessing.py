@@ -8,11 +8,13 @@ from toolchains.names import NAMES, SUFFIXES, get
 
 _PYTHON_IMPORT = r"^\s*(import|from)\s[^#\n]*\b({})\b"
 _JAVASCRIPT_IMPORT = r"""\b(from|import|require\()\s*["']({})[/"']"""
+# pandas draws with matplotlib, which the script then has no need to name.
+_PANDAS_PLOT = r"\A(?=(?s:.*)\bpandas\b)(?s:.*)^[^#\n]*\.(plot(ting)?[.( ]|(hist|boxplot)\()"
 _SIGNS = {
     "python": {
         "blender": _PYTHON_IMPORT.format("bpy|bmesh"),
         "cadquery": _PYTHON_IMPORT.format("cadquery"),
-        "matplotlib": _PYTHON_IMPORT.format("matplotlib|pylab|seaborn"),
+        "matplotlib": _PYTHON_IMPORT.format("matplotlib|pylab|seaborn") + f"|{_PANDAS_PLOT}",
     },
     "javascript": {
         "threejs": _JAVASCRIPT_IMPORT.format("three") + r"|\bnew THREE\.",

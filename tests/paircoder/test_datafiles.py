@@ -4,7 +4,7 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from paircoder import File, Limits, MemoryStore, Task, check
+from paircoder import File, InputError, Limits, MemoryStore, Task, check
 from paircoder.api import bench_for
 from paircoder.datafiles import NAME
 from paircoder.handin.kit import handed_in
@@ -51,14 +51,38 @@ def test_every_table_has_a_tidy_copy():
         ("shop.csv", SAVED, "pd.read_csv('shop.csv', sep=';', decimal=',')"),
         ("data.csv", SAVED, "pd.read_csv('data.csv', sep=';', decimal=',')"),
         ("data.csv", SAVED, "pd.read_csv('data.csv', sep=',')"),
+        ("shop.csv", b"1,1.5\n2,4\n3,2\n", "pd.read_csv('shop.csv', names=['town', 'sold'])"),
+        ("shop.csv", TIDY.replace(b"Ayr", b"\xc5s"), "pd.read_csv('shop.csv', encoding='latin1')"),
         ("Shop (May).xlsx", workbook(), "pd.read_excel('Shop (May).xlsx', skiprows=2)"),
     ],
-    ids=["tidy", "semicolons", "called data.csv", "called data.csv and read tidy", "workbook"],
+    ids=["tidy", "semicolons", "data.csv", "data.csv read tidy", "no header", "latin", "workbook"],
 )
 def test_a_script_finds_the_file_that_it_was_written_for(name, content, reading):
     code = BARS.format(reading) + "print(d.sold.tolist())"
     evidence = check(Task(code=File("a.py", code.encode()), data=File(name, content)))
     assert (evidence.ok, evidence.output) == (True, "[1.5, 4.0, 2.0]\n")
+
+
+def test_a_table_that_cannot_be_tidied_is_refused_unless_the_script_names_it():
+    bare = ("shop.csv", b"1,5\n2,4\n")
+    with pytest.raises(InputError, match="holds only numbers"):
+        bench_of(bare, code="open('data.csv')")
+    (note,) = bench_of(bare, code="open('shop.csv')").brief.notes
+    assert "no tidy copy" in note
+    assert "holds only numbers" in note
+
+
+@pytest.mark.parametrize("drawing", ["plot.bar().figure.savefig('out.png')", "plot()", "hist()"])
+def test_a_script_that_plots_through_pandas_alone_is_a_chart(drawing):
+    code = f"import pandas as pd\npd.Series([1, 3, 2]).{drawing}\n"
+    evidence = check(Task(code=File("a.py", code.encode())))
+    assert evidence.ok
+    assert evidence.render
+
+
+@pytest.mark.parametrize("code", ["import pandas\n# table.plot()", "story.plot()"])
+def test_other_scripts_are_not(code):
+    assert bench_of(code=code).brief.toolchain == "python"
 
 
 def test_a_later_file_that_is_called_data_keeps_its_name():
