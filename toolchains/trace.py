@@ -8,7 +8,7 @@ import io
 import math
 from typing import TYPE_CHECKING, Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, FiniteFloat, model_validator
 
 from toolchains.record import Record
 
@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 MOST_ELEMENTS = 4000
 MOST_PIXELS = 25_000_000
 MOST_POINTS = 400
+MOST_SERIES = 100
+MOST_CATEGORIES = 30
 MOST_STYLING_LINES = 40
 LONGEST_TEXT = 1000
 FARTHEST = 100_000
@@ -96,18 +98,39 @@ class Element(Record):
         return self
 
 
+class Series(Record):
+    """The numbers behind a line, a set of bars or the like. Thinned when there are many."""
+
+    element: _Count
+    """The index of its first element."""
+    name: str = Field(max_length=200)
+    label: str = Field("", max_length=200)
+    values: tuple[FiniteFloat, ...] = Field(max_length=MOST_POINTS)
+    places: tuple[FiniteFloat, ...] = Field((), max_length=MOST_POINTS)
+    """Where each value stands on the other axis, where that is known."""
+    heights: tuple[_Word, ...] = Field((), max_length=MOST_CATEGORIES)
+    """The first categories, if there is text on the y axis, or on the one along a bar."""
+    positions: tuple[_Word, ...] = Field((), max_length=MOST_CATEGORIES)
+    """Those of the other axis."""
+
+
 class Trace(Record):
     elements: tuple[Element, ...] = Field(max_length=MOST_ELEMENTS)
     """In the order of drawing, a parent before its children."""
     owners: bytes = Field(max_length=MOST_PIXELS)
     """A PNG of the render's size. Red + 256 × green + 65,536 × blue is the index, from 1, of the
     topmost element there, or 0."""
+    series: tuple[Series, ...] = Field((), max_length=MOST_SERIES)
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
         for index, each in enumerate(self.elements):
             if each.parent is not None and each.parent >= index:
                 raise ValueError("An element comes before its parent.")
+        for series in self.series:
+            is_placed = len(series.places) in (0, len(series.values))
+            if series.element >= len(self.elements) or not is_placed:
+                raise ValueError("A series does not fit the elements.")
         if self.owner_map.max() >= len(self.elements):
             raise ValueError("A pixel's owner is not among the elements.")
         return self

@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from paircoder.blobs import Blob, Blobs
+from paircoder.evidence.finding import Finding
 from paircoder.evidence.modelling import look_at_model
 from paircoder.evidence.record import Evidence, Trial
 from paircoder.pictures import open_flat, plain_colour, store_picture
@@ -28,6 +29,8 @@ _UNCHECKED = (
     "PairCoder could not {}, through a fault of its own. The program ran and needs no change "
     "for this, but has no score and no findings."
 )
+
+Faults = tuple[Diagnostic, ...]
 
 _log = logging.getLogger(__name__)
 
@@ -107,8 +110,7 @@ class Bench:
         if "glb" in formats:
             options = Options(limits=self.limits, cancel=self.cancel)
             return look_at_model(result, self.brief.target, self.blobs, options)
-        fault, seen = self._look(program, result)
-        faults = (Diagnostic(message=fault),) if fault else ()
+        faults, seen = self._look(program, result)
         return result.model_copy(update={"diagnostics": faults + result.diagnostics}), seen
 
     def _illustration(self, result: Result) -> dict[str, Any]:
@@ -116,12 +118,12 @@ class Bench:
         picture = _decode(png)
         return {"render": store_picture(self.blobs, picture, png)} if picture else {}
 
-    def _look(self, program: str, result: Result) -> tuple[str | None, dict[str, Any]]:
+    def _look(self, program: str, result: Result) -> tuple[Faults, dict[str, Any]]:
         """Why the render does not count, if it does not, and the evidence's picture fields."""
         png = result.artifacts.get("png", b"")
         render = _decode(png)
         if render is None:
-            return "The program made no picture that can be read.", {}
+            return (Diagnostic(message="The program made no picture that can be read."),), {}
         seen: dict[str, Any] = {"render": store_picture(self.blobs, render, png, self.ground)}
         trace = result.trace
         trace = trace if trace and trace.owner_map.shape == render.size[::-1] else None
@@ -130,28 +132,33 @@ class Bench:
         target, render = self.brief.target, on_ground(render, self.ground)
         wanted = open_flat(self.blobs, target.picture) if target else None
         if plain_colour(render) and not (wanted and plain_colour(wanted)):
-            return _BLANK, seen
+            return (Diagnostic(message=_BLANK),), seen
         if result.pasted:
-            return _PASTED, seen
+            return (Diagnostic(message=_PASTED),), seen
         try:
-            if unused := self._unused_data(program, png):
-                return unused.message, seen
-            return None, seen | self._judge(program, wanted, render, seen["render"].preview, trace)
+            faults, doubts = self._data_use(program, png, trace)
+            if faults:
+                return faults, seen
+            seen |= self._judge(program, wanted, render, seen["render"].preview, trace)
+            return (), seen | {"checks": doubts + seen.get("checks", ())}
         except PairCoderError:
             raise
         except Exception:
             _log.exception("Checking a render failed")
-            return None, seen | {"unchecked": True}
+            return (), seen | {"unchecked": True}
 
-    def _unused_data(self, program: str, png: bytes) -> Diagnostic | None:
-        if not (self.checks_data_use and "data.csv" in self.brief.inputs):
-            return None
+    def _data_use(
+        self, program: str, png: bytes, trace: Trace | None
+    ) -> tuple[Faults, tuple[Finding, ...]]:
+        is_read = not any(each.unread for each in self.brief.data_files)
+        if not (self.checks_data_use and is_read and "data.csv" in self.brief.inputs):
+            return (), ()
         from paircoder.look import data_use
 
         def run(inputs: Files) -> Result:
             return self.toolchain.run(program, inputs, self._options(trace=True))
 
-        return data_use.check(run, self._inputs(), png)
+        return data_use.check(run, self._inputs(), program, png, trace)
 
     def _judge(
         self,
@@ -165,8 +172,9 @@ class Bench:
         seen: dict[str, Any] = {}
         if trace and (not wanted or self.brief.borrows_look):
             from paircoder.handin.checks import check  # these take long to import
+            from paircoder.look.categories import numbers_as_categories
 
-            seen["checks"] = check(render, trace)
+            seen["checks"] = numbers_as_categories(trace) + check(render, trace)
         if not (wanted and (target := self.brief.target)):
             return seen
         from paircoder.evidence import matching, offers

@@ -1,19 +1,24 @@
-"""Checks that a program draws its table: when the values change, the picture must."""
+"""Checks that a program draws its table: when the values change, each series must."""
 
-import functools
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from paircoder.look.tables import with_other_values
+from paircoder.evidence.finding import Finding
+from paircoder.look.categories import numbers_as_categories
+from paircoder.look.series import Columns, Stray, finding_about, suspects
+from paircoder.look.tables import numbers_by_name, with_other_values
+from paircoder.tables import SUFFIXES
 from toolchains import Diagnostic, Result
 from toolchains.base import Files
 from toolchains.rasters import UNDECODABLE, open_png
 from toolchains.trace import Element, Trace
 
-# A second table rules out the chance that the first happened to give the same chart.
-_SEEDS = (1, 2)
+# Further tables rule out the chance that the first happened to give the same chart.
+_SEEDS = (1, 2, 3)
+_MOST_NAMED = 8
 _TEXT_FRINGE = 3
 _UNUSED = (
     "The picture stays the same when the values in data.csv change, so it does not show that "
@@ -25,26 +30,63 @@ _ONLY_TEXT = (
 )
 
 
-def check(run: Callable[[Files], Result], inputs: Files, png: bytes) -> Diagnostic | None:
+class Verdict(NamedTuple):
+    errors: tuple[Diagnostic, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    """Series that are not from the table, but that its owner may have asked for."""
+
+
+def check(
+    run: Callable[[Files], Result], inputs: Files, program: str, png: bytes, trace: Trace | None
+) -> Verdict:
     """`png` is what `run` draws from `inputs`. A program that uses its data costs one more run.
 
-    Text is told from marks only if `run` gives a trace.
+    Only a trace tells one series from another, and text from marks.
     """
-    real_trace = functools.cache(lambda: run(inputs).trace)
-    only_text = False
+    columns = numbers_by_name(inputs["data.csv"]) if "data.csv" in inputs else {}
+    strays = _suspects(trace, program, columns, inputs) if trace else []
+    fault, is_tried = None, False
     for seed in _SEEDS:
-        files = with_other_values(inputs, seed)
-        result = run(files) if files else None
-        if not result or result.errors:
-            return None  # it may rely on something in the real values, as it is entitled to
-        changed = _changed_pixels(png, result.artifacts.get("png", b""))
-        if changed is None:
-            return None
-        if changed.any():
-            if not (result.trace and _is_text(changed, result.trace, real_trace)):
-                return None
-            only_text = True
-    return Diagnostic(message=_ONLY_TEXT if only_text else _UNUSED)
+        if not (files := with_other_values(inputs, seed)):
+            return Verdict()
+        if (other := run(files)).errors:  # It may rely on the real values, as it is entitled to.
+            strays = [each for each in strays if is_tried or each.is_typed]
+            break
+        if fault or not is_tried:
+            fault = _fault(png, trace, other, fault or _UNUSED)
+        is_tried = True
+        strays = [each for each in strays if other.trace and each.stays_in(other.trace)]
+        if not (fault or strays):
+            break
+    errors, findings = [Diagnostic(message=fault)] if fault else [], []
+    for each in strays[:_MOST_NAMED]:
+        if fault or (is_tried and each.column):
+            message = f"{each.told(columns)}. Read them from the file."
+            errors.append(Diagnostic(message=message, line=each.element.line))
+        elif trace:
+            findings.append(finding_about(each.element, each.told(columns), trace))
+    return Verdict(tuple(errors), tuple(findings))
+
+
+def _suspects(trace: Trace, program: str, columns: Columns, inputs: Files) -> list[Stray]:
+    """Numbers that are text have their own finding. What is not typed may be from another file."""
+    as_text = {each.element for each in numbers_as_categories(trace)}
+    only_tables = all(name.lower().endswith(SUFFIXES) for name in inputs)
+    return [
+        each
+        for each in suspects(trace, program, columns)
+        if each.element.name not in as_text and (each.is_typed or only_tables)
+    ]
+
+
+def _fault(png: bytes, trace: Trace | None, other: Result, so_far: str) -> str | None:
+    changed = _changed_pixels(png, other.artifacts.get("png", b""))
+    if changed is None:
+        return None
+    if not changed.any():
+        return so_far
+    is_text = trace and other.trace and _is_text(changed, other.trace, trace)
+    return _ONLY_TEXT if is_text else None
 
 
 def _changed_pixels(png: bytes, other: bytes) -> NDArray[np.bool_] | None:
@@ -58,19 +100,13 @@ def _changed_pixels(png: bytes, other: bytes) -> NDArray[np.bool_] | None:
         return None
 
 
-def _is_text(changed: NDArray[np.bool_], trace: Trace, real: Callable[[], Trace | None]) -> bool:
+def _is_text(changed: NDArray[np.bool_], trace: Trace, before: Trace) -> bool:
     """Tables and lone figures are rightly all text, and a lone bar only moves its ticks."""
     marks = [index for index, each in enumerate(trace.elements) if _is_mark(each)]
     if changed.shape != trace.owner_map.shape or not _shows_values(trace, marks):
         return False
-    rest, plotted = _without_text(changed, trace), trace.mask(marks)
-    # Most programs are cleared here, without the run that finds where the real text lay.
-    if rest[plotted].sum() > plotted.sum() / 20:
-        return False
-    before = real()
-    if not before or _ticks(before) != _ticks(trace):
-        return False
-    return not _without_text(rest, before).any()
+    rest = _without_text(_without_text(changed, trace), before)
+    return _ticks(before) == _ticks(trace) and not rest.any()
 
 
 def _is_mark(element: Element) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 
 from paircoder.look.columns import vary
 from paircoder.tables.grid import Grid, delimited_grid
+from paircoder.tables.numbers import Kind, read_cell
 from toolchains.base import Files
 
 # A longer table is cut short: that is quick, and is itself a change that a chart must show.
@@ -37,6 +38,17 @@ def with_other_values(inputs: Files, seed: int) -> dict[str, bytes] | None:
             rows = _varied_below_header(_first_rows(cells for _, cells in grid.rows()), seed)
             files[name] = preamble + _as_text(rows, grid.separator)
     return files
+
+
+def numbers_by_name(tidy: bytes) -> dict[str, list[float]]:
+    """The first numbers of each column that has any."""
+    columns = zip_longest(*_first_rows(cells for _, cells in Grid(tidy).rows()), fillvalue="")
+    read = {name: list(map(read_cell, cells)) for name, *cells in columns}
+    numbers = {
+        name: [float(each.plain(Kind.POINT)) for each in cells if each.is_number]
+        for name, cells in read.items()
+    }
+    return {name: values for name, values in numbers.items() if values}
 
 
 def _first_rows(rows: Iterable[Iterable[Any]]) -> Rows:

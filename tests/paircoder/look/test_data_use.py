@@ -18,7 +18,7 @@ SALES = b"year,region,sales,share\n2020,North,12,0.25\n2021,South,30,0.5\n2022,E
 START = "import pandas as pd, matplotlib.pyplot as plt\ndf = pd.read_csv('data.csv')\n"
 
 
-def verdict(program, inputs):
+def judged(program, inputs):
     runs = []
 
     def run(files):
@@ -28,8 +28,14 @@ def verdict(program, inputs):
 
     real = run(inputs)
     assert not real.errors
-    found = data_use.check(run, inputs, real.artifacts["png"])
-    return found and found.message, len(runs) - 1
+    found = data_use.check(run, inputs, START + program, real.artifacts["png"], real.trace)
+    return found, len(runs) - 1
+
+
+def verdict(program, inputs):
+    found, runs = judged(program, inputs)
+    assert not found.findings
+    return found.errors[0].message if found.errors else None, runs
 
 
 def other(table, seed=1):
@@ -79,9 +85,11 @@ def test_a_total_in_the_title_does_not_hide_typed_in_values():
     assert "only the picture's text" in verdict(program, {"data.csv": SALES})[0]
 
 
-def test_failing_on_other_values_proves_nothing():
-    program = "assert df.sales.sum() == 63\nplt.plot([12, 30, 21])"
+def test_failing_on_other_values_is_no_fault_and_hides_no_typed_values():
+    program = "assert df.sales.sum() == 63\nplt.plot(df.sales)"
     assert verdict(program, {"data.csv": SALES}) == (None, 1)
+    found, _ = judged(program + "\nplt.plot([4, 9, 5])", {"data.csv": SALES})
+    assert (found.errors, [each.line for each in found.findings]) == ((), [5])
 
 
 def test_a_program_may_read_the_file_as_it_was_saved():
@@ -126,7 +134,7 @@ def test_a_long_table_is_cut_short():
 
 @pytest.mark.parametrize("inputs", [{"data.json": b"[1]"}, {"data.csv": b"name\nAl\n"}])
 def test_nothing_is_run_when_nothing_can_change(inputs):
-    assert data_use.check(pytest.fail, inputs, b"") is None
+    assert data_use.check(pytest.fail, inputs, "", b"", None) == ((), ())
 
 
 @settings(max_examples=60)

@@ -8,6 +8,7 @@ from toolchains.matplotlib.tracing.history import Call
 from toolchains.matplotlib.tracing.looks import looks
 from toolchains.matplotlib.tracing.part import Part
 from toolchains.matplotlib.tracing.recording import Recording
+from toolchains.matplotlib.tracing.series import series_among
 from toolchains.matplotlib.tracing.source import Source
 from toolchains.trace import Element, Trace
 from toolchains.tracing import bounded, other_lines, owners_png, told_apart
@@ -46,7 +47,10 @@ def describe(recording: Recording, source: Source, dpi: float) -> Trace:
             )
         )
     owners = owners_png(recording.ink.numbers, indices)
-    return Trace.model_construct(elements=tuple(elements), owners=owners)
+    drawn = ((index, part) for index, part in zip(indices[1:], parts, strict=True) if index >= 0)
+    return Trace.model_construct(
+        elements=tuple(elements), owners=owners, series=series_among(drawn)
+    )
 
 
 def _kind(part: Part) -> Any:

@@ -27,6 +27,8 @@ class Part:
     shared_by: Hashable = None
     """Artists that agree in this are one part, as the lines of a grid are."""
     is_data: bool = False
+    label: str = ""
+    """As a legend would give it."""
     artist: Any = None
     axes: Any = None
     legend: Any = None

@@ -3,6 +3,7 @@
 import functools
 import re
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 from matplotlib import collections, patches
@@ -82,16 +83,18 @@ class Plotted:
         container, index = self._containers(axes).get(artist, (None, 0))
         # A histogram gives its label to its first bar.
         leader = container[0] if container and artist.get_label() == "_nolegend_" else None
-        label = self._label(container, artist, leader)
+        written = self._label(container, artist, leader)
+        label = spoken(written) if written else ""
         if part := self._in_container(artist, container, index, label, axes):
-            return part
+            return replace(part, label=written)
         kind, noun = next((kind, noun) for of, kind, noun in _NOUNS if isinstance(artist, of))
         if as_markers and isinstance(artist, Line2D):
             kind, noun = "markers", "markers of {}"
         noun = self._history.nicknames.get(artist, noun)
         if getattr(artist, "filled", True) is False or not getattr(artist, "fill", True):
             kind = "line"
-        return Part(kind, _labelled(noun, label), (), "slice" if noun == "slice" else "")
+        role = "slice" if noun == "slice" else ""
+        return Part(kind, _labelled(noun, label), (), role, label=written)
 
     def _in_container(
         self, artist: Any, container: Any, index: int, label: str, axes: Any
@@ -115,7 +118,7 @@ class Plotted:
             own = holder.get_label() if hasattr(holder, "get_label") else None
             for label in (own, None if isinstance(holder, tuple) else self._in_legends.get(holder)):
                 if isinstance(label, str) and label.strip() and not label.startswith("_"):
-                    return spoken(label)
+                    return label
         return ""
 
     def _count_off(self, axes: Any) -> dict[Any, int]:
