@@ -10,6 +10,7 @@ from tests.toolchains.samples import samples
 from toolchains import SetupError, html
 from toolchains.browser import CHROMIUM, devtools
 from toolchains.browser.screens import Screen, screen_for
+from toolchains.rasters import open_png
 from toolchains.sandbox import Needs, Worker
 
 SMALL = (320, 200)
@@ -61,6 +62,12 @@ def test_long_page_is_shown_up_to_a_bound_with_the_sections_that_fade_in():
     assert "The page is 5000 high; the picture shows its first 4000." in result.facts
 
 
+@pytest.mark.parametrize("sheet", ["theme.css", "https://cdn.invalid/font-awesome/all.css"])
+def test_a_page_without_its_styles_or_its_icons_fails(sheet):
+    (error,) = run("html", f'<link rel="stylesheet" href="{sheet}"><h1>Sales</h1>').errors
+    assert f"{sheet} was not loaded" in error.message
+
+
 def test_each_fault_is_told_with_its_line_beside_a_picture():
     page = """\
         <script src="https://cdn.invalid/chart.js"></script>
@@ -76,14 +83,14 @@ def test_each_fault_is_told_with_its_line_beside_a_picture():
     assert said(result).splitlines() == [
         "error, line 1: The script https://cdn.invalid/chart.js was not loaded: "
         "there is no network.",
+        "error, line 4: The picture photo.jpg was not loaded: "
+        "there is no such file beside the program.",
         "warning, line 2: The style sheet https://fonts.invalid/css?family=Inter&display=swap "
         "was not loaded: there is no network.",
-        "warning, line 4: The picture photo.jpg was not loaded: "
-        "there is no such file beside the program.",
         "error, line 7: Uncaught ReferenceError: Chart is not defined",
         "warning, line 6: In the console: Ada is late",
         "warning: Not installed, so the next font stands in: No Such.",
-        "warning: There is no Tailwind, so classes such as p-4, text-gray-500 do nothing.",
+        "error: There is no Tailwind, so classes such as p-4, text-gray-500 do nothing.",
     ]
     assert result.output == "{rows: 2} [1, 2]\n"
     assert "png" in result.artifacts
@@ -149,14 +156,27 @@ def test_data_file_can_be_fetched_and_storage_used():
     assert run("html", page, {"data.csv": "café,3".encode()}, size=SMALL).output == "café,3\n"
 
 
+def chequers_as_avif():
+    Image.open(io.BytesIO(base64.b64decode(chequers()))).save(file := io.BytesIO(), "AVIF")
+    return base64.b64encode(file.getvalue()).decode()
+
+
+def chequers_in_an_svg():
+    drawing = f"""<svg xmlns="http://www.w3.org/2000/svg" width="96" height="96">
+        <image width="96" height="96" href="data:image/png;base64,{chequers()}"/></svg>"""
+    return base64.b64encode(drawing.encode()).decode()
+
+
 @pytest.mark.parametrize(
     ("page", "pasted"),
     [
         (f'<body style="background: url(data:image/png;base64,{chequers()})">', True),
         ('<img src="data.png" width="300">', True),
+        (f'<img src="data:image/avif;base64,{chequers_as_avif()}" width="300">', True),
+        (f'<img src="data:image/svg+xml;base64,{chequers_in_an_svg()}" width="300">', True),
         (f'<img src="data:image/png;base64,{chequers()}" width="24">{" Some words." * 40}', False),
     ],
-    ids=["background", "data file", "logo"],
+    ids=["background", "data file", "AVIF", "inside an SVG", "logo"],
 )
 def test_page_that_is_mostly_a_raster_is_pasted(page, pasted):
     inputs = {"data.png": base64.b64decode(chequers())}
@@ -168,8 +188,8 @@ def test_page_cannot_open_a_file_even_with_no_sandbox(at_level, home):
     file.write_bytes(encoded(Image.new("RGB", SMALL, RED)))
     at_level("none")
     result = run("html", f'<img src="{file.as_uri()}">', size=SMALL)
-    assert share(picture(result), RED) == 0
-    assert said(result).endswith("red.png was not loaded: a page cannot read files.")
+    assert share(open_png(result.artifacts["png"]).convert("RGB"), RED) == 0
+    assert result.errors[0].message.endswith("red.png was not loaded: a page cannot read files.")
 
 
 def test_time_limit_names_the_line_that_was_running():

@@ -55,7 +55,7 @@ def test_warnings_of_react_have_the_programs_lines_and_effects_have_run():
     result = run("react", program, {"data.json": b'["a", "b"]'}, size=SMALL)
     keys, styles = map(str, result.diagnostics)
     assert keys.startswith("warning, line 3: In the console: Each child in a list")
-    assert styles == "warning, line 2: There is no ./App.css. Use a <style> element."
+    assert styles == "error, line 2: There is no ./App.css. Use a <style> element."
     assert result.output == ""
 
 

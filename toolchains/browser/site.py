@@ -17,8 +17,9 @@ from toolchains.rasters import as_png
 HOME = "http://page.localhost/"  # a secure context, from which no file: address can be opened
 INDEX = "index.html"
 
-# PNG, JPEG, GIF, WebP and BMP in Base64, by how they begin.
-_ENCODED_RASTER = re.compile(rb"(?:iVBORw0KGgo|/9j/|R0lGOD|UklGR|(?<=base64,)Qk)[\w+/=\r\n]{40,}")
+_RASTERS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF")
+# Any data: address, and the commonest rasters also as bare Base64, by how they begin.
+_ENCODED = re.compile(rb"(?:iVBORw0KGgo|/9j/|R0lGOD|UklGR|(?<=base64,))[\w+/=\r\n]{40,}")
 
 
 @dataclass(frozen=True)
@@ -38,24 +39,22 @@ class Site:
 
     def without_rasters(self) -> "Site | None":
         """The same site with each raster made clear, if it has any."""
-        cleared = {
-            name: _cleared(content) or _ENCODED_RASTER.sub(_cleared_in_place, content)
-            for name, content in self.files.items()
-        }
+        cleared = {name: _cleared(content) for name, content in self.files.items()}
         return replace(self, files=cleared) if cleared != self.files else None
 
 
-def _cleared(raster: bytes) -> bytes | None:
-    """It keeps its size, so the layout stays as it is."""
+def _cleared(content: bytes) -> bytes:
+    """A raster keeps its size, so the layout stays. Another file, such as an SVG, may hold one."""
     try:
-        size = Image.open(io.BytesIO(raster), formats=("PNG", "JPEG", "GIF", "WEBP", "BMP")).size
+        size = Image.open(io.BytesIO(content), formats=_RASTERS).size
     except (OSError, ValueError, Image.DecompressionBombError):
-        return None
+        return _ENCODED.sub(_cleared_in_place, content)
     return as_png(Image.new("1", size), transparency=0)
 
 
 def _cleared_in_place(encoded: re.Match[bytes]) -> bytes:
     with contextlib.suppress(binascii.Error):
-        if png := _cleared(base64.b64decode(encoded[0] + b"==")):
-            return base64.b64encode(png)
+        content = base64.b64decode(encoded[0] + b"==")
+        if (cleared := _cleared(content)) != content:
+            return base64.b64encode(cleared)
     return encoded[0]

@@ -2,6 +2,7 @@
 
 import base64
 import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,10 @@ _PIXELS_PER_INCH = 96
 _STEADY, _SURVEY = (Path(__file__).with_name(name) for name in ("steady.js", "survey.js"))
 
 
+class Unsettled(Result):
+    """The page was still busy at the time limit, so the job must end with this."""
+
+
 def visit(site: Site, size: Size | None, file_format: str, width: int | None = None) -> Result:
     """The picture is of exactly `size`. With none, it is of the whole page on a desktop."""
     screen = screen_for(size, width)
@@ -32,12 +37,12 @@ def visit(site: Site, size: Size | None, file_format: str, width: int | None = N
                 found = page.ask("survey()")
                 artifact = page.pdf() if file_format == "pdf" else page.png()
             except OutOfTime as error:
-                return Result.failure(str(error), witness.line_running())
+                return Unsettled.failure(str(error), witness.line_running())
         pasted = file_format == "png" and _is_pasted(artifact, site, screen, size)
     except BrowserError as error:
         return Result.failure(f"Chromium gave up on the page: {error}.")
     result = Result(
-        diagnostics=(*witness.diagnostics(), *_warnings(found)),
+        diagnostics=(*witness.diagnostics(), *_lacking(found)),
         facts=tuple(map(shorten, _facts(found, screen, page.height_shown))),
         pasted=pasted,
     )
@@ -145,12 +150,11 @@ def _facts(found: Message, screen: Screen, height_shown: int) -> list[str]:
     return facts
 
 
-def _warnings(found: Message) -> list[Diagnostic]:
-    said = []
-    if families := found["missingFonts"][:5]:
-        said.append(f"Not installed, so the next font stands in: {', '.join(families)}.")
+def _lacking(found: Message) -> Iterator[Diagnostic]:
+    if families := ", ".join(found["missingFonts"][:5]):
+        yield warning(shorten(f"Not installed, so the next font stands in: {families}."))
     if letters := found["missingLetters"][:20]:
-        said.append(f"No installed font has '{letters}', so boxes are drawn.")
+        yield warning(f"No installed font has '{letters}', so boxes are drawn.")
     if len(classes := found["unstyled"][:4]) > 1:
-        said.append(f"There is no Tailwind, so classes such as {', '.join(classes)} do nothing.")
-    return [warning(shorten(each)) for each in said]
+        said = f"There is no Tailwind, so classes such as {', '.join(classes)} do nothing."
+        yield Diagnostic(message=shorten(said))

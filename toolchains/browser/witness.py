@@ -19,6 +19,9 @@ _KINDS = {
     "Media": "video or sound",
     "Document": "page",
 }
+# A font has a stand-in. A page without one of these is another page.
+_VITAL = ("Script", "Stylesheet", "Image")
+_TYPEFACES = re.compile(r"\b(fonts?|typekit|fontsource)\b(?!.?awesome|/bootstrap-icons)", re.I)
 # The browser tells any other kind by its content.
 _MEDIA = {
     "html": "text/html",
@@ -102,9 +105,10 @@ class Witness:
         why = "there is no network" if is_remote else "there is no such file beside the program"
         parts = urlsplit(address)
         spellings = (address, unquote(address), (parts.netloc + parts.path).rstrip("/"))
+        is_vital = kind in _VITAL and not (kind == "Stylesheet" and _TYPEFACES.search(address))
         self._blocked.append(
             Diagnostic(
-                severity="error" if kind == "Script" else "warning",
+                severity="error" if is_vital else "warning",
                 message=f"{what or f'The request for {brief} failed'}: {why}.",
                 line=next(filter(None, map(self._site.line_with, spellings)), None),
             )
@@ -136,7 +140,7 @@ class Witness:
         text = entry["text"]
         if local := re.match("Not allowed to load local resource: (.*)", text):
             message = f"{local[1]} was not loaded: a page cannot read files."
-            self._blocked.append(warning(message, self._site.line_with(local[1])))
+            self._blocked.append(Diagnostic(message=message, line=self._site.line_with(local[1])))
         elif socket := re.match("WebSocket connection to '(.*)' failed", text):
             self._block(socket[1], "WebSocket", is_remote=True)
         elif entry["level"] == "error" and entry["source"] != "network":

@@ -13,6 +13,8 @@ const mountsItself = /\b(createRoot|hydrateRoot|ReactDOM\.render)\s*\(|^render\s
 const lacksRouter = /["']react-router/.test(code) && !/<\w*Router(Provider)?\b/.test(code);
 
 const NOTHING = { path: "nothing", namespace: "nothing" };
+// The bundle is still made, since tests need no styles.
+const UNSTYLED = "unstyled";
 const problem = (text) => [{ text }];
 
 function resolveForProgram({ path: wanted, resolveDir }) {
@@ -25,7 +27,8 @@ function resolveForProgram({ path: wanted, resolveDir }) {
     return undefined;
   }
   if (/\.(css|scss|less)$/.test(wanted)) {
-    return { ...NOTHING, warnings: problem(`There is no ${wanted}. Use a <style> element.`) };
+    const text = `There is no ${wanted}. Use a <style> element.`;
+    return { ...NOTHING, warnings: [{ text, detail: UNSTYLED }] };
   }
   const why = isFile
     ? `There is no file ${wanted}. The program must be one module.`
@@ -52,7 +55,7 @@ const imports = {
 const isOurs = ({ location }) => location?.file === PROGRAM;
 
 const describe = (severity) => (found) => ({
-  severity,
+  severity: found.detail === UNSTYLED ? "error" : severity,
   message: found.text.replace(/ in "[^"]*node_modules\/([^/]+)[^"]*"/, ' in "$1"'),
   line: isOurs(found) ? found.location.line : null,
 });

@@ -3,13 +3,12 @@
 import bisect
 import json
 import re
-import signal
 import subprocess
 from pathlib import Path
 
 from toolchains.base import Diagnostic, Files, Result, Size, warning
 from toolchains.browser.site import INDEX, Site
-from toolchains.browser.visit import is_blank, visit
+from toolchains.browser.visit import Unsettled, is_blank, visit
 from toolchains.errors import SetupError
 from toolchains.react import jest
 from toolchains.text import shorten
@@ -41,15 +40,16 @@ def check(
         return Result(diagnostics=tuple(notes))
     files = {**data, INDEX: (_HERE / INDEX).read_bytes(), _BUNDLE: Path(_BUNDLE).read_bytes()}
     site = Site(files, program, _Origins(built["origins"]).line)
-    if tests is None:
+
+    def show() -> Result:
         shown = visit(site, size, file_format)
-    else:
-        with jest.started(tests) as finish:
-            shown = visit(site, size, file_format)
-            if not signal.getitimer(signal.ITIMER_REAL)[0]:  # the time limit has passed
-                return shown
-            shown = _judged_by(finish(), shown, file_format)
-    return shown.model_copy(update={"diagnostics": (*shown.diagnostics, *notes)})
+        return shown.model_copy(update={"diagnostics": (*shown.diagnostics, *notes)})
+
+    if tests is None:
+        return show()
+    with jest.started(tests) as finish:
+        shown = show()
+        return shown if isinstance(shown, Unsettled) else _judged_by(finish(), shown, file_format)
 
 
 def _with_default_export(program: str) -> str:
