@@ -97,11 +97,15 @@ def test_error_is_placed_where_it_was_made(program, line, told):
     assert told in error.message
 
 
-def test_dropped_text_is_warned_of():
+def test_dropped_letters_fail_and_a_stray_semicolon_does_not():
     result = draw(tikzpicture(SQUARE + ";", r"\node {25 °C, 你好};"))
-    assert not result.errors
-    assert "line 2: “;” was dropped" in said(result)
-    assert "line 3: These characters were dropped: 你好." in said(result)
+    assert "warning, line 2: “;” was dropped" in said(result)
+    assert "error, line 3: These characters were dropped: 你好." in said(result)
+
+
+@pytest.mark.parametrize("line", ["Label", r"\draw plot file {gone.table};"])
+def test_a_word_outside_a_node_or_a_plot_without_its_file_fails(line):
+    assert [each.line for each in draw(tikzpicture(SQUARE, line)).errors] == [3]
 
 
 def test_what_a_library_of_pgf_spills_is_not_blamed_on_the_program():

@@ -73,25 +73,22 @@ def _not_installed(name: str, kind: str, program: str) -> Diagnostic:
 
 
 def warnings(log: str, program: str) -> list[Diagnostic]:
-    """Only those which mean that something is missing from the picture."""
+    """Only those which show in the picture. One that leaves a gap in it is an error."""
     found = []
     if letters := "".join(dict.fromkeys(re.findall(r"^paircoder: no font has (.)", log, re.M))):
         message = (
             f"These characters were dropped: {letters[:40]}. pdflatex has no Chinese, Japanese or "
             "Korean font without the CJKutf8 package (Debian: latex-cjk-all)."
         )
-        found.append(warning(message, lines.of_name(program, letters[0])))
+        found.append(_note(message, lines.of_name(program, letters[0]), fails=True))
     for each in _DROPPED.finditer(log):
         if each["reference"]:
             message = f"{each['reference']} is undefined, and shows as ??."
         else:
             message = _CONTINUATION.sub(", ", each["font"] or each["plot"]).rstrip(".") + "."
-        found.append(
-            warning(
-                shorten(message[0].upper() + message[1:]), lines.within(program, int(each["line"]))
-            )
-        )
-    return list(dict.fromkeys(found))[:_MOST_WARNINGS]
+        line, fails = lines.within(program, int(each["line"])), "not found" in (each["plot"] or "")
+        found.append(_note(shorten(message[0].upper() + message[1:]), line, fails=fails))
+    return _gravest(found)
 
 
 def lost_characters(traced_log: str, program: str) -> list[Diagnostic]:
@@ -103,12 +100,23 @@ def lost_characters(traced_log: str, program: str) -> list[Diagnostic]:
     for place in spilt:
         if lost[place] not in program:
             del lost[place]
-    return [
-        warning(
+    found = [
+        _note(
             f"“{text[:40]}” was dropped: inside a picture, text belongs in a node."
             if font == "nullfont"
             else f"“{text[:40]}” was dropped: the font {font} does not have it.",
             line,
+            # A stray ; or a spilt length was never meant to show.
+            fails=font != "nullfont" or any(map(str.isalpha, _DIMENSIONS.sub("", text))),
         )
-        for (line, font), text in list(lost.items())[:_MOST_WARNINGS]
+        for (line, font), text in lost.items()
     ]
+    return _gravest(found)
+
+
+def _gravest(found: list[Diagnostic]) -> list[Diagnostic]:
+    return sorted(dict.fromkeys(found), key=lambda each: each.severity)[:_MOST_WARNINGS]
+
+
+def _note(message: str, line: int | None, *, fails: bool) -> Diagnostic:
+    return Diagnostic(message=message, line=line) if fails else warning(message, line)

@@ -1,14 +1,27 @@
 """DaTikZ: scientific figures, to be drawn from their captions alone."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from paircoder.benchmarks.base import Problem, Statement
-from paircoder.benchmarks.grades import Metric
+from paircoder.benchmarks.grades import Grading, Metric
 from paircoder.benchmarks.metrics.figures import SCORE, FigureKey, Figures, ImageCell
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
+from paircoder.evidence.verify import Bench
+from toolchains.base import Files, Options, Result, warning
+from toolchains.tikz import Tikz
+
+
+class _AsCompiled(Tikz):
+    """A session fails a figure that lost a label or a plot. The paper counts it as compiled."""
+
+    def run(self, program: str, inputs: Files, options: Options) -> Result:
+        result = super().run(program, inputs, options)
+        notes = tuple(warning(each.message, each.line) for each in result.diagnostics)
+        return result.model_copy(update={"diagnostics": notes}) if result.artifacts else result
 
 
 class _Row(Row):
@@ -41,6 +54,9 @@ class DaTikZ(Figures):
             prompt = f"Draw the figure that has this caption.\n\n{row.caption}"
             key = FigureKey(solution=row.code, picture=row.image.bytes)
             yield Problem(str(number), Statement(toolchain="tikz", prompt=prompt), key)
+
+    def _bench(self, problem: Problem[FigureKey], grading: Grading) -> Bench:
+        return replace(super()._bench(problem, grading), toolchain=_AsCompiled())
 
 
 BENCHMARK = DaTikZ()
