@@ -185,8 +185,9 @@ def test_chinese_beside_mathematics_is_drawn_or_named():
         ([PASTE, "plt.figure().figimage(pixels, resize=True)"], True),
         ([PASTE, "plt.plot([1, 3, 2])", "plt.axes([0.8, 0.8, 0.05, 0.05]).imshow(pixels)"], False),
         (["plt.imshow([[1, 2], [3, 4]])", "plt.axis('off')"], False),
+        (["#" * 30_000, "import numpy", "plt.imshow(numpy.random.rand(40, 40))"], False),
     ],
-    ids=["imshow", "tight", "figimage", "small logo", "heat map"],
+    ids=["imshow", "tight", "figimage", "small logo", "heat map", "long program's heat map"],
 )
 def test_tells_a_pasted_picture_from_a_drawn_one(lines, pasted):
     result = chart(*lines)

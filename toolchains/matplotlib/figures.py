@@ -8,7 +8,10 @@ from typing import Any
 from unittest.mock import patch
 
 import matplotlib.pyplot as plt
+import numpy as np
 from matplotlib import image
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.texmanager import TexManager
 from PIL import ImageFile
@@ -45,7 +48,9 @@ class _Camera(Camera[_Shot]):
         self._options, self._size, self._format = options, options.size, options.format
         self._sheet = options.paper.sheet if options.paper else None
         self._tracer = Tracer() if options.trace and options.format == "png" else None
-        self.may_hold_pixels = Path(PROGRAM).stat().st_size > _LONG_PROGRAM_BYTES
+        self._is_long = Path(PROGRAM).stat().st_size > _LONG_PROGRAM_BYTES
+        self.decoded: set[tuple[int, int]] = set()
+        """The sizes of the picture files that the program has opened."""
 
     def take(self, figure: Figure, look: dict[str, Any]) -> _Shot:
         def save() -> bytes:
@@ -61,9 +66,9 @@ class _Camera(Camera[_Shot]):
                 look = layout.impose(self._options.layout, figure, look)
             saved = save()
         content, pasted = charts.finished(saved, self._format, self._sheet), False
-        if self.may_hold_pixels and self._format == "png":
+        if (self.decoded or self._is_long) and self._format == "png":
             with contextlib.ExitStack() as hidden:
-                for raster in figure.findobj(lambda artist: isinstance(artist, _IMAGES)):
+                for raster in figure.findobj(self._may_be_pasted):
                     hidden.enter_context(patch.object(raster, "draw"))
                 pasted = is_pasted(content, save())
         trace = self._tracer.trace if self._tracer else None
@@ -71,6 +76,14 @@ class _Camera(Camera[_Shot]):
 
     def copy(self, shot: _Shot, path: Path) -> None:
         path.write_bytes(shot.content)
+
+    def _may_be_pasted(self, artist: Artist) -> bool:
+        """Not a heat map, which has one value a cell, and ticks or a colour bar to read it by."""
+        if not isinstance(artist, _IMAGES):
+            return False
+        axes, shape = artist.axes, np.asarray(artist.get_array()).shape
+        has_ticks = isinstance(axes, Axes) and axes.axison and len(axes.get_xticks()) > 0
+        return len(shape) != 2 or shape[::-1] in self.decoded or not (has_ticks or artist.colorbar)
 
     def _dpi(self, figure: Figure, look: dict[str, Any]) -> float:
         width, height = layout.saved_part(figure, look).size
@@ -85,9 +98,9 @@ def draw(options: Options) -> Result:
     notes = ChartWarnings()
     open_picture = ImageFile.ImageFile.__init__
 
-    def notice_picture(*args: Any, **kwargs: Any) -> None:
-        camera.may_hold_pixels = True
-        open_picture(*args, **kwargs)
+    def notice_picture(picture: ImageFile.ImageFile, *args: Any, **kwargs: Any) -> None:
+        open_picture(picture, *args, **kwargs)
+        camera.decoded.add(picture.size)
 
     patch.object(ImageFile.ImageFile, "__init__", notice_picture).start()
     patch.object(TexManager, "_cache_dir", Path("tex.cache").resolve()).start()
