@@ -38,7 +38,16 @@ def test_what_is_dropped_is_one_error_and_the_rest_is_kept(second_line, words):
     assert model(result, partial=True).volume >= 1
 
 
-@pytest.mark.parametrize("second_line", ["cylinder(h = 1, radius = 2);", "a = 1;\na = 2;"])
+@pytest.mark.parametrize("radius", ["bore", "bores[1]"])
+def test_an_unknown_variable_that_sizes_a_shape_is_an_error(radius):
+    (error,) = build(f"cylinder(h = 1, r = {radius});").errors
+    assert "unknown variable 'bore" in error.message
+
+
+@pytest.mark.parametrize(
+    "second_line",
+    ["cylinder(h = 1, radius = 2);", "a = 1;\na = 2;", "module m(a, b = a) cube(b); m(1, 2);"],
+)
 def test_what_drops_nothing_is_a_warning(second_line):
     result = build(f"cube(1);\n{second_line}")
     assert [each.severity for each in result.diagnostics] == ["warning"]

@@ -5,10 +5,9 @@ import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 
 from toolchains.base import Diagnostic, warning
-from toolchains.openscad.log import PROGRAM
+from toolchains.openscad import tree
 
 _TEXT = re.compile(r'\ttext\(text = "(.*?)", size = [^"]*font = "(.*?)", direction')
 _DEFAULT_FONT = "Liberation Sans"
@@ -19,7 +18,7 @@ _MOST_FONTS = 4
 def check(source: str) -> Iterator[Diagnostic]:
     if not re.search(r"\btext\s*\(", source) or not shutil.which("fc-match"):
         return
-    for font, text in list(_text_by_font().items())[:_MOST_FONTS]:
+    for font, text in list(_text_by_font(source).items())[:_MOST_FONTS]:
         families, ranges = _matched(font)
         wanted = font.partition(":")[0].strip()
         if wanted and wanted.lower() not in (*_GENERIC, *map(str.lower, families)):
@@ -32,12 +31,9 @@ def check(source: str) -> Iterator[Diagnostic]:
             )
 
 
-def _text_by_font() -> dict[str, str]:
-    """From the tree of shapes, in which every expression has its value."""
-    tree = Path("model.csg")
-    subprocess.run(["openscad", "-o", tree, PROGRAM], stderr=subprocess.DEVNULL, check=False)
+def _text_by_font(source: str) -> dict[str, str]:
     texts: dict[str, str] = defaultdict(str)
-    for text, font in _TEXT.findall(tree.read_text(errors="replace") if tree.exists() else ""):
+    for text, font in _TEXT.findall(tree.of(source)):
         texts[font or _DEFAULT_FONT] += text
     return texts
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from toolchains.base import Diagnostic, warning
 from toolchains.mesh.parts import EMPTY
+from toolchains.openscad import tree
 from toolchains.text import shorten
 
 PROGRAM = "program.scad"
@@ -28,6 +29,7 @@ _LOSSES = re.compile(
     r"|Ignoring .D child|Unable to convert|out of bounds|removing object|valid 2-manifold"
 )
 """OpenSCAD only warns of these, and exports what is left."""
+_UNKNOWN = re.compile(r"unknown variable ['\"](\w+)")
 _HINTS = {
     "unknown module": "All that it would make is left out.",
     "unknown function '(cube|sphere|cylinder|translate|union|difference)'": (
@@ -71,6 +73,13 @@ class Log:
                 self.no_model = _NO_MODEL.get(line, self.no_model)
             if echoing:
                 print(line)
+
+    def excuse_idle_variables(self) -> None:
+        """An unknown variable that no shape depends on, as in an unused default, loses nothing."""
+        unknown = {each: name[1] for each in self.losses if (name := _UNKNOWN.search(each.message))}
+        if unknown and not tree.depends_on(self.source, set(unknown.values())):
+            self.losses = [each for each in self.losses if each not in unknown]
+            self.warnings += [warning(each.message, each.line) for each in unknown]
 
     def _keep(self, kept: list[Diagnostic], text: str) -> None:
         if len(kept) == _MOST_MESSAGES or _SAID_TWICE.match(text):
