@@ -1,9 +1,9 @@
-"""How well a 3D score tells one changed feature from another tessellation, on real programs.
+"""How well a 3D score tells one changed feature from another tessellation, on real models.
 
 python -m benchmarks.solids PATH... [--limit N]
 
-Each PATH is one source: a folder of `.scad` or CadQuery files, or GenCAD-Code's. A program's own
-model is the target. The boolean difference of the two solids says where a fault is.
+Each PATH is one source: a folder of `.scad`, CadQuery or `.stl` files, or GenCAD-Code's. A mesh, or
+a program's own model, is the target. The boolean difference of two solids says where a fault is.
 """
 
 import argparse
@@ -12,7 +12,9 @@ import random
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import trimesh
@@ -25,8 +27,11 @@ from toolchains import Options, Result
 from toolchains.mesh import measuring, solids
 from toolchains.mesh.differences import Overlay
 from toolchains.mesh.parts import Part, Points, from_y_up
+from toolchains.mesh.reading import read_parts
 from toolchains.mesh.shape import Difference
 from toolchains.mesh.views import Frame
+
+T = TypeVar("T")
 
 _SECONDS = 20
 _TRIES = 3
@@ -89,52 +94,84 @@ def faults(
                 break
 
 
-def judge(mesh: trimesh.Trimesh, target: trimesh.Trimesh) -> tuple[float, float, list[Difference]]:
-    """F@0.05 alone, the score, and the findings."""
-    overlay = Overlay.of(mesh, target, Frame(*mesh.bounds), in_metres=False)
-    found, plain = overlay.differences(), measuring.likeness(overlay.model, overlay.target).f_score
-    return plain, plain * spared(sum(each.weight for each in found)), found
+@dataclass
+class Trial:
+    """Counts how models fare against one target, and prints each miss."""
+
+    name: str
+    target: trimesh.Trimesh
+    counts: Counter[str]
+
+    def same(self, kind: str, mesh: trimesh.Trimesh) -> None:
+        _, score, found = self._judge(kind, mesh)
+        self.counts[f"{kind}, at least 0.95 with no finding"] += score >= 0.95 and not found
+        if found or score < 0.95:
+            self._print(kind, score, found)
+
+    def wrong(self, kind: str, mesh: trimesh.Trimesh, bounds: Points) -> None:
+        plain, score, found = self._judge(kind, mesh)
+        slack = 0.01 * self.target.extents.max()
+        boxes = np.reshape([each.bounds for each in found], (-1, 2, 3))
+        meets = (boxes[:, 0] <= bounds[1] + slack) & (boxes[:, 1] >= bounds[0] - slack)
+        is_placed = bool(meets.all(axis=1).any())
+        self.counts[f"{kind}, under 0.9 with a finding in its place"] += score < 0.9 and is_placed
+        self.counts[f"{kind}, under 0.9 by F@0.05 alone"] += plain < 0.9
+        if score >= 0.9 or not is_placed:
+            self._print(f"{kind} in {np.round(bounds, 2).tolist()}", score, found)
+
+    def _judge(self, kind: str, mesh: trimesh.Trimesh) -> tuple[float, float, list[Difference]]:
+        """F@0.05 alone, the score, and the findings."""
+        self.counts[kind] += 1
+        overlay = Overlay.of(mesh, self.target, Frame(*mesh.bounds), in_metres=False)
+        found = overlay.differences()
+        plain = measuring.likeness(overlay.model, overlay.target).f_score
+        return plain, plain * spared(sum(each.weight for each in found)), found
+
+    def _print(self, kind: str, score: float, found: list[Difference]) -> None:
+        print(f"{self.name}, {kind}: {score:.2f}, {found[0].text if found else 'no finding'}")
 
 
 def try_program(toolchain: str, name: str, source: str, counts: Counter[str]) -> None:
     built = run(toolchain, source)
     if "glb" not in built.artifacts:
         return
-    counts["make a model"] += 1
+    counts["programs make a model"] += 1
     if built.errors:
-        counts["fail all the same"] += 1
+        counts["programs fail all the same"] += 1
         print(f"{name}: {built.errors[0]}")
         return
-    target = mesh_of(built)
-    if other := retessellated(toolchain, source, target.extents.max()):
-        _, score, found = judge(other, target)
-        counts["retessellated"] += 1
-        counts["retessellated, at least 0.95 with no finding"] += score >= 0.95 and not found
-        if found:
-            print(f"{name}, retessellated: {score:.2f}, {found[0].text}")
-    for kind, mesh, bounds in faults(toolchain, source, target):
-        plain, score, found = judge(mesh, target)
-        slack = 0.01 * target.extents.max()
-        boxes = np.reshape([each.bounds for each in found], (-1, 2, 3))
-        meets = (boxes[:, 0] <= bounds[1] + slack) & (boxes[:, 1] >= bounds[0] - slack)
-        counts[kind] += 1
-        counts[f"{kind}, found in its place"] += bool(meets.all(axis=1).any())
-        counts[f"{kind}, under 0.9"] += score < 0.9
-        counts[f"{kind}, under 0.9 by F@0.05 alone"] += plain < 0.9
-        if score >= 0.9 or not meets.all(axis=1).any():
-            print(f"{name}, {kind}: {score:.2f}, {found[0].text if found else 'no finding'}")
+    trial = Trial(name, mesh_of(built), counts)
+    if other := retessellated(toolchain, source, trial.target.extents.max()):
+        trial.same("retessellated", other)
+    for fault in faults(toolchain, source, trial.target):
+        trial.wrong(*fault)
+
+
+def try_mesh(file: Path, counts: Counter[str]) -> None:
+    target = solids.welded(read_parts(str(file)))
+    trial = Trial(file.name, target, counts)
+    trial.same("re-exported", edits.reexported(target))
+    trial.wrong("2% too large", target.copy().apply_scale(1.02), target.bounds)
+    if drilled := edits.drilled(target):
+        Trial(file.name, drilled[0], counts).wrong("hole lost", target, drilled[1])
+
+
+def some(every: list[T], limit: int) -> list[T]:
+    return random.Random(0).sample(every, min(limit, len(every)))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sources", nargs="+", type=Path)
-    parser.add_argument("--limit", type=int, default=20, help="programs from each source")
+    parser.add_argument("--limit", type=int, default=20, help="programs, and meshes, from each")
     given = parser.parse_args()
     counts: Counter[str] = Counter()
+
     for folder in given.sources:
-        every = list(programs(folder))
-        for each in random.Random(0).sample(every, min(given.limit, len(every))):
+        for each in some(list(programs(folder)), given.limit):
             try_program(*each, counts)
+        for file in some(sorted(folder.rglob("*.stl")), given.limit):
+            try_mesh(file, counts)
     for what, count in sorted(counts.items()):
         print(f"{count:4} {what}")
 

@@ -1,9 +1,16 @@
-"""Changes to CAD programs: faults in one feature, and other tessellations of the same shape."""
+"""Changes to CAD programs and meshes: a fault in one feature, or the same shape made anew."""
 
 import ast
 import copy
 import re
 from collections.abc import Iterator
+
+import numpy as np
+import trimesh
+from manifold3d import Manifold
+
+from toolchains.mesh import solids
+from toolchains.mesh.parts import Part, Points, from_y_up
 
 _PRIMITIVE = re.compile(r"\b(cylinder|cube|sphere)\s*\(")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
@@ -12,6 +19,8 @@ _FEWEST_SIDES = 12  # fewer are meant as a polygon
 _FEATURES = re.compile("hole|cboreHole|cskHole|fillet|chamfer|cut|union|shell")
 _SIZED = re.compile("hole|cboreHole|cskHole|fillet|chamfer|circle|rect|extrude|cutBlind")
 _GROWTH = 1.2
+_BORE = 0.02
+"""Of the longest side."""
 
 
 def openscad_faults(source: str) -> Iterator[tuple[str, str]]:
@@ -54,3 +63,24 @@ def _with(tree: ast.Module, at: int, other: ast.expr) -> str:
             return other if node is old else self.generic_visit(node)
 
     return ast.unparse(Swap().visit(changed))
+
+
+def reexported(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
+    """Cut into other triangles, with another axis up, moved, and rounded as in a text file."""
+    finer = mesh.subdivide()
+    vertices = np.round(from_y_up(finer.vertices) + mesh.extents / 3, 3)
+    return solids.welded([Part("model", vertices, finer.faces)])
+
+
+def drilled(mesh: trimesh.Trimesh) -> tuple[trimesh.Trimesh, Points] | None:
+    """With a small hole, twice as deep as it is wide, at a random spot. And that hole's bounds."""
+    whole, bore = solids.solid(mesh), _BORE * mesh.extents.max()
+    [spot], [face] = trimesh.sample.sample_surface(mesh, 1, seed=0)[:2]
+    turn = trimesh.geometry.align_vectors([0, 0, 1], mesh.face_normals[face])
+    drill = Manifold.cylinder(4 * bore, bore / 2, circular_segments=32, center=True)
+    drill = drill.transform(turn[:3]).translate(spot)
+    if (hole := whole ^ drill).is_empty():
+        return None
+    left = (whole - drill).to_mesh64()
+    part = Part("model", left.vert_properties, left.tri_verts.astype(np.int64))
+    return solids.welded([part]), np.reshape(hole.bounding_box(), (2, 3))

@@ -168,6 +168,14 @@ def test_a_picture_is_matched_from_the_side_that_it_shows():
     assert inspected(trimesh.creation.icosphere(), png=picture)[1].closeness < 0.4
 
 
+def test_holes_that_show_the_background_count_against_a_picture():
+    holes = [box(3, 3, 9, at=(x, y, 0)) for x in (-6, 6) for y in (-4, 4)]
+    drilled = trimesh.boolean.difference([box(20, 14, 0.5), *holes])
+    picture = studio.portray(glb(drilled), Options()).artifacts["png"]
+    assert inspected(drilled, png=picture)[1].closeness > 0.95
+    assert inspected(box(20, 14, 0.5), png=picture)[1].closeness < 0.9
+
+
 def test_the_matching_view_has_the_size_and_place_that_the_target_has():
     picture = Image.new("RGB", (300, 200), "white")
     picture.paste("grey", (150, 40, 250, 90))

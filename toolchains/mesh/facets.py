@@ -7,8 +7,8 @@ from toolchains.mesh.parts import Points
 
 _FLAT, _SMOOTH = np.radians([0.05, 50])
 """Facets that meet at more than this are a corner: an octagon is a circle, and a hexagon is not."""
-_WIDER = 6
-"""A face this many times as wide as the facet beside it is flat, as beside a fillet."""
+_WIDER, _WIDER_IF_STEEP, _STEEP = 6, 1.5, np.radians(28)
+"""A face this many times as wide as the next is flat, as beside a fillet, or beside a chamfer."""
 _MARGIN = 1.5
 _MOST = 0.03
 """Of the longest side."""
@@ -32,7 +32,8 @@ def sags(mesh: trimesh.Trimesh) -> Points:
     widths *= np.where(is_triangle[joins], 2, 1)  # a triangle has half a strip's area
     # One bend alone, as the ridge of a roof, is no curve.
     curves = (bent[joins] > 1).any(axis=1, keepdims=True)
-    is_chord = curves & (widths < _WIDER * widths[:, ::-1])
+    wider = np.where(turns < _STEEP, _WIDER, _WIDER_IF_STEEP)[:, None]
+    is_chord = curves & (widths < wider * widths[:, ::-1])
     radii = widths.mean(axis=1, keepdims=True) / np.maximum(turns, _FLAT)[:, None]
     bulges = np.where(is_chord, widths**2 / (8 * radii), 0)
     # A facet of a sphere is bent both ways, and its two sags add up.

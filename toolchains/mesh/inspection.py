@@ -125,6 +125,7 @@ def _beside_picture(parts: Sequence[Part], mesh: trimesh.Trimesh, report: _Repor
     report.facts.append(
         "The score compares only silhouettes, from the side that matches best: "
         f"{view.azimuth % 360:.0f}° round from the front, and {view.elevation:.0f}° up. "
-        "It sees no hole, pocket or edge inside the outline. No view draws seams in a flat face."
+        "Inside the outline it sees only holes that show the background. No view draws seams in "
+        "a flat face."
     )
     return score

@@ -17,6 +17,7 @@ Mask = NDArray[np.bool_]
 _ROUGH, _FINE = 40, 128
 _NEAR = 0.025
 _PLAIN_SHARE, _SAME_COLOUR = 0.85, 14
+_SHADED, _SHARP = 0.15, 40
 _STARTS = [*itertools.product(range(5, 360, 15), (-25, 0, 15, 30, 45, 65)), (0, 0), (0, 90)]
 # Isometric, and along an axis. A silhouette is too blunt to tell these from their neighbours.
 _STANDARD = [
@@ -34,21 +35,36 @@ def silhouette(picture: Image.Image) -> Mask | None:
     pixels = np.asarray(on_white(picture)).astype(int)
     rim = np.ones(clear.shape, bool)
     rim[1:-1, 1:-1] = False
-    plain = np.abs(pixels - np.median(pixels[rim], axis=0)).max(axis=2) < _SAME_COLOUR
+    ground = np.median(pixels[rim], axis=0)
+    plain = np.abs(pixels - ground).max(axis=2) < _SAME_COLOUR
     background = clear if clear[rim].mean() > _PLAIN_SHARE else plain
     figure = ndimage.binary_opening(ndimage.binary_fill_holes(~background))
+    # In a line drawing the faces too have the background's colour, so no hole can be told.
+    if ndimage.binary_erosion(~background, iterations=2).sum() > _SHADED * figure.sum():
+        figure &= ~_holes(background & figure, np.abs(pixels - ground).max(axis=2) * ~clear)
     return figure if background[rim].mean() > _PLAIN_SHARE and figure.any() else None
+
+
+def _holes(pale: Mask, away: Points) -> Mask:
+    """Where the background shows through. A highlight fades away, and a hole has an edge."""
+    labels, count = ndimage.label(ndimage.binary_opening(pale))
+    numbers = np.arange(1, count + 1)
+    around = ndimage.grey_dilation(labels, size=5) * ~ndimage.binary_dilation(pale)
+    with np.errstate(invalid="ignore"):
+        return np.isin(labels, numbers[ndimage.mean(away, around, numbers) > _SHARP])
 
 
 def best_view(points: Points, wanted: Mask) -> tuple[View, float]:
     """And the F-score of the two outlines from there."""
     rows, columns = np.nonzero(wanted)
     flat = np.column_stack([columns, -rows]).astype(float)
-    goals = {size: _covered(flat, size) for size in (_ROUGH, _FINE)}
+    # A picture that shows no hole may be of a kind that cannot, so the model's are filled too.
+    pierced = bool((ndimage.binary_fill_holes(wanted) ^ wanted).any())
+    goals = {size: _covered(flat, size, pierced=pierced) for size in (_ROUGH, _FINE)}
 
     def seen(angles: tuple[float, float], size: int) -> Mask:
         some = points[: 8 * size**2]
-        return _covered(some @ View("", *angles).axes[:2].T, size)
+        return _covered(some @ View("", *angles).axes[:2].T, size, pierced=pierced)
 
     def overlap(angles: tuple[float, float], size: int) -> float:
         mask = seen(angles, size)
@@ -79,13 +95,14 @@ def framed_like(view: Image.Image, wanted: Mask) -> Image.Image:
     return page
 
 
-def _covered(flat: Points, size: int) -> Mask:
-    """The points as a filled shape, centred, with its longer side `size` across."""
+def _covered(flat: Points, size: int, *, pierced: bool) -> Mask:
+    """The points as a shape, centred, with its longer side `size` across."""
     low, high = flat.min(axis=0), flat.max(axis=0)
     cells = (flat - (low + high) / 2) / max((high - low).max(), 1e-30) * (size - 1) + size / 2 + 2
     mask = np.zeros((size + 4, size + 4), bool)
     mask[tuple(cells.astype(int).T)] = True
-    return ndimage.binary_fill_holes(ndimage.binary_closing(mask) | mask)
+    mask |= ndimage.binary_closing(mask, np.ones((2, 2)) if pierced else None)
+    return mask if pierced else ndimage.binary_fill_holes(mask)
 
 
 def _rim(mask: Mask) -> Mask:

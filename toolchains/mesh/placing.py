@@ -61,9 +61,8 @@ def place(model: Surface, target: Surface) -> Placement:
     chosen = Placement(origin, origin)
     least = fit.cost(chosen)
     scales = {1, target.side / model.side, np.sqrt(target.mesh.area / model.mesh.area)}
-    if np.allclose(
-        *(np.sort(each.mesh.extents) for each in (model, target)), rtol=_SAME_SIZE, atol=0
-    ):
+    ours, theirs = (np.sort(each.mesh.extents) for each in (model, target))
+    if np.allclose(ours, theirs, rtol=_SAME_SIZE, atol=0):
         scales = {1}
     upright, *turns = _QUARTER_TURNS
     for tried in (
@@ -72,8 +71,8 @@ def place(model: Surface, target: Surface) -> Placement:
         fit.centred(turns, scales),
         fit.centred([-each for each in _QUARTER_TURNS], scales),
     ):
-        if least <= _NOISE:
-            break
+        if least <= _NOISE or not tried:
+            continue
         cost, best = fit.best(tried)
         if cost < (_WORTH_CHANGING / (3 if best.mirrors else 1)) * least - _NOISE:
             least, chosen = cost, best
@@ -106,9 +105,7 @@ class _Fit:
         likely.sort(key=lambda each: round(self.cost(each), 4))
         refined = [*likely[:1], *map(self._refined, likely[:_REFINED])]
         costs = [(self.cost(each) + _NOISE * (at > 0), each) for at, each in enumerate(refined)]
-        return min(
-            costs, key=lambda pair: pair[0], default=(np.inf, *self.centred([np.eye(3)], [1]))
-        )
+        return min(costs, key=lambda pair: pair[0])
 
     def cost(self, placement: Placement, count: int = _MANY) -> float:
         """By the root of each gap, so that most faces exactly in place beat all of them nearly."""

@@ -9,7 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, BboxBase
 
 from toolchains.press.measuring import charts, legends, panels
 
@@ -39,8 +39,8 @@ class Crowding:
     def of(cls, figure: Figure, texts: dict[Text, Bbox], page_height: float, em: float) -> Self:
         """`page_height` and `em` are in the figure's pixels."""
         # An image or a pie fills only as much of its place as its shape allows.
-        places = [
-            axes.get_position(original=True).transformed(axes.figure.transSubfigure)  # type: ignore[union-attr]
+        places: list[BboxBase] = [
+            axes.get_position(original=True).transformed(axes.figure.transSubfigure)
             for axes in charts(figure)
         ] or [figure.bbox]
         height = statistics.median(place.height for place in places)
@@ -50,7 +50,7 @@ class Crowding:
             height_share=height / page_height,
             collisions=_collisions(figure, texts),
             covering={
-                each: tuple(each.get_window_extent().size / each.axes.bbox.size)
+                each: tuple(np.divide(each.get_window_extent().size, each.axes.bbox.size))
                 for each in legends(figure)
                 if each.axes and (_covers_data(each) or _crosses_frame(each))
             },
