@@ -17,7 +17,7 @@ DEEPEST = 256
 _ATTRIBUTE = re.compile(r"""\s+([^\s=<>]+)\s*=\s*(?:"([^"]*)"|'([^']*)')""")
 _DECLARATION = re.compile(r"(?<![\w-])([\w-]+)\s*:([^;!]*)")
 _NOT_CSS = re.compile(r"/\*.*?(?:\*/|\Z)|<!\[CDATA\[|\]\]>|<!--|-->", re.DOTALL)
-_RULE = re.compile(r"(?<![^{}])([^{}]*)\{([^{}]*)\}")
+_PIECE = re.compile(r"([^{}]*)([{}])")
 _WORDS = {"g": "group", "rect": "rectangle", "use": "copy", "stop": "gradient stop"}
 
 
@@ -26,6 +26,8 @@ class Rule:
     selector: str
     declarations: Mapping[str, Span]
     values: tuple[Value, ...]
+    within: tuple[str, ...]
+    """The heads of the blocks around it, such as `@media print`."""
 
 
 @dataclass
@@ -112,10 +114,18 @@ class _Reader:
 
 
 def _rules(program: str, sheet: Span) -> Iterator[Rule]:
-    for found in _RULE.finditer(_css(program, sheet)):
-        body = Span(sheet.start + found.start(2), sheet.start + found.end(2))
-        declarations = _declarations(program, body)
-        yield Rule(found[1].strip(), declarations, _values(program, declarations))
+    css, at = _css(program, sheet), 0
+    heads: list[str] = []
+    while found := _PIECE.match(css, at):
+        is_innermost, at = css[at - 1 : at] == "{", found.end()
+        if found[2] == "{":
+            heads.append(found[1].rpartition(";")[2].strip())
+        elif heads:
+            selector = heads.pop()
+            if is_innermost:
+                body = Span(sheet.start + found.start(1), sheet.start + found.end(1))
+                declarations = _declarations(program, body)
+                yield Rule(selector, declarations, _values(program, declarations), tuple(heads))
 
 
 def _declarations(program: str, block: Span) -> dict[str, Span]:

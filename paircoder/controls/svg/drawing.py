@@ -14,9 +14,12 @@ from paircoder.literals import svg
 from paircoder.literals.paths import NUMBER
 from paircoder.literals.spans import Span
 from paircoder.literals.svg import Element
+from toolchains.svg.browser import applies, is_valid
+from toolchains.svg.browser import values as css
 from toolchains.svg.coordinates import PIXELS_IN
 
 _LENGTH = re.compile(rf"\s*({NUMBER})(%|[a-z]*)\s*")
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)")
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,8 @@ class Drawing:
         ruled = [(rule[name], shared) for rule, shared in self._rules(element) if name in rule]
         own = [(element.style[name], False)] if name in element.style else []
         attribute = [(element.attributes[name], False)] if name in element.attributes else []
-        found = [*own, *reversed(ruled), *attribute]
+        styled = [e for e in (*own, *reversed(ruled)) if is_valid(name, self._written(*e).text)]
+        found = [*styled, *attribute]
         found.sort(key=lambda each: not self._is_important(each[0]))
         return self._written(*found[0]) if found else None
 
@@ -86,6 +90,12 @@ class Drawing:
                 shared = found.shared or (element is not lineage[0] and element.tag != "text")
                 return Written(found.span, found.text, shared)
         return None
+
+    def computed(self, written: Written, lineage: list[Element]) -> str:
+        """Without variables, and with any colour in sRGB."""
+        names = set(_VARIABLE.findall(self.program)) if "var(" in written.text else ()
+        variables = {name: it.text for name in names if (it := self.inherited(lineage, name))}
+        return css.plain(css.substituted(written.text, variables) or "")
 
     def place(self, written: Written | None, element: Element, name: str) -> Place:
         """For text that needs no escaping. What is not written yet becomes an attribute."""
@@ -130,13 +140,15 @@ class Drawing:
         """The weakest first, each with whether it may apply to others too."""
         if any(each.rules for each in self._sheets):
             matcher, wrappers = self._matching
-            for *_, (declarations, selector) in matcher.match(wrappers[element.span]):
-                matches = filter(selector.test, wrappers.values())
-                yield declarations, bool(next(matches) and next(matches, None))
+            for *_, pseudo_element, (declared, selector) in matcher.match(wrappers[element.span]):
+                if not pseudo_element:
+                    matches = filter(selector.test, wrappers.values())
+                    yield declared, bool(next(matches) and next(matches, None))
 
     @functools.cached_property
     def _sheets(self) -> list[Element]:
-        return [each for each in self.elements if each.tag == "style"]
+        sheets = (each for each in self.elements if each.tag == "style")
+        return [each for each in sheets if applies(self.text(each, "media") or "all")]
 
     @functools.cached_property
     def _matching(self) -> tuple[cssselect2.Matcher, dict[Span, cssselect2.ElementWrapper]]:
@@ -148,6 +160,8 @@ class Drawing:
                 nodes[each.parent].append(nodes[-1])
         matcher = cssselect2.Matcher()
         for rule in (rule for sheet in self._sheets for rule in sheet.rules):
+            if not all(head.startswith("@media") and applies(head[6:]) for head in rule.within):
+                continue
             try:
                 selectors = cssselect2.compile_selector_list(html.unescape(rule.selector))
                 (either,) = cssselect2.compile_selector_list(f":is({html.unescape(rule.selector)})")

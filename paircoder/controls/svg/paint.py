@@ -19,6 +19,7 @@ from paircoder.controls.control import (
 from paircoder.controls.svg.drawing import Drawing, Written
 from paircoder.literals import paths
 from paircoder.literals.properties import values_of
+from paircoder.literals.spans import Span
 from paircoder.literals.svg import Element
 from paircoder.literals.values import Colour
 from toolchains.svg.coordinates import numbers
@@ -64,7 +65,7 @@ class Paint:
             return
         if written and written.text.lower() == "currentcolor" and (found := self._find("color")):
             written = Written(found.span, found.text, found.shared or written.shared)
-        yield self._colour(label, written, self._element, name)
+        yield self._colour(label, written, self._lineage, name)
 
     def length(
         self, label: str, name: str, default: float, reach: float, written: Written | None
@@ -93,15 +94,18 @@ class Paint:
             return any(a != "M" != b or b not in "MLHVZ" for a, b in pairwise(steps) if b != "Z")
         return self._element.tag != "line"
 
-    def _colour(self, label: str, written: Written | None, element: Element, name: str) -> Setting:
-        program, place = self._drawing.program, self._drawing.place(written, element, name)
-        found = next(values_of(program, "fill", written.span), None) if written else None
+    def _colour(
+        self, label: str, written: Written | None, lineage: list[Element], name: str
+    ) -> Setting:
+        place = self._drawing.place(written, lineage[0], name)
+        text = self._drawing.computed(written, lineage) if written else ""
+        found = next(values_of(text, "fill", Span(0, len(text))), None)
         if not isinstance(found, Colour):
             return colour(label, "#000000", place)
-        rewritten = Place(
-            lambda new: {found.span: found.written(new, program)}, place.line, place.shared
+        before, after = text[: found.span.start], text[found.span.end :]  # which may be its alpha
+        return colour(
+            label, found.value, place.through(lambda new: before + found.written(new, text) + after)
         )
-        return colour(label, found.value, rewritten)
 
     def _stops(self, label: str, paint: Written) -> Iterator[Setting]:
         gradient = self._drawing.named(paint.text)
@@ -116,7 +120,8 @@ class Paint:
         for count, stop in enumerate(stops[:_MOST_STOPS], 1):
             found = self._drawing.declared(stop, "stop-color")
             written = found and Written(found.span, found.text, shared or found.shared)
-            yield self._colour(f"{label} colour {count}", written, stop, "stop-color")
+            lineage = self._drawing.lineage(stop)
+            yield self._colour(f"{label} colour {count}", written, lineage, "stop-color")
 
     def _restyled(self, style: str, is_stroked: bool, is_dashed: bool) -> Edits:
         if style == "none":
