@@ -11,8 +11,8 @@ from paircoder.task import File
 from toolchains.python.calls import Outcome
 
 
-def applied(lab: Lab, program: str, file: File) -> tuple[bytes, int]:
-    """The file's rows as CSV, each with its result, and how many of them failed."""
+def applied(lab: Lab, program: str, file: File) -> tuple[bytes, tuple[str, ...]]:
+    """The file's rows as CSV, each with its result; and what failed or was set aside."""
     now = lab.now
     given = read_inputs(file.name, file.content, now.examples, lab.limits, now.input_columns)
     called = iter(lab.call(program, [each for each in given.inputs if isinstance(each, tuple)]))
@@ -26,7 +26,8 @@ def applied(lab: Lab, program: str, file: File) -> tuple[bytes, int]:
         for row, each in zip(given.rows, outcomes, strict=True)
     ]
     headings = [*given.headings, "result", *["error"] * bool(failed)]
-    return spreadsheet([headings, *table], given.separator), failed
+    failures = [f"It failed on {failed} of the rows. The last column says why."] * bool(failed)
+    return spreadsheet([headings, *table], given.separator), (*failures, *given.notes)
 
 
 def _as_cell(outcome: Outcome, decimal_mark: str) -> str:

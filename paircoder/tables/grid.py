@@ -88,6 +88,10 @@ def quote(text: str) -> str:
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
 
 
+def sentence(note: str) -> str:
+    return f"{note[0].upper()}{note[1:]}."
+
+
 def listed(noun: str, places: Sequence[object]) -> str:
     """`row 3`, `rows 3 and 5`, `rows 3, 5, 8 and 20 more`, or nothing."""
     if len(places) < 2:

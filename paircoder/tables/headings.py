@@ -14,7 +14,7 @@ _UNIT = re.compile(
     r"|[kMG]Wh?|\W(?:k|m|bn)|(?i:units?|per ?cent|number|no\.|count|pcs|years|days|hours|min|ha|t"
     r"|tonnes|\W?(?:thousand|[mb]illion)s?|[ymd]+\W[ymd]+\W[ymd]+|text|date))"
 )
-_MOST_ROWS = 5
+_MOST_ROWS, _MOST_UNIT_ROWS = 5, 2
 _LONGEST_GROUP = 80
 
 
@@ -51,10 +51,12 @@ def find_top(
         if not (is_near and _is_upper_heading(grid[start - 1], grid[start:end], used)):
             break
         start -= 1
-    has_units = end + 2 < len(rows) and _are_units(grid[end], numeric)
-    first = rows[end + has_units] if end < len(rows) else (rows[-1][0] + 1, [])
+    data = end
+    while data - end < _MOST_UNIT_ROWS and data + 2 < len(rows) and _are_units(grid[data], numeric):
+        data += 1
+    first = rows[data] if end < len(rows) else (rows[-1][0] + 1, [])
     names = _joined(padded[start:end], merges, numeric) if end - start > 1 else rows[start][1]
-    return Top(rows[:start], rows[start:end], rows[end : end + has_units], names, first)
+    return Top(rows[:start], rows[start:end], rows[end:data], names, first)
 
 
 def is_figure(cell: str) -> bool:
@@ -122,6 +124,8 @@ def _is_upper_heading(row: list[str], below: Sequence[list[str]], used: list[int
 
 
 def _are_units(row: list[str], numeric: list[int]) -> bool:
+    if numeric and not "".join(row).strip("-–—"):  # no column has one
+        return True
     words = [row[place] for place in numeric if read_cell(row[place]).kind is not Kind.MISSING]
     if not words or any(read_cell(each).is_number for each in words):
         return False

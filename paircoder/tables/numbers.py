@@ -92,7 +92,7 @@ def read_cell(typed: str) -> Cell:
     point, comma = _POINT_NUMBER.fullmatch(digits), _COMMA_NUMBER.fullmatch(digits)
     if not point and not comma:
         return Cell(Kind.TEXT if text.strip("0123456789.,") else Kind.DOTTED)
-    if money and digits == "000":  # a heading for thousands
+    if (money or measure) and digits == "000":  # a heading for thousands
         return Cell(Kind.TEXT)
     if _CODE.fullmatch(text):
         kind = Kind.CODE

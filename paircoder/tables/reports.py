@@ -16,6 +16,7 @@ _FOOTNOTE = re.compile(
     r"(?i:(?:data )?sources?|(?:foot)?notes?|quelle|fuente|exported|generated)\b"
     r"|[*†‡©]|\(?\w\) |\[\w+\] |(?:\S+ ){5}"
 )
+_MARK = re.compile(r"\W*\w{0,2}\W*|.*:|(?i:sources?|notes?)\b.*")  # in a cell before its footnote
 _LONGEST_FOOT = 100
 _LABEL_COLUMNS = 4
 
@@ -35,7 +36,8 @@ def without_footnotes(sheet: Sheet) -> Sheet:
 
 def _is_remark(cells: list[str], width: int) -> bool:
     filled = list(filter(None, cells))
-    is_short = len(filled) < min(width, 3)
+    is_marked = len(filled) == 2 < width and _MARK.fullmatch(filled[0])
+    is_short = len(filled) < min(width, 2) or bool(is_marked)
     return is_short and not any(read_cell(each).is_number for each in filled[-1:])
 
 

@@ -13,6 +13,7 @@ from toolchains.errors import InputError
 _BATCH_CELLS = 5_000
 # Nothing, the fence of a table that was copied from a chat, or Markdown's rule below its headings.
 _EMPTY = re.compile(r"\s*+(```\w*\s*)?")
+_COMMENT = re.compile(r"# (?!of )")
 _RULE = re.compile(r"[ :]*--[- :]*")
 
 
@@ -112,7 +113,7 @@ def _is_empty(cells: list[str], grid: Grid) -> bool:
     text = "".join(cells)
     if text[:1].isalnum():
         return False
-    is_comment = text.startswith("# ") and len(cells) == 1 and not grid.from_workbook
+    is_comment = _COMMENT.match(text) and len(cells) == 1 and not grid.from_workbook
     is_rule = grid.separator == "|" and _RULE.fullmatch(text)
     return bool(_EMPTY.fullmatch(text) or is_comment or is_rule)
 
@@ -146,7 +147,8 @@ class _Survey:
         starts, width = {each[0] for each in headings}, len(self._top[1])
         for line, typed in grid.rows():
             if _is_empty(typed, grid):
-                self._counts["empty row{} skipped"] += 1
+                what = "comment" if "".join(typed).startswith("#") else "empty row"
+                self._counts[what + "{} skipped"] += 1
                 continue
             cells = stripped(typed)
             self._spaced |= cells != typed

@@ -1,4 +1,4 @@
-"""Rows that sum up the others. A label must say so, and the numbers must bear it out."""
+"""Rows that sum up the others. The numbers must bear it out, and the more so without a label."""
 
 import math
 import re
@@ -23,6 +23,7 @@ _SUBTOTAL = re.compile(rf"sub.?total.*|(?:.*\s)?(?:{_WORD})\W*", re.IGNORECASE)
 _NEVER_A_CATEGORY = re.compile(r"sub|zwischen|小", re.IGNORECASE)
 _LABEL_COLUMNS = 4
 _MOST_CANDIDATES = 2000
+_LONGEST_REPORT = 400
 
 _Reading = tuple[int, Kind]  # a column, and the decimal mark with which it is read
 
@@ -52,7 +53,7 @@ def without_totals(sheet: Sheet) -> Sheet:
 
 
 def _candidates(sheet: Sheet) -> tuple[list[Row], list[Row]]:
-    """The rows that are labelled as a summary, or end the table with no label; and the categories.
+    """The rows that are labelled as a summary, or may end the table as one; and the categories.
 
     A label that recurs beside another, as Men, Women and Total do in each year, is a category.
     """
@@ -64,8 +65,9 @@ def _candidates(sheet: Sheet) -> tuple[list[Row], list[Row]]:
             found.append(row)
             if len(found) > _MOST_CANDIDATES:
                 return [], []
-    if row and before and before[1][0].strip() and not (row[1][0].strip() or _label(row[1])):
-        found.append(row)
+    if row and before and row not in found[-1:]:
+        is_bare = before[1][0].strip() and not (row[1][0].strip() or _label(row[1]))
+        found += [row] * bool(is_bare or (_label(row[1]) and row[0] <= _LONGEST_REPORT))
     beside = [
         (line, label)
         for line, cells in found
@@ -91,6 +93,7 @@ class _Sums:
         self._sums = defaultdict[_Reading, float](float)
         self._largest: dict[_Reading, float] = {}
         self._counts = Counter[_Reading]()
+        self._has_negatives: set[_Reading] = set()
         self._always_filled: set[int] = set()
 
     def add(self, line: int, cells: list[str]) -> None:
@@ -100,6 +103,8 @@ class _Sums:
         for reading, value, _ in _values(cells):
             self._sums[reading] += value
             self._counts[reading] += 1
+            if value < 0:
+                self._has_negatives.add(reading)
             self._largest[reading] = max(value, self._largest.get(reading, value))
 
     def add_up_to(self, cells: list[str]) -> bool:
@@ -113,7 +118,18 @@ class _Sums:
                 compared.add(reading[0])
                 if abs(wanted - value) <= min(slack, abs(value) / 50) + abs(value) * 1e-9:
                     equal.add(reading[0])
+        if label and not _SUMMARY.search(label):
+            return len(equal & self._wholes(cells)) >= max(2, len(compared) / 2)
         return bool(equal) and len(equal) >= len(compared) / (4 if TOTAL.fullmatch(label) else 2)
+
+    def _wholes(self, cells: list[str]) -> set[int]:
+        """Where it is as England is to its regions: of many parts, and not a balance or a share."""
+        return {
+            reading[0]
+            for reading, value, _ in _values(cells)
+            if self._counts[reading] > 3 and reading not in self._has_negatives
+            if value >= 20 and abs(value - 50) > 1
+        }
 
     def may_be_total(self, cells: list[str]) -> bool:
         """It leaves a cell empty that all others fill, or counts more rows than are listed."""

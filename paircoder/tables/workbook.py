@@ -28,9 +28,11 @@ _ROWS_OF_A_SHEET = 2**20
 _LONGEST_COVER = 20
 _CELL_BYTES = 15  # the least that a stored cell takes, and what a gap before one is counted as
 _COVER = re.compile(
-    r"(?:table of )?contents?|cover(?:.?(?:sheet|page))?|read.?me|notes|metadata|about|inhalt",
+    r"(?:table of )?contents?|cover(?:.?(?:sheet|page))?|read.?me|(?:\w+ )?notes|metadata|about"
+    r"|inhalt|legend|intro(?:duction)?|instructions",
     re.IGNORECASE,
 )
+_LONG_DATE = "dddd, mmmm d, yyyy"  # in place of the region's
 _TRUE = ("1", "true")
 _formatted = functools.lru_cache(maxsize=2**14)(format_value)
 
@@ -186,7 +188,7 @@ class _Parser(WorkSheetParser):
 
     def _look_up_format(self, style: int) -> tuple[str, bool]:
         code = ReadOnlyCell(self._sheet, 1, 1, None, style_id=style or 0).number_format or "General"
-        code = self._regional.get(code, code)
+        code = _LONG_DATE if code.startswith("[$-F800]") else self._regional.get(code, code)
         # Nothing in 03/04/2024 tells whoever reads it which part is the day.
         if order := re.search(r"\b(dd?\W+mm?|mm?\W+dd?)\W+y+", code.lower().replace("\\", "")):
             self._date_formats.add(order[0])

@@ -83,6 +83,10 @@ def test_amounts_are_numbers_and_their_unit_is_noted(cells, unit):
         "name,team,score\nAl,red,1\n,blue,2\nCy,green,3\nDi,pink,4\n",
         "town,sold\nAyr,closed\nEly,4\nRye,2\nUsk,9\n",
         "town,sold\nAyr,3\nEly,4\nRye,\n",
+        "step,a,b\nSales,90,80\nRent,-20,-10\nPay,-30,-30\nTax,-5,-4\nProfit,35,36\n",
+        "brand,a,b\nAx,20,15\nBo,15,15\nCy,10,12\nDi,5,8\nOther,50,50\n",
+        "group,name,link\nPets,cat,a.png\nAll the sounds that we also have,bell,\n",
+        "# of orders\n4\n7\n",
         ",a,b\nAyr,2000,1950\nEly,4,5\nRye,2,7\n",
     ],
 )
@@ -101,6 +105,9 @@ def test_what_only_looks_like_a_unit_a_total_or_a_heading_is_kept(text):
         (HEAD + "TOTAL,,20,39.75\n" + BODY, "line 2"),
         (HEAD + BODY.replace("Rye", "North total,,13,8.5\nRye") + "Total,,20,39.75\n", "4 and 6"),
         (HEAD + ",,-,$\n" + BODY, 'line 2 ("-, $") set aside as units'),
+        (HEAD + "Notes,,(Note 1),(Note 2)\nUnits,,Crates,Pounds\n" + BODY, "lines 2 and 3"),
+        ("# from the tills\n" + HEAD + BODY, "1 comment skipped"),
+        (HEAD + ",,-,-\n" + BODY, "units"),
         (HEAD + "(name),yyyy-mm-dd,pcs,EUR\n" + BODY, "units"),
         (HEAD + BODY + "Total,,20,39.75\n\nSource: our tills,,,\n", 'line 7 ("Source: our tills")'),
         (HEAD + BODY.replace("Rye", HEAD + "Rye"), "repeated headings"),
@@ -110,6 +117,13 @@ def test_totals_units_and_footnotes_are_set_aside_with_a_note(text, note):
     tidy, notes = read(text)
     assert tidy == HEAD + BODY
     assert note in notes
+
+
+def test_a_last_row_that_sums_up_two_columns_is_a_total_under_any_name():
+    parts = "area,a,b\nNorth,12,40\nSouth,7,31\nEast,9,22\nWest,30,5\n"
+    note = 'line 6 ("Wales, 58, 98") set aside as a total'
+    assert read(parts + "Wales,58,98\n") == (parts, note)
+    assert read(parts + "Wales,58,71\n")[1] == ""
 
 
 def test_a_total_in_every_group_of_long_data_is_a_category():

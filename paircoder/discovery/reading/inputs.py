@@ -14,7 +14,7 @@ from paircoder.discovery.reading.typed import call_in
 from paircoder.discovery.reading.values import BARE, at, checked, parse, split_commas
 from paircoder.tables import SHORT_DATE, read_grid
 from paircoder.tables.columns import read_columns
-from paircoder.tables.grid import Row, quote
+from paircoder.tables.grid import Row, quote, sentence
 from paircoder.tables.numbers import Kind
 from toolchains import InputError, Limits
 from toolchains.text import counted
@@ -42,6 +42,8 @@ class InputTable(NamedTuple):
     """Each row's arguments, or why it has none."""
     separator: str = ","
     decimal_mark: str = "."
+    notes: tuple[str, ...] = ()
+    """What was set aside."""
 
 
 def kinds_of(like: Sequence[Example]) -> Kinds:
@@ -186,6 +188,7 @@ def from_table(
         [_arguments(cells, kinds, limits, _as) for cells in zip(*columns, strict=True)],
         ";" if grid.separator == ";" else ",",
         "," if any(each.decimal is Kind.COMMA for each in read) else ".",
+        tuple(map(sentence, sheet.notes)),
     )
 
 

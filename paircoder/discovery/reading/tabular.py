@@ -9,7 +9,7 @@ from paircoder.discovery.reading.sheet import columns_of, open_sheet, starts_wit
 from paircoder.discovery.reading.values import BARE, at, parse
 from paircoder.tables import read_grid
 from paircoder.tables.columns import read_columns
-from paircoder.tables.grid import SAMPLE_ROWS, Row, quote
+from paircoder.tables.grid import SAMPLE_ROWS, Row, quote, sentence
 from paircoder.tables.numbers import Column, Kind
 from paircoder.tables.reports import without_footnotes
 from paircoder.tables.sheet import Sheet
@@ -68,7 +68,7 @@ def _open(
         return headed
 
     sheet = without_totals(without_footnotes(open_sheet(grid, limits, is_headed)))
-    notes[:0] = map(_sentence, sheet.notes)
+    notes[:0] = map(sentence, sheet.notes)
     if len(sheet.places) < 2:
         text = next("".join(cells) for line, cells in grid.rows() if line == sheet.line)
         raise InputError(
@@ -78,10 +78,6 @@ def _open(
     if not (body := list(sheet.body)):
         raise InputError("there are no examples below the headings.")
     return replace(sheet, body=body)
-
-
-def _sentence(note: str) -> str:
-    return f"{note[0].upper()}{note[1:]}."
 
 
 def _without_row_numbers(sheet: Sheet, notes: list[str]) -> Sheet:
@@ -163,7 +159,7 @@ def _cells(sheet: Sheet, order: list[int], notes: list[str]) -> dict[int, list[s
     first, last = order[0], order[-1]
     if len(order) == 2 and tidy[first] == tidy[last] and typed[first] != typed[last]:
         return typed
-    notes += map(_sentence, number_notes)
+    notes += map(sentence, number_notes)
     if any(cells != sheet.column(index) for index, cells in spaced.items()):
         notes.append("No-break spaces are read as plain ones.")
     if any(typed[index] != sheet.column(index) for index in order):

@@ -175,7 +175,7 @@ def test_one_call_and_one_value():
 
 def test_inputs_are_typed_like_the_examples():
     like = [Example.of(["007", 2.5], 1)]
-    assert read_inputs("a.csv", b"code;rate;note\n12;1,5;hi", like, LIMITS) == (
+    assert read_inputs("a.csv", b"code;rate;note\n12;1,5;hi", like, LIMITS)[:5] == (
         ("code", "rate", "note"),
         [["12", "1,5", "hi"]],
         [("'12'", "1.5")],

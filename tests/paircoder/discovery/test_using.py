@@ -70,9 +70,10 @@ def test_pictures_need_a_model_and_stay_pictures(endpoint, pictures):
 
 def test_a_function_is_applied_to_every_row_and_a_failure_says_why():
     rows = File("rows.csv", b"n,note\n4,a\n0,b\n")
-    table, failed = applied(lab_of(opened()), returning("'x' * (8 // n)"), rows)
+    table, (note,) = applied(lab_of(opened()), returning("'x' * (8 // n)"), rows)
     heading, good, bad = table.decode("utf-8-sig").splitlines()
-    assert (heading, good, failed) == ("n,note,result,error", "4,a,xx,", 1)
+    assert (heading, good) == ("n,note,result,error", "4,a,xx,")
+    assert note.startswith("It failed on 1 of the rows.")
     assert bad.startswith("0,b,,ZeroDivisionError")
 
 
@@ -95,7 +96,7 @@ def test_the_downloaded_tests_pass_and_tell_wrong_values_from_right(tmp_path):
 
 def test_a_stray_cell_fails_its_own_row_and_the_file_keeps_its_conventions():
     rows = File("rows.csv", b"net;note\n10,00;a\nn/a;b\n1.000;c\n;d\n")
-    table, failed = applied(lab_of(opened()), returning("n * 1.19"), rows)
+    table, (note,) = applied(lab_of(opened()), returning("n * 1.19"), rows)
     assert table.decode("utf-8-sig").splitlines() == [
         "net;note;result;error",
         "10,00;a;11,9;",
@@ -103,7 +104,14 @@ def test_a_stray_cell_fails_its_own_row_and_the_file_keeps_its_conventions():
         "1.000;c;1190;",
         ";d;;An empty cell is not a number such as 1234.5, as in the examples.",
     ]
-    assert failed == 2
+    assert note.startswith("It failed on 2 of the rows.")
+
+
+def test_applying_says_what_it_set_aside():
+    rows = File("rows.csv", b"Stock list,\n\nn,note\n4,a\n5,b\n")
+    table, notes = applied(lab_of(opened()), returning("n + 1"), rows)
+    assert table.decode("utf-8-sig").splitlines() == ["n,note,result", "4,a,5", "5,b,6"]
+    assert notes == ('Line 1 ("Stock list") set aside as a title.',)
 
 
 def test_a_rule_for_money_holds_for_other_cents_and_for_thousands():

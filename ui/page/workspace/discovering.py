@@ -51,12 +51,8 @@ async def apply(
         content += chunk
         site.limits.check_size(name, len(content), "data")
     lab, program = _candidate(site.session(session_id), number)
-    table, failed = await anyio.to_thread.run_sync(
-        applied, lab, program, File(name, bytes(content))
-    )
-    return attachment(
-        table, (f"It failed on {failed} of the rows. The last column says why.",) * bool(failed)
-    )
+    table, notes = await anyio.to_thread.run_sync(applied, lab, program, File(name, bytes(content)))
+    return attachment(table, notes)
 
 
 @router.get("/candidates/{number}/{name}", dependencies=IN_TURN)
