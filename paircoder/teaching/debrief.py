@@ -33,20 +33,21 @@ class Tally:
     hints_asked_for: int = 0
 
 
-def debrief(log: Sequence[Entry], until: float | None = None) -> list[Tally]:
+def debrief(log: Sequence[Entry], until: float | None = None, after: int = 1) -> list[Tally]:
     """A row for each occupant of each seat. Time counts unless the session is paused or over.
 
-    With `until`, so does the time from its last event to then.
+    With `until`, so does the time from its last event to then. The first `after` events do not.
     """
     tallies: dict[tuple[SeatId, str], Tally] = {}
-    state, faulted = fold([log[0].event]), set[int]()
+    state, faulted = fold([entry.event for entry in log[:after]]), set[int]()
 
     def tally(seat: SeatId, by_hand: bool = False) -> Tally:
         occupant = state.seats[seat]
         who = "a person, overriding" if by_hand and not occupant.human else occupant.label
         return tallies.setdefault((seat, who), Tally(seat, who))
 
-    for before, entry in itertools.pairwise([*log, *([Entry(until, e.TimeUp())] if until else [])]):
+    entries = [*log[after - 1 :], *([Entry(until, e.TimeUp())] if until else [])]
+    for before, entry in itertools.pairwise(entries):
         event = entry.event
         counts = not (
             state.ending or state.hold == "paused" or isinstance(event, e.Forked | e.Imported)
@@ -97,17 +98,20 @@ def _has_fault(reviewed: Round) -> bool:
 
 
 def as_csv(sessions: Iterable[Session]) -> bytes:
+    """What a fork or a copy shares with another of them is counted once, in the original."""
     rows: list[list[object]] = [
         ["session", "title", "started", "outcome", "result", *(each.name for each in fields(Tally))]
     ]
-    for session in sessions:
+    sessions = sorted(sessions, key=_generation)
+    for index, session in enumerate(sessions):
+        counted = max([1, *(_in_common(session, each) for each in sessions[:index])])
         state = session.state
         started = datetime.fromtimestamp(session.log[0].at, UTC).isoformat(timespec="seconds")
         about = [session.id, state.title, started, state.ending.status if state.ending else "open"]
         about.append(
             state.result.evidence.summary if state.result and state.result.evidence else ""
         )
-        for tally in debrief(session.log, time.time()):
+        for tally in debrief(session.log, time.time(), after=counted):
             rows.append(
                 [
                     *about,
@@ -115,3 +119,13 @@ def as_csv(sessions: Iterable[Session]) -> bytes:
                 ]
             )
     return spreadsheet(rows)
+
+
+def _generation(session: Session) -> int:
+    return sum(isinstance(entry.event, e.Forked | e.Imported) for entry in session.log)
+
+
+def _in_common(one: Session, other: Session) -> int:
+    """How many events both begin with."""
+    same = (mine == theirs for mine, theirs in zip(one.log, other.log, strict=False))
+    return sum(itertools.takewhile(bool, same))

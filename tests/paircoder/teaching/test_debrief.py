@@ -80,3 +80,20 @@ def test_the_csv_has_the_result_and_the_hints_that_were_asked_for():
     student, coach = csv.DictReader(io.StringIO(as_csv([session]).decode("utf-8-sig")))
     assert (student["hints_used"], student["hints_asked_for"]) == ("2", "1")
     assert (coach["hints_asked_for"], coach["result"]) == ("0", Evidence(ok=False).summary)
+
+
+def test_what_a_fork_inherited_is_counted_once():
+    def programs(*sessions):
+        rows = csv.DictReader(io.StringIO(as_csv(sessions).decode("utf-8-sig")))
+        return [(each["session"], each["programs"]) for each in rows if each["who"] == "Ada"]
+
+    original, stranger = hinted_twice(), hinted_twice()
+    fork = acts.fork(original)
+    for text in ("b()", "c()"):
+        acts.drive(fork, text)
+    assert programs(fork) == [(fork.id, "3")]
+    assert programs(fork, original, stranger) == [
+        (original.id, "1"),
+        (stranger.id, "1"),
+        (fork.id, "2"),
+    ]
