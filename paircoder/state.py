@@ -157,14 +157,10 @@ class State:
         return replace(self, revision=self.revision + 1, rejections=(), **changes)
 
     def bench(
-        self,
-        toolchain: Toolchain,
-        blobs: Blobs,
-        cancel: threading.Event | None = None,
-        seconds: float | None = None,
+        self, toolchain: Toolchain, blobs: Blobs, cancel: threading.Event | None = None
     ) -> Bench:
-        """For this brief, within the session's limits and within `seconds` a run."""
-        limits = self.settings.limits.within(seconds) if seconds else self.settings.limits
+        """For this brief, within the session's limits."""
+        limits = self.settings.limits
         return Bench(self.brief, toolchain, blobs, limits, cancel or threading.Event())
 
     @property

@@ -13,7 +13,7 @@ from paircoder.acts.common import (
     typed_program,
     verified_round,
 )
-from paircoder.pairing.pins import pins_for
+from paircoder.pairing.pins import pins_for_either
 from paircoder.pointing import Spot, pointer_to
 from paircoder.seats.abilities import BUILTIN_CANNOT_READ
 from paircoder.session import Session
@@ -31,15 +31,16 @@ def drive(
     original: str | None = None,
     rounds_seen: int | None = None,
 ) -> None:
-    """Make `program` the next round. What differs from `original`, or the last round, is pinned."""
+    """Make `program` the next round. What stood neither in `original` nor the last is pinned."""
     program = typed_program(program, session.state)
 
     def decide(state: State) -> list[e.Event]:
         only_in_pairing(state)
         if rounds_seen not in (None, len(state.rounds)):
             raise Conflict(f"Round {len(state.rounds)} arrived while you were editing.")
-        before = state.latest.program if original is None and state.latest else original or ""
-        pins = pins_for(typed(before, len(before)), program) if pin else ()
+        latest = state.latest.program if state.latest else ""
+        before = latest if original is None else typed(original, len(original))
+        pins = pins_for_either(before, latest, program) if pin else ()
         room = 1 if state.seats[state.driver].human else ROOM
         wrote = e.Wrote(seat=state.driver, program=program, by_hand=True, pins=pins)
         return [*reopening(state, room), wrote]

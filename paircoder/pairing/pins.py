@@ -69,6 +69,29 @@ def pins_for(before: str, after: str) -> tuple[Pin, ...]:
     return distinct(pin for pin in pins if pin.kept or pin.removed)
 
 
+def pins_for_either(original: str, latest: str, after: str) -> tuple[Pin, ...]:
+    """The editor opened with `original`, but the person may have taken lines from the last round.
+
+    The edit is measured from the nearer of the two, and a line that stood in the other is no edit.
+    """
+    pins, from_latest = pins_for(original, after), pins_for(latest, after)
+    begun, last, now = (set(outline(each).lines) for each in (original, latest, after))
+    if not last or begun == last:
+        return pins
+    if len(from_latest) < len(pins):
+        # Where a model's text was continued, a missing line may be one that the model dropped.
+        continued = (begun - last) & now
+        return tuple(
+            pin for pin in from_latest if _is_own(pin, begun) and (pin.kept or not continued)
+        )
+    return tuple(pin for pin in pins if _is_own(pin, last))
+
+
+def _is_own(pin: Pin, lines_that_stood: set[str]) -> bool:
+    moved = pin.order or pin.left_block is not None
+    return bool(moved) or pin.kept not in lines_that_stood
+
+
 def pins_on(program: str, numbers: Iterable[int]) -> tuple[Pin, ...]:
     """Pins for lines as they stand."""
     now, rows = outline(program), dict(enumerate(program.split("\n"), 1))

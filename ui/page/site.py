@@ -43,11 +43,9 @@ class Site:
         session.catch_up()
         return session
 
-    def bench(
-        self, session: Session, cancel: threading.Event | None = None, seconds: float | None = None
-    ) -> Bench:
+    def bench(self, session: Session, cancel: threading.Event | None = None) -> Bench:
         toolchain = self.runner.crew(session).toolchain
-        return session.state.bench(toolchain, session.store, cancel, seconds)
+        return session.state.bench(toolchain, session.store, cancel)
 
     def start(self, task: Task, settings: Settings, people: Collection[SeatId] = ()) -> str:
         settings = settings.model_copy(update={"limits": self.limits})

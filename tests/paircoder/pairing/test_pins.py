@@ -1,6 +1,6 @@
 import pytest
 
-from paircoder.pairing.pins import complaints, pins_for
+from paircoder.pairing.pins import complaints, pins_for, pins_for_either
 
 CHART = """\
 import matplotlib.pyplot as plt
@@ -107,3 +107,21 @@ def test_only_the_edited_lines_are_pinned():
     assert [pin.kept for pin in pins_for(LATE, renamed)] == ["def add(values):"]
     assert pins_for(LATE, LATE.replace("    ", "  ") + "\n\n") == ()
     assert pins_for(lines("<g>|<a/>|</g>"), lines("<g>|  <a/>|</g>")) == ()
+
+
+@pytest.mark.parametrize(
+    ("submitted", "pinned"),
+    [
+        ("a = 1|b = 2|c = 3|d = 4|e = 5", []),  # the last round, pasted back
+        ("a = 1|b = 2|c = 3|d = 9|e = 5", [("d = 9", "d = 4")]),
+        ("a = 1|b = 2|c = 3|e = 5", [("", "d = 4")]),
+        ("a = 1|b = 7|c = 3|d = 4|e = 5", []),  # the fragment, finished with the round's lines
+        ("a = 1|b = 7|c = 3|d = 9|e = 5", [("d = 9", "d = 4")]),
+        ("a = 1|b = 7|x = 0", [("x = 0", "")]),
+        ("a = 1|b = 8|c = 3|d = 4|e = 5", [("b = 8", "b = 2")]),
+    ],
+)
+def test_a_line_of_the_fragment_or_of_the_last_round_is_no_edit(submitted, pinned):
+    fragment, last = lines("a = 1|b = 7"), lines("a = 1|b = 2|c = 3|d = 4|e = 5")
+    pins = pins_for_either(fragment, last, lines(submitted))
+    assert [(pin.kept, pin.removed) for pin in pins] == pinned

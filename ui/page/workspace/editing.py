@@ -24,8 +24,6 @@ from ui.page.site import Site, TheSite
 from ui.page.workspace.listing import listing
 from ui.page.workspace.moments import calls_in_flight
 
-# An edit on its way to being right may well loop for ever.
-_PREVIEW_SECONDS = 10
 _PREVIEW_SIZE = (900, 640)
 _OPEN_BLOCK = re.compile(r"```[^\n]*\n(.*?)(?:\n`{1,3}\s*\Z|\n```|\Z)", re.DOTALL)
 
@@ -74,6 +72,8 @@ def begin(
     return {
         "program": program,
         "unfinished": bool(unfinished),
+        "round": chosen and chosen.number,
+        "whole": chosen.program if chosen and unfinished else None,
         "rounds": len(state.rounds),
         # Whoever has the seat for good is not correcting anyone, and nor is a first program.
         "pin": bool(program) and not state.seats[state.driver].human,
@@ -110,7 +110,7 @@ def _note_typing(request: Request, site: Site, session_id: str, edit: Edit) -> t
 
 
 def _preview(site: Site, session: Session, program: str, cancel: threading.Event) -> dict[str, Any]:
-    bench = site.bench(session, cancel, _PREVIEW_SECONDS)
+    bench = site.bench(session, cancel)
     evidence, png = _try(program, session.state, bench)
     return {
         "lines": [line.html for line in listing(program, bench.toolchain.language)],

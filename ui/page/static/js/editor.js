@@ -19,6 +19,12 @@ export class Editor extends RoleComposer {
     this.picture = workspace.root.querySelector(".preview img");
     this.report = form.querySelector(".report");
     this.text.onkeydown = (event) => this.#key(event);
+    form.querySelector("[data-other]").onclick = () => {
+      const { program, original, unfinished, other } = this.work;
+      this.keep({ ...this.work, ...other, other: { program, original, unfinished } });
+      this.show();
+      this.focus();
+    };
     form.oninput = () => {
       this.keep({ ...this.work, program: this.text.value, pin: form.pin.checked });
       this.#mirror();
@@ -28,11 +34,13 @@ export class Editor extends RoleComposer {
   }
 
   get changed() {
-    return this.work.program !== this.work.original;
+    return [this.work, this.work.other].some((text) => text && text.program !== text.original);
   }
 
-  begin(given) {
-    return { ...given, original: given.program };
+  /** Beside an unfinished reply there is the round before it. Each keeps what is typed into it. */
+  begin({ whole, ...given }) {
+    const other = whole && { program: whole, original: whole, unfinished: false };
+    return { ...given, original: given.program, other };
   }
 
   get act() {
@@ -55,6 +63,10 @@ export class Editor extends RoleComposer {
     this.form.querySelector("strong").textContent = this.work.unfinished
       ? "You are driving: finish what the model began"
       : "You are driving";
+    Object.assign(this.form.querySelector("[data-other]"), {
+      hidden: !this.work.other,
+      textContent: this.work.unfinished ? `Edit round ${this.work.round} instead` : "Finish the model's text instead",
+    });
     this.text.value = this.work.program;
     this.form.pin.checked = this.work.pin;
     this.form.pin.parentElement.hidden = !this.work.original || this.act === "propose";
