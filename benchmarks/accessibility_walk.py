@@ -38,7 +38,7 @@ class Walk:
         self.page.get_by_label("Password").fill(PASSWORD)
         press(self.page, "Sign in")
         for chapter in chapters or CHAPTERS:
-            self.page.evaluate("sessionStorage.clear()")
+            self.page.evaluate("sessionStorage.clear(); localStorage.clear()")
             visit(self.page, self.site)
             yield from getattr(self, chapter)(self.page, self.model)
 

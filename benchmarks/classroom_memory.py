@@ -3,7 +3,7 @@
 Each has one round. Most are small drawings, to save time, and one in 25 is a chart.
 
 Targets: the memory of the server and its children is flat, and no process, thread, descriptor or
-temporary file is left behind, also once the server has been ended.
+temporary file is left behind, also once the server has been ended. Uploads stay for a day.
 """
 
 import argparse
@@ -58,7 +58,7 @@ def main():
                     print(f"{played:4} sessions: {holdings(server, temporary, home)}", flush=True)
             children = server.children(recursive=True)
         _, alive = psutil.wait_procs(children, timeout=10)
-        left = [*alive, *files_in(temporary, home / "leases", home / "uploads")]
+        left = [*alive, *files_in(temporary, home / "leases")]
     print(f"{unfinished} sessions were not accepted")
     print(f"{len(left)} processes and files outlived the server", *left[:10], sep="\n  ")
     raise SystemExit(bool(unfinished or left))

@@ -16,11 +16,11 @@ ABSENT = Software(modules=("absent",))
 
 
 @contextlib.contextmanager
-def served():
+def served(port=0):
     """The page's address."""
     started = queue.SimpleQueue()
     with mock.patch("paircoder.learned.SOFTWARE", ABSENT):  # or their models would be downloaded
-        server = PageServer("127.0.0.1", 0, on_start=started.put)
+        server = PageServer("127.0.0.1", port, on_start=started.put)
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
     try:

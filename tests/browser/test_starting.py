@@ -46,7 +46,7 @@ def test_a_picture_can_be_dropped_or_pasted_and_removed(page, how):
     expect(page.get_by_alt_text("The target")).to_have_js_property("naturalWidth", 800)
     press(page, "Remove the picture")
     expect(page.get_by_alt_text("The target")).to_be_hidden()
-    assert page.evaluate("sessionStorage.target") is None
+    page.reload()
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("Give a picture")
 
@@ -54,7 +54,6 @@ def test_a_picture_can_be_dropped_or_pasted_and_removed(page, how):
 def test_svg_text_from_a_drawing_program_can_be_pasted_and_survives_a_reload(page):
     page.evaluate(HAND_OVER, ["paste", None, DRAWING])
     expect(page.locator(".dropped")).to_contain_text("pasted.svg")
-    page.wait_for_function("sessionStorage.target")
     page.reload()
     expect(page.locator(".dropped")).to_contain_text("pasted.svg")
     press(page, "Start")
@@ -78,7 +77,7 @@ def test_options_and_a_data_file_reach_the_session(model, page):
     page.get_by_role("button", name="Data, tests and options").click()
     table = {"name": "sales.csv", "mimeType": "text/csv", "buffer": b"a;b\n1,5;2\n3,5;4\n"}
     page.set_input_files("#data input[type=file]", table)
-    expect(page.locator("#data")).to_contain_text("sales")
+    expect(page.locator("#start .tray")).to_contain_text("sales")
     page.get_by_label("Budget in tokens").fill("a lot")
     start(page, "Plot it")
     expect(page.get_by_role("alert")).to_contain_text("budget tokens")

@@ -1,5 +1,6 @@
 """Where our own markup and scripts meet Gradio."""
 
+import json
 from typing import Any
 
 import gradio as gr
@@ -8,9 +9,10 @@ QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private
 """Options for a listener: the page says itself what it waits for."""
 
 
-def script(module: str, function: str) -> str:
-    """For Gradio's `js=`: calls a function of one of the page's modules."""
-    return f"(...given) => import('/page/js/{module}.js').then(m => m.{function}(...given))"
+def script(module: str, function: str, *first: object) -> str:
+    """For Gradio's `js=`: calls a function of one of the page's modules, with `first` first."""
+    call = f"m.{function}(...{json.dumps(first)}, ...given)"
+    return f"(...given) => import('/page/js/{module}.js').then(m => {call})"
 
 
 def panel(html: str = "", module: str | None = None, **options: Any) -> gr.HTML:

@@ -1,7 +1,8 @@
 """The page on which a discovery starts: examples in, and their values as they were understood."""
 
 import base64
-from pathlib import Path
+from functools import partial
+from pathlib import PurePath
 from typing import Any
 
 import gradio as gr
@@ -12,15 +13,17 @@ from paircoder.discovery.opening import open_discovery
 from paircoder.discovery.reading import Reading, read_file, read_text
 from paircoder.settings import checked
 from paircoder.targets import SUFFIXES as PICTURE_SUFFIXES
-from paircoder.task import load
+from paircoder.task import File, load
 from ui.examples import riddles
+from ui.page import briefs
 from ui.page.access import authorize
+from ui.page.attachments import Role, files_by_role
+from ui.page.briefs import Form
 from ui.page.components import QUIETLY, panel, script
 from ui.page.forms import amount
 from ui.page.markup import notice, render
 from ui.page.site import Site
 
-Form = dict[Any, Any]
 _ROWS_SHOWN = 50
 _SWITCHES = {
     "curriculum": "Show the examples in stages",
@@ -31,7 +34,7 @@ _SWITCHES = {
 
 
 class DiscoverView:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, page: gr.Blocks) -> None:
         self._site = site
         panel(render("discovery/welcome"))
         with gr.Row(elem_id="clues"):
@@ -44,12 +47,8 @@ class DiscoverView:
                     container=False,
                     elem_id="typed",
                 )
-                self._files = gr.File(
-                    label="Or CSV, TSV, xlsx or JSON, and its pictures",
-                    file_count="multiple",
-                    elem_id="example-files",
-                    elem_classes="slim",
-                )
+                label = "Or CSV, TSV, xlsx or JSON, and its pictures"
+                briefs.slot("examples", label, "example-files", many=True)
             with gr.Column(min_width=300, elem_id="understood"):
                 self._parsed = panel(render("discovery/parsed", reading=None))
                 with gr.Row(elem_id="discover-go"):
@@ -59,34 +58,27 @@ class DiscoverView:
                     self._hold_out = gr.Number(
                         0, label="Hold out, to test the result", precision=0, minimum=0
                     )
-                    begin = gr.Button("Discover", variant="primary", scale=0)
+                    begin = gr.Button(
+                        "Discover", variant="primary", scale=0, elem_id="begin-discovery"
+                    )
+        tray = panel(render("tray", options="approach"), "clues", elem_classes="given")
+        self._files = gr.Textbox("[]", label="Files", visible=False)
         self._message, self.about_seat = panel(), panel()
         with gr.Accordion("A hint, a black box and options", open=False):
             self._add_options()
-        gallery = panel(
-            render("discovery/gallery", riddles=riddles()), "gallery", elem_id="riddles"
-        )
+        panel(render("discovery/gallery", riddles=riddles()), elem_id="riddles")
 
         clues: set[Any] = {self._text, self._files, self._output}
-        options = {
-            self._hold_out,
-            self._hint,
-            self._black_box,
-            self._tokens,
-            *self._switches.values(),
-        }
-        gr.on(
-            [self._text.change, self._files.change, self._output.input],
-            self.show_reading,
-            clues,
-            [self._parsed, self._output],
-            trigger_mode="always_last",
-            **QUIETLY,
-        )
-        gallery.select(self.fill_in, None, [self._text, self._files], **QUIETLY)
-        opened = gr.Textbox(visible=False)
-        starting = begin.click(self.start, clues | options, [opened, self._message], **QUIETLY)
-        starting.then(None, opened, js=script("router", "openSession"))
+        options = [self._hint, self._tokens, *self._switches.values()]
+        briefs.keep(page, "clues", [self._text], lasts=True)
+        briefs.keep(page, "column", [self._output, self._hold_out])
+        briefs.keep(page, "approach", options)
+        listed = tray.select(None, None, self._files, js=script("clues", "listed"))
+        shown = [self._parsed, self._output]
+        for changed in (partial(gr.on, [self._text.change, self._output.input]), listed.then):
+            changed(self.show_reading, clues, shown, trigger_mode="always_last", **QUIETLY)
+        fields = {*clues, *options, self._hold_out}
+        briefs.begin(begin, "clues", [self._files], self.start, fields, self._message)
 
     def _add_options(self) -> None:
         with gr.Row():
@@ -94,11 +86,8 @@ class DiscoverView:
                 label="What you know of it", placeholder="It takes a list of prices"
             )
             self._tokens = gr.Textbox(label="Most tokens to spend", placeholder="No limit")
-        self._black_box = gr.File(
-            label="A black box: a Python file that answers new inputs. No model sees it",
-            elem_id="black-box",
-            elem_classes="slim",
-        )
+        label = "A black box: a Python file that answers new inputs. No model sees it"
+        briefs.slot("black_box", label, "black-box")
         with gr.Row():
             self._switches = {
                 name: gr.Checkbox(True, label=label) for name, label in _SWITCHES.items()
@@ -109,15 +98,13 @@ class DiscoverView:
         authorize(request, None, "manage")
         return render("discovery/seat_note", seat=self._site.seats["A"])
 
-    def fill_in(self, chosen: gr.EventData) -> tuple[str, None]:
-        return riddles()[chosen.name].examples, None
-
     def show_reading(self, form: Form, request: gr.Request) -> tuple[str, Any]:
         authorize(request, None, "manage")
         try:
-            reading = self._read(form)
+            reading = self._read(form, self._given(form))
         except PairCoderError as error:
-            return notice(str(error)), gr.Dropdown(value=None, visible=False)
+            # The column keeps its value, so that a half-typed line undoes no choice.
+            return notice(str(error)), gr.Dropdown(visible=False)
         shown = reading.examples[:_ROWS_SHOWN]
         pictures = {
             each.picture: base64.b64encode(reading.files[each.picture]).decode()
@@ -137,7 +124,8 @@ class DiscoverView:
         authorize(request, None, "manage")
         site = self._site
         try:
-            reading = self._read(form)
+            files = self._given(form)
+            reading = self._read(form, files)
             session = open_discovery(
                 reading.examples,
                 site.seats["A"],
@@ -147,7 +135,7 @@ class DiscoverView:
                 ),
                 site.runner.store,
                 pictures=reading.files,
-                black_box=form[self._black_box],
+                black_box=next(iter(files.get("black_box", ())), None),
                 hold_out=form[self._hold_out] or 0,
                 hint=form[self._hint] or "",
                 input_columns=reading.input_columns,
@@ -157,28 +145,33 @@ class DiscoverView:
         site.runner.play(session)
         return session.id, ""
 
-    def _read(self, form: Form) -> Reading:
-        """A column that was picked for an earlier table does not bind this one."""
-        reading = self._read_with(form, None)
-        output = form[self._output]
-        return self._read_with(form, output) if output in reading.columns[:-1] else reading
+    def _given(self, form: Form) -> dict[Role, list[File]]:
+        return files_by_role(form[self._files], self._site.uploads)
 
-    def _read_with(self, form: Form, output: str | None) -> Reading:
-        limits, paths = self._site.limits, [Path(each) for each in form[self._files] or ()]
-        pictures = {each.name: each for each in paths if each.suffix.lower() in PICTURE_SUFFIXES}
-        tables = [load(each, limits, "data") for each in paths if each.name not in pictures]
+    def _read(self, form: Form, files: dict[Role, list[File]]) -> Reading:
+        """A column that was picked for an earlier table does not bind this one."""
+        read = partial(self._read_with, form[self._text] or "", files.get("examples", []))
+        reading, output = read(None), form[self._output]
+        return read(output) if output in reading.columns[:-1] else reading
+
+    def _read_with(self, text: str, files: list[File], output: str | None) -> Reading:
+        limits = self._site.limits
+        pictures = {
+            each.name: each for each in files if each.name.lower().endswith(PICTURE_SUFFIXES)
+        }
+        tables = [each for each in files if each.name not in pictures]
         if len(tables) > 1:
             raise InputError("Give one file of examples at a time.")
 
         def picture(name: str) -> bytes | None:
-            path = pictures.get(Path(name).name)
-            return load(path, limits, "picture").content if path else None
+            file = pictures.get(PurePath(name).name)
+            return load(file, limits, "picture").content if file else None
 
         readings = [
             read_file(each.name, each.content, limits, output=output, pictures=picture)
             for each in tables
         ]
-        if (text := form[self._text] or "").strip():
+        if text.strip():
             readings.append(
                 read_text(text, limits, output=None if tables else output, pictures=picture)
             )

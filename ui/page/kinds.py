@@ -1,14 +1,18 @@
-"""The choice of toolchain on the empty page, and what a user's files suggest for it."""
+"""The choice of toolchain on the empty page, and what a user's files say about it."""
 
+from dataclasses import dataclass
 from pathlib import PurePath
 
 import toolchains
 from paircoder import PairCoderError, Task
-from paircoder.task import Target, guess_toolchain
+from paircoder.task import File, Target, guess_toolchain, text_of
+from toolchains import Toolchain
 from toolchains.installing import require
 from ui.page.markup import notice
 
 _SQUARE = 0.1
+_LANGUAGES = ("python", "javascript")
+"""A program that shows no sign of a library may still use one, through a module of its own."""
 
 
 def choices() -> list[tuple[str, str]]:
@@ -27,24 +31,48 @@ def note_on(name: str) -> str:
     return ""
 
 
-def for_target(target: Target, chosen: str, has_data: bool = False) -> str:
-    formats = toolchains.get(chosen).formats
-    if target.mesh:
-        return chosen if "glb" in formats else "cadquery"
-    if has_data:
-        return chosen
+@dataclass(frozen=True)
+class Clues:
+    target: Target | None = None
+    code: File | None = None
+    tests: str | None = None
+    """The file's name."""
+    has_data: bool = False
+
+    def possible(self) -> list[str]:
+        """The toolchains that can work with these files."""
+        return [name for name in toolchains.NAMES if self._suit(toolchains.get(name))]
+
+    def suggested(self, usual: str) -> str:
+        if guessed := self._guess():
+            return guessed
+        if self.target and not self.has_data and _is_an_icon(self.target):
+            return "svg"
+        return usual if self._suit(toolchains.get(usual)) else "matplotlib"
+
+    def _guess(self) -> str | None:
+        task = Task(target=self.target.name if self.target else None, tests=self.tests)
+        try:
+            return guess_toolchain(task, self.code)
+        except PairCoderError:
+            return None  # the person chooses, or Start says what is wrong with the program
+
+    def _suit(self, toolchain: Toolchain) -> bool:
+        tested_by = (suffix for each in toolchain.test_formats for suffix in each.suffixes)
+        return (
+            (not self.target or ("glb" if self.target.mesh else "png") in toolchain.formats)
+            and (not self.has_data or toolchain.takes_data)
+            and (not self.tests or PurePath(self.tests).suffix.lower() in tested_by)
+            and self._runs_on(toolchain)
+        )
+
+    def _runs_on(self, toolchain: Toolchain) -> bool:
+        if not self.code or self._guess() in (None, toolchain.name):
+            return True
+        by_itself = toolchains.guess(self.code.name, text_of(self.code))
+        return by_itself in _LANGUAGES and toolchains.get(by_itself).suffix == toolchain.suffix
+
+
+def _is_an_icon(target: Target) -> bool:
     ratio = target.picture.width / target.picture.height
-    icon = target.name.lower().endswith(".svg") or abs(ratio - 1) < _SQUARE
-    # A chart is where the choice starts. Any other that draws was made on purpose.
-    return "svg" if icon and (chosen == "matplotlib" or not formats) else chosen
-
-
-def for_data(chosen: str) -> str:
-    return chosen if toolchains.get(chosen).takes_data else "matplotlib"
-
-
-def for_tests(path: str, chosen: str) -> str:
-    suffix = PurePath(path).suffix.lower()
-    if any(suffix in each.suffixes for each in toolchains.get(chosen).test_formats):
-        return chosen
-    return guess_toolchain(Task(tests=path), code=None) or chosen
+    return target.name.lower().endswith(".svg") or abs(ratio - 1) < _SQUARE

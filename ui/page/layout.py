@@ -4,7 +4,7 @@ import gradio as gr
 
 from toolchains import sandbox
 from ui.checkup import sandbox_advice
-from ui.page import uploads
+from ui.page import seats_button
 from ui.page.access import authorize
 from ui.page.components import QUIETLY, panel, script
 from ui.page.discover import DiscoverView
@@ -13,7 +13,6 @@ from ui.page.models import ModelsView
 from ui.page.site import Site
 from ui.page.start import StartView
 
-_HOUR = 3600
 _FORMS_KEPT = 50  # Gradio copies all its components for each visit, and would keep 10,000 copies
 _WEIGHTS = (400, 700)  # the semibold files that Gradio ships have no Latin letters
 
@@ -24,33 +23,28 @@ THEME = gr.themes.Base(
 
 
 def layout(site: Site) -> gr.Blocks:
-    blocks = gr.Blocks(
-        title="PairCoder",
-        analytics_enabled=False,
-        fill_width=True,
-        delete_cache=(_HOUR, uploads.KEPT_SECONDS),
-    )
+    blocks = gr.Blocks(title="PairCoder", analytics_enabled=False, fill_width=True)
     with blocks, gr.Column(elem_id="app"):
         with gr.Row(elem_id="header"):
             panel(render("header"), "frame")
-            seats = panel(elem_id="seats-button")
+            seats = panel(module="seats", elem_id="seats-button")
         with gr.Row(elem_id="banner", visible=False) as banner:
             warning = panel()
             consent = gr.Button("Run programs with my own rights", size="sm", scale=0)
         with gr.Column(elem_id="start", elem_classes="view"):
-            start = StartView(site)
+            start = StartView(site, blocks)
         panel(render("workspace/shell"), "workspace", elem_id="workspace", elem_classes="view")
         panel(render("history"), "history", elem_id="history", elem_classes="view")
         panel(render("benchmarks/shell"), "benchmarks", elem_id="benchmarks", elem_classes="view")
         with gr.Column(elem_id="discover", elem_classes="view"):
-            discover = DiscoverView(site)
+            discover = DiscoverView(site, blocks)
         panel(module="teach", elem_id="teach", elem_classes="view")
         with gr.Column(elem_id="models"):
             models = ModelsView(site)
 
         def show_seats(request: gr.Request) -> str:
             authorize(request, None, "manage")
-            return render("seats_button", seats=site.seats)
+            return seats_button.draw(site)
 
         def show_sandbox(request: gr.Request) -> tuple[gr.Row, str, gr.Button]:
             authorize(request, None, "manage")
@@ -62,15 +56,15 @@ def layout(site: Site) -> gr.Blocks:
             authorize(request, None, "manage")
             sandbox.allow_unconfined()
 
-        for seats_known in (blocks.load, models.saved.success):
+        for seats_known in (blocks.load, models.saved.success, seats.select):
             seats_known(show_seats, None, seats, **QUIETLY)
             seats_known(start.show_seats, None, start.about_seats, **QUIETLY)
             seats_known(discover.show_seat, None, discover.about_seat, **QUIETLY)
+            seats_known(None, js=script("drop", "refresh"))
         for level_known in (blocks.load, consent.click(agree).success):
             level_known(show_sandbox, None, [banner, warning, consent], **QUIETLY)
-        loaded = blocks.load(models.show, None, models.fields, **QUIETLY)
-        for module in ("briefs", "drop"):
-            loaded.then(None, js=script(module, "restore"))
+        gr.on([blocks.load, seats.select], models.show, None, models.fields, **QUIETLY)
+        blocks.load(None, js=script("clues", "refresh"))
     blocks.state_session_capacity = _FORMS_KEPT
     blocks.queue(default_concurrency_limit=None)
     return blocks

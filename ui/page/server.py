@@ -16,9 +16,8 @@ from fastapi.staticfiles import StaticFiles
 from paircoder.acts import Conflict
 from sessions.home import home
 from toolchains import InputError, PairCoderError, SetupError
-from toolchains.limits import MB
 from ui import examples, lessons
-from ui.page import compare, history, sharing, teach, uploads
+from ui.page import advice, attachments, compare, history, seats_button, sharing, teach, uploads
 from ui.page.benchmarks import inspecting, origin, running
 from ui.page.gate import Gate, is_loopback
 from ui.page.layout import THEME, layout
@@ -40,7 +39,11 @@ from ui.page.workspace import (
 )
 
 _USUAL_PORT = 7860
+_LONGEST_MESSAGE = 1024  # a page only listens
 VIEWS = (
+    attachments,
+    advice,
+    seats_button,
     history,
     compare,
     teach,
@@ -81,7 +84,7 @@ def create_app(site: Site) -> FastAPI:
         head=render("head"),
         css_paths=STATIC / "css/loading.css",
         favicon_path=str(STATIC / "icon.svg"),
-        max_file_size=int(max(site.limits.picture_mb, site.limits.data_mb) * MB),
+        max_file_size=0,  # files come through `attachments`
         footer_links=[],
         run_history=False,
         ssr_mode=False,
@@ -107,7 +110,14 @@ class PageServer(uvicorn.Server):
         name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self._url = f"http://{name}:{self._listener.getsockname()[1]}"
         app = create_app(self._site)
-        super().__init__(uvicorn.Config(app, log_level="warning", timeout_graceful_shutdown=1))
+        config = uvicorn.Config(
+            app,
+            log_level="warning",
+            timeout_graceful_shutdown=1,
+            ws="websockets-sansio",
+            ws_max_size=_LONGEST_MESSAGE,
+        )
+        super().__init__(config)
 
     def run(self, sockets: list[socket.socket] | None = None) -> None:
         with contextlib.suppress(KeyboardInterrupt):

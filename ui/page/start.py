@@ -4,16 +4,18 @@ from typing import Any
 
 import gradio as gr
 
-from paircoder import MemoryStore, PairCoderError, Settings, Task, learned, meshes, targets
+from paircoder import PairCoderError, Settings, Task, learned, meshes, tables, targets
 from paircoder.seats.spec import SeatId
 from paircoder.settings import checked
-from paircoder.task import guess_toolchain, load, store_target
+from toolchains.names import SUFFIXES
 from ui.examples import examples
-from ui.page import kinds
+from ui.page import briefs, kinds
 from ui.page.access import authorize
+from ui.page.attachments import files_by_role
+from ui.page.briefs import Form
 from ui.page.components import QUIETLY, panel, script
 from ui.page.forms import amount
-from ui.page.markup import data_url, notice, render
+from ui.page.markup import notice, render
 from ui.page.site import Site
 
 _MODES: dict[str, tuple[str, tuple[SeatId, ...]]] = {
@@ -36,20 +38,21 @@ _SWITCHES = [
     ("Every five minutes", "time300"),
     ("Never", "none"),
 ]
+_DROPPED = {
+    "target": [*targets.SUFFIXES, *meshes.SUFFIXES],
+    "data": tables.SUFFIXES,
+    "code": [each for suffixes in SUFFIXES.values() for each in suffixes if each != ".json"],
+}
+"""What a file is for when it is dropped on no field. The first that fits counts."""
 
 
 class StartView:
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, page: gr.Blocks) -> None:
         self._site = site
         panel(render("welcome"))
         with gr.Row(elem_id="brief"):
             with gr.Column(elem_id="drop", min_width=240):
-                self._preview = panel(render("drop", picture=None), "drop")
-                self._target = gr.UploadButton(
-                    "Choose a picture",
-                    file_types=[*targets.SUFFIXES, *meshes.SUFFIXES],
-                    elem_id="target",
-                )
+                panel(render("drop", suffixes=_DROPPED))
             with gr.Column(elem_id="words", min_width=300):
                 self._prompt = gr.Textbox(
                     label="What to make",
@@ -69,33 +72,28 @@ class StartView:
                         elem_id="kind",
                     )
                     start = gr.Button("Start", variant="primary", scale=0, elem_id="begin")
+        self._tray = panel(render("tray", options="options"), "drop", elem_classes="given")
+        self._files = gr.Textbox("[]", label="Files", visible=False)
         self._message = panel(elem_id="start-message")
         seats_note = panel()
         with gr.Accordion("Data, tests and options", open=False, elem_id="options"):
             self._add_options()
         gallery = panel(module="gallery", elem_id="gallery")
         self.about_seats = [seats_note, gallery, self._toolchain]
-        self._connect(start, gallery)
+        self._connect(page, start, gallery)
 
     def _add_options(self) -> None:
         with gr.Row():
-            self._files = {
-                "data": gr.File(
-                    label="Data: CSV, xlsx or any file", elem_id="data", elem_classes="slim"
-                ),
-                "code": gr.File(
-                    label="A program to start from", elem_id="code", elem_classes="slim"
-                ),
-                "tests": gr.File(
-                    label="Tests, cases or a testbench", elem_id="tests", elem_classes="slim"
-                ),
-            }
+            briefs.slot("data", "Data: CSV, xlsx or any file", "data", many=True)
+            briefs.slot("code", "A program to start from", "code")
+            briefs.slot("tests", "Tests, cases or a testbench", "tests")
         with gr.Row():
             self._settings: dict[str, gr.components.Component] = {
                 "rounds": gr.Number(Settings().rounds, label="Rounds, at most"),
                 "switch": gr.Dropdown(_SWITCHES, value="err1", label="Swap roles"),
             }
             self._who = gr.Dropdown([*_MODES], label="Who works")
+            self._who_before = gr.Textbox(self._who.value, label="Who worked", visible=False)
         with gr.Row():
             units = {"dollars": "dollars", "tokens": "tokens", "seconds": "seconds of work"}
             self._budget = {
@@ -115,43 +113,26 @@ class StartView:
                 label="Also measure each round with CLIP, SigLIP-2 and DINOv2",
             )
 
-    def _connect(self, start: gr.Button, gallery: gr.HTML) -> None:
+    def _connect(self, page: gr.Blocks, start: gr.Button, gallery: gr.HTML) -> None:
+        options = [self._who, *self._settings.values(), *self._budget.values(), self._full_history]
+        briefs.keep(page, "drop", [self._prompt], lasts=True)
+        briefs.keep(page, "options", options)
+        briefs.keep(page, "who", [self._who_before])
+        awaited = [self._files, self._toolchain]
+        briefs.begin(
+            start, "drop", awaited, self.start, {self._prompt, *awaited, *options}, self._message
+        )
+        self._prompt.submit(None, js=script("briefs", "start"))
         opened = gr.Textbox(visible=False)
-        options: set[Any] = {
-            *self._settings.values(),
-            *self._budget.values(),
-            self._full_history,
-            self._who,
-        }
-        brief = {self._prompt, self._target, self._toolchain, *self._files.values()}
-        outcome = [opened, self._message]
-        for starting in (
-            gr.on(
-                [start.click, self._prompt.submit], self.start, brief | options, outcome, **QUIETLY
-            ),
-            gallery.select(self.start_example, options, outcome, **QUIETLY),
-        ):
-            starting.then(None, opened, js=script("router", "openSession"))
-        shown = [self._preview, self._target, self._message, self._toolchain]
-        data = self._files["data"]
-        read = self._target.upload(
-            self.show_target, [self._toolchain, self._target, data], shown, **QUIETLY
+        example = gallery.select(self.start_example, {*options}, [opened, self._message], **QUIETLY)
+        example.success(None, opened, js=script("router", "openSession"))
+        self._tray.select(
+            None, None, [self._message, self._toolchain], js=script("drop", "advised")
         )
-        read.then(None, self._target, js=script("drop", "arrived"))
-        self._preview.clear(self.show_target, self._toolchain, shown, **QUIETLY)
-        self._who.input(
-            self.suggest_rules,
-            self._who,
-            [self._settings["switch"], self._settings["rounds"]],
-            **QUIETLY,
-        )
-        self._toolchain.input(kinds.note_on, self._toolchain, self._message, **QUIETLY)
-        data.upload(kinds.for_data, self._toolchain, self._toolchain, **QUIETLY)
-        tests = self._files["tests"]
-        tests.upload(kinds.for_tests, [tests, self._toolchain], self._toolchain, **QUIETLY)
-        self._files["code"].upload(
-            self.suggest_kind, self._files["code"], self._toolchain, **QUIETLY
-        )
+        self._toolchain.select(None, self._toolchain, js=script("drop", "choose"))
+        self._toolchain.select(kinds.note_on, self._toolchain, self._message, **QUIETLY)
+        rules = [self._who_before, self._settings["switch"], self._settings["rounds"]]
+        self._who.input(suggest_rules, [self._who, *rules], rules, **QUIETLY)
 
     def show_seats(self, request: gr.Request) -> tuple[str, str, gr.Dropdown]:
         authorize(request, None, "manage")
@@ -159,55 +140,32 @@ class StartView:
         return (
             render("seats_note", seats=self._site.seats),
             render("gallery", examples=examples(), builtin=builtin),
-            gr.Dropdown(kinds.choices(), value="svg" if builtin else "matplotlib"),
+            gr.Dropdown(kinds.choices()),
         )
 
-    def show_target(
-        self, request: gr.Request, kind: str, path: str | None = None, data: str | None = None
-    ) -> tuple[Any, ...]:
-        """A picture is read as soon as it arrives, so that a bad one is refused at once."""
+    def start(self, form: Form, request: gr.Request) -> tuple[str, str]:
         authorize(request, None, "manage")
-        empty, store = render("drop", picture=None), MemoryStore()
-        if path is None:
-            return empty, None, "", gr.skip()
         try:
-            target, notes = store_target(path, store, self._site.limits)
+            files = files_by_role(form[self._files], self._site.uploads)
         except PairCoderError as error:
-            return empty, None, notice(str(error)), gr.skip()
-        return (
-            render("drop", picture=data_url(store.get(target.picture.preview)), name=target.name),
-            gr.skip(),
-            notice(" ".join(notes), "note"),
-            kinds.for_target(target, kind, has_data=bool(data)),
+            return "", notice(str(error))
+        task = Task(
+            prompt=form[self._prompt] or "",
+            toolchain=form[self._toolchain],
+            data=files.get("data"),
+            target=next(iter(files.get("target", ())), None),
+            code=next(iter(files.get("code", ())), None),
+            tests=next(iter(files.get("tests", ())), None),
         )
-
-    def suggest_rules(self, who: str) -> tuple[str, int]:
-        """Whoever chose a seat expects to keep it, and people take smaller steps than models."""
-        people = len(_MODES[who][1])
-        return "none" if people == 1 else "err1", 20 if people else Settings().rounds
-
-    def suggest_kind(self, request: gr.Request, path: str) -> Any:
-        authorize(request, None, "manage")
-        try:
-            return guess_toolchain(Task(code=path), load(path, self._site.limits, "program"))
-        except PairCoderError:
-            return gr.skip()  # Start will say what is wrong with it
-
-    def start(self, form: dict[Any, Any], request: gr.Request) -> tuple[str, str]:
-        authorize(request, None, "manage")
-        files = {name: form[field] for name, field in self._files.items()}
-        prompt, toolchain = form[self._prompt] or "", form[self._toolchain]
-        return self._open(
-            Task(prompt=prompt, target=form[self._target], toolchain=toolchain, **files), form
-        )
+        return self._open(task, form)
 
     def start_example(
-        self, form: dict[Any, Any], request: gr.Request, chosen: gr.EventData
+        self, form: Form, request: gr.Request, chosen: gr.EventData
     ) -> tuple[str, str]:
         authorize(request, None, "manage")
         return self._open(examples()[chosen.name].task, form)
 
-    def _open(self, task: Task, form: dict[Any, Any]) -> tuple[str, str]:
+    def _open(self, task: Task, form: Form) -> tuple[str, str]:
         """The new session's id, or else why there is none. The form stays as it was."""
         mode, people = _MODES[form[self._who]]
         try:
@@ -221,3 +179,15 @@ class StartView:
             return self._site.start(task, settings, people), ""
         except PairCoderError as error:
             return "", notice(str(error))
+
+
+def suggest_rules(who: str, before: str, switch: str, rounds: float) -> list[Any]:
+    """A rule that the person has set stays as it is."""
+    rules = zip((switch, rounds), _usual_rules(before), _usual_rules(who), strict=True)
+    return [who, *(usual if now == was else gr.skip() for now, was, usual in rules)]
+
+
+def _usual_rules(who: str) -> tuple[str, int]:
+    """Whoever chose a seat expects to keep it, and people take smaller steps than models."""
+    people = len(_MODES[who][1])
+    return "none" if people == 1 else "err1", 20 if people else Settings().rounds

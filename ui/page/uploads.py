@@ -1,11 +1,11 @@
-"""Where Gradio keeps what is uploaded. It deletes each file after a day, or when it ends."""
+"""Where uploads are kept. Each stays for a day, so that an open tab outlasts a restart."""
 
 import contextlib
 import os
 import time
 from pathlib import Path
 
-KEPT_SECONDS = 24 * 3600
+_KEPT_SECONDS = 24 * 3600
 
 
 def keep_in(folder: Path) -> None:
@@ -14,10 +14,9 @@ def keep_in(folder: Path) -> None:
 
 
 def sweep(folder: Path) -> None:
-    """Gradio leaves an empty file and folder for each upload, and a killed server leaves all."""
     for path in sorted(folder.rglob("*"), reverse=True):  # a folder comes after its files
         with contextlib.suppress(OSError):  # another server may be using the folder
             if path.is_dir():
                 path.rmdir()
-            elif not path.stat().st_size or time.time() - path.stat().st_mtime > KEPT_SECONDS:
+            elif time.time() - path.stat().st_mtime > _KEPT_SECONDS:
                 path.unlink()

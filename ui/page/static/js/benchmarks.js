@@ -2,6 +2,7 @@
 
 import { get, oneAtATime } from "./api.js";
 import { on, patch } from "./dom.js";
+import { keepEntries } from "./kept.js";
 import { go, onArrival, parameters, view } from "./router.js";
 
 const POLL = { running: 700, resting: 5000 };
@@ -37,7 +38,14 @@ export function mount(root) {
 
   const ofBatch = (part) => fill(`api/batches/${encodeURIComponent(drawn.batch)}/${part}${drawn.address}`);
 
-  const drawForm = oneAtATime(() => fill(`api/batches/form?benchmark=${region("new").benchmark?.value ?? "humaneval"}`));
+  const restore = keepEntries("batch", region("new"));
+  const benchmark = () => region("new").benchmark?.value ?? "humaneval";
+  const drawForm = oneAtATime(async () => {
+    const asked = benchmark();
+    await fill(`api/batches/form?benchmark=${asked}`);
+    restore();
+    if (benchmark() !== asked) drawForm();
+  });
 
   const drawSummary = oneAtATime(async () => {
     const began = Date.now();

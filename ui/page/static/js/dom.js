@@ -1,18 +1,21 @@
 // Small tools that every view uses.
 
+import { entries, hasWriting, refill } from "./fields.js";
 import { rove } from "./roving.js";
 
 const sources = new WeakMap();
 const CONTROLS = "a, button, input, select, textarea";
 const NEAR_THE_END = 40;
+const LONGEST_PRESS_MS = 1000;
 const WHEN = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
-/** Replaces only the children that differ, so that pictures, focus and selections stay. */
+/** Replaces only the children that differ, so that pictures, focus, selections and entries stay. */
 export function patch(region, html) {
   const template = document.createElement("template");
   template.innerHTML = html;
   const wanted = [...template.content.children];
   const present = [...region.children];
+  const entered = entries(region);
   wanted.forEach((child, index) => {
     const old = present[index];
     sources.set(child, child.outerHTML);
@@ -20,6 +23,7 @@ export function patch(region, html) {
     else if (sources.get(old) !== sources.get(child)) replace(old, child);
   });
   present.slice(wanted.length).forEach((child) => child.remove());
+  refill(region, entered);
   for (const time of region.querySelectorAll("time:empty")) {
     time.textContent = WHEN.format(1000 * time.dataset.seconds);
   }
@@ -50,6 +54,22 @@ export function on(root, type, selector, handle) {
     if (element) handle(element, event);
   });
 }
+
+/** Whether a dialog or the Models drawer lies over the view, and so has the keys. */
+export const covered = () => Boolean(document.querySelector("dialog[open], #models.open"));
+
+let pressed = Promise.resolve();
+
+addEventListener("pointerdown", ({ target, button }) => {
+  if (button !== 0 || !target.closest?.("a, button")) return;
+  pressed = new Promise((resolve) => {
+    addEventListener("click", () => setTimeout(resolve), { once: true, capture: true });
+    setTimeout(resolve, LONGEST_PRESS_MS);
+  });
+});
+
+/** A button that is redrawn between its press and its release gets no click, so redrawing waits. */
+export const released = () => pressed;
 
 /** All within `root` that share a value of `attribute` light up when the pointer is on one. */
 export function lightTogether(root, attribute) {
@@ -94,7 +114,15 @@ export async function attempt(element, work) {
 
 export function showDialog(html) {
   const dialog = fixture("dialog", "dialog");
-  dialog.onclick = ({ target }) => target.closest("[data-close]") && dialog.close();
+  const mayLeave = () => !hasWriting(dialog) || confirm("Discard what you have written?");
+  const leave = (event) => {
+    if (!event.target.closest("[data-close], [data-dialog]")) return;
+    if (mayLeave()) return event.target.closest("[data-close]") && dialog.close();
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  dialog.onclick = (event) => void leave(event);
+  dialog.oncancel = mayLeave;
   dialog.replaceChildren();
   patch(dialog, html);
   dialog.ariaLabel = dialog.querySelector("h2").textContent;

@@ -1,81 +1,76 @@
-// A file that is dropped or pasted anywhere on the empty page goes to the field that takes it.
+// The empty page's files, and the kind of result that follows from them.
 
-import { on, toast } from "./dom.js";
-import { onArrival, view } from "./router.js";
+import { post } from "./api.js";
+import { guard } from "./briefs.js";
+import { complain, on, patch, toast } from "./dom.js";
+import { keep, recall } from "./kept.js";
+import { view } from "./router.js";
+import { Tray } from "./tray.js";
 
-const PICTURE = /\.(png|jpe?g|webp|gif|svg|pdf|stl|obj|glb|ste?p)$/i;
-const KEPT = "target";
+let tray = null;
+const mounted = Promise.withResolvers();
+let advice = { message: "", possible: [], suggested: "svg" };
+/** A person's own kind, and the files that were there when they chose it. */
+let choice = recall("kind");
 
-const forget = () => sessionStorage.removeItem(KEPT);
+const given = () => JSON.stringify(tray.files.map(({ role, name }) => [role, name]));
 
-function take(file) {
-  if (!PICTURE.test(file.name)) {
-    toast(`${file.name} is not a picture or a mesh. Other files go under “Data, tests and options”.`);
-    return;
-  }
-  const files = new DataTransfer();
-  files.items.add(file);
-  const input = document.querySelector("#drop input[type=file]");
-  input.files = files.files;
-  input.dispatchEvent(new Event("change", { bubbles: true }));
+/** A person's choice stays, unless a file that came later cannot work with it. */
+function kind() {
+  const stands = choice && (advice.possible.includes(choice.kind) || choice.given === given());
+  return stands ? choice.kind : advice.suggested;
+}
+
+export function choose(chosen) {
+  choice = { kind: chosen, given: given() };
+  keep("kind", choice, { lasts: false });
+}
+
+export const advised = () => [advice.message, kind()];
+
+export async function ready() {
+  await tray.refresh();
+  return ["", JSON.stringify(tray.listed), kind()];
 }
 
 /** Figma and Illustrator copy a drawing as SVG text. */
-function pastedFile({ clipboardData, target }) {
+function pastedFiles({ clipboardData, target }) {
   const text = clipboardData.getData("text/plain");
   const drawing = /^\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<svg\b/s.test(text);
-  if (drawing && !target.matches("textarea")) return new File([text], "pasted.svg");
+  if (drawing && !target.matches("textarea")) return [new File([text], "pasted.svg")];
   // Office programs copy a picture of the text along with the text.
-  return text && target.matches("textarea, input") ? undefined : clipboardData.files[0];
-}
-
-/** After a reload, the picture is fetched from where it was uploaded, and handed in again. */
-export async function restore() {
-  const kept = JSON.parse(sessionStorage.getItem(KEPT));
-  if (!kept || view() !== "start") return;
-  const answer = await fetch(kept.url);
-  if (answer.ok) take(new File([await answer.blob()], kept.name));
-}
-
-/** `upload` is Gradio's account of the file, or null if it was refused. */
-export function arrived(upload) {
-  reading(false);
-  if (upload) sessionStorage.setItem(KEPT, JSON.stringify({ url: upload.url, name: upload.orig_name }));
-  else forget();
-}
-
-/** While a picture is on its way the zone says so, and Start waits for it. */
-function reading(busy) {
-  document.getElementById("drop").classList.toggle("reading", busy);
-  document.getElementById("begin").disabled = busy;
+  return text && target.matches("textarea, input") ? [] : [...clipboardData.files];
 }
 
 export function mount(element, trigger) {
-  const wanted = (event) => view() === "start" && !event.target.closest?.("#options, #models");
-  const highlight = (lit) => document.getElementById("drop").classList.toggle("lit", lit);
-  on(element, "click", "[data-clear]", () => {
-    forget();
-    trigger("clear");
-  });
-  onArrival(() => view() === "workspace" && forget());
-  const arriving = ({ target }) => reading(target.files[0]?.size <= gradio_config.max_file_size);
-  document.getElementById("drop").addEventListener("change", arriving, { capture: true });
-  document.addEventListener("dragover", (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    highlight(wanted(event));
-  });
-  document.addEventListener("dragleave", () => highlight(false));
-  document.addEventListener("drop", (event) => {
-    const [file] = event.dataTransfer.files;
-    highlight(false);
-    if (file) event.preventDefault();
-    if (file && wanted(event)) take(file);
-  });
+  const zone = document.getElementById("drop");
+  function roleOf({ name }) {
+    const roles = JSON.parse(zone.querySelector("input").dataset.suffixes);
+    const [role] = roles.find(([, suffixes]) => suffixes.some((suffix) => name.toLowerCase().endsWith(suffix))) ?? [];
+    if (!role) toast(`${name} is not a picture, a table or a program. Other files go under “Data, tests and options”.`);
+    return role;
+  }
+  const adding = (role) => role === "target" && zone.classList.add("reading");
+  async function changed(files) {
+    const fresh = await post("api/advice", files).catch(complain);
+    zone.classList.toggle("reading", tray.files.some(({ role, key, refusal }) => role === "target" && !(key || refusal)));
+    if (fresh) patch(zone.querySelector("[data-preview]"), fresh.preview);
+    if (fresh && JSON.stringify({ ...fresh, files }) !== JSON.stringify(advice)) {
+      advice = { ...fresh, files };
+      trigger("select");
+    }
+    return fresh?.faulty;
+  }
+  tray = new Tray("start", element, { roleOf, changed, adding });
+  mounted.resolve();
+  guard("begin");
+  on(zone, "click", "[data-clear]", () => tray.remove(({ role }) => role === "target"));
   document.addEventListener("paste", (event) => {
-    const file = wanted(event) && pastedFile(event);
-    if (!file) return;
-    event.preventDefault();
-    take(file);
+    const files = view() === "start" && !event.target.closest?.("#options, #models") ? pastedFiles(event) : [];
+    if (files.length) event.preventDefault();
+    tray.add(files);
   });
 }
+
+/** The seats have a say in the usual kind. The page may have loaded before the tray is mounted. */
+export const refresh = () => void mounted.promise.then(() => tray.refresh());

@@ -6,7 +6,6 @@
 //   download            saves a file
 
 import { post, text } from "./api.js";
-import { keep } from "./briefs.js";
 import { attempt, complain, on, showDialog, toast } from "./dom.js";
 import { setUpExport } from "./export.js";
 import { arrive, followLinks, go } from "./router.js";
@@ -53,6 +52,14 @@ async function redraw(form, field) {
   dialog.querySelector(`[name=${field.name}]`).focus();
 }
 
+/** By the second click of a double click, another button may lie there: Pause in the place of Resume. */
+function ignoreSecondClick(event) {
+  const button = event.detail > 1 && event.target.closest?.("button, a.button");
+  if (!button || button.closest("[data-act=undo], [data-act=redo], .timeline")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
 export function mount() {
   const instead = (handle) => (element, event) => {
     event.preventDefault();
@@ -73,6 +80,6 @@ export function mount() {
   });
   // The open list of one of Gradio's dropdowns would take the focus, and lose it as it closes.
   on(document, "keydown", "[role=combobox]", ({ ariaControlsElements: lists }) => lists?.forEach((list) => (list.tabIndex = -1)));
+  addEventListener("click", ignoreSecondClick, { capture: true });
   followLinks();
-  keep();
 }

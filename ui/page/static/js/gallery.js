@@ -1,7 +1,5 @@
 import { on } from "./dom.js";
 
 export function mount(element, trigger) {
-  on(element, "click", "[data-example]", (tile, event) => {
-    if (event.detail < 2) trigger("select", { name: tile.dataset.example });
-  });
+  on(element, "click", "[data-example]", (tile) => trigger("select", { name: tile.dataset.example }));
 }

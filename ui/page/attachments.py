@@ -1,0 +1,73 @@
+"""The files given on a starting page. The browser keeps the list, and the server their content."""
+
+import secrets
+from pathlib import Path, PurePath
+from typing import Literal
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field, TypeAdapter
+
+from paircoder.meshes import is_mesh
+from paircoder.task import File
+from toolchains import InputError
+from toolchains.text import valid
+from ui.page import uploads
+from ui.page.access import authorize
+from ui.page.site import TheSite
+
+Role = Literal["target", "code", "data", "tests", "examples", "black_box"]
+
+router = APIRouter()
+
+
+class Attachment(BaseModel):
+    role: Role
+    name: str
+    key: str | None = Field(None, pattern=r"^[0-9a-f]{32}$")
+    refusal: str = ""
+    """Why there is no key."""
+
+    def path(self, folder: Path) -> Path:
+        """A file that is listed and not here stops the job, which must not run without it."""
+        if self.key is None:
+            raise InputError(self.refusal or f"{self.name} did not arrive. Give it again.")
+        if not (path := folder / self.key).is_file():
+            raise InputError(f"{self.name} was given over a day ago. Give it again, or remove it.")
+        return path
+
+    def read(self, folder: Path) -> File:
+        return File(valid(PurePath(self.name).name), self.path(folder).read_bytes())
+
+
+def files_by_role(listed: str, folder: Path) -> dict[Role, list[File]]:
+    """`listed` is the browser's list, as JSON."""
+    files: dict[Role, list[File]] = {}
+    for each in TypeAdapter(list[Attachment]).validate_json(listed):
+        files.setdefault(each.role, []).append(each.read(folder))
+    return files
+
+
+@router.post("/uploads")
+async def upload(request: Request, site: TheSite, role: Role, name: str) -> dict[str, str]:
+    """The body is the file."""
+    authorize(request, None, "manage")
+    limit = _limit(role, name)
+    site.limits.check_size(name, int(request.headers.get("content-length", 0)), limit)
+    uploads.sweep(site.uploads)
+    site.uploads.mkdir(parents=True, exist_ok=True)
+    path = site.uploads / secrets.token_hex(16)
+    try:
+        with path.open("wb") as file:
+            async for chunk in request.stream():
+                file.write(chunk)
+                site.limits.check_size(name, file.tell(), limit)
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise
+    return {"key": path.name}
+
+
+def _limit(role: Role, name: str) -> Literal["picture", "program", "data"]:
+    if role == "target":
+        return "data" if is_mesh(name) else "picture"
+    return "data" if role in ("data", "examples") else "program"

@@ -1,0 +1,27 @@
+"""The header's account of the seats, with a stamp that tells when a page is out of date."""
+
+import hashlib
+
+from fastapi import APIRouter, Request
+
+from ui.page.access import authorize
+from ui.page.markup import render
+from ui.page.site import Site, TheSite
+
+router = APIRouter()
+
+
+def draw(site: Site) -> str:
+    return render("seats_button", seats=site.seats, stamp=_stamp(site))
+
+
+@router.get("/seats/stamp")
+def stamp(request: Request, site: TheSite) -> str:
+    authorize(request, None, "manage")
+    return _stamp(site)
+
+
+def _stamp(site: Site) -> str:
+    """Of all that the Models drawer shows: whether a key is entered, and nothing of the key."""
+    seats = [(each.model_dump(), site.runner.keys.has(each)) for each in site.seats.values()]
+    return hashlib.sha256(repr([seats, site.limits.model_dump()]).encode()).hexdigest()[:16]
