@@ -21,7 +21,7 @@ _STATUS = re.compile(r'class="pill (\w+)"')
 async def browser(url, signed_in=True):
     async with aiohttp.ClientSession(
         url,
-        connector=aiohttp.TCPConnector(limit=6, keepalive_timeout=2),
+        connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=2),
         cookie_jar=aiohttp.CookieJar(unsafe=True),
         timeout=aiohttp.ClientTimeout(),
         raise_for_status=True,
@@ -38,17 +38,18 @@ async def fetch(client, method, path, **options):
 
 async def start(client, config, student):
     """Uploads a target and presses Start, in Gradio's protocol. Returns the session's id."""
-    upload = aiohttp.FormData()
-    upload.add_field(
-        "files", target(student.toolchain, student.side), filename=f"{student.name}.png"
-    )
-    (path,) = await fetch(client, "POST", "/gradio_api/upload", data=upload)
+    file = {"role": "target", "name": f"{student.name}.png"}
+    picture = target(student.toolchain, student.side)
+    file |= await fetch(client, "POST", "/api/uploads", params=file, data=picture)
+    await fetch(client, "POST", "/api/advice", json=[file])
     fields = {each["id"]: each["props"] for each in config["components"]}
     begin = next(key for key, props in fields.items() if props.get("elem_id") == "begin")
-    press = next(each for each in config["dependencies"] if [begin, "click"] in each["targets"])
+    steps = config["dependencies"]
+    ready = next(each for each in steps if [begin, "click"] in each["targets"])
+    press = next(each for each in steps if each["trigger_after"] == ready["id"])
     given = {
         "What to make": f"Copy this for {student.name}.",
-        "Choose a picture": {"path": path, "meta": {"_type": "gradio.FileData"}},
+        "Files": json.dumps([file]),
         "Kind": student.toolchain,
         "Also measure each round with CLIP, SigLIP-2 and DINOv2": False,
     }
@@ -59,20 +60,11 @@ async def start(client, config, student):
     pressed = {"fn_index": press["id"], "data": form, **visit}
     await fetch(client, "POST", "/gradio_api/queue/join", json=pressed)
     async with client.get("/gradio_api/queue/data", params=visit) as response:
-        messages = [data async for _, data in _events(response)]
+        lines = [line async for line in response.content if line.startswith(b"data: ")]
+    messages = [json.loads(line.removeprefix(b"data: ")) for line in lines]
     outcome = next(each for each in messages if each["msg"] == "process_completed")
     assert outcome["success"] and outcome["output"]["data"][0], outcome
     return outcome["output"]["data"][0]
-
-
-async def _events(response):
-    kind = None
-    async for line in response.content:
-        field, _, value = line.decode().partition(": ")
-        if field == "event":
-            kind = value.strip()
-        elif field == "data":
-            yield kind, json.loads(value)
 
 
 class Tab:
@@ -97,9 +89,10 @@ class Tab:
             listening.cancel()
 
     async def _listen(self):
-        async with self._client.get(f"{self._api}/follow") as response:
+        async with self._client.ws_connect(f"{self._api}/follow") as socket:
             self.opened = time.time()
-            async for kind, data in _events(response):
+            async for message in socket:
+                kind, data = message.json()
                 if kind == "moved":
                     self._moved.set()
                 elif kind == "draft":

@@ -22,6 +22,7 @@ from pathlib import Path
 
 import httpx
 import psutil
+from websockets import ConnectionClosed, InvalidMessage
 
 from benchmarks.kills_people import Person, answer, bundles
 from benchmarks.serving import page_server
@@ -30,6 +31,13 @@ from toolchains.sandbox.confine import adopt_orphans
 
 MOST_REDRAWS = 24
 PATIENCE_SECONDS = 180
+GONE = (
+    httpx.NetworkError,
+    httpx.RemoteProtocolError,
+    ConnectionError,
+    ConnectionClosed,
+    InvalidMessage,
+)
 GRADIOS_EMPTY_FOLDERS = ("gradio", "gradio/vibe_edit_history")  # every start uses the same
 
 
@@ -92,7 +100,7 @@ def live(url, server, people, moment):
                 redrawn.acquire(timeout=PATIENCE_SECONDS)
             time.sleep(delay)
             server.kill()
-        gone = (httpx.NetworkError, httpx.RemoteProtocolError) if moment else ()
+        gone = GONE if moment else ()
         for each in working:
             with contextlib.suppress(*gone):
                 each.result()

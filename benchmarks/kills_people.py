@@ -2,11 +2,14 @@
 
 import hashlib
 import io
+import json
 import random
 import re
 import zipfile
 from collections import Counter
 from dataclasses import dataclass, field
+
+from websockets.sync.client import connect
 
 from paircoder import Approach, Settings, Task, discover, pair
 from sessions.bundles import write_bundle
@@ -101,8 +104,9 @@ class Person:
             self._follow(client, self._sessions[-1], redrawn)
 
     def _follow(self, client, seen, redrawn):
-        with client.stream("GET", f"{seen.api}/follow") as news:
-            for _ in (line for line in news.iter_lines() if line == "event: moved"):
+        address = client.base_url.copy_with(scheme="ws", path=f"{seen.api}/follow")
+        with connect(str(address), proxy=None, open_timeout=client.timeout.read) as news:
+            for _ in (each for each in news if json.loads(each)[0] == "moved"):
                 status = self._look(client, seen)
                 redrawn()
                 if status in (*ENDS, "failed"):

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, get_args
 
-from fastapi import HTTPException, Request
+from fastapi import HTTPException
+from starlette.requests import HTTPConnection
 
 if TYPE_CHECKING:
     import gradio as gr
@@ -27,7 +28,7 @@ class Visitor:
     """A guest's link."""
 
 
-def authorize(request: "Request | gr.Request", session: str | None, act: Act) -> set[Act]:
+def authorize(request: "HTTPConnection | gr.Request", session: str | None, act: Act) -> set[Act]:
     """Every handler calls this first. It returns all that the visitor may do in this session.
 
     `session` is None for what concerns the whole page.
@@ -38,7 +39,7 @@ def authorize(request: "Request | gr.Request", session: str | None, act: Act) ->
     return allowed
 
 
-def _allowed(request: "Request | gr.Request", session: str | None) -> set[Act]:
+def _allowed(request: "HTTPConnection | gr.Request", session: str | None) -> set[Act]:
     visitor: Visitor = request.state.visitor
     if visitor.owner:
         return set(get_args(Act))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from weakref import WeakKeyDictionary
 
 from paircoder import Event, State
@@ -63,13 +64,13 @@ def moments_of(session: Session) -> list[Moment]:
 def turns_of(history: Sequence[Moment]) -> list[Moment]:
     """The moments that have a card. Reopening a session for an act is part of that act."""
     acts = {each.at for each in history if isinstance(each.event, _MAY_REOPEN)}
+    seen = [each for each in history if not (isinstance(each.event, _UNSEEN) or _is_routine(each))]
     # An adjustment and its evidence share a card.
-    verified = {each.position - 1 for each in history if isinstance(each.event, e.Verified)}
+    verified = {one.position for one, then in pairwise(seen) if isinstance(then.event, e.Verified)}
     return [
         each
-        for each in history
-        if not (isinstance(each.event, _UNSEEN) or _is_routine(each))
-        and not (isinstance(each.event, e.Adjusted) and each.position in verified)
+        for each in seen
+        if not (isinstance(each.event, e.Adjusted) and each.position in verified)
         and not (isinstance(each.event, e.Resumed | e.Reconfigured) and each.at in acts)
     ]
 

@@ -48,6 +48,7 @@ def view(
         "version": state.version,
         "speaks": scene.can("take part") and _has_a_listener(state),
         "position": scene.position,
+        "running": scene.running,
         **scene.inspection,
         "may": sorted(may),
         "draws": scene.toolchain.name in ("matplotlib", "svg"),

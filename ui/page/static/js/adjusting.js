@@ -1,15 +1,15 @@
 // The selected element's controls. The render follows each as it moves, and its release is kept.
 
 import { oneAtATime, post } from "./api.js";
-import { complain, on, patch } from "./dom.js";
+import { complain, covered, on, patch } from "./dom.js";
 
 const FIELDS = "input, select, textarea";
+const TYPED_IN = "textarea, input:not([type=range], [type=color], [type=radio], [type=checkbox])";
 
 export class Adjusting {
   /** The control that waits for a colour from the target. */
   eyedropper = null;
   #trial = null;
-  #commits = Promise.resolve();
   #unanswered = 0;
 
   constructor(workspace, selection) {
@@ -28,10 +28,12 @@ export class Adjusting {
       event.preventDefault();
       field.blur();
     });
+    // Escape lets go of the element, so what was typed for it is kept first.
+    on(root, "keydown", fields, (field, { key }) => key === "Escape" && field.blur());
     on(root, "click", "[data-mend]", ({ dataset }) => this.commit({ finding: dataset.mend }));
     on(root, "click", "[data-eyedropper]", (button) => this.#arm(this.eyedropper ? null : button));
     on(root, "click", "[data-pin]", ({ dataset }) => {
-      workspace.act("pin", { lines: dataset.pin.split(","), number: selection.round });
+      workspace.act("pin", () => ({ lines: dataset.pin.split(","), number: selection.round }));
     });
     on(root, "click", "[data-unpin]", async ({ dataset }) => {
       for (const key of dataset.unpin.split(",")) await workspace.act("release", { key });
@@ -78,34 +80,40 @@ export class Adjusting {
     this.selection.renew();
   }
 
-  /** Changes are sent one after another, each to the round that the last one made. */
+  /** `change` may be the promise of one, which may come to nothing. */
   commit(change) {
     const { selection, workspace } = this;
     const { element } = selection.found;
-    this.#trial = null;
-    this.#unanswered++;
-    this.#commits = this.#commits.then(async () => {
-      const made = await post(selection.url("adjust"), { element, ...change }).catch(complain);
-      this.#unanswered--;
-      if (!made) return this.abandon();
+    const send = async () => {
+      const wanted = await change;
+      const made = wanted && (await post(selection.url("adjust"), { element, ...wanted }));
+      if (!made) return;
       Object.assign(selection, { round: made.round, version: made.version, live: made.picture ?? selection.live });
       selection.draw();
       workspace.showPresent();
+    };
+    this.#trial = null;
+    this.#unanswered++;
+    workspace.pending.add(() => send().finally(() => this.#unanswered--)).catch((error) => {
+      complain(error);
+      this.abandon();
     });
   }
 
-  async pick(spot) {
+  pick(spot) {
     const row = this.eyedropper.closest(".setting");
     this.#arm(null);
-    const value = await post(this.selection.url("colour"), spot).catch(complain);
-    if (!value) return;
-    this.#mirror(row, value);
-    this.commit({ key: row.dataset.key, value });
+    const picked = post(this.selection.url("colour"), spot).then((value) => {
+      this.#mirror(row, value);
+      return { key: row.dataset.key, value };
+    });
+    picked.catch(() => {}); // it is reported in its turn
+    this.commit(picked);
   }
 
   #render = oneAtATime(async () => {
     const { selection } = this;
-    await this.#commits;
+    await this.workspace.pending.answered;
     const change = this.#trial;
     if (!change) return;
     // Half-typed values fail, and are only worth a message once they are meant.
@@ -133,11 +141,13 @@ export class Adjusting {
   }
 
   #key(event) {
-    const typing = event.target.matches("textarea, input.field") || document.querySelector("dialog[open]");
+    const { workspace } = this;
     if (event.key === "Escape") this.#arm(null);
-    if (event.key.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey) || typing) return;
+    if (event.key?.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey)) return;
+    const inView = workspace.root.querySelector(".inspector").checkVisibility() && !covered();
+    if (!inView || event.target.matches(TYPED_IN)) return;
     event.preventDefault();
-    const button = event.shiftKey ? "[data-act=redo]" : "[data-act=undo]";
-    this.#commits.then(() => this.workspace.root.querySelector(button)?.click());
+    // The buttons come with the first change, which may still be on its way.
+    if (workspace.pending.count || workspace.root.querySelector("[data-act=undo]")) workspace.act(event.shiftKey ? "redo" : "undo");
   }
 }

@@ -2,9 +2,10 @@
 
 import { post } from "./api.js";
 import { toast } from "./dom.js";
+import { keep, recall } from "./kept.js";
 
 export class Composer {
-  /** What is being written, kept in the tab's storage so that it survives a reload. */
+  /** What is being written, kept so that it survives a reload and the tab. */
   work = null;
 
   constructor(workspace, form, name) {
@@ -16,22 +17,25 @@ export class Composer {
   }
 
   get #key() {
-    return `${location.pathname}${this.workspace.session}/${this.name}`;
+    return `${this.workspace.session}/${this.name}`;
   }
 
   get act() {
     return this.name;
   }
 
+  get changed() {
+    return true;
+  }
+
   keep(work) {
     this.work = work;
-    if (work) sessionStorage.setItem(this.#key, JSON.stringify(work));
-    else sessionStorage.removeItem(this.#key);
+    keep(this.#key, work, { lasts: Boolean(work) && this.changed });
   }
 
   /** Shows whatever was being written in the session that is now open. */
   restore() {
-    this.work = JSON.parse(sessionStorage.getItem(this.#key));
+    this.work = recall(this.#key);
     this.show();
   }
 
@@ -40,13 +44,25 @@ export class Composer {
     this.show();
   }
 
+  /** The person went on writing while `sent` was on its way. */
+  async goOnFrom(sent) {
+    await this.workspace.refresh();
+    this.catchUp();
+  }
+
   async #submit(button) {
+    const { pending } = this.workspace;
+    const send = async () => {
+      const sent = this.work;
+      await post(this.workspace.url(`acts/${this.act}`), this.arguments(button));
+      if (this.work === sent) this.close();
+      else await this.goOnFrom(sent);
+      this.workspace.showPresent();
+    };
     if (this.form.ariaBusy) return;
     this.form.ariaBusy = "true";
     try {
-      await post(this.workspace.url(`acts/${this.act}`), this.arguments(button));
-      this.close();
-      this.workspace.showPresent();
+      if (await pending.settle({ evidence: this.name !== "drive" })) await pending.add(send);
     } catch (error) {
       await this.workspace.refresh();
       const moved = error.status === 409;

@@ -15,6 +15,7 @@ function parts({ text, reasoning }) {
 export class Draft {
   #root;
   #replies = new Map();
+  #silences = {};
   #typed = {};
 
   constructor(root) {
@@ -23,12 +24,19 @@ export class Draft {
 
   clear() {
     this.#replies.clear();
+    this.#silences = {};
     this.#typed = {};
   }
 
   add(piece) {
     const { text = "", reasoning = "" } = this.#replies.get(piece.position) ?? {};
     this.#replies.set(piece.position, { text: text + piece.text, reasoning: reasoning + piece.reasoning });
+    this.show();
+  }
+
+  /** By the position of its call: for how long a reply has brought nothing, in words. */
+  hush(silences) {
+    this.#silences = silences;
     this.show();
   }
 
@@ -41,6 +49,12 @@ export class Draft {
   show() {
     const typing = this.#root.querySelector(`[data-typing="${this.#typed.round}"]`);
     if (typing) typing.textContent = this.#typed.text;
+    for (const place of this.#root.querySelectorAll("[data-silent]")) {
+      const time = this.#silences[place.dataset.position];
+      keepingUp(place.closest("[data-region]"), () => {
+        Object.assign(place, { hidden: !time, textContent: time ? `Nothing from ${place.dataset.silent} for ${time}.` : "" });
+      });
+    }
     for (const place of this.#root.querySelectorAll("[data-draft]")) {
       const reply = this.#replies.get(Number(place.dataset.position));
       if (!reply) continue;

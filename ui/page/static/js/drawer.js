@@ -23,7 +23,8 @@ export function mount() {
   document.addEventListener("pointerdown", (event) => {
     if (isOpen() && !drawer().contains(event.target)) show(false);
   });
-  document.addEventListener("keydown", (event) => {
+  // On the window, so that the view behind still counts as covered when it hears the key.
+  addEventListener("keydown", (event) => {
     if (isOpen() && event.key === "Escape") show(false);
   });
   on(document, "click", "[data-close-models]", () => show(false));

@@ -1,7 +1,7 @@
 // Clicks and drags on the pictures. A drag moves what it starts on, if that can be moved,
 // and otherwise, or with Shift, marks an area.
 
-import { on } from "./dom.js";
+import { covered, on } from "./dom.js";
 
 const CLICK_PIXELS = 4;
 const NUDGE = 0.004;
@@ -31,9 +31,8 @@ export function listenToPictures({ root, selection, adjusting }) {
     if (adjusting.eyedropper) return side === "target" && adjusting.pick(spotTo(from));
 
     const before = selection.found.element?.name;
-    const moves = selection.choose({ spot: spotTo(from) }).then(() => {
-      const { grip, element } = selection.found;
-      return side === "render" && !down.shiftKey && grip && (area(grip) < BACKDROP || element.name === before);
+    const moves = selection.choose({ spot: spotTo(from) }).then(({ grip, element } = {}) => {
+      return side === "render" && !down.shiftKey && grip && (area(grip) < BACKDROP || element.name === before) && element;
     });
     let dragging = false;
     stage.setPointerCapture(down.pointerId); // the frame itself may be redrawn meanwhile
@@ -42,6 +41,7 @@ export function listenToPictures({ root, selection, adjusting }) {
       const to = shareOf(event);
       if (!dragging) return;
       if (!(await moves)) return selection.draw({ marquee: spotTo(to) });
+      if (!stage.onpointermove) return;
       adjusting.tryOut({ drag: [...from, ...to] });
       selection.draw({ shift: [to[0] - from[0], to[1] - from[1]] });
     };
@@ -49,10 +49,8 @@ export function listenToPictures({ root, selection, adjusting }) {
     stage.onpointermove = null;
     if (!dragging) return side === "target" && moves.then(invite);
     if (up.type === "pointercancel") return adjusting.abandon();
-    if (await moves) {
-      selection.spot = null;
-      return adjusting.commit({ drag: [...from, ...shareOf(up)] });
-    }
+    adjusting.commit(moves.then((element) => element && { element, drag: [...from, ...shareOf(up)] }));
+    if (await moves) return void (selection.spot = null);
     await selection.choose({ spot: spotTo(shareOf(up)) });
     invite();
   }
@@ -63,20 +61,26 @@ export function listenToPictures({ root, selection, adjusting }) {
   nudgeWithArrows(selection, adjusting);
 }
 
-/** Presses that follow closely are one move. */
+/** Presses that follow closely are one move. It ends at a pause, or as the person does anything else. */
 function nudgeWithArrows(selection, adjusting) {
-  let [to, timer] = [null, null];
-  document.addEventListener("keydown", (event) => {
-    const arrow = ARROWS[event.key];
-    if (!(arrow && event.target.matches("body, [data-nudge]") && selection.found.grip)) return;
-    event.preventDefault();
-    to = (to ?? MIDDLE).map((share, axis) => clamp(share + arrow[axis] * NUDGE * (event.shiftKey ? 5 : 1)));
-    const change = { element: selection.found.element, drag: [...MIDDLE, ...to] };
-    adjusting.tryOut(change);
+  let [move, timer] = [null, null];
+  function end() {
     clearTimeout(timer);
-    timer = setTimeout(() => {
-      to = null;
-      adjusting.commit(change);
-    }, NUDGE_PAUSE_MS);
-  });
+    if (move) adjusting.commit(move);
+    move = null;
+  }
+  function press(event) {
+    const arrow = ARROWS[event.key];
+    const nudges = arrow && event.target.matches("body, [data-nudge]") && selection.found.grip && !covered();
+    if (!nudges) return event.key === "Shift" || end();
+    event.preventDefault();
+    const step = NUDGE * (event.shiftKey ? 5 : 1);
+    const to = (move?.drag.slice(2) ?? MIDDLE).map((share, axis) => clamp(share + arrow[axis] * step));
+    move = { element: selection.found.element, drag: [...MIDDLE, ...to] };
+    adjusting.tryOut(move);
+    clearTimeout(timer);
+    timer = setTimeout(end, NUDGE_PAUSE_MS);
+  }
+  addEventListener("keydown", press, { capture: true });
+  for (const type of ["pointerdown", "click", "popstate"]) addEventListener(type, end, { capture: true });
 }

@@ -20,7 +20,8 @@ export class Reviewer extends RoleComposer {
   }
 
   get changed() {
-    return this.work.points.some(({ text }) => text.trim() && !this.work.given.includes(text));
+    const { points, given, line } = this.work;
+    return Boolean(line) || points.some(({ text, struck }) => struck || (text.trim() && !given.includes(text)));
   }
 
   begin({ round, version, points }) {

@@ -18,6 +18,12 @@ class Box extends Composer {
   show() {
     this.form.text.value = this.work?.text ?? "";
   }
+
+  goOnFrom(sent) {
+    const text = this.form.text.value.replace(sent?.text ?? "", "").trimStart();
+    this.keep(text && { text });
+    this.show();
+  }
 }
 
 export class Say extends Box {

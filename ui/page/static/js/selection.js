@@ -1,7 +1,7 @@
 // What a person has selected or pointed at, and how that shows on the pictures and in the code.
 
 import { oneAtATime, post } from "./api.js";
-import { complain, on } from "./dom.js";
+import { complain, covered, on } from "./dom.js";
 
 const HOVER_MS = 120;
 
@@ -38,7 +38,7 @@ export class Selection {
     on(root, "change", "[name=inspect]", ({ value }) => this.showTab(value));
     on(root, "click", "[data-unpoint]", () => this.clear());
     document.addEventListener("keydown", ({ key }) => {
-      if (key === "Escape" && !document.querySelector("dialog[open], .picking")) this.clear();
+      if (key === "Escape" && !covered() && !document.querySelector(".picking")) this.clear();
     });
     this.#lightHoveredLines();
   }
@@ -82,9 +82,10 @@ export class Selection {
 
   async choose(query, { scroll = true } = {}) {
     this.spot = query.spot ?? null;
-    await this.#ask(query).catch(complain);
+    const found = await this.#ask(query).catch(complain);
     if (this.found.element) this.showTab("adjust");
     if (scroll) this.root.querySelector(".lines .chosen")?.scrollIntoView({ block: "nearest", container: "nearest" });
+    return found;
   }
 
   showTab(name) {
@@ -116,13 +117,14 @@ export class Selection {
     const [mine, version] = [++this.#asked, this.version];
     if (!this.round) return this.draw();
     const found = await post(this.url("select"), query);
-    if (mine !== this.#asked) return;
+    if (mine !== this.#asked) return found;
     const same = !(query.spot || query.line) && query.element === this.found.element;
     this.found = found;
     this.#foundIn = version; // its box is of that version, and a move would leave it behind
     this.workspace.adjusting.fill(found.html, same);
     if (query.line) this.#hovered = found.veil;
     this.draw();
+    return found;
   }
 
   #chooseNamed(button) {

@@ -2,12 +2,14 @@
 
 import { Adjusting } from "./adjusting.js";
 import { get, oneAtATime, post } from "./api.js";
-import { attempt, complain, on } from "./dom.js";
+import { attempt, complain, on, released } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { offerFit } from "./fit.js";
+import { follow } from "./news.js";
 import { Origin } from "./origin.js";
 import { Panels } from "./panels.js";
+import { Pending } from "./pending.js";
 import { listenToPictures } from "./pointing.js";
 import { Queues } from "./queues.js";
 import { Reviewer } from "./reviewer.js";
@@ -21,12 +23,14 @@ class Workspace {
   facts = {};
   #news = null;
   #offered = null;
+  #refused = false;
   #ringsAt = null;
 
   constructor(root) {
     const part = (selector) => root.querySelector(selector);
     this.root = root;
     this.panels = new Panels(root);
+    this.pending = new Pending(this);
     this.draft = new Draft(root);
     this.queues = new Queues();
     this.origin = new Origin(this);
@@ -43,9 +47,11 @@ class Workspace {
   }
 
   url = (path) => `api/sessions/${encodeURIComponent(this.session)}/${path}`;
-  showPresent = () => go(`?session=${this.session}`, { replace: true });
+  showPresent = () => parameters().get("session") === this.session && go(`?session=${this.session}`, { replace: true });
 
-  arrive() {
+  async arrive() {
+    // Changes that are on their way belong to the session that is being left.
+    if (this.pending.count && parameters().get("session") !== this.session) await this.pending.answered;
     const session = parameters().get("session");
     if (session !== this.session) {
       this.session = session;
@@ -60,31 +66,38 @@ class Workspace {
     this.refresh();
   }
 
-  /** Only a tab in view listens: a browser allows a server six connections in all. */
+  /** Only a tab in view listens, which spares the server. */
   listen() {
     this.#news?.close();
     if (!this.session || document.hidden) return;
-    const hear = (kind, handle) => this.#news.addEventListener(kind, ({ data }) => handle(JSON.parse(data)));
-    this.#news = new EventSource(this.url("follow"));
-    this.#news.onopen = () => {
-      this.draft.clear();
-      this.queues.show({});
-      this.root.classList.remove("offline");
-    };
-    this.#news.onerror = () => {
-      this.root.classList.add("offline");
-      if (this.#news.readyState === EventSource.CLOSED) this.refresh();
-    };
-    hear("moved", this.refresh);
-    hear("draft", (piece) => this.draft.add(piece));
-    hear("queued", (ahead) => this.queues.show(ahead));
-    hear("typing", (typed) => this.draft.type(typed));
+    this.#news = follow(this.url("follow"), {
+      opened: () => {
+        this.draft.clear();
+        this.queues.show({});
+        if (this.root.matches(".offline")) document.dispatchEvent(new Event("reconnected"));
+        this.root.classList.remove("offline");
+      },
+      lost: async () => {
+        this.root.classList.add("offline");
+        await this.refresh();
+        return !this.#refused;
+      },
+      moved: this.refresh,
+      draft: (piece) => this.draft.add(piece),
+      silent: (silences) => this.draft.hush(silences),
+      queued: (ahead) => this.queues.show(ahead),
+      typing: (typed) => this.draft.type(typed),
+    });
   }
 
+  /** `given` may be a function, for arguments that the changes before this act can alter. */
   async act(name, given = {}) {
-    await post(this.url(`acts/${name}`), given).catch(complain);
-    if (["choose", "go_on_from", "undo", "redo"].includes(name)) this.showPresent();
-    await this.refresh();
+    const send = async () => {
+      await post(this.url(`acts/${name}`), typeof given === "function" ? given() : given);
+      if (["choose", "go_on_from", "undo", "redo"].includes(name)) this.showPresent();
+      await this.refresh();
+    };
+    await (["stop", "pause"].includes(name) ? send() : this.pending.add(send)).catch(complain);
   }
 
   async edit(role) {
@@ -98,11 +111,14 @@ class Workspace {
     const missing = this.root.querySelector(".missing");
     try {
       const { regions, ...facts } = await get(this.url(`view${address}`));
+      await released();
       if (parameters().get("session") === facts.session) this.#fill(regions, facts, address === location.search);
       missing.hidden = true;
+      this.#refused = false;
     } catch (error) {
       missing.hidden = !error.status;
       missing.firstElementChild.textContent = error.message;
+      this.#refused = error.status < 500;
     }
   }
 
@@ -117,9 +133,7 @@ class Workspace {
     this.root.querySelector(".workspace").classList.toggle("points-at", Boolean(facts.points));
     // Buttons that need a round's evidence would blink at every adjustment.
     for (const name of ["tools", "controls"]) {
-      const region = this.panels.region(name);
-      region.inert = Boolean(facts.settling && region.hasChildNodes());
-      if (region.inert) delete regions[name];
+      if (facts.settling && this.panels.region(name).hasChildNodes()) delete regions[name];
     }
     this.panels.fill(regions);
     this.selection.follow(facts);
@@ -163,7 +177,8 @@ export function mount(root) {
   on(root, "click", "[data-act]", (button) => {
     const { act, confirm: warning, ...given } = button.dataset;
     if (warning && !confirm(warning)) return;
-    attempt(button, () => workspace.act(act, given));
+    if (["undo", "redo"].includes(act)) workspace.act(act); // each of several quick presses counts
+    else attempt(button, () => workspace.act(act, given));
   });
   on(root, "click", "[data-edit]", (button) => attempt(button, () => workspace.edit(button.dataset.edit)));
   on(root, "dblclick", ".lines", () => root.querySelector(":not(.in-review) > .pair [data-edit=drive]")?.click());
