@@ -1,4 +1,4 @@
-"""Small differences in text: accents, capitals, commas, and labels that the edge cuts."""
+"""Small differences in text: accents, capitals, commas, bold type, and labels that the edge cuts."""
 
 import pytest
 
@@ -59,3 +59,18 @@ def test_in_the_same_type_a_spare_accent_a_lost_space_and_a_look_alike_are_found
 def test_a_label_that_the_edge_cuts_is_a_finding():
     result = check(chart() + "fig.subplots_adjust(bottom=0.075)", TARGETS["exact"]())
     assert "x label is cut off at the bottom edge; the target shows more of it" in said(result)
+
+
+def test_bold_type_of_the_same_width_is_a_finding():
+    regular = chart(font="DejaVu Sans Mono")
+    bold = regular + "ax.title.set_weight('bold')"
+    assert [*said(check(regular, picture(bold, SIZE)))] == [
+        "title is regular; the target has bold type"
+    ]
+    assert [*said(check(bold, jpeg(picture(regular, SIZE))))] == [
+        "title is bold; the target has regular type"
+    ]
+
+
+def test_a_dot_that_compression_wipes_out_is_no_finding():
+    assert said(check(chart(), jpeg(picture(chart(font="Liberation Serif"), SIZE)))) == {}

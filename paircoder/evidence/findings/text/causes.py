@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from paircoder.evidence.findings.fault import Fault, as_one
-from paircoder.evidence.findings.text import legends, loose, ticks, wording
+from paircoder.evidence.findings.text import boldness, legends, loose, ticks, wording
 from paircoder.evidence.findings.text.labels import Label, Texts
 from paircoder.evidence.findings.text.lettering import Run
 from paircoder.evidence.findings.text.pairing import pair
@@ -27,6 +27,7 @@ def faults(texts: Texts, forgiven: set[Cause]) -> Iterator[Fault]:
         labels = [each for each in labels if each not in entries]
         yield from legends.faults(texts, legend, entries, runs)
     yield from _by_cause(texts, labels, runs, forgiven)
+    yield from boldness.faults(scene, texts.labels)
     _explain(texts, left_over)
 
 

@@ -1,6 +1,7 @@
 """Looks for each line of the render's text in the target: in its place, and then elsewhere."""
 
 import math
+import re
 
 import numpy as np
 
@@ -111,6 +112,8 @@ class _Pairing:
         if read == skeleton(label.text):
             return True
         may_be_noise = self._texts.scene.is_noisy and not self._texts.stands_out(label)
+        if may_be_noise and self._texts.read(run).text == re.sub("[.,]", " ", label.text):
+            return True  # compression has left only the gap of a dot
         if may_be_noise and abs(label.stretch - 1) < 0.08 + 2 / label.extent.width:
             small = str.maketrans("", "", ".:;'-")  # compression may wipe out or add one
             if read.translate(small) == skeleton(label.text).translate(small):
