@@ -25,6 +25,8 @@ from sessions.links import Links
 from sessions.summaries import Query, Summary
 from toolchains import PairCoderError
 
+_CLOSING_SECONDS = 5
+
 _log = logging.getLogger(__name__)
 
 
@@ -72,6 +74,7 @@ class Runner:
         """By session: why it could not go on, where even that could not be stored."""
         self.queues = render_queues()
         self._playing: dict[str, Playing] = {}
+        self._futures: set[Future[None]] = set()
 
     def open(self, session_id: str) -> Session:
         return Session(self.store, session_id)
@@ -95,7 +98,17 @@ class Runner:
             return None
         self._playing[session.id] = Playing()
         self.halts.pop(session.id, None)
-        return background.start(self._play(session, lease))
+        self._futures.add(future := background.start(self._play(session, lease)))
+        future.add_done_callback(self._futures.discard)
+        return future
+
+    def close(self) -> None:
+        """Call this before the process ends, or a step that is cut short would count as failed."""
+        for future in list(self._futures):
+            future.cancel()
+        end = time.monotonic() + _CLOSING_SECONDS
+        while self._playing and time.monotonic() < end:
+            time.sleep(0.01)
 
     def wake(self, session_id: str) -> None:
         """Call this after an act, which may have given the session something to do."""

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from paircoder import Settings, Token, acts
+from paircoder import Settings, Token, acts, pair
 from paircoder.opening import open_session
 from paircoder.seats.spec import choose_seats
 from sessions import summaries
@@ -22,6 +22,16 @@ from sessions.leases import Leases
 lease = Leases(pathlib.Path(sys.argv[1])).take("one")
 print(flush=True)
 input()
+"""
+QUITTER = """
+import pathlib, sys
+from sessions.runner import Runner
+from tests.toolchains.test_workers import sleepers, wait_until
+
+runner = Runner(pathlib.Path(sys.argv[1]))
+runner.play(runner.open(sys.argv[2]))
+wait_until(sleepers)
+runner.close()
 """
 
 
@@ -112,3 +122,12 @@ def test_a_summary_that_is_up_to_date_needs_no_fold(runner, monkeypatch):
     monkeypatch.setattr(summaries, "Session", None)
     assert runner.newest() == folded
     assert runner.newest()[0].ok is True
+
+
+def test_quitting_in_mid_render_leaves_the_session_paused(runner, home):
+    session = pair(GREET, model="human", store=runner.store).session
+    acts.drive(session, "import os; os.execv('/bin/sleep', ['sleep', '600'])\n")
+    ended = subprocess.run([sys.executable, "-c", QUITTER, home, session.id], capture_output=True)
+    assert (ended.returncode, ended.stderr) == (0, b"")
+    assert runner.summary(runner.open(session.id)).status == "paused"
+    assert session.catch_up().rounds[-1].evidence is None
