@@ -9,13 +9,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from paircoder.fit import panels, pixels
 from paircoder.fit.calibration import calibrate
 from paircoder.fit.descent import Descent
 from paircoder.fit.knobs import Setting
-from paircoder.fit.pixels import Pixels
+from paircoder.fit.panels import Mask
 from paircoder.fit.polish import polished
 from paircoder.fit.slopes import Level
 from paircoder.fit.studio import Studio
@@ -31,6 +30,8 @@ _ASTRAY = 0.3
 _LEAST_MOVE = 0.02
 """Of a panel's shorter side. Less may be left over from another layout."""
 _WITNESSES = 2 / 3
+_FEWEST_SHADES = 4
+"""The ends of a colour map match under any norm."""
 
 
 @dataclass
@@ -46,7 +47,8 @@ class DataSearch:
         """`setting` has the style that fits best, and the draft's data."""
         self._studio, self._panel, self._start = studio, studio.panel, setting
         self._dials = {dial.knob: dial for dial in self._panel.dials}
-        render, axes = studio.render(setting), studio.axes(setting)
+        render, trace = studio.render(setting), studio.trace(setting)
+        axes = panels.axes_in(trace, studio.size)
         self._is_exact = panels.have_same_axes(render, studio.target, axes)
         self._has_same_frames = panels.have_same_frames(render, studio.target, axes)
         side = max((min(each.size) for each in axes), default=min(studio.size))
@@ -54,44 +56,58 @@ class DataSearch:
         self._aligned = copy.copy(studio)
         if not self._is_exact:
             self._aligned.target = panels.laid_over(render, studio.target, axes)
-        self._series = self._all_series()
+        self._series = self._all_series(panels.pictures_in(trace, studio.size))
         for each in self._series:
             each.suspects = self._astray(self._aligned, setting, each, self._is_exact)
 
     def doubtful_lines(self, setting: Setting) -> list[int]:
         """Those with values that seem wrong, where none was changed."""
-        left = (s for s in self._series if s.suspects and not setting.changes[s.knobs].any())
-        return sorted({self._panel.line_of(self._panel.knobs[s.knobs[0]].part) for s in left})
+        left = (s for s in self._series if not setting.changes[s.knobs].any())
+        parts = {self._panel.knobs[knob].part for each in left for knob in each.suspects}
+        return sorted(set(map(self._panel.line_of, parts)))
 
     def mended(self) -> Setting:
-        found = self._proven(self._aligned, self._descend(self._aligned))
+        series = [each for each in self._series if each.suspects and self._may_be_proven(each)]
+        free = [knob for each in series for knob in each.suspects]
+        # The least and the greatest value may set an automatic range, and then move all the others.
+        ends = {pick(each.knobs, key=self._value) for each in series for pick in (min, max)}
+        inner = [knob for knob in free if self._is_exact or knob not in ends]
+        found = self._proven(self._aligned, self._descend(self._aligned, inner))
+        if found is self._start and inner != free:
+            found = self._proven(self._aligned, self._descend(self._aligned, free))
         if found is self._start and self._has_same_frames and not self._is_exact:
-            # The wrong value may be what sets an automatic range.
-            found = self._descend(self._studio)
+            # The range itself may be wrong because of a value.
+            found = self._descend(self._studio, free)
             found = self._proven(self._studio, found) if self._matches(found) else self._start
         return found
 
-    def _all_series(self) -> list[_Series]:
+    def _value(self, knob: int) -> float:
+        return self._dials[knob].number.value
+
+    def _all_series(self, pictures: Mask) -> list[_Series]:
         is_data, parts = self._panel.each("role") == "data", self._panel.each("part")
         lists = {at: np.flatnonzero(parts == at).tolist() for at in np.unique(parts[is_data])}
         # A few numbers cannot witness for one another.
         every = {at: _Series(each) for at, each in lists.items() if self._is_exact or len(each) > 2}
         for each in every.values():
             some = each.knobs[::2]
-            near, far = self._touched(self._start, [some, some], [4, 8])
-            each.is_colour = bool((near & far).sum() > 0.8 * far.sum())
-        drawn = calibrate(
-            self._studio, self._start, [at for at in every if not every[at].is_colour]
-        )
-        return [each for at, each in every.items() if each.is_colour or at in drawn]
+            near, far = self._touched(self._start, [some, some], [4, 8], by=0)
+            # What moves touches other pixels when it moves further.
+            stays = (near & far).sum() > 0.8 * far.sum()
+            each.is_colour = bool(stays or (far & pictures).sum() >= 0.9 * far.sum() > 0)
+        placed = [at for at, each in every.items() if not each.is_colour]
+        found = [every[at] for at in calibrate(self._studio, self._start, placed)]
+        # The rows of a heat map share one colour map.
+        colours = [knob for each in every.values() if each.is_colour for knob in each.knobs]
+        return found + [_Series(colours, is_colour=True)] * bool(colours)
 
     def _touched(
-        self, setting: Setting, groups: Sequence[list[int]], steps: Sequence[float]
-    ) -> list[NDArray[np.bool_]]:
+        self, setting: Setting, groups: Sequence[list[int]], steps: Sequence[float], by: int = _SEEN
+    ) -> list[Mask]:
         base, unit = self._studio.render(setting), self._panel.each("unit")
-        probes = (setting.turned(g, by * unit[g]) for g, by in zip(groups, steps, strict=True))
+        probes = (setting.turned(g, step * unit[g]) for g, step in zip(groups, steps, strict=True))
         renders = self._studio.render_all(probes)
-        return [pixels.strength((base if e is None else e) - base) > _SEEN for e in renders]
+        return [pixels.strength((base if e is None else e) - base) > by for e in renders]
 
     def _astray(self, studio: Studio, setting: Setting, series: _Series, exact: bool) -> list[int]:
         """The values that are not drawn where the target has them. Sound halves are skipped."""
@@ -111,11 +127,8 @@ class DataSearch:
                     found += group
         return found
 
-    def _descend(self, studio: Studio) -> Setting:
+    def _descend(self, studio: Studio, free: list[int]) -> Setting:
         """All suspects move at first, and then only those that had far to go."""
-        free = [
-            knob for each in self._series if self._may_be_proven(each) for knob in each.suspects
-        ]
         if not free:
             return self._start
         setting = self._improved(studio, self._start, free, _GRAINS)
@@ -131,8 +144,8 @@ class DataSearch:
         return setting
 
     def _may_be_proven(self, series: _Series) -> bool:
-        """A wrong point of a line makes its two neighbours suspects as well."""
-        is_mostly_right = len(series.suspects) <= max(3, len(series.knobs) / 2)
+        """With a wrong point, its neighbours are suspects, and the ends of an automatic range."""
+        is_mostly_right = len(series.suspects) <= max(5, len(series.knobs) / 2)
         return is_mostly_right or (self._is_exact and not series.is_colour)
 
     def _improved(
@@ -146,8 +159,9 @@ class DataSearch:
         return setting
 
     def _matches(self, setting: Setting) -> bool:
-        render: Pixels = self._studio.render(setting)
-        return panels.have_same_axes(render, self._studio.target, self._studio.axes(setting))
+        studio = self._studio
+        axes = panels.axes_in(studio.trace(setting), studio.size)
+        return panels.have_same_axes(studio.render(setting), studio.target, axes)
 
     def _proven(self, studio: Studio, setting: Setting) -> Setting:
         """Without the changes that lack proof. The rest must then hold without those."""
@@ -172,9 +186,10 @@ class DataSearch:
 
     def _vouch(self, witnesses: list[int], knob: int, setting: Setting, series: _Series) -> bool:
         """Most of the series is in place, and shows that the scale is right near this value."""
-        if len(witnesses) < _WITNESSES * len(series.knobs):
+        values = set(map(self._value, witnesses))
+        is_scale_shown = len(values) >= _FEWEST_SHADES or not series.is_colour
+        if len(witnesses) < _WITNESSES * len(series.knobs) or not is_scale_shown:
             return False
-        values = [self._dials[each].number.value for each in witnesses]
         margin = 0 if series.is_colour else (max(values) - min(values)) / 2
-        value = self._dials[knob].number.value + setting.changes[knob]
+        value = self._value(knob) + setting.changes[knob]
         return bool(min(values) - margin <= value <= max(values) + margin)

@@ -5,16 +5,15 @@ import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-import numpy as np
 from PIL import Image
 
-from paircoder.evidence.box import Box
 from paircoder.evidence.verify import Bench
 from paircoder.fit import pixels
 from paircoder.fit.knobs import Panel, Setting
 from paircoder.fit.pixels import Pixels
 from toolchains import Options
 from toolchains.base import DrawsVariants, Size
+from toolchains.trace import Trace
 
 _BATCH = 24
 _LEAST_PATIENCE = 4.0
@@ -67,18 +66,12 @@ class Studio:
         self.keep(setting, picture)
         return picture
 
-    def axes(self, setting: Setting) -> list[Box]:
-        """Where a chart's panels stand in its render."""
+    def trace(self, setting: Setting) -> Trace | None:
         options = Options(self.size, limits=self._limits, cancel=self.deadline, trace=True)
         trace = self._run(self.panel.write(setting), self._inputs, options).trace
         if self.deadline.is_set():
             raise Stopped
-        if not trace:
-            return []
-        left, top = (np.maximum(self.size - np.array(trace.owner_map.shape[::-1]), 0) // 2).tolist()
-        axes = (e for e in trace.elements if e.kind == "axes" and e.role != "colour bar")
-        boxes = dict.fromkeys(Box(*each.box).moved(1, left, top) for each in axes)
-        return [each for each in boxes if min(each.size) > 8]
+        return trace
 
     def keep(self, setting: Setting, picture: Pixels) -> None:
         self._kept[pixels.size_of(picture)] = setting, picture
