@@ -1,6 +1,6 @@
-"""Findings, their offered changes and Fit's data, on drafts of charts that other tools drew.
+"""Findings, their offered changes, Fit and its data, on drafts of charts that other tools drew.
 
-python -m benchmarks.other_tools --charts PATH [--only NAME] [findings] [offers] [data]
+python -m benchmarks.other_tools --charts PATH [--only NAME] [findings] [offers] [fit] [data]
 
 The folder holds `NAME.png`, a faithful draft `NAME.py`, the same with one wrong value as
 `NAME.fault.py`, and the plotted values as the `series` of `NAME.truth.json`.
@@ -89,6 +89,17 @@ def _outcome(bench: Bench, program: str, before: Evidence, finding: Finding) -> 
     return "better" if gain > 0 else "worse" if gain < 0 else "same score"
 
 
+def style(drafts: list[Path], seconds: float | None) -> None:
+    """The share of the pixel error that Fit removes, with the data left alone."""
+    cuts = []
+    for draft in drafts:
+        made = fit(_bench(draft), draft.read_text(), seconds=seconds)
+        cuts.append(1 - made.after / made.before if made.before else 0)
+        errors = f"{made.before:.2f} → {made.after:.2f}, {cuts[-1]:.0%}"
+        print(f"{draft.stem}: {errors}, {len(made.changes)} changes.", *made.notes)
+    print(f"Median cut {np.median(cuts):.0%} on {len(cuts)} drafts, at most {max(cuts):.0%}")
+
+
 def data(drafts: list[Path], seconds: float | None) -> None:
     """Errors are shares of the span of the true values."""
     for draft in drafts:
@@ -141,7 +152,7 @@ def _errors(program: str, places: dict[int, tuple[float, float]]) -> np.ndarray:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measures", nargs="+", choices=["findings", "offers", "data"])
+    parser.add_argument("measures", nargs="+", choices=["findings", "offers", "fit", "data"])
     parser.add_argument("--charts", type=Path, required=True)
     parser.add_argument("--only", default="", metavar="PATTERN", help="of names")
     parser.add_argument("--seconds", type=float, help="for each fit")
@@ -155,6 +166,8 @@ def main() -> None:
         findings(drafts)
     if "offers" in options.measures:
         offers(drafts)
+    if "fit" in options.measures:
+        style(drafts, options.seconds)
     if "data" in options.measures:
         data(drafts, options.seconds)
 

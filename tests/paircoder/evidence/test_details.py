@@ -1,4 +1,4 @@
-"""Small differences in text: accents, capitals, commas, bold type, and labels that the edge cuts."""
+"""Small differences in text: accents, capitals, commas, bold type and cut-off labels."""
 
 import pytest
 
