@@ -7,6 +7,7 @@ a program's own model, is the target. The boolean difference of two solids says 
 """
 
 import argparse
+import contextlib
 import io
 import random
 import tempfile
@@ -167,11 +168,12 @@ def main() -> None:
     given = parser.parse_args()
     counts: Counter[str] = Counter()
 
-    for folder in given.sources:
-        for each in some(list(programs(folder)), given.limit):
-            try_program(*each, counts)
-        for file in some(sorted(folder.rglob("*.stl")), given.limit):
-            try_mesh(file, counts)
+    with contextlib.suppress(KeyboardInterrupt):  # the counts so far are still worth having
+        for folder in given.sources:
+            for each in some(list(programs(folder)), given.limit):
+                try_program(*each, counts)
+            for file in some(sorted(folder.rglob("*.stl")), given.limit):
+                try_mesh(file, counts)
     for what, count in sorted(counts.items()):
         print(f"{count:4} {what}")
 

@@ -77,7 +77,7 @@ def drilled(mesh: trimesh.Trimesh) -> tuple[trimesh.Trimesh, Points] | None:
     whole, bore = solids.solid(mesh), _BORE * mesh.extents.max()
     [spot], [face] = trimesh.sample.sample_surface(mesh, 1, seed=0)[:2]
     turn = trimesh.geometry.align_vectors([0, 0, 1], mesh.face_normals[face])
-    drill = Manifold.cylinder(4 * bore, bore / 2, circular_segments=32, center=True)
+    drill = Manifold.cylinder(4 * bore, bore / 2, bore / 2, 32, center=True)
     drill = drill.transform(turn[:3]).translate(spot)
     if (hole := whole ^ drill).is_empty():
         return None

@@ -159,7 +159,7 @@ def test_a_plate_without_its_holes_has_a_finding_at_each(plate, tmp_path):
     report = reported(SHEET, plate, tmp_path)
     assert report["ok"] and report["score"] < 0.9
     assert sorted(each["text"] for each in report["findings"]) == sorted(
-        f"a hole or pocket is missing, about 6 × 6 × 4 around ({x}, {y}, 2)" for x, y in HOLES
+        f"the model lacks a hole or pocket, about 6 × 6 × 4 around ({x}, {y}, 2)" for x, y in HOLES
     )
     (middle,) = (each["box"] for each in report["findings"] if "(40, 25" in each["text"])
     assert np.reshape(middle, (2, 2)).mean(axis=0) == pytest.approx([256, 256], abs=2)

@@ -45,12 +45,12 @@ HANDED = plate() + block((8, 8, 20), (60, 0, 0)) + block((5, 9, 10), (10, 41, 0)
 @pytest.mark.parametrize(
     ("target", "words", "place"),
     [
-        (plate() - rod(1.5, 9, (70, 30, -1)), "a hole or pocket is missing", (70, 30, 3)),
-        (plate() + rod(4, 9, (70, 30, 0)), "a boss or part is missing", (70, 30, 7.5)),
-        (plate() - rod(16, 9, (30, 20, 5.6)), "too much material, by up to 0.4", (30, 20, 5.8)),
-        (plate() - CHAMFER, "too much material, by up to 0.5", (45, 0.3, 5.7)),
-        (plate(bore=9.4), "too little material, by up to 0.3", (30, 20, 3)),
-        (plate(sides=6), "too little material", (30, 20, 3)),
+        (plate() - rod(1.5, 9, (70, 30, -1)), "lacks a hole or pocket", (70, 30, 3)),
+        (plate() + rod(4, 9, (70, 30, 0)), "lacks a boss or part", (70, 30, 7.5)),
+        (plate() - rod(16, 9, (30, 20, 5.6)), "too small: a face is up to 0.4", (30, 20, 5.8)),
+        (plate() - CHAMFER, "too much material: a face is up to 0.5", (45, 0.3, 5.7)),
+        (plate(bore=9.4), "hole or pocket is too large: a face is up to 0.3", (30, 20, 3)),
+        (plate(sides=6), "hole or pocket is too large", (30, 20, 3)),
     ],
     ids=["small hole", "boss", "shallow counterbore", "chamfer", "narrower bore", "hexagon"],
 )

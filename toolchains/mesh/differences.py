@@ -24,10 +24,16 @@ _CLEAR = 0.002
 _MOST_NAMED = 7
 _MM_IN_A_METRE = 1000
 _FEATURES = {
-    ("target", "extra"): ("missing", "a hole or pocket is missing"),
-    ("target", "missing"): ("missing", "a boss or part is missing"),
+    ("target", "extra"): ("missing", "the model lacks a hole or pocket"),
+    ("target", "missing"): ("missing", "the model lacks a boss or part"),
     ("model", "extra"): ("extra", "the model has a boss or part that the target lacks"),
     ("model", "missing"): ("extra", "the model has a hole or pocket that the target lacks"),
+}
+_RESIZED = {
+    ("hole", "extra"): "the hole or pocket is too small",
+    ("hole", "missing"): "the hole or pocket is too large",
+    ("boss", "extra"): "the boss or part is too large",
+    ("boss", "missing"): "the boss or part is too small",
 }
 _MATERIAL = {
     "extra": "the model has too much material",
@@ -130,9 +136,9 @@ class Overlay:
         if size.max() > side / 4 and region.depth > 1.5 * region.mean_depth:
             where += f", most of all near ({self._words(region.farthest)})"
         depth = f"{float(f'{region.depth:.2g}'):g}"
-        return self._at(
-            bounds, "shape", f"{_MATERIAL[region.material]}, by up to {depth}, in {where}", weight
-        )
+        resized = _RESIZED.get((region.shared or "", region.material))
+        what = resized if resized and not self._spans(region) else _MATERIAL[region.material]
+        return self._at(bounds, "shape", f"{what}: a face is up to {depth} off, in {where}", weight)
 
     def _spans(self, region: Region) -> bool:
         """Whether it takes in a whole side of the target, and so is no single feature."""

@@ -21,6 +21,8 @@ _FEWEST = 4
 _CLEARLY = 1.5
 """A place must somewhere be this many times as far off as is allowed."""
 
+Walls = Literal["hole", "boss"]
+
 
 @dataclass(frozen=True)
 class Region:
@@ -38,6 +40,8 @@ class Region:
     """What the model has here, against the target."""
     feature_of: Literal["model", "target"] | None
     """The one that has walls here, as of a hole or a boss, where the other is plain."""
+    shared: Walls | None
+    """What both have here."""
 
 
 @dataclass(frozen=True)
@@ -108,7 +112,7 @@ def _clusters(points: Points, side: float) -> Iterator[NDArray[np.intp]]:
 def _region(strays: _Strays, at: NDArray[np.intp]) -> Region:
     points, depths, of_model = strays.points[at], np.abs(strays.gaps[at]), strays.of_model[at]
     balance = strays.gaps[at].sum() / depths.sum()
-    ours, theirs = (_walled(strays.normals[at][whose]) for whose in (of_model, ~of_model))
+    ours, theirs = (_walls(points[e], strays.normals[at][e]) for e in (of_model, ~of_model))
     return Region(
         low=points.min(axis=0),
         high=points.max(axis=0),
@@ -117,13 +121,16 @@ def _region(strays: _Strays, at: NDArray[np.intp]) -> Region:
         share=float(strays.shares[at].sum()),
         mean_depth=float(np.average(depths, weights=strays.shares[at])),
         material="extra" if balance > 0.7 else "missing" if balance < -0.7 else "both",
-        feature_of=None if ours == theirs else "model" if ours else "target",
+        feature_of=None if bool(ours) == bool(theirs) else "model" if ours else "target",
+        shared=ours if ours == theirs else None,
     )
 
 
-def _walled(normals: Points) -> bool:
-    """Whether the faces look both ways along two directions, as the walls of a hole do."""
+def _walls(points: Points, normals: Points) -> Walls | None:
+    """Walls look both ways along two directions: a hole's inwards, and a boss's outwards."""
     if len(normals) < _FEWEST:
-        return False
+        return None
     spread = normals @ np.linalg.eigh(np.cov(normals.T))[1]
-    return int(((spread.max(axis=0) > 0.7) & (spread.min(axis=0) < -0.7)).sum()) >= 2
+    if ((spread.max(axis=0) > 0.7) & (spread.min(axis=0) < -0.7)).sum() < 2:
+        return None
+    return "hole" if ((points - points.mean(axis=0)) * normals).sum() < 0 else "boss"
