@@ -133,7 +133,7 @@ def _places(draft: Path) -> dict[int, tuple[float, float]]:
     """For each of a faithful draft's numbers that is data: its true value, and the span of all."""
     file = draft.with_suffix(".truth.json")
     series = json.loads(file.read_text())["series"] if file.exists() else []
-    numbers, places = _numbers(draft.read_text()), {}
+    numbers, places = _numbers(draft.read_text()), dict[int, tuple[float, float]]()
     for way in "xy":
         lists = [each[way] for each in series if not isinstance(each[way][0], str)]
         for true in (np.array(each, float) for each in lists if len(each) <= len(numbers)):
