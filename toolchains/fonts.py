@@ -44,6 +44,13 @@ def files() -> dict[str, set[str]]:
     return families
 
 
+def add(file: Path) -> None:
+    """For the rest of this process."""
+    families = files()
+    font_manager.fontManager.addfont(file)
+    families.setdefault(font_manager.fontManager.ttflist[-1].name, set()).add(str(file))
+
+
 def installed(family: str) -> str | None:
     """The family's name as it is installed, whatever its case."""
     return next((name for name in files() if name.lower() == family.lower()), None)

@@ -70,7 +70,7 @@ def _extras() -> list[Item]:
     cairo = bool(ctypes.util.find_library("cairo"))
     cjk = not fonts.without_glyph("中")
     return [
-        Item("SVG to PDF and EPS", cairo, "" if cairo else "install Cairo (Debian: libcairo2)"),
+        Item("SVG to EPS", cairo, "" if cairo else "install Cairo (Debian: libcairo2)"),
         Item("Chinese, Japanese and Korean text", cjk, "" if cjk else "install fonts-noto-cjk"),
         _extra("Learned metrics", "metrics"),
         _extra("Benchmarks in Parquet files", "parquet"),

@@ -57,7 +57,8 @@ class Proof:
     def verdict(self) -> str:
         if self.findings is None:
             return "The full checks are for charts and SVG. Look this figure over yourself."
-        return f"Checked for {CHECKED}." + ("" if self.findings else " None was found.")
+        found = self.findings or self.warnings
+        return f"Checked for {CHECKED}." + ("" if found else " None was found.")
 
 
 def proof(bench: Bench, program: str, paper: Paper) -> Proof:

@@ -54,3 +54,17 @@ def test_a_chart_is_previewed_checked_and_saved_at_a_size(model, page):
     expect(dialog.get_by_role("alert")).to_be_hidden()
     assert Image.open(io.BytesIO(save(page, "PNG")[1])).size == (1920, 1080)
     assert "program.py" in zipfile.ZipFile(io.BytesIO(save(page, "Zip with source")[1])).namelist()
+
+
+def test_the_heading_counts_warnings_too(model, page):
+    model.script(
+        program("import matplotlib.pyplot as plt\nplt.rc('font', family='Nope')\nplt.plot([1, 2])"),
+        ACCEPT,
+    )
+    start(page, "A line")
+    expect_status(page, "accepted")
+    press(page, "Export")
+    checks = page.get_by_label("Checks at that size")
+    expect(checks).to_contain_text("'Nope' is not installed")
+    expect(checks.get_by_role("heading")).to_have_text("1 to look at")
+    expect(checks).not_to_contain_text("None was found")

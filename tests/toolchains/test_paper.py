@@ -152,10 +152,10 @@ def test_type_shrinks_to_keep_labels_apart_unless_its_size_was_stated():
     assert (round(points(parts["y tick '0'"]), 1), said(result)) == (7, "")
 
 
-def test_eps_mixes_a_faint_colour_with_its_ground_and_says_so():
+def test_eps_mixes_a_faint_colour_with_its_ground():
     result = made("matplotlib", "eps", None, PLOT + "plt.plot([0, 1], 'r', alpha=0.25)")
     assert b"1 0.75 0.75 setrgbcolor" in result.artifacts["eps"]
-    assert "EPS has no transparency" in said(result)
+    assert said(result) == ""
 
 
 @pytest.mark.parametrize("name", PROGRAMS)

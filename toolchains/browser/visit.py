@@ -35,14 +35,14 @@ def visit(site: Site, size: Size | None, file_format: str, width: int | None = N
             try:
                 page = _Page(tab, screen, size)
                 found = page.ask("survey()")
-                artifact = page.pdf() if file_format == "pdf" else page.png()
+                artifact, notes = _printed(page) if file_format == "pdf" else (page.png(), [])
             except OutOfTime as error:
                 return Unsettled.failure(str(error), witness.line_running())
         pasted = file_format == "png" and _is_pasted(artifact, site, screen, size)
     except BrowserError as error:
         return Result.failure(f"Chromium gave up on the page: {error}.")
     result = Result(
-        diagnostics=(*witness.diagnostics(), *_lacking(found)),
+        diagnostics=(*witness.diagnostics(), *_lacking(found), *notes),
         facts=tuple(map(shorten, _facts(found, screen, page.height_shown))),
         pasted=pasted,
     )
@@ -77,6 +77,7 @@ class _Page:
         self.height_shown = screen.height
         if size is None:
             self.height_shown = max(screen.height, min(self.ask("pageSize()")[1], _LONGEST_PAGE))
+        self.is_long = self.height_shown > screen.height
         # Pages fade their sections in as these come into view.
         step = math.ceil(screen.height * 2 / 3)
         for top in (*range(step, self.height_shown - screen.height + step, step), 0):
@@ -95,14 +96,19 @@ class _Page:
             "height": self.height_shown,
             "scale": 1,
         }
-        is_long = self.height_shown > self._screen.height
-        beyond = {"clip": clip, "captureBeyondViewport": True} if is_long else {}
+        beyond = {"clip": clip, "captureBeyondViewport": True} if self.is_long else {}
         png = base64.b64decode(self._tab.call("Page.captureScreenshot", **beyond)["data"])
         picture = open_png(png)
         if self._size in (None, picture.size):
             return png
         assert self._size
         return as_png(picture.crop((0, 0, *self._size)))  # a fraction of a CSS pixel was rounded up
+
+    def first_screenful(self, fineness: int) -> bytes:
+        width, height = self._screen.width, self._screen.height
+        scale = fineness / self._screen.scale
+        clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": scale}
+        return base64.b64decode(self._tab.call("Page.captureScreenshot", clip=clip)["data"])
 
     def pdf(self) -> bytes:
         """A sheet for each screenful, so that `100vh` means what it does in the picture."""
@@ -126,6 +132,19 @@ class _Page:
         if "exceptionDetails" in reply:
             raise BrowserError("it has no document that can be shown")
         return reply["result"].get("value")
+
+
+def _printed(page: _Page) -> tuple[bytes, list[Diagnostic]]:
+    """Only the first sheet can be compared: a page break moves all that follows it."""
+    from toolchains.press import proofing  # numpy is slow to import
+
+    preview, pdf = proofing.opened(page.first_screenful(proofing.FINENESS)), page.pdf()
+    boxes = proofing.differences(preview, proofing.pdf_drawn(pdf, preview.size), on_paper=True)
+    if page.is_long:
+        boxes = [box for box in boxes if box[3] < 1]
+    if not boxes:
+        return pdf, []
+    return proofing.pdf_covered(pdf, preview, boxes), [warning(proofing.embedded("pdf", boxes))]
 
 
 def _is_pasted(png: bytes, site: Site, screen: Screen, size: Size | None) -> bool:

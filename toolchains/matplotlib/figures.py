@@ -22,7 +22,7 @@ from toolchains.matplotlib import layout
 from toolchains.matplotlib.notes import ChartWarnings
 from toolchains.matplotlib.tracing import Tracer, checked
 from toolchains.press import charts
-from toolchains.press.camera import Camera, has_content, savefig
+from toolchains.press.camera import Camera, has_content, saved_part, savefig
 from toolchains.rasters import is_pasted
 from toolchains.script import PROGRAM, diagnose, run_program
 from toolchains.trace import Trace
@@ -55,8 +55,7 @@ class _Camera(Camera[_Shot]):
     def take(self, figure: Figure, look: dict[str, Any]) -> _Shot:
         def save() -> bytes:
             buffer = io.BytesIO()
-            quick = _QUICK_PNG if self._format == "png" else {}
-            savefig(figure, buffer, format=self._format, **look, **quick)
+            savefig(figure, buffer, format="png", **look, **_QUICK_PNG)
             return buffer.getvalue()
 
         with self._tracer.watching(figure) if self._tracer else contextlib.nullcontext():
@@ -64,7 +63,7 @@ class _Camera(Camera[_Shot]):
             look = charts.ready(figure, self._format, self._sheet, look)
             if self._options.layout:
                 look = layout.impose(self._options.layout, figure, look)
-            saved = save()
+            saved = save() if self._format == "png" else _written(figure, self._format, look)
         content, pasted = charts.finished(saved, self._format, self._sheet), False
         if (self.decoded or self._is_long) and self._format == "png":
             with contextlib.ExitStack() as hidden:
@@ -86,10 +85,17 @@ class _Camera(Camera[_Shot]):
         return len(shape) != 2 or shape[::-1] in self.decoded or not (has_ticks or artist.colorbar)
 
     def _dpi(self, figure: Figure, look: dict[str, Any]) -> float:
-        width, height = layout.saved_part(figure, look).size
+        width, height = saved_part(figure, look).size
         if self._size:
             return float(min(self._size[0] / width, self._size[1] / height))
         return float(min(self._options.dpi, _LONGEST_SIDE / max(width, height)))
+
+
+def _written(figure: Figure, file_format: str, look: dict[str, Any]) -> bytes:
+    from toolchains.press.faithful import written  # neither is needed for a preview
+    from toolchains.svg.render import picture
+
+    return written(figure, file_format, look, picture)
 
 
 def draw(options: Options) -> Result:

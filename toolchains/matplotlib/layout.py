@@ -5,12 +5,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox, BboxBase
+from matplotlib.transforms import Bbox
 
 from toolchains.layout import WHOLE_VIEW, Layout, Panel
+from toolchains.press.camera import saved_part
 
 _SAME_BOX = 6  # pixels
 _imposed: WeakKeyDictionary[Figure, dict[str, Any]] = WeakKeyDictionary()
@@ -56,15 +56,6 @@ def _settle(figure: Figure) -> None:
     for axes in figure.axes:
         axes.get_xlim()  # works out both limits
         axes.apply_aspect()
-
-
-def saved_part(figure: Figure, look: dict[str, Any]) -> BboxBase:
-    """The part of the figure that is saved, in inches."""
-    crop, pad = look.get("bbox_inches") or rcParams["savefig.bbox"], look.get("pad_inches")
-    if crop == "tight":
-        crop = figure.get_tightbbox(bbox_extra_artists=look.get("bbox_extra_artists"))
-        crop = crop.padded(rcParams["savefig.pad_inches"] if pad in (None, "layout") else pad)
-    return crop if isinstance(crop, BboxBase) else figure.bbox_inches
 
 
 def _pair(every: list[Axes], panels: tuple[Panel, ...], corner: Any) -> list[tuple[Axes, Panel]]:

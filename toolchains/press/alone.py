@@ -1,7 +1,6 @@
 """Runs in an exported zip, where the program asks for its figure files itself."""
 
 import atexit
-import io
 import logging
 import os
 import random
@@ -18,7 +17,8 @@ from matplotlib.figure import Figure
 
 from toolchains import fonts
 from toolchains.press import charts
-from toolchains.press.camera import Camera, savefig
+from toolchains.press.camera import Camera
+from toolchains.press.faithful import written
 from toolchains.press.sheet import Sheet
 
 _FORMATS = ("png", "pdf", "svg", "eps")
@@ -49,9 +49,8 @@ class _Writer(Camera[Path]):
 
     def take(self, figure: Figure, look: dict[str, Any]) -> Path:
         for kind in _FORMATS:
-            file = io.BytesIO()
-            savefig(figure, file, format=kind, **charts.ready(figure, kind, self._sheet, look))
-            content = charts.finished(file.getvalue(), kind, self._sheet)
+            saved = written(figure, kind, charts.ready(figure, kind, self._sheet, look))
+            content = charts.finished(saved, kind, self._sheet)
             self._stem.with_suffix(f".{kind}").write_bytes(content)
         return self._stem
 

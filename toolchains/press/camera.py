@@ -8,9 +8,11 @@ from typing import Any, Generic, TypeVar
 from unittest.mock import patch
 
 import matplotlib.pyplot as plt
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
+from matplotlib.transforms import BboxBase
 
 Shot = TypeVar("Shot")
 
@@ -89,6 +91,15 @@ class Camera(ABC, Generic[Shot]):
         drawn = list(filter(has_content, figures))
         self.drawn.update(drawn)
         return drawn[-1] if drawn else None
+
+
+def saved_part(figure: Figure, look: dict[str, Any]) -> BboxBase:
+    """The part of the figure that is saved, in inches."""
+    crop, pad = look.get("bbox_inches") or rcParams["savefig.bbox"], look.get("pad_inches")
+    if crop == "tight":
+        crop = figure.get_tightbbox(bbox_extra_artists=look.get("bbox_extra_artists"))
+        crop = crop.padded(rcParams["savefig.pad_inches"] if pad in (None, "layout") else pad)
+    return crop if isinstance(crop, BboxBase) else figure.bbox_inches
 
 
 def has_content(figure: Figure) -> bool:

@@ -29,10 +29,6 @@ def ready(
             width, height = ((side + _SPARE_PIXEL) / dpi for side in sheet.pixels(_shape(page)))
             page = Bbox.from_bounds(page.x0, page.y0, width, height)
         look = look | {"dpi": dpi, "bbox_inches": page}
-    if file_format == "eps":
-        from toolchains.press.opaque import flatten
-
-        flatten(figure)
     return look
 
 

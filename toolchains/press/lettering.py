@@ -30,8 +30,8 @@ _SETTINGS: dict[Any, Any] = {
 }
 _STYLED_TEXT = re.compile(r'<(?:text|tspan) [^>]*?style="([^"]*font-family[^"]*)"[^>]*>([^<]*)')
 _SPACE_THAT_SVG_DROPS = re.compile(r"^ | $|(?<= ) ")
-_TEX_FONTS = re.compile(r"cm[a-z]+10")
-"""Their letters are not where Unicode has them."""
+_FORMULA_FONTS = re.compile(r"cm[a-z]+10|DejaVu \w+ Display|STIXSize\w+|STIXNonUnicode")
+"""Their letters are not where Unicode has them, or are larger forms that no viewer finds."""
 
 _get_subset = _backend_pdf_ps.get_glyphs_subset
 _draw_text: Callable[..., None] = RendererSVG.draw_text
@@ -92,14 +92,31 @@ def _draw_svg_text(
     else:
         faces = _faces_for(text, font)
         families = [face.name for face in faces]
-    if any(map(_TEX_FONTS.fullmatch, families)):
-        with rc_context({"svg.fonttype": "path"}):
+    if any(map(_FORMULA_FONTS.fullmatch, families)):
+        with rc_context({"svg.fonttype": "path"}), _set_at_own_size(renderer._text2path, font):
             return _draw_text(renderer, gc, x, y, text, font, *args, **how)
     if not how.get("ismath"):
         first, size = faces[0], font.get_size()
         font = FontProperties(families, first.style, "normal", first.weight, first.stretch, size)
         text = _SPACE_THAT_SVG_DROPS.sub("\N{NO-BREAK SPACE}", text)
     return _draw_text(renderer, gc, x, y, text, font, *args, **how)
+
+
+def _set_at_own_size(outliner: Any, font: FontProperties) -> Any:
+    """matplotlib sets outlines at 100 pt and shrinks them, which spaces a formula otherwise."""
+    parse, scale = outliner.mathtext_parser.parse, outliner.FONT_SCALE / font.get_size_in_points()
+
+    def enlarged(text: str, dpi: float, _: FontProperties) -> Any:
+        made = parse(text, dpi, font)
+        return made._replace(
+            glyphs=[
+                (face, size * scale, code, index, x * scale, y * scale)
+                for face, size, code, index, x, y in made.glyphs
+            ],
+            rects=[tuple(side * scale for side in rect) for rect in made.rects],
+        )
+
+    return patch.object(outliner.mathtext_parser, "parse", enlarged)
 
 
 def _faces_for(text: str, font: FontProperties) -> list[Any]:

@@ -1,6 +1,9 @@
 """EPS has no transparency, and matplotlib would draw a faint band at full strength."""
 
+import contextlib
+import functools
 import warnings
+from collections.abc import Iterator
 from typing import Any
 from unittest.mock import patch
 
@@ -8,6 +11,7 @@ import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase
+from matplotlib.backends.backend_pdf import RendererPdf
 from matplotlib.backends.backend_ps import RendererPS
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.figure import Figure
@@ -15,26 +19,44 @@ from matplotlib.figure import Figure
 _Renderer: Any = RendererPS
 _draw_shape, _draw_markers = _Renderer._draw_ps, _Renderer.draw_markers
 _draw_image = _Renderer.draw_image
+_Twin: Any = RendererPdf
+_check_gc, _draw_pdf_image = _Twin.check_gc, _Twin.draw_image
 
 
 def flatten(figure: Figure) -> None:
     """Fills that show through each other become a picture. All else is mixed with its ground."""
-    ground = _mixed(to_rgba(figure.get_facecolor()), np.ones(3))[:3]
-    if figure.axes and figure.axes[0].axison:
-        ground = _mixed(to_rgba(figure.axes[0].get_facecolor()), ground)[:3]
-    _mix_with(np.array(ground))
+    _mix_with(_ground(figure))
     if [axes for axes in figure.axes if _rasterise_overlaps(axes)]:
         warnings.warn(
             "EPS has no transparency, so see-through fills are embedded as a picture. "
             "PDF keeps them as shapes.",
             stacklevel=1,
         )
-    elif any(_see_through(each) for axes in figure.axes for each in _data(axes)):
-        warnings.warn(
-            "EPS has no transparency, so see-through colours are made solid, and hide what lies "
-            "behind them. PDF keeps them.",
-            stacklevel=1,
-        )
+
+
+@contextlib.contextmanager
+def in_pdf(figure: Figure) -> Iterator[None]:
+    """Makes the PDF of a flattened figure lose what its EPS does."""
+    ground = _ground(figure)
+
+    def check_gc(renderer: Any, gc: Any, face: Any = None) -> None:
+        pen = renderer.new_gc()
+        pen.copy_properties(gc)
+        pen._rgb, pen._forced_alpha = _solid(gc.get_rgb(), ground), False
+        _check_gc(renderer, pen, _solid(face, ground))
+
+    def image(renderer: Any, gc: Any, x: float, y: float, pixels: Any, *args: Any) -> None:
+        _draw_pdf_image(renderer, gc, x, y, _solid_pixels(pixels, ground), *args)
+
+    with patch.multiple(RendererPdf, check_gc=check_gc, draw_image=image):
+        yield
+
+
+def _ground(figure: Figure) -> Any:
+    ground = _mixed(to_rgba(figure.get_facecolor()), np.ones(3))[:3]
+    if figure.axes and figure.axes[0].axison:
+        ground = _mixed(to_rgba(figure.axes[0].get_facecolor()), ground)[:3]
+    return np.array(ground)
 
 
 def _rasterise_overlaps(axes: Axes) -> bool:
@@ -65,10 +87,19 @@ def _mixed(colour: Any, ground: Any) -> tuple[float, ...]:
     return (*(np.array(colour[:3]) * alpha + np.array(ground) * (1 - alpha)), 1.0)
 
 
+def _solid(colour: Any, ground: Any) -> Any:
+    partly = colour is not None and len(colour) == 4 and 0 < colour[3] < 1
+    return _mixed(colour, ground) if partly else colour
+
+
+def _solid_pixels(pixels: Any, ground: Any) -> Any:
+    alpha = pixels[..., 3:] / np.float32(255)
+    mixed = pixels * alpha + np.append(ground, 1).astype(np.float32) * 255 * (1 - alpha)
+    return mixed.round().astype(np.uint8)
+
+
 def _mix_with(ground: Any) -> None:
-    def solid(colour: Any) -> Any:
-        partly = colour is not None and len(colour) == 4 and 0 < colour[3] < 1
-        return _mixed(colour, ground) if partly else colour
+    solid = functools.partial(_solid, ground=ground)
 
     class Pen(GraphicsContextBase):
         def get_rgb(self) -> Any:
@@ -81,9 +112,7 @@ def _mix_with(ground: Any) -> None:
         _draw_markers(renderer, *args[:5], *map(solid, args[5:]))
 
     def image(renderer: Any, gc: Any, x: float, y: float, pixels: Any, *args: Any) -> None:
-        alpha = pixels[..., 3:] / np.float32(255)
-        mixed = pixels * alpha + np.append(ground, 1).astype(np.float32) * 255 * (1 - alpha)
-        _draw_image(renderer, gc, x, y, mixed.round().astype(np.uint8), *args)
+        _draw_image(renderer, gc, x, y, _solid_pixels(pixels, ground), *args)
 
     methods = {"_draw_ps": shape, "draw_markers": markers, "draw_image": image}
     patch.multiple(RendererPS, new_gc=lambda _: Pen(), **methods).start()  # type: ignore[call-overload]

@@ -1,6 +1,7 @@
 """Compares a file with its preview, closely enough to notice one lost label.
 
-Another program draws each, so an edge may lie a pixel away, and thin ink may be a little heavier.
+Another program draws each, so an edge may lie a pixel away, the page's own too, and thin ink may be
+a little heavier.
 """
 
 import io
@@ -15,13 +16,12 @@ Box = tuple[float, float, float, float]
 """In shares of the page: left, top, right and bottom."""
 
 FINENESS = 2
-"""Pictures to compare are drawn this much finer than the preview, to even out anti-aliasing."""
+"""Pictures to compare are drawn this much finer, to even out anti-aliasing."""
+SIDE = 1000 * FINENESS
 
 _REACH = 2
 _PLAIN_DIFFERENCE = 14
-_PARTS_OF_AN_EDGE = 3
-"""An edge may differ by one of them."""
-_CELL, _FEWEST_PIXELS = 12, 6
+_CELL, _FEWEST_PIXELS = 10, 5
 _PLACES = (
     ("top left", "top", "top right"),
     ("left", "middle", "right"),
@@ -29,10 +29,14 @@ _PLACES = (
 )
 
 
-def differences(preview: Image.Image, drawn: Image.Image) -> list[Box]:
+def differences(preview: Image.Image, drawn: Image.Image, *, on_paper: bool = False) -> list[Box]:
+    """On paper, white and nothing are the same."""
+    if on_paper:
+        preview, drawn = on_white(preview), on_white(drawn)
     size = max(1, preview.width // FINENESS), max(1, preview.height // FINENESS)
     first, second = _levels(preview, size), _levels(drawn, size)
     differs = _beyond(first, second) | _beyond(second, first)
+    differs[:_REACH] = differs[-_REACH:] = differs[:, :_REACH] = differs[:, -_REACH:] = False
     return [
         (
             max(0, (left - 1) * _CELL / size[0]),
@@ -59,6 +63,38 @@ def pdf_drawn(pdf: bytes, size: tuple[int, int]) -> Image.Image:
     raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, raw.FPDF_NO_NATIVETEXT)
     picture: Image.Image = bitmap.to_pil()
     return picture
+
+
+def pdf_covered(pdf: bytes, preview: Image.Image, boxes: Sequence[Box]) -> bytes:
+    """With those pieces of the preview laid over its page."""
+    import pypdfium2
+
+    document = pypdfium2.PdfDocument(pdf)
+    page = document[0]
+    width, height = page.get_size()
+    for (left, top, right, bottom), piece in pieces(preview, boxes):
+        image = pypdfium2.PdfImage.new(document)
+        image.set_bitmap(pypdfium2.PdfBitmap.from_pil(piece))
+        size = pypdfium2.PdfMatrix().scale((right - left) * width, (bottom - top) * height)
+        image.set_matrix(size.translate(left * width, (1 - bottom) * height))
+        page.insert_obj(image)
+    page.gen_content()
+    file = io.BytesIO()
+    document.save(file)
+    return file.getvalue()
+
+
+def pieces(preview: Image.Image, boxes: Sequence[Box]) -> Iterator[tuple[Box, Image.Image]]:
+    """Each with its box, moved to whole pixels."""
+    width, height = preview.size
+    for box in boxes:
+        left, top, right, bottom = np.multiply(box, preview.size * 2).round().tolist()
+        piece = preview.crop((left, top, right, bottom))
+        yield (left / width, top / height, right / width, bottom / height), piece
+
+
+def on_white(picture: Image.Image) -> Image.Image:
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture)
 
 
 def opened(png: bytes) -> Image.Image:
@@ -89,7 +125,7 @@ def _where(boxes: Sequence[Box]) -> str:
 def _levels(picture: Image.Image, size: tuple[int, int]) -> NDArray[np.uint8]:
     """Red, green and blue on a white page, and opacity, which tells white from nothing."""
     small = picture.convert("RGBa").resize(size, Image.Resampling.BOX)
-    levels = np.array(small.filter(ImageFilter.BoxBlur(1)))
+    levels = np.array(small.filter(ImageFilter.BoxBlur(0.7)))
     levels[..., :3] += np.minimum(255 - levels[..., 3:], 255 - levels[..., :3])
     return levels
 
@@ -98,7 +134,7 @@ def _beyond(one: NDArray[np.uint8], other: NDArray[np.uint8]) -> NDArray[np.bool
     """Where one has a level that the other has nowhere near."""
     low, high = _nearby(other, np.minimum), _nearby(other, np.maximum)
     outside = np.maximum(low, one) - np.minimum(high, one)
-    beyond = outside > _PLAIN_DIFFERENCE + (high - low) // _PARTS_OF_AN_EDGE
+    beyond = outside > _PLAIN_DIFFERENCE + (high - low) // 2
     return beyond.view(np.uint32)[..., 0].astype(bool)  # in any of the four channels
 
 

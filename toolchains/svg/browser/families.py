@@ -58,7 +58,7 @@ def _visit(
         name: setting
         for name in ("font-family", *asked)
         if (setting := style.get(name) or Setting(element.get(name, ""))).value
-        not in ("", "inherit")
+        not in ("", "inherit", "unset", "revert")
     }
     given, choice = written.pop("font-family", None), above
     asked = asked | {name: it.value for name, it in written.items()}

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lxml import etree
 
 from toolchains.base import Diagnostic, warning
-from toolchains.svg.browser import cascade, families, labels, shapes
+from toolchains.svg.browser import cascade, families, labels, shapes, webfonts
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import HREFS, NAMESPACE, Element, elements, name_of, set_style
 
@@ -28,6 +28,7 @@ class Mended(NamedTuple):
 def mend(root: Element) -> Mended:
     """Changes the tree. Each warning comes once."""
     found = list(_adopt_namespace(root))
+    webfonts.install(root)
     styles = cascade.resolve(root)
     found += families.choose(root, styles)
     found += labels.draw(root, styles)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import tinycss2  # type: ignore[import-untyped]
-from tinycss2.color3 import parse_color  # type: ignore[import-untyped]
+from tinycss2.color4 import parse_color  # type: ignore[import-untyped]
 
 from toolchains.svg.coordinates import PIXELS_IN
 
@@ -14,6 +14,7 @@ SIDES = ("top", "right", "bottom", "left")
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch", "color"}
 _PLAIN_RGB = re.compile(r"rgb\(\d+, ?\d+, ?\d+\)")
+_PAINTED = ("fill", "stroke", "color", "background-color", "border-color")
 _PAINT = re.compile(r"none|context-(fill|stroke)|inherit|initial|unset|.*\(.*", re.S | re.I)
 _FONT = re.compile(
     r"(?P<before>([\w-]+\s+)*?)(?P<size>[\d.]+[a-z%]+|[a-z-]*(small|medium|large))"
@@ -60,7 +61,7 @@ def plain(value: str) -> str:
 
 def is_valid(name: str, value: str) -> bool:
     """A browser skips a bad paint and keeps the one before, where resvg would paint black."""
-    return name not in ("fill", "stroke") or bool(_PAINT.fullmatch(value) or parse_color(value))
+    return name not in _PAINTED or bool(_PAINT.fullmatch(value) or parse_color(value))
 
 
 def longhands(name: str, value: str) -> Iterator[tuple[str, str]]:

@@ -4,6 +4,7 @@ What a format is known not to hold becomes a picture first, element by element. 
 differs is covered by a piece of the preview, and whatever still differs is reported.
 """
 
+import copy
 import math
 from collections.abc import Callable
 from typing import NamedTuple
@@ -14,15 +15,12 @@ from PIL import Image
 from toolchains.base import Diagnostic, Result, warning
 from toolchains.paper import Paper
 from toolchains.press import proofing
-from toolchains.press.sheet import PREVIEW_PIXELS
-from toolchains.svg import painting
+from toolchains.svg import geometry, painting
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import NAMESPACE, Element, parse
 from toolchains.svg.export import pdf, pictures
 from toolchains.svg.export.page import Page
 from toolchains.svg.paper import in_millimetres
-
-_SIDE = PREVIEW_PIXELS * proofing.FINENESS
 
 
 class _Made(NamedTuple):
@@ -32,11 +30,12 @@ class _Made(NamedTuple):
 
 def export(root: Element, styles: Styles, file_format: str) -> Result:
     """The process ends after this call, so its patches are never undone."""
-    preview = _preview(root)
     millimetres = in_millimetres(root)
+    preview = _preview(root)
+    notes: list[Diagnostic] = []
     if file_format == "svg":
         content = _standalone(root)
-        made, notes = _Made(content, proofing.differences(preview, _preview(parse(content)))), []
+        made = _Made(content, proofing.differences(preview, _preview(parse(content))))
     elif file_format == "pdf":
         made, notes = _printed(Page(root, millimetres), styles, preview, "pdf", _pdf)
     else:
@@ -60,7 +59,12 @@ def check_png(root: Element, png: bytes, paper: Paper) -> list[Diagnostic]:
 
 
 def _preview(root: Element) -> Image.Image:
-    return proofing.opened(painting.png(root, (_SIDE, _SIDE)))
+    """resvg rounds a drawing's own size to whole pixels, which would shift a small one."""
+    sides = {name: geometry.length(root.get(name)) for name in ("width", "height")}
+    if geometry.view_box(root) and all(sides.values()):
+        root, scale = copy.deepcopy(root), proofing.SIDE / max(sides.values())
+        root.attrib.update({name: str(max(1, round(it * scale))) for name, it in sides.items()})
+    return proofing.opened(painting.png(root, (proofing.SIDE, proofing.SIDE)))
 
 
 def _printed(
@@ -74,7 +78,8 @@ def _printed(
 
     def attempt() -> _Made:
         content, twin = write(page)
-        return _Made(content, proofing.differences(preview, proofing.pdf_drawn(twin, preview.size)))
+        drawn = proofing.pdf_drawn(twin, preview.size)
+        return _Made(content, proofing.differences(preview, drawn, on_paper=file_format == "eps"))
 
     whole = page.copy()
     notes = pictures.replace_effects(page, styles, file_format)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from fontTools.misc.transform import Transform
 
 from toolchains.svg import coordinates, document, geometry
+from toolchains.svg.browser.cascade import Style
 from toolchains.svg.document import Element, name_of
-from toolchains.svg.tracing.styles import DEFAULTS, Cascade, Style, fraction
+from toolchains.svg.tracing.styles import DEFAULTS, Cascade, fraction
 
 SHAPES = ("rect", "circle", "ellipse", "line", "polyline", "polygon", "path", "image")
 _HOLDERS = ("svg", "g", "a", "switch", "use")

@@ -1,5 +1,6 @@
 """What is laid out, and the SVG elements that draw it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from toolchains.svg.browser.labels.nodes import Node
@@ -13,7 +14,7 @@ class Mark:
     tag: str
     x: float
     y: float
-    attributes: dict[str, object]
+    attributes: Mapping[str, object]
     spans: tuple[tuple[Node, str], ...] = ()
 
     def element(self, x: float, y: float) -> Element:

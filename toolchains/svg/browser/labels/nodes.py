@@ -46,7 +46,11 @@ class Node:
         self.name = etree.QName(element).localname
         given = dict(element.items()) if name_of(element) else {}
         given |= {name: it.value for name, it in styles.get(element, {}).items()}
-        given = {name: value for name, value in given.items() if value != "inherit"}
+        given = {
+            name: "" if value == "initial" else value
+            for name, value in given.items()
+            if value not in ("inherit", "unset", "revert")
+        }
         above: float = parent.size if parent else 16
         size = given.get("font-size", "")
         self.size: float = geometry.length(_SIZES.get(size, size), above, above, above)
