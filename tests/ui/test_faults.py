@@ -77,7 +77,8 @@ def test_a_full_database_is_named_and_the_run_goes_on_once_there_is_room(home, e
         result = cli(greeting(endpoint))
     assert result.exit_code == 2
     assert "its disk is full. Make room there" in result.stderr
-    assert resumed(home, endpoint, program(HELLO), ACCEPT) == ("accepted", 2)
+    # The reply that found no room was paid for too.
+    assert resumed(home, endpoint, program(HELLO), ACCEPT) == ("accepted", 3)
 
 
 def test_where_nothing_can_be_stored_the_page_says_why_and_still_lists(home, endpoint):
