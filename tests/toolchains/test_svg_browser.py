@@ -37,6 +37,10 @@ def texts(body):
         styled("rect { fill: oklch(45.201% 0.31321 264.052) }"),
         styled("rect { fill: hsl(240deg 100% 50%) }"),
         styled("rect { fill: color-mix(in srgb, blue 100%, red) }"),
+        styled("rect { fill: currentcolor }", 'color="blue"'),
+        styled("svg { fill: blue } rect { fill: unset }"),
+        styled("@layer base { @supports (fill: blue) { rect { fill: blue } } }"),
+        '<g fill="blue"><rect width="200" height="100" fill="bleu"/></g>',
         styled("rect { fill: light-dark(blue, red) }"),
         '<defs><rect id="a" width="200" height="100" fill="var(--ink)"/></defs>'
         '<use href="#a" style="--ink: red"/><use href="#a" style="--ink: blue"/>',

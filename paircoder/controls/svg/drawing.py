@@ -14,7 +14,7 @@ from paircoder.literals import svg
 from paircoder.literals.paths import NUMBER
 from paircoder.literals.spans import Span
 from paircoder.literals.svg import Element
-from toolchains.svg.browser import applies, is_valid
+from toolchains.svg.browser import applies, is_in_force, is_valid
 from toolchains.svg.browser import values as css
 from toolchains.svg.coordinates import PIXELS_IN
 
@@ -160,7 +160,7 @@ class Drawing:
                 nodes[each.parent].append(nodes[-1])
         matcher = cssselect2.Matcher()
         for rule in (rule for sheet in self._sheets for rule in sheet.rules):
-            if not all(head.startswith("@media") and applies(head[6:]) for head in rule.within):
+            if not all(map(is_in_force, rule.within)):
                 continue
             try:
                 selectors = cssselect2.compile_selector_list(html.unescape(rule.selector))

@@ -90,7 +90,7 @@ def test_a_drag_lands_where_it_was_dropped(drawn, start):
 
 
 @pytest.mark.parametrize(
-    "turn", ["rotate(30)", "translate(5px) scale(1.5)", "skewX(20) scale(1,.5)"]
+    "turn", ["rotate(30)", "translate(5 6 7) scale(1.5)", "skewX(20) scale(1,.5)"]
 )
 def test_a_drag_follows_a_transform_as_it_is_drawn(turn):
     circle = f'<g transform="{turn}"><circle cx="50" cy="20" r="4"/></g>'

@@ -4,7 +4,7 @@
 start from the tree that it leaves.
 """
 
-from toolchains.svg.browser.media import applies
+from toolchains.svg.browser.media import applies, is_in_force
 from toolchains.svg.browser.values import is_valid
 
-__all__ = ["applies", "is_valid"]
+__all__ = ["applies", "is_in_force", "is_valid"]

@@ -12,10 +12,10 @@ from lxml import etree
 
 from toolchains.svg import document
 from toolchains.svg.browser import values
-from toolchains.svg.browser.media import applies
+from toolchains.svg.browser.media import applies, is_in_force
 from toolchains.svg.document import HREFS, Element, name_of
 
-_FUNCTION_IN = ("fill", "stroke", "color", "stop-color", "flood-color", "lighting-color")
+_COLOURED = ("fill", "stroke", "color", "stop-color", "flood-color", "lighting-color")
 _MOST_COPIED = 100_000  # `use` can multiply a small file without end
 
 
@@ -98,15 +98,20 @@ class _Variables:
 
 
 def _in_attributes(element: Element) -> Style:
-    """Those that a plain renderer would not understand, and the old ones of HTML's <font>."""
+    """Those that a plain renderer would misread, and the old ones of HTML's <font>.
+
+    A paint that a browser would skip is removed.
+    """
     if str(element.tag).endswith("}font"):
         names = {"color": "color", "face": "font-family"}
         return {names[key]: Setting(value) for key, value in element.items() if key in names}
+    for name in ("fill", "stroke"):
+        if not values.is_valid(name, element.get(name, "none").strip()):
+            del element.attrib[name]
     return {
         name: Setting(value)
         for name, value in element.items()
-        if "(" in value
-        and (name in _FUNCTION_IN or value.startswith(("var(", "calc(")))
+        if (name in _COLOURED or value.startswith(("var(", "calc(")))
         and ("var(" in value or values.plain(value) != value)
     }
 
@@ -132,8 +137,8 @@ def _html_defaults() -> list[tuple[Any, Style]]:
 
 def _rules(css: Any, first_line: int | None) -> Iterator[tuple[Any, Style]]:
     for rule in tinycss2.parse_stylesheet(css):
-        if rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            if applies(tinycss2.serialize(rule.prelude)):
+        if rule.type == "at-rule" and rule.content:
+            if is_in_force(f"@{rule.at_keyword} {tinycss2.serialize(rule.prelude)}"):
                 yield from _rules(rule.content, first_line)
         elif rule.type == "qualified-rule":
             try:

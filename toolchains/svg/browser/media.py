@@ -19,6 +19,14 @@ def applies(media: str) -> bool:
     return any(map(_matches, media.lower().split(",")))
 
 
+def is_in_force(head: str) -> bool:
+    """For the rules inside an at-rule that starts so. Whatever is asked about is supported."""
+    keyword, condition = re.findall(r"(?s)\s*(@?[\w-]*)\s*(.*)", head.lower())[0]
+    if keyword == "@supports":
+        return not condition.startswith("not")
+    return keyword == "@layer" or (keyword == "@media" and applies(condition))
+
+
 def _matches(query: str) -> bool:
     words = re.sub(r"\([^)]*\)", lambda found: f" {''.join(found[0].split())} ", query).split()
     terms = (each for each in words if each not in ("not", "only", "and"))

@@ -13,6 +13,7 @@ from toolchains.svg.coordinates import PIXELS_IN
 SIDES = ("top", "right", "bottom", "left")
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch", "color"}
+_KEYWORDS = {"currentcolor": "currentColor", "rebeccapurple": "#663399"}
 _PLAIN_RGB = re.compile(r"rgb\(\d+, ?\d+, ?\d+\)")
 _PAINTED = ("fill", "stroke", "color", "background-color", "border-color")
 _PAINT = re.compile(r"none|context-(fill|stroke)|inherit|initial|unset|.*\(.*", re.S | re.I)
@@ -54,11 +55,14 @@ def substituted(value: str, variables: Mapping[str, str], via: tuple[str, ...] =
 @functools.lru_cache(maxsize=4096)
 def plain(value: str) -> str:
     """With colours in sRGB, and sums worked out."""
+    if value.lower() in _KEYWORDS:
+        return _KEYWORDS[value.lower()]
     if ("(" not in value and "rem" not in value) or _PLAIN_RGB.fullmatch(value):
         return value
     return "".join(map(_plain_token, tinycss2.parse_component_value_list(value)))
 
 
+@functools.lru_cache(maxsize=4096)
 def is_valid(name: str, value: str) -> bool:
     """A browser skips a bad paint and keeps the one before, where resvg would paint black."""
     return name not in _PAINTED or bool(_PAINT.fullmatch(value) or parse_color(value))
@@ -67,6 +71,8 @@ def is_valid(name: str, value: str) -> bool:
 def longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
     if "var(" in value:
         yield name, value
+    elif name in ("fill", "stroke") and value == "unset":
+        yield name, "inherit"
     elif name == "font" and (font := _FONT.fullmatch(value)):
         before = font["before"].split()
         yield "font-style", next((w for w in before if w in ("italic", "oblique")), "normal")
