@@ -76,6 +76,12 @@ def test_other_sides_to_every_circle_are_no_difference(seed):
     assert (overlay.differences(), list(overlay.forgiven())) == ([], [])
 
 
+def test_uneven_triangles_on_a_free_form_face_are_no_difference():
+    scattered = trimesh.unitize(np.random.default_rng(0).normal(size=(700, 3)))
+    pebble = Manifold.hull_points(scattered).scale((30, 20, 15))
+    assert laid(pebble, Manifold.sphere(1, 128).scale((30, 20, 15))).differences() == []
+
+
 def test_faces_that_are_buried_in_overlapping_parts_are_no_difference():
     parts = [block((20, 20, 4)), rod(6, 15, (10, 10, 1))]
     assert laid(parts, parts[0] + parts[1]).differences() == []

@@ -34,6 +34,8 @@ def sags(mesh: trimesh.Trimesh) -> Points:
     curves = (bent[joins] > 1).any(axis=1, keepdims=True)
     wider = np.where(turns < _STEEP, _WIDER, _WIDER_IF_STEEP)[:, None]
     is_chord = curves & (widths < wider * widths[:, ::-1])
+    # On a free-form face, triangles of any size lie side by side.
+    is_chord |= (is_triangle & (bent > 1))[joins] & (turns < _STEEP)[:, None]
     radii = widths.mean(axis=1, keepdims=True) / np.maximum(turns, _FLAT)[:, None]
     bulges = np.where(is_chord, widths**2 / (8 * radii), 0)
     # A facet of a sphere is bent both ways, and its two sags add up.
@@ -43,4 +45,16 @@ def sags(mesh: trimesh.Trimesh) -> Points:
     # What another surface has cut off a facet sags as the whole ones beside it do.
     smaller, larger = np.take_along_axis(joins, areas[joins].argsort(axis=1), axis=1).T
     np.maximum.at(sag, smaller, sag[larger])
-    return np.asarray(np.minimum(sag, _MOST * mesh.extents.max())[facet])
+    by_face = np.maximum(sag[facet], is_triangle[facet] * _between_corners(mesh))
+    return np.asarray(np.minimum(by_face, _MOST * mesh.extents.max()))
+
+
+def _between_corners(mesh: trimesh.Trimesh) -> Points:
+    """From how the normals turn along its edges, which holds however uneven the triangles are."""
+    smooth = np.ones(len(mesh.vertices), bool)
+    smooth[mesh.face_adjacency_edges[mesh.face_adjacency_angles > _SMOOTH]] = False
+    start, end = mesh.edges.T
+    points, normals = mesh.vertices, mesh.vertex_normals
+    turned = ((normals[end] - normals[start]) * (points[end] - points[start])).sum(axis=1)
+    along = (np.abs(turned) * smooth[start] * smooth[end]).reshape(-1, 3)
+    return np.asarray(_MARGIN * along.max(axis=1) / 6)  # an edge's middle sags by an eighth

@@ -49,7 +49,7 @@ def _holes(pale: Mask, away: Points) -> Mask:
     """Where the background shows through. A highlight fades away, and a hole has an edge."""
     labels, count = ndimage.label(ndimage.binary_opening(pale))
     numbers = np.arange(1, count + 1)
-    around = ndimage.grey_dilation(labels, size=5) * ~ndimage.binary_dilation(pale)
+    around = ndimage.grey_dilation(labels, size=(5, 5)) * ~ndimage.binary_dilation(pale)
     with np.errstate(invalid="ignore"):
         return np.isin(labels, numbers[ndimage.mean(away, around, numbers) > _SHARP])
 
@@ -101,7 +101,7 @@ def _covered(flat: Points, size: int, *, pierced: bool) -> Mask:
     cells = (flat - (low + high) / 2) / max((high - low).max(), 1e-30) * (size - 1) + size / 2 + 2
     mask = np.zeros((size + 4, size + 4), bool)
     mask[tuple(cells.astype(int).T)] = True
-    mask |= ndimage.binary_closing(mask, np.ones((2, 2)) if pierced else None)
+    mask |= ndimage.binary_closing(mask, np.ones((2, 2), bool) if pierced else None)
     return mask if pierced else ndimage.binary_fill_holes(mask)
 
 
