@@ -1,5 +1,6 @@
 """Puts the page together, and serves it."""
 
+import asyncio
 import contextlib
 import errno
 import os
@@ -131,6 +132,7 @@ class PageServer(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._site.closing = True
         await super().shutdown(sockets)
+        await asyncio.to_thread(self._site.runner.close)
         uploads.sweep(self._site.uploads)
 
 
