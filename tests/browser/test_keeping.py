@@ -144,6 +144,19 @@ def test_kind_follows_the_program_and_a_choice_stays(endpoint, page):
     expect_kind(page, "Python code")
 
 
+def test_a_kind_that_is_chosen_by_keyboard_is_the_one_that_starts(model, page):
+    model.script(Reply(drawn(), hold_at=1))
+    page.get_by_label("What to make").fill("A bracket")
+    expect_kind(page, "Chart")
+    page.get_by_label("Kind").focus()
+    for key in ("ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    expect_kind(page, "Vector graphic")
+    press(page, "Start")
+    expect_status(page, "running")
+    assert [each.toolchain for each in Runner().newest()] == ["svg"]
+
+
 def test_a_closed_tab_keeps_a_program_a_review_and_a_request(model, page):
     accepted_in_two_rounds(model, page)
     page.get_by_label("Say something").fill("Half a thought")

@@ -130,7 +130,8 @@ class StartView:
             None, None, [self._message, self._toolchain], js=script("drop", "advised")
         )
         self._toolchain.select(None, self._toolchain, js=script("drop", "choose"))
-        self._toolchain.select(kinds.note_on, self._toolchain, self._message, **QUIETLY)
+        self._toolchain.input(None, self._toolchain, js=script("drop", "entered"))
+        self._toolchain.input(kinds.note_on, self._toolchain, self._message, **QUIETLY)
         rules = [self._who_before, self._settings["switch"], self._settings["rounds"]]
         self._who.input(suggest_rules, [self._who, *rules], rules, **QUIETLY)
 

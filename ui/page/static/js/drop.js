@@ -12,6 +12,7 @@ const mounted = Promise.withResolvers();
 let advice = { message: "", possible: [], suggested: "svg" };
 /** A person's own kind, and the files that were there when they chose it. */
 let choice = recall("kind");
+let shown = null;
 
 const given = () => JSON.stringify(tray.files.map(({ role, name }) => [role, name]));
 
@@ -22,15 +23,19 @@ function kind() {
 }
 
 export function choose(chosen) {
+  shown = chosen;
   choice = { kind: chosen, given: given() };
   keep("kind", choice, { lasts: false });
 }
 
-export const advised = () => [advice.message, kind()];
+/** Gradio reports a choice by keyboard only as input, and so it does when the list is merely left. */
+export const entered = (value) => void (value !== shown && choose(value));
+
+export const advised = () => [advice.message, (shown = kind())];
 
 export async function ready() {
   await tray.refresh();
-  return ["", JSON.stringify(tray.listed), kind()];
+  return ["", JSON.stringify(tray.listed), (shown = kind())];
 }
 
 /** Figma and Illustrator copy a drawing as SVG text. */
