@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import download, expect_status, press, region, start, visit
+from tests.endpoint import Reply
 from ui.examples import FOLDER, examples
 
 DRAWING = (
@@ -86,6 +87,7 @@ def test_options_and_a_data_file_reach_the_session(model, page):
     expect_status(page, "unfinished")
     expect(region(page, "conversation")).to_contain_text("The budget of 10 tokens is spent.")
     expect(region(page, "conversation")).to_contain_text("sales.csv was tidied")
+    press(page, "More")
     assert download(page, "data.csv")[1] == b"a,b\n1.5,2\n3.5,4\n"
 
 
@@ -105,3 +107,11 @@ def test_without_a_sandbox_nothing_runs_until_the_user_agrees(page, site, monkey
     expect(page.locator("#banner")).to_contain_text("Programs run with your own rights.")
     press(page, "Resume")
     expect_status(page, "accepted")
+
+
+def test_a_white_logo_is_shown_on_a_dark_ground(model, page):
+    model.script(Reply("Soon", hold_at=1))
+    logo = DRAWING.replace("<circle", '<circle fill="white"').encode()
+    start(page, target={"name": "logo.svg", "mimeType": "image/svg+xml", "buffer": logo})
+    target = page.get_by_alt_text("Target", exact=True).first
+    expect(target).to_have_css("background-color", "rgb(48, 48, 48)")
