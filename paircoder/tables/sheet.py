@@ -110,9 +110,9 @@ def _filled(grid: Grid) -> Iterator[Row]:
 
 
 def _is_empty(cells: list[str], grid: Grid) -> bool:
-    text = "".join(cells)
-    if text[:1].isalnum():
+    if cells and cells[0][:1].isalnum():
         return False
+    text = "".join(cells)
     is_comment = _COMMENT.match(text) and len(cells) == 1 and not grid.from_workbook
     is_rule = grid.separator == "|" and _RULE.fullmatch(text)
     return bool(_EMPTY.fullmatch(text) or is_comment or is_rule)

@@ -17,6 +17,7 @@ _WORD = (
 )
 TOTAL = re.compile(rf"\W*(?:{_WORD})\W*", re.IGNORECASE)
 _SUMMARY = re.compile(rf"\b(?:{_WORD}|all|overall|average|mean|avg)\b(?!-)", re.IGNORECASE)
+_ANY_SUMMARY = re.compile(f"{_WORD}|all|average|mean|avg")  # far quicker, on lower case
 _MEAN = re.compile(r"\b(?:average|mean|avg)\b", re.IGNORECASE)
 # "Total costs" in the middle of an account is a line that one may well want to draw.
 _SUBTOTAL = re.compile(rf"sub.?total.*|(?:.*\s)?(?:{_WORD})\W*", re.IGNORECASE)
@@ -61,7 +62,8 @@ def _candidates(sheet: Sheet) -> tuple[list[Row], list[Row]]:
     row = before = None
     for each in sheet.body:
         before, row = row, each
-        if _SUMMARY.search("\0".join(row[1][:_LABEL_COLUMNS])) and _SUMMARY.search(_label(row[1])):
+        words = "\0".join(row[1][:_LABEL_COLUMNS]).lower()
+        if _ANY_SUMMARY.search(words) and _SUMMARY.search(_label(row[1])):
             found.append(row)
             if len(found) > _MOST_CANDIDATES:
                 return [], []
