@@ -122,10 +122,10 @@ class Trial:
 
     def _judge(self, kind: str, mesh: trimesh.Trimesh) -> tuple[float, float, list[Difference]]:
         """F@0.05 alone, the score, and the findings."""
-        self.counts[kind] += 1
         overlay = Overlay.of(mesh, self.target, Frame(*mesh.bounds), in_metres=False)
         found = overlay.differences()
         plain = measuring.likeness(overlay.model, overlay.target).f_score
+        self.counts[kind] += 1
         return plain, plain * spared(sum(each.weight for each in found)), found
 
     def _print(self, kind: str, score: float, found: list[Difference]) -> None:
