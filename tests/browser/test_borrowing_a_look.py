@@ -22,7 +22,7 @@ def test_the_data_must_be_used_and_only_the_style_is_judged(model, page, tmp_pat
     model.script(program(TYPES_IN), revise("Read the file."), program(READS), ACCEPT)
     page.get_by_role("button", name="Data, tests and options").click()
     page.set_input_files("#data input[type=file]", tmp_path / "bikes.csv")
-    expect(page.locator("#data")).to_contain_text("bikes")
+    expect(page.locator("#start .tray")).to_contain_text("bikes")
     start(page, target=picture_of(CHART, tmp_path / "look.png"))
     expect_status(page, "accepted")
     expect_said(page, "The picture stays the same when the values in data.csv change")

@@ -36,8 +36,10 @@ def test_a_script_reads_its_own_workbook_and_a_typed_change_reaches_the_pdf(page
     control(page, "Text").press("Enter")
     expect(line(page, 5)).to_contain_text("Picked in May")
     press(page, "Export")
-    with page.expect_download() as arriving:
-        page.get_by_role("dialog").get_by_role("link", name="PDF", exact=True).click()
+    link = page.get_by_role("dialog").get_by_role("link", name="PDF", exact=True)
+    expect(link).to_be_visible(timeout=90_000)  # the chart is first laid out for print
+    with page.expect_download(timeout=90_000) as arriving:
+        link.click()
     text = pypdfium2.PdfDocument(arriving.value.path())[0].get_textpage().get_text_range()
     assert "Picked in May" in text
     assert "Rye" in text
