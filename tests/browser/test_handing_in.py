@@ -20,7 +20,7 @@ plt.show()
 
 
 def save(page, label):
-    with page.expect_download() as arriving:
+    with page.expect_download(timeout=120_000) as arriving:  # a zip draws and compares each format
         page.get_by_role("dialog").get_by_role("link", name=label, exact=True).click()
     return arriving.value.suggested_filename, arriving.value.path().read_bytes()
 
