@@ -172,8 +172,9 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
         assert len(routes) > 25
         for route in routes:
             url = f"{link}api{route.path.format(**values)}"
-            sent = spot if url.endswith("/colour") else body
-            with httpx.stream(*route.methods, url, params=query, json=sent) as answer:
+            sent = {"colour": spot, "advice": []}.get(url.rpartition("/")[2], body)
+            asked = query | {"role": "data"} if url.endswith("/uploads") else query
+            with httpx.stream(*route.methods, url, params=asked, json=sent) as answer:
                 if answer.status_code != 403:
                     yield route.path.removeprefix("/sessions/{session_id}")
 
