@@ -29,7 +29,7 @@ class Line(Row):
         ("a.jsonl", CLEAN.encode()),
         ("a.jsonl", CLEAN.replace("\n", "\r\n\r\n").encode("utf-8-sig")),
         ("a.txt", CLEAN.strip().encode()),
-        ("a.jsonl.gz", gzip.compress(CLEAN.encode())),
+        ("a.jsonl.gz", gzip.compress(CLEAN.encode(), mtime=0)),
     ],
 )
 def test_rows_as_people_save_them(name, content, tmp_path):
@@ -48,7 +48,7 @@ def test_rows_as_people_save_them(name, content, tmp_path):
         ("a.jsonl", b'\n{"id": 1, "text": []}', "line 2: text will not do"),
         ("a.json", b'[\n{"id": 1, "text": ""}\n]', "must be JSON Lines"),
         ("a.jsonl", b"[" * 100_000, "line 1"),
-        ("a.jsonl.gz", gzip.compress(CLEAN.encode())[:30], "cannot be read"),
+        ("a.jsonl.gz", gzip.compress(CLEAN.encode(), mtime=0)[:30], "cannot be read"),
         ("a.parquet", b"PAR1", "cannot be read"),
     ],
     ids=range(7),

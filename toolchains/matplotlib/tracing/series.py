@@ -139,7 +139,7 @@ def _series(element: int, part: Part, readings: list[_Reading]) -> Series:
 
 def _floats(numbers: Any) -> Any:
     """Flat, with what is masked as not a number."""
-    return np.ma.asarray(numbers).astype(float).filled(np.nan).ravel()
+    return np.ma.filled(np.ma.asarray(numbers).astype(float), np.nan).ravel()
 
 
 def _categories(axis: Any) -> list[str]:
