@@ -83,6 +83,18 @@ def test_what_pdf_would_draw_otherwise_is_taken_from_the_preview():
     assert "at the top right as shapes" in said(printed) and "differs" not in said(printed)
 
 
+def test_a_pattern_that_drifts_is_one_picture_under_live_text():
+    body = (
+        '<pattern id="p" width="4.33" height="4.33" patternUnits="userSpaceOnUse">'
+        '<rect width="2" height="5"/></pattern><rect width="200" height="90" fill="url(#p)"/>'
+    ) + TEXT.format('fill="red"', "Kept")
+    printed = draw(body, format="pdf")
+    assert (words_of(printed), pictures_in(printed)) == ("Kept", 1)
+    assert [each.message for each in printed.diagnostics] == [
+        "PDF cannot hold a pattern as shapes, so it is embedded as a picture."
+    ]
+
+
 def test_eps_of_a_drawing_has_live_text_and_a_picture_for_a_mask():
     halo = TEXT.format('stroke="#fff" stroke-width="8" paint-order="stroke"', "Halo")
     made = draw(CRESCENT + halo, format="eps")

@@ -85,6 +85,10 @@ def _printed(
     notes = pictures.replace_effects(page, styles, file_format)
     try:
         made = attempt()
+        if made.differences and (more := pictures.replace_patterns(page, styles, file_format)):
+            # Its tiles lie a little otherwise at each resolution, so it is judged at its own.
+            preview = whole.picture((0, 0, *page.pixels)).resize(preview.size)
+            made, notes = attempt(), notes + more
     except Exception:  # neither converter has an error of its own
         page.clear()
         made = _Made(b"", [(0, 0, 1, 1)])

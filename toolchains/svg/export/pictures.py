@@ -3,8 +3,9 @@
 import base64
 import copy
 import math
+import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from lxml import etree
@@ -15,7 +16,7 @@ from toolchains.press import proofing
 from toolchains.rasters import as_png, on_white
 from toolchains.svg import coordinates
 from toolchains.svg.browser.cascade import Styles
-from toolchains.svg.document import HREFS, Element, new, own, set_style, style_of, wrap
+from toolchains.svg.document import HREFS, Element, elements, new, own, set_style, style_of, wrap
 from toolchains.svg.export.page import Page, Pixels
 from toolchains.svg.tracing.styles import Cascade
 from toolchains.svg.tracing.walk import Node, Walk
@@ -26,14 +27,34 @@ _MOST_PICTURES = 100
 _COARSE = 6
 _SAME_COLOUR = 16
 _UNSPACED = ("Mn", "Mc", "Cf")
+_LINK = re.compile(r"#([^\s)'\"]+)")
+
+_Fault = Callable[[Node], str | None]
+"""What an element has that the format cannot hold."""
 
 
 def replace_effects(page: Page, styles: Styles, file_format: str) -> list[Diagnostic]:
+    return _replace_each(page, styles, file_format, lambda node: _effect(node, file_format))
+
+
+def replace_patterns(page: Page, styles: Styles, file_format: str) -> list[Diagnostic]:
+    """Renderers round a tile each in their own way, so a patch over a part would leave a seam."""
+    names = {each.get("id") for each in elements(page.root, "pattern")}
+
+    def pattern(node: Node) -> str | None:
+        links = _LINK.findall(node.style["fill"].value + node.style["stroke"].value)
+        is_painted = node.opacity and (node.name == "text" or not node.children)
+        return "a pattern" if is_painted and names & set(links) else None
+
+    return _replace_each(page, styles, file_format, pattern) if names else []
+
+
+def _replace_each(page: Page, styles: Styles, file_format: str, fault: _Fault) -> list[Diagnostic]:
     try:
         top = Walk(page.root, Cascade(styles, {}), (page.width, page.height)).top
     except OverflowError:
         return []
-    found = list(_beyond(top, file_format))
+    found = list(_beyond(top, fault))
     if len(found) > _MOST_PICTURES:
         return []
     lines: dict[str, int | None] = {}
@@ -64,14 +85,14 @@ def patch(page: Page, whole: Page, boxes: Sequence[proofing.Box], *, is_opaque: 
         page.root.append(_image(page, hole, on_white(piece) if is_opaque else piece))
 
 
-def _beyond(node: Node, file_format: str) -> Iterator[tuple[Node, str]]:
+def _beyond(node: Node, fault: _Fault) -> Iterator[tuple[Node, str]]:
     """The outermost elements that the format cannot hold, and what each has."""
     for child in node.children:
         inside = child.descendants() if child.name in ("use", "text") else [child]
-        if what := next(filter(None, (_effect(each, file_format) for each in inside)), None):
+        if what := next(filter(None, map(fault, inside)), None):
             yield child, what
         elif child.name != "use":
-            yield from _beyond(child, file_format)
+            yield from _beyond(child, fault)
 
 
 def _effect(node: Node, file_format: str) -> str | None:
