@@ -63,3 +63,13 @@ def test_a_title_that_fits_at_the_smaller_type_is_not_left_wrapped():
     trace, _ = column("panels[0].set_title('Mean response to each large dose')", legend=ABOVE)
     title = next(each for each in trace.elements if each.role == "title")
     assert height_mm(title) < 3
+
+
+def test_the_frame_does_not_come_to_strike_through_the_tallest_bars_label():
+    _, result = laid_out(
+        "figure, axes = plt.subplots(figsize=(8, 4.5))\n"
+        "axes.bar_label(axes.bar(['East', 'West'], [151, 64]), padding=2)"
+    )
+    label = next(each for each in result.trace.elements if each.text == "151")
+    assert label.box[1] > panel(result.trace).box[1]
+    assert type_pt(result.trace) == pytest.approx(7, abs=0.05)

@@ -193,7 +193,7 @@ def _make_room(
 ) -> bool:
     if room.wrap_titles(figure, texts, page, undo) | room.slant_ticks(figure, texts, undo):
         return True
-    if room.fold_legends(figure, page, undo):
+    if room.fold_legends(figure, page, undo) or room.raise_limits(figure, texts, undo):
         return True
     parted = room.part_panels(figure, undo)
     moved = [

@@ -8,12 +8,13 @@ import math
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.text import Text
+from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
 from toolchains.press.measuring import charts, labelled, lays_itself_out, legends, panels
@@ -69,6 +70,31 @@ def fold_legends(figure: Figure, page: Bbox, undo: ExitStack) -> bool:
             for at, column in enumerate(columns):
                 column.get_children()[:] = entries[at * rows : (at + 1) * rows]
             changed = True
+    return changed
+
+
+def raise_limits(figure: Figure, texts: dict[Text, Bbox], undo: ExitStack) -> bool:
+    """Where the frame would cut the label of the longest bar. Limits that were set are kept."""
+    changed = False
+    axes: Any
+    for axes in charts(figure):
+        if axes.name != "rectilinear" or not axes.axison:
+            continue
+        notes = (each for each in axes.texts if isinstance(each, Annotation) and each in texts)
+        boxes = [texts[each] for each in notes if each.xycoords == "data" and not each.arrow_patch]
+        frame = axes.bbox
+        for along, (name, side) in enumerate((("x", "right"), ("y", "top"))):
+            edge = frame.max[along]
+            reach = max((box.max[along] for box in boxes if box.min[along] < edge), default=edge)
+            is_free = getattr(axes, f"get_autoscale{name}_on")() and axes.spines[side].get_visible()
+            if is_free and edge < reach < edge + 0.25 * frame.size[along]:
+                corner = np.array(frame.max)
+                corner[along] = reach + GAP_PT / 2 * figure.dpi / 72
+                low, high = getattr(axes, f"get_{name}lim")()
+                set_limits = partial(getattr(axes, f"set_{name}lim"), low, auto=None)
+                undo.callback(set_limits, high)
+                set_limits(axes.transData.inverted().transform(corner)[along])
+                changed = True
     return changed
 
 
