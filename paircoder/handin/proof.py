@@ -12,13 +12,14 @@ from paircoder.handin.files import drawn
 from toolchains import InputError
 from toolchains.paper import Paper
 from toolchains.press.sheet import MM_IN_AN_INCH, PREVIEW_PIXELS
-from toolchains.rasters import UNDECODABLE, open_png
+from toolchains.rasters import UNDECODABLE, WHITE, is_opaque, on_ground, open_png
 
 CHECKED = (
     "clipped or colliding text, a legend over data, tiny type, low contrast, "
     "and colours that merge for colour-blind readers"
 )
 _LONGEST_SIDE = 16_000
+_WHITE_INK = "The dark grey is not in the files. On white paper, the white parts will not show."
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Proof:
     warnings: tuple[str, ...]
     type_pt: float | None
     """What most of its type measures on the paper."""
+    ground: str
+    """What it is shown and checked on."""
 
     @property
     def millimetres(self) -> tuple[float, float]:
@@ -66,12 +69,13 @@ def proof(bench: Bench, program: str, paper: Paper) -> Proof:
     result = drawn(bench, program, "png", paper.model_copy(update={"dpi": dpi}), trace=True)
     png = result.artifacts["png"]
     render = _decode(png)
-    findings = check(render, result.trace, paper) if result.trace else None
+    findings = check(on_ground(render, bench.ground), result.trace, paper) if result.trace else None
     warnings = tuple(each.message for each in result.diagnostics)
+    warnings += () if bench.ground == WHITE or is_opaque(render) else (_WHITE_INK,)
     elements = result.trace.elements if result.trace else ()
     sizes = [each.font_size * 72 / dpi for each in elements if each.font_size]
     type_pt = round(statistics.median_low(sizes), 1) if sizes else None
-    return Proof(paper, png, render.size, findings, warnings, type_pt)
+    return Proof(paper, png, render.size, findings, warnings, type_pt, bench.ground)
 
 
 def _decode(png: bytes) -> Image.Image:

@@ -57,6 +57,22 @@ def test_a_file_has_the_change_that_was_not_yet_entered(model, page, tmp_path):
     assert 'r="12"' in svg(page)
 
 
+def test_a_reload_keeps_the_change_that_was_not_yet_entered(model, page, tmp_path):
+    with_the_dot_selected(model, page, tmp_path)
+    control(page, "Fill").fill("#0000ff")
+    expect(page.locator("img.live")).to_be_visible()
+    page.reload()
+    expect(region(page, "code")).to_contain_text("#0000ff")
+
+
+def test_a_white_logo_is_proofed_on_its_ground(model, page, tmp_path):
+    white = ICON.replace("#ffac33", "#ffffff")
+    accept_draft(model, page, tmp_path, white, white)
+    press(page, "Export")
+    expect(page.locator(".print")).to_have_css("background-color", "rgb(48, 48, 48)")
+    expect(page.get_by_role("dialog")).to_contain_text("The dark grey is not in the files")
+
+
 def test_a_file_waits_for_a_mend_a_drag_a_nudge_and_an_undo(model, page, tmp_path):
     red = ICON.replace("#ffac33", "#dd2e44")
     with_the_dot_selected(model, page, tmp_path, red)

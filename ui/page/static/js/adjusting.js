@@ -39,6 +39,12 @@ export class Adjusting {
       for (const key of dataset.unpin.split(",")) await workspace.act("release", { key });
     });
     document.addEventListener("keydown", (event) => this.#key(event));
+    // What is typed and drawn counts, though the page goes before the field is left.
+    addEventListener("pagehide", () => {
+      if (!this.#trial) return;
+      const body = JSON.stringify({ element: selection.found.element, ...this.#trial });
+      navigator.sendBeacon(selection.url("adjust"), new Blob([body], { type: "application/json" }));
+    });
   }
 
   get busy() {
