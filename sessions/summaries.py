@@ -14,7 +14,6 @@ from toolchains.text import valid
 
 _WORDS_KEPT = 4000
 _MOST_WORDS = 50
-_FRESH = "summaries.length is sessions.length"
 
 
 @dataclass(frozen=True)
@@ -104,11 +103,14 @@ def newest(
         conditions.append(("instr(' + ' || models || ' + ', ?)", f" + {query.model} + "))
     rows = store.rows(
         "select created, summaries.* from sessions join summaries on session = id"
-        f" where {' and '.join([_FRESH, *(sql for sql, _ in conditions)])}"
+        f" where {' and '.join(sql for sql, _ in conditions) or 'true'}"
         " order by created desc limit ?",
         [*(value for _, value in conditions), -1 if limit is None else limit],
     )
-    found = [*map(_from_row, rows), *([] if conditions else without_a_row)]
+    # A running session's row may be a step behind already. It is listed all the same.
+    unkept = {each.session for each in without_a_row}
+    found = [_from_row(row) for row in rows if row["session"] not in unkept]
+    found += [] if conditions else without_a_row
     return sorted(found, key=lambda each: -each.created)[:limit]
 
 
@@ -139,7 +141,7 @@ def _refresh_stale(store: SqliteStore) -> list[Summary]:
     """Returns those that can have no row: one of them must not hide all the others."""
     stale = (
         "select id, created from sessions left join summaries indexed by summary_lengths"
-        f" on session = id where not {_FRESH}"
+        " on session = id where summaries.length is not sessions.length"
     )
     without_a_row = []
     for session, created in store.rows(stale):

@@ -116,6 +116,18 @@ def test_summaries_are_newest_first_and_follow_their_logs(runner):
     assert [each.session for each in runner.newest(limit=1)] == ["new"]
 
 
+def test_a_session_that_goes_on_while_it_is_listed_is_in_the_list(runner, monkeypatch):
+    log, refresh = log_of([passing(0.9)]), summaries.refresh
+
+    def refresh_and_go_on(store, session):
+        refresh(store, session)
+        store.append(session, 1, log[1:])
+
+    runner.store.append("busy", 0, log[:1])
+    monkeypatch.setattr(summaries, "refresh", refresh_and_go_on)
+    assert [each.session for each in runner.newest()] == ["busy"]
+
+
 def test_a_summary_that_is_up_to_date_needs_no_fold(runner, monkeypatch):
     runner.store.append("one", 0, log_of([passing(0.9)], accept_at=1))
     folded = runner.newest()
