@@ -89,6 +89,7 @@ export function toast(text, tone = "bad") {
   const note = Object.assign(document.createElement("p"), { className: `notice ${tone}` });
   const toasts = Object.assign(fixture("div", "toasts"), { popover: "manual", role: "status" });
   note.textContent = text;
+  for (const earlier of [...toasts.children]) if (earlier.textContent === text) earlier.remove();
   toasts.append(note);
   toasts.togglePopover(false); // and open again, to lie above any dialog
   toasts.togglePopover(true);
