@@ -136,7 +136,7 @@ def test_events_arrive_as_they_happen_and_a_stop_from_the_page_reaches_the_worke
     acts.stop(session)
     playing.result()
     review.hung_up.wait()
-    assert kinds(session)[-1] == "ended"
+    assert kinds(session)[-2:] == ["ended", "abandoned"]
     assert batch.progress().done == 0
 
 

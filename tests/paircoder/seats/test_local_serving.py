@@ -20,12 +20,12 @@ from tests.paircoder.samples import encoded, flag
 
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FIRST_REPLY = """
-import json, sys
+import dataclasses, json, sys
 from paircoder import events, pair
 from tests.paircoder.samples import DRAW
 
 seen = []
-for news in pair(DRAW, model=sys.argv[1]):
+for news in pair(dataclasses.replace(DRAW, prompt="A flag."), model=sys.argv[1]):
     seen.append(type(news).__name__)
     if isinstance(news, events.Replied):
         print(json.dumps([seen, news.usage.output_tokens, "torch" in sys.modules]), flush=True)
