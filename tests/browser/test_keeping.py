@@ -182,6 +182,8 @@ def test_a_guests_text_is_kept_for_their_link_alone_and_briefly(password, site, 
     session = pair(task, model="human", store=runner.store).session
     own, other = (runner.links.create(session, "drive").token for _ in range(2))
     page = new_page()
+    # The server hands what it has previewed to any Driver. This is about what the browser keeps.
+    page.context.route("**/preview", lambda route: route.fulfill(body="null"))
     page.goto(f"{site}/join/{own}/")
     editor(page).fill(drawing())
     page = reopened(page)
