@@ -197,10 +197,26 @@ def test_a_guests_text_is_kept_for_their_link_alone_and_briefly(password, site, 
     assert page.evaluate("localStorage.length") == 0
 
 
+def at_rest(page):
+    """Returns what waits until Gradio has no call open. It reloads a page that loses one."""
+    calls = set()
+    page.on("request", lambda request: "gradio_api/queue" in request.url and calls.add(request))
+    page.on("requestfinished", lambda request: calls.discard(request))
+    page.on("requestfailed", lambda request: calls.discard(request))
+
+    def wait():
+        quiet = 0
+        while quiet < 10:  # one call leads to the next
+            page.wait_for_timeout(100)
+            quiet = 0 if calls else quiet + 1
+
+    return wait
+
+
 def test_after_a_restart_an_open_tab_asks_for_the_key_and_has_its_files(endpoint, browser):
     with browser.new_context() as context:
         page = context.new_page()
-        key = page.get_by_label("Key for seat A")
+        key, rest = page.get_by_label("Key for seat A"), at_rest(page)
         with served() as url:
             visit(page, url)
             page.set_input_files("#drop input", file("logo.svg", drawing()))
@@ -210,6 +226,7 @@ def test_after_a_restart_an_open_tab_asks_for_the_key_and_has_its_files(endpoint
             key.fill("secret")
             press(page, "Save")
             expect(key).to_have_attribute("placeholder", re.compile("Entered"))
+            rest()
         press(page, "Start")
         expect(page.get_by_text("PairCoder does not answer.")).to_be_visible()
         with served(urlsplit(url).port):
