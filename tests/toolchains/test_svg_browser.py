@@ -6,7 +6,7 @@ import pytest
 from tests.toolchains.helpers import BLUE, RED, picture, said, share
 from tests.toolchains.test_svg import document, draw
 from toolchains import Options, svg
-from toolchains.svg.browser import applies
+from toolchains.svg.browser.media import applies
 
 SIZE = (200, 100)
 RECT = '<rect fill="#f00" width="200" height="100" {}/>'

@@ -14,8 +14,8 @@ from paircoder.literals import svg
 from paircoder.literals.paths import NUMBER
 from paircoder.literals.spans import Span
 from paircoder.literals.svg import Element
-from toolchains.svg.browser import applies, is_in_force, is_valid
 from toolchains.svg.browser import values as css
+from toolchains.svg.browser.media import applies, is_in_force
 from toolchains.svg.coordinates import PIXELS_IN
 
 _LENGTH = re.compile(rf"\s*({NUMBER})(%|[a-z]*)\s*")
@@ -79,8 +79,8 @@ class Drawing:
         ruled = [(rule[name], shared) for rule, shared in self._rules(element) if name in rule]
         own = [(element.style[name], False)] if name in element.style else []
         attribute = [(element.attributes[name], False)] if name in element.attributes else []
-        styled = [e for e in (*own, *reversed(ruled)) if is_valid(name, self._written(*e).text)]
-        found = [*styled, *attribute]
+        styled = [*own, *reversed(ruled)]
+        found = [e for e in styled if css.is_valid(name, self._written(*e).text)] + attribute
         found.sort(key=lambda each: not self._is_important(each[0]))
         return self._written(*found[0]) if found else None
 
