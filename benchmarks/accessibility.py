@@ -14,7 +14,7 @@ from pathlib import Path
 from unittest import mock
 
 from benchmarks.accessibility_walk import CHAPTERS, PASSWORD, Walk
-from paircoder.queues import FairQueue, render_queues
+from paircoder.runtime.queues import FairQueue, render_queues
 from tests.browser.auditing import faults
 from tests.browser.driving import chromium, served
 from tests.endpoint import MODEL, scripted

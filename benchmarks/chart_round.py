@@ -21,10 +21,11 @@ from PIL import Image
 
 import paircoder
 import toolchains
-from paircoder.evidence import compare, matching
-from paircoder.evidence.findings.layout import relaying
-from paircoder.evidence.findings.text import ocr
-from paircoder.evidence.verify import Bench
+from paircoder.figures import compare
+from paircoder.figures.findings.layout import relayout
+from paircoder.figures.findings.text import ocr
+from paircoder.verify import matching
+from paircoder.verify.verifier import Bench
 from sessions.database import SqliteStore
 from sessions.runner import Runner
 from tests.endpoint import ACCEPT, MODEL, Reply, program, revise, scripted
@@ -138,7 +139,7 @@ DRAFTS = {"rough draft": ROUGH, "close draft": CLOSE}
 STAGES = {
     "running the program": (Bench, "run"),
     "aligning": (compare, "place"),
-    "finding the layout": (relaying, "plan"),
+    "finding the layout": (relayout, "plan"),
     "reading text": (ocr, "read"),
     "finding faults": (compare, "search"),
     "scores, difference view": (matching, "compare"),

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from paircoder import Approach, Example, Limits, MemoryStore, Settings
 from paircoder.api import Run
-from paircoder.discovery.examples import literal, picture_files, picture_name, value_of
 from paircoder.discovery.opening import open_discovery
 from paircoder.engine import Crew
-from paircoder.seats.spec import choose_seats
+from paircoder.records.seats import choose_seats
+from paircoder.synthesis.examples import literal, picture_files, picture_name, value_of
 from toolchains import Options, get
 from toolchains.python.calls import call_each
 

@@ -22,7 +22,7 @@ from benchmarks.figures.marking import RIGHT_KINDS, beyond, locates, save_pictur
 from benchmarks.figures.renders import CACHE
 from benchmarks.figures.replay import Replayed
 from paircoder import Evidence
-from paircoder.evidence.finding import Finding
+from paircoder.figures.finding import Finding
 from toolchains import Toolchain
 
 MISSES = CACHE / "misses"

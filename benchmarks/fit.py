@@ -21,9 +21,10 @@ from benchmarks.figures.faults import harmless_changes
 from paircoder import InputError, Limits, MemoryStore
 from paircoder.api import bench_for
 from paircoder.fit import Fit, fit
-from paircoder.literals import python, svg
-from paircoder.literals.spans import rewrite
-from paircoder.literals.values import Colour, Number, Value
+from toolchains.editing.spans import rewrite
+from toolchains.editing.values import Colour, Number, Value
+from toolchains.matplotlib.literals import constants
+from toolchains.svg.literals import elements
 
 LEAST_CUT, MOST_SECONDS = 0.8, 15
 
@@ -32,9 +33,9 @@ def roughened(figure: Figure) -> str:
     """Colours off by up to 30 levels, sizes by 25%, and places by 2% of the largest, or more."""
     chance, draft = random.Random(figure.name), figure.draft
     if figure.toolchain == "svg":
-        values = [value for element in svg.read(draft) for value in element.values]
+        values = [value for element in elements.read(draft) for value in element.values]
     else:
-        values = [each.value for each in python.read(draft) if each.uses]
+        values = [each.value for each in constants.read(draft) if each.uses]
     side = max((each.value for each in values if isinstance(each, Number) and each.axis), default=0)
 
     def shaken(value: Value) -> str | None:

@@ -24,17 +24,18 @@ from pathlib import Path
 import pandas as pd
 
 from paircoder import InputError, Limits, MemoryStore
-from paircoder.discovery.examples import Example, same_literal
-from paircoder.discovery.reading import read_call, read_inputs, read_text
-from paircoder.literals import python, svg
-from paircoder.literals.spans import rewrite
-from paircoder.literals.values import Number
-from paircoder.pairing.habits import HABITS
+from paircoder.inputs.examples import read_call, read_inputs, read_text
+from paircoder.pairing.code_blocks import HABITS
 from paircoder.pairing.programs import Unusable, read_program
 from paircoder.pairing.reviews import read_review
+from paircoder.synthesis.examples import Example, same_literal
 from paircoder.tables import read_table
 from sessions.bundles import read_bundle, write_bundle
 from toolchains.cad_json import document
+from toolchains.editing.spans import rewrite
+from toolchains.editing.values import Number
+from toolchains.matplotlib.literals import constants
+from toolchains.svg.literals import elements
 from toolchains.verilog.vcd import Dump, shown
 
 ROOT = Path(__file__).parents[1]
@@ -140,7 +141,7 @@ def cad_json(text):
 
 
 def python_literals(text):
-    for constant in python.read(text):
+    for constant in constants.read(text):
         if isinstance(number := constant.value, Number):
             spelled = text[number.span.start : number.span.end]
             assert ast.literal_eval(f"({spelled})") == number.value
@@ -148,7 +149,7 @@ def python_literals(text):
 
 def svg_literals(text):
     def numbers(program):
-        values = (value for element in svg.read(program) for value in element.values)
+        values = (value for element in elements.read(program) for value in element.values)
         return [value for value in values if isinstance(value, Number)]
 
     found = numbers(text)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from paircoder import Evidence, Settings, Usage
 from paircoder import events as e
-from paircoder.seats.spec import SeatSpec
-from paircoder.session import Session
-from paircoder.task import Brief
+from paircoder.inputs.task import Brief
+from paircoder.log.session import Session
+from paircoder.records.seats import SeatSpec
 from sessions import summaries
 from sessions.runner import Runner
 from sessions.summaries import Query

@@ -14,8 +14,8 @@ from PIL import Image, ImageOps
 
 from benchmarks.figures.faults import jpeg
 from benchmarks.figures.replay import Replayed
-from paircoder.evidence.finding import score_of
-from paircoder.look.style import judge
+from paircoder.figures.finding import score_of
+from paircoder.figures.style import judge
 from toolchains import Options
 from toolchains.rasters import on_white
 from toolchains.trace import Trace

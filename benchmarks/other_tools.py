@@ -18,11 +18,11 @@ import numpy as np
 
 from paircoder import Evidence, Limits, MemoryStore, Task
 from paircoder.api import bench_for
-from paircoder.controls import Handle
-from paircoder.evidence.finding import Finding
-from paircoder.evidence.verify import Bench
+from paircoder.figures.finding import Finding
 from paircoder.fit import fit
 from paircoder.pointing import trace_of
+from paircoder.verify.verifier import Bench
+from toolchains.editing.handle import Handle
 
 _OTHER_COLOURS = ("#d62728", "#17becf", "#8c564b")
 _SAME_SERIES = 0.02

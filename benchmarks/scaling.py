@@ -18,8 +18,8 @@ from benchmarks import listing
 from benchmarks.chart_round import CHART, CLOSE
 from benchmarks.scaling_meter import FLOORS, NOISE, TIMES, Meter
 from paircoder import Approach, File, Settings, Task
-from paircoder.evidence.findings.text import ocr
-from paircoder.session import Session
+from paircoder.figures.findings.text import ocr
+from paircoder.log.session import Session
 from sessions.runner import Runner
 from sessions.summaries import Query
 from tests.endpoint import MODEL, program, revise, scripted

@@ -15,8 +15,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from paircoder.discovery.examples import same
-from paircoder.discovery.search import search
+from paircoder.synthesis.examples import same
+from paircoder.synthesis.search import search
 
 TEXT_TASKS = Path(__file__).with_name("text_tasks.jsonl")
 

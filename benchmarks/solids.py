@@ -23,7 +23,7 @@ import trimesh
 import toolchains
 from benchmarks import solids_edits as edits
 from benchmarks.verdicts_cad import cadquery_programs, openscad_programs
-from paircoder.evidence.finding import spared
+from paircoder.figures.finding import spared
 from toolchains import Options, Result
 from toolchains.mesh import measuring, solids
 from toolchains.mesh.differences import Overlay

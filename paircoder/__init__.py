@@ -2,15 +2,15 @@
 
 from paircoder import acts, events
 from paircoder.api import Run, check, discover, pair
-from paircoder.discovery.events import Approach
-from paircoder.discovery.examples import Example
 from paircoder.events import Event, Token
-from paircoder.evidence.record import Evidence
-from paircoder.settings import Settings
-from paircoder.state import Round, State
-from paircoder.store import MemoryStore, Store
-from paircoder.task import File, Task
-from paircoder.usage import Budget, Usage
+from paircoder.events.discovery import Approach
+from paircoder.inputs.task import File, Task
+from paircoder.log.state import Round, State
+from paircoder.log.store import MemoryStore, Store
+from paircoder.records.evidence import Evidence
+from paircoder.records.settings import Settings
+from paircoder.records.usage import Budget, Usage
+from paircoder.synthesis.examples import Example
 from toolchains import InputError, Limits, PairCoderError, SetupError
 
 __all__ = [

@@ -7,24 +7,25 @@ from pathlib import Path
 from typing import Self
 
 import toolchains
-from paircoder import acts, background
-from paircoder.discovery.events import Approach
-from paircoder.discovery.examples import Example
+from paircoder import acts
 from paircoder.discovery.opening import open_discovery
-from paircoder.discovery.reading import Reading, read_file
 from paircoder.engine import Crew, play
 from paircoder.events import Event, Token
-from paircoder.evidence.record import Evidence
-from paircoder.evidence.verify import Bench
-from paircoder.evidence.warming import warm_up
-from paircoder.opening import open_session
-from paircoder.seats.keys import Keyring
-from paircoder.seats.spec import choose_seats
-from paircoder.session import Session
-from paircoder.settings import Settings
-from paircoder.state import State
-from paircoder.store import MemoryStore, Store
-from paircoder.task import File, Source, Task, load, prepare
+from paircoder.events.discovery import Approach
+from paircoder.inputs.examples import Reading, read_file
+from paircoder.inputs.task import File, Source, Task, load, prepare
+from paircoder.log.session import Session
+from paircoder.log.state import State
+from paircoder.log.store import MemoryStore, Store
+from paircoder.pairing.opening import open_session
+from paircoder.providers.keys import Keyring
+from paircoder.records.evidence import Evidence
+from paircoder.records.seats import choose_seats
+from paircoder.records.settings import Settings
+from paircoder.runtime import background
+from paircoder.synthesis.examples import Example
+from paircoder.verify.verifier import Bench
+from paircoder.verify.warming import warm_up
 from toolchains import InputError, Limits
 
 

@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 from PIL import Image, ImageDraw, ImageStat
 from pydantic import Field, ValidationError
 
-from paircoder.blobs import Blobs
 from paircoder.events import Pointer
-from paircoder.evidence.record import Evidence
-from paircoder.pictures import Picture, open_flat, store_preview
-from paircoder.state import State
-from paircoder.task import Brief
+from paircoder.inputs.task import Brief
+from paircoder.log.state import State
+from paircoder.records.blobs import Blobs
+from paircoder.records.evidence import Evidence
+from paircoder.records.pictures import Picture, open_flat, store_preview
 from toolchains import InputError
 from toolchains.boxes import area
 from toolchains.record import Record

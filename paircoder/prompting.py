@@ -4,8 +4,8 @@ import re
 
 import jinja2
 
-from paircoder.blobs import Blob
-from paircoder.evidence.record import two_places
+from paircoder.records.blobs import Blob
+from paircoder.records.evidence import two_places
 from toolchains.text import one_line, shorten
 
 

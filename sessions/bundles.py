@@ -15,11 +15,11 @@ from PIL import Image
 from pydantic import BaseModel, Field, ValidationError
 
 from paircoder import events as e
-from paircoder.blobs import Blob, blobs_in
-from paircoder.discovery import events as d
-from paircoder.pictures import Picture
-from paircoder.session import Session
-from paircoder.store import Entry, Store
+from paircoder.events import discovery as d
+from paircoder.log.session import Session
+from paircoder.log.store import Entry, Store
+from paircoder.records.blobs import Blob, blobs_in
+from paircoder.records.pictures import Picture
 from sessions.plausibility import check_events
 from toolchains import InputError, Limits
 from toolchains.limits import MB

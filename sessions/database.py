@@ -13,9 +13,9 @@ from filelock import FileLock
 from pydantic import ValidationError
 from sqlite_utils import Database
 
-from paircoder.blobs import Blob, blobs_in
 from paircoder.events import EVENT, Event
-from paircoder.store import Entry
+from paircoder.log.store import Entry
+from paircoder.records.blobs import Blob, blobs_in
 from sessions.migrations import migrations
 from sessions.troubles import explained
 from toolchains import SetupError

@@ -5,9 +5,9 @@ import time
 from dataclasses import asdict, dataclass
 from typing import Literal
 
-from paircoder.seats.spec import SeatId
-from paircoder.session import Session
-from paircoder.state import State
+from paircoder.log.session import Session
+from paircoder.log.state import State
+from paircoder.records.seats import SeatId
 from sessions.database import SqliteStore
 
 Role = Literal["watch", "drive", "review"]

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import toolchains
-from paircoder import datafiles
 from paircoder import events as e
-from paircoder.discovery import events as d
-from paircoder.discovery.state import LAST_STAGE
 from paircoder.engine import next_steps
-from paircoder.fold import apply, fold
-from paircoder.state import State
+from paircoder.events import discovery as d
+from paircoder.inputs import datafiles
+from paircoder.log.discovery_state import LAST_STAGE
+from paircoder.log.fold import apply, fold
+from paircoder.log.state import State
 from toolchains import InputError
 
 # So that the sum over a whole log still fits in SQLite's integers.

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pydantic import Field, ValidationError
 
-from paircoder.seats.spec import Seats
+from paircoder.records.seats import Seats
 from sessions.files import write_whole
 from toolchains import InputError, Limits, SetupError
 from toolchains.record import Record

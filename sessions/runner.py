@@ -10,13 +10,14 @@ from functools import partial
 from pathlib import Path
 
 import toolchains
-from paircoder import acts, background
-from paircoder.discovery.handing import hand_back
+from paircoder import acts
+from paircoder.acts.handover import hand_back
 from paircoder.engine import Crew, Gates, has_work, own_failure, play
 from paircoder.events import Abandoned, Asked, Delayed, Event, Replied, Token
-from paircoder.queues import render_queues
-from paircoder.seats.keys import Keyring
-from paircoder.session import Deleted, Session
+from paircoder.log.session import Deleted, Session
+from paircoder.providers.keys import Keyring
+from paircoder.runtime import background
+from paircoder.runtime.queues import render_queues
 from sessions import summaries
 from sessions.database import NewerSession, SqliteStore
 from sessions.home import home

@@ -5,9 +5,9 @@ import sqlite3
 from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
-from paircoder.discovery.state import Discovery
 from paircoder.events import Forked, Imported
-from paircoder.session import Session
+from paircoder.log.discovery_state import Discovery
+from paircoder.log.session import Session
 from sessions.database import NewerSession, SqliteStore
 from toolchains import InputError, SetupError
 from toolchains.text import valid

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import toolchains
-from paircoder.seats.spec import DEFAULT_MODELS, choose_seats, environment_endpoint
+from paircoder.records.seats import DEFAULT_MODELS, choose_seats, environment_endpoint
 from sessions.home import home
 from toolchains import Options, SetupError, sandbox
 from toolchains.installing import install_command

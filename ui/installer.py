@@ -10,15 +10,15 @@ from collections.abc import Iterable, Sequence
 from packaging.requirements import Requirement
 
 import toolchains
-from paircoder import learned
+from paircoder import embeddings
 from paircoder.benchmarks import reading
-from paircoder.seats import local
+from paircoder.providers import local
 from sessions.batches import cluster
 from toolchains import InputError, SetupError
 from toolchains.installing import CHECKOUT, Packaged, Software
 
 EXTRAS = {
-    "metrics": learned.SOFTWARE,
+    "metrics": embeddings.SOFTWARE,
     "local": local.SOFTWARE,
     "parquet": reading.SOFTWARE,
     "dask": cluster.SOFTWARE,

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw
 
-from paircoder.evidence.finding import Finding
+from paircoder.figures.finding import Finding
 
 Box = tuple[float, float, float, float]
 _SLACK = 2

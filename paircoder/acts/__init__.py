@@ -4,6 +4,7 @@ Each act decides from the latest state and appends in one step, so acts from any
 threads, tabs and processes happen one after another.
 """
 
+from paircoder.acts.adjust import adjust, dismiss, pin, redo, undo
 from paircoder.acts.common import Conflict
 from paircoder.acts.examples import (
     add_examples,
@@ -15,7 +16,8 @@ from paircoder.acts.examples import (
     search_on,
     skip,
 )
-from paircoder.acts.hands import (
+from paircoder.acts.organise import fork, label, note
+from paircoder.acts.override import (
     ask_for_hint,
     choose,
     drive,
@@ -25,8 +27,7 @@ from paircoder.acts.hands import (
     say,
     withdraw,
 )
-from paircoder.acts.keeping import fork, label, note
-from paircoder.acts.pace import (
+from paircoder.acts.playback import (
     add_rounds,
     carry_on,
     configure,
@@ -38,7 +39,6 @@ from paircoder.acts.pace import (
     stop,
     swap,
 )
-from paircoder.acts.touches import adjust, dismiss, pin, redo, undo
 
 __all__ = [
     "Conflict",

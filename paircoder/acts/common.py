@@ -1,9 +1,9 @@
 """What several acts need."""
 
-from paircoder.discovery.events import Advanced
 from paircoder.events import Event, Reconfigured, Resumed
-from paircoder.settings import Settings, checked
-from paircoder.state import Round, State
+from paircoder.events.discovery import Advanced
+from paircoder.log.state import Round, State
+from paircoder.records.settings import Settings, checked
 from toolchains import InputError
 from toolchains.text import valid
 

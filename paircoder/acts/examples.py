@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from paircoder import events as e
 from paircoder.acts.common import ROOM, going_on, only_in_pairing, reopening, typed, typed_program
-from paircoder.discovery import events as d
-from paircoder.discovery.examples import Example, consistent, key_of
 from paircoder.discovery.opening import check_arity, check_count, top_functions
-from paircoder.discovery.reading import read_text, read_value
-from paircoder.discovery.state import Discovery
-from paircoder.session import Session
-from paircoder.state import State
+from paircoder.events import discovery as d
+from paircoder.inputs.examples import read_text, read_value
+from paircoder.log.discovery_state import Discovery
+from paircoder.log.session import Session
+from paircoder.log.state import State
+from paircoder.synthesis.examples import Example, consistent, key_of
 from toolchains import InputError
 
 

@@ -11,7 +11,6 @@ from PIL import Image
 
 import toolchains
 from paircoder import acts, benchmarks
-from paircoder.background import in_thread
 from paircoder.benchmarks.base import Problem
 from paircoder.benchmarks.course import result_of
 from paircoder.benchmarks.grades import Grading
@@ -19,14 +18,15 @@ from paircoder.benchmarks.judging import ModelJudge
 from paircoder.benchmarks.outcomes import Fault, Outcome, outcome_of
 from paircoder.benchmarks.plans import Arm, Plan
 from paircoder.benchmarks.posing import pose
-from paircoder.blobs import copy_blobs
 from paircoder.engine import Crew, Gates, own_failure, play
 from paircoder.events import Event, Labelled
-from paircoder.pictures import store_preview
-from paircoder.seats.keys import Keyring, ProviderError
-from paircoder.session import Deleted, Halted, Session
-from paircoder.store import MemoryStore, Store
-from paircoder.task import File
+from paircoder.inputs.task import File
+from paircoder.log.session import Deleted, Halted, Session
+from paircoder.log.store import MemoryStore, Store
+from paircoder.providers.keys import Keyring, ProviderError
+from paircoder.records.blobs import copy_blobs
+from paircoder.records.pictures import store_preview
+from paircoder.runtime.background import in_thread
 from toolchains import PairCoderError
 
 _log = logging.getLogger(__name__)

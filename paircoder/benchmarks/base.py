@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 
 from paircoder.benchmarks.grades import Grade, Grading, Metric
 from paircoder.benchmarks.origins import Origin
-from paircoder.discovery.examples import Example
-from paircoder.task import File
+from paircoder.inputs.task import File
+from paircoder.synthesis.examples import Example
 from toolchains.record import Record
 
 

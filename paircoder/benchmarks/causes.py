@@ -6,7 +6,7 @@ from typing import Literal
 
 from paircoder.benchmarks.course import Try, result_of
 from paircoder.benchmarks.grades import Grade
-from paircoder.state import State
+from paircoder.log.state import State
 
 Cause = Literal["memorised", "worsened", "swinging", "repeated", "never-ran", "wrong", "budget"]
 CAUSES: dict[Cause, str] = {

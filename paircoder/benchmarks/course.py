@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from paircoder import events as e
-from paircoder.discovery import events as d
-from paircoder.evidence.record import Evidence
-from paircoder.fold import apply, fold
-from paircoder.state import State
-from paircoder.store import Entry
-from paircoder.usage import Usage
+from paircoder.events import discovery as d
+from paircoder.log.fold import apply, fold
+from paircoder.log.state import State
+from paircoder.log.store import Entry
+from paircoder.records.evidence import Evidence
+from paircoder.records.usage import Usage
 
 
 @dataclass

@@ -6,13 +6,13 @@ from statistics import fmean
 import toolchains
 from paircoder.benchmarks.plans import Arm, Plan
 from paircoder.discovery import islands
-from paircoder.discovery.state import Discovery
 from paircoder.discovery.turns import Mutate
+from paircoder.log.discovery_state import Discovery
+from paircoder.log.state import State
 from paircoder.pairing.turns import Turn
-from paircoder.seats.catalogue import price_of
-from paircoder.seats.spec import SeatSpec
-from paircoder.state import State
-from paircoder.usage import CHARACTERS_A_TOKEN, Usage
+from paircoder.providers.catalogue import price_of
+from paircoder.records.seats import SeatSpec
+from paircoder.records.usage import CHARACTERS_A_TOKEN, Usage
 from toolchains.record import Record
 
 _PICTURE, _PROGRAM, _EVIDENCE, _REVIEW = 1000, 600, 300, 150

@@ -6,7 +6,8 @@ from collections.abc import Container, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Literal, get_args
 
-from paircoder import meshes, targets
+from paircoder.inputs import targets
+from paircoder.records import meshes
 from toolchains import InputError
 from toolchains.cases import CASES
 from toolchains.names import SUFFIXES

@@ -4,15 +4,15 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import nullcontext
 
-from paircoder import background
 from paircoder.engine import Gate
 from paircoder.events import Prompt
-from paircoder.seats.keys import Keyring
+from paircoder.log.store import MemoryStore
+from paircoder.providers.keys import Keyring
+from paircoder.providers.provider import provider_for
+from paircoder.records.seats import SeatSpec
+from paircoder.records.usage import Usage
+from paircoder.runtime import background
 from paircoder.seats.model import patiently
-from paircoder.seats.provider import provider_for
-from paircoder.seats.spec import SeatSpec
-from paircoder.store import MemoryStore
-from paircoder.usage import Usage
 
 _ROLE = "You are the judge of a benchmark. Answer exactly as you are asked to."
 

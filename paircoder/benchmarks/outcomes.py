@@ -7,9 +7,9 @@ from typing import Any, Literal
 from paircoder.benchmarks.causes import Cause, diagnose
 from paircoder.benchmarks.course import result_of, tries_in
 from paircoder.benchmarks.grades import Grade
-from paircoder.blobs import Blob
-from paircoder.session import Session
-from paircoder.usage import Usage
+from paircoder.log.session import Session
+from paircoder.records.blobs import Blob
+from paircoder.records.usage import Usage
 from toolchains.record import Record
 
 Fault = Literal["provider", "setup"]

@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import Field, field_validator
 
 from paircoder.benchmarks.base import Benchmark
-from paircoder.discovery.events import Approach
-from paircoder.seats.spec import Seats, SeatSpec
-from paircoder.settings import Settings, checked
-from paircoder.usage import Budget
+from paircoder.events.discovery import Approach
+from paircoder.records.seats import Seats, SeatSpec
+from paircoder.records.settings import Settings, checked
+from paircoder.records.usage import Budget
 from toolchains import InputError
 from toolchains.record import Record
 

@@ -1,15 +1,15 @@
 """Opens the session of a statement. Nothing here can reach a key."""
 
 from paircoder.benchmarks.base import Statement
-from paircoder.blobs import Blob
-from paircoder.discovery.events import Approach
 from paircoder.discovery.opening import open_discovery
-from paircoder.opening import open_session
-from paircoder.seats.spec import Seats
-from paircoder.session import Session
-from paircoder.settings import Settings
-from paircoder.store import Store
-from paircoder.task import Task
+from paircoder.events.discovery import Approach
+from paircoder.inputs.task import Task
+from paircoder.log.session import Session
+from paircoder.log.store import Store
+from paircoder.pairing.opening import open_session
+from paircoder.records.blobs import Blob
+from paircoder.records.seats import Seats
+from paircoder.records.settings import Settings
 
 
 def pose(

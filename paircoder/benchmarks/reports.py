@@ -11,7 +11,7 @@ from paircoder.benchmarks.causes import Cause
 from paircoder.benchmarks.grades import Metric
 from paircoder.benchmarks.intervals import Interval
 from paircoder.benchmarks.outcomes import Case, Point, Status
-from paircoder.usage import Usage
+from paircoder.records.usage import Usage
 from toolchains.record import Record
 
 _MOST_ARMS_FOR_ALL_PAIRS = 4

@@ -3,8 +3,8 @@
 import math
 import random
 
-from paircoder.discovery.events import Mutation
-from paircoder.discovery.state import PATIENCE, Candidate, Discovery
+from paircoder.events.discovery import Mutation
+from paircoder.log.discovery_state import PATIENCE, Candidate, Discovery
 
 ISLANDS = 3
 _ARCHIVE = 30

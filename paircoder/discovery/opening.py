@@ -5,18 +5,18 @@ import contextlib
 import random
 from collections.abc import Mapping, Sequence
 
-from paircoder.blobs import Blob
-from paircoder.discovery.events import Approach, Began, BlackBox, ExamplesChanged
-from paircoder.discovery.examples import Example, consistent
 from paircoder.events import Labelled, Started
-from paircoder.seats.spec import SeatSpec
-from paircoder.session import Session
-from paircoder.settings import Settings
-from paircoder.store import Store
-from paircoder.syntax import tree_of
-from paircoder.task import Brief, Source, load, read_prompt, text_of
+from paircoder.events.discovery import Approach, Began, BlackBox, ExamplesChanged
+from paircoder.inputs.task import Brief, Source, load, read_prompt, text_of
+from paircoder.log.session import Session
+from paircoder.log.store import Store
+from paircoder.records.blobs import Blob
+from paircoder.records.seats import SeatSpec
+from paircoder.records.settings import Settings
+from paircoder.synthesis.examples import Example, consistent
 from toolchains import InputError, Limits
 from toolchains.python import calls
+from toolchains.syntax import tree_of
 from toolchains.text import counted, shorten
 
 _LONGEST_TITLE = 70

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 
 from paircoder.discovery import islands
-from paircoder.discovery.events import Advanced, Planned
-from paircoder.discovery.state import PATIENCE, Discovery
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.discovery.verdict import verdict
 from paircoder.events import Ended
+from paircoder.events.discovery import Advanced, Planned
+from paircoder.log.discovery_state import PATIENCE, Discovery
+from paircoder.log.state import State
 from paircoder.pairing.rules import out_of_means
-from paircoder.state import State
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from paircoder.blobs import Blobs
-from paircoder.discovery import events as d
-from paircoder.discovery.examples import (
+from paircoder.events import Event
+from paircoder.events import discovery as d
+from paircoder.log.discovery_state import Discovery
+from paircoder.records.blobs import Blobs
+from paircoder.synthesis.examples import (
     Example,
     Inputs,
     key_of,
@@ -18,10 +20,8 @@ from paircoder.discovery.examples import (
     same_literal,
     value_of,
 )
-from paircoder.discovery.naming import named_after
-from paircoder.discovery.probes import probes
-from paircoder.discovery.state import Discovery
-from paircoder.events import Event
+from paircoder.synthesis.naming import named_after
+from paircoder.synthesis.probes import probes
 from toolchains import Limits, Options, Result, SetupError
 from toolchains.python.calls import SECONDS_PER_CALL, Outcome, call_each
 from toolchains.sandbox import Worker
@@ -126,11 +126,11 @@ def _plain(outcome: Outcome) -> str | None:
 
 
 def warm_up() -> None:
-    import paircoder.discovery.search  # noqa: F401
+    import paircoder.synthesis.search  # noqa: F401
 
 
 def _search(examples: Sequence[Example], seconds: float) -> Result:
-    from paircoder.discovery.search import search
+    from paircoder.synthesis.search import search
 
     pairs = [(tuple(map(value_of, each.args)), value_of(each.output)) for each in examples]
     return Result(artifacts={"json": json.dumps(search(pairs, seconds)).encode()})

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from paircoder.discovery import prompts
-from paircoder.discovery.events import Mutation, Proposed, Question, Questioned
-from paircoder.discovery.examples import Inputs, key_of
-from paircoder.discovery.reading import read_call
 from paircoder.events import Duty, Event, Prompt, Rejected, Replied
+from paircoder.events.discovery import Mutation, Proposed, Question, Questioned
+from paircoder.inputs.examples import read_call
+from paircoder.log.state import State
 from paircoder.pairing.programs import Unusable, without_thoughts
 from paircoder.pairing.turns import check_finished, program_in
-from paircoder.seats.spec import SeatId
-from paircoder.state import State
-from paircoder.syntax import UNREADABLE
+from paircoder.records.seats import SeatId
+from paircoder.synthesis.examples import Inputs, key_of
 from toolchains import InputError, Toolchain
+from toolchains.syntax import UNREADABLE
 
 _CALL = re.compile(r"^[ \t\d.)*`>-]*(f\(.{0,4000}\))", re.MULTILINE)
 

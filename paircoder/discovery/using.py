@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 
-from paircoder.discovery.examples import Example, picture_files, value_of
-from paircoder.discovery.reading import read_inputs
 from paircoder.discovery.running import Lab
+from paircoder.inputs.examples import read_inputs
+from paircoder.inputs.task import File
 from paircoder.prompting import templates_in
-from paircoder.spreadsheets import spreadsheet
-from paircoder.task import File
+from paircoder.synthesis.examples import Example, picture_files, value_of
+from paircoder.tables.writing import spreadsheet
 from toolchains.python.calls import Outcome
 
 

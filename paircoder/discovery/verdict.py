@@ -1,7 +1,7 @@
 """How a discovery ends, and how far its result can be trusted."""
 
-from paircoder.discovery.state import Candidate, Discovery
 from paircoder.events import Ended
+from paircoder.log.discovery_state import Candidate, Discovery
 
 
 def verdict(now: Discovery) -> Ended:

@@ -8,9 +8,9 @@ from paircoder.fit.record import Change, Fit, Progress
 from toolchains import InputError
 
 if TYPE_CHECKING:
-    from paircoder.evidence.verify import Bench
-    from paircoder.pairing.pins import Pin
-    from paircoder.task import Brief
+    from paircoder.inputs.task import Brief
+    from paircoder.records.pins import Pin
+    from paircoder.verify.verifier import Bench
 
 __all__ = ["Change", "Fit", "Progress", "cannot_fit", "fit"]
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from paircoder.fit import pixels
-from paircoder.fit.knobs import Setting
 from paircoder.fit.pixels import Pixels
-from paircoder.fit.studio import Studio
+from paircoder.fit.renderer import Studio
+from toolchains.editing.parameters import Setting
 
 _PROBE_PIXELS = 2
 

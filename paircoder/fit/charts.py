@@ -4,19 +4,20 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from paircoder.fit import pixels, scripts
+from paircoder.fit import pixels
 from paircoder.fit.calibration import calibrate
 from paircoder.fit.colours import repaint
 from paircoder.fit.data import DataSearch
 from paircoder.fit.descent import Descent
-from paircoder.fit.knobs import Panel, Setting
 from paircoder.fit.pixels import Pixels
 from paircoder.fit.polish import earned, polished
+from paircoder.fit.renderer import Studio
 from paircoder.fit.search import IsFree, Search
 from paircoder.fit.slopes import Level
-from paircoder.fit.studio import Studio
 from paircoder.fit.tidy import tidy
 from toolchains.base import Size
+from toolchains.editing.parameters import Panel, Setting
+from toolchains.matplotlib import parameters
 
 _GRAINS = (14, 5, 2)
 _USUAL_DPI = (100, 150, 200, 300, 72, 120, 96)
@@ -37,7 +38,7 @@ class ChartSearch(Search):
 
     @staticmethod
     def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
-        return scripts.panel_for(program, size, is_free)
+        return parameters.panel_for(program, size, is_free)
 
     def approach(self) -> Iterator[float]:
         studio = self.studio

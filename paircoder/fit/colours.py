@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paircoder.fit import pixels, reach
-from paircoder.fit.knobs import Setting
 from paircoder.fit.pixels import Pixels
-from paircoder.fit.studio import Studio
+from paircoder.fit.renderer import Studio
 from toolchains.base import Size
+from toolchains.editing.parameters import Setting
 from toolchains.rasters import hexed
 
 _MOST_RENDERS = 12

@@ -13,12 +13,12 @@ import numpy as np
 from paircoder.fit import panels, pixels
 from paircoder.fit.calibration import calibrate
 from paircoder.fit.descent import Descent
-from paircoder.fit.knobs import Setting
 from paircoder.fit.panels import Mask
 from paircoder.fit.polish import polished
+from paircoder.fit.renderer import Studio
 from paircoder.fit.slopes import Level
-from paircoder.fit.studio import Studio
 from paircoder.fit.tidy import tidy
+from toolchains.editing.parameters import Setting
 
 _GRAINS = (32, 12, 4)
 _PROBE = 3

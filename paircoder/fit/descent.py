@@ -6,10 +6,10 @@ from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
 from paircoder.fit import pixels, reach
-from paircoder.fit.knobs import FIXED, Setting, Vector
 from paircoder.fit.pixels import Pixels
+from paircoder.fit.renderer import Studio
 from paircoder.fit.slopes import Level, Prober
-from paircoder.fit.studio import Studio
+from toolchains.editing.parameters import FIXED, Setting, Vector
 
 _SOFT = 8
 """Levels of error below which the loss is square. Above, it is linear, so outliers do not pull."""

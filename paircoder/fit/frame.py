@@ -2,9 +2,9 @@
 
 from PIL import Image
 
-from paircoder.evidence.align import align
-from paircoder.evidence.box import Box
-from paircoder.evidence.overlay import Picture, draw
+from paircoder.figures.align import align
+from paircoder.figures.box import Box
+from paircoder.figures.overlay import Picture, draw
 from paircoder.fit import pixels
 
 _CLEARLY_BETTER = 0.6

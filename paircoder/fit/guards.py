@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paircoder.fit import pixels
-from paircoder.fit.knobs import Setting
-from paircoder.fit.studio import Studio
+from paircoder.fit.renderer import Studio
 from toolchains.base import Size
+from toolchains.editing.parameters import Setting
 
 Misfit = Literal["spurious", "hidden", "inflated"]
 

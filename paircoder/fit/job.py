@@ -6,22 +6,22 @@ import time
 from bisect import bisect
 from collections.abc import Callable, Sequence
 
-from paircoder.blobs import Staged
-from paircoder.evidence.box import Box
-from paircoder.evidence.record import Evidence
-from paircoder.evidence.verify import Bench
+from paircoder.figures.box import Box
 from paircoder.fit import pixels
 from paircoder.fit.frame import cut_out, locate
-from paircoder.fit.knobs import Dial, Setting
 from paircoder.fit.record import Change, Fit, Progress, apply
+from paircoder.fit.renderer import Deadline, Stopped, Studio
 from paircoder.fit.search import Search
-from paircoder.fit.studio import Deadline, Stopped, Studio
-from paircoder.literals.spans import Span
-from paircoder.pairing.outline import lines_of
-from paircoder.pairing.pins import Pin, complaints
-from paircoder.pictures import open_flat
-from paircoder.task import Target
+from paircoder.inputs.task import Target
+from paircoder.records.blobs import Staged
+from paircoder.records.evidence import Evidence
+from paircoder.records.outline import lines_of
+from paircoder.records.pictures import open_flat
+from paircoder.records.pins import Pin, complaints
+from paircoder.verify.verifier import Bench
 from toolchains import InputError
+from toolchains.editing.parameters import Dial, Setting
+from toolchains.editing.spans import Span
 
 _HAIR = 0.003
 """By which the score may fall."""

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.fit import pixels
-from paircoder.fit.knobs import Dial, Knob, Setting
 from paircoder.fit.pixels import Pixels
-from paircoder.fit.studio import Studio
+from paircoder.fit.renderer import Studio
+from toolchains.editing.parameters import Dial, Knob, Setting
 
 _NEAR = 3
 """Pixels within which a rounder value is tried."""

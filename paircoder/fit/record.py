@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from paircoder.literals.spans import Span, rewrite
+from toolchains.editing.spans import Span, rewrite
 from toolchains.record import Record
 
 

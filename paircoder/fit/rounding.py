@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.fit import pixels, reach
-from paircoder.fit.knobs import Setting
-from paircoder.fit.studio import Studio
+from paircoder.fit.renderer import Studio
 from paircoder.fit.tidy import most_places
+from toolchains.editing.parameters import Setting
 
 _MOST_RENDERS = 20
 _WORTH_IT = 0.002

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from typing import ClassVar
 
-from paircoder.fit.knobs import Panel, Setting
-from paircoder.fit.studio import Studio
-from paircoder.literals.spans import Span
+from paircoder.fit.renderer import Studio
 from toolchains.base import Size
+from toolchains.editing.parameters import Panel, Setting
+from toolchains.editing.spans import Span
 
 IsFree = Callable[[Span], bool]
 

@@ -4,17 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from paircoder.fit import drawings, pixels
+from paircoder.fit import pixels
 from paircoder.fit.colours import repaint
 from paircoder.fit.descent import Descent
 from paircoder.fit.guards import misfits
-from paircoder.fit.knobs import Panel, Setting
+from paircoder.fit.renderer import Studio
 from paircoder.fit.rounding import rerounded
 from paircoder.fit.search import IsFree, Search
 from paircoder.fit.slopes import Level
-from paircoder.fit.studio import Studio
 from paircoder.fit.tidy import tidy
 from toolchains.base import Size
+from toolchains.editing.parameters import Panel, Setting
+from toolchains.svg import parameters
 
 # The side at which slopes are measured, that at which steps are judged, and the blur.
 _ROUGH = ((32, 128, 0.9), (64, 128, 0.9), (64, 128, 0.7), (128, 256, 0.8))
@@ -39,11 +40,11 @@ class ShapeSearch(Search):
 
     @staticmethod
     def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
-        return drawings.panel_for(program, size, is_free)
+        return parameters.panel_for(program, size, is_free)
 
     def approach(self) -> Iterator[float]:
-        if len(self.panel.knobs) >= drawings.MOST_KNOBS:
-            self.notes.append(f"Only the first {drawings.MOST_KNOBS:,} numbers were looked at.")
+        if len(self.panel.knobs) >= parameters.MOST_KNOBS:
+            self.notes.append(f"Only the first {parameters.MOST_KNOBS:,} numbers were looked at.")
         self._repaint(256, opaque_only=True)
         yield 0.05
         if not (is_tracing := self._is_tracing()):

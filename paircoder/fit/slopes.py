@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from paircoder.fit import pixels, reach
-from paircoder.fit.knobs import Setting, Vector
 from paircoder.fit.pixels import Pixels
-from paircoder.fit.studio import Studio
+from paircoder.fit.renderer import Studio
 from toolchains.base import Size
+from toolchains.editing.parameters import Setting, Vector
 
 _VISIBLE = 1.5
 _NOISE = 3

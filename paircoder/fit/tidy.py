@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from paircoder.fit.knobs import FIXED, Panel, Setting
+from toolchains.editing.parameters import FIXED, Panel, Setting
 
 
 def tidy(panel: Panel, setting: Setting, slack: float, idle: float) -> Setting:

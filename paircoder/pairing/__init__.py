@@ -1,0 +1,1 @@
+"""The pairing method: its rules, prompts and replies. `docs/method.md` describes it."""

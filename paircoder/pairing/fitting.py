@@ -4,13 +4,13 @@ import threading
 import time
 from dataclasses import dataclass
 
-from paircoder.background import in_thread
-from paircoder.blobs import Staged
 from paircoder.events import Fitted
 from paircoder.fit import Fit, cannot_fit, fit
-from paircoder.session import Desk
-from paircoder.state import State
-from paircoder.task import Brief
+from paircoder.inputs.task import Brief
+from paircoder.log.session import Desk
+from paircoder.log.state import State
+from paircoder.records.blobs import Staged
+from paircoder.runtime.background import in_thread
 from toolchains import InputError, Toolchain
 from toolchains.text import counted
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from paircoder.pairing.habits import HABITS, Habits
-from paircoder.syntax import UNREADABLE, tree_of
+from paircoder.pairing.code_blocks import HABITS, Habits
+from toolchains.syntax import UNREADABLE, tree_of
 from toolchains.text import one_line, shorten
 
 _THOUGHT = re.compile(

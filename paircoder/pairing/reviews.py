@@ -3,8 +3,8 @@
 import re
 
 from paircoder.events import Review
-from paircoder.evidence.record import Evidence
 from paircoder.pairing.programs import Unusable, without_thoughts
+from paircoder.records.evidence import Evidence
 
 _DRESSING = r"[ \t*_`#]*"
 _LABEL = rf"{_DRESSING}(?:(?:final )?verdict{_DRESSING}:{_DRESSING})?"

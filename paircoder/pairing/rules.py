@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 
 from paircoder.events import Duty, Ended, Hinted, Switched, Wrote
+from paircoder.log.state import Round, State
 from paircoder.pairing import fitting
+from paircoder.pairing.abilities import builtin_cannot_go_on
 from paircoder.pairing.fitting import Tune
 from paircoder.pairing.turns import MOST_ATTEMPTS, Turn
-from paircoder.seats.abilities import builtin_cannot_go_on
-from paircoder.seats.spec import SeatId
-from paircoder.state import Round, State
+from paircoder.records.seats import SeatId
 from paircoder.teaching import spotting
 
 

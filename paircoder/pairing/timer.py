@@ -4,10 +4,10 @@ import time
 from collections.abc import Sequence
 
 from paircoder import events as e
-from paircoder.session import Session
-from paircoder.settings import Settings
-from paircoder.state import State
-from paircoder.store import Entry
+from paircoder.log.session import Session
+from paircoder.log.state import State
+from paircoder.log.store import Entry
+from paircoder.records.settings import Settings
 
 
 def deadline(log: Sequence[Entry], state: State) -> float | None:

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from paircoder.events import Duty, Event, Prompt, Rejected, Replied, Reviewed, Wrote, WroteTests
+from paircoder.log.state import State
 from paircoder.pairing import prompts
-from paircoder.pairing.pins import complaints
 from paircoder.pairing.programs import Program, Unusable, read_program
 from paircoder.pairing.reviews import grounded, read_review
-from paircoder.seats.spec import SeatId
-from paircoder.state import State
+from paircoder.records.pins import complaints
+from paircoder.records.seats import SeatId
 from paircoder.teaching import coach
 from toolchains import InputError, TestFormat, Toolchain
 from toolchains.limits import MB

@@ -1,0 +1,1 @@
+"""Whoever answers a turn: a model, or the built-in Driver and Navigator."""

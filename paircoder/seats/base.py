@@ -2,8 +2,8 @@
 
 from typing import Protocol
 
+from paircoder.log.session import Desk
 from paircoder.pairing.turns import Turn
-from paircoder.session import Desk
 
 
 class Seat(Protocol):

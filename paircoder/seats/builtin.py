@@ -3,16 +3,16 @@
 import time
 from dataclasses import dataclass
 
-from paircoder.background import in_thread
 from paircoder.events import Ended, Event, Review, Reviewed, Wrote
-from paircoder.evidence.record import Evidence
+from paircoder.inputs.task import Brief
+from paircoder.log.session import Desk
+from paircoder.log.state import State
 from paircoder.pairing import fitting
+from paircoder.pairing.abilities import builtin_cannot_trace
 from paircoder.pairing.turns import Turn
-from paircoder.seats import tracing
-from paircoder.seats.abilities import builtin_cannot_trace
-from paircoder.session import Desk
-from paircoder.state import State
-from paircoder.task import Brief
+from paircoder.records.evidence import Evidence
+from paircoder.runtime.background import in_thread
+from paircoder.seats import vectorising
 from paircoder.teaching import coach
 from toolchains import Toolchain
 
@@ -85,7 +85,7 @@ async def _trace(turn: Turn, desk: Desk) -> Event:
     png = desk.session.store.get(state.brief.target.picture.png)
     attempt = sum(each.traced for each in state.rounds)
     started = time.monotonic()
-    traced = await in_thread(lambda cancel: tracing.trace(png, attempt, state.settings, cancel))
+    traced = await in_thread(lambda cancel: vectorising.trace(png, attempt, state.settings, cancel))
     if traced is None:
         return Ended(status="exhausted", reason="The built-in tracer has no more settings to try.")
     program, how = traced

@@ -6,14 +6,14 @@ from collections.abc import Awaitable, Callable
 
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.events import Abandoned, Asked, Blinded, Delayed, Event, Prompt, Replied, Token
+from paircoder.log.session import Desk, Halted
+from paircoder.log.state import State
 from paircoder.pairing.turns import Turn
-from paircoder.seats.failures import PictureRefused, PictureTrouble, RateLimited, Transient
-from paircoder.seats.keys import Keyring, ProviderError
-from paircoder.seats.provider import Answer, Provider, provider_for
-from paircoder.seats.spec import SeatSpec
-from paircoder.session import Desk, Halted
-from paircoder.state import State
-from paircoder.usage import Usage
+from paircoder.providers.failures import PictureRefused, PictureTrouble, RateLimited, Transient
+from paircoder.providers.keys import Keyring, ProviderError
+from paircoder.providers.provider import Answer, Provider, provider_for
+from paircoder.records.seats import SeatSpec
+from paircoder.records.usage import Usage
 from toolchains import PairCoderError, Toolchain
 
 AnyTurn = Turn | Mutate | Query

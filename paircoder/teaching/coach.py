@@ -4,9 +4,9 @@ import ast
 import re
 
 from paircoder.events import Review
-from paircoder.evidence.record import Evidence
-from paircoder.state import State
-from paircoder.syntax import UNREADABLE
+from paircoder.log.state import State
+from paircoder.records.evidence import Evidence
+from toolchains.syntax import UNREADABLE
 
 HELD_BACK = "It was held back, because it gave the solution away. Ask or hint, with no code."
 

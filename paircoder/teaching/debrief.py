@@ -7,12 +7,12 @@ from dataclasses import astuple, dataclass, fields
 from datetime import UTC, datetime
 
 from paircoder import events as e
-from paircoder.fold import apply, fold
-from paircoder.seats.spec import SeatId
-from paircoder.session import Session
-from paircoder.spreadsheets import spreadsheet
-from paircoder.state import Round, State
-from paircoder.store import Entry
+from paircoder.log.fold import apply, fold
+from paircoder.log.session import Session
+from paircoder.log.state import Round, State
+from paircoder.log.store import Entry
+from paircoder.records.seats import SeatId
+from paircoder.tables.writing import spreadsheet
 from paircoder.teaching.spotting import caught
 
 # After this long with nothing done, the people are taken to have left.

@@ -4,16 +4,16 @@ import itertools
 import random
 from dataclasses import replace
 
-from paircoder.blobs import Staged, copy_blobs
 from paircoder.events import Planted, Started, Verified
-from paircoder.evidence.record import Evidence
-from paircoder.evidence.verify import Bench
-from paircoder.seats.spec import HUMAN, SeatSpec
-from paircoder.session import Session
-from paircoder.settings import Settings
-from paircoder.store import Store
-from paircoder.task import Target
+from paircoder.inputs.task import Target
+from paircoder.log.session import Session
+from paircoder.log.store import Store
+from paircoder.records.blobs import Staged, copy_blobs
+from paircoder.records.evidence import Evidence
+from paircoder.records.seats import HUMAN, SeatSpec
+from paircoder.records.settings import Settings
 from paircoder.teaching.faults import Fault, faults
+from paircoder.verify.verifier import Bench
 from toolchains import InputError
 
 _MOST_TRIES = 24

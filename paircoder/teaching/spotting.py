@@ -1,7 +1,7 @@
 """The rules of spot the fault: what follows from a student's review."""
 
 from paircoder.events import Ended, Hinted, Planted, Review, Wrote
-from paircoder.state import State
+from paircoder.log.state import State
 
 
 def caught(review: Review | None, planted: Planted) -> bool:

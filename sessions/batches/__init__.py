@@ -6,7 +6,7 @@ from pathlib import Path
 
 from paircoder import Settings, benchmarks
 from paircoder.benchmarks.plans import Arm, Pace, Plan, arms_of, golden_arm
-from paircoder.seats.spec import choose_seats
+from paircoder.records.seats import choose_seats
 from sessions.batches.batch import Batch
 from sessions.batches.opening import open_batch, rerun
 from sessions.batches.playing import AT_ONCE, start

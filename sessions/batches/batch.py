@@ -11,7 +11,7 @@ from paircoder.benchmarks.estimates import Estimate
 from paircoder.benchmarks.outcomes import Case
 from paircoder.benchmarks.plans import Arm, Pace, Plan
 from paircoder.benchmarks.reports import Report, report
-from paircoder.usage import Usage
+from paircoder.records.usage import Usage
 from sessions.batches.tables import Selection, Tables
 from sessions.runner import Runner
 from toolchains import InputError

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from paircoder.benchmarks.grades import Metric
 from paircoder.benchmarks.outcomes import Case
-from paircoder.spreadsheets import spreadsheet
+from paircoder.tables.writing import spreadsheet
 
 _COLUMNS = tuple(Case(0, "", "", False, "", None, None).as_json())
 

@@ -7,11 +7,11 @@ from collections.abc import AsyncIterator, Callable, Sequence
 
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.benchmarks.plans import Pace
-from paircoder.blobs import Blob
 from paircoder.events import Abandoned, Delayed, Event, Replied
-from paircoder.session import Halted
-from paircoder.store import Entry, Store
-from paircoder.usage import Usage
+from paircoder.log.session import Halted
+from paircoder.log.store import Entry, Store
+from paircoder.records.blobs import Blob
+from paircoder.records.usage import Usage
 
 _FAULTS_IN_A_ROW = 5
 

@@ -12,8 +12,8 @@ from paircoder.benchmarks.attempts import Job, rehearse
 from paircoder.benchmarks.base import Benchmark, Problem
 from paircoder.benchmarks.estimates import Estimate, estimate
 from paircoder.benchmarks.plans import Pace, Plan
-from paircoder.state import State
-from paircoder.usage import Usage
+from paircoder.log.state import State
+from paircoder.records.usage import Usage
 from sessions.batches.batch import Batch
 from sessions.batches.tables import Selection, Tables
 from sessions.runner import Runner

@@ -7,7 +7,6 @@ from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
-from paircoder import background
 from paircoder.benchmarks import attempts
 from paircoder.benchmarks.attempts import Job
 from paircoder.benchmarks.course import first_draft
@@ -15,11 +14,12 @@ from paircoder.benchmarks.outcomes import Outcome
 from paircoder.benchmarks.plans import Pace
 from paircoder.engine import Gates
 from paircoder.events import Event
-from paircoder.queues import CORES
-from paircoder.seats.keys import Keyring
-from paircoder.seats.provider import provider_for
-from paircoder.seats.spec import SeatSpec
-from paircoder.store import Store
+from paircoder.log.store import Store
+from paircoder.providers.keys import Keyring
+from paircoder.providers.provider import provider_for
+from paircoder.records.seats import SeatSpec
+from paircoder.runtime import background
+from paircoder.runtime.queues import CORES
 from sessions.batches.batch import Batch
 from sessions.batches.meter import Meter, Metered
 from sessions.batches.opening import check_pace

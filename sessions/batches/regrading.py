@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from paircoder.benchmarks.course import result_of
 from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.outcomes import Case
-from paircoder.blobs import Blob
-from paircoder.session import Session
+from paircoder.log.session import Session
+from paircoder.records.blobs import Blob
 from sessions.batches.batch import Batch
 from sessions.batches.tables import Selection
 from sessions.runner import Runner

@@ -10,7 +10,7 @@ from typing import Any, Literal
 from paircoder.benchmarks.base import Benchmark, Problem, Statement
 from paircoder.benchmarks.outcomes import Case, Outcome
 from paircoder.benchmarks.plans import Plan
-from paircoder.blobs import blobs_in
+from paircoder.records.blobs import blobs_in
 from sessions.database import SqliteStore
 from toolchains import InputError
 

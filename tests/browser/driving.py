@@ -19,7 +19,7 @@ ABSENT = Software(modules=("absent",))
 def served(port=0):
     """The page's address."""
     started = queue.SimpleQueue()
-    with mock.patch("paircoder.learned.SOFTWARE", ABSENT):  # or their models would be downloaded
+    with mock.patch("paircoder.embeddings.SOFTWARE", ABSENT):  # or their models would be downloaded
         server = PageServer("127.0.0.1", port, on_start=started.put)
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()

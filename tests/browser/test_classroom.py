@@ -7,10 +7,10 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from paircoder.opening import open_session
-from paircoder.queues import FairQueue, render_queues
-from paircoder.seats.spec import choose_seats
-from paircoder.settings import Settings
+from paircoder.pairing.opening import open_session
+from paircoder.records.seats import choose_seats
+from paircoder.records.settings import Settings
+from paircoder.runtime.queues import FairQueue, render_queues
 from sessions.runner import Runner
 from tests.browser.driving import editor, expect_said, expect_status, press, region, start
 from tests.endpoint import ACCEPT, Reply, program

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import expect_said, expect_status, press, start
 from tests.paircoder.children import children, until
-from tests.paircoder.seats.hub import STALLING, in_place_of_the_hub
+from tests.paircoder.providers.hub import STALLING, in_place_of_the_hub
 
 expect.set_options(timeout=70_000)
 
@@ -20,10 +20,10 @@ def test_a_local_model_is_offered_and_its_download_can_be_stopped(page, monkeypa
         expect_said(page, "Downloading 42 MB, once only… 25% 50%")
         press(page, "Stop")
         expect_status(page, "stopped")
-        until(lambda: not children("paircoder.seats.local.worker"))
+        until(lambda: not children("paircoder.providers.local.worker"))
 
         page.locator("#seats-button button").click()
         press(page, "Test connection")
         expect(page.locator("#models-message")).to_contain_text("50%")
         page.close()
-        until(lambda: not children("paircoder.seats.local.worker"))
+        until(lambda: not children("paircoder.providers.local.worker"))

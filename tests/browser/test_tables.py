@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import expect_said, expect_status, press
 from tests.browser.figures import click, control, findings, line
-from tests.paircoder.test_shown_tables import workbook
+from tests.paircoder.tables.test_shown_tables import workbook
 
 SCRIPT = """import pandas as pd
 

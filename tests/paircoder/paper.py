@@ -3,10 +3,10 @@
 import toolchains
 from paircoder import Evidence, MemoryStore, Settings
 from paircoder import events as e
+from paircoder.log.session import Session
 from paircoder.pairing.rules import Verify, next_step
 from paircoder.pairing.turns import Turn
-from paircoder.seats.spec import SeatSpec
-from paircoder.session import Session
+from paircoder.records.seats import SeatSpec
 from tests.endpoint import ACCEPT, program, revise
 from tests.paircoder.pairing.logs import BRIEF, CALL, SEATS
 

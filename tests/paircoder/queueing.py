@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 
-from paircoder import background
+from paircoder.runtime import background
 
 FOR_EVER = 3600
 

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from paircoder.background import Cadence
-from paircoder.queues import FairQueue
+from paircoder.runtime.background import Cadence
+from paircoder.runtime.queues import FairQueue
 from tests.paircoder.queueing import FOR_EVER, Job, until
 
 

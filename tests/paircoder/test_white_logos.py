@@ -1,7 +1,7 @@
 """White ink on a clear ground counts like any other, and stays on a clear ground."""
 
 from paircoder import File, Task, pair
-from paircoder.pictures import open_picture
+from paircoder.records.pictures import open_picture
 from tests.endpoint import program
 from tests.paircoder.samples import FLAG, from_data_url, run_at
 

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from paircoder import InputError, Limits, MemoryStore, acts
 from paircoder import events as e
-from paircoder.fold import fold
-from paircoder.pairing.pins import complaints
+from paircoder.log.fold import fold
+from paircoder.log.session import Session
 from paircoder.pairing.rules import due
 from paircoder.pairing.turns import Turn
-from paircoder.seats.spec import SeatSpec
-from paircoder.session import Session
+from paircoder.records.pins import complaints
+from paircoder.records.seats import SeatSpec
 from paircoder.teaching.debrief import debrief
 from sessions.bundles import read_bundle, write_bundle
 from sessions.database import SqliteStore

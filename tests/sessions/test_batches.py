@@ -8,7 +8,7 @@ import pytest
 
 import toolchains
 from paircoder import Budget, InputError, Settings, SetupError, acts
-from paircoder.seats.keys import ProviderError
+from paircoder.providers.keys import ProviderError
 from sessions import batches
 from sessions.batches import Pace, Selection, exports
 from sessions.batches.batch import newest

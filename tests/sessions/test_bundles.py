@@ -6,9 +6,9 @@ import zipfile
 import pytest
 
 from paircoder import InputError, Limits, MemoryStore, Run, Settings, acts, pair
-from paircoder.blobs import blobs_in
 from paircoder.engine import has_work
-from paircoder.seats.spec import choose_seats, reseat
+from paircoder.records.blobs import blobs_in
+from paircoder.records.seats import choose_seats, reseat
 from sessions.bundles import read_bundle, write_bundle
 from sessions.runner import Runner
 from tests.endpoint import ACCEPT, MODEL, program

@@ -17,9 +17,9 @@ import pytest
 from distributed import Client
 
 from paircoder import Budget, MemoryStore, acts
-from paircoder.blobs import blobs_in
 from paircoder.engine import Gates
-from paircoder.seats.keys import Keyring
+from paircoder.providers.keys import Keyring
+from paircoder.records.blobs import blobs_in
 from sessions import batches
 from sessions.batches import Pace, cluster
 from sessions.batches.cluster import coordinator

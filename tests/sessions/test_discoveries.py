@@ -11,11 +11,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from paircoder import InputError, Limits, MemoryStore, acts
-from paircoder.blobs import Blob
-from paircoder.discovery.examples import key_of, same_literal
-from paircoder.fold import fold
-from paircoder.seats.spec import SeatSpec
-from paircoder.session import Session
+from paircoder.log.fold import fold
+from paircoder.log.session import Session
+from paircoder.records.blobs import Blob
+from paircoder.records.seats import SeatSpec
+from paircoder.synthesis.examples import key_of, same_literal
 from sessions.bundles import read_bundle, write_bundle
 from sessions.database import SqliteStore
 from tests.paircoder.discovery.samples import (

@@ -11,8 +11,8 @@ from typing import get_args
 import pytest
 
 from paircoder import Event, Limits, acts
-from paircoder.blobs import Blob, blobs_in
-from paircoder.seats.spec import choose_seats
+from paircoder.records.blobs import Blob, blobs_in
+from paircoder.records.seats import choose_seats
 from sessions import batches, summaries
 from sessions.batches.batch import newest
 from sessions.batches.regrading import forks_of

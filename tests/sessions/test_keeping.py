@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from paircoder import InputError, acts, engine, pair
-from paircoder.blobs import blobs_in
-from paircoder.evidence.verify import Bench
+from paircoder.records.blobs import blobs_in
+from paircoder.verify.verifier import Bench
 from sessions import summaries
 from sessions.runner import Runner
 from sessions.summaries import Query

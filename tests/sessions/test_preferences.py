@@ -1,7 +1,7 @@
 import pytest
 
 from paircoder import InputError, Limits, SetupError
-from paircoder.seats.spec import choose_seats
+from paircoder.records.seats import choose_seats
 from sessions import home as folders
 from sessions.preferences import FILE, Preferences
 

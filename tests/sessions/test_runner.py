@@ -7,8 +7,8 @@ import threading
 import pytest
 
 from paircoder import Settings, Token, acts, pair
-from paircoder.opening import open_session
-from paircoder.seats.spec import choose_seats
+from paircoder.pairing.opening import open_session
+from paircoder.records.seats import choose_seats
 from sessions import summaries
 from sessions.runner import Runner
 from tests.endpoint import ACCEPT, MODEL, Reply, program

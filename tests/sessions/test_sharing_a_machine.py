@@ -8,9 +8,9 @@ import psutil
 import pytest
 
 from paircoder import File, Limits, Settings, Task, acts
-from paircoder.opening import open_session
-from paircoder.queues import FairQueue
-from paircoder.seats.spec import choose_seats
+from paircoder.pairing.opening import open_session
+from paircoder.records.seats import choose_seats
+from paircoder.runtime.queues import FairQueue
 from sessions.runner import Runner
 from tests.paircoder.queueing import FOR_EVER, Job, until
 from tests.paircoder.samples import HELLO

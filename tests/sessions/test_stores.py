@@ -6,8 +6,8 @@ import pytest
 
 from paircoder import InputError, MemoryStore, acts
 from paircoder import events as e
-from paircoder.blobs import Blob
-from paircoder.session import Desk, Overtaken, Session
+from paircoder.log.session import Desk, Overtaken, Session
+from paircoder.records.blobs import Blob
 from sessions.database import SqliteStore
 from tests.paircoder.pairing.logs import log_of, passing
 

@@ -11,7 +11,7 @@ import trimesh
 
 import toolchains
 from paircoder import Task, check
-from paircoder.task import File
+from paircoder.inputs.task import File
 from tests.toolchains import helpers
 from tests.toolchains.helpers import RED, model, picture, said, share
 from tests.toolchains.samples import samples

@@ -5,7 +5,7 @@ import pytest
 import trimesh
 from manifold3d import Manifold
 
-from paircoder.evidence.finding import spared
+from paircoder.figures.finding import spared
 from toolchains.mesh.differences import Overlay
 from toolchains.mesh.views import Frame
 

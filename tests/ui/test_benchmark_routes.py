@@ -15,9 +15,9 @@ from paircoder.benchmarks import NAMES, get
 from paircoder.benchmarks.grades import Grade
 from paircoder.benchmarks.outcomes import Outcome, Point
 from paircoder.benchmarks.plans import Pace
-from paircoder.blobs import Blob
-from paircoder.seats.spec import SeatSpec
-from paircoder.usage import Usage
+from paircoder.records.blobs import Blob
+from paircoder.records.seats import SeatSpec
+from paircoder.records.usage import Usage
 from sessions import batches
 from sessions.batches import Batch, Selection
 from tests.endpoint import MODEL, Reply

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from paircoder.fit.studio import Studio
+from paircoder.fit.renderer import Studio
 from tests.paircoder.fit.benches import drawn, svg
 from ui.cli import main
 

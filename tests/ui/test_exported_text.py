@@ -8,7 +8,7 @@ import lxml.html
 import pytest
 from click.testing import CliRunner
 
-from paircoder.spreadsheets import spreadsheet
+from paircoder.tables.writing import spreadsheet
 from tests.endpoint import ACCEPT, MODEL, program, revise
 from tests.paircoder.samples import FLAG
 from ui.cli import main

@@ -1,7 +1,7 @@
 import pytest
 
 from paircoder import Limits, MemoryStore
-from paircoder.task import prepare
+from paircoder.inputs.task import prepare
 from toolchains.names import SUFFIXES
 from ui.examples import FOLDER, examples
 

@@ -52,7 +52,7 @@ play_options = options.together(
 
 def plan_of(benchmark: str, given: Given) -> "Plan":
     from paircoder import Settings
-    from paircoder.settings import checked
+    from paircoder.records.settings import checked
     from sessions import batches
 
     rounds = {} if given["rounds"] is None else {"rounds": given["rounds"]}
@@ -68,7 +68,7 @@ def plan_of(benchmark: str, given: Given) -> "Plan":
 
 
 def pace_of(given: Given, before: "Pace | None" = None) -> "Pace":
-    from paircoder.settings import checked
+    from paircoder.records.settings import checked
     from sessions.batches import Pace
     from sessions.batches.playing import AT_ONCE
 

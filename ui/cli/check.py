@@ -9,9 +9,9 @@ from ui.cli import options
 from ui.cli.terminal import Refusal, report_progress, say, say_json, write_files
 
 if TYPE_CHECKING:
-    from paircoder.evidence.record import Evidence
-    from paircoder.evidence.verify import Bench
-    from paircoder.handin.proof import Proof
+    from paircoder.export.proof import Proof
+    from paircoder.records.evidence import Evidence
+    from paircoder.verify.verifier import Bench
     from toolchains.paper import Paper
 
 
@@ -71,7 +71,7 @@ def check(
 
 
 def _refuse_the_impossible(bench: "Bench", formats: tuple[str, ...], paper: "Paper | None") -> None:
-    from paircoder.handin import files
+    from paircoder.export import files
 
     toolchain, printed = bench.toolchain, files.formats(bench.toolchain)
     if paper and not printed:
@@ -83,7 +83,7 @@ def _refuse_the_impossible(bench: "Bench", formats: tuple[str, ...], paper: "Pap
 
 
 def _proof(bench: "Bench", paper: "Paper") -> "Proof":
-    from paircoder.handin.proof import proof
+    from paircoder.export.proof import proof
 
     return proof(bench, bench.brief.code or "", paper)
 
@@ -91,18 +91,16 @@ def _proof(bench: "Bench", paper: "Paper") -> "Proof":
 def _files(
     bench: "Bench", evidence: "Evidence", formats: tuple[str, ...], paper: "Paper | None"
 ) -> dict[str, bytes]:
-    from paircoder import exports
-    from paircoder.handin.kit import handed_in
+    from paircoder.export import rounds
+    from paircoder.export.kit import handed_in
 
     code = bench.brief.code or ""
-    made = {name: bench.blobs.get(blob) for name, blob in exports.stored(evidence).items()}
+    made = {name: bench.blobs.get(blob) for name, blob in rounds.stored(evidence).items()}
     said = {each.message for each in evidence.diagnostics}
-    wanted = (
-        ("png", *formats) if paper else (f for f in formats if exports.file_name(f) not in made)
-    )
+    wanted = ("png", *formats) if paper else (f for f in formats if rounds.file_name(f) not in made)
     for each in dict.fromkeys(wanted) if evidence.ok else ():
         export = handed_in(bench, code, each, paper).without(said)
-        made[exports.file_name(each)] = export.content
+        made[rounds.file_name(each)] = export.content
         said.update(export.warnings)
         for words in export.warnings:
             report_progress(words)

@@ -32,8 +32,8 @@ def discover(examples: Path | None, out: Path | None, as_json: bool, **given: An
     from paircoder import Approach, Settings
     from paircoder.api import read_examples
     from paircoder.discovery.opening import open_discovery
-    from paircoder.seats.spec import choose_seats
-    from paircoder.settings import checked
+    from paircoder.records.seats import choose_seats
+    from paircoder.records.settings import checked
     from sessions.runner import Runner
     from ui.cli.playing import play_in_foreground
 

@@ -44,7 +44,7 @@ def together(*options: Option) -> Option:
 def limits_with(timeout: float | None) -> "Limits":
     """The user's own limits, with `--timeout` in place of their time limit."""
     from paircoder import Limits
-    from paircoder.settings import checked
+    from paircoder.records.settings import checked
     from sessions.home import home
     from sessions.preferences import Preferences
 

@@ -4,13 +4,14 @@ import contextlib
 from pathlib import Path
 from typing import NoReturn
 
-from paircoder import Round, Run, SetupError, Token, acts, exports
-from paircoder.discovery.handing import hand_back
+from paircoder import Round, Run, SetupError, Token, acts
+from paircoder.acts.handover import hand_back
 from paircoder.discovery.running import Lab
-from paircoder.discovery.state import Discovery
 from paircoder.discovery.using import files_of
-from paircoder.seats.spec import Seats
-from paircoder.session import Session
+from paircoder.export import rounds
+from paircoder.log.discovery_state import Discovery
+from paircoder.log.session import Session
+from paircoder.records.seats import Seats
 from sessions.runner import Runner
 from ui.cli.terminal import Refusal, report_progress, say, say_json, write_files
 from ui.cli.transcript import transcript
@@ -110,7 +111,7 @@ def _hand_over_discovery(
 
 def _write_result(runner: Runner, session: Session, result: Round, out: Path) -> None:
     state, toolchain = session.state, runner.crew(session).toolchain
-    kept = (exports.stored(result.evidence) if result.evidence else {}) | state.brief.inputs
+    kept = (rounds.stored(result.evidence) if result.evidence else {}) | state.brief.inputs
     files = {name: runner.store.get(blob) for name, blob in kept.items()}
     files[f"program{toolchain.suffix}"] = result.program.encode()
     for data in state.brief.data_files:

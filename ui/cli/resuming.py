@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from paircoder.seats.spec import seat_at
+from paircoder.records.seats import seat_at
 from sessions.batches import Batch, Selection
 from toolchains.text import counted
 from ui.cli.batching import Given, listed

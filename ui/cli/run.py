@@ -36,9 +36,9 @@ from ui.cli.terminal import check_folder
 def run(out: Path | None, as_json: bool, **given: Any) -> None:
     """Pair on a task to the end, and keep the session."""
     from paircoder import Settings, Task
-    from paircoder.opening import open_session
-    from paircoder.seats.spec import choose_seats
-    from paircoder.settings import checked
+    from paircoder.pairing.opening import open_session
+    from paircoder.records.seats import choose_seats
+    from paircoder.records.settings import checked
     from sessions.runner import Runner
     from ui.cli.playing import play_in_foreground
 

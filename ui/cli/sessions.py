@@ -23,7 +23,7 @@ def sessions(context: click.Context, as_json: bool) -> None:
 @options.as_json
 def list_sessions(search: str, as_json: bool) -> None:
     """List sessions, newest first."""
-    from paircoder.evidence.record import two_places
+    from paircoder.records.evidence import two_places
     from sessions.runner import Runner
     from sessions.summaries import Query
 
@@ -73,7 +73,7 @@ def resume(
     as_json: bool,
 ) -> None:
     """Go on with a session that was paused, stopped or failed, perhaps with other seats."""
-    from paircoder.seats.spec import reseat
+    from paircoder.records.seats import reseat
     from sessions.runner import Runner
     from ui.cli.playing import play_in_foreground
 
@@ -100,8 +100,8 @@ def resume(
 def fork(session_id: str, number: int | None, as_json: bool, **given: Any) -> None:
     """Make a new session, paused after a round's review."""
     from paircoder import Settings, acts
-    from paircoder.seats.spec import reseat
-    from paircoder.settings import checked
+    from paircoder.records.seats import reseat
+    from paircoder.records.settings import checked
     from sessions.runner import Runner
 
     runner = Runner()
@@ -126,7 +126,7 @@ def fork(session_id: str, number: int | None, as_json: bool, **given: Any) -> No
 def export(session_id: str, out: Path, as_json: bool) -> None:
     """Write a bundle that imports elsewhere, a replay page (.html), or a debrief (.csv)."""
     from sessions.runner import Runner
-    from ui.takeaways import take_away
+    from ui.downloads import take_away
 
     runner = Runner()
     session = runner.open(session_id)

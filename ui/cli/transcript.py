@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from paircoder import events as e
-from paircoder.discovery import events as d
-from paircoder.discovery.examples import key_of
-from paircoder.discovery.state import Discovery
-from paircoder.fold import apply, fold
+from paircoder.events import discovery as d
+from paircoder.log.discovery_state import Discovery
+from paircoder.log.fold import apply, fold
+from paircoder.synthesis.examples import key_of
 
 
 def transcript(events: Iterable[e.Event], endings: bool = True) -> Iterator[str]:

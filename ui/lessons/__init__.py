@@ -7,10 +7,10 @@ from typing import Literal
 
 from paircoder import File, Limits, Settings, Store, Task, acts
 from paircoder.api import bench_for
-from paircoder.opening import open_session
-from paircoder.seats.spec import HUMAN, Seats, SeatSpec
-from paircoder.session import Session
-from paircoder.store import MemoryStore
+from paircoder.log.session import Session
+from paircoder.log.store import MemoryStore
+from paircoder.pairing.opening import open_session
+from paircoder.records.seats import HUMAN, Seats, SeatSpec
 from paircoder.teaching.planting import plant
 from toolchains.record import Record
 

@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 
 from paircoder import Limits, MemoryStore, PairCoderError
-from paircoder.task import File, Target, store_target
+from paircoder.inputs.task import File, Target, store_target
 from ui.page.access import authorize
 from ui.page.attachments import Attachment
 from ui.page.kinds import Clues

@@ -7,8 +7,8 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, TypeAdapter
 
-from paircoder.meshes import is_mesh
-from paircoder.task import File
+from paircoder.inputs.task import File
+from paircoder.records.meshes import is_mesh
 from toolchains import InputError
 from toolchains.text import valid
 from ui.page import uploads

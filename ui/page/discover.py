@@ -8,12 +8,12 @@ from typing import Any
 import gradio as gr
 
 from paircoder import Approach, InputError, PairCoderError, Settings
-from paircoder.discovery.examples import consistent
 from paircoder.discovery.opening import open_discovery
-from paircoder.discovery.reading import Reading, read_file, read_text
-from paircoder.settings import checked
-from paircoder.targets import SUFFIXES as PICTURE_SUFFIXES
-from paircoder.task import File, load
+from paircoder.inputs.examples import Reading, read_file, read_text
+from paircoder.inputs.targets import SUFFIXES as PICTURE_SUFFIXES
+from paircoder.inputs.task import File, load
+from paircoder.records.settings import checked
+from paircoder.synthesis.examples import consistent
 from ui.examples import riddles
 from ui.page import briefs
 from ui.page.access import authorize

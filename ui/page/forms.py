@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from paircoder import Settings, State
-from paircoder.seats.spec import HUMAN, SeatId, Seats, SeatSpec
-from paircoder.settings import checked
+from paircoder.records.seats import HUMAN, SeatId, Seats, SeatSpec
+from paircoder.records.settings import checked
 from toolchains import InputError
 from ui.page.site import Site
 

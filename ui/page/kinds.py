@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import toolchains
 from paircoder import PairCoderError, Task
-from paircoder.task import File, Target, guess_toolchain, text_of
+from paircoder.inputs.task import File, Target, guess_toolchain, text_of
 from toolchains import Toolchain
 from toolchains.installing import require
 from ui.page.markup import notice

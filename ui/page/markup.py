@@ -8,10 +8,10 @@ from typing import Any
 import jinja2
 from markupsafe import Markup, escape
 
-from paircoder.blobs import Blob
-from paircoder.evidence.record import Evidence, two_places
-from paircoder.exports import exportable
-from paircoder.pictures import media_type
+from paircoder.export.rounds import exportable
+from paircoder.records.blobs import Blob
+from paircoder.records.evidence import Evidence, two_places
+from paircoder.records.pictures import media_type
 
 STATIC = Path(__file__).with_name("static")
 STYLES = (

@@ -6,12 +6,13 @@ from typing import Any
 
 import gradio as gr
 
-from paircoder import InputError, Limits, PairCoderError, background
-from paircoder.seats import local
-from paircoder.seats.connection import try_seat
-from paircoder.seats.keys import Keyring
-from paircoder.seats.spec import BUILTIN, DEFAULT_MODELS, SeatId, Seats, SeatSpec, seat_at
-from paircoder.settings import checked
+from paircoder import InputError, Limits, PairCoderError
+from paircoder.providers import local
+from paircoder.providers.connection import try_seat
+from paircoder.providers.keys import Keyring
+from paircoder.records.seats import BUILTIN, DEFAULT_MODELS, SeatId, Seats, SeatSpec, seat_at
+from paircoder.records.settings import checked
+from paircoder.runtime import background
 from ui.page.access import authorize
 from ui.page.components import QUIETLY, panel, script
 from ui.page.markup import notice, render

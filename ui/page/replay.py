@@ -5,9 +5,9 @@ import re
 
 from markupsafe import Markup
 
-from paircoder.blobs import blobs_in
-from paircoder.pictures import media_type
-from paircoder.session import Session
+from paircoder.log.session import Session
+from paircoder.records.blobs import blobs_in
+from paircoder.records.pictures import media_type
 from ui.page.markup import STYLES, picture_url, render, source
 from ui.page.workspace.scene import REGIONS
 from ui.page.workspace.scenes import scene_of

@@ -10,11 +10,11 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from paircoder import Limits, Settings, Task
-from paircoder.evidence.verify import Bench
-from paircoder.opening import open_session
-from paircoder.seats.catalogue import load_litellm
-from paircoder.seats.spec import HUMAN, SeatId, Seats, SeatSpec, choose_seats, seat_beside
-from paircoder.session import Session
+from paircoder.log.session import Session
+from paircoder.pairing.opening import open_session
+from paircoder.providers.catalogue import load_litellm
+from paircoder.records.seats import HUMAN, SeatId, Seats, SeatSpec, choose_seats, seat_beside
+from paircoder.verify.verifier import Bench
 from sessions.preferences import Preferences
 from sessions.runner import Runner
 from ui.page import uploads

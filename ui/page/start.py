@@ -4,9 +4,11 @@ from typing import Any
 
 import gradio as gr
 
-from paircoder import PairCoderError, Settings, Task, learned, meshes, tables, targets
-from paircoder.seats.spec import SeatId
-from paircoder.settings import checked
+from paircoder import PairCoderError, Settings, Task, embeddings, tables
+from paircoder.inputs import targets
+from paircoder.records import meshes
+from paircoder.records.seats import SeatId
+from paircoder.records.settings import checked
 from toolchains.names import SUFFIXES
 from ui.examples import examples
 from ui.page import briefs, kinds
@@ -109,7 +111,7 @@ class StartView:
         with gr.Row():
             self._settings["fit"] = gr.Checkbox(label="Fit each round to the target before review")
             self._settings["learned_metrics"] = gr.Checkbox(
-                learned.SOFTWARE.present(),
+                embeddings.SOFTWARE.present(),
                 label="Also measure each round with CLIP, SigLIP-2 and DINOv2",
             )
 

@@ -11,7 +11,7 @@ from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading
 from paircoder.benchmarks.metrics import python
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.task import File
+from paircoder.inputs.task import File
 
 _SECONDS = 40
 _RELEASE = "v0.1.4-*.parquet"

@@ -10,7 +10,7 @@ from paircoder.benchmarks.metrics.figures import SCORE, FigureKey, Figures, Imag
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.evidence.verify import Bench
+from paircoder.verify.verifier import Bench
 from toolchains.base import Files, Options, Result, warning
 from toolchains.tikz import Tikz
 

@@ -14,7 +14,7 @@ from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading, why_failed
 from paircoder.benchmarks.metrics import python
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.task import File
+from paircoder.inputs.task import File
 from toolchains import Limits, Options, SetupError
 
 _SECONDS = 30

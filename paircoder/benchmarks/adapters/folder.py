@@ -11,9 +11,9 @@ from paircoder.benchmarks.metrics.charts import Charts
 from paircoder.benchmarks.metrics.figures import SCORE, bench_for, shortfall
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM, learned_similarities, ssim
 from paircoder.benchmarks.reading import beside
-from paircoder.evidence.record import Evidence
-from paircoder.evidence.verify import Bench
-from paircoder.task import File, Task, format_of_tests, guess_toolchain, text_of
+from paircoder.inputs.task import File, Task, format_of_tests, guess_toolchain, text_of
+from paircoder.records.evidence import Evidence
+from paircoder.verify.verifier import Bench
 from toolchains import NAMES, InputError, Toolchain, get
 from toolchains.installing import require
 

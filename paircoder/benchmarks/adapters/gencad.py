@@ -9,7 +9,7 @@ from paircoder.benchmarks.base import Key, Problem, Statement
 from paircoder.benchmarks.metrics.chamfer import AgainstGolden
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import TABLES, Row, beside, files_in, rows
-from paircoder.task import File
+from paircoder.inputs.task import File
 
 _PROMPT = (
     "Model the part in the picture, which is an isometric view from (1, -1, 1) with z up. "

@@ -7,8 +7,8 @@ from typing import Any
 from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
 from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading, Metric
 from paircoder.benchmarks.reading import Row, beside, files_in, rows
-from paircoder.blobs import Blob
-from paircoder.discovery.examples import TOLERANCE, Example, picture_name, value_of
+from paircoder.records.blobs import Blob
+from paircoder.synthesis.examples import TOLERANCE, Example, picture_name, value_of
 from toolchains import InputError
 from toolchains.python.calls import call_each
 

@@ -13,7 +13,7 @@ from paircoder.benchmarks.metrics.figures import SCORE, FigureKey, Figures, as_t
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.evidence.verify import Bench
+from paircoder.verify.verifier import Bench
 from toolchains import Options
 from toolchains.rasters import as_png, on_white, open_png
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from paircoder.benchmarks.grades import RUN_RATE
 from paircoder.benchmarks.metrics.figures import SCORE, Figures
 from paircoder.benchmarks.metrics.pictures import CLIP, SSIM
-from paircoder.evidence.verify import Bench
+from paircoder.verify.verifier import Bench
 from toolchains import Options
 
 _TIGHT_BOX = Path(__file__).with_name("tight_box.py")

@@ -7,10 +7,10 @@ from paircoder.benchmarks.base import Benchmark, Key, Problem
 from paircoder.benchmarks.grades import Grade, Grading, Metric
 from paircoder.benchmarks.metrics.pictures import SSIM, learned_similarities, ssim
 from paircoder.benchmarks.reading import Row
-from paircoder.evidence.record import Evidence
-from paircoder.evidence.verify import Bench
-from paircoder.store import MemoryStore
-from paircoder.task import File, Task, prepare
+from paircoder.inputs.task import File, Task, prepare
+from paircoder.log.store import MemoryStore
+from paircoder.records.evidence import Evidence
+from paircoder.verify.verifier import Bench
 from toolchains import SetupError
 
 SCORE = Metric("score", "PairCoder's score")

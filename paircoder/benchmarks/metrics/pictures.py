@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from paircoder import learned
+from paircoder import embeddings
 from paircoder.benchmarks.grades import Grading, Metric
 from toolchains import SetupError
 from toolchains.rasters import on_white, open_png
@@ -33,9 +33,9 @@ def learned_similarities(
     """Those of `metrics` that are asked for and not switched off. A failed render scores 0."""
     names = {each.title: each.name for each in metrics if grading.learned_metrics}
     if render is None or not names:
-        return {names[each]: 0 for each in learned.chosen_models(names)}
+        return {names[each]: 0 for each in embeddings.chosen_models(names)}
     values = {}
-    for each in learned.similarities(target, render, grading.cancel, names):
+    for each in embeddings.similarities(target, render, grading.cancel, names):
         if each.value is None:
             raise SetupError(str(each))
         values[names[each.metric]] = each.value

@@ -11,10 +11,10 @@ from typing import Annotated
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from paircoder.benchmarks.grades import Grade, why_failed
-from paircoder.syntax import imported
 from toolchains import Options, Result, SetupError
 from toolchains.python import chosen, run_on_input
 from toolchains.script import with_program
+from toolchains.syntax import imported
 
 _VERDICT: TypeAdapter[tuple[str, float]] = TypeAdapter(
     tuple[str, Annotated[float, Field(ge=0, le=1)]]

@@ -5,13 +5,13 @@ Held-out examples and the black box's source never reach a template.
 
 from collections.abc import Sequence
 
-from paircoder.blobs import Blob
-from paircoder.discovery.events import Mutation
-from paircoder.discovery.examples import Example
-from paircoder.discovery.state import Candidate, Discovery
 from paircoder.events import Prompt
+from paircoder.events.discovery import Mutation
+from paircoder.log.discovery_state import Candidate, Discovery
+from paircoder.log.state import State
 from paircoder.prompting import joined, templates_in
-from paircoder.state import State
+from paircoder.records.blobs import Blob
+from paircoder.synthesis.examples import Example
 
 TEMPERATURE = 0.7
 _MOST_EXAMPLES, _MOST_PICTURES, _MOST_FAILURES, _MOST_ANCESTORS = 40, 12, 3, 2

@@ -5,11 +5,11 @@ What stays the same from turn to turn comes first, where a provider can cache it
 
 from collections.abc import Iterator
 
-from paircoder.blobs import Blob
 from paircoder.events import Duty, Prompt
+from paircoder.log.state import Request, Round, State
 from paircoder.prompting import joined, templates_in
-from paircoder.seats.spec import SeatId
-from paircoder.state import Request, Round, State
+from paircoder.records.blobs import Blob
+from paircoder.records.seats import SeatId
 from toolchains import Toolchain
 
 _MOST_CROPS = 3

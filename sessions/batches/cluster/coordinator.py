@@ -13,9 +13,9 @@ from distributed.comm.core import Comm, CommClosedError
 from paircoder.benchmarks.attempts import Job
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.engine import Gates
-from paircoder.seats.keys import Keyring
-from paircoder.session import Session
-from paircoder.store import Store
+from paircoder.log.session import Session
+from paircoder.log.store import Store
+from paircoder.providers.keys import Keyring
 from sessions.batches.cluster.lines import VERSION, install_relay, line
 from sessions.batches.cluster.serving import Serving
 from sessions.batches.playing import Attempt

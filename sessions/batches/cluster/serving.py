@@ -7,8 +7,8 @@ from distributed.comm.core import Comm
 from paircoder.benchmarks.attempts import Job
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.engine import Gates
-from paircoder.session import Halted
-from paircoder.store import Store
+from paircoder.log.session import Halted
+from paircoder.log.store import Store
 from sessions.batches.cluster.lines import receive, send
 from toolchains import PairCoderError
 

@@ -13,14 +13,14 @@ from distributed import Worker, get_worker
 from distributed.comm.core import Comm
 from distributed.utils import sync
 
-from paircoder import background
 from paircoder.benchmarks.attempts import attempt
-from paircoder.blobs import Blob
 from paircoder.engine import Gates
 from paircoder.events import Event
-from paircoder.seats.keys import Keyring
-from paircoder.session import Halted
-from paircoder.store import Entry
+from paircoder.log.session import Halted
+from paircoder.log.store import Entry
+from paircoder.providers.keys import Keyring
+from paircoder.records.blobs import Blob
+from paircoder.runtime import background
 from sessions.batches.cluster.lines import line, receive, send
 
 _NEWS_SECONDS = 0.5

@@ -2,10 +2,11 @@
 
 import pytest
 
-from paircoder import File, Settings, Task, acts, background, events, pair
+from paircoder import File, Settings, Task, acts, events, pair
 from paircoder.engine import play
 from paircoder.pairing import timer
-from paircoder.seats.spec import seat_at
+from paircoder.records.seats import seat_at
+from paircoder.runtime import background
 from tests.endpoint import ACCEPT, Reply, program, revise
 from tests.paircoder.paper import kinds
 from tests.paircoder.samples import DRAW, FLAG, HELLO, SQUARE, events_of, run_at, svg

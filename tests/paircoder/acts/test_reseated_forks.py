@@ -4,7 +4,7 @@ import pytest
 
 from paircoder import Run, acts
 from paircoder.pairing.rules import next_step
-from paircoder.seats.spec import SeatSpec
+from paircoder.records.seats import SeatSpec
 from tests.endpoint import MODEL, program
 from tests.paircoder.discovery.samples import SQUARE, SQUARES, run_at
 from tests.paircoder.paper import opened, settle

@@ -9,7 +9,7 @@ from paircoder.benchmarks.base import Statement
 from paircoder.benchmarks.grades import Grading
 from paircoder.benchmarks.posing import pose
 from paircoder.engine import Crew
-from paircoder.seats.spec import choose_seats
+from paircoder.records.seats import choose_seats
 from tests.endpoint import MODEL, program, revise
 from toolchains import InputError, get
 

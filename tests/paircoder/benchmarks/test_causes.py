@@ -3,9 +3,9 @@ import pytest
 from paircoder import Budget, Settings, Task, discover, pair
 from paircoder.benchmarks.grades import Grade
 from paircoder.benchmarks.outcomes import outcome_of
-from paircoder.discovery.events import Approach
-from paircoder.discovery.examples import Example
-from paircoder.task import File
+from paircoder.events.discovery import Approach
+from paircoder.inputs.task import File
+from paircoder.synthesis.examples import Example
 from tests.endpoint import ACCEPT, MODEL, program, revise
 
 TESTS = File("tests.jsonl", b'{"stdin": "2", "stdout": "4"}')

@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 from paircoder.benchmarks.grades import Grading
 from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from tests.paircoder.benchmarks.figures import drawn
-from tests.paircoder.learned.pictures import encoded
+from tests.paircoder.embeddings.pictures import encoded
 from toolchains import InputError, SetupError
 from toolchains.rasters import on_white
 

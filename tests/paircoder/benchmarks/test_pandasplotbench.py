@@ -6,7 +6,7 @@ from paircoder import Approach, MemoryStore, Run, Settings
 from paircoder.benchmarks.grades import Grading
 from paircoder.benchmarks.posing import pose
 from paircoder.engine import Crew
-from paircoder.seats.spec import choose_seats
+from paircoder.records.seats import choose_seats
 from tests.endpoint import ACCEPT, MODEL, program
 from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from tests.paircoder.benchmarks.figures import BARS, drawn

@@ -1,12 +1,12 @@
 import pytest
 from PIL import Image
 
-from paircoder import learned
+from paircoder import embeddings
 from paircoder.benchmarks.grades import Grading
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SIGLIP, learned_similarities, ssim
-from paircoder.learned.measurer import Measurer
+from paircoder.embeddings.measurer import Measurer
 from tests.paircoder.children import children
-from tests.paircoder.learned.pictures import FRACTAL, encoded, house
+from tests.paircoder.embeddings.pictures import FRACTAL, encoded, house
 from toolchains import SetupError
 
 ASKED = Grading(learned_metrics=True)
@@ -32,7 +32,7 @@ def test_learned_metrics_are_measured_only_when_asked_for(monkeypatch):
 
 
 def test_real_weights_rank_pictures_and_missing_ones_are_a_fault_of_set_up(monkeypatch, tmp_path):
-    monkeypatch.setattr(learned, "_measurer", Measurer())
+    monkeypatch.setattr(embeddings, "_measurer", Measurer())
     monkeypatch.setenv("PAIRCODER_DINO", "facebook/dinov2-small")
     monkeypatch.setenv("PAIRCODER_SIGLIP", str(tmp_path / "nowhere"))
     try:
@@ -43,5 +43,5 @@ def test_real_weights_rank_pictures_and_missing_ones_are_a_fault_of_set_up(monke
         with pytest.raises(SetupError, match="There is no folder"):
             learned_similarities(house(), house(), ASKED, [SIGLIP])
     finally:
-        for process in children("paircoder.learned.worker"):
+        for process in children("paircoder.embeddings.worker"):
             process.kill()

@@ -3,13 +3,13 @@
 import toolchains
 from paircoder import Approach, Example, MemoryStore, Settings, discover
 from paircoder import events as e
-from paircoder.discovery import events as d
 from paircoder.discovery import rules
-from paircoder.discovery.examples import value_of
 from paircoder.discovery.opening import open_discovery
 from paircoder.discovery.running import Lab
 from paircoder.discovery.turns import Mutate, Query
-from paircoder.seats.spec import SeatSpec
+from paircoder.events import discovery as d
+from paircoder.records.seats import SeatSpec
+from paircoder.synthesis.examples import value_of
 from tests.endpoint import MODEL, program
 from tests.paircoder.pairing.logs import CALL
 from toolchains.python.calls import Outcome

@@ -6,10 +6,10 @@ import pytest
 
 from paircoder import Approach, File, InputError, acts, discover
 from paircoder import events as e
-from paircoder.discovery import events as d
-from paircoder.discovery.examples import key_of
 from paircoder.discovery.opening import open_discovery
-from paircoder.seats.spec import SeatSpec
+from paircoder.events import discovery as d
+from paircoder.records.seats import SeatSpec
+from paircoder.synthesis.examples import key_of
 from tests.endpoint import program
 from tests.paircoder.discovery.samples import (
     SQUARE,

@@ -1,9 +1,10 @@
 """Model calls through the real engine: alone, together, hung up on, and failing."""
 
-from paircoder import acts, background
+from paircoder import acts
 from paircoder import events as e
 from paircoder.engine import play
-from paircoder.fold import fold
+from paircoder.log.fold import fold
+from paircoder.runtime import background
 from tests.endpoint import Reply, program
 from tests.paircoder.discovery.samples import (
     FACTORISE,

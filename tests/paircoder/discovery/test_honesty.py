@@ -4,7 +4,7 @@ import pytest
 
 from paircoder import Example, InputError, acts
 from paircoder.discovery import running
-from paircoder.discovery.examples import same_literal
+from paircoder.synthesis.examples import same_literal
 from tests.endpoint import program
 from tests.paircoder.discovery.samples import (
     FACTORISE,

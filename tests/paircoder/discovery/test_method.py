@@ -4,9 +4,9 @@ import pytest
 
 from paircoder import Budget, Example, Settings, acts
 from paircoder import events as e
-from paircoder.discovery import events as d
-from paircoder.fold import fold
-from paircoder.session import Session
+from paircoder.events import discovery as d
+from paircoder.log.fold import fold
+from paircoder.log.session import Session
 from tests.paircoder.discovery.samples import (
     FACTORISE,
     PRIMES,

@@ -1,7 +1,7 @@
 import pytest
 
 from paircoder import File, discover
-from paircoder.discovery.naming import named_after
+from paircoder.synthesis.naming import named_after
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,8 @@
 import pytest
 
 from paircoder import InputError, Limits, Settings, acts, discover
-from paircoder.discovery.examples import key_of
-from paircoder.seats.spec import SeatSpec
+from paircoder.records.seats import SeatSpec
+from paircoder.synthesis.examples import key_of
 from tests.paircoder import paper
 from tests.paircoder.discovery.samples import (
     DOUBLE,

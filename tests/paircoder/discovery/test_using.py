@@ -10,7 +10,7 @@ from PIL import Image
 from paircoder import Example, File, InputError, acts, discover
 from paircoder.discovery.running import Lab
 from paircoder.discovery.using import applied, files_of
-from paircoder.seats.spec import SeatSpec
+from paircoder.records.seats import SeatSpec
 from tests.endpoint import Reply, program
 from tests.paircoder.discovery.samples import opened, outcome, returning, run_at
 from tests.paircoder.samples import from_data_url

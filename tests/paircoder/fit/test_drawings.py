@@ -5,14 +5,14 @@ import numpy as np
 import pytest
 from PIL import ImageOps
 
-from paircoder.evidence.verify import Bench
-from paircoder.fit import cannot_fit, fit, studio
+from paircoder.fit import cannot_fit, fit, renderer
 from paircoder.fit.record import apply
-from paircoder.literals import svg as literals
-from paircoder.pairing.pins import complaints, pins_on
+from paircoder.records.pins import complaints, pins_on
+from paircoder.verify.verifier import Bench
 from tests.paircoder.fit.benches import bench, drawn, svg
 from toolchains import InputError
 from toolchains.rasters import on_white
+from toolchains.svg.literals import elements as literals
 
 SUN = '<circle cx="14" cy="14" r="8" fill="#ffcc4d"/>'
 HILL = '<path d="m6 42 18-16 18 16z" style="fill:#3b88c3"/>'
@@ -132,7 +132,7 @@ def test_a_fit_that_lowers_the_score_is_dropped(target, monkeypatch):
 def test_when_time_runs_out_it_gives_the_best_so_far(target, monkeypatch):
     def expire(progress):
         if progress.png:
-            monkeypatch.setattr(studio.Deadline, "is_set", lambda _: True)
+            monkeypatch.setattr(renderer.Deadline, "is_set", lambda _: True)
 
     made = fit(bench(DRAFT, target), DRAFT, seconds=AMPLE, on_progress=expire)
     assert made.after < made.before and "Time ran out" in made.notes[-1]

@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from paircoder.fit.drawings import panel_for
-from paircoder.fit.knobs import Setting
 from paircoder.fit.tidy import shortest, tidy
-from paircoder.literals.svg import read
 from tests.paircoder.fit.benches import svg
+from toolchains.editing.parameters import Setting
+from toolchains.svg.literals.elements import read
+from toolchains.svg.parameters import panel_for
 
 
 def panel(*shapes):

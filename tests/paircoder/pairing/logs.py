@@ -2,11 +2,11 @@
 
 from paircoder import Evidence, Settings, Usage
 from paircoder import events as e
-from paircoder.fold import apply, fold
+from paircoder.inputs.task import Brief
+from paircoder.log.fold import apply, fold
 from paircoder.pairing.rules import Verify, next_step
 from paircoder.pairing.turns import Turn
-from paircoder.seats.spec import SeatSpec
-from paircoder.task import Brief
+from paircoder.records.seats import SeatSpec
 
 SEATS = {"A": SeatSpec(model="one"), "B": SeatSpec(model="two")}
 BRIEF = Brief(prompt="Draw a chart.", toolchain="matplotlib")

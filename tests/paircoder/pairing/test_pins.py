@@ -1,6 +1,6 @@
 import pytest
 
-from paircoder.pairing.pins import complaints, pins_for, pins_for_either
+from paircoder.records.pins import complaints, pins_for, pins_for_either
 
 CHART = """\
 import matplotlib.pyplot as plt

@@ -2,12 +2,13 @@ import pytest
 
 import toolchains
 from benchmarks import prompts as benchmark
-from paircoder import Evidence, File, MemoryStore, Task, task
+from paircoder import Evidence, File, MemoryStore, Task
 from paircoder import events as e
-from paircoder.fold import fold
+from paircoder.inputs import task
+from paircoder.inputs.task import Data, Target
+from paircoder.log.fold import fold
 from paircoder.pairing.prompts import build
-from paircoder.pictures import store_picture
-from paircoder.task import Data, Target
+from paircoder.records.pictures import store_picture
 from tests.endpoint import program
 from tests.paircoder.pairing.logs import BRIEF, log_of, passing, played
 from tests.paircoder.samples import FLAG, encoded, flag, run_at

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from paircoder import Budget, Evidence
 from paircoder import events as e
-from paircoder.fold import apply, fold
+from paircoder.log.fold import apply, fold
 from paircoder.pairing.rules import next_step
 from paircoder.pairing.turns import Turn
-from paircoder.seats.spec import SeatSpec
+from paircoder.records.seats import SeatSpec
 from tests.paircoder.pairing.logs import BRIEF, SEATS, log_of, passing, played
 from toolchains import Tally
 

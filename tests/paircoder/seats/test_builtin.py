@@ -2,10 +2,11 @@
 
 import pytest
 
-from paircoder import Evidence, File, InputError, Settings, Task, events, exports, pair
+from paircoder import Evidence, File, InputError, Settings, Task, events, pair
+from paircoder.export import rounds
+from paircoder.figures.vectorise import RECIPES
+from paircoder.inputs.task import Brief
 from paircoder.seats import builtin
-from paircoder.seats.tracer import RECIPES
-from paircoder.task import Brief
 from tests.endpoint import MODEL, program, revise
 from tests.paircoder.samples import CRASH, DRAW, HELLO, events_of
 
@@ -20,7 +21,7 @@ def test_with_no_key_a_picture_is_traced_to_shapes_and_can_be_exported():
     assert "your words were not used" in events_of(run, events.Wrote)[0].remark
 
     def exported(name):
-        return exports.export(name, state, state.result, run.crew.toolchain, run.session.store)
+        return rounds.export(name, state, state.result, run.crew.toolchain, run.session.store)
 
     assert exported("program.svg").content == state.result.program.encode()
     assert exported("render.png").content.startswith(b"\x89PNG")

@@ -5,8 +5,8 @@ import pytest
 
 from paircoder import Evidence, acts
 from paircoder import events as e
-from paircoder.seats.spec import SeatSpec
-from paircoder.store import Entry
+from paircoder.log.store import Entry
+from paircoder.records.seats import SeatSpec
 from paircoder.teaching.debrief import Tally, as_csv, debrief
 from tests.paircoder.pairing.logs import SEATS
 from tests.paircoder.paper import ADA, PEOPLE, opened, settle, take

@@ -4,7 +4,7 @@ import pytest
 
 from paircoder import File, InputError, Limits, MemoryStore, Task, acts
 from paircoder.api import bench_for
-from paircoder.blobs import blobs_in
+from paircoder.records.blobs import blobs_in
 from paircoder.teaching.debrief import debrief
 from paircoder.teaching.planting import plant
 from tests.paircoder.pairing.logs import SEATS

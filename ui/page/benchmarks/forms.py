@@ -8,8 +8,8 @@ from pydantic import BaseModel, Field
 from paircoder import Settings
 from paircoder.benchmarks.base import Benchmark
 from paircoder.benchmarks.plans import Pace, Plan, arms_of, golden_arm
-from paircoder.seats.spec import Seats
-from paircoder.settings import checked
+from paircoder.records.seats import Seats
+from paircoder.records.settings import checked
 from sessions.batches.playing import AT_ONCE
 from toolchains import InputError
 from ui.page.forms import amount

@@ -7,16 +7,16 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel
 
 from paircoder.benchmarks.estimates import ASSUMPTIONS
-from paircoder.blobs import Blob
-from paircoder.settings import checked
+from paircoder.records.blobs import Blob
+from paircoder.records.settings import checked
 from sessions.batches.batch import newest
 from toolchains import InputError
+from ui.downloads import take_batch_away
 from ui.page.access import authorize
 from ui.page.benchmarks.inspection import Address, Inspection
 from ui.page.benchmarks.static_report import StaticReport
 from ui.page.site import TheSite
 from ui.page.workspace.files import attachment, stored_picture
-from ui.takeaways import take_batch_away
 
 router = APIRouter(prefix="/batches/{batch_id}")
 

@@ -15,7 +15,7 @@ from paircoder.benchmarks.grades import Grade
 from paircoder.benchmarks.outcomes import Case, Status
 from paircoder.benchmarks.reports import Comparison, Report
 from paircoder.benchmarks.spelling import bounds, spelled
-from paircoder.blobs import Blob
+from paircoder.records.blobs import Blob
 from sessions.batches import Batch, Selection
 from sessions.batches.regrading import forks_of
 from toolchains import InputError

@@ -9,7 +9,7 @@ from fastapi import APIRouter, Request
 
 from paircoder.benchmarks.causes import CAUSES
 from paircoder.benchmarks.course import result_of
-from paircoder.session import Session
+from paircoder.log.session import Session
 from sessions.batches.regrading import Origin, known_regrade, origin_of, regrade
 from ui.page.access import authorize
 from ui.page.benchmarks.inspection import STATUSES

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Query, Request
 
 from paircoder import benchmarks
 from paircoder.benchmarks.plans import Pace, Plan
-from paircoder.seats.keys import Keyring
+from paircoder.providers.keys import Keyring
 from sessions.batches import Batch, Selection
 from sessions.batches.batch import newest
 from sessions.batches.opening import open_batch, rerun

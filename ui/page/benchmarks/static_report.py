@@ -7,7 +7,7 @@ from datetime import date
 from markupsafe import escape
 from PIL import Image
 
-from paircoder.blobs import Blob
+from paircoder.records.blobs import Blob
 from sessions.batches import Batch, Selection
 from ui.page.benchmarks.inspection import Address, Inspection
 from ui.page.markup import data_url, source

@@ -8,9 +8,9 @@ from fastapi import APIRouter, Body, HTTPException, Request
 from pydantic import ValidationError, validate_call
 
 from paircoder import acts
-from paircoder.fold import fold
-from paircoder.seats.abilities import builtin_cannot_go_on
-from paircoder.session import Session
+from paircoder.log.fold import fold
+from paircoder.log.session import Session
+from paircoder.pairing.abilities import builtin_cannot_go_on
 from paircoder.teaching.planting import plant
 from toolchains import InputError
 from ui.page.access import Act, authorize

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
 from paircoder import acts
-from paircoder.controls.control import plain
 from paircoder.pointing import Share, trace_of
 from toolchains import InputError
+from toolchains.editing.control import plain
 from ui.page.access import authorize
 from ui.page.markup import data_url
 from ui.page.site import TheSite

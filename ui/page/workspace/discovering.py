@@ -8,13 +8,13 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import HTMLResponse
 
 from paircoder import File, InputError
-from paircoder.discovery.examples import key_of
-from paircoder.discovery.handing import hand_over
-from paircoder.discovery.reading import read_call
+from paircoder.acts.handover import hand_over
 from paircoder.discovery.running import Lab
 from paircoder.discovery.turns import arity
 from paircoder.discovery.using import applied, files_of
-from paircoder.session import Session
+from paircoder.inputs.examples import read_call
+from paircoder.log.session import Session
+from paircoder.synthesis.examples import key_of
 from ui.page.access import authorize
 from ui.page.markup import render
 from ui.page.site import TheSite

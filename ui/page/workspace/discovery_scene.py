@@ -3,11 +3,12 @@
 import functools
 from typing import Self
 
-from paircoder.discovery import analysis, rules
-from paircoder.discovery.examples import Example
-from paircoder.discovery.state import STAGES, Candidate, Discovery
+from paircoder.discovery import rules
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.discovery.verdict import trust
+from paircoder.log.discovery_state import STAGES, Candidate, Discovery
+from paircoder.synthesis import analysis
+from paircoder.synthesis.examples import Example
 from ui.page.workspace.listing import Line, changes
 from ui.page.workspace.moments import Moment, turns_of
 from ui.page.workspace.scene import Download, Scene

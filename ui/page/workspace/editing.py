@@ -13,10 +13,10 @@ from pydantic import BaseModel
 from paircoder import Evidence, State, acts
 from paircoder import events as e
 from paircoder.acts.common import typed
-from paircoder.background import in_thread
-from paircoder.evidence.examples import with_examples
-from paircoder.evidence.verify import Bench
-from paircoder.session import Session
+from paircoder.log.session import Session
+from paircoder.runtime.background import in_thread
+from paircoder.verify.examples import with_examples
+from paircoder.verify.verifier import Bench
 from toolchains import Result
 from ui.page.access import authorize
 from ui.page.markup import data_url, render

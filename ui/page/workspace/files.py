@@ -4,14 +4,14 @@ import json
 
 from fastapi import APIRouter, HTTPException, Request, Response
 
-from paircoder import exports
-from paircoder.blobs import Blob
-from paircoder.pictures import media_type
-from paircoder.settings import checked
+from paircoder.export import rounds
+from paircoder.records.blobs import Blob
+from paircoder.records.pictures import media_type
+from paircoder.records.settings import checked
+from ui.downloads import take_away
 from ui.page.access import authorize
 from ui.page.site import TheSite
 from ui.page.workspace.queueing import IN_TURN
-from ui.takeaways import take_away
 
 router = APIRouter()
 
@@ -30,7 +30,7 @@ def download(request: Request, site: TheSite, session_id: str, number: int, name
     authorize(request, session_id, "watch")
     session = site.session(session_id)
     state, toolchain = session.state, site.runner.crew(session).toolchain
-    made = exports.export(name, state, state.round(number), toolchain, session.store)
+    made = rounds.export(name, state, state.round(number), toolchain, session.store)
     return attachment(made.content, made.warnings)
 
 

@@ -13,10 +13,10 @@ from pydantic import BaseModel
 
 from paircoder import PairCoderError, acts
 from paircoder.acts.common import verified_round
-from paircoder.background import in_thread
-from paircoder.blobs import Staged
 from paircoder.fit import fit
 from paircoder.fit.record import Change, Progress, apply
+from paircoder.records.blobs import Staged
+from paircoder.runtime.background import in_thread
 from ui.page.access import authorize
 from ui.page.markup import data_url, render
 from ui.page.site import TheSite

@@ -13,7 +13,7 @@ from fastapi.responses import StreamingResponse
 from starlette.requests import HTTPConnection
 
 from paircoder import PairCoderError
-from paircoder.background import Cadence
+from paircoder.runtime.background import Cadence
 from sessions.runner import Draft, Playing
 from ui.page.access import authorize
 from ui.page.markup import duration

@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 
 from paircoder import Event, State
 from paircoder import events as e
-from paircoder.discovery import events as d
-from paircoder.fold import apply, fold
-from paircoder.session import Session
-from paircoder.store import Entry
+from paircoder.events import discovery as d
+from paircoder.log.fold import apply, fold
+from paircoder.log.session import Session
+from paircoder.log.store import Entry
 
 _UNSEEN = (
     e.Asked,

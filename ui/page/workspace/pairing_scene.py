@@ -5,15 +5,16 @@ import re
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from paircoder import Round, exports
-from paircoder.blobs import Blob, Blobs
-from paircoder.evidence import measuring
-from paircoder.evidence.finding import Finding
+from paircoder import Round
+from paircoder.engine import measuring
+from paircoder.export import rounds
+from paircoder.figures.finding import Finding
 from paircoder.pairing import timer
 from paircoder.pairing.fitting import Tune, applies_to
 from paircoder.pairing.rules import Step, Verify, due, next_step
 from paircoder.pairing.turns import Turn
-from paircoder.pictures import Picture, open_picture
+from paircoder.records.blobs import Blob, Blobs
+from paircoder.records.pictures import Picture, open_picture
 from toolchains.text import one_line
 from ui.page.workspace.scene import Download, Scene
 
@@ -147,7 +148,7 @@ class PairingScene(Scene[Round]):
 
     @property
     def downloads(self) -> list[Download]:
-        names = exports.names(self.state, self.shown, self.toolchain) if self.shown else []
+        names = rounds.names(self.state, self.shown, self.toolchain) if self.shown else []
         return [self._download(PurePath(name)) for name in names]
 
     def _short_title(self) -> str:

@@ -9,10 +9,10 @@ from typing import ClassVar, Generic, Self, TypeVar
 
 import toolchains
 from paircoder import Round, State
-from paircoder.blobs import Blobs
-from paircoder.discovery.state import Candidate
+from paircoder.log.discovery_state import Candidate
+from paircoder.log.store import Entry
 from paircoder.pairing.turns import Turn
-from paircoder.store import Entry
+from paircoder.records.blobs import Blobs
 from ui.page.markup import render
 from ui.page.workspace.listing import Line, changes, listing
 from ui.page.workspace.moments import Moment, call_behind, calls_in_flight, turns_of

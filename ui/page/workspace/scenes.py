@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from paircoder.session import Session
+from paircoder.log.session import Session
 from ui.page.workspace.discovery_scene import DiscoveryScene
 from ui.page.workspace.moments import moments_of
 from ui.page.workspace.pairing_scene import PairingScene

@@ -7,8 +7,8 @@ from fastapi import APIRouter, Request
 from PIL import Image
 from pydantic import BaseModel
 
-from paircoder.pairing.pins import pins_on
 from paircoder.pointing import Spot, colour_at, element_at
+from paircoder.records.pins import pins_on
 from toolchains import InputError
 from toolchains.trace import Trace
 from ui.page.access import authorize

@@ -7,10 +7,10 @@ from typing import Self
 from pydantic import BaseModel
 
 from paircoder import Round, State
-from paircoder.controls import Handle
-from paircoder.evidence.verify import Bench
 from paircoder.pointing import trace_of
+from paircoder.verify.verifier import Bench
 from toolchains import InputError
+from toolchains.editing.handle import Handle
 from toolchains.trace import Element, Trace
 from ui.page.site import Site
 

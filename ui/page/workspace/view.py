@@ -6,7 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 
 from paircoder import State
-from paircoder.seats.spec import SeatSpec
+from paircoder.records.seats import SeatSpec
 from ui.page.access import authorize
 from ui.page.site import Site, TheSite
 from ui.page.workspace.scene import Scene

@@ -8,8 +8,8 @@ from pydantic import ValidationError
 
 from paircoder.benchmarks.metrics.p3d.key import P3dKey, Question, Track
 from paircoder.benchmarks.reading import Row, beside
+from paircoder.inputs.task import text_of
 from paircoder.prompting import templates_in
-from paircoder.task import text_of
 from toolchains import InputError
 from toolchains.limits import MB
 

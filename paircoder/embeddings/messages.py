@@ -1,0 +1,19 @@
+"""What passes between PairCoder and the process that holds the models."""
+
+from paircoder.embeddings.record import Metric, Similarity
+from toolchains.record import Record
+
+
+class Question(Record):
+    metric: Metric
+    model: str
+    pictures: tuple[bytes, bytes]
+
+    def unavailable(self, reason: str) -> Similarity:
+        return Similarity(metric=self.metric, model=self.model, reason=reason)
+
+
+class Answer(Record):
+    similarity: Similarity
+    lasting: bool = False
+    """The model is at fault, so other pictures would fare no better."""

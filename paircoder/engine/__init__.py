@@ -1,0 +1,183 @@
+"""Plays a session: takes the next steps until there are none."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager, nullcontext
+from dataclasses import dataclass, field
+
+from paircoder.discovery import rules as discovery
+from paircoder.discovery.turns import Mutate, Query
+from paircoder.engine import measuring
+from paircoder.engine.discovering import take
+from paircoder.events import Ended, Hinted, Switched, Verified, Wrote
+from paircoder.log.session import Deleted, Desk, Halted, Overtaken, Session
+from paircoder.log.state import State
+from paircoder.pairing import fitting, timer
+from paircoder.pairing import rules as pairing
+from paircoder.pairing.turns import Turn
+from paircoder.providers.keys import Keyring, ProviderError
+from paircoder.records.blobs import Staged, copy_blobs
+from paircoder.records.evidence import Evidence
+from paircoder.records.seats import SeatSpec
+from paircoder.runtime.background import Cadence, in_thread
+from paircoder.seats.base import Seat
+from paircoder.seats.builtin import BuiltinSeat
+from paircoder.seats.model import ModelSeat
+from paircoder.verify.examples import with_examples
+from paircoder.verify.warming import prepare_matching, warm_up
+from toolchains import PairCoderError, Toolchain
+from toolchains.record import Record
+
+Step = pairing.Step | discovery.Step | measuring.Measure
+Gate = Callable[[], AbstractAsyncContextManager[object]]
+
+_WATCH = Cadence(shortest=0.1, most_a_second=60)
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Gates:
+    """Where steps wait their turn, when many sessions share a provider and a machine."""
+
+    calling: Gate = nullcontext
+    running: Gate = nullcontext
+    fitting: Gate | None = None
+    """For Fit and tracing, if they are not to wait with all else that runs."""
+
+    def before(self, step: Step, state: State) -> Gate:
+        match step:
+            case Turn() | Mutate() | Query() if not state.seats[step.seat].builtin:
+                return self.calling
+            case Turn(duty="write") | fitting.Tune():
+                return self.fitting or self.running
+            case Turn() | Query() | Record() | measuring.Measure():
+                return nullcontext  # these are quick, or have a queue of their own
+            case _:
+                return self.running
+
+
+@dataclass(frozen=True)
+class Crew:
+    """What a session needs that is not in its log."""
+
+    toolchain: Toolchain
+    keys: Keyring = field(default_factory=Keyring)
+    gates: Gates = field(default_factory=Gates)
+
+    def seat(self, spec: SeatSpec) -> Seat:
+        return (
+            BuiltinSeat(self.toolchain)
+            if spec.builtin
+            else ModelSeat(spec, self.keys, self.toolchain)
+        )
+
+
+async def play(session: Session, crew: Crew) -> None:
+    """Anyone may append to the log meanwhile. A step that this makes unwanted is cancelled."""
+    state = session.state
+    warm_up(crew.toolchain)
+    prepare_matching(state.brief, crew.toolchain, session.store, unread=not state.rounds)
+    taking: dict[Step, asyncio.Task[None]] = {}
+    try:
+        with _WATCH.joined():
+            while has_work(session):
+                wanted = next_steps(_look(session))
+                over = [step for step, task in taking.items() if task.done() or step not in wanted]
+                await _end([taking.pop(step) for step in over])
+                for step in next_steps(session.state):
+                    if step not in taking:
+                        taking[step] = asyncio.create_task(_take_or_fail(step, session, crew))
+                if taking:
+                    await asyncio.wait(
+                        taking.values(), timeout=_WATCH.seconds, return_when="FIRST_COMPLETED"
+                    )
+                else:
+                    await asyncio.sleep(_WATCH.seconds)  # it is a person's turn, and the timer runs
+    finally:
+        await _end(list(taking.values()))
+
+
+def next_steps(state: State) -> tuple[Step, ...]:
+    if state.discovery:
+        return discovery.next_steps(state)
+    return tuple(step for step in (pairing.next_step(state), measuring.due(state)) if step)
+
+
+def has_work(session: Session) -> bool:
+    return bool(next_steps(session.catch_up()) or timer.deadline(session.log, session.state))
+
+
+def _look(session: Session) -> State:
+    """The latest state, once the timer has had its say."""
+    session.check_exists()
+    timer.ring_if_due(session)
+    return session.state
+
+
+async def _end(tasks: list[asyncio.Task[None]]) -> None:
+    for task in tasks:
+        task.cancel()
+    for outcome in await asyncio.gather(*tasks, return_exceptions=True):
+        if isinstance(outcome, Exception):
+            raise outcome
+
+
+async def _take(step: Step, desk: Desk, crew: Crew) -> None:
+    state = desk.state
+    match step:
+        case Turn():
+            await crew.seat(state.seats[step.seat]).answer(step, desk)
+        case pairing.Verify():
+            await _verify(desk, crew)
+        case fitting.Tune():
+            desk.record(await fitting.tune(desk, crew.toolchain))
+        case measuring.Measure():
+            await measuring.measure(step, desk)
+        case Switched() | Ended() | Hinted() | Wrote():
+            desk.record(step)
+        case _:
+            await take(step, desk, ModelSeat(state.seats["A"], crew.keys, crew.toolchain))
+
+
+async def _verify(desk: Desk, crew: Crew) -> None:
+    state, staged = desk.state, Staged(desk.session.store)
+
+    def verify(cancel: threading.Event) -> Evidence:
+        bench = state.bench(crew.toolchain, staged, cancel)
+        program = state.rounds[-1].program
+        evidence = bench.verify(program, state.navigator_tests)
+        return with_examples(evidence, bench, program, state.function, state.examples.values())
+
+    evidence = await in_thread(verify)
+    if desk.wanted(_look(desk.session)):
+        await asyncio.to_thread(copy_blobs, evidence, staged, desk.session.store)
+        desk.record(Verified(evidence=evidence))
+
+
+async def _take_or_fail(step: Step, session: Session, crew: Crew) -> None:
+    desk = Desk(session, wanted=lambda state: step in next_steps(state))
+    try:
+        async with crew.gates.before(step, session.state)():
+            await _take(step, desk, crew)
+    except Overtaken:
+        pass
+    except (Deleted, Halted):
+        raise
+    except Exception as error:
+        ending = _failure(error)
+        session.update(lambda state: [ending] if desk.wanted(state) else [])
+
+
+def _failure(error: Exception) -> Ended:
+    if isinstance(error, ProviderError):
+        return Ended(status="failed", fault="provider", reason=str(error))
+    if isinstance(error, PairCoderError):
+        return Ended(status="failed", fault="setup", reason=str(error))
+    _log.error("A step failed", exc_info=error)
+    return Ended(status="failed", fault="internal", reason=own_failure(error))
+
+
+def own_failure(error: Exception) -> str:
+    return f"PairCoder itself failed ({type(error).__name__}). Its log has the details."

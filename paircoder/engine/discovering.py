@@ -1,0 +1,45 @@
+"""Takes one step of a discovery."""
+
+import random
+from collections.abc import Callable
+
+from paircoder.discovery.rules import Consult, Evaluate, Probe, Search, Step
+from paircoder.discovery.running import Lab
+from paircoder.discovery.turns import Mutate, Query, arity
+from paircoder.events import Event
+from paircoder.log.session import Desk
+from paircoder.runtime.background import in_thread
+from paircoder.seats.model import ModelSeat
+from paircoder.synthesis.probes import first_guesses, probes
+
+
+async def take(step: Step, desk: Desk, model: ModelSeat) -> None:
+    state, now = desk.state, desk.state.discovery
+    assert now
+
+    async def in_lab(work: Callable[[Lab], list[Event]]) -> None:
+        store, limits = desk.session.store, state.settings.limits
+        desk.record(*await in_thread(lambda cancel: work(Lab(now, store, limits, cancel))))
+
+    match step:
+        case Query() if not now.by_model:
+            seed = now.approach.seed + step.batch
+            # Variations of the one guess that got an answer would all be alike.
+            guessing = now.injected >= state.examples.keys()
+            guesses = first_guesses(arity(state) or 1, now.training) if guessing else []
+            varied = probes(now.training, seed)
+            desk.record(
+                step.asking(guesses + random.Random(seed).sample(varied, len(varied)), state)
+            )
+        case Mutate() | Query():
+            await model.answer(step, desk)
+        case Evaluate():
+            await in_lab(lambda lab: lab.evaluate(step.candidate))
+        case Search():
+            await in_lab(Lab.search)
+        case Probe():
+            await in_lab(Lab.probe)
+        case Consult():
+            await in_lab(Lab.consult)
+        case _:
+            desk.record(step)

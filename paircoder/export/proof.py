@@ -1,0 +1,89 @@
+"""A figure as it will look on its paper, and what the checks find there."""
+
+import statistics
+from dataclasses import dataclass
+
+from PIL import Image
+
+from paircoder.export.files import drawn
+from paircoder.figures.checks import check
+from paircoder.figures.finding import Finding
+from paircoder.verify.verifier import Bench
+from toolchains import InputError
+from toolchains.paper import Paper
+from toolchains.press.sheet import MM_IN_AN_INCH, PREVIEW_PIXELS
+from toolchains.rasters import UNDECODABLE, WHITE, is_opaque, on_ground, open_png
+
+CHECKED = (
+    "clipped or colliding text, a legend over data, tiny type, low contrast, "
+    "and colours that merge for colour-blind readers"
+)
+_LONGEST_SIDE = 16_000
+_WHITE_INK = "The dark grey is not in the files. On white paper, the white parts will not show."
+
+
+@dataclass(frozen=True)
+class Proof:
+    paper: Paper
+    png: bytes
+    size: tuple[int, int]
+    """Of `png`. It does not follow the paper's dpi, and so neither do the findings."""
+    findings: tuple[Finding, ...] | None
+    """None where the toolchain cannot say what it drew, so that nothing was checked."""
+    warnings: tuple[str, ...]
+    type_pt: float | None
+    """What most of its type measures on the paper."""
+    ground: str
+    """What it is shown and checked on."""
+
+    @property
+    def millimetres(self) -> tuple[float, float]:
+        return self.paper.sheet.millimetres(self.size[1] / self.size[0])
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """Of the exported PNG, give or take one where the paper has no height."""
+        width, height = (round(each / MM_IN_AN_INCH * self.paper.dpi) for each in self.millimetres)
+        return width, height
+
+    def at_full_resolution(self, finding: Finding) -> Finding:
+        box = tuple(round(each * self.pixels[0] / self.size[0]) for each in finding.box)
+        return finding.model_copy(update={"box": box, "render_box": box})
+
+    @property
+    def heading(self) -> str:
+        if count := len(self.findings or ()) + len(self.warnings):
+            return f"{count} to look at"
+        return "Not checked" if self.findings is None else "No warnings"
+
+    @property
+    def verdict(self) -> str:
+        if self.findings is None:
+            return "The full checks are for charts and SVG. Look this figure over yourself."
+        found = self.findings or self.warnings
+        return f"Checked for {CHECKED}." + ("" if found else " None was found.")
+
+
+def proof(bench: Bench, program: str, paper: Paper) -> Proof:
+    dpi = paper.sheet.preview_dpi
+    result = drawn(bench, program, "png", paper.model_copy(update={"dpi": dpi}), trace=True)
+    png = result.artifacts["png"]
+    render = _decode(png)
+    findings = check(on_ground(render, bench.ground), result.trace, paper) if result.trace else None
+    warnings = tuple(each.message for each in result.diagnostics)
+    warnings += () if bench.ground == WHITE or is_opaque(render) else (_WHITE_INK,)
+    elements = result.trace.elements if result.trace else ()
+    sizes = [each.font_size * 72 / dpi for each in elements if each.font_size]
+    type_pt = round(statistics.median_low(sizes), 1) if sizes else None
+    return Proof(paper, png, render.size, findings, warnings, type_pt, bench.ground)
+
+
+def _decode(png: bytes) -> Image.Image:
+    """These bytes come from a candidate."""
+    try:
+        picture = open_png(png)
+        if picture.width > 2 * PREVIEW_PIXELS or picture.height > _LONGEST_SIDE:
+            raise InputError("The figure is too tall for its width. Give it a height.")
+        return picture.convert("RGBA")
+    except UNDECODABLE:
+        raise InputError("The program made no picture that can be read.") from None

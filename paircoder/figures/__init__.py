@@ -1,0 +1,1 @@
+"""Compares pictures, checks them for print, and vectorises them. It knows no session."""

@@ -1,0 +1,25 @@
+"""What would spoil a figure for its readers. These checks need no target."""
+
+from PIL import Image
+
+from paircoder.figures.checks.collisions import collisions
+from paircoder.figures.checks.colour_blind import merging_colours
+from paircoder.figures.checks.contrast import low_contrast
+from paircoder.figures.checks.edges import clipped
+from paircoder.figures.checks.legends import legends_over_data
+from paircoder.figures.checks.page import Page
+from paircoder.figures.checks.tiny import tiny_type
+from paircoder.figures.finding import Finding
+from toolchains.paper import Paper
+from toolchains.trace import Trace
+
+_CHECKS = (clipped, collisions, legends_over_data, tiny_type, low_contrast, merging_colours)
+_MOST_OF_A_KIND = 4
+
+
+def check(render: Image.Image, trace: Trace, paper: Paper | None = None) -> tuple[Finding, ...]:
+    """With a paper, `render` is the whole of it. Without one, only plain faults are reported."""
+    if trace.owner_map.shape != (render.height, render.width):
+        return ()
+    page = Page(render, trace, paper)
+    return tuple(found for each in _CHECKS for found in list(each(page))[:_MOST_OF_A_KIND])

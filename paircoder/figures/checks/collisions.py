@@ -1,0 +1,102 @@
+"""Text that runs into other text, or into a neighbouring panel."""
+
+import functools
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from paircoder.figures.checks.page import Page, family, grouped, named
+from paircoder.figures.finding import Finding
+from toolchains.boxes import shared, shrunk, union
+from toolchains.trace import Element
+
+_WORD_GAP = 0.08
+"""In ems. Labels that are closer than this along their line read as one word."""
+_GRAZE = 0.06
+"""In ems. A descender may dip this far into the line below."""
+_MOST_PAIRS = 600
+
+_Pair = tuple[Element, Element]
+
+
+def collisions(page: Page) -> Iterator[Finding]:
+    ink = functools.cache(page.ink)
+    met = [
+        (first, second)
+        for first, second in itertools.islice(_near_pairs(page.texts), _MOST_PAIRS)
+        if not _is_echo(first, second)
+        and _reaches(ink(first), second, ink(second))
+        and _reaches(ink(second), first, ink(first))
+    ]
+    for pairs in grouped(met, lambda pair: frozenset(map(family, pair))):
+        yield _between_texts(page, pairs)
+    crowded = {each.parent for pair in met if pair[0].parent != pair[1].parent for each in pair}
+    if spilt := [each for each in _spilt(page) if each.parent not in crowded]:
+        verb = "runs" if len(spilt) == 1 else "run"
+        remedy = f"Leave more room between the panels, or {page.smaller_type()}."
+        yield page.finding(
+            "collision", f"{named(spilt)} {verb} into another panel. {remedy}", spilt
+        )
+
+
+def _between_texts(page: Page, pairs: list[_Pair]) -> Finding:
+    firsts, seconds = zip(*pairs, strict=True)
+    first, second = pairs[0]
+    parts = [each for pair in pairs for each in pair]
+    here = (each.box for pair in pairs if pair[0].parent == first.parent for each in pair)
+    if first.parent != second.parent and first.role and second.role:
+        remedy = "Leave more room between them"
+    elif first.role == second.role and first.role.endswith("tick"):
+        remedy = "Show fewer of them" if first.angle or first.role != "x tick" else "Slant them"
+    else:
+        remedy = "Move them apart"
+    if len(pairs) == 1:
+        fault = f"the {first.name} and the {second.name} collide"
+    elif family(first) == family(second):
+        fault = f"{named(parts)} run into each other"
+    else:
+        fault = f"{named([*firsts, *seconds])} collide"
+    # A label that was placed by hand is the one to move.
+    parts.sort(key=lambda each: bool(each.role))
+    text = f"{fault}. {remedy}, or {page.smaller_type()}."
+    return page.finding("collision", text, parts, union(here))
+
+
+def _near_pairs(texts: list[Element]) -> Iterator[_Pair]:
+    edges = np.array([shrunk(each.box, -_WORD_GAP * each.font_size) for each in texts])
+    edges = edges.reshape(-1, 4)
+    before = (edges[:, None, :2] < edges[None, :, 2:]).all(axis=2)
+    return ((texts[a], texts[b]) for a, b in np.argwhere(np.triu(before & before.T, 1)))
+
+
+def _is_echo(first: Element, second: Element) -> bool:
+    """The same words again, as a shadow, an outline, or the ticks of twin axes."""
+    offset = max(abs(a - b) for a, b in zip(first.box, second.box, strict=True))
+    return first.text == second.text and offset < 0.2 * first.font_size
+
+
+def _reaches(ink: NDArray[np.float64], text: Element, own_ink: NDArray[np.float64]) -> bool:
+    """Whether any of this ink is in the text's own rectangle, which turns with it."""
+    if not (len(ink) and len(own_ink)):
+        return False
+    cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
+    turn = np.array([[cos, sin], [-sin, cos]])
+    own, other = own_ink @ turn, ink @ turn
+    margin = (0.5 + _WORD_GAP * text.font_size, -_GRAZE * text.font_size)
+    inside = (other > own.min(axis=0) - margin) & (other < own.max(axis=0) + margin)
+    return bool(inside.all(axis=1).any())
+
+
+def _spilt(page: Page) -> Iterator[Element]:
+    """Only into panels with upright frames: the box of a pie or a 3D view is mostly empty."""
+    framed = {each.parent for each in page.elements if each.name.startswith("left spine")}
+    frames = [each.box for at, each in enumerate(page.elements) if at in framed]
+    for text in page.texts:
+        own = page.parent(text)
+        if own and own.role == "panel" and text.role.endswith(("tick", "label", "title")):
+            core = shrunk(text.box, 0.15 * text.font_size)
+            if any(shared(core, each) and not shared(shrunk(each, -1), own.box) for each in frames):
+                yield text

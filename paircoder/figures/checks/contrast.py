@@ -1,0 +1,82 @@
+"""Text and data that fade into what lies behind them."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from paircoder.figures.checks.colours import contrast, levels
+from paircoder.figures.checks.page import Page, family, grouped, is_or_are, named
+from paircoder.figures.finding import Finding
+from toolchains.boxes import area
+from toolchains.trace import Element
+
+_FOR_TEXT_IN_PRINT, _FOR_TEXT, _FOR_DATA = 3, 2.3, 1.25
+_MOST_PIXELS_READ = 2000
+
+
+class _Reading(NamedTuple):
+    element: Element
+    ratio: float
+    on_light: bool
+
+
+def low_contrast(page: Page) -> Iterator[Finding]:
+    least = _FOR_TEXT_IN_PRINT if page.paper else _FOR_TEXT
+    texts = (_read(page, each) for each in page.texts if not _is_watermark(page, each))
+    faint = sorted((each for each in texts if each and each.ratio < least), key=lambda e: e.ratio)
+    for group in grouped(faint, lambda each: _cause(page, each.element)):
+        yield _finding(page, group, f", and text needs {_FOR_TEXT_IN_PRINT} to 1")
+    series = grouped(filter(_is_data, page.elements), lambda e: (e.parent, e.fill, e.stroke))
+    largest = (max(each, key=lambda mark: area(mark.box)) for each in series[:50])
+    marks = (_read(page, each) for each in largest) if page.is_chart else ()
+    faint = [each for each in marks if each and each.ratio < _FOR_DATA]
+    for group in grouped(faint, lambda each: family(each.element)):
+        yield _finding(page, group, "")
+
+
+def _finding(page: Page, group: list[_Reading], wanted: str) -> Finding:
+    parts, worst = [each.element for each in group], group[0]
+    text = (
+        f"{named(parts)} {is_or_are(parts)} hard to see against the background. "
+        f"The contrast is {math.floor(worst.ratio * 10) / 10} to 1{wanted}. "
+        f"Use a {'darker' if worst.on_light else 'lighter'} colour."
+    )
+    return page.finding("contrast", text, parts)
+
+
+def _cause(page: Page, text: Element) -> object:
+    """The line that writes a chart's notes, whatever their colours, or else the colour."""
+    return text.line if page.is_chart and not text.role else text.fill
+
+
+def _read(page: Page, element: Element) -> _Reading | None:
+    pixels, own = page.around(element, 2)
+    colours = [each for each in (element.fill, element.stroke) if each]
+    if not colours or not own.any() or own.all():
+        return None
+    beside = np.roll(own, 2, 0) | np.roll(own, -2, 0) | np.roll(own, 2, 1) | np.roll(own, -2, 1)
+    behind = pixels[~own if element.kind == "text" else beside & ~own] / 255
+    if not len(behind):
+        return None
+    behind, inside = (
+        each[:: 1 + len(each) // _MOST_PIXELS_READ] for each in (behind, pixels[own] / 255)
+    )
+    ground = np.median(behind, axis=0)
+    inks = [levels(each, element.opacity, ground) for each in colours]
+    ratios = [float(contrast(each, ground)) for each in inks]
+    # A halo or an outline is among its own pixels.
+    ratios += [float(np.percentile(contrast(each, inside), 80)) for each in (inks[0], ground)]
+    on_light = contrast(ground, np.zeros(3)) > contrast(ground, np.ones(3))
+    return _Reading(element, max(ratios), bool(on_light))
+
+
+def _is_watermark(page: Page, text: Element) -> bool:
+    return text.opacity < 1 and text.font_size > min(page.width, page.height) / 15
+
+
+def _is_data(element: Element) -> bool:
+    """What was made see-through is meant to recede."""
+    drawn = element.kind in ("line", "markers", "bar") and element.role in ("", "bar")
+    return drawn and element.opacity > 0.6

@@ -1,0 +1,49 @@
+"""A legend that hides what it explains."""
+
+from collections.abc import Iterator
+
+from PIL import Image, ImageDraw
+
+from paircoder.figures.checks.page import Page, named
+from paircoder.figures.finding import Finding
+from toolchains.boxes import Box, shared, shrunk
+from toolchains.trace import Element
+
+_GRAZE = 0.3
+"""In ems. What only passes under the legend's padding is not hidden."""
+_IN_PIECES = ("error bar", "stems", "lines", "contours")
+"""Their points are of many strokes, and so are not joined one to the next."""
+
+
+def legends_over_data(page: Page) -> Iterator[Finding]:
+    for index, legend in enumerate(page.elements):
+        if legend.kind != "legend":
+            continue
+        em = max((each.font_size for each in page.texts if each.parent == index), default=0)
+        core = shrunk(legend.box, _GRAZE * em)
+        others = (each for each in page.elements if each.parent != index)
+        if hidden := [each for each in others if _lies_under(page, each, core)]:
+            text = (
+                f"the {legend.name} covers part of {named(hidden)}. "
+                "Move it to an empty corner, or outside the axes."
+            )
+            yield page.finding("legend", text, [legend])
+
+
+def _lies_under(page: Page, element: Element, legend: Box) -> bool:
+    """The inside of a wide band says nothing, so only an area's outline counts."""
+    common = shared(element.box, legend)
+    if not common or element.role in ("pane", "legend key"):
+        return False
+    if element.kind in ("text", "bar"):
+        return True
+    if element.kind not in ("line", "markers", "area") or not element.points:
+        return False
+    left, top, right, bottom = page.within(common)
+    sheet = Image.new("1", (right - left, bottom - top))
+    points = [(x - left, y - top) for x, y in element.points]
+    if element.kind == "markers" or any(each in element.name for each in _IN_PIECES):
+        ImageDraw.Draw(sheet).point(points, 1)
+    else:
+        ImageDraw.Draw(sheet).line(points, 1)
+    return sheet.getbbox() is not None

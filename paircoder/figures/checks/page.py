@@ -1,0 +1,117 @@
+"""A render with its trace, and the way in which the checks speak of its parts."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from paircoder.figures.finding import Finding
+from toolchains.boxes import Box, shared, union
+from toolchains.paper import Paper
+from toolchains.rasters import on_white
+from toolchains.text import quoted
+from toolchains.trace import Element, Trace
+
+T = TypeVar("T")
+
+_PLURALS = {
+    "x tick": "x tick labels",
+    "y tick": "y tick labels",
+    "z tick": "z tick labels",
+    "legend entry": "legend entries",
+    "table cell": "table cells",
+}
+
+
+class Page:
+    def __init__(self, render: Image.Image, trace: Trace, paper: Paper | None) -> None:
+        self.pixels = np.asarray(on_white(render))
+        self.width, self.height = render.size
+        self.elements, self.owners, self.paper = trace.elements, trace.owner_map, paper
+        self.texts = [each for each in self.elements if each.kind == "text" and each.text.strip()]
+        self.is_chart = any(each.kind == "axes" for each in self.elements)
+        self._indices = {id(each): index for index, each in enumerate(self.elements)}
+
+    def parent(self, element: Element) -> Element | None:
+        return None if element.parent is None else self.elements[element.parent]
+
+    def shows(self, element: Element) -> bool:
+        return shared(element.box, (0, 0, self.width, self.height)) is not None
+
+    def within(self, box: Box, margin: float = 0) -> tuple[int, int, int, int]:
+        """The whole pixels of a box that are on the page. There is always one."""
+        left = min(max(0, math.floor(box[0] - margin)), self.width - 1)
+        top = min(max(0, math.floor(box[1] - margin)), self.height - 1)
+        right = max(min(self.width, math.ceil(box[2] + margin)), left + 1)
+        return left, top, right, max(min(self.height, math.ceil(box[3] + margin)), top + 1)
+
+    def around(
+        self, element: Element, margin: float = 0
+    ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
+        """The pixels in its box, and which of them are its own."""
+        left, top, right, bottom = self.within(element.box, margin)
+        window = np.s_[top:bottom, left:right]
+        return self.pixels[window], self.owners[window] == self._indices[id(element)]
+
+    def ink(self, element: Element) -> NDArray[np.float64]:
+        """The x and y of each pixel where it shows."""
+        corner = self.within(element.box)[:2]
+        return np.asarray(np.argwhere(self.around(element)[1])[:, ::-1] + corner, float)
+
+    def finding(
+        self, kind: str, text: str, parts: Sequence[Element], box: Box | None = None
+    ) -> Finding:
+        """It points at the first part's line, and boxes the parts in that one's panel."""
+        first = parts[0]
+        place = self.within(box or union(each.box for each in parts if each.parent == first.parent))
+        return Finding(
+            kind=kind,
+            text=text[0].upper() + text[1:],
+            box=place,
+            render_box=place,
+            line=first.line,
+            element=first.name,
+        )
+
+    def smaller_type(self) -> str:
+        """A remedy for a crowded figure, as far as its reader has one at hand."""
+        return "lower the type size" if self.paper and self.is_chart else "use smaller type"
+
+
+def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
+    groups = defaultdict(list)
+    for each in items:
+        groups[key(each)].append(each)
+    return list(groups.values())
+
+
+def family(element: Element) -> Hashable:
+    """What one change would mend together: all x tick labels, or all that one line writes."""
+    return element.role or element.line or element.name
+
+
+def named(parts: Iterable[Element]) -> str:
+    """`the x tick labels and the title`"""
+    distinct = {each.name: each for each in parts}.values()
+    names = [_named_together(each) for each in grouped(distinct, family)]
+    if len(names) > 3:
+        names[2:] = ["more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+
+
+def is_or_are(parts: Sequence[Element]) -> str:
+    return "is" if len({each.name for each in parts}) == 1 else "are"
+
+
+def _named_together(parts: list[Element]) -> str:
+    first = parts[0]
+    if len(parts) > 1 and first.kind == "text" and first.role:
+        return f"the {_PLURALS.get(first.role, f'{first.role}s')}"
+    if len(parts) > 2:
+        name = f"text {quoted(first.text)}" if first.kind == "text" else first.name
+        return f"the {name} and {len(parts) - 1} more like it"
+    return " and ".join(f"the {each.name}" for each in parts)

@@ -1,0 +1,31 @@
+"""The picture that shows where a render differs from its target."""
+
+import numpy as np
+from PIL import Image, ImageChops, ImageOps
+
+from paircoder.figures.findings.fault import Fault
+from paircoder.figures.findings.scene import Scene
+from paircoder.figures.overlay import Colour, colour_distance
+from paircoder.figures.score import NOISE
+
+GHOST_GREY = "#c4c4cc"
+HIGHLIGHT = "#e6007e"
+HIGHLIGHT_GAIN = 3  # full strength at about a third of the range
+FORGIVEN = 56  # of 255
+EMPHASIS_SPREAD = 8  # pixels
+
+
+def difference_view(
+    scene: Scene, render: Image.Image, faults: list[Fault], paper: Colour
+) -> Image.Image:
+    """The target as a pale ghost, with differences in magenta: dim where they are forgiven."""
+    target = Image.fromarray(scene.target)
+    at_fault = np.zeros_like(scene.explained)
+    for fault in faults:
+        at_fault[scene.window(fault.box, EMPHASIS_SPREAD)] |= fault.kind not in ("layout", "font")
+    emphasis = Image.fromarray(np.where(at_fault, 255, FORGIVEN).astype(np.uint8))
+    ink = ImageChops.difference(target, Image.new("RGB", target.size, paper)).convert("L")
+    view = ImageOps.colorize(ink, black="white", white=GHOST_GREY)
+    error = colour_distance(target, render).point(lambda level: (level - NOISE) * HIGHLIGHT_GAIN)
+    view.paste(HIGHLIGHT, mask=ImageChops.multiply(error, emphasis))
+    return view

@@ -1,0 +1,160 @@
+"""Lays each difference that is still unexplained at an element's door, or at nobody's."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import cv2
+import numpy as np
+
+from paircoder.figures.box import Box
+from paircoder.figures.findings.pixels import (
+    Colour,
+    Map,
+    Patch,
+    clusters,
+    commonest,
+    distance,
+    grow,
+    length,
+    places,
+    seen,
+)
+from paircoder.figures.findings.scene import BACKDROPS, Scene
+
+MOST_COLOURS = 12
+MOST_PATCHES = 40  # of each colour
+MOST_ELEMENTS = 200
+FULL_ERROR = 40  # levels: any more is simply wrong
+SPECK = 1.5  # wholly wrong pixels
+CORE = 0.2  # of the way from what is drawn to a colour
+NOTHING = np.empty((0, 2), np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Blot:
+    """A patch of one colour that the target has and the render lacks."""
+
+    patch: Patch
+    colour: Colour
+    mass: float
+    """Its pixels, each counted by how wrong it is."""
+
+
+@dataclass(eq=False)
+class Charge:
+    """What is wrong with one element."""
+
+    lacks: list[Blot] = field(default_factory=list)
+    """Where it should be."""
+    surplus: Map = field(default_factory=NOTHING.copy)
+    """The points where it should not be."""
+    surplus_mass: float = 0
+
+    @property
+    def lack(self) -> Map:
+        return np.vstack([NOTHING, *(each.patch.points for each in self.lacks)])
+
+    @property
+    def mass(self) -> float:
+        return self.surplus_mass + sum(each.mass for each in self.lacks)
+
+    @property
+    def box(self) -> Box:
+        return Box.of_points(np.vstack([self.lack, self.surplus])).grown(0.5)
+
+
+def blame(scene: Scene) -> tuple[dict[int, Charge], list[Blot]]:
+    """The charges against each element, and the blots that none accounts for."""
+    lacking, surplus = (
+        np.minimum(each / FULL_ERROR, 1) * ~scene.explained for each in scene.errors
+    )
+    charges: dict[int, Charge] = defaultdict(Charge)
+    strays = []
+    is_ground = scene.is_of_kind(*BACKDROPS)
+    # A soft edge belongs to what lies on top.
+    owners: np.ndarray = cv2.dilate(scene.owners.astype(np.int16), np.ones((3, 3), np.uint8))
+    for blot in _blots(scene, lacking):
+        patch = blot.patch
+        owner = int(np.bincount(patch.of(owners) + 1).argmax()) - 1
+        overdraws = not is_ground[owner] and np.mean(patch.of(surplus) > 0) > 0.3
+        neighbour = _neighbour(scene, blot)
+        in_picture = owner >= 0 and scene.elements[owner].kind == "picture"
+        if in_picture and (neighbour or 0) <= owner and not _is_mark(scene, blot):
+            surplus[patch.window][patch.mask] = patch.of(lacking)
+            continue
+        if neighbour is not None and neighbour < owner and (overdraws or is_ground[neighbour]):
+            if overdraws or not is_ground[owner]:
+                continue  # what lies on top covers too much, which its surplus shows
+            neighbour = None
+        beneath = owners[patch.window] != neighbour
+        if neighbour is None or is_ground[neighbour]:
+            strays.append(blot)
+        else:
+            charges[neighbour].lacks.append(blot)
+            beneath &= owners[patch.window] <= max(owner, neighbour)
+        surplus[patch.window][grow(patch.mask, scene.reach) & beneath] = 0
+    rows, columns = places((surplus > 0) & ~is_ground.take(owners))
+    owners = owners[rows, columns]
+    masses = np.bincount(owners, surplus[rows, columns])
+    for index in np.argsort(-masses, kind="stable")[:MOST_ELEMENTS].tolist():
+        if masses[index] > SPECK:
+            mine = owners == index
+            charges[index].surplus = np.column_stack([columns[mine], rows[mine]]) + np.float32(0.5)
+            charges[index].surplus_mass = float(masses[index])
+    return dict(charges), strays
+
+
+def _is_mark(scene: Scene, blot: Blot) -> bool:
+    """Something drawn over a picture, unlike a change in the picture, leaves it showing around."""
+    lacking, surplus = (float(blot.patch.of(each).mean()) for each in scene.errors)
+    return surplus < 0.2 * lacking
+
+
+def _blots(scene: Scene, lacking: Map) -> Iterator[Blot]:
+    rows, columns = places(lacking > 0)
+    for _ in range(MOST_COLOURS):
+        if lacking[rows, columns].sum() < SPECK:
+            return
+        there, drawn = scene.target[rows, columns], scene.render[rows, columns].astype(np.float32)
+        colour = commonest(there, scene.errors[0][rows, columns] ** 2)
+        # An edge's pixels lie between this colour and whatever the render has there.
+        full, part = seen(colour - drawn), seen(there - drawn)
+        share = np.clip(np.sum(full * part, axis=1) / np.maximum(length(full) ** 2, 1), 0, 1.25)
+        is_like = length(part - full * share[:, None]) < 8 + 0.22 * length(part)
+        # A pale fringe is like any colour, so it waits for the one that it is the fringe of.
+        mask, is_core = np.zeros(lacking.shape, bool), is_like & (share > CORE)
+        mask[rows[is_core], columns[is_core]] = True
+        is_like &= grow(mask, scene.reach + 2)[rows, columns]
+        mask[rows[is_like], columns[is_like]] = True
+        for patch in clusters(mask, scene.reach + 2, MOST_PATCHES):
+            if (mass := float(patch.of(lacking).sum())) > SPECK / 3:
+                votes = patch.of(scene.errors[0]) ** 2
+                yield Blot(patch, commonest(patch.of(scene.target), votes), mass)
+        rows, columns = rows[~is_like], columns[~is_like]
+
+
+def _neighbour(scene: Scene, blot: Blot) -> int | None:
+    """The element beside a blot that has its colour, and so might have reached it."""
+    patch = blot.patch
+    ring = patch.having(grow(patch.mask, scene.reach + 2))
+    contrast = float(distance(commonest(patch.of(scene.render)), blot.colour))
+    is_like = distance(ring.of(scene.render), blot.colour) < 6 + 0.25 * contrast
+    owners, counts = np.unique(ring.of(scene.owners)[is_like], return_counts=True)
+    found: dict[int, int] = {
+        owner: count
+        for owner, count in zip(owners.tolist(), counts.tolist(), strict=True)
+        if count > 1 and (owner < 0 or scene.elements[owner].kind not in ("text", "tick", "grid"))
+    }
+    if bars := [each for each in found if each >= 0 and scene.elements[each].kind == "bar"]:
+        return max(bars, key=lambda each: _in_line(scene.box(each), patch.box))
+    return max(found, key=found.__getitem__, default=None)
+
+
+def _in_line(bar: Box, blot: Box) -> float:
+    """How well a blot continues a bar. The next bar of a histogram touches it too."""
+    return max(
+        (min(bar[way + 2], blot[way + 2]) - max(bar[way], blot[way]))
+        / (max(bar[way + 2], blot[way + 2]) - min(bar[way], blot[way]))
+        for way in (0, 1)
+    )

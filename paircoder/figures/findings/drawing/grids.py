@@ -1,0 +1,133 @@
+"""Grid lines, which may be too faint for any one pixel to tell."""
+
+from collections.abc import Iterator
+from itertools import product
+
+import cv2
+import numpy as np
+from scipy import ndimage
+
+from paircoder.figures.box import Box
+from paircoder.figures.findings.fault import PLAIN, Fault
+from paircoder.figures.findings.pixels import Map, Mask, grey, grow
+from paircoder.figures.findings.scene import BACKDROPS, MOST_PANELS, Scene
+
+FAINTEST = 2.5  # levels, on average along a line
+RINGING = 8  # pixels from an edge that a JPEG block may reach
+STRONGER = 2.2
+WAYS = "horizontal", "vertical"
+
+
+def faults(scene: Scene) -> Iterator[Fault]:
+    if not scene.of_kind("axes"):
+        return
+    open_ground = scene.is_of_kind(*BACKDROPS, "grid")[scene.owners]
+    clear = ~grow(~open_ground | scene.explained, RINGING if scene.is_noisy else 2)
+    round_ones = {
+        each.parent for each in scene.elements if each.name.startswith(("outline", "radius"))
+    }
+    straight = [index for index in scene.of_kind("axes") if index not in round_ones]
+    boxes = {scene.box(index): index for index in straight[:MOST_PANELS][::-1]}
+    found: dict[str, list[tuple[int, int]]] = {}
+    for (box, axes), way in product(boxes.items(), (0, 1)):
+        if min(box.size) > 3 * scene.em and (verdict := _verdict(scene, box, way, clear)):
+            found.setdefault(verdict, []).append((axes, way))
+    for verdict, places in found.items():
+        every, ways = {axes for axes, _ in places}, {way for _, way in places}
+        name = f"{WAYS[ways.pop()]} grid lines" if len(ways) == 1 else "grid lines"
+        box = Box.around(map(scene.box, every))
+        grids = [each for each in scene.of_kind("grid") if scene.elements[each].parent in every]
+        if verdict == "missing":
+            text = f"the target has {name} that the render lacks"
+            yield Fault("missing", text, box, PLAIN, min(grids or every))
+        elif grids:
+            scene.explain(scene.owned(grids, 2), 2)
+            if verdict == "extra":
+                yield Fault("extra", f"the target has no {name}", box, PLAIN, grids[0])
+            else:
+                yield Fault("style", f"the {name} {verdict}", box, PLAIN, grids[0])
+
+
+def _verdict(scene: Scene, box: Box, way: int, clear: Mask) -> str:
+    window = scene.window(box, -4 * scene.unit)
+    if np.array_equal(scene.target[window], scene.render[window]):
+        return ""
+    turn = np.transpose if way else np.asarray
+    ground = turn(clear[window])
+    ridges = [
+        _ridges(turn(grey(each[window])), scene.unit) for each in (scene.target, scene.render)
+    ]
+    target, render = (_lines(each, ground) for each in ridges)
+    reach = RINGING if scene.is_noisy else scene.reach
+    near = [ndimage.maximum_filter1d(each, 2 * reach + 1) for each in (target, render)]
+    peaks = [
+        (each == most) & (each > FAINTEST)
+        for each, most in zip((target, render), near, strict=True)
+    ]
+    theirs, own = (np.flatnonzero(each & ~np.roll(each, 1)) for each in peaks)
+    missing = theirs[near[1][theirs] < 0.15 * target[theirs]]
+    extra = own[near[0][own] < 0.15 * render[own]]
+    if len(missing) > 1 and len(extra) > 1:
+        verdict = "stand elsewhere than the target's"
+    elif len(missing) > 1 or len(extra) > 1:
+        verdict = "missing" if len(missing) > 1 else "extra"
+    elif len(theirs) > 1 and len(own) > 1:
+        broken = [_is_broken(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
+        ratio = float(np.median(target[theirs]) / np.median(render[own]))
+        verdict = _look([False] * 2 if scene.is_noisy else broken, ratio)
+    else:
+        return ""
+    for lines in (theirs, own) if verdict else ():
+        _explain(scene, box, way, lines + window[way].start)
+    return verdict
+
+
+def _explain(scene: Scene, box: Box, way: int, lines: np.ndarray) -> None:
+    """These lines, and those at the same spacing that too little can be seen of."""
+    places = lines.tolist()
+    if len(lines) > 1 and (step := np.diff(lines).min()) > scene.em:
+        slope, start = np.polyfit(np.rint((lines - lines[0]) / step), lines, 1)
+        places += np.arange(start % slope, box[3 - way] + 2, slope).tolist()
+    for at in (each for each in places if each > box[1 - way] - 2):
+        line = Box(at, box.top, at + 1, box.bottom) if way else Box(box.left, at, box.right, at + 1)
+        scene.explain(line, 2)
+
+
+def _look(broken: list[bool], ratio: float) -> str:
+    if broken[0] != broken[1] and (ratio < 0.85 if broken[0] else ratio > 1.2):
+        words = ["solid", "dashed or dotted"]
+        return f"are {words[broken[1]]}; the target's are {words[broken[0]]}"
+    if 1 / STRONGER < ratio < STRONGER:
+        return ""
+    return f"are {'fainter' if ratio > 1 else 'stronger'} than the target's"
+
+
+def _ridges(levels: np.ndarray, unit: float) -> Map:
+    """How much each pixel, with its neighbours above and below, stands out from both sides."""
+    step, exact = round(2 + unit), np.ascontiguousarray(levels, np.float32)
+    wide = cv2.blur(exact, (1, 3))
+    padded = cv2.copyMakeBorder(exact, step, step, 0, 0, cv2.BORDER_REPLICATE)
+    sides = padded[: -2 * step], padded[2 * step :]
+    return np.asarray(
+        3 * (wide - np.minimum(np.maximum(wide, np.minimum(*sides)), np.maximum(*sides)))
+    )
+
+
+def _lines(ridges: Map, ground: Mask) -> Map:
+    """The strength of a line along each row. It must cross every part that can be seen."""
+    starts = np.linspace(0, ground.shape[1], 5, endpoint=False).astype(int)
+    counts = np.add.reduceat(ground, starts, axis=1, dtype=np.int32)
+    sums = np.add.reduceat(ridges * ground, starts, axis=1)
+    means = np.ma.masked_where(counts < 10, sums / np.maximum(counts, 1))
+    weakest = np.maximum(means.min(axis=1), -means.max(axis=1)).filled(0)
+    whole = np.abs(sums.sum(axis=1)) / np.maximum(counts.sum(axis=1), 1)
+    return np.asarray(
+        np.where(
+            (weakest > 0.35 * whole) & (counts.sum(axis=1) > max(30, ground.shape[1] / 6)), whole, 0
+        )
+    )
+
+
+def _is_broken(ridges: Map, rows: np.ndarray, ground: Mask) -> bool:
+    along = np.abs(ridges[rows][ground[rows]])
+    return bool(np.quantile(along, 0.25) < 0.45 * np.quantile(along, 0.75))

@@ -1,0 +1,98 @@
+"""Stands in for a trace: takes the render's patches of colour and runs of text for its elements."""
+
+import cv2
+import numpy as np
+
+from paircoder.figures.findings.fault import place, quoted
+from paircoder.figures.findings.pixels import (
+    Patch,
+    clusters,
+    commonest,
+    distance,
+    grow,
+    shrink,
+)
+from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.text.labels import SURE, Texts
+from paircoder.figures.findings.text.loose import is_wording
+from toolchains.rasters import hexed
+from toolchains.trace import Element
+
+MOST_COLOURS = 14
+MOST_PATCHES = 40  # of each colour
+MOST_TEXTS = 24
+SAME_COLOUR = 12
+
+
+def guess(texts: Texts) -> None:
+    """Fills in the elements and owners of their scene."""
+    scene = texts.scene
+    parts = sorted(_patches(scene), key=lambda each: -each[1].box.area)
+    around = [colour for colour, patch in parts if patch.box.area > 0.8 * scene.frame.area]
+    scene.elements.append(Element(kind="picture", name="the picture", box=scene.frame))
+    scene.owners[:] = 0
+    scene.elements.append(Element(kind="background", name="background", box=scene.frame))
+    for colour, patch in parts:
+        is_paper = any(distance(colour, paper) < SAME_COLOUR / 2 for paper in around)
+        if is_paper and patch.area > scene.frame.area / 20:
+            scene.owners[patch.window][grow(patch.mask, 1)] = 1
+    for colour, patch in parts:
+        if (patch.of(scene.owners) == 1).all():
+            continue
+        is_line = patch.box.side > 4 * scene.em and not shrink(patch.mask, 2 * scene.unit).any()
+        where = place(patch.box, scene.frame).replace("all over", "across the picture")
+        name = f"the {'line' if is_line else 'shape'} {where}"
+        scene.owners[patch.window][grow(patch.mask, 1)] = len(scene.elements)
+        scene.elements.append(
+            Element(
+                kind="line" if is_line else "shape", name=name, box=patch.box, fill=hexed(colour)
+            )
+        )
+    _read(scene, texts)
+
+
+def _patches(scene: Scene) -> list[tuple[np.ndarray, Patch]]:
+    """A colour is one that some pixel shares with a neighbour, which those of an edge seldom do."""
+    render, found = scene.render, []
+    spread = cv2.morphologyEx(render, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    left = np.ones(render.shape[:2], bool)
+    flat = cv2.inRange(spread, (0, 0, 0), (3, 3, 3)) > 0
+    for _ in range(MOST_COLOURS):
+        voters = left & flat if np.count_nonzero(left & flat) > 20 else left
+        if np.count_nonzero(voters) < 20:
+            break
+        colour = commonest(render[voters])
+        slack = SAME_COLOUR / 2 if voters is not left else 4 * SAME_COLOUR
+        mask = (cv2.inRange(render, colour - slack, colour + slack) > 0) & left
+        found += [(colour, each) for each in clusters(mask, 1, MOST_PATCHES) if each.area > 8]
+        left &= ~grow(mask, 1)
+    return found
+
+
+def _read(scene: Scene, texts: Texts) -> None:
+    """Only text whose pixels differ is read."""
+    lettering = texts.render
+    differs = grow(
+        cv2.absdiff(*(cv2.GaussianBlur(each.ink, (0, 0), 1) for each in (lettering, texts.target)))
+        > 30,
+        2,
+    )
+    seeds = lettering.share_in(differs) > 0
+    runs = list(lettering.runs(seeds, lettering.every))
+    wrong = np.add(*scene.errors)
+    runs.sort(key=lambda run: -wrong[scene.window(run.box)].max())
+    for run in runs[:MOST_TEXTS]:
+        reading = texts.read(run)
+        if reading.confidence >= SURE and is_wording(run, scene.em):
+            window, own = run.patch(1)
+            scene.owners[window][grow(own, 1)] = len(scene.elements)
+            scene.elements.append(
+                Element(
+                    kind="text",
+                    name=f"text {quoted(reading.text)}",
+                    box=run.box,
+                    text=reading.text[:1000],
+                    angle=run.angle,
+                    font_size=max(scene.em, 1.15 * run.extent.height),
+                )
+            )

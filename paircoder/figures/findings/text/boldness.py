@@ -1,0 +1,50 @@
+"""Bold for regular type, or regular for bold, which may be just as wide."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from paircoder.figures.box import Box
+from paircoder.figures.findings import naming
+from paircoder.figures.findings.fault import SLIGHT, Fault, says
+from paircoder.figures.findings.pixels import grow
+from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.text.labels import Label
+from paircoder.figures.findings.text.lettering import Run
+
+BOLDER = 1.28  # times as much ink
+OTHER_COLOUR = 1.35  # times as strong an ink
+FEWEST_MARKS = 3
+
+
+def faults(scene: Scene, labels: list[Label]) -> Iterator[Fault]:
+    """One typeface is darker than another, so a label must differ from the rest as well."""
+    same = [each for each in labels if each.settled]
+    ratios = [_more_ink(each) for each in same]
+    groups: dict[tuple[object, bool], list[Label]] = {}
+    for at, (label, ratio) in enumerate(zip(same, ratios, strict=True)):
+        if not (label.own and len(label.own.marks) >= FEWEST_MARKS and len(same) > 1):
+            continue
+        beside = ratio / float(np.median(ratios[:at] + ratios[at + 1 :]))
+        if min(ratio, beside) > BOLDER or max(ratio, beside) < 1 / BOLDER:
+            groups.setdefault((scene.call(label.index), ratio > 1), []).append(label)
+    for (_, is_bolder), group in groups.items():
+        indices = list(dict.fromkeys(each.index for each in group))
+        how = "regular; the target has bold" if is_bolder else "bold; the target has regular"
+        text = f"{says(naming.together(scene, indices), 'is')} {how} type"
+        yield Fault("style", text, Box.around(map(scene.box, indices)), SLIGHT, indices[0])
+
+
+def _more_ink(label: Label) -> float:
+    """How many times as much of its box the target's letters cover."""
+    if not (label.found and label.own):
+        return 1
+    (theirs, their_peak), (own, peak) = _ink(label.found), _ink(label.own)
+    return theirs / own if 1 / OTHER_COLOUR < their_peak / peak < OTHER_COLOUR else 1
+
+
+def _ink(run: Run) -> tuple[float, float]:
+    """Its mean and its strongest level. Blur and size change the mean very little."""
+    patch = run.patch(2)
+    levels = run.lettering.ink[patch.window][grow(patch.mask, 1)]
+    return float(levels.sum()) / run.extent.area, float(levels.max())

@@ -1,0 +1,69 @@
+"""Gathers the faults of text by their cause: an axis's ticks, a legend, or one call."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from paircoder.figures.findings.fault import Fault, as_one
+from paircoder.figures.findings.text import boldness, legends, loose, ticks, wording
+from paircoder.figures.findings.text.labels import Label, Texts
+from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.findings.text.pairing import pair
+
+Cause = tuple[int | None, str]  # axes, and a role in them
+
+
+def faults(texts: Texts, forgiven: set[Cause]) -> Iterator[Fault]:
+    scene, labels = texts.scene, texts.labels
+    left_over = [run for run in pair(texts) if loose.is_text(scene, run)]
+    runs = list(left_over)
+    for label in labels:
+        if not label.settled and wording.is_cut_off(scene, label):
+            scene.explain(scene.box(label.index), label.em)  # the target may have the whole of it
+    for fault, swapped in wording.swaps(scene, labels):
+        labels = [each for each in labels if each not in swapped]
+        yield fault
+    for legend in scene.of_kind("legend"):
+        entries = [each for each in labels if scene.elements[each.index].parent == legend]
+        labels = [each for each in labels if each not in entries]
+        yield from legends.faults(texts, legend, entries, runs)
+    yield from _by_cause(texts, labels, runs, forgiven)
+    yield from boldness.faults(scene, texts.labels)
+    _explain(texts, left_over)
+
+
+def _by_cause(
+    texts: Texts, labels: list[Label], runs: list[Run], forgiven: set[Cause]
+) -> Iterator[Fault]:
+    scene = texts.scene
+    groups: dict[Cause, tuple[list[Label], list[Run]]] = defaultdict(lambda: ([], []))
+    for label in labels:
+        element = scene.elements[label.index]
+        is_tick = element.role.endswith(" tick")
+        groups[element.parent, element.role if is_tick else str(scene.call(label.index))][0].append(
+            label
+        )
+    for run in runs:
+        groups[loose.role_of(scene, run)][1].append(run)
+    for (axes, role), (own, theirs) in groups.items():
+        found = [fault for each in own if (fault := wording.of_label(texts, each))]
+        if axes is not None and role.endswith(" tick") and (found or theirs):
+            fault = ticks.fault(texts, axes, role, own, theirs, found)
+            if (axes, role) not in forgiven or len(found) + len(theirs) > 2:
+                yield fault
+        elif found:
+            yield as_one(found)
+        elif theirs := [run for run in theirs if not scene.explained[scene.window(run.box)].all()]:
+            yield loose.missing(scene, axes, role, theirs)
+
+
+def _explain(texts: Texts, runs: list[Run]) -> None:
+    scene = texts.scene
+    boxes = [scene.box(i) for i in scene.of_kind("shape") if scene.elements[i].role == "text box"]
+    for label in texts.labels:
+        scene.explain(scene.box(label.index), 2)
+        if not label.settled or wording.is_resized(label) or wording.is_moved(label):
+            for box in (each for each in boxes if each.holds(label.centre.tolist())):
+                scene.explain(box, 3)  # it follows its text
+                scene.explain(label.found.box if label.found else box, scene.em)
+    for run in [*runs, *filter(None, (label.found for label in texts.labels))]:
+        scene.explain(run.box, 3)

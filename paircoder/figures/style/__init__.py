@@ -1,0 +1,37 @@
+"""Judges a chart's style against a reference whose values and labels are not its own."""
+
+import math
+
+from PIL import Image
+
+from paircoder.figures.finding import Finding
+from paircoder.figures.style.differences import Look, differences
+from paircoder.figures.style.sheet import Box
+from toolchains.trace import Trace
+
+
+def judge(
+    reference: Image.Image, render: Image.Image, trace: Trace | None, shrunk_by: float
+) -> tuple[float, tuple[Finding, ...]]:
+    """A likeness from 0 to 1, and findings, the weightiest first. Both pictures lie on white."""
+    theirs, ours = Look(reference), Look(render, trace)
+    found = sorted(differences(theirs, ours), key=lambda each: -each.loss)
+    findings = tuple(
+        Finding(
+            kind=each.kind,
+            text=each.text,
+            box=_scaled(each.boxes[0], theirs.scale * shrunk_by),
+            render_box=_scaled(each.boxes[1], ours.scale),
+            line=each.element.line if each.element else None,
+            element=each.element.name if each.element else None,
+            wanted=str(each.wanted) if each.wanted else None,
+            weight=round(each.loss, 3),
+        )
+        for each in found
+    )
+    return round(math.prod((1 - each.loss for each in found), start=1.0), 4), findings
+
+
+def _scaled(box: Box, scale: float) -> Box:
+    left, top, right, bottom = (round(edge * scale) for edge in box)
+    return left, top, right, bottom

@@ -1,0 +1,138 @@
+"""What a chart is drawn on: its page, and the area and background of its largest plot."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from scipy.ndimage import binary_fill_holes
+
+from paircoder.figures.style.sheet import (
+    Array,
+    Blot,
+    Box,
+    Shade,
+    Sheet,
+    blots,
+    inside,
+    length,
+    morph,
+)
+from toolchains.boxes import shared, union
+
+_TINTED, _INKED, _BOLD = 2.5, 8, 25
+"""In ΔE from the page."""
+
+
+@dataclass(frozen=True)
+class Grounds:
+    page: Shade
+    area: Box
+    plot: Shade | None
+    """`None` where marks hide it, as a heat map does."""
+    is_round: bool = False
+
+    @property
+    def behind_marks(self) -> Shade:
+        return self.plot or self.page
+
+
+def find_grounds(sheet: Sheet) -> Grounds:
+    page = _rim(sheet.rgb)
+    away = sheet.away(page)
+    if card := _card(sheet, away):
+        # Painted over, the margin of a screenshot is part of the page.
+        page, margin = _rim(inside(sheet.rgb, card)), np.ones(away.shape, bool)
+        inside(margin, card)[:] = False
+        sheet.rgb = np.where(margin[..., None], np.array(page.rgb, np.uint8), sheet.rgb)
+        sheet.lab[margin] = page.lab
+        away = sheet.away(page)
+    if disc := _disc(away > _INKED):
+        return Grounds(page, disc, None, is_round=True)
+    if panel := _panel(sheet, page):
+        return panel
+    area = _area(away > _INKED) or sheet.whole
+    return Grounds(page, area, page if (inside(away, area) < _TINTED).mean() > 0.2 else None)
+
+
+def _rim(pixels: Array) -> Shade:
+    depth = max(1, min(pixels.shape[:2]) // 40)
+    sides = pixels[:depth], pixels[-depth:], pixels[:, :depth], pixels[:, -depth:]
+    return Shade.commonest(np.concatenate([side.reshape(-1, 3) for side in sides]))
+
+
+def _card(sheet: Sheet, away: Array) -> Box | None:
+    """A page that lies on a margin of another colour, with nothing outside it."""
+    pieces = blots(morph(away > 4, cv2.MORPH_OPEN, 3))
+    if not pieces or pieces[0].span < away.size / 2 or min(pieces[0].size) < 20:
+        return None
+    left, top, right, bottom = pieces[0].box
+    outside = away > _BOLD
+    inside(outside, (max(0, left - 4), max(0, top - 4), right + 4, bottom + 4))[:] = False
+    if outside.sum() > 20 or (inside(away, pieces[0].box) > 4).mean() < 0.9:
+        return None
+    return left + 3, top + 3, right - 3, bottom - 3
+
+
+def _disc(inked: Array) -> Box | None:
+    """A pie or a polar plot, which has no sides to frame."""
+    filled = binary_fill_holes(morph(inked, cv2.MORPH_CLOSE, 9))
+    largest = blots(morph(filled, cv2.MORPH_OPEN, 15))[:1]
+    return next((each.box for each in largest if _is_disc(each, filled)), None)
+
+
+def _is_disc(blot: Blot, filled: Array) -> bool:
+    (width, height), patch = blot.size, inside(filled, blot.box)
+    if blot.span < filled.size / 12 or abs(math.log(width / height)) > 0.2:
+        return False
+    rows, columns = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
+    return bool((patch == (rows**2 + columns**2 <= 1)).mean() > 0.85)
+
+
+def _panel(sheet: Sheet, page: Shade) -> Grounds | None:
+    """A filled rectangle, or several alike, over a good part of the page."""
+    tinted = length(cv2.blur(sheet.lab, (3, 3)) - page.lab) > _TINTED
+    solid = morph(morph(tinted, cv2.MORPH_OPEN, 3), cv2.MORPH_CLOSE, 9)  # over a grid's lines
+    solid = morph(solid, cv2.MORPH_OPEN, max(15, min(tinted.shape) // 20))
+    panels = [each for each in blots(solid) if each.fill > 0.85 and min(each.size) > 40]
+    alike = [each for each in panels if np.allclose(each.size, panels[0].size, rtol=0.1)]
+    if sum(each.span for each in alike) < tinted.size / 4:
+        return None
+    area = _trimmed(panels[0].box, morph(tinted, cv2.MORPH_OPEN, 7))
+    if min(inside(tinted, area).shape) < 30:
+        return None
+    shade = Shade.commonest(inside(sheet.rgb, area)[5:12])
+    bare = inside(sheet.away(shade), area) < 4
+    top, left, right = (side.mean() for side in (bare[5:12], bare[:, 5:12], bare[:, -12:-5]))
+    is_pale = shade.away(page) < _BOLD and top > 0.5
+    # Marks lie on a bold background. Nothing lies on a broad bar.
+    is_backdrop = min(top, left, right) > 0.6 and bare[5:-5, 5:-5].mean() < 0.97
+    return (
+        Grounds(page, area, shade)
+        if shade.away(page) > _TINTED and (is_pale or is_backdrop)
+        else None
+    )
+
+
+def _trimmed(box: Box, mask: Array) -> Box:
+    """Without the labels that cling to it."""
+    columns, rows = (np.flatnonzero(inside(mask, box).mean(axis) > 0.6) for axis in (0, 1))
+    if not (columns.size and rows.size):
+        return box
+    (left, right), (top, bottom) = box[0] + columns[[0, -1]], box[1] + rows[[0, -1]]
+    return int(left), int(top), int(right) + 1, int(bottom) + 1
+
+
+def _area(inked: Array) -> Box | None:
+    """Around all that is too large to be text, but for other plots and colour bars."""
+    height, width = inked.shape
+    large = [
+        each for each in blots(inked) if max(each.size[0] / width, each.size[1] / height) > 0.15
+    ]
+
+    if not large:
+        return None
+    main = large[0]
+    if min(main.size) > 40 and (main.fill < 0.9 or main.span > inked.size / 5):  # no lone bar
+        large = [each for each in large if shared(each.box, main.box) or min(each.size) <= 12]
+    return union(each.box for each in large)

@@ -1,0 +1,97 @@
+"""Renders settings of a panel in the sandbox, until time is up."""
+
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from PIL import Image
+
+from paircoder.fit import pixels
+from paircoder.fit.pixels import Pixels
+from paircoder.verify.verifier import Bench
+from toolchains import Options
+from toolchains.base import DrawsVariants, Size
+from toolchains.editing.parameters import Panel, Setting
+from toolchains.trace import Trace
+
+_BATCH = 24
+_LEAST_PATIENCE = 4.0
+
+
+class Stopped(Exception):
+    """Time is up, or the work was cancelled."""
+
+
+class Deadline(threading.Event):
+    """Counts as set once its time has come, or another event is set. It can only be polled."""
+
+    def __init__(self, cancel: threading.Event, at: float) -> None:
+        super().__init__()
+        self._cancel, self.at = cancel, at
+
+    def is_set(self) -> bool:
+        return self._cancel.is_set() or time.monotonic() > self.at
+
+
+class Studio:
+    def __init__(
+        self,
+        bench: Bench,
+        panel: Panel,
+        target: Image.Image,
+        size: Size,
+        deadline: Deadline,
+        patience: float,
+    ) -> None:
+        """`patience` is how many seconds one render may take."""
+        assert isinstance(bench.toolchain, DrawsVariants)
+        self._ground = bench.ground
+        self.panel, self.deadline, self.size, self.full_size = panel, deadline, size, target.size
+        self.target = pixels.resized(pixels.of_image(target), size)
+        self.renders = 0
+        self._toolchain, self._run = bench.toolchain, bench.toolchain.run
+        self._inputs = {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
+        self._limits = bench.limits.within(max(patience, _LEAST_PATIENCE))
+        self._kept: dict[Size, tuple[Setting, Pixels]] = {}
+
+    def render(self, setting: Setting, size: Size | None = None) -> Pixels:
+        """Of a setting that is known to work."""
+        size = size or self.size
+        kept, picture = self._kept.get(size, (None, None))
+        if kept is not setting:
+            (picture,) = self.render_all([setting], size)
+        if picture is None:
+            raise Stopped
+        self.keep(setting, picture)
+        return picture
+
+    def trace(self, setting: Setting) -> Trace | None:
+        options = Options(self.size, limits=self._limits, cancel=self.deadline, trace=True)
+        trace = self._run(self.panel.write(setting), self._inputs, options).trace
+        if self.deadline.is_set():
+            raise Stopped
+        return trace
+
+    def keep(self, setting: Setting, picture: Pixels) -> None:
+        self._kept[pixels.size_of(picture)] = setting, picture
+
+    def render_all(
+        self, settings: Iterable[Setting], size: Size | None = None
+    ) -> Iterator[Pixels | None]:
+        return self.draw(map(self.panel.write, settings), size or self.size)
+
+    def draw(self, programs: Iterator[str], size: Size) -> Iterator[Pixels | None]:
+        options = Options(size, limits=self._limits, cancel=self.deadline)
+        while batch := list(islice(programs, _BATCH)):
+            for png in self._toolchain.run_many(batch, self._inputs, options):
+                if self.deadline.is_set():
+                    raise Stopped
+                self.renders += 1
+                yield self._shaped(pixels.decode(png, size, self._ground), size)
+
+    def _shaped(self, picture: Pixels | None, size: Size) -> Pixels | None:
+        """A small render misses its size only by rounding. A chart's can be cropped."""
+        if picture is None:
+            return None
+        return (pixels.centred if size == self.size else pixels.resized)(picture, size)

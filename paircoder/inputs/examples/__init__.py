@@ -1,0 +1,198 @@
+"""Reads examples and inputs as people type, paste or save them. Nothing here runs code."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from paircoder import tables
+from paircoder.inputs.examples import inputs
+from paircoder.inputs.examples.drafts import Drafts, within_limit
+from paircoder.inputs.examples.pictures import Album, Pictures, names_picture
+from paircoder.inputs.examples.records import looks_like_records, read_records
+from paircoder.inputs.examples.tabular import read_tabular
+from paircoder.inputs.examples.typed import looks_typed, read_typed
+from paircoder.inputs.examples.values import at
+from paircoder.records.blobs import Blob
+from paircoder.synthesis.examples import Example, Inputs, consistent, literal, picture_name
+from toolchains import InputError, Limits
+
+__all__ = [
+    "SUFFIXES",
+    "Pictures",
+    "Reading",
+    "read_call",
+    "read_file",
+    "read_inputs",
+    "read_text",
+    "read_value",
+]
+
+_JSON = (".json", ".jsonl", ".ndjson")
+SUFFIXES = (*tables.SUFFIXES, *_JSON, ".txt")
+
+
+@dataclass(frozen=True)
+class Reading:
+    examples: tuple[Example, ...]
+    """Without repeats or contradictions."""
+    function: str | None = None
+    """Its name, if the examples were typed as `name(...) = ...`."""
+    columns: tuple[str, ...] = ()
+    """A table's headings."""
+    notes: tuple[str, ...] = ()
+    """What was tidied or assumed, in sentences."""
+    files: dict[Blob, bytes] = field(default_factory=dict)
+    """Each example's picture, as PNG."""
+    input_columns: tuple[str, ...] = ()
+    """The headings of the arguments."""
+
+
+def read_text(
+    text: str, limits: Limits, *, output: str | None = None, pictures: Pictures | None = None
+) -> Reading:
+    """Blank text has no examples, and is no error."""
+    limits.check_size("The text", len(text), "data")
+    with _refusals(None):
+        return _finish(_from_text(text.removeprefix("\ufeff"), limits, output), limits, pictures)
+
+
+def read_file(
+    name: str,
+    content: bytes,
+    limits: Limits,
+    *,
+    output: str | None = None,
+    pictures: Pictures | None = None,
+) -> Reading:
+    limits.check_size(name, len(content), "data")
+    with _refusals(name):
+        suffix = _suffix(name)
+        if suffix in tables.SUFFIXES:
+            drafts = read_tabular(name, content, limits, output)
+        elif suffix in _JSON:
+            drafts = read_records(content.decode("utf-8-sig"), limits, output)
+        else:
+            drafts = _from_text(content.decode("utf-8-sig"), limits, output)
+        if not drafts.examples:
+            raise InputError("there are no examples in it.")
+        return _finish(drafts, limits, pictures)
+
+
+def read_call(text: str, arity: int | None, limits: Limits, like: Sequence[Example] = ()) -> Inputs:
+    """From `4`, `f(4)`, `3, 'a'`, or bare text. Each is of the examples' kind, or refused."""
+    limits.check_size("The input", len(text), "data")
+    with _refusals(None):
+        parts = inputs.argument_texts(text.strip(), arity, limits)
+        kinds = inputs.kinds_of(like) if like else [set() for _ in parts]
+        return tuple(
+            literal(inputs.typed_as(part.strip(), kind, limits))
+            for part, kind in zip(parts, kinds, strict=False)
+        )
+
+
+def read_value(text: str, limits: Limits) -> str:
+    """One typed value, as a literal."""
+    limits.check_size("The value", len(text), "data")
+    if not text.strip():
+        raise InputError('The value is missing. Write "" for empty text.')
+    with _refusals(None):
+        return literal(inputs.typed_value(text, limits))
+
+
+def read_inputs(
+    name: str, content: bytes, like: Sequence[Example], limits: Limits, named: Sequence[str] = ()
+) -> inputs.InputTable:
+    """A file to apply a function to. It is refused if no row can be used.
+
+    A file without headings is given some. The arguments are the columns that are `named`, if it
+    has them all, or else its first ones.
+    """
+    limits.check_size(name, len(content), "data")
+    with _refusals(name):
+        if any(example.picture for example in like):
+            raise InputError("a function of pictures cannot be applied to a file of rows.")
+        suffix, kinds = _suffix(name), inputs.kinds_of(like)
+        if suffix in tables.SUFFIXES:
+            table = inputs.from_table(name, content, like, limits, named)
+        elif suffix in _JSON:
+            text = content.decode("utf-8-sig")
+            table = inputs.from_json(text, kinds, limits, named, lines=suffix != ".json")
+        else:
+            table = inputs.from_lines(content.decode("utf-8-sig"), kinds, limits)
+        if not table.inputs:
+            raise InputError("there are no inputs in it.")
+        if all(isinstance(each, InputError) for each in table.inputs):
+            raise InputError(f"no row can be used. {table.inputs[0]}")
+        return table
+
+
+def _suffix(name: str) -> str:
+    suffix = PurePath(name).suffix.lower()
+    if suffix and suffix not in SUFFIXES:
+        raise InputError("save it as CSV, TSV, xlsx, JSON, JSON Lines or .txt.")
+    return suffix
+
+
+def _from_text(text: str, limits: Limits, output: str | None) -> Drafts:
+    if "\0" in text:
+        raise InputError("this is not plain text. Save it as UTF-8.")
+    if looks_like_records(text):
+        return read_records(text, limits, output)
+    if looks_typed(text):
+        return read_typed(text, limits)
+    return read_tabular("", text.encode(errors="replace"), limits, output)
+
+
+def _finish(drafts: Drafts, limits: Limits, pictures: Pictures | None) -> Reading:
+    album = Album(pictures, limits)
+    by_input: dict[str, tuple[str, Example]] = {}
+    for draft in within_limit(drafts.examples, limits):
+        with at(draft.where):
+            picture = album.picture_in(draft.args)
+        args = (picture_name(picture),) if picture else draft.args
+        example = Example(
+            args=tuple(map(literal, args)), output=literal(draft.output), picture=picture
+        )
+        first = next(iter(by_input.values()), (draft.where, example))
+        for where, other in (first, by_input.setdefault(example.key, (draft.where, example))):
+            with at(f"{where} and {draft.where}"):
+                consistent((other, example))
+    examples = tuple(example for _, example in by_input.values())
+    if album.files:
+        _require_pictures(drafts, by_input)
+    notes = list(drafts.notes)
+    if repeats := len(drafts.examples) - len(examples):
+        notes.append(f"{repeats:,} repeated example{'s are' if repeats > 1 else ' is'} left out.")
+    notes = notes if len(notes) <= 12 else [*notes[:8], *notes[-4:]]
+    return Reading(
+        examples,
+        drafts.function,
+        drafts.columns,
+        tuple(dict.fromkeys(notes)),
+        album.files,
+        drafts.input_columns,
+    )
+
+
+def _require_pictures(drafts: Drafts, by_input: dict[str, tuple[str, Example]]) -> None:
+    """Where one input is a picture, all must be."""
+    for where, example in by_input.values():
+        if not example.picture:
+            given = next(draft.args[0] for draft in drafts.examples if draft.where == where)
+            fault = "is missing" if names_picture(given) else "is not one, as the other inputs are"
+            raise InputError(f"{where}: the picture {example.key[:200]} {fault}.")
+
+
+@contextmanager
+def _refusals(name: str | None) -> Iterator[None]:
+    """Each begins with the file's name, or else with a capital."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise InputError(f"{name}: this is not UTF-8 text. Save it again as UTF-8.") from None
+    except InputError as error:
+        message = str(error)
+        raise InputError(
+            f"{name}: {message}" if name else message[:1].upper() + message[1:]
+        ) from None

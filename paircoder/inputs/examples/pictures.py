@@ -1,0 +1,55 @@
+"""The pictures that examples name, as PNG with the same pixels."""
+
+from collections.abc import Callable
+from typing import Any
+
+from paircoder.records.blobs import Blob
+from toolchains import InputError, Limits
+from toolchains.rasters import as_png
+
+Pictures = Callable[[str], bytes | None]
+"""The bytes of the picture that an example names, or None."""
+
+_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
+_PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
+
+
+class Album:
+    def __init__(self, pictures: Pictures | None, limits: Limits) -> None:
+        self._pictures = pictures
+        self._limits = limits
+        self.files: dict[Blob, bytes] = {}
+
+    def picture_in(self, args: tuple[Any, ...]) -> Blob | None:
+        found = [png for argument in args if (png := self._load(argument))]
+        if not found:
+            return None
+        if len(args) > 1:
+            raise InputError("a picture must be the only argument of its example.")
+        self.files[blob := Blob.of(found[0])] = found[0]
+        return blob
+
+    def _load(self, argument: Any) -> bytes | None:
+        required = isinstance(argument, dict) and argument.keys() == {"image_path"}
+        name = argument["image_path"] if required else argument
+        if not required and not names_picture(name):
+            return None
+        content = self._pictures(name) if self._pictures and isinstance(name, str) else None
+        if content is None and required:
+            raise InputError(f'the picture "{name}" is missing. Add it with the examples.')
+        return None if content is None else _as_png(name, content, self._limits)
+
+
+def names_picture(value: Any) -> bool:
+    return isinstance(value, str) and value.lower().endswith(_SUFFIXES)
+
+
+def _as_png(name: str, content: bytes, limits: Limits) -> bytes:
+    # Not `read_target`, which shrinks a picture, converts its colours and refuses a blank one.
+    from paircoder.inputs.targets import read_raster
+
+    if (image := read_raster(name, content, limits)) is None:
+        raise InputError(f"{name} cannot be read as PNG, JPEG, WebP or GIF.")
+    # Saved afresh, so that a photo's place and time stay with its owner.
+    image.info = {key: value for key, value in image.info.items() if key == "transparency"}
+    return as_png(image if image.mode in _PNG_MODES else image.convert("RGB"))

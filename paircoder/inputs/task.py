@@ -1,0 +1,227 @@
+"""What a user asks for: a `Task` as they give it, and a `Brief` as it is checked and stored."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass
+from pathlib import Path, PurePath
+from typing import Literal
+
+from pydantic import Field
+
+import toolchains
+from paircoder.inputs.datafiles import Data, lay_out
+from paircoder.inputs.targets import read_target
+from paircoder.records.blobs import Blob, Blobs
+from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
+from paircoder.records.pictures import Picture, store_picture
+from toolchains import InputError, Limits, TestFormat, Toolchain
+from toolchains.installing import require
+from toolchains.names import SUFFIXES
+from toolchains.record import Record
+from toolchains.text import valid
+
+LONGEST_PROMPT = 100_000
+_TESTS_SHOWN = 8000
+_TESTED_BY = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
+del _TESTED_BY[".json"]  # such tests are cases with the wrong suffix, not a CAD model
+
+
+@dataclass(frozen=True)
+class File:
+    """A file that is held in memory."""
+
+    name: str
+    content: bytes
+
+
+Source = File | str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    prompt: str = ""
+    target: Source | None = None
+    code: Source | None = None
+    """A program to start from."""
+    data: Source | Sequence[Source] | None = None
+    """One file or several."""
+    tests: Source | None = None
+    toolchain: str | Toolchain | None = None
+    only_look: bool | None = None
+    """The target is a style to take, not a figure to match. By default it is, beside a table."""
+
+
+class Target(Record):
+    name: str
+    picture: Picture
+    transparent: bool = False
+    shrunk_by: float = Field(1, ge=1)
+    mesh: Mesh | None = None
+    """If there is one, `picture` is its portrait."""
+    facts: tuple[str, ...] = ()
+
+
+class Tests(Record):
+    path: str
+    excerpt: str
+
+
+class Brief(Record):
+    prompt: str
+    toolchain: str
+    target: Target | None = None
+    code: str | None = None
+    data: Data | None = None
+    more_data: tuple[Data, ...] = ()
+    tests: Tests | None = None
+    inputs: dict[str, Blob] = Field(default_factory=dict)
+    """The files that lie beside the program."""
+    notes: tuple[str, ...] = ()
+    only_look: bool | None = None
+
+    @property
+    def data_files(self) -> tuple[Data, ...]:
+        return (self.data, *self.more_data) if self.data else ()
+
+    @property
+    def has_table(self) -> bool:
+        return any(each.rows is not None for each in self.data_files)
+
+    @property
+    def borrows_look(self) -> bool:
+        """With a table to chart, the picture is a style to take, not a figure to match."""
+        wanted = self.has_table if self.only_look is None else self.only_look
+        return wanted and self.target is not None and not self.target.mesh
+
+    @property
+    def title(self) -> str:
+        first_line = self.prompt.partition("\n")[0][:120]
+        return first_line or (self.target.name if self.target else f"A {self.toolchain} program")
+
+
+def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Brief, Toolchain]:
+    """Read and check every file. `default` is the toolchain when nothing else decides."""
+    prompt = read_prompt(task.prompt)
+    if not (prompt or task.target or task.code or task.tests):
+        raise InputError("Give a picture to match, or say in a sentence what to make.")
+    if task.code and is_mesh(_name(task.code)):
+        raise InputError(f"{PurePath(_name(task.code)).name} is a mesh. Give it as the target.")
+    code = load(task.code, limits, "program") if task.code else None
+    toolchain = _choose_toolchain(task, code, default)
+    toolchain.prepare()
+
+    target, notes = store_target(task.target, blobs, limits) if task.target else (None, ())
+    sources = [task.data] if isinstance(task.data, File | str | os.PathLike) else task.data or ()
+    given = [astuple(load(each, limits, "data")) for each in sources if each]
+    data, files = lay_out(given, text_of(code) if code else "", toolchain, limits)
+    tests = _tests(load(task.tests, limits, "program"), toolchain, files) if task.tests else None
+    notes += tuple(note for each in data for note in each.notes)
+    brief = Brief(
+        prompt=prompt,
+        toolchain=toolchain.name,
+        target=target,
+        code=text_of(code) if code else None,
+        data=data[0] if data else None,
+        more_data=tuple(data[1:]),
+        tests=tests,
+        inputs={name: blobs.put(content) for name, content in files.items()},
+        notes=notes,
+        only_look=task.only_look,
+    )
+    return brief, toolchain
+
+
+def read_prompt(text: str) -> str:
+    if len(text) > LONGEST_PROMPT:
+        raise InputError(f"The prompt is over the limit of {LONGEST_PROMPT:,} characters.")
+    return valid(text.strip().replace("\r\n", "\n"))
+
+
+def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
+    chosen = task.toolchain or guess_toolchain(task, code) or default
+    toolchain = toolchains.get(chosen) if isinstance(chosen, str) else chosen
+    require(toolchain)
+    if task.target and "png" not in toolchain.formats:
+        raise InputError(f"The {toolchain.name} toolchain draws nothing, so it takes no target.")
+    if _has_mesh_target(task) and "glb" not in toolchain.formats:
+        raise InputError(
+            f"The target is a 3D model, which {toolchain.name} programs do not make. "
+            "Choose cadquery, openscad, cad-json, threejs or blender."
+        )
+    if task.data and not toolchain.takes_data:
+        raise InputError(f"The {toolchain.name} toolchain takes no data file.")
+    if task.tests and not toolchain.test_formats:
+        raise InputError(f"The {toolchain.name} toolchain takes no tests file.")
+    return toolchain
+
+
+def guess_toolchain(task: Task, code: File | None) -> str | None:
+    if code:
+        name = toolchains.guess(code.name, text_of(code))
+        if name == "matplotlib" and task.tests:
+            return "python"
+        if name == "python" and _has_mesh_target(task):
+            return "cadquery"
+        # A script can plot through pandas without naming matplotlib.
+        return "matplotlib" if name == "python" and task.target and not task.tests else name
+    if task.tests:
+        return _TESTED_BY.get(PurePath(_name(task.tests)).suffix.lower(), "python")
+    return "cadquery" if _has_mesh_target(task) else None
+
+
+def _name(source: Source) -> str:
+    return source.name if isinstance(source, File) else os.fspath(source)
+
+
+def _has_mesh_target(task: Task) -> bool:
+    return task.target is not None and is_mesh(_name(task.target))
+
+
+def store_target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, tuple[str, ...]]:
+    if is_mesh(_name(source)):
+        file = load(source, limits, "data")
+        shown = read_mesh(file.name, file.content, limits)
+        mesh, portrait = store_mesh(blobs, shown)
+        return Target(name=file.name, picture=portrait, mesh=mesh, facts=shown.facts), ()
+    file = load(source, limits, "picture")
+    loaded = read_target(file.name, file.content, limits)
+    picture = store_picture(blobs, loaded.image, ground=loaded.ground)
+    clear = loaded.image.getchannel("A").getextrema()[0] == 0
+    target = Target(name=file.name, picture=picture, transparent=clear, shrunk_by=loaded.shrunk_by)
+    return target, loaded.notes
+
+
+def _tests(file: File, toolchain: Toolchain, files: dict[str, bytes]) -> Tests:
+    text = text_of(file)
+    kind = format_of_tests(file.name, toolchain)
+    kind.check(text)
+    files[kind.path] = text.encode()
+    excerpt = text if len(text) <= _TESTS_SHOWN else text[:_TESTS_SHOWN] + "\n…"
+    return Tests(path=kind.path, excerpt=excerpt)
+
+
+def format_of_tests(name: str, toolchain: Toolchain) -> TestFormat:
+    for kind in toolchain.test_formats:
+        if PurePath(name).suffix.lower() in kind.suffixes:
+            return kind
+    kinds = " or ".join(f"{each.name} ({each.suffixes[0]})" for each in toolchain.test_formats)
+    raise InputError(f"{name}: tests for {toolchain.name} are {kinds}.")
+
+
+def load(source: Source, limits: Limits, kind: Literal["picture", "program", "data"]) -> File:
+    if isinstance(source, File):
+        limits.check_size(source.name, len(source.content), kind)
+        return source
+    path = Path(source)
+    try:
+        limits.check_size(path.name, path.stat().st_size, kind)
+        return File(valid(path.name), path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def text_of(file: File) -> str:
+    try:
+        return file.content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError:
+        raise InputError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None

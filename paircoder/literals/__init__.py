@@ -1,1 +1,0 @@
-"""The numbers, colours and texts in a program, held as spans so that nothing else changes."""

@@ -1,0 +1,1 @@
+"""A session is its log: the store, the state, and the fold from events to state."""

@@ -1,0 +1,166 @@
+"""State is a pure fold over the events: this is what each of them changes."""
+
+import functools
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from paircoder import events as e
+from paircoder.events import discovery as d
+from paircoder.log import adjustment_fold
+from paircoder.log import discovery_fold as discovery
+from paircoder.log import pairing_fold as pairing
+from paircoder.log.discovery_state import Discovery
+from paircoder.log.state import Request, Round, State
+
+
+def fold(events: Iterable[e.Event]) -> State:
+    started, *later = events
+    assert isinstance(started, e.Started)
+    code = started.brief.code
+    rounds = () if code is None else (Round(1, code, author=None),)
+    first = State(started.brief, started.settings, started.seats, rounds=rounds)
+    return functools.reduce(apply, later, first)
+
+
+def apply(state: State, event: e.Event) -> State:
+    state = _apply(state, event)
+    return discovery.apply(state, state.discovery, event) if state.discovery else state
+
+
+def _apply(state: State, event: e.Event) -> State:  # noqa: C901
+    if isinstance(event, d.DiscoveryEvent):
+        return state
+    match event:
+        case e.Started() | e.HandedOver():
+            return state
+        case d.Began():
+            now = Discovery(event.approach, event.black_box, event.for_session, event.input_columns)
+            return replace(state, discovery=now)
+        case d.ExamplesChanged():
+            return _examples_changed(state, event)
+        case e.Asked():
+            return replace(state, granted=True, calling=state.calling | {event.call})
+        case e.Blinded():
+            return replace(state, blind=state.blind | {event.seat}, calling=frozenset())
+        case e.Replied() | e.Delayed() | e.Abandoned():
+            calling = state.calling - {event.call}
+            return replace(state, usage=state.usage + event.usage, calling=calling)
+        case e.Rejected():
+            return replace(state, rejections=(*state.rejections, event.reason))
+        case e.WroteTests():
+            return replace(state, navigator_tests=event.tests, rejections=(), granted=False)
+        case e.Wrote():
+            return pairing.wrote(state, event)
+        case e.Fitted():
+            return pairing.fitted(state, event)
+        case e.Verified():
+            return pairing.verified(state, event)
+        case e.Measured():
+            return pairing.measured(state, event)
+        case e.Reviewed():
+            return pairing.reviewed(state, event)
+        case e.Switched():
+            state = replace(state, driver=event.driver, timer="running", rejections=())
+            return replace(state, rounds_since_switch=0, objections=0)
+        case e.TimeUp():
+            return replace(state, timer="rang")
+        case e.Ended():
+            state = replace(state, failed_at=state.version if event.fault else None)
+            return replace(state, ending=event, hold=None, granted=False, calling=frozenset())
+        case e.Resumed():
+            return replace(state, ending=None, hold=None, dormant=False, chosen=None, rejections=())
+
+        case e.Paused():
+            return replace(state, hold="paused")
+        case e.Stepped():
+            state = replace(state, granted=True, dormant=False)
+            return replace(state, hold=None if state.settings.approval else "paused")
+        case e.Interrupted():
+            return state.revised(hold=state.hold or "editing", granted=False)
+        case e.Said():
+            request = Request(event.text, pointer=event.pointer)
+            return state.revised(requests=(*_without(state, event.text), request))
+        case e.Withdrew():
+            return state.revised(requests=_without(state, event.text))
+        case e.Adjusted():
+            return adjustment_fold.adjusted(state, event)
+        case e.Undid():
+            return adjustment_fold.undone(state)
+        case e.Waived():
+            return adjustment_fold.waived(state, event)
+        case e.Pinned():
+            return replace(state, pins=(*state.pins, *event.pins))
+        case e.Released():
+            return replace(state, pins=tuple(pin for pin in state.pins if pin not in event.pins))
+        case e.Restored():
+            return pairing.restored(state, event.round)
+        case e.Chose():
+            return pairing.chose(state, event.round)
+        case e.Reseated():
+            unchanged = {seat for seat in state.blind if state.seats[seat] == event.seats[seat]}
+            return state.revised(seats=event.seats, blind=frozenset(unchanged))
+        case e.Reconfigured():
+            same = event.settings.switch == state.settings.switch
+            return replace(state, settings=event.settings, timer=state.timer if same else "running")
+        case e.Rebriefed():
+            brief = state.brief.model_copy(update={"prompt": event.prompt})
+            return state.revised(brief=brief, task_changed=bool(state.rounds))
+
+        case e.AskedForHint():
+            return pairing.unreviewed(state)
+        case e.Reopened():
+            return state if state.discovery else pairing.reopened(state, event.seat)
+        case e.Planted():
+            return replace(state, planted=event)
+        case e.Hinted():
+            return replace(pairing.unreviewed(state), hints=(*state.hints, event.text))
+
+        case e.Forked():
+            state = replace(state, ancestors=(*state.ancestors, event.parent), dormant=True)
+            state = replace(state, ending=None, chosen=None, rejections=(), calling=frozenset())
+            return replace(state, hold="paused", granted=False)
+        case e.Imported():
+            return _imported(state, event)
+        case e.Confirmed():
+            return replace(state, unconfirmed=frozenset())
+        case e.Labelled():
+            return replace(state, name=event.title, tags=event.tags)
+        case e.Noted():
+            notes = state.notes | {event.position: event.text}
+            return replace(state, notes={at: text for at, text in notes.items() if text})
+        case _:
+            assert_never(event)
+
+
+def _examples_changed(state: State, event: d.ExamplesChanged) -> State:
+    kept = {key: each for key, each in state.examples.items() if key not in event.removed}
+    examples = kept | {each.key: each for each in event.added}
+    state = replace(state, examples=examples, function=event.function or state.function)
+    if state.discovery or not state.rounds:
+        # A discovery's calls in flight go on, and their programs meet the new examples.
+        revision = state.revision + (not state.discovery)
+        return replace(state, version=state.version + 1, revision=revision)
+    return pairing.retested(state)
+
+
+def _imported(state: State, event: e.Imported) -> State:
+    """No key of this machine's is sent where a stranger's session points."""
+    seats = {
+        name: seat.model_copy(update={"key_from": "environment"})
+        for name, seat in state.seats.items()
+    }
+    endpoints = [*event.endpoints, *(seat.endpoint for seat in seats.values())]
+    return replace(
+        state,
+        seats=seats,
+        unconfirmed=frozenset(filter(None, endpoints)),
+        dormant=True,
+        settings=state.settings.model_copy(update={"limits": event.limits}),
+        hold=None if state.ending else "paused",
+        granted=False,
+    )
+
+
+def _without(state: State, text: str) -> tuple[Request, ...]:
+    return tuple(request for request in state.requests if request.text != text)

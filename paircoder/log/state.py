@@ -1,0 +1,216 @@
+"""Where a session stands. `fold.py` works it out from the events."""
+
+import threading
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from paircoder import events as e
+from paircoder.embeddings.record import Similarity
+from paircoder.figures.finding import Finding
+from paircoder.inputs.task import Brief
+from paircoder.log.discovery_state import Discovery
+from paircoder.records.blobs import Blobs
+from paircoder.records.evidence import Evidence, two_places
+from paircoder.records.pins import Pin, complaints
+from paircoder.records.seats import SeatId, Seats, other
+from paircoder.records.settings import Settings
+from paircoder.records.usage import Usage
+from paircoder.synthesis.examples import Example
+from paircoder.verify.verifier import Bench
+from toolchains import InputError, Toolchain
+
+
+@dataclass(frozen=True)
+class Round:
+    """One program, its evidence and its review."""
+
+    number: int
+    program: str
+    author: SeatId | None
+    """None for the program that the user started from."""
+    traced: bool = False
+    evidence: Evidence | None = None
+    review: e.Review | None = None
+    reviewer: SeatId | None = None
+    by_hand: bool = False
+    reviewed_by_hand: bool = False
+    similarities: tuple[Similarity, ...] | None = None
+    fitted: bool = False
+    edition: int = 0
+    """Tells apart the programs that one round has held, as it was fitted or adjusted."""
+
+    @property
+    def accepted(self) -> bool:
+        return self.review is not None and self.review.verdict == "accept"
+
+    @property
+    def share_passed(self) -> float:
+        tests = self.evidence.tests if self.evidence else None
+        return tests.passed / max(1, tests.total) if tests else 0
+
+    @property
+    def closeness(self) -> float:
+        """To the target, or else to passing the tests."""
+        return (self.evidence and self.evidence.score) or self.share_passed
+
+
+@dataclass(frozen=True)
+class Request:
+    text: str
+    answered_in: int | None = None
+    """The first round that was written with it in view."""
+    pointer: e.Pointer | None = None
+
+
+@dataclass(frozen=True)
+class Undo:
+    change: e.Adjusted
+    before: "State"
+    pins: tuple[Pin, ...]
+    """As the change left them."""
+
+
+@dataclass(frozen=True)
+class State:
+    brief: Brief
+    settings: Settings
+    seats: Seats
+    driver: SeatId = "A"
+    rounds: tuple[Round, ...] = ()
+    navigator_tests: str | None = None
+    rounds_since_switch: int = 0
+    objections: int = 0
+    """Requests to revise in a row, since the last switch."""
+    timer: Literal["running", "rang", "switch"] = "running"
+    rejections: tuple[str, ...] = ()
+    """Why each reply so far to the present turn was of no use."""
+    blind: frozenset[SeatId] = frozenset()
+    usage: Usage = Usage()  # noqa: RUF009
+    calling: frozenset[int] = frozenset()
+    """The calls that have been made, and whose cost is not in `usage` yet."""
+    ending: e.Ended | None = None
+    failed_at: int | None = None
+    """The `version` at which a step last failed."""
+
+    hold: Literal["paused", "editing"] | None = None
+    granted: bool = False
+    """The present turn may be taken, or finished, whatever holds the session."""
+    dormant: bool = False
+    """It was forked or imported. Nothing is run or decided until a person goes on with it."""
+    revision: int = 0
+    """Counts the acts that change what the present turn is about."""
+    version: int = 0
+    """Counts programs and reviews, so that an act can say which it had seen."""
+    requests: tuple[Request, ...] = ()
+    task_changed: bool = False
+    """No program has been written since a person reworded the task."""
+    pins: tuple[Pin, ...] = ()
+    last_override: int = 0
+    """The last round that a person wrote or restored for the Driver, or the first of a new task."""
+    chosen: int | None = None
+    undo: tuple[Undo, ...] = ()
+    """The adjustments since the last program or review of any other kind."""
+    redo: tuple[e.Adjusted, ...] = ()
+    """Those that were undone, until the program moves on."""
+    waived: tuple[Finding, ...] = ()
+    unconfirmed: frozenset[str] = frozenset()
+    """Endpoints that came with an imported session."""
+
+    hints: tuple[str, ...] = ()
+    """What the student has been told since they last made progress."""
+    planted: e.Planted | None = None
+
+    examples: dict[str, Example] = field(default_factory=dict)
+    """By input."""
+    function: str = "f"
+    """What they are examples of."""
+    examples_since: int = 0
+    """The first round that was tested on them as they are now."""
+    discovery: Discovery | None = None
+    """In a discovery there are candidates in place of rounds, and seat A alone works."""
+
+    name: str = ""
+    tags: tuple[str, ...] = ()
+    notes: dict[int, str] = field(default_factory=dict)
+    ancestors: tuple[str, ...] = ()
+    """The sessions that this one was forked from, the parent last."""
+
+    @property
+    def title(self) -> str:
+        return self.name or self.brief.title
+
+    @property
+    def navigator(self) -> SeatId:
+        return other(self.driver) if self.settings.mode == "pair" else self.driver
+
+    @property
+    def latest(self) -> Round | None:
+        return self.rounds[-1] if self.rounds else None
+
+    def round(self, number: int) -> Round:
+        if not 1 <= number <= len(self.rounds):
+            raise InputError(f"There is no round {number}.")
+        return self.rounds[number - 1]
+
+    def revised(self, **changes: Any) -> Self:
+        """With a change to what the present turn is about, so that it is begun again."""
+        return replace(self, revision=self.revision + 1, rejections=(), **changes)
+
+    def bench(
+        self, toolchain: Toolchain, blobs: Blobs, cancel: threading.Event | None = None
+    ) -> Bench:
+        """For this brief, within the session's limits."""
+        limits = self.settings.limits
+        return Bench(self.brief, toolchain, blobs, limits, cancel or threading.Event())
+
+    @property
+    def held(self) -> bool:
+        return (self.hold is not None or self.settings.approval) and not self.granted
+
+    @property
+    def lacks_tests(self) -> bool:
+        """The Navigator is to write them first, and has not yet."""
+        return self.settings.test_first and self.navigator_tests is None
+
+    @property
+    def unanswered(self) -> bool:
+        return self.task_changed or any(each.answered_in is None for each in self.requests)
+
+    @property
+    def wishes_since(self) -> int:
+        """The first round that reflects all that a person has asked for or changed, or 0."""
+        return max([self.last_override, *(each.answered_in or 0 for each in self.requests)])
+
+    @property
+    def best(self) -> Round | None:
+        """Passing first, then a person's wishes, then closeness, then recency."""
+        since = self.wishes_since
+
+        def merit(each: Round) -> tuple[bool, bool, float, int]:
+            # A request may lead away from the target, so closeness to that no longer counts.
+            closeness = each.share_passed if self.requests else each.closeness
+            return (
+                bool(each.evidence and each.evidence.ok),
+                each.number >= since,
+                closeness,
+                each.number,
+            )
+
+        ranked = sorted(self.rounds[max(0, self.examples_since - 1) :], key=merit, reverse=True)
+        sound = (each for each in ranked if each.evidence and not each.evidence.pasted)
+        return next((each for each in sound if not complaints(self.pins, each.program)), None)
+
+    @property
+    def result(self) -> Round | None:
+        """The program that a person chose, or that was accepted, or else the best."""
+        if self.chosen:
+            return self.rounds[self.chosen - 1]
+        return self.latest if self.latest and self.latest.accepted else self.best
+
+    @property
+    def outscored_by(self) -> Round | None:
+        """An earlier round that scores visibly above the one that the Navigator accepted."""
+        result, best = self.result, self.best
+        if not (result and best) or self.chosen or result.reviewed_by_hand:
+            return None
+        return None if two_places(best.closeness) == two_places(result.closeness) else best

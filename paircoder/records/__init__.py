@@ -1,0 +1,1 @@
+"""The values that events hold. They are part of the stored format: add, never change."""

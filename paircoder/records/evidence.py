@@ -1,0 +1,108 @@
+"""What the toolchain and the comparison say of one program."""
+
+from collections.abc import Callable
+
+from paircoder.figures.finding import Finding, score_of
+from paircoder.records.blobs import Blob
+from paircoder.records.meshes import Distances, Mesh
+from paircoder.records.pictures import Picture
+from toolchains import Diagnostic, Result, Tally
+from toolchains.mesh.shape import Shape
+from toolchains.record import Record
+
+_ALL_BUT_EXACT = 0.99
+
+
+class Trial(Record):
+    """The Navigator's own tests. They may be wrong, so they never decide `ok`."""
+
+    tests: Tally | None
+    diagnostics: tuple[Diagnostic, ...]
+
+    @classmethod
+    def of(cls, result: Result) -> "Trial":
+        """Tests that neither fail nor count anything have warnings that say why."""
+        undecided = () if result.tests else result.diagnostics
+        return cls(tests=result.tests, diagnostics=result.errors or undecided)
+
+
+class Evidence(Record):
+    ok: bool
+    """It ran, made its artifact and passed its tests."""
+    diagnostics: tuple[Diagnostic, ...] = ()
+    facts: tuple[str, ...] = ()
+    output: str = ""
+    tests: Tally | None = None
+    trial: Trial | None = None
+    render: Picture | None = None
+    """What it drew, its model's portrait, or a picture that explains it, such as a waveform."""
+    mesh: Mesh | None = None
+    shape: Shape | None = None
+    distances: Distances | None = None
+    aligned: Blob | None = None
+    """The render laid over the target's frame."""
+    difference: Blob | None = None
+    score: float | None = None
+    """From 0 to 1, or None without a target."""
+    likeness: float | None = None
+    """The score before its findings are counted."""
+    ssim: float | None = None
+    findings: tuple[Finding, ...] = ()
+    checks: tuple[Finding, ...] = ()
+    """What would go wrong in print. Only where there is no picture to match."""
+    unchecked: bool = False
+    """PairCoder's own comparison or checks failed, so the lack of findings says nothing."""
+    closeups: Blob | None = None
+    """One sheet of the findings, target beside render."""
+    trace: Blob | None = None
+    """The render's `Trace`, as JSON."""
+    pasted: bool = False
+    seconds: float = 0
+
+    @property
+    def errors(self) -> tuple[Diagnostic, ...]:
+        return tuple(each for each in self.diagnostics if each.severity == "error")
+
+    @property
+    def remarks(self) -> tuple[Finding, ...]:
+        """Findings and checks, in the order in which they are numbered."""
+        return self.findings + self.checks
+
+    @property
+    def open_remarks(self) -> dict[int, Finding]:
+        return {number: each for number, each in enumerate(self.remarks, 1) if not each.dismissed}
+
+    def dismissing(self, unwanted: Callable[[Finding], bool]) -> "Evidence":
+        if all(each.dismissed == unwanted(each) for each in self.remarks):
+            return self
+        findings, checks = (
+            tuple(each.model_copy(update={"dismissed": unwanted(each)}) for each in remarks)
+            for remarks in (self.findings, self.checks)
+        )
+        scored = self.ok and self.likeness is not None
+        score = score_of(self.likeness or 0, findings) if scored else self.score
+        return self.model_copy(update={"findings": findings, "checks": checks, "score": score})
+
+    @property
+    def strays(self) -> bool:
+        """Whether enough of a model is off its target mesh to be seen in its `distances`."""
+        if not (self.shape and self.shape.likeness):
+            return False
+        is_named = bool(self.findings or self.shape.strays)
+        return is_named or self.shape.likeness.fine_f_score < _ALL_BUT_EXACT
+
+    @property
+    def summary(self) -> str:
+        words = ["passes" if self.ok else "fails"]
+        if self.tests and self.ok:
+            words = [f"passes {self.tests.passed} of {self.tests.total} tests"]
+        elif self.tests:
+            words.append(f"with {self.tests.passed} of {self.tests.total} tests passed")
+        if self.ok and self.score is not None:
+            words.append(f"score {two_places(self.score)}")
+        return ", ".join(words + ["unchecked"] * self.unchecked)
+
+
+def two_places(score: float) -> str:
+    """Only a perfect score reads as one."""
+    return f"{score if score >= 1 else min(score, 0.99):.2f}"

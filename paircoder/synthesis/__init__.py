@@ -1,0 +1,1 @@
+"""Finds and judges Python functions that explain examples. It knows no session."""

@@ -1,0 +1,138 @@
+"""Writes out what the schemas find, runs it on every example, and keeps what passes."""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from paircoder.synthesis.examples import same
+from paircoder.synthesis.search import rivals
+from paircoder.synthesis.search.bank import Budget
+from paircoder.synthesis.search.running import Function, function_of
+from paircoder.synthesis.search.terms import FAULTS, Case, Term, spell
+from paircoder.synthesis.search.writing import program
+
+RIVAL_MARGIN = 2
+"""How much more than the best program a rival may cost."""
+_TRIES_PER_COST = 25
+
+
+class Counterexample(Exception):
+    """A program fitted the sample but not this case."""
+
+    def __init__(self, case: Case) -> None:
+        self.case = case
+
+
+class Answer(NamedTuple):
+    cost: int
+    code: str
+    behaviour: list[Any]
+
+
+class Answers:
+    def __init__(self, cases: Sequence[Case], names: Sequence[str], budget: Budget) -> None:
+        self.cases = cases
+        self.names = names
+        self.budget = budget
+        self.sample: list[Case] = []
+        self.passing: list[Answer] = []
+        self._originals: list[tuple[Term, list[Term]]] = []
+        self._tried: set[str] = set()
+        self._tries: Counter[int] = Counter()
+        self._probes = rivals.probes(cases[:50])
+
+    def restart(self, sample: list[Case]) -> None:
+        self.sample = sample
+        self._tries.clear()
+
+    def offer(self, term: Term) -> None:
+        if term.cost <= self.budget.ceiling and self._tries[term.cost] < _TRIES_PER_COST:
+            self._tries[term.cost] += 1
+            if terms := self._try(term, term.cost, {}):
+                self._originals.append((term, terms))
+                if len(self._originals) == 1:
+                    self.vary()
+
+    def vary(self) -> None:
+        """Swaps each term of the best programs for its twins. One that reuses work is cheaper."""
+        for whole, terms in sorted(self._originals, key=lambda each: each[0].cost)[:3]:
+            for term in terms:
+                for twin in term.twins:
+                    inside = set(_within(twin))
+                    shared = inside.intersection(terms).difference(_within(term))
+                    reuses = any(each.parts and each.cost > 1 for each in shared)
+                    if term not in inside:
+                        self._try(whole, whole.cost + twin.cost - term.cost - reuses, {term: twin})
+
+    def _try(self, term: Term, cost: int, swaps: dict[Term, Term]) -> list[Term]:
+        """The terms of the program, if it is new and passes."""
+        try:
+            code, terms = program(self.names, term, swaps)
+            cost += _unused(code)
+            if code in self._tried or cost > self.budget.ceiling:
+                return []
+            self._tried.add(code)
+            function = function_of(code, self.budget.deadline)
+        except (SyntaxError, *FAULTS):
+            return []
+        if any(self._failures(function, self.sample)):
+            return []
+        failure = next(self._failures(function, self.cases), None)
+        if failure and (guard := self._guard(failure)):
+            code, _ = program(self.names, term, swaps, guard)
+            function = function_of(code, self.budget.deadline)
+            failure = next(self._failures(function, self.cases), None)
+        if failure and not self.passing:
+            raise Counterexample(failure)
+        if failure:
+            return []
+        self.passing.append(Answer(cost, code, rivals.behaviour(function, self._probes)))
+        self.budget.ceiling = min(self.budget.ceiling, cost + RIVAL_MARGIN)
+        return terms
+
+    def best(self, most: int) -> list[str]:
+        chosen: list[Answer] = []
+        for answer in sorted(self.passing, key=lambda a: (a.cost, a.behaviour.count(...))):
+            if answer.cost <= self.budget.ceiling and all(
+                rivals.differ(answer.behaviour, other.behaviour) for other in chosen
+            ):
+                chosen.append(answer)
+        return [answer.code for answer in chosen[:most]]
+
+    def _failures(self, function: Function, cases: Sequence[Case]) -> Iterator[Case]:
+        for case in cases:
+            self.budget.check()
+            try:
+                right = same(case[1], function(*case[0]))
+            except (NameError, *FAULTS):
+                right = False
+            if not right:
+                yield case
+
+    def _guard(self, case: Case) -> list[str]:
+        """An empty argument may have an answer of its own, as it often has in people's code."""
+        for name, value in zip(self.names, case[0], strict=True):
+            if is_blank(value):
+                test = f"{name} is None" if value is None else f"not {name}"
+                return [f"if {test}:", f"    return {spell(case[1])}"]
+        return []
+
+
+def _within(term: Term) -> Iterator[Term]:
+    yield term
+    for part in term.parts:
+        yield from _within(part)
+
+
+def _unused(code: str) -> int:
+    """A rule that ignores some of what it is given is more often a coincidence."""
+    nodes = list(ast.walk(ast.parse(code)))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    bound |= {name.id for name in names if isinstance(name.ctx, ast.Store)} - {"_"}
+    return min(3, len(bound - {name.id for name in names if isinstance(name.ctx, ast.Load)}))
+
+
+def is_blank(value: Any) -> bool:
+    return value is None or (isinstance(value, str | list | tuple | dict) and not value)

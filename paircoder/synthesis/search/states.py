@@ -1,0 +1,204 @@
+"""Loops that carry something from one item to the next: running values, runs, carries, pairs."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any, NamedTuple
+
+from paircoder.synthesis.search.bank import Bank, Budget, Work
+from paircoder.synthesis.search.items import Items
+from paircoder.synthesis.search.operators import ARITHMETIC, operators_of
+from paircoder.synthesis.search.running import Function
+from paircoder.synthesis.search.terms import (
+    FAULTS,
+    NUMBER,
+    TRUTH,
+    Column,
+    Found,
+    Term,
+    constant,
+    cost_of,
+    leaf,
+    mask_of,
+)
+from paircoder.synthesis.search.writing import SLOT, Block, fill
+
+_HUGE = 10**200
+_MOST_FEEDS, _MOST_CONDITIONS = 8, 24
+
+
+class Update(NamedTuple):
+    """The next state, from the variables in order."""
+
+    term: Term
+    run: Function
+
+    def code(self, variables: Sequence[str]) -> str:
+        return _code(self.term, variables, tidy=True)
+
+
+class State(Term):
+    """A variable that outlives its loop."""
+
+    __slots__ = ("start",)
+    start: Any
+
+
+@cache
+def updates(variables: int, cost: int) -> list[Update]:
+    """The formulas of this cost that use the first variable. They are the same for every task."""
+    draw = random.Random(0)
+    rows = 14
+    leaves = [
+        leaf([draw.randint(-9, 40) or 7 for _ in range(rows)], 1, f"_{place}")
+        for place in range(variables)
+    ]
+    leaves += [constant(value, rows) for value in (1, 2, 0, 3, 10)]
+    bank = Bank(leaves, operators_of(ARITHMETIC), Budget(float("inf"), cost))
+    for _ in range(cost):
+        sum(bank.grow())
+    names = [f"_{place}" for place in range(variables)]
+    coded = [(term, _code(term, names, tidy=False)) for term in bank.levels[NUMBER, cost]]
+    heading = f"lambda {', '.join(names)}: "
+    return [Update(term, eval(heading + code)) for term, code in coded if "_0" in code]
+
+
+def running_values(items: Items, bank: Bank) -> Iterator[State]:
+    """Every short scan of the bank's cheap terms, roughly the cheapest first."""
+    feeds = [term for term in bank.cheapest(NUMBER, 3) if not term.fixed][:_MOST_FEEDS]
+    conditions = {mask_of(term.values): term for term in bank.cheapest(TRUTH, 3)[::-1]}
+    for condition in list(conditions.values())[::-1][:_MOST_CONDITIONS]:
+        yield from _counters(items, condition)
+    for total in range(4, 10):
+        for feed in feeds if total + items.cost < bank.budget.ceiling else ():
+            cost = total - feed.cost - (feed is not feeds[0])
+            for update in updates(2, cost) if 1 < cost <= 7 else ():
+                for start in (0, 1):
+                    with suppress(*FAULTS):
+                        yield _scan(items, update, feed, start)
+
+
+def _scan(items: Items, update: Update, feed: Term, start: int) -> State:
+    values, run = [], update.run
+    for at in items.slices:
+        state = start
+        for item in feed.values[at]:
+            if not -_HUGE < (state := run(state, item)) < _HUGE:
+                raise OverflowError
+            values.append(state)
+
+    def write(body: Block) -> str:
+        name = body.fresh("state")
+        body.before.append(f"{name} = {start}")
+        body.lines.append(f"{name} = {update.code([name, body.code(feed)])}")
+        return name
+
+    return _state(values, update.term.cost + feed.cost + start, write, start)
+
+
+def _counters(items: Items, condition: Term) -> Iterator[State]:
+    """How long the condition has held, and how often it has held less how often it has not."""
+    for noun, otherwise, code in (
+        ("run", lambda _: 0, "0"),
+        ("run", lambda _: 1, "1"),
+        ("balance", lambda count: count - 1, "{0} - 1"),
+    ):
+        values = []
+        for at in items.slices:
+            count = 0
+            for holds in condition.values[at]:
+                values.append(count := count + 1 if holds else otherwise(count))
+        template = f"{{0}} + 1 if {{1}} else {code}"
+        yield _state(values, 2 + condition.cost, partial(_counter, noun, template, condition), 0)
+
+
+def _counter(noun: str, template: str, condition: Term, body: Block) -> str:
+    name = body.fresh(noun)
+    body.before.append(f"{name} = 0")
+    body.lines.append(f"{name} = {fill(template, [name, body.code(condition)])}")
+    return name
+
+
+def carries(items: Items, bank: Bank, target: Column) -> Iterator[Term]:
+    """Each item's total is divided: one part is the output and the other is carried on."""
+    if not all(type(value) is int and 0 <= value < 1000 for value in target):
+        return
+    feeds = [term for term in bank.cheapest(NUMBER, 3) if not term.fixed][:60]
+    for feed in feeds:
+        for base in sorted({*range(2, 17), max(target) + 1, max(feed.values), 60, 100} - {0, 1}):
+            for start, carried in ((0, 0), (0, 1), (1, 0)):
+                if _carried(items, feed, target, base, start, carried):
+                    names = "{1}, {0}" if carried else "{0}, {1}"
+                    write = partial(_carry, feed, base, start, names)
+                    yield Term(target, NUMBER, 3 + feed.cost + cost_of(base) + start, write)
+
+
+def _carried(items: Items, feed: Term, target: Column, base: int, start: int, carried: int) -> bool:
+    for at in items.slices:
+        carry = start
+        for item, output in zip(feed.values[at], target[at], strict=True):
+            parts = divmod(item + carry, base)
+            if parts[1 - carried] != output:
+                return False
+            carry = parts[carried]
+    return True
+
+
+def _carry(feed: Term, base: int, start: int, names: str, body: Block) -> str:
+    carry, digit = body.fresh("carry"), body.fresh("digit")
+    total = fill("{0} + {1}", [body.code(feed), carry])
+    body.before.append(f"{carry} = {start}")
+    body.lines.append(f"{names.format(carry, digit)} = divmod({total}, {base})")
+    return digit
+
+
+def two_states(items: Items, target: Column, budget: Budget, found: Found) -> Work:
+    """Recurrences, in which the next value comes from the last two and the item."""
+    trials = sorted(zip(items.groups, target, strict=True), key=lambda trial: len(trial[0]) or 99)
+    for cost in range(3, 7):
+        for update in updates(3, cost) if cost + items.cost + 2 <= budget.ceiling else ():
+            for start in ((0, 1), (1, 1), (0, 0), (1, 2), (2, 1), (1, 0)):
+                with suppress(*FAULTS):
+                    for which in _recurrence(update.run, start, trials):
+                        write = partial(_write_pair, items, update, start, which)
+                        found(Term(target, NUMBER, cost + items.cost + 2 + (2 in start), write))
+            yield 300 + 10 * len(trials[0][0])
+
+
+def _recurrence(run: Function, start: tuple[int, int], trials: Sequence[Any]) -> list[int]:
+    """Which of the two variables ends as the output."""
+    right = [1, 0]
+    for group, output in trials:
+        before, last = start
+        for item in group:
+            before, last = last, run(before, last, item)
+            if not -_HUGE < last < _HUGE:
+                return []
+        if not (right := [which for which in right if (before, last)[which] == output]):
+            break
+    return right
+
+
+def _write_pair(items: Items, update: Update, start: Any, which: int, outer: Block) -> str:
+    body = Block(outer)
+    names = [outer.fresh("previous"), outer.fresh("current")]
+    both = ", ".join(names)
+    body.before.append(f"{both} = {start[0]}, {start[1]}")
+    body.lines.append(f"{both} = {names[1]}, {update.code([*names, items.name])}")
+    items.emit(body, items.header(body, []))
+    return names[which]
+
+
+def _state(values: list[Any], cost: int, write: Any, start: int) -> State:
+    state = State(tuple(values), NUMBER, cost, write)
+    state.start = start
+    return state
+
+
+def _code(term: Term, variables: Sequence[str], tidy: bool) -> str:
+    form = str(term.form)
+    if not term.parts:
+        return form if term.fixed else variables[int(form[1:])]
+    codes = [_code(part, variables, tidy) for part in term.parts]
+    return fill(form, codes) if tidy else SLOT.sub(lambda slot: f"({codes[int(slot[1])]})", form)

@@ -1,0 +1,113 @@
+"""An expression, known by the value it takes on each row of a table, and by what it costs."""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from datetime import datetime
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from paircoder.synthesis.search.writing import Block
+
+Column = tuple[Any, ...]
+Case = tuple[tuple[Any, ...], Any]
+"""The arguments of one call, and its output."""
+Form = str | Callable[["Block"], str]
+"""Code in which `{0}` stands for the first part, or a function that writes the code."""
+
+NUMBER, TRUTH, TEXT, DATE, DICT, OTHER = "number", "truth", "text", "date", "dict", "other"
+NUMBERS, TEXTS, ROWS, ITEMS = "numbers", "texts", "rows", "items"
+LISTS = (NUMBERS, TEXTS, ROWS, ITEMS)
+FAULTS = (ArithmeticError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
+"""What an expression raises on a value that it does not suit."""
+
+_SCALARS = {int: NUMBER, float: NUMBER, bool: TRUTH, str: TEXT, datetime: DATE, dict: DICT}
+_ROUND_NUMBERS = (12, 16, 20, 24, 50, 60, 100, 1000, 0.5)
+
+
+class Term:
+    """A unit of cost is about three bits of description."""
+
+    __slots__ = ("cost", "fixed", "form", "kind", "parts", "twins", "values")
+
+    def __init__(
+        self, values: Column, kind: str, cost: int, form: Form, parts: tuple["Term", ...] = ()
+    ) -> None:
+        self.values = values
+        self.kind = kind
+        self.cost = cost
+        self.form = form
+        self.parts = parts
+        self.fixed = False
+        self.twins: tuple[Term, ...] = ()
+        """Other expressions with the same values, from which rival programs are made."""
+
+
+Found = Callable[[Term], None]
+
+
+def leaf(values: Sequence[Any], cost: int, form: Form) -> Term:
+    return Term(tuple(values), kind_of(values), cost, form)
+
+
+def constant(value: Any, rows: int) -> Term:
+    term = Term((value,) * rows, kind_of([value]), cost_of(value), spell(value))
+    term.fixed = True
+    return term
+
+
+def built(form: Form, extra: int, values: Sequence[Any], *parts: Term) -> Term:
+    cost = extra + sum(part.cost for part in parts)
+    return Term(tuple(values), kind_of(values), cost, form, parts)
+
+
+def kind_of(values: Sequence[Any]) -> str:
+    types = set(map(type, values))
+    if types != {list}:
+        kinds = {_SCALARS.get(each, OTHER) for each in types}
+        return kinds.pop() if len(kinds) == 1 else OTHER
+    inner = {type(item) for value in values for item in value}
+    if inner <= {int, float}:
+        return NUMBERS
+    if inner <= {list, tuple}:
+        return ROWS
+    return TEXTS if inner == {str} else ITEMS
+
+
+def spell(value: Any) -> str:
+    if isinstance(value, str) and value.isprintable():
+        return json.dumps(value, ensure_ascii=False)
+    return repr(value)
+
+
+def cost_of(value: Any) -> int:
+    """Never less than the value tells as an output, so that quoting outputs gains nothing."""
+    if isinstance(value, str):
+        return 1 + math.ceil(1.5 * len(value))
+    if isinstance(value, dict):
+        return cost_of(list(value.items()))
+    if isinstance(value, list | tuple | set):
+        return 1 + sum(map(cost_of, value))
+    if not isinstance(value, int | float) or value in (0, 1, 2):
+        return 1
+    if abs(value) in _ROUND_NUMBERS:
+        return 3
+    if isinstance(value, float):
+        return 2 + math.ceil(1.7 * len(repr(value).strip("-0.").replace(".", "")))
+    return 2 if abs(value) <= 10 else 2 + (value.bit_length() + 1) // 2
+
+
+def size_of(value: Any) -> int:
+    """Roughly the work of reading the value."""
+    if isinstance(value, str | bytes):
+        return 1 + len(value) // 4
+    if isinstance(value, dict):
+        return size_of(list(value.items()))
+    if isinstance(value, list | tuple | set):
+        return 1 + sum(map(size_of, value))
+    return 1 + value.bit_length() // 64 if isinstance(value, int) else 1
+
+
+def mask_of(truths: Any) -> int:
+    """A set of rows, one byte to a row, which is the quickest to build."""
+    return int.from_bytes(bytes(truths), "little")

@@ -1,0 +1,72 @@
+"""The evidence of a render against the picture that it is to match."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+from PIL import Image
+
+from paircoder.figures import closeups, style
+from paircoder.figures.compare import compare
+from paircoder.figures.finding import Finding, score_of
+from paircoder.figures.findings.layout.relayout import drawn_by
+from paircoder.records.blobs import Blob, Blobs
+from paircoder.records.pictures import encode_preview, store_preview
+from paircoder.verify.offers import Draft, Offer, tried
+
+
+def match(
+    wanted: Image.Image,
+    shrunk_by: float,
+    render: Image.Image,
+    preview: Blob,
+    draft: Draft,
+    blobs: Blobs,
+) -> dict[str, Any]:
+    """Fields of `Evidence`. Both pictures are opaque, and `preview` is the render's."""
+    found = compare(wanted, render, draft.trace, partial(draft.draw, draft.program))
+    likeness = round(found.likeness, 4)
+
+    def trial(program: str, offers: Sequence[Offer]) -> list[bool] | None:
+        changed, kind = partial(draft.draw, program), offers[0].finding.kind
+        return found.trial(changed, kind, [each.wanted for each in offers])
+
+    def sheet() -> bytes:
+        return encode_preview(closeups.sheet(wanted, render, found.findings))
+
+    with ThreadPoolExecutor(1) as aside:
+        encoding = aside.submit(sheet) if found.findings else None
+        findings = tried(found.findings, draft, trial)
+        return {
+            "score": score_of(likeness, found.findings),
+            "likeness": likeness,
+            "ssim": round(found.ssim, 4),
+            "aligned": preview if found.aligned is render else store_preview(blobs, found.aligned),
+            "difference": store_preview(blobs, found.difference),
+            "findings": tuple(_in_original(each, shrunk_by) for each in findings),
+            "closeups": blobs.put(encoding.result()) if encoding else None,
+        }
+
+
+def match_style(
+    reference: Image.Image, shrunk_by: float, render: Image.Image, draft: Draft
+) -> dict[str, Any]:
+    """The same, against a picture whose values and labels are not the chart's own."""
+    likeness, findings = style.judge(reference, render, draft.trace, shrunk_by)
+
+    def trial(program: str, offers: Sequence[Offer]) -> list[bool] | None:
+        result = draft.draw(program, None)
+        if (changed := drawn_by(result)) is None:
+            return None
+        closer, left = style.judge(reference, changed, result.trace, shrunk_by)
+        is_mended = not {each.wanted for each in offers} & {each.wanted for each in left}
+        return [True] * len(offers) if closer > likeness and is_mended else None
+
+    findings = tried(findings, draft, trial)
+    return {"score": score_of(likeness, findings), "likeness": likeness, "findings": findings}
+
+
+def _in_original(finding: Finding, shrunk_by: float) -> Finding:
+    box = tuple(round(edge * shrunk_by) for edge in finding.box)
+    return finding.model_copy(update={"box": box})

@@ -1,0 +1,213 @@
+"""Runs a program once, and gathers the evidence that a review is grounded in."""
+
+import dataclasses
+import logging
+import threading
+import time
+from dataclasses import dataclass
+from typing import Any
+
+from PIL import Image
+
+from paircoder.figures.finding import Finding
+from paircoder.inputs.targets import LONGEST_SIDE
+from paircoder.inputs.task import Brief
+from paircoder.records.blobs import Blob, Blobs
+from paircoder.records.evidence import Evidence, Trial
+from paircoder.records.pictures import open_flat, plain_colour, store_picture
+from paircoder.verify.modelling import look_at_model
+from toolchains import Diagnostic, Limits, Options, PairCoderError, Result, Toolchain
+from toolchains.base import Files, Size, warning
+from toolchains.layout import Layout
+from toolchains.paper import Paper
+from toolchains.rasters import UNDECODABLE, WHITE, as_png, on_ground, open_png
+from toolchains.trace import Trace
+
+_BLANK = "The render is blank: the program drew nothing that can be seen."
+_PASTED = "This pastes in a raster picture instead of drawing it. Draw it with real shapes."
+_UNCHECKED = (
+    "PairCoder could not {}, through a fault of its own. The program ran and needs no change "
+    "for this, but has no score and no findings."
+)
+
+Faults = tuple[Diagnostic, ...]
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Bench:
+    """All that it takes to try programs for one brief."""
+
+    brief: Brief
+    toolchain: Toolchain
+    blobs: Blobs
+    limits: Limits
+    cancel: threading.Event = dataclasses.field(default_factory=threading.Event)
+    checks_data_use: bool = True
+
+    @property
+    def ground(self) -> str:
+        """The colour on which renders are seen and compared."""
+        return self.brief.target.picture.ground if self.brief.target else WHITE
+
+    def run(
+        self,
+        program: str,
+        file_format: str = "png",
+        tests: str | None = None,
+        size: Size | None = None,
+        *,
+        trace: bool = False,
+        paper: Paper | None = None,
+        layout: Layout | None = None,
+    ) -> Result:
+        """Drawn at the target's size, unless another is given."""
+        inputs = self._inputs()
+        if tests:
+            inputs.pop(self.brief.tests.path if self.brief.tests else "", None)
+            inputs[self.toolchain.test_formats[0].path] = tests.encode()
+        options = self._options(size, format=file_format, trace=trace, paper=paper, layout=layout)
+        return self.toolchain.run(program, inputs, options)
+
+    def verify(self, program: str, navigator_tests: str | None = None) -> Evidence:
+        started = time.monotonic()
+        result, seen = self._examine(program)
+        diagnostics = list(result.diagnostics)
+        ok = not any(each.severity == "error" for each in diagnostics)
+        if not ok and "original.csv" in self.brief.inputs:
+            diagnostics.append(warning("data.csv is a tidied copy. original.csv is as saved."))
+        if seen.get("unchecked"):
+            failed = (
+                "compare the render with the target" if self.brief.target else "check the render"
+            )
+            diagnostics.append(warning(_UNCHECKED.format(failed)))
+        if not ok and self.brief.target:
+            seen["score"] = 0.0
+        trial = self.run(program, tests=navigator_tests) if navigator_tests else None
+        if trial and "render" not in seen:
+            seen |= self._illustration(trial)
+        return Evidence(
+            ok=ok,
+            diagnostics=tuple(diagnostics),
+            facts=result.facts,
+            output=result.output,
+            tests=result.tests,
+            trial=Trial.of(trial) if trial else None,
+            pasted=result.pasted,
+            seconds=time.monotonic() - started,
+            **seen,
+        )
+
+    def _examine(self, program: str) -> tuple[Result, dict[str, Any]]:
+        """The result, with any fault in what it made, and the evidence's fields for that."""
+        formats = self.toolchain.formats
+        result = self.run(program, "glb" if "glb" in formats else "png", trace=True)
+        # Tests can give a component what it needs to show anything, which a bare render cannot.
+        tested = result.tests and not self.brief.target
+        if result.errors or tested or not {"glb", "png"} & set(formats):
+            return result, self._illustration(result)
+        if "glb" in formats:
+            options = Options(limits=self.limits, cancel=self.cancel)
+            return look_at_model(result, self.brief.target, self.blobs, options)
+        faults, seen = self._look(program, result)
+        return result.model_copy(update={"diagnostics": faults + result.diagnostics}), seen
+
+    def _illustration(self, result: Result) -> dict[str, Any]:
+        png = result.artifacts.get("png", b"")
+        picture = _decode(png)
+        return {"render": store_picture(self.blobs, picture, png)} if picture else {}
+
+    def _look(self, program: str, result: Result) -> tuple[Faults, dict[str, Any]]:
+        """Why the render does not count, if it does not, and the evidence's picture fields."""
+        png = result.artifacts.get("png", b"")
+        render = _decode(png)
+        if render is None:
+            return (Diagnostic(message="The program made no picture that can be read."),), {}
+        seen: dict[str, Any] = {"render": store_picture(self.blobs, render, png, self.ground)}
+        trace = result.trace
+        trace = trace if trace and trace.owner_map.shape == render.size[::-1] else None
+        if trace:
+            seen["trace"] = self.blobs.put(trace.model_dump_json().encode())
+        target, render = self.brief.target, on_ground(render, self.ground)
+        wanted = open_flat(self.blobs, target.picture) if target else None
+        if plain_colour(render) and not (wanted and plain_colour(wanted)):
+            return (Diagnostic(message=_BLANK),), seen
+        if result.pasted:
+            return (Diagnostic(message=_PASTED),), seen
+        try:
+            faults, doubts = self._data_use(program, png, trace)
+            if faults:
+                return faults, seen
+            seen |= self._judge(program, wanted, render, seen["render"].preview, trace)
+            return (), seen | {"checks": doubts + seen.get("checks", ())}
+        except PairCoderError:
+            raise
+        except Exception:
+            _log.exception("Checking a render failed")
+            return (), seen | {"unchecked": True}
+
+    def _data_use(
+        self, program: str, png: bytes, trace: Trace | None
+    ) -> tuple[Faults, tuple[Finding, ...]]:
+        is_read = not any(each.unread for each in self.brief.data_files)
+        if not (self.checks_data_use and is_read and "data.csv" in self.brief.inputs):
+            return (), ()
+        from paircoder.verify import data_use
+
+        def run(inputs: Files) -> Result:
+            return self.toolchain.run(program, inputs, self._options(trace=True))
+
+        return data_use.check(run, self._inputs(), program, png, trace)
+
+    def _judge(
+        self,
+        program: str,
+        wanted: Image.Image | None,
+        render: Image.Image,
+        preview: Blob,
+        trace: Trace | None,
+    ) -> dict[str, Any]:
+        """Against a target, or a reference's style, or else the needs of print alone."""
+        seen: dict[str, Any] = {}
+        if trace and (not wanted or self.brief.borrows_look):
+            from paircoder.figures.checks import check  # these take long to import
+            from paircoder.verify.data_use.categories import numbers_as_categories
+
+            seen["checks"] = numbers_as_categories(trace) + check(render, trace)
+        if not (wanted and (target := self.brief.target)):
+            return seen
+        from paircoder.verify import matching, offers
+
+        def draw(changed: str, layout: Layout | None) -> Result:
+            return _laid_on(self.ground, self.run(changed, trace=True, layout=layout))
+
+        draft = offers.Draft(program, self.brief.toolchain, trace, draw)
+        if self.brief.borrows_look:
+            return seen | matching.match_style(wanted, target.shrunk_by, render, draft)
+        return matching.match(wanted, target.shrunk_by, render, preview, draft, self.blobs)
+
+    def _inputs(self) -> dict[str, bytes]:
+        return {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}
+
+    def _options(self, size: Size | None = None, **more: Any) -> Options:
+        picture = self.brief.target.picture if self.brief.target else None
+        size = size or ((picture.width, picture.height) if picture else None)
+        return Options(size, limits=self.limits, cancel=self.cancel, **more)
+
+
+def _laid_on(ground: str, result: Result) -> Result:
+    """With an opaque picture, where the white that its readers assume would be wrong."""
+    if ground == WHITE or not (picture := _decode(result.artifacts.get("png", b""))):
+        return result
+    png = as_png(on_ground(picture, ground), compress_level=1)
+    return result.model_copy(update={"artifacts": {**result.artifacts, "png": png}})
+
+
+def _decode(png: bytes) -> Image.Image | None:
+    """These bytes come from a candidate."""
+    try:
+        image = open_png(png)
+        return image.convert("RGBA") if max(image.size) <= 2 * LONGEST_SIDE else None
+    except UNDECODABLE:
+        return None

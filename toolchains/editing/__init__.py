@@ -1,0 +1,1 @@
+"""What every editable toolchain shares: spans of a program, controls and Fit's parameters."""

@@ -1,0 +1,134 @@
+"""Edits of Python source that leave the rest of it as it is."""
+
+import ast
+import re
+from collections.abc import Mapping, Sequence
+
+from toolchains.editing.control import Edits
+from toolchains.editing.python.script import Script, start
+from toolchains.editing.spans import Span
+
+Arguments = Mapping[str, str]
+"""Keywords, and the source of their values."""
+
+_COMMENT = re.compile(r"#[^\r\n]*")
+_REST_OF_LINE = re.compile(r"[ \t]*(#[^\r\n]*)?(?=[\r\n]|\Z)")
+_MATH = re.compile(r"(?<!\\)\$")
+
+
+def string(script: Script, value: str, like: ast.expr | None = None) -> str:
+    """A literal with the quotes of the one that it replaces, or else of the program."""
+    opening = re.match(r"(?i)f?(r?)f?(['\"])", script.text(like)) if like else None
+    usual = "'" if script.program.count("'") > script.program.count('"') else '"'
+    quote = opening[2] if opening else usual
+    wants_raw = (opening and opening[1]) or "\\" in value
+    if wants_raw and value.isprintable() and quote not in value and not value.endswith("\\"):
+        return f"r{quote}{value}{quote}"
+    letters = (f"\\{quote}" if each == quote else repr(each)[1:-1] for each in value)
+    return quote + "".join(letters) + quote
+
+
+def for_matplotlib(typed: str) -> str:
+    """Dollar signs stay dollar signs, unless they enclose a formula."""
+    return typed if all(map(_has_sound_math, typed.split("\n"))) else _MATH.sub(r"\\$", typed)
+
+
+def as_typed(value: str) -> str:
+    bare = value.replace("\\$", "$")
+    return bare if bare != value and for_matplotlib(bare) == value else value
+
+
+def _has_sound_math(line: str) -> bool:
+    pieces = _MATH.split(line)
+    if len(pieces) == 1 or len(pieces) % 2 == 0:
+        return True
+    for formula, after in zip(pieces[1::2], pieces[2::2], strict=True):
+        is_price = formula[:1].isdigit() and (after[:1].isdigit() or formula.endswith(" "))
+        if is_price or (re.match(r"[\s)\]/]", formula) and not re.search(r"[\\^_]", formula)):
+            return False
+    from matplotlib.mathtext import MathTextParser
+
+    try:
+        MathTextParser("path").parse(line)
+    except (ValueError, RecursionError):
+        return False
+    return True
+
+
+def with_arguments(script: Script, holder: ast.Call | ast.Dict, values: Arguments) -> Edits:
+    """After those that a call or a dict has, on lines of their own where the others are."""
+    if isinstance(holder, ast.Dict):
+        present: list[ast.expr | ast.keyword] = [*holder.values]
+        added = [f"{string(script, name)}: {value}" for name, value in values.items()]
+    else:
+        present = [*holder.args, *holder.keywords]
+        added = [f"{name}={value}" for name, value in values.items()]
+    close = script.span(holder).end - 1
+    if not present or not added:
+        return {Span(close, close): ", ".join(added)} if added else {}
+    last = max(present, key=start)
+    after = script.span(last).end
+    gap = _COMMENT.sub(lambda found: " " * len(found[0]), script.program[after:close])
+    if "," in gap and (line_end := re.search(r"\r?\n[ \t]*\Z", gap)):
+        lead = _newline(script) + _indent(script, script.span(last).start)
+        at = after + line_end.start()
+        return {Span(at, at): "".join(f"{lead}{each}," for each in added)}
+    at = after + gap.rfind(")") + 1
+    return {Span(at, at): "".join(f", {each}" for each in added)}
+
+
+def without(script: Script, call: ast.Call, unwanted: Sequence[ast.keyword]) -> Edits:
+    """Takes keywords out of a call that keeps another argument."""
+    present: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
+    present.sort(key=start)
+    spans, edits = [*map(script.span, present)], Edits()
+    last_kept = max(i for i, each in enumerate(present) if each not in unwanted)
+    for index in map(present.index, unwanted):
+        if index < last_kept:
+            edits[Span(spans[index].start, spans[index + 1].start)] = ""
+        else:
+            edits[Span(script.program.index(",", spans[index - 1].end), spans[index].end)] = ""
+    return edits
+
+
+def after(script: Script, statement: ast.stmt, *added: str) -> Edits:
+    span = script.span(statement)
+    rest = _REST_OF_LINE.match(script.program, span.end)
+    if isinstance(statement, ast.Return):
+        return before(script, statement, *added)
+    if not rest or not _opens_line(script, script.block(statement)[0]):
+        return {Span(span.end, span.end): "".join(f"; {each}" for each in added)}
+    lead = _newline(script) + _indent(script, span.start)
+    return {Span(rest.end(), rest.end()): "".join(lead + each for each in added)}
+
+
+def before(script: Script, statement: ast.stmt, *added: str) -> Edits:
+    at = script.span(statement).start
+    joint = _newline(script) + _indent(script, at) if _opens_line(script, statement) else "; "
+    return {Span(at, at): "".join(each + joint for each in added)}
+
+
+def call_source(function: str, values: Arguments, *leading: str) -> str:
+    return f"{function}({', '.join([*leading, *(f'{k}={v}' for k, v in values.items())])})"
+
+
+def merged(*many: Edits) -> Edits:
+    """Insertions at one place follow each other."""
+    edits = Edits()
+    for span, text in (edit for each in many for edit in each.items()):
+        edits[span] = edits.get(span, "") + text
+    return edits
+
+
+def _opens_line(script: Script, statement: ast.stmt) -> bool:
+    at = script.span(statement).start
+    return not script.program[script.program.rfind("\n", 0, at) + 1 : at].strip()
+
+
+def _indent(script: Script, at: int) -> str:
+    line = script.program[script.program.rfind("\n", 0, at) + 1 : at]
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _newline(script: Script) -> str:
+    return "\r\n" if "\r\n" in script.program else "\n"

@@ -1,0 +1,76 @@
+"""A format string such as `"r--o"`: a colour, a line style and a marker in one."""
+
+import re
+from dataclasses import dataclass
+
+from toolchains.editing.control import Edits, Place
+from toolchains.editing.python import writing
+from toolchains.editing.python.script import is_written
+from toolchains.matplotlib.controls.panel import pandas_kind
+from toolchains.matplotlib.controls.site import Found, Site
+from toolchains.syntax import called
+from toolchains.trace import Element
+
+_PARTS = {
+    "line": r"--|-\.|-|:",
+    "colour": r"C\d+|[bgrcmykw]",
+    "marker": r"[.,ov^<>12348spP*hH+xXDd|_]",
+}
+_PART = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PARTS.items()))
+_TAKERS = ("plot", "semilogx", "semilogy", "loglog", "step", "errorbar", "fill")
+
+
+@dataclass(frozen=True)
+class Format:
+    site: Site
+    found: Found | None
+    parts: dict[str, str]
+    is_alone: bool = True
+    """No other format in the call would feel a keyword."""
+
+    @classmethod
+    def of(cls, site: Site, element: Element) -> "Format":
+        call = site.calls[0]
+        given = site.find("fmt style", element.ordinal if pandas_kind(call) else None)
+        arguments = call.args[1:] if called(call) in _TAKERS and not site.argument("data") else []
+        formats = [e for e in (given, *map(site.follow, arguments)) if e and e.string is not None]
+        if not formats:
+            return cls(site, None, {})
+        found = formats[min(element.ordinal or 0, len(formats) - 1)]
+        text = found.string or ""
+        parts = {each.lastgroup or "": each[0] for each in _PART.finditer(text)}
+        if "".join(parts.values()) != text:  # then all of it names a colour
+            parts = {"colour": text} if text != "none" else {}
+        return cls(site, found if is_written(found.value) else None, parts, len(formats) == 1)
+
+    @property
+    def colour(self) -> str:
+        return self.parts.get("colour", "")
+
+    def editing(self, part: str) -> Place | None:
+        """Takes the part's new letters."""
+        is_its_place = part in self.parts or not self.is_alone
+        place = self.site.place(self.found, "") if self.found and is_its_place else None
+        return place and place.through(lambda new: self._source(self.parts | {part: new}))
+
+    def overriding(self, part: str, name: str) -> Place | None:
+        """Moves the part into a keyword, since matplotlib warns of having both."""
+        site, found, home = self.site, self.found, self.site.home
+        if not found or not (place := site.place(found, "")):
+            return None
+        if [*self.parts] == ["colour"]:
+            return place.through(lambda new: site.source(new, found))
+        if not home or not self.is_alone or (found.value is not found.argument and site.repeats):
+            return None
+        rest = self._source({key: each for key, each in self.parts.items() if key != part})
+
+        def write(new: str) -> Edits:
+            own = {site.script.span(found.argument): rest}
+            return writing.merged(own, home({name: site.source(new)}))
+
+        return Place(write, found.argument.lineno, site.repeats or site.many)
+
+    def _source(self, parts: dict[str, str]) -> str:
+        # A dot after a dash would read as a line style.
+        order = sorted(parts, key=lambda part: part != "marker") if "." in parts.values() else parts
+        return self.site.source("".join(parts[part] for part in order), self.found)

@@ -1,0 +1,64 @@
+"""The controls of a grid."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from toolchains.editing.control import FRACTION, Edits, Place, Setting, choice
+from toolchains.editing.python.writing import string
+from toolchains.matplotlib.controls import lines
+from toolchains.matplotlib.controls.colours import colour
+from toolchains.matplotlib.controls.figure import Figure
+from toolchains.matplotlib.controls.ruler import is_flat
+from toolchains.matplotlib.controls.site import SHOWN
+from toolchains.syntax import called
+from toolchains.trace import Element
+
+_LABELS = {"y": "Horizontal grid", "x": "Vertical grid"}
+_LAYERS = {"behind": True, "in front": False}
+
+
+def settings(figure: Figure, grid: Element) -> Iterator[Setting]:
+    if (axes := grid.parent) is None or figure.children(axes, "pane"):
+        return
+    panel, site = figure.panel(axes), figure.site(grid)
+    if not site.calls or called(site.calls[0]) != "grid":
+        letters = _letters(grid) if is_flat(figure, axes) else set()
+        only = [f"axis={site.source(each)}" for each in letters if len(letters) == 1]
+        site = panel.site([], panel.new("grid", *only))
+    yield from colour(site, "Colour", "color c", grid.stroke)
+    yield from lines.stroke(figure, grid, site)
+    yield from site.number("Opacity", "alpha", grid.opacity, FRACTION)
+    yield from switches(figure, axes, "y" if figure.elements[axes].role == "twin axes" else "yx")
+    layers = [
+        each for each in figure.children(axes) if each is grid or each.kind in ("bar", "area")
+    ]
+    if len(layers) > 1 and (place := panel.sole_argument("set_axisbelow")):
+        present = "behind" if layers[0] is grid else "in front"
+        yield choice("Layer", present, place.through(lambda new: str(_LAYERS[new])), [*_LAYERS])
+
+
+def switches(figure: Figure, axes: int, letters: Iterable[str]) -> Iterator[Setting]:
+    panel = figure.panel(axes)
+    drawn = {letter for each in figure.children(axes, "grid") for letter in _letters(each)}
+    for letter in letters if panel.name and is_flat(figure, axes) else ():
+        place = Place(partial(_switched, figure, axes, letter), shared=panel.repeats)
+        yield choice(_LABELS[letter], "shown" if letter in drawn else "hidden", place, [*SHOWN])
+
+
+def _letters(grid: Element) -> set[str]:
+    """Of the axes whose ticks it has lines for."""
+    ends = zip(grid.points[::2], grid.points[1::2], strict=False)
+    return {"x" if abs(a[0] - b[0]) < abs(a[1] - b[1]) else "y" for a, b in ends}
+
+
+def _switched(figure: Figure, axes: int, letter: str, state: str) -> Edits:
+    panel, script = figure.panel(axes), figure.script
+    sites = [panel.site([call], None) for call in panel.named("grid")]
+    last = next((s for s in sites[::-1] if s.constant("axis") in (letter, "both", None)), None)
+    arguments = f"{SHOWN[state]}, axis={string(script, letter)}"
+    if not SHOWN[state] and any(each.argument("which") for each in sites):
+        arguments += f", which={string(script, 'both')}"
+    if last and last.constant("axis") == letter:
+        # Any other keyword would switch it on again.
+        return {script.span(last.calls[0]): f"{script.text(last.calls[0].func)}({arguments})"}
+    return panel.add(f"{panel.function('grid')}({arguments})")

@@ -1,0 +1,105 @@
+"""The controls of what is plotted, by the kind of call that drew it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from toolchains.editing import control
+from toolchains.editing.control import FRACTION, Place, Setting
+from toolchains.editing.python.script import arguments
+from toolchains.matplotlib.controls import areas, data, lines, wording
+from toolchains.matplotlib.controls.colours import literal_place
+from toolchains.matplotlib.controls.figure import Figure
+from toolchains.matplotlib.controls.panel import plot_kind
+from toolchains.matplotlib.controls.series_colour import bar_place, series_place, shown
+from toolchains.matplotlib.controls.site import Site
+from toolchains.trace import Element
+
+_OWN = {
+    r"plot|line|semilog[xy]|loglog|step|errorbar|ax[hv]?line|Line2D|ecdf": lines.curve,
+    r"[hv]lines|LineCollection|stairs|Arc|FancyArrowPatch|kde|density": lines.stroke,
+    r"scatter": lines.scatter,
+    r"barh?|hist": areas.bars,
+    r"pie": areas.pie,
+    r"fill(_betweenx?)?|ax[hv]span|stackplot|area|broken_barh|arrow|Rectangle|Circle|Ellipse"
+    r"|(Regular)?Polygon|Wedge|(FancyBbox|Path)Patch": areas.patch,
+}
+_MAPS = re.compile(r"(im|mat)show|pcolor(mesh)?|(tri)?contourf?|hexbin|hist2d|tripcolor")
+_OF_NOTES = {"text box": "bbox", "arrow": "arrowprops"}
+
+
+def settings(figure: Figure, element: Element) -> Iterator[Setting]:
+    site = figure.site(element)
+    if not site.calls:
+        return
+    kind = plot_kind(site.calls[0])
+    own = next((each for names, each in _OWN.items() if re.fullmatch(names, kind)), None)
+    if element.role in _OF_NOTES:
+        site = site.within(_OF_NOTES[element.role])
+        yield from (*areas.part_of_note(figure, element, site), *_opacity(element, site))
+    elif element.role.startswith("error bar"):
+        yield from lines.error_bars(figure, element, site, own is areas.bars)
+    elif _MAPS.fullmatch(kind) or (site.argument("c cmap") and not shown(element)):
+        mapped = [*areas.colour_map(site), *(own(figure, element, site) if own else ())]
+        yield from data.with_the_rest(site, [*mapped, *_opacity(element, site)])
+    elif own:
+        found = [*_colours(figure, element, site), *own(figure, element, site)]
+        found += _opacity(element, site.within("wedgeprops") if kind == "pie" else site)
+        if entry := legend_entry(figure, element):
+            found += wording.text("Legend entry", *entry)
+        values = data.values(figure, element, site)
+        first = element.kind == "bar" or element.role == "slice"
+        yield from data.with_the_rest(
+            site, [*found[:1], *values, *found[1:]] if first else [*found, *values]
+        )
+    else:
+        site = replace(site, home=None)  # an unknown call may take no other keywords
+        yield from data.with_the_rest(site, as_written(figure, element, site))
+
+
+def legend_entry(figure: Figure, element: Element) -> tuple[str, Place | None] | None:
+    """The words that a legend has for it, and where its call is given them."""
+    site = replace(figure.site(element), many=False)
+    if not (argument := site.argument("label labels")):
+        return None
+    run, runs = figure.run(element)
+    index = (
+        (run if element.kind == "bar" else element.ordinal) if site.reader.items(argument) else None
+    )
+    entries = (each for each in figure.elements if each.role == "legend entry")
+    texts = [each.text for each in entries if element.line in (each.line, *each.styled_on)]
+    words = site.follow(argument, index).string
+    if words not in texts:
+        words = texts[run] if len(texts) == runs and words is None else None
+    return (
+        None if words is None else (words, wording.text_place(site, "label labels", words, index))
+    )
+
+
+def _opacity(element: Element, site: Site) -> Iterator[Setting]:
+    return site.number("Opacity", "alpha", element.opacity, FRACTION)
+
+
+def _colours(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
+    if element.kind == "markers" and plot_kind(site.calls[0]) != "scatter":
+        element = lines.line_and_markers(figure, element)[0] or element
+        if element.kind == "markers" and site.argument("markerfacecolor mfc"):
+            return
+    places = [("Colour", series_place(figure, element, site))]
+    if element.kind == "bar" and site.many:
+        is_varied = not site.repeats and len({each.fill for each in figure.peers(element)}) > 1
+        places.insert(not is_varied, ("Colour of this bar", bar_place(figure, element, site)))
+    for label, place in places:
+        if place and (present := shown(element)):
+            yield control.colour(label, present, place)
+
+
+def as_written(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
+    """Only what the calls already have."""
+    given = [each for call in site.calls[::-1] for each in arguments(call)[::-1]]
+    for label, present in (("Colour", element.fill), ("Line colour", element.stroke)):
+        if present and (place := literal_place(site, given, present, (element.ordinal or 0,))):
+            yield control.colour(label, present, place)
+    if element.stroke:
+        yield from lines.stroke(figure, element, site)
+    yield from _opacity(element, site)

@@ -1,0 +1,74 @@
+"""Finds the literal behind a text that the render shows."""
+
+import ast
+from collections.abc import Iterable
+
+from toolchains.editing import control
+from toolchains.editing.control import Place, Setting
+from toolchains.editing.python.script import Script, is_written
+from toolchains.editing.python.writing import as_typed, for_matplotlib
+from toolchains.matplotlib.controls.site import Found, Site
+from toolchains.syntax import called
+
+
+def text(label: str, present: str, place: Place | None) -> list[Setting]:
+    return [control.text(label, as_typed(present), place.through(for_matplotlib))] if place else []
+
+
+def text_place(site: Site, names: str, present: str, item: int | None = None) -> Place | None:
+    """A computed text is replaced, and in a loop only for its own pass."""
+    found = site.find(names, item)
+    if not found:
+        place = site.place(None, names)
+        return place and place.through(site.source)
+    if found.string == present and not found.is_key and is_written(found.value):
+        return _replacing(site, found)
+    if site.many or item is not None:
+        return among(site, [found.argument], present)
+    if not site.repeats:
+        return _replacing(site, Found(found.argument, found.argument, False, False))
+    own = site.for_this_pass(found.argument)
+    return own.through(site.source) if own else among(site, [found.argument], present)
+
+
+def among(site: Site, arguments: Iterable[ast.expr], present: str) -> Place | None:
+    """The one literal with these words that the arguments may hold."""
+    for argument in arguments:
+        reader = site.reader
+        held = [*reader.possibilities(argument), *(reader.items(argument) or ())]
+        same = {e for e in held if is_written(e) and getattr(e, "value", None) == present}
+        if len(same) == 1 and not any(site.script.is_key(name.id) for name in reader.trail):
+            node = same.pop()
+            if not _is_looked_up(site.script, node, present):
+                return _replacing(site, Found(node, node, False, False))
+    return None
+
+
+def anywhere(site: Site, present: str) -> Place | None:
+    """The only mention of these words, if that is an item of a list or the key of a dict."""
+    script = site.script
+    same = [e for e in script.parents if isinstance(e, ast.Constant) and e.value == present]
+    reads_file = any(called(call).startswith(("read", "load")) for call in script.calls)
+    is_column = any(getattr(each, "attr", None) == present for each in script.parents)
+    if len(same) != 1 or reads_file or is_column:
+        return None
+    if not isinstance(script.parents[same[0]], ast.List | ast.Tuple | ast.Dict):
+        return None
+    return _replacing(site, Found(same[0], same[0], False, False))
+
+
+def _is_looked_up(script: Script, node: ast.expr, present: str) -> bool:
+    """A dict's key that is spelt out elsewhere too."""
+    holder = script.parents[node]
+    mentions = sum(isinstance(e, ast.Constant) and e.value == present for e in script.parents)
+    return isinstance(holder, ast.Dict) and node in holder.keys and mentions > 1
+
+
+def _replacing(site: Site, found: Found) -> Place | None:
+    if found.string is not None and _is_looked_up(site.script, found.value, found.string):
+        found = Found(found.argument, found.argument, False, False)
+        if site.repeats:
+            own = site.for_this_pass(found.argument)
+            return own and own.through(site.source)
+    place = site.place(found, "")
+    return place and place.through(lambda new: site.source(new, found))

@@ -1,0 +1,1 @@
+"""The numbers and colours in a matplotlib script, and what each one means."""

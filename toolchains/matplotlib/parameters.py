@@ -1,0 +1,70 @@
+"""The knobs of a matplotlib script."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Hashable
+
+from paircoder.fit.search import IsFree
+from toolchains.base import Size
+from toolchains.editing.parameters import Dial, Knob, Paint, Panel, Part
+from toolchains.editing.python.source import Source
+from toolchains.editing.values import Colour, Number, Role
+from toolchains.matplotlib.literals import constants
+
+_TRAVEL: dict[Role, float] = {"position": 0.15, "limit": 0.3, "data": 0.5, "angle": 0.08}
+"""How far a knob may move things, in shares of the picture's side."""
+_KNOWN_UNITS = {"line width": 0.5, "marker size": 0.7, "font size": 0.25, "opacity": 0.03}
+
+
+def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
+    """Data is among the knobs, also where it must not change: Fit says when it seems off."""
+    source, panel = Source(program), Panel(program)
+    families: dict[Hashable, list[tuple[constants.Constant, Number]]] = defaultdict(list)
+    for constant in constants.constants(source):
+        value = constant.value
+        if not (constant.uses and is_free(value.span)):
+            continue
+        if isinstance(value, Colour):
+            panel.paints.append(Paint(value, _name(constant)))
+        elif value.role != "structure" or value.key == "figsize":
+            family = _family(source, constant.node) if value.is_data else value
+            families[family].append((constant, value))
+    for members in families.values():
+        (constant, first), part = members[0], len(panel.parts)
+        known = _known_unit(source, constant, first, max(size))
+        panel.parts.append(Part(constant.owner, first.span, is_calibrated=bool(known)))
+        unit = known or 0.005 * (max(abs(number.value) for _, number in members) or 1)
+        is_whole = first.is_data and all(isinstance(number.value, int) for _, number in members)
+        for constant, number in members:
+            knob = panel.add(Knob.of(number, unit, _TRAVEL.get(number.role, 0) * max(size), part))
+            panel.dials.append(Dial(number, _name(constant), knob, is_whole=is_whole))
+    return panel
+
+
+def _name(constant: constants.Constant) -> str:
+    return f"{constant.value.name} in {constant.owner or 'the script'}"
+
+
+def _known_unit(source: Source, constant: constants.Constant, number: Number, side: int) -> float:
+    """Or 0. Within a factor of three is close enough."""
+    if number.role == "angle":
+        return 1
+    if number.key in ("rect", "bbox_to_anchor") or constant.uses[0].call == "subplots_adjust":
+        return (4 if number.key.endswith("space") else 1) / side
+    if number.role == "limit" and number.key not in ("vmin", "vmax"):
+        pair = source.parents[constant.node]
+        match getattr(pair, "elts", getattr(pair, "args", None)):
+            case [ast.Constant(int(low) | float(low)), ast.Constant(int(high) | float(high))]:
+                may_be_logarithmic = 0 < 50 * low <= high
+                return 0 if may_be_logarithmic else 2 * abs(high - low) / side
+    return 0 if number.key == "s" else _KNOWN_UNITS.get(number.name, 0)
+
+
+def _family(source: Source, node: ast.AST) -> Hashable:
+    """Values on one scale: those of a list or a dictionary, or a column of a list of tuples."""
+    inner = source.parents[node]
+    if not isinstance(inner, ast.List | ast.Tuple | ast.Dict):
+        return node
+    outer = source.parents[inner]
+    is_row = isinstance(inner, ast.Tuple) and isinstance(outer, ast.List) and len(inner.elts) < 4
+    return (outer, source.places[node]) if is_row else inner

@@ -1,0 +1,1 @@
+"""The numbers and colours in an SVG, and where each one is written."""
