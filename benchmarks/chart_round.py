@@ -25,7 +25,7 @@ from paircoder.figures import compare
 from paircoder.figures.findings.layout import relayout
 from paircoder.figures.findings.text import ocr
 from paircoder.verify import matching
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from sessions.database import SqliteStore
 from sessions.runner import Runner
 from tests.endpoint import ACCEPT, MODEL, Reply, program, revise, scripted
@@ -137,14 +137,14 @@ ROUGH = altered(
 )
 DRAFTS = {"rough draft": ROUGH, "close draft": CLOSE}
 STAGES = {
-    "running the program": (Bench, "run"),
+    "running the program": (Verifier, "run"),
     "aligning": (compare, "place"),
     "finding the layout": (relayout, "plan"),
     "reading text": (ocr, "read"),
     "finding faults": (compare, "search"),
     "scores, difference view": (matching, "compare"),
     "close-ups, encoding": (matching, "match"),
-    "decoding": (Bench, "verify"),
+    "decoding": (Verifier, "verify"),
     "storing pictures": (SqliteStore, "put"),
     "storing events": (SqliteStore, "append"),
 }

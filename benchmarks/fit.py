@@ -59,10 +59,10 @@ def measure(figure: Figure, options: argparse.Namespace) -> tuple[str, Fit, floa
     target = figure.target
     if options.target:
         target = {each.kind: each.target for each in harmless_changes(figure)}[options.target]
-    bench = bench_for(figure.task(draft, target), Limits(), MemoryStore())
-    bench.verify(draft)
+    verifier = bench_for(figure.task(draft, target), Limits(), MemoryStore())
+    verifier.verify(draft)
     started = time.monotonic()
-    made = fit(bench, draft, data=options.fit_data, seconds=options.seconds)
+    made = fit(verifier, draft, data=options.fit_data, seconds=options.seconds)
     return draft, made, time.monotonic() - started
 
 

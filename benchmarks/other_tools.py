@@ -21,14 +21,14 @@ from paircoder.api import bench_for
 from paircoder.figures.finding import Finding
 from paircoder.fit import fit
 from paircoder.pointing import trace_of
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains.editing.handle import Handle
 
 _OTHER_COLOURS = ("#d62728", "#17becf", "#8c564b")
 _SAME_SERIES = 0.02
 
 
-def _bench(draft: Path) -> Bench:
+def _verifier(draft: Path) -> Verifier:
     return bench_for(Task(code=draft, target=draft.with_suffix(".png")), Limits(), MemoryStore())
 
 
@@ -36,7 +36,7 @@ def findings(drafts: list[Path]) -> None:
     """Lists them. Whether one is true takes a look at the pictures."""
     total = 0
     for draft in drafts:
-        evidence = _bench(draft).verify(draft.read_text())
+        evidence = _verifier(draft).verify(draft.read_text())
         total += len(evidence.findings)
         print(f"{draft.stem}: {evidence.summary}")
         for each in evidence.findings:
@@ -48,20 +48,20 @@ def offers(drafts: list[Path]) -> None:
     """Makes each offered change, in the draft and in copies with a wrong colour or text."""
     outcomes = Counter[str]()
     for draft in drafts:
-        bench, program = _bench(draft), draft.read_text()
-        sound = bench.verify(program)
-        for variant in (program, *_spoilt(bench, program, sound)):
-            before = sound if variant is program else bench.verify(variant)
+        verifier, program = _verifier(draft), draft.read_text()
+        sound = verifier.verify(program)
+        for variant in (program, *_spoilt(verifier, program, sound)):
+            before = sound if variant is program else verifier.verify(variant)
             for finding in (each for each in before.findings if each.wanted is not None):
-                outcome = _outcome(bench, variant, before, finding)
+                outcome = _outcome(verifier, variant, before, finding)
                 outcomes[outcome] += 1
                 print(f"{draft.stem}, {outcome}: {finding.text}")
     print(f"{outcomes.total()} offered changes: {dict(outcomes)}")
 
 
-def _spoilt(bench: Bench, program: str, evidence: Evidence) -> Iterator[str]:
+def _spoilt(verifier: Verifier, program: str, evidence: Evidence) -> Iterator[str]:
     """Through the controls: the first and the last series in another colour, and two texts."""
-    trace = trace_of(evidence, bench.blobs)
+    trace = trace_of(evidence, verifier.blobs)
     assert trace
     for kinds, kind in (("bar", "line", "markers"), "colour"), (("text",), "text"):
         found = {}
@@ -76,13 +76,13 @@ def _spoilt(bench: Bench, program: str, evidence: Evidence) -> Iterator[str]:
             yield handle.set(control.key, colour if kind == "colour" else f"{control.value} old")
 
 
-def _outcome(bench: Bench, program: str, before: Evidence, finding: Finding) -> str:
-    trace = trace_of(before, bench.blobs)
+def _outcome(verifier: Verifier, program: str, before: Evidence, finding: Finding) -> str:
+    trace = trace_of(before, verifier.blobs)
     assert trace and finding.wanted is not None
     index = [each.name for each in trace.elements].index(finding.element or "")
     handle = Handle(program, "matplotlib", trace, index)
     key = handle.key_for(finding)
-    after = bench.verify(handle.set(key, finding.wanted)) if key else before
+    after = verifier.verify(handle.set(key, finding.wanted)) if key else before
     if after.render == before.render:
         return "does nothing"
     gain = (after.score or 0) - (before.score or 0)
@@ -93,7 +93,7 @@ def style(drafts: list[Path], seconds: float | None) -> None:
     """The share of the pixel error that Fit removes, with the data left alone."""
     cuts = []
     for draft in drafts:
-        made = fit(_bench(draft), draft.read_text(), seconds=seconds)
+        made = fit(_verifier(draft), draft.read_text(), seconds=seconds)
         cuts.append(1 - made.after / made.before if made.before else 0)
         errors = f"{made.before:.2f} → {made.after:.2f}, {cuts[-1]:.0%}"
         print(f"{draft.stem}: {errors}, {len(made.changes)} changes.", *made.notes)
@@ -106,7 +106,7 @@ def data(drafts: list[Path], seconds: float | None) -> None:
         if not (places := _places(draft)):
             continue
         for path in draft, draft.with_suffix(".fault.py"):
-            made = fit(_bench(draft), path.read_text(), data=True, seconds=seconds)
+            made = fit(_verifier(draft), path.read_text(), data=True, seconds=seconds)
             before, after = (_errors(each, places) for each in (path.read_text(), made.program))
             changed = [f"{each.before} → {each.after}" for each in made.changes if each.is_data]
             print(

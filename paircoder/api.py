@@ -24,7 +24,7 @@ from paircoder.records.seats import choose_seats
 from paircoder.records.settings import Settings
 from paircoder.runtime import background
 from paircoder.synthesis.examples import Example
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from paircoder.verify.warming import warm_up
 from toolchains import InputError, Limits
 
@@ -152,14 +152,14 @@ def read_examples(source: Source, limits: Limits, output: str | None = None) -> 
 
 def check(task: Task, *, limits: Limits | None = None, store: Store | None = None) -> Evidence:
     """Verify `task.code` once, with no seats. The evidence's pictures go into `store`."""
-    bench = bench_for(task, limits or Limits(), store or MemoryStore())
-    return bench.verify(bench.brief.code or "")
+    verifier = bench_for(task, limits or Limits(), store or MemoryStore())
+    return verifier.verify(verifier.brief.code or "")
 
 
-def bench_for(task: Task, limits: Limits, store: Store) -> Bench:
+def bench_for(task: Task, limits: Limits, store: Store) -> Verifier:
     """Read and check the files of a task that has a program."""
     if not task.code:
         raise InputError("There is no program to check.")
     brief, toolchain = prepare(task, store, limits, default="python")
     warm_up(toolchain)
-    return Bench(brief, toolchain, store, limits)
+    return Verifier(brief, toolchain, store, limits)

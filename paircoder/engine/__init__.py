@@ -12,7 +12,7 @@ from paircoder.discovery.turns import Mutate, Query
 from paircoder.engine import measuring
 from paircoder.engine.discovering import take
 from paircoder.events import Ended, Hinted, Switched, Verified, Wrote
-from paircoder.log.session import Deleted, Desk, Halted, Overtaken, Session
+from paircoder.log.session import Deleted, Halted, Overtaken, Session, StepContext
 from paircoder.log.state import State
 from paircoder.pairing import fitting, timer
 from paircoder.pairing import rules as pairing
@@ -26,6 +26,7 @@ from paircoder.seats.base import Seat
 from paircoder.seats.builtin import BuiltinSeat
 from paircoder.seats.model import ModelSeat
 from paircoder.verify.examples import with_examples
+from paircoder.verify.verifier import Verifier
 from paircoder.verify.warming import prepare_matching, warm_up
 from toolchains import PairCoderError, Toolchain
 from toolchains.record import Record
@@ -124,50 +125,50 @@ async def _end(tasks: list[asyncio.Task[None]]) -> None:
             raise outcome
 
 
-async def _take(step: Step, desk: Desk, crew: Crew) -> None:
-    state = desk.state
+async def _take(step: Step, context: StepContext, crew: Crew) -> None:
+    state = context.state
     match step:
         case Turn():
-            await crew.seat(state.seats[step.seat]).answer(step, desk)
+            await crew.seat(state.seats[step.seat]).answer(step, context)
         case pairing.Verify():
-            await _verify(desk, crew)
+            await _verify(context, crew)
         case fitting.Tune():
-            desk.record(await fitting.tune(desk, crew.toolchain))
+            context.record(await fitting.tune(context, crew.toolchain))
         case measuring.Measure():
-            await measuring.measure(step, desk)
+            await measuring.measure(step, context)
         case Switched() | Ended() | Hinted() | Wrote():
-            desk.record(step)
+            context.record(step)
         case _:
-            await take(step, desk, ModelSeat(state.seats["A"], crew.keys, crew.toolchain))
+            await take(step, context, ModelSeat(state.seats["A"], crew.keys, crew.toolchain))
 
 
-async def _verify(desk: Desk, crew: Crew) -> None:
-    state, staged = desk.state, Staged(desk.session.store)
+async def _verify(context: StepContext, crew: Crew) -> None:
+    state, staged = context.state, Staged(context.session.store)
 
     def verify(cancel: threading.Event) -> Evidence:
-        bench = state.bench(crew.toolchain, staged, cancel)
+        verifier = Verifier.of(state, crew.toolchain, staged, cancel)
         program = state.rounds[-1].program
-        evidence = bench.verify(program, state.navigator_tests)
-        return with_examples(evidence, bench, program, state.function, state.examples.values())
+        evidence = verifier.verify(program, state.navigator_tests)
+        return with_examples(evidence, verifier, program, state.function, state.examples.values())
 
     evidence = await in_thread(verify)
-    if desk.wanted(_look(desk.session)):
-        await asyncio.to_thread(copy_blobs, evidence, staged, desk.session.store)
-        desk.record(Verified(evidence=evidence))
+    if context.wanted(_look(context.session)):
+        await asyncio.to_thread(copy_blobs, evidence, staged, context.session.store)
+        context.record(Verified(evidence=evidence))
 
 
 async def _take_or_fail(step: Step, session: Session, crew: Crew) -> None:
-    desk = Desk(session, wanted=lambda state: step in next_steps(state))
+    context = StepContext(session, wanted=lambda state: step in next_steps(state))
     try:
         async with crew.gates.before(step, session.state)():
-            await _take(step, desk, crew)
+            await _take(step, context, crew)
     except Overtaken:
         pass
     except (Deleted, Halted):
         raise
     except Exception as error:
         ending = _failure(error)
-        session.update(lambda state: [ending] if desk.wanted(state) else [])
+        session.update(lambda state: [ending] if context.wanted(state) else [])
 
 
 def _failure(error: Exception) -> Ended:

@@ -7,19 +7,19 @@ from paircoder.discovery.rules import Consult, Evaluate, Probe, Search, Step
 from paircoder.discovery.running import Lab
 from paircoder.discovery.turns import Mutate, Query, arity
 from paircoder.events import Event
-from paircoder.log.session import Desk
+from paircoder.log.session import StepContext
 from paircoder.runtime.background import in_thread
 from paircoder.seats.model import ModelSeat
 from paircoder.synthesis.probes import first_guesses, probes
 
 
-async def take(step: Step, desk: Desk, model: ModelSeat) -> None:
-    state, now = desk.state, desk.state.discovery
+async def take(step: Step, context: StepContext, model: ModelSeat) -> None:
+    state, now = context.state, context.state.discovery
     assert now
 
     async def in_lab(work: Callable[[Lab], list[Event]]) -> None:
-        store, limits = desk.session.store, state.settings.limits
-        desk.record(*await in_thread(lambda cancel: work(Lab(now, store, limits, cancel))))
+        store, limits = context.session.store, state.settings.limits
+        context.record(*await in_thread(lambda cancel: work(Lab(now, store, limits, cancel))))
 
     match step:
         case Query() if not now.by_model:
@@ -28,11 +28,11 @@ async def take(step: Step, desk: Desk, model: ModelSeat) -> None:
             guessing = now.injected >= state.examples.keys()
             guesses = first_guesses(arity(state) or 1, now.training) if guessing else []
             varied = probes(now.training, seed)
-            desk.record(
+            context.record(
                 step.asking(guesses + random.Random(seed).sample(varied, len(varied)), state)
             )
         case Mutate() | Query():
-            await model.answer(step, desk)
+            await model.answer(step, context)
         case Evaluate():
             await in_lab(lambda lab: lab.evaluate(step.candidate))
         case Search():
@@ -42,4 +42,4 @@ async def take(step: Step, desk: Desk, model: ModelSeat) -> None:
         case Consult():
             await in_lab(Lab.consult)
         case _:
-            desk.record(step)
+            context.record(step)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from paircoder import embeddings
 from paircoder.events import Measured
-from paircoder.log.session import Desk
+from paircoder.log.session import StepContext
 from paircoder.log.state import State
 from paircoder.runtime.background import in_thread
 
@@ -23,11 +23,11 @@ def due(state: State) -> Measure | None:
     return next((Measure(each.number) for each in drawn if each.similarities is None), None)
 
 
-async def measure(step: Measure, desk: Desk) -> None:
-    target, evidence = desk.state.brief.target, desk.state.rounds[step.round - 1].evidence
+async def measure(step: Measure, context: StepContext) -> None:
+    target, evidence = context.state.brief.target, context.state.rounds[step.round - 1].evidence
     pictures = [target and target.picture, evidence and evidence.render]
-    contents = [desk.session.store.get(each.preview) for each in pictures if each]
+    contents = [context.session.store.get(each.preview) for each in pictures if each]
     found = await in_thread(
         lambda cancel: embeddings.similarities(contents[0], contents[1], cancel)
     )
-    desk.record(Measured(round=step.round, similarities=found))
+    context.record(Measured(round=step.round, similarities=found))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError, Result, Toolchain
 from toolchains.paper import Paper
 from toolchains.press.sheet import with_dpi
@@ -36,8 +36,8 @@ def sets_type(toolchain: Toolchain) -> bool:
     return toolchain.name == "matplotlib"
 
 
-def figure(bench: Bench, program: str, file_format: str, paper: Paper | None) -> Export:
-    result = drawn(bench, program, file_format, paper)
+def figure(verifier: Verifier, program: str, file_format: str, paper: Paper | None) -> Export:
+    result = drawn(verifier, program, file_format, paper)
     content = result.artifacts[file_format]
     if paper and file_format == "png":
         content = with_dpi(content, paper.dpi)
@@ -45,13 +45,13 @@ def figure(bench: Bench, program: str, file_format: str, paper: Paper | None) ->
 
 
 def drawn(
-    bench: Bench, program: str, file_format: str, paper: Paper | None, *, trace: bool = False
+    verifier: Verifier, program: str, file_format: str, paper: Paper | None, *, trace: bool = False
 ) -> Result:
-    if paper and file_format not in formats(bench.toolchain):
+    if paper and file_format not in formats(verifier.toolchain):
         raise InputError(
-            f"{bench.toolchain.name} programs make no {file_format[:10]} file at a size in print."
+            f"{verifier.toolchain.name} programs make no {file_format[:10]} file at a print size."
         )
-    result = bench.run(program, file_format, trace=trace, paper=paper)
+    result = verifier.run(program, file_format, trace=trace, paper=paper)
     if file_format not in result.artifacts:
         raise InputError(
             " ".join([f"No {file_format.upper()} came out:", *map(str, result.errors)])

@@ -11,7 +11,7 @@ import jinja2
 
 from paircoder.export import files
 from paircoder.export.files import Export
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import Paper
 from toolchains.syntax import imported
@@ -28,20 +28,20 @@ _templates = jinja2.Environment(
 )
 
 
-def handed_in(bench: Bench, program: str, file_format: str, paper: Paper | None) -> Export:
+def handed_in(verifier: Verifier, program: str, file_format: str, paper: Paper | None) -> Export:
     """One figure file, or for `zip` all of them."""
     if file_format != "zip":
-        return files.figure(bench, program, file_format, paper)
-    if not (paper and files.formats(bench.toolchain)):
+        return files.figure(verifier, program, file_format, paper)
+    if not (paper and files.formats(verifier.toolchain)):
         raise InputError("A zip is made of a chart, an SVG or a TikZ figure, at a stated size.")
-    return _kit(bench, program, paper)
+    return _kit(verifier, program, paper)
 
 
-def _kit(bench: Bench, program: str, paper: Paper) -> Export:
-    toolchain = bench.toolchain
+def _kit(verifier: Verifier, program: str, paper: Paper) -> Export:
+    toolchain = verifier.toolchain
     kinds = files.formats(toolchain)
-    figures = {f"figure.{each}": files.figure(bench, program, each, paper) for each in kinds}
-    inputs = {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
+    figures = {f"figure.{each}": files.figure(verifier, program, each, paper) for each in kinds}
+    inputs = {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
     texts = _sources(toolchain.name, program, paper, list(inputs))
     readme = _templates.get_template("README.md")
     texts["README.md"] = readme.render(

@@ -8,7 +8,7 @@ from PIL import Image
 from paircoder.export.files import drawn
 from paircoder.figures.checks import check
 from paircoder.figures.finding import Finding
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import Paper
 from toolchains.press.sheet import MM_IN_AN_INCH, PREVIEW_PIXELS
@@ -64,18 +64,20 @@ class Proof:
         return f"Checked for {CHECKED}." + ("" if found else " None was found.")
 
 
-def proof(bench: Bench, program: str, paper: Paper) -> Proof:
+def proof(verifier: Verifier, program: str, paper: Paper) -> Proof:
     dpi = paper.sheet.preview_dpi
-    result = drawn(bench, program, "png", paper.model_copy(update={"dpi": dpi}), trace=True)
+    result = drawn(verifier, program, "png", paper.model_copy(update={"dpi": dpi}), trace=True)
     png = result.artifacts["png"]
     render = _decode(png)
-    findings = check(on_ground(render, bench.ground), result.trace, paper) if result.trace else None
+    findings = (
+        check(on_ground(render, verifier.ground), result.trace, paper) if result.trace else None
+    )
     warnings = tuple(each.message for each in result.diagnostics)
-    warnings += () if bench.ground == WHITE or is_opaque(render) else (_WHITE_INK,)
+    warnings += () if verifier.ground == WHITE or is_opaque(render) else (_WHITE_INK,)
     elements = result.trace.elements if result.trace else ()
     sizes = [each.font_size * 72 / dpi for each in elements if each.font_size]
     type_pt = round(statistics.median_low(sizes), 1) if sizes else None
-    return Proof(paper, png, render.size, findings, warnings, type_pt, bench.ground)
+    return Proof(paper, png, render.size, findings, warnings, type_pt, verifier.ground)
 
 
 def _decode(png: bytes) -> Image.Image:

@@ -4,6 +4,7 @@ from paircoder.export.files import Export, figure, formats
 from paircoder.log.state import Round, State
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.evidence import Evidence
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError, Toolchain
 
 _MESHES = ("glb", "stl", "step")
@@ -44,5 +45,5 @@ def export(name: str, state: State, chosen: Round, toolchain: Toolchain, blobs: 
     if blob := stored(chosen.evidence).get(name):
         return Export(blobs.get(blob))
     file_format = name.partition(".")[2]
-    made = figure(state.bench(toolchain, blobs), chosen.program, file_format, None)
+    made = figure(Verifier.of(state, toolchain, blobs), chosen.program, file_format, None)
     return made.without(each.message for each in chosen.evidence.diagnostics)

@@ -10,7 +10,7 @@ from toolchains import InputError
 if TYPE_CHECKING:
     from paircoder.inputs.task import Brief
     from paircoder.records.pins import Pin
-    from paircoder.verify.verifier import Bench
+    from paircoder.verify.verifier import Verifier
 
 __all__ = ["Change", "Fit", "Progress", "cannot_fit", "fit"]
 
@@ -25,7 +25,7 @@ def cannot_fit(brief: "Brief") -> str | None:
 
 
 def fit(
-    bench: "Bench",
+    verifier: "Verifier",
     program: str,
     *,
     pins: Iterable["Pin"] = (),
@@ -35,17 +35,17 @@ def fit(
 ) -> Fit:
     """The program with better literals, or else as it is. `data` lets a chart's data change too.
 
-    When `seconds` are up it returns the best so far, and when the bench is cancelled, the original.
+    When `seconds` are up it returns the best so far. If it is cancelled, it returns the original.
     """
     from paircoder.fit.charts import ChartSearch
     from paircoder.fit.job import Job
     from paircoder.fit.shapes import ShapeSearch
 
-    target = bench.brief.target
-    if (reason := cannot_fit(bench.brief)) or not target:
+    target = verifier.brief.target
+    if (reason := cannot_fit(verifier.brief)) or not target:
         raise InputError(reason)
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"Fit's time must be a number of seconds above 0, not {seconds:g}.")
-    kind = ShapeSearch if bench.brief.toolchain == "svg" else ChartSearch
-    job = Job(bench, target, program, tuple(pins), on_progress or (lambda _: None))
+    kind = ShapeSearch if verifier.brief.toolchain == "svg" else ChartSearch
+    job = Job(verifier, target, program, tuple(pins), on_progress or (lambda _: None))
     return job.run(kind, data, seconds or kind.seconds * (2 if data and kind is ChartSearch else 1))

@@ -12,11 +12,11 @@ from paircoder.fit.descent import Descent
 from paircoder.fit.pixels import Pixels
 from paircoder.fit.polish import earned, polished
 from paircoder.fit.renderer import Studio
-from paircoder.fit.search import IsFree, Search
+from paircoder.fit.search import Search
 from paircoder.fit.slopes import Level
 from paircoder.fit.tidy import tidy
 from toolchains.base import Size
-from toolchains.editing.parameters import Panel, Setting
+from toolchains.editing.parameters import IsFree, Panel, Setting
 from toolchains.matplotlib import parameters
 
 _GRAINS = (14, 5, 2)

@@ -18,7 +18,7 @@ from paircoder.records.evidence import Evidence
 from paircoder.records.outline import lines_of
 from paircoder.records.pictures import open_flat
 from paircoder.records.pins import Pin, complaints
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.editing.parameters import Dial, Setting
 from toolchains.editing.spans import Span
@@ -31,26 +31,26 @@ _REFUSED = "Some changes were dropped, because the picture was no better for the
 class Job:
     def __init__(
         self,
-        bench: Bench,
+        verifier: Verifier,
         target: Target,
         program: str,
         pins: Sequence[Pin],
         on_progress: Callable[[Progress], None],
     ) -> None:
         self._started = time.monotonic()
-        self._bench = dataclasses.replace(bench, blobs=Staged(bench.blobs))
+        self._verifier = dataclasses.replace(verifier, blobs=Staged(verifier.blobs))
         self._program, self._pins, self._on_progress = program, pins, on_progress
-        self._picture = self._wanted = open_flat(bench.blobs, target.picture)
+        self._picture = self._wanted = open_flat(verifier.blobs, target.picture)
         self._line_ends = [at + 1 for at, letter in enumerate(program) if letter == "\n"]
         self._notes: list[str] = []
 
     def run(self, kind: type[Search], data: bool, seconds: float) -> Fit:
-        draft = self._bench.verify(self._program)
-        if self._bench.cancel.is_set():
+        draft = self._verifier.verify(self._program)
+        if self._verifier.cancel.is_set():
             return self._unchanged(0)
         if not (draft.ok and draft.render):
             raise InputError(f"Only a program that runs can be fitted ({draft.errors[0]})")
-        render = open_flat(self._bench.blobs, draft.render)
+        render = open_flat(self._verifier.blobs, draft.render)
         frame = locate(self._picture, render)
         fills_canvas = math.dist(render.size, self._picture.size) < 2
         if frame and not (kind.can_carry and fills_canvas):
@@ -66,8 +66,8 @@ class Job:
         if frame and self._wanted is self._picture:
             panel.carry_to(frame.within(Box(0, 0, *self._picture.size), (1, 1)))
         last_check = min(1.5 * draft.seconds + 0.2, seconds / 4)
-        deadline = Deadline(self._bench.cancel, self._started + seconds - last_check)
-        studio = Studio(self._bench, panel, self._wanted, size, deadline, 3 * draft.seconds)
+        deadline = Deadline(self._verifier.cancel, self._started + seconds - last_check)
+        studio = Studio(self._verifier, panel, self._wanted, size, deadline, 3 * draft.seconds)
         search = kind(studio, data)
         self._search(search, before)
         made = self._checked(search, draft.score or 0, before) or self._unchanged(before)
@@ -103,7 +103,7 @@ class Job:
             program = apply(self._program, changes)
             if not changes or {*complaints(self._pins, program)} - known:
                 continue
-            evidence = self._bench.verify(program)
+            evidence = self._verifier.verify(program)
             scores = evidence.ok and (evidence.score or 0) >= score - _HAIR
             if scores and (after := self._error(program, evidence)) < before:
                 notes = tuple(self._notes)
@@ -129,10 +129,10 @@ class Job:
 
     def _error(self, program: str, evidence: Evidence) -> float:
         if self._wanted is self._picture and evidence.render:
-            png = self._bench.blobs.get(evidence.render.png)
+            png = self._verifier.blobs.get(evidence.render.png)
         else:
-            png = self._bench.run(program, size=self._wanted.size).artifacts.get("png", b"")
-        if (render := pixels.decode(png, self._wanted.size, self._bench.ground)) is None:
+            png = self._verifier.run(program, size=self._wanted.size).artifacts.get("png", b"")
+        if (render := pixels.decode(png, self._wanted.size, self._verifier.ground)) is None:
             return 255
         return pixels.error(
             pixels.centred(render, self._wanted.size), pixels.of_image(self._wanted)
@@ -146,5 +146,5 @@ class Job:
         return bisect(self._line_ends, span.start) + 1
 
     def _unchanged(self, error: float) -> Fit:
-        notes = ["Fit was cancelled."] if self._bench.cancel.is_set() else self._notes
+        notes = ["Fit was cancelled."] if self._verifier.cancel.is_set() else self._notes
         return Fit(before=error, after=error, program=self._program, notes=tuple(notes))

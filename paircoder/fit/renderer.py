@@ -9,7 +9,7 @@ from PIL import Image
 
 from paircoder.fit import pixels
 from paircoder.fit.pixels import Pixels
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import Options
 from toolchains.base import DrawsVariants, Size
 from toolchains.editing.parameters import Panel, Setting
@@ -37,7 +37,7 @@ class Deadline(threading.Event):
 class Studio:
     def __init__(
         self,
-        bench: Bench,
+        verifier: Verifier,
         panel: Panel,
         target: Image.Image,
         size: Size,
@@ -45,14 +45,16 @@ class Studio:
         patience: float,
     ) -> None:
         """`patience` is how many seconds one render may take."""
-        assert isinstance(bench.toolchain, DrawsVariants)
-        self._ground = bench.ground
+        assert isinstance(verifier.toolchain, DrawsVariants)
+        self._ground = verifier.ground
         self.panel, self.deadline, self.size, self.full_size = panel, deadline, size, target.size
         self.target = pixels.resized(pixels.of_image(target), size)
         self.renders = 0
-        self._toolchain, self._run = bench.toolchain, bench.toolchain.run
-        self._inputs = {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
-        self._limits = bench.limits.within(max(patience, _LEAST_PATIENCE))
+        self._toolchain, self._run = verifier.toolchain, verifier.toolchain.run
+        self._inputs = {
+            name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()
+        }
+        self._limits = verifier.limits.within(max(patience, _LEAST_PATIENCE))
         self._kept: dict[Size, tuple[Setting, Pixels]] = {}
 
     def render(self, setting: Setting, size: Size | None = None) -> Pixels:

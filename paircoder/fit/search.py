@@ -1,15 +1,12 @@
 """What every search keeps: the best setting so far, and what it has to say."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import ClassVar
 
 from paircoder.fit.renderer import Studio
 from toolchains.base import Size
-from toolchains.editing.parameters import Panel, Setting
-from toolchains.editing.spans import Span
-
-IsFree = Callable[[Span], bool]
+from toolchains.editing.parameters import IsFree, Panel, Setting
 
 
 class Search(ABC):

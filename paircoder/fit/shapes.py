@@ -10,11 +10,11 @@ from paircoder.fit.descent import Descent
 from paircoder.fit.guards import misfits
 from paircoder.fit.renderer import Studio
 from paircoder.fit.rounding import rerounded
-from paircoder.fit.search import IsFree, Search
+from paircoder.fit.search import Search
 from paircoder.fit.slopes import Level
 from paircoder.fit.tidy import tidy
 from toolchains.base import Size
-from toolchains.editing.parameters import Panel, Setting
+from toolchains.editing.parameters import IsFree, Panel, Setting
 from toolchains.svg import parameters
 
 # The side at which slopes are measured, that at which steps are judged, and the blur.

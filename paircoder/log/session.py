@@ -80,7 +80,7 @@ class Overtaken(Exception):
 
 
 @dataclass(frozen=True)
-class Desk:
+class StepContext:
     """One step's access to its session, for as long as that step is wanted."""
 
     session: Session

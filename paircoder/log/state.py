@@ -1,6 +1,5 @@
 """Where a session stands. `fold.py` works it out from the events."""
 
-import threading
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -9,15 +8,13 @@ from paircoder.embeddings.record import Similarity
 from paircoder.figures.finding import Finding
 from paircoder.inputs.task import Brief
 from paircoder.log.discovery_state import Discovery
-from paircoder.records.blobs import Blobs
 from paircoder.records.evidence import Evidence, two_places
 from paircoder.records.pins import Pin, complaints
 from paircoder.records.seats import SeatId, Seats, other
 from paircoder.records.settings import Settings
 from paircoder.records.usage import Usage
 from paircoder.synthesis.examples import Example
-from paircoder.verify.verifier import Bench
-from toolchains import InputError, Toolchain
+from toolchains import InputError
 
 
 @dataclass(frozen=True)
@@ -155,13 +152,6 @@ class State:
     def revised(self, **changes: Any) -> Self:
         """With a change to what the present turn is about, so that it is begun again."""
         return replace(self, revision=self.revision + 1, rejections=(), **changes)
-
-    def bench(
-        self, toolchain: Toolchain, blobs: Blobs, cancel: threading.Event | None = None
-    ) -> Bench:
-        """For this brief, within the session's limits."""
-        limits = self.settings.limits
-        return Bench(self.brief, toolchain, blobs, limits, cancel or threading.Event())
 
     @property
     def held(self) -> bool:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from paircoder.events import Fitted
 from paircoder.fit import Fit, cannot_fit, fit
 from paircoder.inputs.task import Brief
-from paircoder.log.session import Desk
+from paircoder.log.session import StepContext
 from paircoder.log.state import State
 from paircoder.records.blobs import Staged
 from paircoder.runtime.background import in_thread
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError, Toolchain
 from toolchains.text import counted
 
@@ -46,14 +47,14 @@ def due(state: State) -> Tune | None:
     return Tune(latest.number, state.revision) if could_help(state) else None
 
 
-async def tune(desk: Desk, toolchain: Toolchain) -> Fitted:
-    state, latest, started = desk.state, desk.state.rounds[-1], time.monotonic()
+async def tune(context: StepContext, toolchain: Toolchain) -> Fitted:
+    state, latest, started = context.state, context.state.rounds[-1], time.monotonic()
     seconds = _SECONDS_FOR_A_TRACING if latest.traced else _SECONDS
 
     def work(cancel: threading.Event) -> tuple[str, str]:
-        bench = state.bench(toolchain, Staged(desk.session.store), cancel)
+        verifier = Verifier.of(state, toolchain, Staged(context.session.store), cancel)
         try:
-            made = fit(bench, latest.program, pins=state.pins, seconds=seconds)
+            made = fit(verifier, latest.program, pins=state.pins, seconds=seconds)
         except InputError as error:
             return latest.program, f"Fit could not be used. {error}"
         return made.program, summary_of(made)

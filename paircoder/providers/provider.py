@@ -16,6 +16,7 @@ from paircoder.providers.failures import BrokeOff, PictureRefused, empty, explai
 from paircoder.providers.keys import Keyring, ProviderError
 from paircoder.providers.local.servers import serving
 from paircoder.records.blobs import Blobs
+from paircoder.records.local_models import LOCAL, settled
 from paircoder.records.seats import SeatSpec
 from paircoder.records.usage import CHARACTERS_A_TOKEN, Usage
 from toolchains.text import valid
@@ -238,9 +239,9 @@ class LocalProvider(Provider):
 
     def __init__(self, spec: SeatSpec, weights: str) -> None:
         local.require_software()
-        self._weights, self._longest_reply = local.settled(weights), local.longest_reply()
+        self._weights, self._longest_reply = settled(weights), local.longest_reply()
         self._litellm, self._spec = load_litellm(), spec
-        self._service, self._known = local.LOCAL, {}
+        self._service, self._known = LOCAL, {}
 
     @property
     def priced(self) -> bool:

@@ -4,7 +4,7 @@ import os
 from typing import Literal
 from urllib.parse import urlsplit
 
-from paircoder.providers.local import LOCAL, settled, weights_in
+from paircoder.records.local_models import LOCAL, settled, weights_in
 from toolchains import InputError
 from toolchains.record import Record
 

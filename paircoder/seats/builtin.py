@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from paircoder.events import Ended, Event, Review, Reviewed, Wrote
 from paircoder.inputs.task import Brief
-from paircoder.log.session import Desk
+from paircoder.log.session import StepContext
 from paircoder.log.state import State
 from paircoder.pairing import fitting
 from paircoder.pairing.abilities import builtin_cannot_trace
@@ -23,11 +23,11 @@ _GOOD_ENOUGH = 0.9
 class BuiltinSeat:
     toolchain: Toolchain
 
-    async def answer(self, turn: Turn, desk: Desk) -> None:
+    async def answer(self, turn: Turn, context: StepContext) -> None:
         if turn.duty == "write":
-            desk.record(await _fit(turn, desk, self.toolchain) or await _trace(turn, desk))
+            context.record(await _fit(turn, context, self.toolchain) or await _trace(turn, context))
         else:
-            desk.record(Reviewed(seat=turn.seat, review=_review_latest(desk.state)))
+            context.record(Reviewed(seat=turn.seat, review=_review_latest(context.state)))
 
 
 def _review_latest(state: State) -> Review:
@@ -65,24 +65,24 @@ def review(evidence: Evidence, brief: Brief) -> Review:
     return Review(verdict="accept", remark=remark)
 
 
-async def _fit(turn: Turn, desk: Desk, toolchain: Toolchain) -> Wrote | None:
+async def _fit(turn: Turn, context: StepContext, toolchain: Toolchain) -> Wrote | None:
     """Someone else's program is tuned before it is given up for a tracing."""
-    if not fitting.could_help(desk.state):
+    if not fitting.could_help(context.state):
         return None
-    made = await fitting.tune(desk, toolchain)
-    if made.program == desk.state.rounds[-1].program:
+    made = await fitting.tune(context, toolchain)
+    if made.program == context.state.rounds[-1].program:
         return None
     return Wrote(
         seat=turn.seat, program=made.program, remark=made.summary, seconds=made.seconds, fitted=True
     )
 
 
-async def _trace(turn: Turn, desk: Desk) -> Event:
-    state = desk.state
+async def _trace(turn: Turn, context: StepContext) -> Event:
+    state = context.state
     if reason := builtin_cannot_trace(state):
         return Ended(status="exhausted", reason=reason)
     assert state.brief.target
-    png = desk.session.store.get(state.brief.target.picture.png)
+    png = context.session.store.get(state.brief.target.picture.png)
     attempt = sum(each.traced for each in state.rounds)
     started = time.monotonic()
     traced = await in_thread(lambda cancel: vectorising.trace(png, attempt, state.settings, cancel))

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.events import Abandoned, Asked, Blinded, Delayed, Event, Prompt, Replied, Token
-from paircoder.log.session import Desk, Halted
+from paircoder.log.session import Halted, StepContext
 from paircoder.log.state import State
 from paircoder.pairing.turns import Turn
 from paircoder.providers.failures import PictureRefused, PictureTrouble, RateLimited, Transient
@@ -28,29 +28,33 @@ class ModelSeat:
     def __init__(self, spec: SeatSpec, keys: Keyring, toolchain: Toolchain) -> None:
         self._spec, self._keys, self._toolchain = spec, keys, toolchain
 
-    async def answer(self, turn: AnyTurn, desk: Desk) -> None:
+    async def answer(self, turn: AnyTurn, context: StepContext) -> None:
         provider = await asyncio.to_thread(provider_for, self._spec, self._keys)
-        priced = provider.priced and desk.state.usage.dollars is not None
-        if desk.state.settings.budget.dollars and not priced:
+        priced = provider.priced and context.state.usage.dollars is not None
+        if context.state.settings.budget.dollars and not priced:
             what = "an earlier call" if provider.priced else self._spec.model
             raise ProviderError(
                 f"The price of {what} is unknown, so a budget in dollars cannot be kept. "
                 "Set one in tokens instead."
             )
-        if turn.duty == "write" and turn.seat in desk.state.blind and _only_a_picture(desk.state):
+        if (
+            turn.duty == "write"
+            and turn.seat in context.state.blind
+            and _only_a_picture(context.state)
+        ):
             raise ProviderError(
                 f"{self._spec.model} takes no pictures, so it cannot copy this one. Choose a "
                 "model that does, or describe the picture in words."
             )
-        prompt = turn.prompt(desk.state, self._toolchain)
+        prompt = turn.prompt(context.state, self._toolchain)
         try:
             if prompt.pictures and provider.lacks_vision:
                 raise PictureRefused(f"{self._spec.model} is known to take no pictures.")
-            await _Call(provider, prompt, turn, desk).make(self._toolchain)
+            await _Call(provider, prompt, turn, context).make(self._toolchain)
         except PictureRefused as refusal:
             if provider.has_vision and not provider.lacks_vision:
                 raise
-            desk.record(Blinded(seat=turn.seat, reason=str(refusal)))
+            context.record(Blinded(seat=turn.seat, reason=str(refusal)))
 
 
 def _only_a_picture(state: State) -> bool:
@@ -62,30 +66,32 @@ def _only_a_picture(state: State) -> bool:
 class _Call:
     """One turn's tries. Whatever becomes of them, their cost reaches the log."""
 
-    def __init__(self, provider: Provider, prompt: Prompt, turn: AnyTurn, desk: Desk) -> None:
-        self._provider, self._prompt, self._turn, self._desk = provider, prompt, turn, desk
+    def __init__(
+        self, provider: Provider, prompt: Prompt, turn: AnyTurn, context: StepContext
+    ) -> None:
+        self._provider, self._prompt, self._turn, self._context = provider, prompt, turn, context
         self._unrecorded = Usage()
 
     async def make(self, toolchain: Toolchain) -> None:
-        turn, desk = self._turn, self._desk
-        if turn.call in desk.state.calling:  # the process died during this call
-            desk.record(self._abandoned(self._provider.estimate(self._prompt)))
-        desk.record(Asked(seat=turn.seat, duty=turn.duty, prompt=self._prompt, call=turn.call))
+        turn, context = self._turn, self._context
+        if turn.call in context.state.calling:  # the process died during this call
+            context.record(self._abandoned(self._provider.estimate(self._prompt)))
+        context.record(Asked(seat=turn.seat, duty=turn.duty, prompt=self._prompt, call=turn.call))
         try:
             with contextlib.suppress(_OutOfTime):  # the rules end the session
                 answer = await patiently(self._try, self._delay)
                 self._spend(answer.usage)
                 reply = Replied(seat=turn.seat, call=turn.call, **vars(answer))
                 # One append, so that a crash cannot fall between a reply and what it means.
-                self._record(reply, turn.read(reply, desk.state, toolchain))
+                self._record(reply, turn.read(reply, context.state, toolchain))
         finally:
             if self._unrecorded != Usage():
                 with contextlib.suppress(PairCoderError, Halted):  # there may be no log any more
-                    desk.session.update(lambda _: [self._abandoned(self._unrecorded)])
+                    context.session.update(lambda _: [self._abandoned(self._unrecorded)])
 
     async def _try(self) -> Answer:
         await self._provider.prepare(lambda note: self._tell(f"{note} ", reasoning=True))
-        state, store = self._desk.state, self._desk.session.store
+        state, store = self._context.state, self._context.session.store
         may_be_held_back = self._turn.duty == "review" and state.settings.coach
         stream = (lambda *_: None) if may_be_held_back else self._tell
         left = state.settings.budget.seconds_left(state.usage)
@@ -102,13 +108,13 @@ class _Call:
         self._record(Delayed(seat=seat, reason=str(failure), seconds=wait, call=call, usage=usage))
 
     def _tell(self, text: str, reasoning: bool) -> None:
-        self._desk.session.tell(Token(self._turn.seat, text, reasoning, self._turn.call))
+        self._context.session.tell(Token(self._turn.seat, text, reasoning, self._turn.call))
 
     def _spend(self, usage: Usage) -> None:
         self._unrecorded += usage
 
     def _record(self, *events: Event) -> None:
-        self._desk.record(*events)
+        self._context.record(*events)
         self._unrecorded = Usage()
 
     def _abandoned(self, usage: Usage) -> Abandoned:

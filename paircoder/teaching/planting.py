@@ -13,7 +13,7 @@ from paircoder.records.evidence import Evidence
 from paircoder.records.seats import HUMAN, SeatSpec
 from paircoder.records.settings import Settings
 from paircoder.teaching.faults import Fault, faults
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 
 _MOST_TRIES = 24
@@ -23,23 +23,23 @@ _PROMPT = "One line of this program has been changed. Find it, from the code and
 
 
 def plant(
-    bench: Bench, program: str, store: Store, *, student: str = "", seed: int | None = None
+    verifier: Verifier, program: str, store: Store, *, student: str = "", seed: int | None = None
 ) -> Session:
-    """`program` works on `bench`. If it draws, what it draws becomes the target."""
-    staged, draw = Staged(bench.blobs), random.Random(seed)
-    brief = bench.brief.model_copy(update={"target": None, "notes": ()})
-    sound = replace(bench, brief=brief, blobs=staged).verify(program)
+    """`program` works on `verifier`. If it draws, what it draws becomes the target."""
+    staged, draw = Staged(verifier.blobs), random.Random(seed)
+    brief = verifier.brief.model_copy(update={"target": None, "notes": ()})
+    sound = replace(verifier, brief=brief, blobs=staged).verify(program)
     if not sound.ok:
         raise InputError("A fault can only be planted in a program that works.")
-    portrait = sound.render if bench.toolchain.formats else None
+    portrait = sound.render if verifier.toolchain.formats else None
     if not (portrait or sound.tests or brief.tests):
         raise InputError("A fault would not show: this program has no picture and no tests.")
     if portrait:
         target = Target(name="target.png", picture=portrait, mesh=sound.mesh)
         brief = brief.model_copy(update={"target": target})
-    limits = bench.limits.within(_SECONDS_PER_TRY + 2 * sound.seconds)
-    trying = replace(bench, brief=brief, blobs=staged, limits=limits)
-    for fault in itertools.islice(faults(program, bench.toolchain.language, draw), _MOST_TRIES):
+    limits = verifier.limits.within(_SECONDS_PER_TRY + 2 * sound.seconds)
+    trying = replace(verifier, brief=brief, blobs=staged, limits=limits)
+    for fault in itertools.islice(faults(program, verifier.toolchain.language, draw), _MOST_TRIES):
         if _shows(evidence := trying.verify(fault.program), tested=bool(brief.tests)):
             break
     else:
@@ -48,7 +48,7 @@ def plant(
     events = (
         Started(
             brief=brief.model_copy(update={"code": fault.program, "prompt": _PROMPT + purpose}),
-            settings=Settings(switch="none", limits=bench.limits),
+            settings=Settings(switch="none", limits=verifier.limits),
             seats={"A": SeatSpec(), "B": SeatSpec(model=HUMAN, name=student)},
         ),
         Planted(line=fault.line, original=program, hints=_hints(fault, draw)),

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from paircoder.records.evidence import Evidence
 from paircoder.synthesis.examples import Example, picture_files, same_literal
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import Diagnostic, Options, Tally
 from toolchains.cases import MOST_FAILURES_SHOWN
 from toolchains.python.calls import Outcome, call_each
@@ -13,13 +13,17 @@ _LONGEST = 300
 
 
 def with_examples(
-    evidence: Evidence, bench: Bench, program: str, function: str, examples: Collection[Example]
+    evidence: Evidence,
+    verifier: Verifier,
+    program: str,
+    function: str,
+    examples: Collection[Example],
 ) -> Evidence:
     if not examples:
         return evidence
-    files = {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
-    files |= picture_files(examples, bench.blobs)
-    options = Options(limits=bench.limits, cancel=bench.cancel)
+    files = {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
+    files |= picture_files(examples, verifier.blobs)
+    options = Options(limits=verifier.limits, cancel=verifier.cancel)
     outcomes = call_each(program, function, [each.args for each in examples], files, options)
     failures = [
         (each, got)

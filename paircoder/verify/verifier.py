@@ -5,13 +5,14 @@ import logging
 import threading
 import time
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from PIL import Image
 
 from paircoder.figures.finding import Finding
 from paircoder.inputs.targets import LONGEST_SIDE
 from paircoder.inputs.task import Brief
+from paircoder.log.state import State
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.evidence import Evidence, Trial
 from paircoder.records.pictures import open_flat, plain_colour, store_picture
@@ -36,8 +37,8 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Bench:
-    """All that it takes to try programs for one brief."""
+class Verifier:
+    """Runs and judges programs for one brief."""
 
     brief: Brief
     toolchain: Toolchain
@@ -45,6 +46,15 @@ class Bench:
     limits: Limits
     cancel: threading.Event = dataclasses.field(default_factory=threading.Event)
     checks_data_use: bool = True
+
+    @classmethod
+    def of(
+        cls, state: State, toolchain: Toolchain, blobs: Blobs, cancel: threading.Event | None = None
+    ) -> Self:
+        """For a session's brief, within its limits."""
+        return cls(
+            state.brief, toolchain, blobs, state.settings.limits, cancel or threading.Event()
+        )
 
     @property
     def ground(self) -> str:

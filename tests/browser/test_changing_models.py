@@ -63,7 +63,7 @@ def test_a_failure_of_ours_is_one_message(model, page, site, home, monkeypatch):
     run = pair(DRAW, store=Runner(home).store)
     run.finish()
     acts.adjust(run.session, FLAG.replace("#2040c8", "#20a0c8"), "Lighter")
-    monkeypatch.setattr("paircoder.verify.verifier.Bench.verify", lambda *_: [][0])
+    monkeypatch.setattr("paircoder.verify.verifier.Verifier.verify", lambda *_: [][0])
     run.finish()
     visit(page, f"{site}/?session={run.session.id}")
     expect_status(page, "failed")

@@ -8,7 +8,7 @@ import pytest
 
 from paircoder import InputError, acts, engine, pair
 from paircoder.records.blobs import blobs_in
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from sessions import summaries
 from sessions.runner import Runner
 from sessions.summaries import Query
@@ -60,14 +60,14 @@ def test_deleting_hangs_up_on_a_model(runner, endpoint):
 def test_deleting_during_a_verification_leaves_no_pictures(runner, monkeypatch):
     session = pair(DRAW, model="human", store=runner.store).session
     acts.drive(session, FLAG)
-    verify = Bench.verify
+    verify = Verifier.verify
 
     def verify_and_delete(*arguments):
         evidence = verify(*arguments)
         runner.delete(session.id)
         return evidence
 
-    monkeypatch.setattr(Bench, "verify", verify_and_delete)
+    monkeypatch.setattr(Verifier, "verify", verify_and_delete)
     runner.play(session).result(60)
     assert rows(runner) == 0
 

@@ -6,7 +6,7 @@ import pytest
 
 from paircoder import InputError, MemoryStore, acts
 from paircoder import events as e
-from paircoder.log.session import Desk, Overtaken, Session
+from paircoder.log.session import Overtaken, Session, StepContext
 from paircoder.records.blobs import Blob
 from sessions.database import SqliteStore
 from tests.paircoder.pairing.logs import log_of, passing
@@ -75,7 +75,7 @@ def test_a_step_that_was_stopped_elsewhere_records_nothing(store):
     session = Session.create(store, LOG[0])
     acts.stop(Session(store, session.id))
     with pytest.raises(Overtaken):
-        Desk(session, wanted=lambda state: not state.ending).record(LOG[1])
+        StepContext(session, wanted=lambda state: not state.ending).record(LOG[1])
     assert [event.kind for event in read(store, session.id)] == ["started", "ended"]
 
 

@@ -1,6 +1,6 @@
 """What Fit may turn in a program, and how a setting of it is written down."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -12,7 +12,8 @@ from toolchains.editing.spans import Span, rewrite
 from toolchains.editing.values import Colour, Number, Role
 
 Vector = NDArray[np.float64]
-"""Left, top, right and bottom, in shares of the picture."""
+IsFree = Callable[[Span], bool]
+"""Whether Fit may change the text there."""
 
 FIXED = -1
 """In place of a knob's index."""

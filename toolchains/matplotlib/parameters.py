@@ -4,9 +4,8 @@ import ast
 from collections import defaultdict
 from collections.abc import Hashable
 
-from paircoder.fit.search import IsFree
 from toolchains.base import Size
-from toolchains.editing.parameters import Dial, Knob, Paint, Panel, Part
+from toolchains.editing.parameters import Dial, IsFree, Knob, Paint, Panel, Part
 from toolchains.editing.python.source import Source
 from toolchains.editing.values import Colour, Number, Role
 from toolchains.matplotlib.literals import constants

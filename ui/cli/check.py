@@ -11,7 +11,7 @@ from ui.cli.terminal import Refusal, report_progress, say, say_json, write_files
 if TYPE_CHECKING:
     from paircoder.export.proof import Proof
     from paircoder.records.evidence import Evidence
-    from paircoder.verify.verifier import Bench
+    from paircoder.verify.verifier import Verifier
     from toolchains.paper import Paper
 
 
@@ -51,18 +51,18 @@ def check(
         raise Refusal("--dpi, --type-size and --format zip need a size. Give --size.")
     paper = None if size is None else paper_for(size, dpi, type_size)
     task = Task(code=program, toolchain=toolchain, target=target, data=data, tests=tests)
-    bench = bench_for(task, options.limits_with(timeout), MemoryStore())
-    for note in bench.brief.notes:
+    verifier = bench_for(task, options.limits_with(timeout), MemoryStore())
+    for note in verifier.brief.notes:
         report_progress(note)
-    _refuse_the_impossible(bench, formats, paper)
+    _refuse_the_impossible(verifier, formats, paper)
     if formats and not out:
         raise Refusal("--format needs a folder to write to. Give --out.")
-    evidence = bench.verify(bench.brief.code or "")
-    proof = _proof(bench, paper) if paper and evidence.ok else None
+    evidence = verifier.verify(verifier.brief.code or "")
+    proof = _proof(verifier, paper) if paper and evidence.ok else None
     if proof:  # what was found at the draft's own size no longer holds
         evidence = evidence.model_copy(update={"checks": ()})
     if out:
-        write_files(out, _files(bench, evidence, formats, paper))
+        write_files(out, _files(verifier, evidence, formats, paper))
     if as_json:
         say_json(_as_json(evidence, proof, bool(target)))
     else:
@@ -70,10 +70,12 @@ def check(
     raise SystemExit(0 if evidence.ok else 1)
 
 
-def _refuse_the_impossible(bench: "Bench", formats: tuple[str, ...], paper: "Paper | None") -> None:
+def _refuse_the_impossible(
+    verifier: "Verifier", formats: tuple[str, ...], paper: "Paper | None"
+) -> None:
     from paircoder.export import files
 
-    toolchain, printed = bench.toolchain, files.formats(bench.toolchain)
+    toolchain, printed = verifier.toolchain, files.formats(verifier.toolchain)
     if paper and not printed:
         raise Refusal(f"--size is for matplotlib, svg and tikz programs, not {toolchain.name}.")
     if paper and paper.type_pt and not files.sets_type(toolchain):
@@ -82,29 +84,29 @@ def _refuse_the_impossible(bench: "Bench", formats: tuple[str, ...], paper: "Pap
         raise Refusal(f"{toolchain.name} programs make no {min(unknown)} file.")
 
 
-def _proof(bench: "Bench", paper: "Paper") -> "Proof":
+def _proof(verifier: "Verifier", paper: "Paper") -> "Proof":
     from paircoder.export.proof import proof
 
-    return proof(bench, bench.brief.code or "", paper)
+    return proof(verifier, verifier.brief.code or "", paper)
 
 
 def _files(
-    bench: "Bench", evidence: "Evidence", formats: tuple[str, ...], paper: "Paper | None"
+    verifier: "Verifier", evidence: "Evidence", formats: tuple[str, ...], paper: "Paper | None"
 ) -> dict[str, bytes]:
     from paircoder.export import rounds
     from paircoder.export.kit import handed_in
 
-    code = bench.brief.code or ""
-    made = {name: bench.blobs.get(blob) for name, blob in rounds.stored(evidence).items()}
+    code = verifier.brief.code or ""
+    made = {name: verifier.blobs.get(blob) for name, blob in rounds.stored(evidence).items()}
     said = {each.message for each in evidence.diagnostics}
     wanted = ("png", *formats) if paper else (f for f in formats if rounds.file_name(f) not in made)
     for each in dict.fromkeys(wanted) if evidence.ok else ():
-        export = handed_in(bench, code, each, paper).without(said)
+        export = handed_in(verifier, code, each, paper).without(said)
         made[rounds.file_name(each)] = export.content
         said.update(export.warnings)
         for words in export.warnings:
             report_progress(words)
-    return {f"program{bench.toolchain.suffix}": code.encode(), **made}
+    return {f"program{verifier.toolchain.suffix}": code.encode(), **made}
 
 
 def _as_json(evidence: "Evidence", proof: "Proof | None", has_target: bool) -> dict[str, object]:

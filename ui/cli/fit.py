@@ -37,14 +37,16 @@ def fit(
         report_progress(f"{progress.share:4.0%}  error {progress.error:.2f}")
 
     task = Task(code=program, toolchain=toolchain, target=target, data=data)
-    bench = bench_for(task, options.limits_with(None), MemoryStore())
-    for note in bench.brief.notes:
+    verifier = bench_for(task, options.limits_with(None), MemoryStore())
+    for note in verifier.brief.notes:
         report_progress(note)
-    code = bench.brief.code or ""
-    made = fitting.fit(bench, code, data=fit_data, seconds=seconds, on_progress=tell)
+    code = verifier.brief.code or ""
+    made = fitting.fit(verifier, code, data=fit_data, seconds=seconds, on_progress=tell)
     if out:
-        drawn = {f"render.{kind}": each for kind, each in bench.run(made.program).artifacts.items()}
-        write_files(out, {f"program{bench.toolchain.suffix}": made.program.encode(), **drawn})
+        drawn = {
+            f"render.{kind}": each for kind, each in verifier.run(made.program).artifacts.items()
+        }
+        write_files(out, {f"program{verifier.toolchain.suffix}": made.program.encode(), **drawn})
     if as_json:
         say_json(made.model_dump(mode="json"))
         return

@@ -10,6 +10,7 @@ from paircoder import InputError, Limits, PairCoderError
 from paircoder.providers import local
 from paircoder.providers.connection import try_seat
 from paircoder.providers.keys import Keyring
+from paircoder.records.local_models import LOCAL
 from paircoder.records.seats import BUILTIN, DEFAULT_MODELS, SeatId, Seats, SeatSpec, seat_at
 from paircoder.records.settings import checked
 from paircoder.runtime import background
@@ -30,7 +31,7 @@ _ABOUT_MODELS = (
 class _SeatFields:
     def __init__(self, name: SeatId, info: str | None = None) -> None:
         self.model = gr.Dropdown(
-            [BUILTIN, local.LOCAL, *DEFAULT_MODELS.values(), "ollama_chat/gemma3"],
+            [BUILTIN, LOCAL, *DEFAULT_MODELS.values(), "ollama_chat/gemma3"],
             allow_custom_value=True,
             label=f"Model for seat {name}",
             info=info,

@@ -14,7 +14,7 @@ from paircoder.log.session import Session
 from paircoder.pairing.opening import open_session
 from paircoder.providers.catalogue import load_litellm
 from paircoder.records.seats import HUMAN, SeatId, Seats, SeatSpec, choose_seats, seat_beside
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from sessions.preferences import Preferences
 from sessions.runner import Runner
 from ui.page import uploads
@@ -43,9 +43,9 @@ class Site:
         session.catch_up()
         return session
 
-    def bench(self, session: Session, cancel: threading.Event | None = None) -> Bench:
+    def verifier(self, session: Session, cancel: threading.Event | None = None) -> Verifier:
         toolchain = self.runner.crew(session).toolchain
-        return session.state.bench(toolchain, session.store, cancel)
+        return Verifier.of(session.state, toolchain, session.store, cancel)
 
     def start(self, task: Task, settings: Settings, people: Collection[SeatId] = ()) -> str:
         settings = settings.model_copy(update={"limits": self.limits})

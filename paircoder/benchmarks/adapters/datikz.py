@@ -10,7 +10,7 @@ from paircoder.benchmarks.metrics.figures import SCORE, FigureKey, Figures, Imag
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains.base import Files, Options, Result, warning
 from toolchains.tikz import Tikz
 
@@ -55,8 +55,8 @@ class DaTikZ(Figures):
             key = FigureKey(solution=row.code, picture=row.image.bytes)
             yield Problem(str(number), Statement(toolchain="tikz", prompt=prompt), key)
 
-    def _bench(self, problem: Problem[FigureKey], grading: Grading) -> Bench:
-        return replace(super()._bench(problem, grading), toolchain=_AsCompiled())
+    def _verifier(self, problem: Problem[FigureKey], grading: Grading) -> Verifier:
+        return replace(super()._verifier(problem, grading), toolchain=_AsCompiled())
 
 
 BENCHMARK = DaTikZ()

@@ -13,7 +13,7 @@ from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM, learned_simi
 from paircoder.benchmarks.reading import beside
 from paircoder.inputs.task import File, Task, format_of_tests, guess_toolchain, text_of
 from paircoder.records.evidence import Evidence
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import NAMES, InputError, Toolchain, get
 from toolchains.installing import require
 
@@ -53,8 +53,8 @@ class Folder(Benchmark[FolderKey]):
                 tests=tests,
                 toolchain=given.toolchain,
             )
-            bench = bench_for(task, grading)
-            evidence = bench.verify(program)
+            verifier = bench_for(task, grading)
+            evidence = verifier.verify(program)
             if not evidence.ok:
                 break
         share = evidence.tests.passed / max(1, evidence.tests.total) if evidence.tests else 0
@@ -62,17 +62,21 @@ class Folder(Benchmark[FolderKey]):
         metrics: dict[str, float] = {(PASS_AT_1 if suites else RUN_RATE).name: evidence.ok}
         if given.target:
             quality = metrics[SCORE.name] = evidence.score or 0
-            metrics |= self._of_picture(evidence, bench, grading)
+            metrics |= self._of_picture(evidence, verifier, grading)
         return Grade(
             passed=evidence.ok, quality=quality, metrics=metrics, detail=shortfall(evidence)
         )
 
-    def _of_picture(self, evidence: Evidence, bench: Bench, grading: Grading) -> dict[str, float]:
+    def _of_picture(
+        self, evidence: Evidence, verifier: Verifier, grading: Grading
+    ) -> dict[str, float]:
         """None for a 3D model, whose picture depends on where it is seen from."""
-        if "glb" in bench.toolchain.formats or not bench.brief.target:
+        if "glb" in verifier.toolchain.formats or not verifier.brief.target:
             return {}
-        target = bench.blobs.get(bench.brief.target.picture.png)
-        render = bench.blobs.get(evidence.render.png) if evidence.ok and evidence.render else None
+        target = verifier.blobs.get(verifier.brief.target.picture.png)
+        render = (
+            verifier.blobs.get(evidence.render.png) if evidence.ok and evidence.render else None
+        )
         learned = learned_similarities(target, render, grading, self.metrics)
         return {SSIM.name: ssim(target, render, Charts.side), **learned}
 

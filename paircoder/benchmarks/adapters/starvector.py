@@ -13,7 +13,7 @@ from paircoder.benchmarks.metrics.figures import SCORE, FigureKey, Figures, as_t
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import Options
 from toolchains.rasters import as_png, on_white, open_png
 
@@ -50,7 +50,7 @@ class StarVector(Figures):
             statement = Statement(toolchain="svg", target=as_target(_on_white_square(drawn)))
             yield Problem(row.filename, statement, FigureKey(solution=row.svg), open_book=True)
 
-    def as_measured(self, render: bytes, program: str, bench: Bench) -> bytes:
+    def as_measured(self, render: bytes, program: str, verifier: Verifier) -> bytes:
         return _on_white_square(render)
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from paircoder.benchmarks.grades import RUN_RATE
 from paircoder.benchmarks.metrics.figures import SCORE, Figures
 from paircoder.benchmarks.metrics.pictures import CLIP, SSIM
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import Options
 
 _TIGHT_BOX = Path(__file__).with_name("tight_box.py")
@@ -23,9 +23,9 @@ class Charts(Figures):
         "A chart has run if it is neither blank nor pasted in. The paper asks for 1000 bytes.",
     )
 
-    def as_measured(self, render: bytes, program: str, bench: Bench) -> bytes | None:
+    def as_measured(self, render: bytes, program: str, verifier: Verifier) -> bytes | None:
         """SSIM hangs on margins and sharpness, so a tight box at 80 dpi is worth a second run."""
-        inputs = {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
+        inputs = {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
         inputs["chart.py"] = program.encode(errors="replace")
-        options = Options(limits=bench.limits, cancel=bench.cancel, dpi=80)
-        return bench.toolchain.run(_TIGHT_BOX.read_text(), inputs, options).artifacts.get("png")
+        options = Options(limits=verifier.limits, cancel=verifier.cancel, dpi=80)
+        return verifier.toolchain.run(_TIGHT_BOX.read_text(), inputs, options).artifacts.get("png")

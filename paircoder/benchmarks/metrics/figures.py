@@ -10,7 +10,7 @@ from paircoder.benchmarks.reading import Row
 from paircoder.inputs.task import File, Task, prepare
 from paircoder.log.store import MemoryStore
 from paircoder.records.evidence import Evidence
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import SetupError
 
 SCORE = Metric("score", "PairCoder's score")
@@ -28,11 +28,11 @@ class FigureKey(Key):
     """What grades, where that is not the target that the agents see."""
 
 
-def bench_for(task: Task, grading: Grading) -> Bench:
+def bench_for(task: Task, grading: Grading) -> Verifier:
     """It tries programs as a session would, and keeps nothing."""
     blobs = MemoryStore()
     brief, toolchain = prepare(replace(task, only_look=False), blobs, grading.limits, "")
-    return Bench(brief, toolchain, blobs, grading.limits, grading.cancel)
+    return Verifier(brief, toolchain, blobs, grading.limits, grading.cancel)
 
 
 def shortfall(evidence: Evidence) -> str:
@@ -56,18 +56,20 @@ class Figures(Benchmark[FigureKey]):
 
     def check_set_up(self, problem: Problem[FigureKey]) -> None:
         """A picture that the agents never see would otherwise first be read after their work."""
-        self._bench(problem, Grading())
+        self._verifier(problem, Grading())
 
     def grade(self, program: str, problem: Problem[FigureKey], grading: Grading) -> Grade:
-        bench = self._bench(problem, replace(grading, limits=grading.options(self.seconds).limits))
-        evidence = bench.verify(program)
+        verifier = self._verifier(
+            problem, replace(grading, limits=grading.options(self.seconds).limits)
+        )
+        evidence = verifier.verify(program)
         detail = shortfall(evidence)
         if program == problem.key.solution and _MISSING_PACKAGE.match(detail):
             raise SetupError(f"Install the package that the benchmark's solution needs. {detail}")
-        assert bench.brief.target
-        target, render = bench.blobs.get(bench.brief.target.picture.png), None
+        assert verifier.brief.target
+        target, render = verifier.blobs.get(verifier.brief.target.picture.png), None
         if evidence.ok and evidence.render:
-            render = self.as_measured(bench.blobs.get(evidence.render.png), program, bench)
+            render = self.as_measured(verifier.blobs.get(evidence.render.png), program, verifier)
         score = evidence.score or 0
         metrics = {
             self.made.name: evidence.ok,
@@ -80,11 +82,11 @@ class Figures(Benchmark[FigureKey]):
     def portrait(self, problem: Problem[FigureKey], grading: Grading) -> bytes | None:
         return problem.key.picture
 
-    def as_measured(self, render: bytes, program: str, bench: Bench) -> bytes | None:
+    def as_measured(self, render: bytes, program: str, verifier: Verifier) -> bytes | None:
         """The picture that the paper would compare, given the one that a session makes."""
         return render
 
-    def _bench(self, problem: Problem[FigureKey], grading: Grading) -> Bench:
+    def _verifier(self, problem: Problem[FigureKey], grading: Grading) -> Verifier:
         statement, picture = problem.statement, problem.key.picture
         target = statement.target if picture is None else as_target(picture)
         task = Task(target=target, data=statement.data, toolchain=statement.toolchain)

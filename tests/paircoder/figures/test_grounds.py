@@ -1,7 +1,7 @@
 """A target with white ink on a clear ground, which would be blank on white."""
 
 from paircoder.fit import fit
-from tests.paircoder.fit.benches import bench, drawn, svg
+from tests.paircoder.fit.benches import drawn, svg, verifier
 
 BAR = '<rect x="6" y="34" width="36" height="8" fill="#ffffff"/>'
 
@@ -11,7 +11,7 @@ def logo(radius=11, colour="#ffffff", bar=BAR):
 
 
 def checked(draft):
-    return bench(draft, drawn(logo())).verify(draft)
+    return verifier(draft, drawn(logo())).verify(draft)
 
 
 def test_a_faithful_white_logo_is_not_blank():
@@ -31,5 +31,5 @@ def test_white_is_offered_for_a_part_in_another_colour():
 
 def test_white_shapes_are_fitted():
     draft = logo(radius=9)
-    made = fit(bench(draft, drawn(logo())), draft, seconds=100)
+    made = fit(verifier(draft, drawn(logo())), draft, seconds=100)
     assert (made.program, made.after) == (logo(), 0)

@@ -20,7 +20,7 @@ def drawn(program, size=(96, 96)):
     return Image.open(io.BytesIO(toolchain.run(program, {}, Options(size)).artifacts["png"]))
 
 
-def bench(program, target, name="target.png"):
+def verifier(program, target, name="target.png"):
     buffer = io.BytesIO()
     if name.endswith(".jpg"):
         on_white(target).save(buffer, "JPEG", quality=80)

@@ -1,5 +1,5 @@
 from paircoder.fit import fit
-from tests.paircoder.fit.benches import bench, drawn
+from tests.paircoder.fit.benches import drawn, verifier
 
 SIZE = (240, 180)
 CHART = """import matplotlib.pyplot as plt
@@ -14,7 +14,7 @@ TRUTH = {"counts": [12, 19], "width": 2.4, "bar": 0.6, "colour": "#3b88c3", "top
 
 def fitted(data=False, **faults):
     draft, target = CHART.format(**TRUTH | faults), drawn(CHART.format(**TRUTH), SIZE)
-    return fit(bench(draft, target), draft, data=data, seconds=250)
+    return fit(verifier(draft, target), draft, data=data, seconds=250)
 
 
 def test_style_comes_back_to_its_round_values():

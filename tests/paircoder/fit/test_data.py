@@ -3,7 +3,7 @@
 import pytest
 
 from paircoder.fit import fit
-from tests.paircoder.fit.benches import bench, drawn
+from tests.paircoder.fit.benches import drawn, verifier
 
 SIZE = (400, 300)
 PYPLOT = "import matplotlib.pyplot as plt\n"
@@ -13,7 +13,7 @@ CELLS = PYPLOT + "plt.imshow([[76.0, 99.0, 113.0], [130.0, 88.0, 158.0]], cmap='
 
 
 def fitted(draft, truth):
-    return fit(bench(draft, drawn(truth, SIZE)), draft, data=True, seconds=600)
+    return fit(verifier(draft, drawn(truth, SIZE)), draft, data=True, seconds=600)
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from PIL import ImageOps
 from paircoder.fit import cannot_fit, fit, renderer
 from paircoder.fit.record import apply
 from paircoder.records.pins import complaints, pins_on
-from paircoder.verify.verifier import Bench
-from tests.paircoder.fit.benches import bench, drawn, svg
+from paircoder.verify.verifier import Verifier
+from tests.paircoder.fit.benches import drawn, svg, verifier
 from toolchains import InputError
 from toolchains.rasters import on_white
 from toolchains.svg.literals import elements as literals
@@ -35,7 +35,7 @@ def target():
 @pytest.fixture(scope="module")
 def fitted(target):
     news = []
-    return fit(bench(DRAFT, target), DRAFT, seconds=AMPLE, on_progress=news.append), news
+    return fit(verifier(DRAFT, target), DRAFT, seconds=AMPLE, on_progress=news.append), news
 
 
 def test_it_finds_the_numbers_and_colours_that_drew_the_target(fitted):
@@ -69,12 +69,12 @@ def test_progress_only_goes_forward(fitted):
 
 
 def test_it_can_be_repeated(fitted, target):
-    assert fit(bench(DRAFT, target), DRAFT, seconds=AMPLE) == fitted[0]
+    assert fit(verifier(DRAFT, target), DRAFT, seconds=AMPLE) == fitted[0]
 
 
 def test_a_pinned_line_stays(target):
     pins = pins_on(DRAFT, [2])
-    made = fit(bench(DRAFT, target), DRAFT, pins=pins, seconds=AMPLE)
+    made = fit(verifier(DRAFT, target), DRAFT, pins=pins, seconds=AMPLE)
     assert {each.line for each in made.changes} == {3}
     assert complaints(pins, made.program) == []
 
@@ -82,7 +82,7 @@ def test_a_pinned_line_stays(target):
 def test_a_spurious_shape_is_named_and_neither_shrunk_nor_painted_out(target):
     blot = '<rect x="33" y="6" width="7" height="7" fill="#dd2e44"/>'
     draft = svg(OFF_SUN, HILL, blot)
-    made = fit(bench(draft, target), draft, seconds=AMPLE)
+    made = fit(verifier(draft, target), draft, seconds=AMPLE)
     assert blot in made.program and made.after < made.before
     assert [note[:27] for note in made.notes] == ["Line 4: the first rectangle"]
 
@@ -90,14 +90,14 @@ def test_a_spurious_shape_is_named_and_neither_shrunk_nor_painted_out(target):
 def test_a_shape_does_not_spread_over_a_missing_one():
     stump = '<rect x="18" y="18" width="8" height="8" fill="#77b255"/>'
     target = drawn(svg('<rect x="18" y="26" width="8" height="12" fill="#5c913b"/>', stump, SUN))
-    made = fit(bench(svg(stump, OFF_SUN), target), svg(stump, OFF_SUN), seconds=AMPLE)
+    made = fit(verifier(svg(stump, OFF_SUN), target), svg(stump, OFF_SUN), seconds=AMPLE)
     assert numbers(made.program)[3] < 9.5 and made.after < made.before
 
 
 def test_a_larger_jpeg_with_a_margin_does_not_move_the_drawing():
     draft = svg(SUN, HILL.replace("#3b88c3", "#55acee"))
     target = ImageOps.expand(on_white(drawn(TRUTH, (144, 144))), (30, 10, 14, 20), "white")
-    made = fit(bench(draft, target, "target.jpg"), draft, seconds=AMPLE)
+    made = fit(verifier(draft, target, "target.jpg"), draft, seconds=AMPLE)
     assert numbers(made.program) == pytest.approx(numbers(TRUTH), abs=0.5)
     assert made.after < made.before / 2 and "#ffcc4d" in made.program
     assert "margins" in made.notes[0]
@@ -108,23 +108,23 @@ def test_a_drawing_that_is_far_off_as_a_whole_is_carried_into_place():
         '<circle cx="27" cy="7" r="4" fill="#ffcc4d"/>',
         HILL.replace("6 42 18-16 18 16", "23 21 9-8 9 8"),
     )
-    made = fit(bench(TRUTH, drawn(svg(*small))), TRUTH, seconds=AMPLE)
+    made = fit(verifier(TRUTH, drawn(svg(*small))), TRUTH, seconds=AMPLE)
     assert numbers(made.program) == pytest.approx(numbers(svg(*small)), abs=0.25)
 
 
 def test_a_match_is_left_as_it_is(target):
-    made = fit(bench(TRUTH, target), TRUTH)
+    made = fit(verifier(TRUTH, target), TRUTH)
     assert (made.program, made.changes, made.after) == (TRUTH, (), 0)
 
 
 def test_a_fit_that_lowers_the_score_is_dropped(target, monkeypatch):
-    draft, verify = svg(OFF_SUN, HILL), Bench.verify
+    draft, verify = svg(OFF_SUN, HILL), Verifier.verify
 
     def biased(self, program):
         return verify(self, program).model_copy(update={"score": 0.9 if program == draft else 0.8})
 
-    monkeypatch.setattr(Bench, "verify", biased)
-    made = fit(bench(draft, target), draft, seconds=AMPLE)
+    monkeypatch.setattr(Verifier, "verify", biased)
+    made = fit(verifier(draft, target), draft, seconds=AMPLE)
     assert (made.program, made.after) == (draft, made.before)
     assert "dropped" in made.notes[0]
 
@@ -134,12 +134,12 @@ def test_when_time_runs_out_it_gives_the_best_so_far(target, monkeypatch):
         if progress.png:
             monkeypatch.setattr(renderer.Deadline, "is_set", lambda _: True)
 
-    made = fit(bench(DRAFT, target), DRAFT, seconds=AMPLE, on_progress=expire)
+    made = fit(verifier(DRAFT, target), DRAFT, seconds=AMPLE, on_progress=expire)
     assert made.after < made.before and "Time ran out" in made.notes[-1]
 
 
 def test_cancelling_stops_the_renders_and_changes_nothing(target):
-    where, news = bench(DRAFT, target), []
+    where, news = verifier(DRAFT, target), []
 
     def cancel(progress):
         news.append(progress)
@@ -150,7 +150,7 @@ def test_cancelling_stops_the_renders_and_changes_nothing(target):
 
 
 def test_what_cannot_be_fitted_says_why(target):
-    where = bench(DRAFT, target)
+    where = verifier(DRAFT, target)
     assert cannot_fit(where.brief) is None
     assert "target" in cannot_fit(where.brief.model_copy(update={"target": None}))
     assert "tikz" in cannot_fit(where.brief.model_copy(update={"toolchain": "tikz"}))

@@ -21,8 +21,8 @@ def bench_of(*files, code="pass"):
 
 
 def folder(*files, code="pass"):
-    bench = bench_of(*files, code=code)
-    return {name: bench.blobs.get(blob) for name, blob in bench.brief.inputs.items()}
+    verifier = bench_of(*files, code=code)
+    return {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
 
 
 def workbook():
@@ -113,8 +113,8 @@ def test_a_name_that_is_taken_or_unsafe_is_changed_with_a_note(name, place):
 
 def test_the_zip_holds_every_file_and_what_reads_a_workbook():
     code = BARS.format("pd.read_excel('shop.xlsx', skiprows=2)")
-    bench = bench_of(("costs.csv", OTHER), ("shop.xlsx", workbook()), code=code)
-    made = handed_in(bench, code, "zip", paper_for("column", None, None))
+    verifier = bench_of(("costs.csv", OTHER), ("shop.xlsx", workbook()), code=code)
+    made = handed_in(verifier, code, "zip", paper_for("column", None, None))
     archive = zipfile.ZipFile(io.BytesIO(made.content))
     assert {"costs.csv", "data.csv", "shop.xlsx"} <= set(archive.namelist())
     assert b"openpyxl==" in archive.read("requirements.txt")

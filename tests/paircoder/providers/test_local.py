@@ -10,6 +10,7 @@ from paircoder import InputError, Limits, MemoryStore, Run, Settings, Token, act
 from paircoder.log.session import Session
 from paircoder.providers import local
 from paircoder.providers.local import servers
+from paircoder.records.local_models import DEFAULT_WEIGHTS
 from paircoder.records.seats import SeatSpec, choose_seats, reseat, seat_at
 from paircoder.records.usage import Budget
 from sessions.bundles import read_bundle, write_bundle
@@ -59,7 +60,7 @@ def imported(seat):
 
 
 def test_a_seat_names_its_model_in_full_and_has_no_endpoint(monkeypatch, tmp_path):
-    assert seat_at("local", HERE) == SeatSpec(model=f"local/{local.DEFAULT_WEIGHTS}")
+    assert seat_at("local", HERE) == SeatSpec(model=f"local/{DEFAULT_WEIGHTS}")
     monkeypatch.setenv("PAIRCODER_LOCAL_MODEL", "my/default")
     assert seat_at("local", None).model == "local/my/default"
     monkeypatch.chdir(tmp_path)

@@ -43,8 +43,8 @@ def test_none():
 def planted(name, program, seed=0):
     tests = File("tests.py", TESTS.encode()) if program == COUNT else None
     task = Task(code=File(name, program.encode()), tests=tests)
-    bench = bench_for(task, Limits(), MemoryStore())
-    return plant(bench, program, MemoryStore(), student="Ada", seed=seed)
+    verifier = bench_for(task, Limits(), MemoryStore())
+    return plant(verifier, program, MemoryStore(), student="Ada", seed=seed)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -119,9 +119,9 @@ def test_the_student_only_reviews():
 @pytest.mark.parametrize("complaint", ["FAIL", "Expected 5 but got another"])
 def test_a_fault_is_planted_under_a_testbench_that_counts_nothing(complaint):
     adder = "module add(input [3:0] a, b, output [3:0] y);\n  assign y = a + b;\nendmodule\n"
-    bench = f"""module tb; wire [3:0] y; add dut(4'd3, 4'd2, y);
+    verifier = f"""module tb; wire [3:0] y; add dut(4'd3, 4'd2, y);
         initial #1 if (y !== 5) $display("{complaint}"); endmodule"""
-    task = Task(code=File("add.v", adder.encode()), tests=File("tb.v", bench.encode()))
+    task = Task(code=File("add.v", adder.encode()), tests=File("tb.v", verifier.encode()))
     store = MemoryStore()
     state = plant(bench_for(task, Limits(), store), adder, store, seed=0).state
     assert "a - b" in state.latest.program

@@ -7,7 +7,7 @@ import paircoder
 from paircoder.figures.findings.drawing import colours
 from paircoder.figures.findings.pixels import commonest
 from paircoder.verify import matching
-from tests.paircoder.fit.benches import bench, drawn, svg
+from tests.paircoder.fit.benches import drawn, svg, verifier
 
 SIZE = (320, 240)
 CHART = """import matplotlib.pyplot as plt, numpy as np
@@ -19,7 +19,7 @@ DISC = '<circle cx="{}" cy="24" r="7" {}/>'
 
 
 def checked(draft, truth, size=SIZE):
-    return bench(draft, drawn(truth, size)).verify(draft)
+    return verifier(draft, drawn(truth, size)).verify(draft)
 
 
 def discs(*fills, style=""):
@@ -65,7 +65,7 @@ def test_a_text_that_the_program_overwrites_is_not_offered():
 def test_several_colours_are_tried_in_one_render(monkeypatch):
     draft = discs('fill="#ee2222"', 'fill="#222222"', 'fill="#22aa22"')
     wanted = ["#1f77b4", "#ff7f0e", "#9467bd"]
-    trying, runs = bench(draft, drawn(discs(*(f'fill="{each}"' for each in wanted)))), []
+    trying, runs = verifier(draft, drawn(discs(*(f'fill="{each}"' for each in wanted)))), []
     run = trying.toolchain.run
     monkeypatch.setattr(trying.toolchain, "run", lambda *given: runs.append(1) or run(*given))
     assert {each.wanted for each in trying.verify(draft).findings} == {*wanted}

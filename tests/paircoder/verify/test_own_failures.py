@@ -11,7 +11,7 @@ def test_an_adjustment_that_cannot_be_checked_fails_once(endpoint):
     endpoint.script(program(FLAG, "svg"), ACCEPT, ACCEPT)
     run = run_at(endpoint, DRAW)
     run.finish()
-    with mock.patch("paircoder.verify.verifier.Bench.verify", side_effect=IndexError) as verify:
+    with mock.patch("paircoder.verify.verifier.Verifier.verify", side_effect=IndexError) as verify:
         for count, colour in enumerate(["#20a0c8", "#20c0c8"], 1):
             acts.adjust(run.session, FLAG.replace("#2040c8", colour), "Lighter")
             assert run.finish().ending.fault == "internal"

@@ -3,10 +3,9 @@
 import math
 from dataclasses import dataclass, field, replace
 
-from paircoder.fit.search import IsFree
 from toolchains.base import Size
 from toolchains.boxes import Box
-from toolchains.editing.parameters import FIXED, Dial, Knob, Paint, Panel, Part
+from toolchains.editing.parameters import FIXED, Dial, IsFree, Knob, Paint, Panel, Part
 from toolchains.editing.values import Axis, Colour, Number, Value
 from toolchains.svg.literals import elements as svg
 from toolchains.svg.literals import paths

@@ -118,9 +118,9 @@ def plant_fault(request: Request, site: TheSite, session_id: str, round: int) ->
     """A new session, in which a student spots a fault in this round's program."""
     authorize(request, session_id, "manage")
     session = site.session(session_id)
-    state, bench = session.state, replace(site.bench(session), limits=site.limits)
+    state, verifier = session.state, replace(site.verifier(session), limits=site.limits)
     student = state.seats[state.navigator].name if state.planted else ""
-    planted = plant(bench, state.round(round).program, session.store, student=student)
+    planted = plant(verifier, state.round(round).program, session.store, student=student)
     acts.label(
         planted,
         state.title if state.planted else f"Spot the fault: {state.title[:100]}",

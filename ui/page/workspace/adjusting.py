@@ -50,7 +50,7 @@ def adjust(
     program, what = _changed(subject, change)
     if program == subject.round.program:
         return {"round": number, "version": subject.state.version, "picture": None}
-    picture = None if "glb" in subject.bench.toolchain.formats else _picture(subject, program)
+    picture = None if "glb" in subject.verifier.toolchain.formats else _picture(subject, program)
     acts.adjust(session, program, what, number=number, version_seen=subject.state.version)
     state = session.state
     site.runner.wake(session_id)
@@ -77,7 +77,7 @@ def _mended(subject: Subject, text: str) -> tuple[str, str]:
     earlier = (each.before.round(each.change.round) for each in reversed(subject.state.undo))
     for evidence in (each.evidence for each in (subject.round, *earlier) if each.evidence):
         finding = next((each for each in evidence.findings if each.text == text), None)
-        if finding and finding.wanted and (trace := trace_of(evidence, subject.bench.blobs)):
+        if finding and finding.wanted and (trace := trace_of(evidence, subject.verifier.blobs)):
             chosen = subject.referred_to(Reference.named(finding.element or "", trace))
             if chosen.element and (key := chosen.handle.key_for(finding)):
                 return _set(chosen, key, finding.wanted)
@@ -98,8 +98,8 @@ def _picture(subject: Subject, program: str) -> str:
     sides = (target.picture.width, target.picture.height) if target else (_LIVE_SIDE, _LIVE_SIDE)
     scale = min(1, _LIVE_SIDE / max(sides))
     width, height = (max(1, round(side * scale)) for side in sides)
-    size = None if subject.bench.toolchain.fills_size else (width, height)
-    result = subject.bench.run(program, size=size)
+    size = None if subject.verifier.toolchain.fills_size else (width, height)
+    result = subject.verifier.run(program, size=size)
     if "png" not in result.artifacts or result.errors:
         reason = result.errors[0].message if result.errors else "It draws nothing."
         raise InputError(f"With that change the program fails, so it was not made. {reason}")

@@ -16,7 +16,7 @@ from paircoder.acts.common import typed
 from paircoder.log.session import Session
 from paircoder.runtime.background import in_thread
 from paircoder.verify.examples import with_examples
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import Result
 from ui.page.access import authorize
 from ui.page.markup import data_url, render
@@ -110,20 +110,20 @@ def _note_typing(request: Request, site: Site, session_id: str, edit: Edit) -> t
 
 
 def _preview(site: Site, session: Session, program: str, cancel: threading.Event) -> dict[str, Any]:
-    bench = site.bench(session, cancel)
-    evidence, png = _try(program, session.state, bench)
+    verifier = site.verifier(session, cancel)
+    evidence, png = _try(program, session.state, verifier)
     return {
-        "lines": [line.html for line in listing(program, bench.toolchain.language)],
+        "lines": [line.html for line in listing(program, verifier.toolchain.language)],
         "faults": [each.line for each in evidence.errors if each.line],
         "picture": data_url(png) if png else None,
         "report": render("workspace/preview", evidence=evidence),
     }
 
 
-def _try(program: str, state: State, bench: Bench) -> tuple[Evidence, bytes | None]:
+def _try(program: str, state: State, verifier: Verifier) -> tuple[Evidence, bytes | None]:
     """As a round is verified, but without the score, which would slow it."""
-    size = None if bench.toolchain.fills_size else _PREVIEW_SIZE
-    result = Result() if state.discovery else bench.run(program, size=size)
+    size = None if verifier.toolchain.fills_size else _PREVIEW_SIZE
+    result = Result() if state.discovery else verifier.run(program, size=size)
     evidence = Evidence(
         ok=not result.errors,
         diagnostics=result.diagnostics,
@@ -131,7 +131,7 @@ def _try(program: str, state: State, bench: Bench) -> tuple[Evidence, bytes | No
         output=result.output,
     )
     examples = [each for each in state.examples.values() if not each.held_out]
-    evidence = with_examples(evidence, bench, program, state.function, examples)
+    evidence = with_examples(evidence, verifier, program, state.function, examples)
     return evidence, result.artifacts.get("png")
 
 

@@ -10,7 +10,7 @@ from paircoder.export import files
 from paircoder.export.kit import handed_in
 from paircoder.export.rounds import exportable
 from paircoder.log.state import Round
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import LIMITS, SIZES, Paper, within_limits
 from ui.page.access import authorize
@@ -32,7 +32,7 @@ Size = Annotated[Paper, Depends(_paper)]
 @router.get("/dialog", response_class=HTMLResponse)
 def dialog(request: Request, site: TheSite, session_id: str, number: int, name: str = "") -> str:
     authorize(request, session_id, "watch")
-    bench, _ = _round(site, session_id, number)
+    verifier, _ = _round(site, session_id, number)
     return render(
         "dialogs/export",
         api=f"api/sessions/{session_id}/rounds/{number}/hand-in",
@@ -40,8 +40,8 @@ def dialog(request: Request, site: TheSite, session_id: str, number: int, name: 
         stem=PurePath(name).stem or "figure",
         sizes=SIZES,
         limits=LIMITS,
-        formats=files.formats(bench.toolchain),
-        sets_type=files.sets_type(bench.toolchain),
+        formats=files.formats(verifier.toolchain),
+        sets_type=files.sets_type(verifier.toolchain),
     )
 
 
@@ -50,8 +50,8 @@ def show_proof(request: Request, site: TheSite, session_id: str, number: int, si
     authorize(request, session_id, "watch")
     from paircoder.export.proof import proof  # loads numpy, which the page starts without
 
-    bench, chosen = _round(site, session_id, number)
-    made = proof(bench, chosen.program, size)
+    verifier, chosen = _round(site, session_id, number)
+    made = proof(verifier, chosen.program, size)
     return render("dialogs/proof", proof=made, picture=data_url(made.png))
 
 
@@ -60,16 +60,16 @@ def download(
     request: Request, site: TheSite, session_id: str, number: int, suffix: str, size: Size
 ) -> Response:
     authorize(request, session_id, "watch")
-    bench, chosen = _round(site, session_id, number)
+    verifier, chosen = _round(site, session_id, number)
     assert chosen.evidence
-    made = handed_in(bench, chosen.program, suffix, size)
+    made = handed_in(verifier, chosen.program, suffix, size)
     made = made.without(each.message for each in chosen.evidence.diagnostics)
     return attachment(made.content, made.warnings)
 
 
-def _round(site: Site, session_id: str, number: int) -> tuple[Bench, Round]:
+def _round(site: Site, session_id: str, number: int) -> tuple[Verifier, Round]:
     session = site.session(session_id)
-    bench, chosen = site.bench(session), session.state.round(number)
-    if not exportable(session.state, chosen, bench.toolchain):
+    verifier, chosen = site.verifier(session), session.state.round(number)
+    if not exportable(session.state, chosen, verifier.toolchain):
         raise InputError(f"Round {number} has no figure to export.")
-    return bench, chosen
+    return verifier, chosen

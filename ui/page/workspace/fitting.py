@@ -17,6 +17,7 @@ from paircoder.fit import fit
 from paircoder.fit.record import Change, Progress, apply
 from paircoder.records.blobs import Staged
 from paircoder.runtime.background import in_thread
+from paircoder.verify.verifier import Verifier
 from ui.page.access import authorize
 from ui.page.markup import data_url, render
 from ui.page.site import TheSite
@@ -40,19 +41,19 @@ def propose(
     chosen, news = verified_round(state, number), asyncio.Queue[Progress | None]()
 
     def work(loop: asyncio.AbstractEventLoop, cancel: threading.Event) -> dict[str, Any]:
-        bench = state.bench(toolchain, Staged(session.store), cancel)
+        verifier = Verifier.of(state, toolchain, Staged(session.store), cancel)
 
         def tell(progress: Progress) -> None:
             loop.call_soon_threadsafe(news.put_nowait, progress)
 
         try:
-            made = fit(bench, chosen.program, pins=state.pins, data=data, on_progress=tell)
+            made = fit(verifier, chosen.program, pins=state.pins, data=data, on_progress=tell)
         except PairCoderError as error:
             return {"error": str(error)}
         source = chosen.program.split("\n")
         html = render("dialogs/fitted", fit=made, lines=source, state=state, with_data=data)
         changes = [each.model_dump() for each in made.changes]
-        png = bench.run(made.program).artifacts.get("png")
+        png = verifier.run(made.program).artifacts.get("png")
         picture = png and data_url(png)
         return {"html": html, "changes": changes, "version": state.version, "picture": picture}
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from paircoder import Round, State
 from paircoder.pointing import trace_of
-from paircoder.verify.verifier import Bench
+from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.editing.handle import Handle
 from toolchains.trace import Element, Trace
@@ -39,7 +39,7 @@ class Reference(BaseModel):
 class Subject:
     state: State
     round: Round
-    bench: Bench
+    verifier: Verifier
     trace: Trace | None
     index: int | None = None
 
@@ -51,11 +51,11 @@ class Subject:
         if state.planted and not state.ending:
             raise InputError("In spot the fault, finding the line is your part.")
         models = "glb" in toolchain.formats
-        bench = state.bench(toolchain, session.store)
+        verifier = Verifier.of(state, toolchain, session.store)
         trace = trace_of(chosen.evidence, session.store)
         if chosen.evidence is None and may_run and not models:  # changes can outrun their checks
-            trace = bench.run(chosen.program, trace=True).trace
-        return cls(state, chosen, bench, trace)
+            trace = verifier.run(chosen.program, trace=True).trace
+        return cls(state, chosen, verifier, trace)
 
     def on(self, index: int | None) -> Self:
         return replace(self, index=index)
