@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from statistics import median
 
+from toolchains.cad_json import dimensions
 from toolchains.editing.control import ANGLE, Place, Range, Setting, colour, in_words, number, plain
-from toolchains.editing.dimensions import cad_json, declared, python
+from toolchains.editing.dimensions import declared, python
 from toolchains.editing.dimensions.named import Named
 from toolchains.editing.spans import Span
 
@@ -24,7 +25,7 @@ _READERS: dict[str, Callable[[str], Iterator[Named]]] = {
     "openscad": declared.openscad,
     "threejs": declared.javascript,
     "tikz": declared.tikz,
-    "cad-json": cad_json.read,
+    "cad-json": dimensions.read,
 }
 
 
