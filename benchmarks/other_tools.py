@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
+import toolchains
 from paircoder import Evidence, Limits, MemoryStore, Task
 from paircoder.api import bench_for
 from paircoder.figures.finding import Finding
@@ -68,7 +69,7 @@ def _spoilt(verifier: Verifier, program: str, evidence: Evidence) -> Iterator[st
         for index, element in enumerate(trace.elements):
             is_furniture = re.search("tick|key|error", element.role)
             if element.kind in kinds and not is_furniture and element.call not in found:
-                handle = Handle(program, "matplotlib", trace, index)
+                handle = Handle(program, toolchains.get("matplotlib"), trace, index)
                 if control := next((c for c in handle.controls if c.kind == kind), None):
                     found[element.call] = handle, control
         chosen = list(found.values())
@@ -80,7 +81,7 @@ def _outcome(verifier: Verifier, program: str, before: Evidence, finding: Findin
     trace = trace_of(before, verifier.blobs)
     assert trace and finding.wanted is not None
     index = [each.name for each in trace.elements].index(finding.element or "")
-    handle = Handle(program, "matplotlib", trace, index)
+    handle = Handle(program, toolchains.get("matplotlib"), trace, index)
     key = handle.key_for(finding)
     after = verifier.verify(handle.set(key, finding.wanted)) if key else before
     if after.render == before.render:

@@ -149,5 +149,10 @@ class DrawsVariants(Protocol):
         """
 
 
+class HintsSize(Protocol):
+    def size_hint(self, size: Size) -> str:
+        """The code that gives a picture these proportions, for the Driver's first prompt."""
+
+
 def warning(message: str, line: int | None = None) -> Diagnostic:
     return Diagnostic(severity="warning", message=message, line=line)

@@ -96,7 +96,7 @@ def _change(
     function: str | None = None,
 ) -> None:
     def decide(state: State) -> list[e.Event]:
-        if state.brief.toolchain != "python":
+        if not state.brief.abilities.runs_examples:
             raise InputError("Only a Python function has examples.")
         meant = None if state.discovery else _function_meant(state, function)
         kept = [each for key, each in state.examples.items() if key != removed]

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from paircoder.fit.record import Change, Fit, Progress
 from toolchains import InputError
+from toolchains.editing.base import Tunable
 
 if TYPE_CHECKING:
     from paircoder.inputs.task import Brief
@@ -17,7 +18,7 @@ __all__ = ["Change", "Fit", "Progress", "cannot_fit", "fit"]
 
 def cannot_fit(brief: "Brief") -> str | None:
     """Why not, in a sentence."""
-    if brief.toolchain not in ("svg", "matplotlib"):
+    if not brief.abilities.fits:
         return f"Fit tunes SVG and matplotlib programs, not {brief.toolchain} ones."
     if not brief.target:
         return "Fit needs a target picture."
@@ -41,11 +42,12 @@ def fit(
     from paircoder.fit.job import Job
     from paircoder.fit.shapes import ShapeSearch
 
-    target = verifier.brief.target
-    if (reason := cannot_fit(verifier.brief)) or not target:
-        raise InputError(reason)
+    target, toolchain = verifier.brief.target, verifier.toolchain
+    if (reason := cannot_fit(verifier.brief)) or not (target and isinstance(toolchain, Tunable)):
+        raise InputError(reason or f"Fit cannot tune {toolchain.name} programs.")
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"Fit's time must be a number of seconds above 0, not {seconds:g}.")
-    kind = ShapeSearch if verifier.brief.toolchain == "svg" else ChartSearch
+    kind = ShapeSearch if toolchain.subject == "shapes" else ChartSearch
     job = Job(verifier, target, program, tuple(pins), on_progress or (lambda _: None))
-    return job.run(kind, data, seconds or kind.seconds * (2 if data and kind is ChartSearch else 1))
+    usual = kind.seconds * (2 if data and kind is ChartSearch else 1)
+    return job.run(toolchain, kind, data, seconds or usual)

@@ -15,9 +15,7 @@ from paircoder.fit.renderer import Studio
 from paircoder.fit.search import Search
 from paircoder.fit.slopes import Level
 from paircoder.fit.tidy import tidy
-from toolchains.base import Size
-from toolchains.editing.parameters import IsFree, Panel, Setting
-from toolchains.matplotlib import parameters
+from toolchains.editing.parameters import Setting
 
 _GRAINS = (14, 5, 2)
 _USUAL_DPI = (100, 150, 200, 300, 72, 120, 96)
@@ -35,10 +33,6 @@ class ChartSearch(Search):
         super().__init__(studio, data)
         if data:
             self.settling = 0.65
-
-    @staticmethod
-    def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
-        return parameters.panel_for(program, size, is_free)
 
     def approach(self) -> Iterator[float]:
         studio = self.studio

@@ -20,6 +20,7 @@ from paircoder.records.pictures import open_flat
 from paircoder.records.pins import Pin, complaints
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
+from toolchains.editing.base import Tunable
 from toolchains.editing.parameters import Dial, Setting
 from toolchains.editing.spans import Span
 
@@ -44,7 +45,7 @@ class Job:
         self._line_ends = [at + 1 for at, letter in enumerate(program) if letter == "\n"]
         self._notes: list[str] = []
 
-    def run(self, kind: type[Search], data: bool, seconds: float) -> Fit:
+    def run(self, toolchain: Tunable, kind: type[Search], data: bool, seconds: float) -> Fit:
         draft = self._verifier.verify(self._program)
         if self._verifier.cancel.is_set():
             return self._unchanged(0)
@@ -62,7 +63,7 @@ class Job:
             return self._unchanged(before)
         side, pinned = max(self._wanted.size), self._pinned_lines()
         size = pixels.within(self._wanted.size, side / math.ceil(side / kind.longest_side))
-        panel = kind.panel_for(self._program, size, lambda at: self._line(at) not in pinned)
+        panel = toolchain.parameters(self._program, size, lambda at: self._line(at) not in pinned)
         if frame and self._wanted is self._picture:
             panel.carry_to(frame.within(Box(0, 0, *self._picture.size), (1, 1)))
         last_check = min(1.5 * draft.seconds + 0.2, seconds / 4)

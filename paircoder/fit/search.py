@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from paircoder.fit.renderer import Studio
-from toolchains.base import Size
-from toolchains.editing.parameters import IsFree, Panel, Setting
+from toolchains.editing.parameters import Setting
 
 
 class Search(ABC):
@@ -23,10 +22,6 @@ class Search(ABC):
         self.studio, self.panel, self.data = studio, studio.panel, data
         self.best = self.panel.start
         self.notes: list[str] = []
-
-    @staticmethod
-    @abstractmethod
-    def panel_for(program: str, size: Size, is_free: IsFree) -> Panel: ...
 
     @abstractmethod
     def approach(self) -> Iterator[float]:

@@ -14,8 +14,7 @@ from paircoder.fit.search import Search
 from paircoder.fit.slopes import Level
 from paircoder.fit.tidy import tidy
 from toolchains.base import Size
-from toolchains.editing.parameters import IsFree, Panel, Setting
-from toolchains.svg import parameters
+from toolchains.editing.parameters import MOST_KNOBS, Setting
 
 # The side at which slopes are measured, that at which steps are judged, and the blur.
 _ROUGH = ((32, 128, 0.9), (64, 128, 0.9), (64, 128, 0.7), (128, 256, 0.8))
@@ -38,13 +37,9 @@ class ShapeSearch(Search):
         super().__init__(studio, data)
         self._descent, self._is_vetted = Descent(studio), False
 
-    @staticmethod
-    def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
-        return parameters.panel_for(program, size, is_free)
-
     def approach(self) -> Iterator[float]:
-        if len(self.panel.knobs) >= parameters.MOST_KNOBS:
-            self.notes.append(f"Only the first {parameters.MOST_KNOBS:,} numbers were looked at.")
+        if len(self.panel.knobs) >= MOST_KNOBS:
+            self.notes.append(f"Only the first {MOST_KNOBS:,} numbers were looked at.")
         self._repaint(256, opaque_only=True)
         yield 0.05
         if not (is_tracing := self._is_tracing()):

@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path, PurePath
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import Field
 
@@ -15,6 +15,7 @@ from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
 from paircoder.records.pictures import Picture, store_picture
 from toolchains import InputError, Limits, TestFormat, Toolchain
+from toolchains.abilities import Abilities
 from toolchains.installing import require
 from toolchains.names import SUFFIXES
 from toolchains.record import Record
@@ -66,9 +67,15 @@ class Tests(Record):
     excerpt: str
 
 
+def _abilities_by_name(fields: dict[str, Any]) -> Abilities:
+    name = fields.get("toolchain", "")
+    return Abilities.of(toolchains.get(name)) if name in toolchains.NAMES else Abilities()
+
+
 class Brief(Record):
     prompt: str
     toolchain: str
+    abilities: Abilities = Field(default_factory=_abilities_by_name)
     target: Target | None = None
     code: str | None = None
     data: Data | None = None
@@ -119,6 +126,7 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     brief = Brief(
         prompt=prompt,
         toolchain=toolchain.name,
+        abilities=Abilities.of(toolchain),
         target=target,
         code=text_of(code) if code else None,
         data=data[0] if data else None,

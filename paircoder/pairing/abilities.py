@@ -10,7 +10,7 @@ _CONNECT = "Connect a model: use Models on the page, or --model."
 def builtin_cannot_drive(brief: Brief) -> str | None:
     if not brief.target:
         return f"The built-in Driver is not a model: it needs a picture to trace. {_CONNECT}"
-    if brief.toolchain != "svg":
+    if not brief.abilities.runs_svg:
         return (
             f"The built-in Driver is not a model: it traces and fits, and cannot write "
             f"{brief.toolchain} programs. {_CONNECT}"

@@ -7,7 +7,7 @@ from itertools import product
 
 from paircoder.figures.finding import Finding
 from paircoder.figures.findings.fault import says
-from toolchains import InputError, Result
+from toolchains import InputError, Result, Toolchain
 from toolchains.editing.handle import Handle
 from toolchains.editing.spans import Span, rewrite
 from toolchains.layout import Layout
@@ -17,7 +17,7 @@ from toolchains.trace import Trace
 @dataclass(frozen=True)
 class Draft:
     program: str
-    toolchain: str
+    toolchain: Toolchain
     trace: Trace | None
     draw: Callable[[str, Layout | None], Result]
     """Runs this program or another, with a trace."""

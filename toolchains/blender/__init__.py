@@ -8,10 +8,13 @@ import os
 import re
 import site
 import subprocess
+from collections.abc import Iterable
 from functools import cached_property, partial
 from pathlib import Path
 
 from toolchains.base import Files, Options, Result, Toolchain
+from toolchains.editing.dimensions import HasDimensions, python
+from toolchains.editing.dimensions.named import Named
 from toolchains.installing import Software
 from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
@@ -45,7 +48,7 @@ _TRAPS_SINCE_4 = (
 _TRAPS_SINCE_5 = " A new material has its nodes already: use_nodes is deprecated."
 
 
-class Blender(Modeller):
+class Blender(Modeller, HasDimensions):
     name = "blender"
     title = "3D scene (Blender)"
     suffix = ".py"
@@ -80,6 +83,9 @@ class Blender(Modeller):
         options = options.lasting(options.limits.blender_seconds)
         work = partial(_build, options.format, options.limits)
         return self._worker.run(work, with_program(program, inputs), options)
+
+    def dimensions(self, program: str) -> Iterable[Named]:
+        return python.read(program)
 
 
 TOOLCHAIN: Toolchain = Blender()

@@ -1,18 +1,22 @@
 """Solid models as sketches and extrusions in Text2CAD's minimal JSON, built with CadQuery."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from toolchains.base import Files, Options, Result, Toolchain
+from toolchains.cad_json import dimensions
 from toolchains.cadquery import CAD, SOLID_RUBRIC, worker
 from toolchains.cadquery.stacks import blame_kernel
+from toolchains.editing.dimensions import HasDimensions
+from toolchains.editing.dimensions.named import Named
 from toolchains.limits import Limits
 from toolchains.mesh import Modeller
 
 _SAMPLE = Path(__file__).with_name("sample.json").read_text("utf-8")
 
 
-class CadJson(Modeller):
+class CadJson(Modeller, HasDimensions):
     name = "cad-json"
     title = "CAD model (JSON)"
     suffix = ".json"
@@ -38,6 +42,9 @@ class CadJson(Modeller):
     def build(self, program: str, inputs: Files, options: Options) -> Result:
         result = worker.run(partial(_build, program, options.format, options.limits), {}, options)
         return _at_part_in_progress(result, options)
+
+    def dimensions(self, program: str) -> Iterable[Named]:
+        return dimensions.read(program)
 
 
 TOOLCHAIN: Toolchain = CadJson()

@@ -1,9 +1,12 @@
 """Solid models: a Python script for CadQuery. Its worker also reads STEP files."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.cadquery import stacks
+from toolchains.editing.dimensions import HasDimensions, python
+from toolchains.editing.dimensions.named import Named
 from toolchains.errors import SetupError
 from toolchains.installing import Software, install_command
 from toolchains.limits import Limits
@@ -23,7 +26,7 @@ SOLID_RUBRIC = (
 worker = Worker(__name__, CAD.needs(reserves_addresses=True))
 
 
-class CadQuery(Modeller):
+class CadQuery(Modeller, HasDimensions):
     name = "cadquery"
     title = "CAD model (CadQuery)"
     suffix = ".py"
@@ -46,6 +49,9 @@ class CadQuery(Modeller):
     def build(self, program: str, inputs: Files, options: Options) -> Result:
         work = partial(_build, options.format, options.limits)
         return stacks.explained(worker.run(work, with_program(program, inputs), options))
+
+    def dimensions(self, program: str) -> Iterable[Named]:
+        return python.read(program)
 
 
 TOOLCHAIN: Toolchain = CadQuery()

@@ -4,31 +4,31 @@ import math
 import re
 
 from paircoder.figures.finding import Finding
+from toolchains.base import Toolchain
 from toolchains.boxes import area
-from toolchains.editing import dimensions
+from toolchains.editing.base import Editable
 from toolchains.editing.control import Control, Edits, Offer, Setting
 from toolchains.editing.spans import rewrite
 from toolchains.errors import InputError
-from toolchains.matplotlib import controls
-from toolchains.svg import controls as svg
 from toolchains.trace import Trace
 
 _FARTHEST_DRAG = 100_000
 _HEX = re.compile(r"#[0-9a-fA-F]{6}")
 _OUTLINE = re.compile(r"\b(stroke|outline|edge)")
-_DRAWN = {"svg": svg.offer, "matplotlib": controls.offer}
 
 
 class Handle:
     """One element of one program, or the whole program when `element` is None."""
 
     def __init__(
-        self, program: str, toolchain: str, trace: Trace | None, element: int | None
+        self, program: str, toolchain: Toolchain, trace: Trace | None, element: int | None
     ) -> None:
         if element is not None and not (trace and 0 <= element < len(trace.elements)):
             raise InputError("That element is not in this render. Select it again.")
         try:
-            offer = _offer(program, toolchain, trace, element)
+            offer = Offer()
+            if isinstance(toolchain, Editable):
+                offer = toolchain.controls(program, trace, element)
             settings = list(offer.settings)
         except (InputError, RecursionError):  # a program that cannot be read has no controls
             offer, settings = Offer(), []
@@ -93,9 +93,3 @@ def _holds_text_of(control: Control, finding: Finding) -> bool:
         return False
     is_named = f"'{control.value}'" in finding.text or control.label.lower() in finding.text.lower()
     return is_named or control.key == "text"
-
-
-def _offer(program: str, toolchain: str, trace: Trace | None, element: int | None) -> Offer:
-    if trace and trace.elements and toolchain in _DRAWN:
-        return _DRAWN[toolchain](program, trace, element)
-    return Offer(dimensions.settings(program, toolchain))

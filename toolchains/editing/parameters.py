@@ -19,6 +19,7 @@ FIXED = -1
 """In place of a knob's index."""
 SIZES = (0.5, 2.0)
 """How far a size may shrink and grow. Beyond that, Fit would be redrawing."""
+MOST_KNOBS = 8000
 _FAINTEST = 0.4
 _PLACES = 9
 

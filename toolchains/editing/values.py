@@ -8,6 +8,7 @@ from toolchains.editing.spans import Span
 Role = Literal["position", "size", "angle", "scale", "opacity", "limit", "data", "structure"]
 """A size is never negative. Structure is a count, an index, a seed or the size of the canvas."""
 Axis = Literal["x", "y"] | None
+NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?"
 
 
 @dataclass(frozen=True)

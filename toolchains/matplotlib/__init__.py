@@ -4,12 +4,19 @@ from collections.abc import Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from toolchains.base import Files, Options, Result, Toolchain
+from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.editing.base import Subject
+from toolchains.editing.control import Offer
 from toolchains.installing import Packaged
 from toolchains.sandbox import Needs, Worker
 from toolchains.script import PROGRAM, with_program
+from toolchains.trace import Trace
 from toolchains.variants import run_variants
+
+if TYPE_CHECKING:
+    from toolchains.editing.parameters import IsFree, Panel
 
 # For a script that asks for `usetex`, on a machine that has LaTeX.
 _worker = Worker(__name__, Needs(readable=(Path("/etc/texmf"), Path("/var/lib/texmf"))))
@@ -22,6 +29,8 @@ class Matplotlib(Packaged):
     language = "python"
     formats: tuple[str, ...] = ("png", "svg", "pdf", "eps")
     takes_data = True
+    traces = True
+    subject: Subject = "chart"
     sample = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\n"
     guidance = (
         f"Write a Python script for matplotlib {version('matplotlib')} that draws one figure and "
@@ -45,6 +54,21 @@ class Matplotlib(Packaged):
         self, programs: Sequence[str], inputs: Files, options: Options
     ) -> list[bytes | None]:
         return run_variants(_worker, _draw_variant, programs, inputs, options, share_process=False)
+
+    def controls(self, program: str, trace: Trace | None, element: int | None) -> Offer:
+        from toolchains.matplotlib.controls import offer
+
+        return offer(program, trace, element) if trace and trace.elements else Offer()
+
+    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "Panel":
+        from toolchains.matplotlib.parameters import panel_for
+
+        return panel_for(program, size, is_free)
+
+    def size_hint(self, size: Size) -> str:
+        inches = max(*size, 400) / 100
+        width, height = (side * (inches if inches <= 12 else 8) / max(size) for side in size)
+        return f"figsize=({width:.3g}, {height:.3g})"
 
 
 TOOLCHAIN: Toolchain = Matplotlib()

@@ -1,11 +1,15 @@
 """Solid models: a program for OpenSCAD."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from toolchains.base import Files, Options, Result, Toolchain
+from toolchains.editing.dimensions import HasDimensions
+from toolchains.editing.dimensions.named import Named
 from toolchains.installing import Software
 from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
+from toolchains.openscad import dimensions
 from toolchains.sandbox import Worker
 
 _SOFTWARE = MESH + Software(
@@ -14,7 +18,7 @@ _SOFTWARE = MESH + Software(
 _worker = Worker(__name__, _SOFTWARE.needs(QT_QPA_PLATFORM="offscreen"))
 
 
-class OpenScad(Modeller):
+class OpenScad(Modeller, HasDimensions):
     name = "openscad"
     title = "CAD model (OpenSCAD)"
     suffix = ".scad"
@@ -40,6 +44,9 @@ class OpenScad(Modeller):
 
     def build(self, program: str, inputs: Files, options: Options) -> Result:
         return _worker.run(partial(_build, program, options.format, options.limits), {}, options)
+
+    def dimensions(self, program: str) -> Iterable[Named]:
+        return dimensions.read(program)
 
 
 TOOLCHAIN: Toolchain = OpenScad()

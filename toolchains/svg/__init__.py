@@ -2,11 +2,18 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
-from toolchains.base import Files, Options, Result, Toolchain
+from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.editing.base import Subject
+from toolchains.editing.control import Offer
 from toolchains.installing import Packaged
 from toolchains.sandbox import Worker
+from toolchains.trace import Trace
 from toolchains.variants import run_variants
+
+if TYPE_CHECKING:
+    from toolchains.editing.parameters import IsFree, Panel
 
 _worker = Worker(__name__)
 
@@ -17,6 +24,8 @@ class Svg(Packaged):
     suffix = ".svg"
     language = "svg"
     formats: tuple[str, ...] = ("png", "pdf", "eps")
+    traces = True
+    subject: Subject = "shapes"
     sample = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4">\n<circle r="3"/>\n</svg>'
     guidance = (
         "Write one standalone SVG with xmlns and a viewBox, one element to a line. Use a few "
@@ -41,6 +50,16 @@ class Svg(Packaged):
         self, programs: Sequence[str], inputs: Files, options: Options
     ) -> list[bytes | None]:
         return run_variants(_worker, _draw, programs, {}, options, share_process=True)
+
+    def controls(self, program: str, trace: Trace | None, element: int | None) -> Offer:
+        from toolchains.svg.controls import offer
+
+        return offer(program, trace, element) if trace and trace.elements else Offer()
+
+    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "Panel":
+        from toolchains.svg.parameters import panel_for
+
+        return panel_for(program, size, is_free)
 
 
 TOOLCHAIN: Toolchain = Svg()

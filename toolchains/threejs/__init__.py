@@ -2,10 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from toolchains.base import Files, Options, Result, Toolchain
+from toolchains.editing.dimensions import HasDimensions
+from toolchains.editing.dimensions.declared import declared
+from toolchains.editing.dimensions.named import Named
 from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
 from toolchains.node import node_needs, node_with_packages
@@ -21,9 +25,10 @@ _NOT_CODE = re.compile(r"importmap|json|shader")
 _NEEDS = node_needs(_SOFTWARE)
 
 _worker = Worker(f"{__name__}.building", _NEEDS)
+_DECLARATION = r"(?:\b(?:const|let|var)\s|,)\s*([\w$]+)\s*=\s*([^\s;,]+)(?=[ \t]*[;,\n])"
 
 
-class ThreeJs(Modeller):
+class ThreeJs(Modeller, HasDimensions):
     name = "threejs"
     title = "3D scene (three.js)"
     suffix = ".js"
@@ -54,6 +59,9 @@ class ThreeJs(Modeller):
         work = partial(_build, self.software.node_modules / "three", options.format, options.limits)
         files = {**inputs, "program.js": source.encode(errors="replace")}
         return _worker.run(work, files, options)
+
+    def dimensions(self, program: str) -> Iterable[Named]:
+        return declared(program, _DECLARATION)
 
 
 TOOLCHAIN: Toolchain = ThreeJs()

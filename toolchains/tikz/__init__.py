@@ -1,15 +1,18 @@
 """TikZ and pgfplots: pdflatex makes the PDF, and PDFium draws it."""
 
+from collections.abc import Iterable
 from functools import partial
 
 from toolchains.base import Files, Options, Result, Toolchain
+from toolchains.editing.dimensions import HasDimensions
+from toolchains.editing.dimensions.named import Named
 from toolchains.installing import Packaged
-from toolchains.tikz import formats, texlive
+from toolchains.tikz import dimensions, formats, texlive
 from toolchains.tikz.document import Document, complete
 from toolchains.tikz.pdflatex import Format
 
 
-class Tikz(Packaged):
+class Tikz(Packaged, HasDimensions):
     name = "tikz"
     title = "Figure (TikZ)"
     suffix = ".tex"
@@ -51,6 +54,9 @@ class Tikz(Packaged):
         preloaded = formats.for_document(document.text, options)
         work = partial(_draw, document, preloaded, options)
         return texlive.worker().run(work, inputs, options)
+
+    def dimensions(self, program: str) -> Iterable[Named]:
+        return dimensions.read(program)
 
 
 TOOLCHAIN: Toolchain = Tikz()

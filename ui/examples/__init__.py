@@ -6,6 +6,7 @@ from pathlib import Path
 
 import toolchains
 from paircoder import Task
+from toolchains.abilities import Abilities
 from toolchains.record import Record
 
 FOLDER = Path(__file__).parent
@@ -33,7 +34,7 @@ class Example(Record):
 
     @property
     def needs_model(self) -> bool:
-        return not (self.target and self.toolchain == "svg")
+        return not (self.target and Abilities.of(toolchains.get(self.toolchain)).runs_svg)
 
     @property
     def task(self) -> Task:

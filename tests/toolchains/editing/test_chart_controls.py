@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import toolchains
 from paircoder.figures.finding import Finding
 from tests.toolchains.editing.trying import AWKWARD, another_value, draw, miss, new_lines
 from toolchains.editing.handle import Handle
@@ -102,13 +103,15 @@ def test_a_sample_of_controls_changes_the_picture_and_reads_back():
         for drawn in map(chart, (BARS, LINES))
         for index, element in enumerate(drawn.trace.elements)
         if element.kind != "spine" and "legend " not in element.role and "tick" not in element.role
-        for control in Handle(drawn.program, "matplotlib", drawn.trace, index).controls
+        for control in Handle(
+            drawn.program, toolchains.get("matplotlib"), drawn.trace, index
+        ).controls
     ]
     for drawn, index, control in random.Random(3).sample(offered, 4):
         value, name = another_value(control), drawn.trace.elements[index].name
         assert drawn.handle(name).set(control.key, control.value) == drawn.program
         changed = drawn.set(name, control.key, value)
-        again = Handle(changed.program, "matplotlib", changed.trace, index)
+        again = Handle(changed.program, toolchains.get("matplotlib"), changed.trace, index)
         assert {c.key: c.value for c in again.controls}[control.key] == value, (name, control)
         assert not changed.looks_like(drawn), (name, control)
 
@@ -215,4 +218,9 @@ def test_a_value_that_takes_for_ever_to_follow_is_given_up():
     drawn = chart(LINES)
     doubling = "n = 1; " + "n = n + n; " * 60
     program = LINES.replace("x = [1,", doubling + "x = [1,").replace('"r--o"', "x[ n ]")
-    assert Handle(program, "matplotlib", drawn.trace, drawn.index("line 'first'")).controls == ()
+    assert (
+        Handle(
+            program, toolchains.get("matplotlib"), drawn.trace, drawn.index("line 'first'")
+        ).controls
+        == ()
+    )

@@ -33,7 +33,7 @@ TIKZ = "\\def\\gap{1.5cm} % \\def\\old{2}\n\\definecolor{sea}{HTML}{0088CC}\n\\d
 
 
 def whole(program, toolchain):
-    return Handle(program, toolchain, None, None)
+    return Handle(program, toolchains.get(toolchain), None, None)
 
 
 def values(program, toolchain):

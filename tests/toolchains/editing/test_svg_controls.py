@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import toolchains
 from paircoder.figures.finding import Finding
 from tests.toolchains.editing.trying import AWKWARD, another_value, draw, miss, new_lines
 from toolchains import InputError
@@ -52,7 +53,7 @@ def test_controls_change_the_picture_and_read_back(drawn):
     for name, control in random.Random(0).sample(visible, 12):
         value = another_value(control)
         changed = drawn.set(name, control.key, value)
-        again = Handle(changed.program, "svg", changed.trace, drawn.index(name))
+        again = Handle(changed.program, toolchains.get("svg"), changed.trace, drawn.index(name))
         assert {c.key: c.value for c in again.controls}[control.key] == value, (name, control)
         assert not changed.looks_like(drawn), (name, control)
 
@@ -121,8 +122,8 @@ def test_typed_text_is_drawn_as_typed(drawn):
 def test_any_text_reads_back(typed):
     drawn = draw(PICTURE, "svg")
     index = drawn.index(on_line(drawn, "<text"))
-    program = Handle(PICTURE, "svg", drawn.trace, index).set("text", typed)
-    assert Handle(program, "svg", drawn.trace, index).controls[0].value == typed
+    program = Handle(PICTURE, toolchains.get("svg"), drawn.trace, index).set("text", typed)
+    assert Handle(program, toolchains.get("svg"), drawn.trace, index).controls[0].value == typed
 
 
 def test_pinning_covers_what_an_element_inherits(drawn):
@@ -168,4 +169,4 @@ def test_a_bad_drag_or_element_is_refused(drawn):
     with pytest.raises(InputError, match="near the picture"):
         drawn.handle(on_line(drawn, "<line")).move(float("nan"), 0)
     with pytest.raises(InputError, match="not in this render"):
-        Handle(PICTURE, "svg", drawn.trace, 99)
+        Handle(PICTURE, toolchains.get("svg"), drawn.trace, 99)

@@ -31,7 +31,7 @@ class Drawn:
         return self.trace.elements[self.index(name)]
 
     def handle(self, name: str) -> Handle:
-        return Handle(self.program, self.toolchain, self.trace, self.index(name))
+        return Handle(self.program, toolchains.get(self.toolchain), self.trace, self.index(name))
 
     def control(self, name: str, key: str) -> Control:
         return {each.key: each for each in self.handle(name).controls}[key]

@@ -2,16 +2,27 @@
 
 import math
 import re
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice
 from statistics import median
 
-from toolchains.cad_json import dimensions
-from toolchains.editing.control import ANGLE, Place, Range, Setting, colour, in_words, number, plain
-from toolchains.editing.dimensions import declared, python
+from toolchains.editing.control import (
+    ANGLE,
+    Offer,
+    Place,
+    Range,
+    Setting,
+    colour,
+    in_words,
+    number,
+    plain,
+)
 from toolchains.editing.dimensions.named import Named
 from toolchains.editing.spans import Span
+from toolchains.trace import Trace
 
 _MOST = 60
 _COUNT = re.compile(
@@ -19,18 +30,21 @@ _COUNT = re.compile(
 )
 _ANGLE = re.compile(r"\b(angles?|deg|degrees|tilt|twist|rotation)\b")
 _SIGNED = re.compile(r"\b([xyz]|offset|pos|position|shift|cent(er|re)|translation)\b")
-_READERS: dict[str, Callable[[str], Iterator[Named]]] = {
-    "cadquery": python.read,
-    "blender": python.read,
-    "openscad": declared.openscad,
-    "threejs": declared.javascript,
-    "tikz": declared.tikz,
-    "cad-json": dimensions.read,
-}
 
 
-def settings(program: str, toolchain: str) -> Iterator[Setting]:
-    found = [*_READERS.get(toolchain, lambda _: ())(program)][:_MOST]
+class HasDimensions(ABC):
+    """Makes a toolchain editable: each named value in its programs gets a control."""
+
+    traces = False
+
+    @abstractmethod
+    def dimensions(self, program: str) -> Iterable[Named]: ...
+
+    def controls(self, program: str, trace: Trace | None, element: int | None) -> Offer:
+        return Offer(_settings(program, [*islice(self.dimensions(program), _MOST)]))
+
+
+def _settings(program: str, found: list[Named]) -> Iterator[Setting]:
     numbers = (program[each.span.start : each.span.end] for each in found if not each.is_colour)
     typical = median([abs(size) for size in map(float, numbers) if size] or [10])
     seen = Counter[str]()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from toolchains.editing.control import Range
 from toolchains.editing.spans import Span
-from toolchains.svg.literals.paths import NUMBER
+from toolchains.editing.values import NUMBER
 
 COLOUR = r"(?:#|0x)([0-9a-fA-F]{6})\b"
 

@@ -11,12 +11,12 @@ import cssselect2  # type: ignore[import-untyped]
 
 from toolchains.editing.control import Edits, Place, plain
 from toolchains.editing.spans import Span
+from toolchains.editing.values import NUMBER
 from toolchains.svg.browser import values as css
 from toolchains.svg.browser.media import applies, is_in_force
 from toolchains.svg.coordinates import PIXELS_IN
 from toolchains.svg.literals import elements
 from toolchains.svg.literals.elements import Element
-from toolchains.svg.literals.paths import NUMBER
 
 _LENGTH = re.compile(rf"\s*({NUMBER})(%|[a-z]*)\s*")
 _VARIABLE = re.compile(r"var\(\s*(--[\w-]+)")

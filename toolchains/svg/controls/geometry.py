@@ -7,6 +7,7 @@ from fontTools.misc.transform import Transform
 
 from toolchains import trace
 from toolchains.editing.control import ANGLE, Edits, Place, Range, Setting, number, plain, rounded
+from toolchains.editing.values import NUMBER
 from toolchains.svg.controls import space
 from toolchains.svg.controls.drawing import Drawing
 from toolchains.svg.coordinates import numbers, scale_of
@@ -27,10 +28,10 @@ _SIZES = {
 _PLACES = {"x": "X", "y": "Y", "cx": "Centre x", "cy": "Centre y"}
 _PLACES |= {"x1": "Start x", "y1": "Start y", "x2": "End x", "y2": "End y"}
 _LEAD = re.compile(
-    rf"(?:translate\s*\(\s*({paths.NUMBER})(?:[\s,]*({paths.NUMBER}))?\s*\))?"
-    rf"(?:[\s,]*scale\s*\(\s*({paths.NUMBER})\s*\))?"
+    rf"(?:translate\s*\(\s*({NUMBER})(?:[\s,]*({NUMBER}))?\s*\))?"
+    rf"(?:[\s,]*scale\s*\(\s*({NUMBER})\s*\))?"
 )
-_ROTATION = re.compile(rf"rotate\s*\(\s*({paths.NUMBER})")
+_ROTATION = re.compile(rf"rotate\s*\(\s*({NUMBER})")
 _SCALE = Range(0.1, 3, 0.01, least=0.001, most=1e6)
 
 

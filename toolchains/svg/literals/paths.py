@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from itertools import cycle
 
 from toolchains.editing.spans import Span
-from toolchains.editing.values import Axis, Number, Role
+from toolchains.editing.values import NUMBER, Axis, Number, Role
 
-NUMBER = r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]{1,2})?"
 PIVOT = "the rotation's centre"
 _NUMBER = re.compile(rf"[\s,]*({NUMBER})")
 _FLAG = re.compile(r"[\s,]*([01])")

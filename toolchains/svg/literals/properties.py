@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from PIL import ImageColor
 
 from toolchains.editing.spans import Span
-from toolchains.editing.values import Axis, Colour, Number, Role, Value
+from toolchains.editing.values import NUMBER, Axis, Colour, Number, Role, Value
 from toolchains.svg.literals import paths
 
-_LENGTH = re.compile(rf"(?<![\w#&.(-])({paths.NUMBER})(%|[a-z]*)")
+_LENGTH = re.compile(rf"(?<![\w#&.(-])({NUMBER})(%|[a-z]*)")
 _LEVELS = re.compile(r"rgba?\(\s*(([0-9]{1,3})\s*,\s*([0-9]{1,3})\s*,\s*([0-9]{1,3}))\s*[,)]")
 _WITH_ALPHA = re.compile(r"#[0-9a-fA-F]{8}")
 

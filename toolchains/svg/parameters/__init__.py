@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from toolchains.base import Size
 from toolchains.boxes import Box
-from toolchains.editing.parameters import FIXED, Dial, IsFree, Knob, Paint, Panel, Part
+from toolchains.editing.parameters import FIXED, MOST_KNOBS, Dial, IsFree, Knob, Paint, Panel, Part
 from toolchains.editing.values import Axis, Colour, Number, Value
 from toolchains.svg.literals import elements as svg
 from toolchains.svg.literals import paths
@@ -19,7 +19,6 @@ _COORDINATES = {"x", "y", "cx", "cy", "fx", "fy", "x1", "y1", "x2", "y2"}
 # How far a point may travel: a share of its shape's size, between two shares of the picture's.
 _TRAVEL, _LEAST_TRAVEL, _MOST_TRAVEL = 0.5, 0.06, 0.16
 _FONT_PIXELS = 16
-MOST_KNOBS = 8000
 
 
 def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:

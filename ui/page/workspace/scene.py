@@ -106,7 +106,7 @@ class Scene(abc.ABC, Generic[P]):
 
     @property
     def takes_examples(self) -> bool:
-        return self.state.brief.toolchain == "python" and not self.state.planted
+        return self.state.brief.abilities.runs_examples and not self.state.planted
 
     @property
     def fits(self) -> bool:

@@ -51,7 +51,7 @@ def view(
         "running": scene.running,
         **scene.inspection,
         "may": sorted(may),
-        "draws": scene.toolchain.name in ("matplotlib", "svg"),
+        "draws": state.brief.abilities.traces,
         "coached": state.settings.coach,
         "spotting": state.planted is not None,
         "yours": _own_turn(scene, site),
