@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from toolchains.errors import InputError
-from toolchains.press.sheet import Sheet
+from toolchains.print_layout.sheet import Sheet
 from toolchains.record import Record
 
 LIMITS = {"width_mm": (5, 1500), "height_mm": (5, 1500), "dpi": (10, 2400), "type_pt": (3, 100)}

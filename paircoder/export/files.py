@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError, Result, Toolchain
 from toolchains.paper import Paper
-from toolchains.press.sheet import with_dpi
+from toolchains.print_layout.sheet import with_dpi
 
 _FORMATS = {
     "matplotlib": ("pdf", "svg", "eps", "png"),

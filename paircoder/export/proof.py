@@ -11,7 +11,7 @@ from paircoder.figures.finding import Finding
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import Paper
-from toolchains.press.sheet import MM_IN_AN_INCH, PREVIEW_PIXELS
+from toolchains.print_layout.sheet import MM_IN_AN_INCH, PREVIEW_PIXELS
 from toolchains.rasters import UNDECODABLE, WHITE, is_opaque, on_ground, open_png
 
 CHECKED = (

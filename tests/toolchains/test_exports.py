@@ -10,7 +10,7 @@ from pypdfium2 import raw
 
 from tests.toolchains.helpers import BLUE, RED, picture, run, said, share
 from tests.toolchains.test_svg import BLACK, WHITE, document, draw
-from toolchains.press import proofing
+from toolchains.print_layout import proofing
 
 SIZE = (600, 600)
 PLOT = "import matplotlib.pyplot as plt\nplt.figure(figsize=(4, 2)); plt.axis('off')\n"

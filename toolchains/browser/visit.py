@@ -136,7 +136,7 @@ class _Page:
 
 def _printed(page: _Page) -> tuple[bytes, list[Diagnostic]]:
     """Only the first sheet can be compared: a page break moves all that follows it."""
-    from toolchains.press import proofing  # numpy is slow to import
+    from toolchains.print_layout import proofing
 
     preview, pdf = proofing.opened(page.first_screenful(proofing.FINENESS)), page.pdf()
     boxes = proofing.differences(preview, proofing.pdf_drawn(pdf, preview.size), on_paper=True)

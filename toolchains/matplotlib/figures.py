@@ -19,10 +19,10 @@ from PIL import ImageFile
 from toolchains import fonts
 from toolchains.base import Diagnostic, Options, Result
 from toolchains.matplotlib import layout
+from toolchains.matplotlib.export import saving
+from toolchains.matplotlib.export.capture import Camera, has_content, saved_part, savefig
 from toolchains.matplotlib.notes import ChartWarnings
 from toolchains.matplotlib.tracing import Tracer, checked
-from toolchains.press import charts
-from toolchains.press.camera import Camera, has_content, saved_part, savefig
 from toolchains.rasters import is_pasted
 from toolchains.script import PROGRAM, diagnose, run_program
 from toolchains.trace import Trace
@@ -60,11 +60,11 @@ class _Camera(Camera[_Shot]):
 
         with self._tracer.watching(figure) if self._tracer else contextlib.nullcontext():
             look = look | {"dpi": self._dpi(figure, look)}
-            look = charts.ready(figure, self._format, self._sheet, look)
+            look = saving.ready(figure, self._format, self._sheet, look)
             if self._options.layout:
                 look = layout.impose(self._options.layout, figure, look)
             saved = save() if self._format == "png" else _written(figure, self._format, look)
-        content, pasted = charts.finished(saved, self._format, self._sheet), False
+        content, pasted = saving.finished(saved, self._format, self._sheet), False
         if (self.decoded or self._is_long) and self._format == "png":
             with contextlib.ExitStack() as hidden:
                 for raster in figure.findobj(self._may_be_pasted):
@@ -92,7 +92,7 @@ class _Camera(Camera[_Shot]):
 
 
 def _written(figure: Figure, file_format: str, look: dict[str, Any]) -> bytes:
-    from toolchains.press.faithful import written  # neither is needed for a preview
+    from toolchains.matplotlib.export.vector_files import written  # neither is needed for a preview
     from toolchains.svg.render import picture
 
     return written(figure, file_format, look, picture)

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from toolchains.layout import WHOLE_VIEW, Layout, Panel
-from toolchains.press.camera import saved_part
+from toolchains.matplotlib.export.capture import saved_part
 
 _SAME_BOX = 6  # pixels
 _imposed: WeakKeyDictionary[Figure, dict[str, Any]] = WeakKeyDictionary()

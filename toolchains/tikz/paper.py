@@ -7,7 +7,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from toolchains.base import Diagnostic, warning
-from toolchains.press.sheet import POINTS_IN_A_MM, SMALLEST_TYPE_PT, Sheet
+from toolchains.print_layout.sheet import POINTS_IN_A_MM, SMALLEST_TYPE_PT, Sheet
 
 
 def tiny_type(page: pypdfium2.PdfPage, sheet: Sheet) -> list[Diagnostic]:

@@ -8,8 +8,8 @@ from PIL import Image
 from pypdfium2 import raw
 
 from toolchains.base import Options, Result, Size, warning
-from toolchains.press.pages import pdf_on
-from toolchains.press.sheet import Sheet, with_dpi
+from toolchains.print_layout.pages import pdf_on
+from toolchains.print_layout.sheet import Sheet, with_dpi
 from toolchains.rasters import as_png
 from toolchains.tikz import log as logs
 from toolchains.tikz import paper, pdflatex

@@ -94,7 +94,7 @@ def _files(
     verifier: "Verifier", evidence: "Evidence", formats: tuple[str, ...], paper: "Paper | None"
 ) -> dict[str, bytes]:
     from paircoder.export import rounds
-    from paircoder.export.kit import handed_in
+    from paircoder.export.archive import handed_in
 
     code = verifier.brief.code or ""
     made = {name: verifier.blobs.get(blob) for name, blob in rounds.stored(evidence).items()}

@@ -8,7 +8,7 @@ from paircoder.figures.checks.page import Page, family, is_or_are, named
 from paircoder.figures.finding import Finding
 from toolchains.boxes import union
 from toolchains.paper import Paper
-from toolchains.press.sheet import POINTS_IN_A_MM, SMALLEST_TYPE_PT
+from toolchains.print_layout.sheet import POINTS_IN_A_MM, SMALLEST_TYPE_PT
 from toolchains.trace import Element
 
 _SHARE_OF_USUAL = 0.6

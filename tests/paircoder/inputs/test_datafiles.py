@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 from paircoder import File, InputError, Limits, MemoryStore, Task, check
 from paircoder.api import bench_for
-from paircoder.export.kit import handed_in
+from paircoder.export.archive import handed_in
 from paircoder.inputs.datafiles import NAME
 from toolchains.paper import paper_for
 

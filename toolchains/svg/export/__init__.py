@@ -14,7 +14,7 @@ from PIL import Image
 
 from toolchains.base import Diagnostic, Result, warning
 from toolchains.paper import Paper
-from toolchains.press import proofing
+from toolchains.print_layout import proofing
 from toolchains.svg import geometry, painting
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import NAMESPACE, Element, parse

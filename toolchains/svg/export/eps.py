@@ -8,8 +8,8 @@ from cairosvg import surface
 from cairosvg.parser import Tree
 
 from toolchains.base import Diagnostic, warning
-from toolchains.press.pages import eps_bounded
-from toolchains.press.sheet import POINTS_IN_A_MM
+from toolchains.print_layout.pages import eps_bounded
+from toolchains.print_layout.sheet import POINTS_IN_A_MM
 from toolchains.svg.export.letters import Stroke, take_out
 from toolchains.svg.export.page import Page
 

@@ -5,8 +5,8 @@ import copy
 from lxml import etree
 from PIL import Image
 
-from toolchains.press import proofing
-from toolchains.press.sheet import POINTS_IN_A_MM
+from toolchains.print_layout import proofing
+from toolchains.print_layout.sheet import POINTS_IN_A_MM
 from toolchains.svg import geometry, painting
 from toolchains.svg.document import Element, new, own
 

@@ -12,7 +12,7 @@ from lxml import etree
 from PIL import Image
 
 from toolchains.base import Diagnostic, warning
-from toolchains.press import proofing
+from toolchains.print_layout import proofing
 from toolchains.rasters import as_png, on_white
 from toolchains.svg import coordinates
 from toolchains.svg.browser.cascade import Styles

@@ -6,7 +6,7 @@ import re
 from lxml import etree
 
 from toolchains import fonts
-from toolchains.press.subsets import font_faces
+from toolchains.print_layout.subsets import font_faces
 from toolchains.svg.document import NAMESPACE, Element, elements
 
 _WEIGHT = re.compile(r"\bfont(?:-weight)?\s*[:=][^;}=]*?\b(bold|light|[1-9]00\b(?!p))")

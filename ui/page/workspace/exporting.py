@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from paircoder.export import files
-from paircoder.export.kit import handed_in
+from paircoder.export.archive import handed_in
 from paircoder.export.rounds import exportable
 from paircoder.log.state import Round
 from paircoder.verify.verifier import Verifier

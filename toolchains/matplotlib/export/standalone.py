@@ -15,11 +15,11 @@ import numpy as np
 from matplotlib import font_manager, rcdefaults, rcParams
 from matplotlib.figure import Figure
 
-from toolchains import fonts
-from toolchains.press import charts
-from toolchains.press.camera import Camera
-from toolchains.press.faithful import written
-from toolchains.press.sheet import Sheet
+from ... import fonts
+from ...print_layout.sheet import Sheet
+from . import saving
+from .capture import Camera
+from .vector_files import written
 
 _FORMATS = ("png", "pdf", "svg", "eps")
 """EPS comes last, since it changes the figure."""
@@ -49,8 +49,8 @@ class _Writer(Camera[Path]):
 
     def take(self, figure: Figure, look: dict[str, Any]) -> Path:
         for kind in _FORMATS:
-            saved = written(figure, kind, charts.ready(figure, kind, self._sheet, look))
-            content = charts.finished(saved, kind, self._sheet)
+            saved = written(figure, kind, saving.ready(figure, kind, self._sheet, look))
+            content = saving.finished(saved, kind, self._sheet)
             self._stem.with_suffix(f".{kind}").write_bytes(content)
         return self._stem
 

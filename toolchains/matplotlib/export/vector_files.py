@@ -18,8 +18,9 @@ from matplotlib.lines import Line2D
 from matplotlib.transforms import Bbox, BboxBase, TransformedBbox
 from PIL import Image
 
-from toolchains.press import lettering, opaque, proofing
-from toolchains.press.camera import saved_part, savefig
+from ...print_layout import proofing
+from . import live_text, transparency
+from .capture import saved_part, savefig
 
 Reader = Callable[[bytes, tuple[int, int]], Image.Image]
 """Draws a file at a size in pixels."""
@@ -39,7 +40,7 @@ def written(
     if read:
         _warn(f"The {file_format.upper()} has too many marks to be compared with the preview.")
     if file_format == "eps":
-        opaque.flatten(figure)
+        transparency.flatten(figure)
     return _saved(figure, file_format, look)
 
 
@@ -50,7 +51,7 @@ def _compared(figure: Figure, file_format: str, look: dict[str, Any], read: Read
         plain = _preview(figure, fine)
     preview = _preview(figure, fine) if is_hatched else plain
     if file_format == "eps":
-        opaque.flatten(figure)
+        transparency.flatten(figure)
         preview = proofing.on_white(preview)
 
     def differences() -> list[proofing.Box]:
@@ -92,8 +93,8 @@ def _preview(figure: Figure, look: dict[str, Any]) -> Image.Image:
 def _twin(figure: Figure, file_format: str, look: dict[str, Any]) -> bytes:
     """The file with its pictures as fine as the preview's. PostScript would need an interpreter."""
     if file_format == "svg":
-        return lettering.with_fonts(_saved(figure, "svg", look))
-    with opaque.in_pdf(figure) if file_format == "eps" else contextlib.nullcontext():
+        return live_text.with_fonts(_saved(figure, "svg", look))
+    with transparency.in_pdf(figure) if file_format == "eps" else contextlib.nullcontext():
         return _saved(figure, "pdf", look)
 
 

@@ -10,8 +10,8 @@ from matplotlib.legend import Legend
 from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox, ScaledTranslation
 
-from toolchains.press.measuring import labelled, legends, panels
-from toolchains.press.room import GAP_PT
+from .measuring import labelled, legends, panels
+from .spacing import GAP_PT
 
 _OUTWARDS = ((0, 1), (0, -1), (1, 0), (-1, 0))
 

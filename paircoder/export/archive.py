@@ -2,7 +2,6 @@
 
 import ast
 import io
-import re
 import sys
 import zipfile
 from importlib import metadata, resources
@@ -18,7 +17,6 @@ from toolchains.syntax import imported
 from toolchains.tikz.document import complete
 
 _PRESS_NEEDS = ("matplotlib", "numpy", "fonttools", "pillow", "pypdfium2")
-_OUR_IMPORTS = re.compile(r"(?m)^(\s*from )toolchains(?:\.press)?\b")
 
 _templates = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -81,7 +79,7 @@ def _asking_for(paper: Paper, program: str, tree: ast.Module) -> str:
     at = (first[-1].end_lineno or 0) if first else int(program.startswith("#!"))
     size = ", ".join(f"{name}={value:g}" for name, value in paper if value)
     lines = program.split("\n")
-    lines[at:at] = ["from press.alone import hand_in", "", f"hand_in({size})", ""]
+    lines[at:at] = [f"from press.matplotlib.export.standalone import hand_in\n\nhand_in({size})\n"]
     return "\n".join(lines)
 
 
@@ -95,10 +93,12 @@ def _requirements(tree: ast.Module, inputs: list[str]) -> str:
 
 def _press() -> dict[str, str]:
     """The very code that made the figure files, as a package of its own."""
-    package = resources.files("toolchains")
-    modules = [*(package / "press").iterdir(), package / "fonts.py"]
-    return {
-        f"press/{each.name}": _OUR_IMPORTS.sub(r"\1press", each.read_text("utf-8"))
-        for each in sorted(modules, key=lambda each: each.name)
+    root = resources.files("toolchains")
+    paths = ["fonts.py"] + [
+        f"{package}/{each.name}"
+        for package in ("print_layout", "matplotlib/export")
+        for each in root.joinpath(package).iterdir()
         if each.name.endswith(".py")
-    }
+    ]
+    copies = {f"press/{path}": root.joinpath(path).read_text("utf-8") for path in sorted(paths)}
+    return {"press/__init__.py": "", "press/matplotlib/__init__.py": "", **copies}

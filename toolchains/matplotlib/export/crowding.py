@@ -11,7 +11,7 @@ from matplotlib.legend import Legend
 from matplotlib.text import Text
 from matplotlib.transforms import Bbox, BboxBase
 
-from toolchains.press.measuring import charts, legends, panels
+from .measuring import charts, legends, panels
 
 _MOST_TEXTS_COMPARED = 2000
 _NARROW_EMS, _LOW_EMS, _EASY_EMS = 11, 6, 9

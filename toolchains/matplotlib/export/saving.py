@@ -6,9 +6,9 @@ from matplotlib import rcParams
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from toolchains.press import pages
-from toolchains.press.layout import lay_out
-from toolchains.press.sheet import MM_IN_AN_INCH, Sheet, with_dpi
+from ...print_layout import pages
+from ...print_layout.sheet import MM_IN_AN_INCH, Sheet, with_dpi
+from .layout import lay_out
 
 _SPARE_PIXEL = 0.001
 """matplotlib rounds a picture's size down."""
@@ -19,7 +19,7 @@ def ready(
 ) -> dict[str, Any]:
     """Returns the arguments for `savefig`, given those that it would have had."""
     if file_format != "png":
-        from toolchains.press.lettering import use_real_fonts  # fontTools is slow to import
+        from .live_text import use_real_fonts  # fontTools is slow to import
 
         use_real_fonts()
     if sheet:
@@ -34,7 +34,7 @@ def ready(
 
 def finished(content: bytes, file_format: str, sheet: Sheet | None) -> bytes:
     if file_format == "svg":
-        from toolchains.press.lettering import with_fonts
+        from .live_text import with_fonts
 
         content = with_fonts(content)
     if not sheet:

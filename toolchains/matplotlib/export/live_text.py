@@ -17,7 +17,7 @@ from matplotlib.backends import _backend_pdf_ps, backend_ps
 from matplotlib.backends.backend_svg import RendererSVG
 from matplotlib.font_manager import FontPath, FontProperties
 
-from toolchains.press.subsets import font_faces, open_font, redrawn
+from ...print_layout.subsets import font_faces, open_font, redrawn
 
 _SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,

@@ -4,7 +4,7 @@ import io
 import math
 import re
 
-from toolchains.press.sheet import POINTS_IN_A_MM, Sheet
+from .sheet import POINTS_IN_A_MM, Sheet
 
 _EPS_BOXES = re.compile(rb"%%BoundingBox:.*\n(?:%%HiResBoundingBox:.*\n)?")
 _SVG_SIZE = re.compile(rb'width="([\d.]+)pt" height="([\d.]+)pt"')

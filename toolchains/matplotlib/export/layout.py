@@ -18,10 +18,10 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from toolchains.press import measuring, room
-from toolchains.press.crowding import Crowding
-from toolchains.press.floats import Float, floats, tie_notes
-from toolchains.press.sheet import MM_IN_AN_INCH, SMALLEST_TYPE_PT, Sheet
+from ...print_layout.sheet import MM_IN_AN_INCH, SMALLEST_TYPE_PT, Sheet
+from . import measuring, spacing
+from .crowding import Crowding
+from .floats import Float, floats, tie_notes
 
 _MEASURING_DPI = 200
 """The same for every format and resolution, so that all of them have one layout."""
@@ -191,11 +191,11 @@ def _stretch(figure: Figure) -> NDArray[np.float64]:
 def _make_room(
     figure: Figure, texts: dict[Text, Bbox], page: Bbox, draft: _Draft, undo: ExitStack
 ) -> bool:
-    if room.wrap_titles(figure, texts, page, undo) | room.slant_ticks(figure, texts, undo):
+    if spacing.wrap_titles(figure, texts, page, undo) | spacing.slant_ticks(figure, texts, undo):
         return True
-    if room.fold_legends(figure, page, undo) or room.raise_limits(figure, texts, undo):
+    if spacing.fold_legends(figure, page, undo) or spacing.raise_limits(figure, texts, undo):
         return True
-    parted = room.part_panels(figure, undo)
+    parted = spacing.part_panels(figure, undo)
     moved = [
         each.keep_place(figure, draft.floats[:at], undo) for at, each in enumerate(draft.floats)
     ]

@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Annotation, Text
 from matplotlib.transforms import Bbox
 
-from toolchains.press.measuring import charts, labelled, lays_itself_out, legends, panels
+from .measuring import charts, labelled, lays_itself_out, legends, panels
 
 GAP_PT = 4
 _WORD = re.compile(r"(?:\$[^$]*\$|\S)+")
