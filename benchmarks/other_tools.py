@@ -24,6 +24,7 @@ from paircoder.fit import fit
 from paircoder.pointing import trace_of
 from paircoder.verify.verifier import Verifier
 from toolchains.editing.handle import Handle
+from toolchains.trace import ERROR_BARS, TICKS
 
 _OTHER_COLOURS = ("#d62728", "#17becf", "#8c564b")
 _SAME_SERIES = 0.02
@@ -67,7 +68,7 @@ def _spoilt(verifier: Verifier, program: str, evidence: Evidence) -> Iterator[st
     for kinds, kind in (("bar", "line", "markers"), "colour"), (("text",), "text"):
         found = {}
         for index, element in enumerate(trace.elements):
-            is_furniture = re.search("tick|key|error", element.role)
+            is_furniture = element.role in (*TICKS, *ERROR_BARS, "legend key")
             if element.kind in kinds and not is_furniture and element.call not in found:
                 handle = Handle(program, toolchains.get("matplotlib"), trace, index)
                 if control := next((c for c in handle.controls if c.kind == kind), None):

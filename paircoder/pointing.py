@@ -4,7 +4,7 @@ import functools
 from typing import Annotated, Literal
 
 from PIL import Image, ImageDraw, ImageStat
-from pydantic import Field, ValidationError
+from pydantic import Field
 
 from paircoder.events import Pointer
 from paircoder.inputs.task import Brief
@@ -15,6 +15,7 @@ from paircoder.records.pictures import Picture, open_flat, store_preview
 from toolchains import InputError
 from toolchains.boxes import area
 from toolchains.record import Record
+from toolchains.stored_traces import read_trace
 from toolchains.trace import Trace
 
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -22,6 +23,7 @@ Share = Annotated[float, Field(ge=0, le=1)]
 REACH = 0.008  # of the longer side: how far a click may miss a thin line
 _SURROUNDINGS = 0.12  # of the longer side, around a crop
 _MARK = "#e6007e"
+_read = functools.lru_cache(8)(read_trace)
 
 
 class Spot(Record):
@@ -44,14 +46,6 @@ class Spot(Record):
 
 def trace_of(evidence: Evidence | None, blobs: Blobs) -> Trace | None:
     return _read(blobs.get(evidence.trace)) if evidence and evidence.trace else None
-
-
-@functools.lru_cache(8)
-def _read(content: bytes) -> Trace | None:
-    try:
-        return Trace.model_validate_json(content)
-    except ValidationError:  # it may have come in a bundle
-        return None
 
 
 def element_at(spot: Spot, trace: Trace, evidence: Evidence | None, brief: Brief) -> int | None:

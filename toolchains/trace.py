@@ -23,6 +23,7 @@ MOST_SERIES = 100
 MOST_CATEGORIES = 30
 MOST_STYLING_LINES = 40
 LONGEST_TEXT = 1000
+LONGEST_LABEL = 60
 FARTHEST = 100_000
 """No coordinate or length is larger, in pixels."""
 
@@ -42,12 +43,34 @@ Kind = Literal[
     "picture",
     "shape",
 ]
+# fmt: off
+Role = Literal[
+    "", "panel", "twin axes", "secondary axis", "inset", "colour bar", "subfigure",
+    "title", "axis label", "tick label", "tick marks", "offset", "spine", "grid", "pane",
+    "legend", "legend title", "legend entry", "legend key",
+    "bar", "slice", "error bars", "error bar caps", "stems", "baseline",
+    "text box", "arrow", "table cell", "crowd", "rest",
+]
+"""A `crowd` stands for the like of one call, once there are too many, and `rest` for all else."""
+Shape = Literal[
+    "", "line", "lines", "markers", "arrow", "arrows", "area", "contours", "picture", "mesh",
+    "circle", "ellipse", "arc", "rectangle", "polygon", "polyline", "path", "shape", "shapes",
+    "slice", "shadow", "box", "median", "mean", "whisker", "whisker cap", "outliers", "violin",
+    "lines of the means", "lines of the medians",
+]
+# fmt: on
+Axis = Literal["x", "y", "z"]
+Side = Literal["left", "right", "top", "bottom"]
+
+TICKS: tuple[Role, ...] = ("tick label", "tick marks")
+ERROR_BARS: tuple[Role, ...] = ("error bars", "error bar caps")
 _GROUND = ("background", "axes")
 _THIN = ("spine", "tick", "grid", "text", "line", "markers")
 
 _Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 _Length = Annotated[float, Field(ge=0, le=FARTHEST)]
 _Count = Annotated[int, Field(ge=0, le=10_000_000)]
+_Place = Annotated[int, Field(ge=-1, le=10_000_000)]
 _Line = Annotated[int, Field(ge=1, le=1_000_000)]
 _Colour = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
 _Word = Annotated[str, Field(max_length=40)]
@@ -55,8 +78,29 @@ _Word = Annotated[str, Field(max_length=40)]
 
 class Element(Record):
     kind: Kind
-    name: str = Field(max_length=200)
-    """As a person would say it, and unique in its trace: `x label`, `third bar of 'sales'`."""
+    role: Role = ""
+    """What it is to a chart. Plain lines, shapes and notes have none."""
+    shape: Shape = ""
+    """Of what is plotted, and of an SVG's shapes."""
+    axis: Axis | None = None
+    side: Side | None = None
+    """Of a spine, or of a title that is not centred."""
+    minor: bool = False
+    projection: Literal["flat", "polar", "3d", "map"] = "flat"
+    """Of axes."""
+    label: str = Field("", max_length=LONGEST_LABEL)
+    """Its series' label, an SVG's name for it, or the words of its text without their markup."""
+    index: _Count | None = None
+    """A bar's place in a set of several."""
+    series: _Count | None = None
+    """The place of its set of bars among several."""
+    cell: tuple[_Place, _Place] | None = None
+    """Its row and column in a table. Row labels are in column -1."""
+    name: str = Field("", max_length=200)
+    """Made from the fields above, and unique in its trace: `third bar of 'sales'`. To show, and to
+    find it again by, but never to read."""
+    plural: bool = False
+    """Whether the name is."""
     box: tuple[_Coordinate, _Coordinate, _Coordinate, _Coordinate]
     """Left, top, right and bottom, in the render's pixels. Clipped text reaches past the edge."""
     line: _Line | None = None
@@ -71,8 +115,6 @@ class Element(Record):
     """Other lines that changed it, or that hold its values."""
     parent: _Count | None = None
     """The index of the axes, legend or group that it belongs to."""
-    role: _Word = ""
-    """`title`, `x label`, `y label`, `x tick`, `y tick`, `legend entry`, `legend key`…"""
     fill: _Colour | None = None
     """`#rrggbb`, where there is one colour. Of text, its colour."""
     stroke: _Colour | None = None
@@ -115,6 +157,7 @@ class Series(Record):
 
 
 class Trace(Record):
+    version: Literal[2] = 2
     elements: tuple[Element, ...] = Field(max_length=MOST_ELEMENTS)
     """In the order of drawing, a parent before its children."""
     owners: bytes = Field(max_length=MOST_PIXELS)

@@ -1,20 +1,22 @@
-"""Inside a worker: what the tracers share, above all the words for what they find."""
+"""Inside a worker: what the tracers share, above all how they put a trace together."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from toolchains.boxes import Box
+from toolchains.naming import Names
 from toolchains.rasters import as_png
-from toolchains.text import nth, valid
-from toolchains.trace import FARTHEST, LONGEST_TEXT, MOST_POINTS, MOST_STYLING_LINES
-
-_PLURAL = re.compile(
-    r"(markers|error bars|error bar caps|stems|lines|arrows|shapes|contours|outliers)\b"
+from toolchains.text import one_line, valid
+from toolchains.trace import (
+    FARTHEST,
+    LONGEST_LABEL,
+    LONGEST_TEXT,
+    MOST_POINTS,
+    MOST_STYLING_LINES,
+    Element,
 )
 
 
@@ -23,18 +25,24 @@ def plain(text: str) -> str:
     return valid(text[:LONGEST_TEXT])
 
 
-def told_apart(names: Sequence[str]) -> list[str]:
-    """Those that occur more than once are counted off: `first circle`, `second circle`."""
-    totals, seen = Counter(names), Counter[str]()
-    unique = []
-    for name in names:
-        unique.append(
-            f"{nth(seen[name])} {'set of ' * bool(_PLURAL.match(name))}{name}"
-            if totals[name] > 1
-            else name
+def as_label(text: str) -> str:
+    return one_line(plain(text))[:LONGEST_LABEL]
+
+
+def named(elements: Sequence[Element], shown: Container[int]) -> dict[int, Element]:
+    """Those that show, by their former indices. The others count, so that names hold steady."""
+    kept = {at: new for new, at in enumerate(at for at in range(len(elements)) if at in shown)}
+    return {
+        at: each.model_copy(
+            update={
+                "name": name.words[:200],
+                "plural": name.plural,
+                "parent": None if each.parent is None else kept.get(each.parent),
+            }
         )
-        seen[name] += 1
-    return unique if len(set(unique)) == len(unique) else told_apart(unique)
+        for at, (each, name) in enumerate(zip(elements, Names(elements).all(), strict=True))
+        if at in kept
+    }
 
 
 def dash_style(pattern: Sequence[float] | None, width: float) -> str:
@@ -65,9 +73,12 @@ def thinned(points: ArrayLike, most: int = MOST_POINTS) -> tuple[tuple[float, fl
     return tuple((x, y) for x, y in pairs.round(2).tolist())
 
 
-def owners_png(numbers: NDArray[np.uint16], indices: Sequence[int]) -> bytes:
-    """`Trace.owners` from a map of numbers, and the element's index (or -1) for each number."""
-    colours = (np.array(indices) + 1).astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
+def owners_png(numbers: NDArray[np.uint16], shown: Iterable[int], count: int) -> bytes:
+    """`Trace.owners` from a map that numbers `count` parts from 1, of which these indices show."""
+    indices = np.zeros(count + 1, "<u4")
+    for new, at in enumerate(shown, 1):
+        indices[at + 1] = new
+    colours = indices.view(np.uint8).reshape(-1, 4)[:, :3]
     if len(indices) <= 256:  # a third of the bytes to compress
         picture = Image.fromarray(numbers.astype(np.uint8))
         picture.putpalette(colours.tobytes())

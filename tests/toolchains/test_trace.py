@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from toolchains.naming import Names
 from toolchains.text import nth
 from toolchains.trace import Element, Trace
-from toolchains.tracing import dash_style, owners_png, told_apart
+from toolchains.tracing import dash_style, owners_png
 
 
 def painted(*elements):
@@ -18,7 +19,7 @@ def painted(*elements):
         left, top, right, bottom = map(int, each.box)
         columns = [left, right - 1] if each.kind == "text" else slice(left, right)
         numbers[top:bottom, columns] = number
-    return Trace(elements=elements, owners=owners_png(numbers, range(-1, len(elements))))
+    return Trace(elements=elements, owners=owners_png(numbers, range(len(elements)), len(elements)))
 
 
 def element(kind, *box, **fields):
@@ -76,7 +77,7 @@ def test_a_legend_brings_its_children_and_axes_do_not():
 def test_more_owners_than_a_palette_holds():
     numbers = np.arange(300, dtype=np.uint16).reshape(15, 20)
     elements = tuple(element("bar", 0, 0, 1, index) for index in range(299))
-    trace = Trace(elements=elements, owners=owners_png(numbers, range(-1, 299)))
+    trace = Trace(elements=elements, owners=owners_png(numbers, range(299), 299))
     again = Trace.model_validate_json(trace.model_dump_json())
     assert again == trace
     assert np.array_equal(again.owner_map + 1, numbers)
@@ -105,7 +106,7 @@ def test_a_forged_element_is_refused(forged):
 
 
 def test_forged_owners_are_refused():
-    huge = owners_png(np.zeros((5001, 5000), np.uint16), [-1])
+    huge = owners_png(np.zeros((5001, 5000), np.uint16), [], 0)
     for owners in (b"", b"GIF89a", CHART.owners[:-60], huge):
         with pytest.raises(ValidationError):
             Trace(elements=CHART.elements, owners=owners)
@@ -114,12 +115,22 @@ def test_forged_owners_are_refused():
 
 
 def test_names_are_told_apart_whatever_they_were():
-    assert told_apart(["line", "bar", "line"]) == ["first line", "bar", "second line"]
+    def names(*facts):
+        elements = [element("shape", 0, 0, 1, 1, **each) for each in facts]
+        return Names(elements).all()
+
+    line, dots = {"shape": "line"}, {"shape": "markers"}
+    assert names(line, dots, line) == [
+        ("first line", False),
+        ("markers", True),
+        ("second line", False),
+    ]
+    assert names(dots, dots)[1] == ("second set of markers", False)
     assert [nth(index) for index in (10, 20, 111)] == ["11th", "21st", "112th"]
     seeded = random.Random(0)
     for _ in range(200):
-        names = seeded.choices(["bar", "first bar", "second bar", "first first bar"], k=6)
-        assert len(set(told_apart(names))) == len(names)
+        bars = [{"role": "bar", "index": each} for each in seeded.choices([None, 0, 1], k=6)]
+        assert len(set(names(*bars))) == len(bars)
 
 
 @pytest.mark.parametrize(

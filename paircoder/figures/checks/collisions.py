@@ -49,8 +49,8 @@ def _between_texts(page: Page, pairs: list[_Pair]) -> Finding:
     here = (each.box for pair in pairs if pair[0].parent == first.parent for each in pair)
     if first.parent != second.parent and first.role and second.role:
         remedy = "Leave more room between them"
-    elif first.role == second.role and first.role.endswith("tick"):
-        remedy = "Show fewer of them" if first.angle or first.role != "x tick" else "Slant them"
+    elif family(first) == family(second) and first.role == "tick label":
+        remedy = "Show fewer of them" if first.angle or first.axis != "x" else "Slant them"
     else:
         remedy = "Move them apart"
     if len(pairs) == 1:
@@ -92,11 +92,11 @@ def _reaches(ink: NDArray[np.float64], text: Element, own_ink: NDArray[np.float6
 
 def _spilt(page: Page) -> Iterator[Element]:
     """Only into panels with upright frames: the box of a pie or a 3D view is mostly empty."""
-    framed = {each.parent for each in page.elements if each.name.startswith("left spine")}
+    framed = {each.parent for each in page.elements if (each.role, each.side) == ("spine", "left")}
     frames = [each.box for at, each in enumerate(page.elements) if at in framed]
     for text in page.texts:
         own = page.parent(text)
-        if own and own.role == "panel" and text.role.endswith(("tick", "label", "title")):
+        if own and own.role == "panel" and text.role in ("tick label", "axis label", "title"):
             core = shrunk(text.box, 0.15 * text.font_size)
             if any(shared(core, each) and not shared(shrunk(each, -1), own.box) for each in frames):
                 yield text

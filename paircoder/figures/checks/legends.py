@@ -7,11 +7,18 @@ from PIL import Image, ImageDraw
 from paircoder.figures.checks.page import Page, named
 from paircoder.figures.finding import Finding
 from toolchains.boxes import Box, shared, shrunk
-from toolchains.trace import Element
+from toolchains.trace import ERROR_BARS, Element
 
 _GRAZE = 0.3
 """In ems. What only passes under the legend's padding is not hidden."""
-_IN_PIECES = ("error bar", "stems", "lines", "contours")
+_IN_PIECES = {
+    *ERROR_BARS,
+    "stems",
+    "lines",
+    "contours",
+    "lines of the means",
+    "lines of the medians",
+}
 """Their points are of many strokes, and so are not joined one to the next."""
 
 
@@ -42,7 +49,7 @@ def _lies_under(page: Page, element: Element, legend: Box) -> bool:
     left, top, right, bottom = page.within(common)
     sheet = Image.new("1", (right - left, bottom - top))
     points = [(x - left, y - top) for x, y in element.points]
-    if element.kind == "markers" or any(each in element.name for each in _IN_PIECES):
+    if element.kind == "markers" or (element.shape or element.role) in _IN_PIECES:
         ImageDraw.Draw(sheet).point(points, 1)
     else:
         ImageDraw.Draw(sheet).line(points, 1)

@@ -11,20 +11,13 @@ from PIL import Image
 
 from paircoder.figures.finding import Finding
 from toolchains.boxes import Box, shared, union
+from toolchains.naming import texts_like
 from toolchains.paper import Paper
 from toolchains.rasters import on_white
 from toolchains.text import quoted
 from toolchains.trace import Element, Trace
 
 T = TypeVar("T")
-
-_PLURALS = {
-    "x tick": "x tick labels",
-    "y tick": "y tick labels",
-    "z tick": "z tick labels",
-    "legend entry": "legend entries",
-    "table cell": "table cells",
-}
 
 
 class Page:
@@ -91,7 +84,7 @@ def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 
 def family(element: Element) -> Hashable:
     """What one change would mend together: all x tick labels, or all that one line writes."""
-    return element.role or element.line or element.name
+    return (element.role, element.axis) if element.role else element.line or element.name
 
 
 def named(parts: Iterable[Element]) -> str:
@@ -110,7 +103,7 @@ def is_or_are(parts: Sequence[Element]) -> str:
 def _named_together(parts: list[Element]) -> str:
     first = parts[0]
     if len(parts) > 1 and first.kind == "text" and first.role:
-        return f"the {_PLURALS.get(first.role, f'{first.role}s')}"
+        return f"the {texts_like(first)}"
     if len(parts) > 2:
         name = f"text {quoted(first.text)}" if first.kind == "text" else first.name
         return f"the {name} and {len(parts) - 1} more like it"

@@ -31,7 +31,7 @@ def _cause(scene: Scene, fault: Fault) -> object:
     if element and element.call and fault.kind == "text" and fault.wanted:
         return element.call, element.text, fault.wanted  # shared axes repeat their labels
     if element and element.kind == "axes" and fault.kind == "position":
-        return fault.text.replace(scene.of_panel(fault.element or 0), "").partition(";")[0]
+        return fault.text.replace(scene.names.of_axes(fault.element or 0), "").partition(";")[0]
     if element and fault.kind in ("style", "marker", "extra", "missing"):
         origin = element.line if element.call else element.fill or id(fault)
         return origin, fault.text.replace(element.name, "").partition(";")[0]

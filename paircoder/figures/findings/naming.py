@@ -4,6 +4,7 @@ import re
 
 from paircoder.figures.findings.fault import listed
 from paircoder.figures.findings.scene import Scene
+from toolchains.naming import texts_like
 
 _NTH_BAR = re.compile(r"^\S+ bar\b")
 
@@ -23,9 +24,9 @@ def together(scene: Scene, indices: list[int]) -> str:
         return _NTH_BAR.sub(
             "the bars" if every == len(indices) else f"{len(indices)} bars", first.name
         )
-    if all(scene.elements[index].role == first.role for index in indices) and first.kind == "text":
-        noun = {"legend entry": "legend entries", "": "texts"}.get(first.role, f"{first.role}s")
-        return f"{len(indices)} {noun.replace('ticks', 'tick labels')}"
+    is_alike = len({(scene.elements[at].role, scene.elements[at].axis) for at in indices}) == 1
+    if is_alike and first.kind == "text":
+        return f"{len(indices)} {texts_like(first)}"
     return listed([scene.elements[index].name for index in indices], most=1)
 
 

@@ -22,6 +22,7 @@ from paircoder.figures.findings.pixels import (
     soft,
 )
 from paircoder.figures.overlay import Overlay, Picture
+from toolchains.naming import Names
 from toolchains.trace import Element, Trace
 
 USUAL_SIDE = 640
@@ -132,9 +133,14 @@ class Scene:
         changed = (index for index in indices if self.changed[index] > 4)
         return heapq.nlargest(most, changed, key=self.changed.__getitem__)
 
-    def of_panel(self, axes: int) -> str:
-        name = self.elements[axes].name
-        return "" if name == "axes" else f" of {'' if name[-1].isdigit() else 'the '}{name}"
+    @functools.cached_property
+    def names(self) -> Names:
+        return Names(self.elements)
+
+    def ticked_axis(self, index: int) -> tuple[int | None, str | None] | None:
+        """The axes and the axis of a tick label. None for any other element."""
+        each = self.elements[index]
+        return (each.parent, each.axis) if each.role == "tick label" else None
 
     def is_key(self, index: int) -> bool:
         return self.elements[index].role == "legend key"
@@ -142,7 +148,7 @@ class Scene:
     def call(self, index: int) -> object:
         """The same for all elements of a kind that one call draws."""
         each = self.elements[index]
-        return (each.call, each.kind, each.role, each.parent) if each.call else index
+        return (each.call, each.kind, each.role, each.axis, each.parent) if each.call else index
 
     def box(self, index: int) -> Box:
         return Box(*self.elements[index].box)

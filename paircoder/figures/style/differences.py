@@ -34,9 +34,9 @@ class Look:
         return dict(zip(("top", "bottom", "left", "right"), ends, strict=True))
 
     def first(self, *kinds: str) -> Element | None:
-        """The first element of the first of these kinds, roles or names that there is."""
-        named = (e for kind in kinds for e in self.elements if kind in (e.kind, e.role, e.name))
-        return next(named, None)
+        """The first element of the first of these kinds or roles that there is."""
+        found = (e for kind in kinds for e in self.elements if kind in (e.kind, e.role))
+        return next(found, None)
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ def _ink(reference: Look, render: Look) -> Iterator[Difference]:
         return
     (theirs, there), (ours, here) = reference.ink, render.ink
     if ours.away(theirs) > _OTHER_INK:
-        label = render.first("x tick", "y tick")
+        label = render.first("tick label")
         text = (
             f"the axes' text is {label.fill if label else ours}; the reference's is about {theirs}"
         )
@@ -165,7 +165,8 @@ def _frame(reference: Look, render: Look) -> Iterator[Difference]:
             else "faint ones at most"
         )
         text = f"the plot has {_spines(extra)}; the reference has {has} there"
-        yield Difference("style", text, 0.12, areas, render.first(f"{extra[0]} spine", "axes"))
+        spines = (e for e in render.elements if (e.role, e.side) == ("spine", extra[0]))
+        yield Difference("style", text, 0.12, areas, next(spines, render.first("axes")))
     if missing:
         text = f"the reference has {_spines(missing)}, which the plot lacks or barely shows"
         yield Difference("style", text, 0.12, areas, render.first("axes"))

@@ -137,4 +137,4 @@ def _without_text(changed: NDArray[np.bool_], trace: Trace) -> NDArray[np.bool_]
 
 
 def _ticks(trace: Trace) -> list[str]:
-    return [each.text for each in trace.elements if each.role.endswith((" tick", " offset"))]
+    return [each.text for each in trace.elements if each.role in ("tick label", "offset")]

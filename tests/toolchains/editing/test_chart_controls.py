@@ -118,7 +118,7 @@ def test_a_sample_of_controls_changes_the_picture_and_reads_back():
 
 def test_every_control_leaves_valid_python():
     for drawn in map(chart, (BARS, LINES, FRAME)):
-        kinds = {(each.kind, each.role): each.name for each in drawn.trace.elements}
+        kinds = {(each.kind, each.role, each.axis): each.name for each in drawn.trace.elements}
         for handle in map(drawn.handle, kinds.values()):
             for control in handle.controls:
                 changed = handle.set(control.key, another_value(control))

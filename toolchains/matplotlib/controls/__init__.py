@@ -40,7 +40,7 @@ def _settings(figure: Figure, index: int) -> Iterator[Setting]:
         return chain(entries.settings(figure, element), legend.settings(figure, parent))
     if figure.elements[parent].role == "colour bar" and element.kind not in ("text", "tick"):
         return axes.settings(figure, parent)
-    if element.role.endswith("tick"):
+    if element.role == "tick label":
         return ticks.label(figure, element)
     return _BY_KIND.get(element.kind, plotted.settings)(figure, element)
 
@@ -51,7 +51,7 @@ def _mover(figure: Figure, element: Element) -> Move | None:
             return legend.mover(figure, each)
     if figure.children(element.parent, "pane"):
         return None
-    if element.kind == "text" and element.role in ("title", "x label", "y label"):
+    if element.role in ("title", "axis label"):
         return headings.mover(figure, element)
     is_note = (element.kind, element.role) in (("text", ""), ("shape", "text box"))
     return notes.mover(figure, element) if is_note else None

@@ -12,9 +12,7 @@ from toolchains.matplotlib.controls.limits import limits
 from toolchains.matplotlib.controls.ruler import is_flat
 from toolchains.matplotlib.controls.site import SHOWN, switch
 from toolchains.syntax import called
-from toolchains.trace import Element
-
-_HEADINGS = {"title": "Title", "xlabel": "X label", "ylabel": "Y label"}
+from toolchains.trace import TICKS, Element
 
 
 def settings(figure: Figure, axes: int) -> Iterator[Setting]:
@@ -22,21 +20,22 @@ def settings(figure: Figure, axes: int) -> Iterator[Setting]:
     if own.role == "colour bar":
         yield from _colour_bar(figure, axes)
         return
-    is_on = any(each.kind in ("spine", "tick", "grid") or "tick" in each.role for each in inside)
+    is_on = any(each.kind in ("spine", "tick", "grid") or each.role in TICKS for each in inside)
     # A twin hides the axis that it shares.
     letters = [
         each
         for each in "xy"
-        if is_on and (own.role != "twin axes" or figure.children(axes, f"{each} tick"))
+        if is_on and (own.role != "twin axes" or figure.children(axes, "tick label", each))
     ]
     for letter in letters:
         yield from limits(figure, axes, letter)
-    for name, label in _HEADINGS.items():
+    for axis in (None, *letters):
+        name, label = (f"{axis}label", f"{axis.upper()} label") if axis else ("title", "Title")
         # One that is there has controls of its own.
-        if name[0] in (*letters, "t") and not figure.children(axes, label.lower()):
+        if not figure.children(axes, "axis label" if axis else "title", axis):
             place = panel.sole_argument(f"set_{name}")
             yield from wording.text(label, "", place and place.through(panel.site([], None).source))
-    ticked = {each.role[0] for each in inside if "tick" in each.role}
+    ticked = {each.axis for each in inside if each.role in TICKS}
     yield from grid.switches(figure, axes, (each for each in letters if each in ticked))
     if is_on:
         yield from _frame(figure, axes)
@@ -49,8 +48,8 @@ def settings(figure: Figure, axes: int) -> Iterator[Setting]:
 def spine(figure: Figure, element: Element) -> Iterator[Setting]:
     if (axes := element.parent) is None:
         return
-    panel, script, side = figure.panel(axes), figure.script, element.name.split()[0]
-    if side in ("left", "right", "top", "bottom"):
+    panel, script, side = figure.panel(axes), figure.script, element.side
+    if side:
         method = f"spines[{string(script, side)}].set"
         own = [call for call in panel.calls if script.text(call.func) == panel.function(method)]
         setters = {call for call in figure.site(element).calls if called(call).startswith("set")}
@@ -65,7 +64,7 @@ def spine(figure: Figure, element: Element) -> Iterator[Setting]:
 def _frame(figure: Figure, axes: int) -> Iterator[Setting]:
     top, right = (string(figure.script, each) for each in ("top", "right"))
     place = figure.panel(axes).sole_argument(f"spines[[{top}, {right}]].set_visible", ".spines")
-    sides = {each.name.split()[0] for each in figure.children(axes, "spine")}
+    sides = {each.side for each in figure.children(axes, "spine")}
     has_twins = any(each.role == "twin axes" for each in figure.elements)
     if place and is_flat(figure, axes) and not has_twins:
         yield switch("Top and right frame", bool(sides & {"top", "right"}), place)
@@ -75,7 +74,7 @@ def _colour_bar(figure: Figure, axes: int) -> Iterator[Setting]:
     site = figure.site(figure.elements[axes])
     if not site.calls or called(site.calls[0]) != "colorbar":
         return
-    if not any(each.role.endswith("label") for each in figure.children(axes)):
+    if not figure.children(axes, "axis label"):
         yield from wording.text("Label", "", wording.text_place(site, "label", ""))
     if not site.argument("cax"):
         is_flat_lying = site.constant("orientation") == "horizontal"

@@ -13,7 +13,7 @@ from toolchains.editing.python.values import Reader, Turns
 from toolchains.matplotlib.controls.panel import ENDINGS, Panel, pandas_kind
 from toolchains.matplotlib.controls.site import Home, Site, home_in
 from toolchains.syntax import called
-from toolchains.trace import Element, Trace
+from toolchains.trace import TICKS, Element, Role, Trace
 
 MAKERS = ("figure", "subplots", "subplot_mosaic", "Figure")
 DEFAULT_INCHES = (6.4, 4.8)
@@ -42,13 +42,16 @@ class Figure:
             index = self.elements[index].parent
         return index
 
-    def children(self, parent: int | None, role: str | None = None) -> list[Element]:
-        return [e for e in self.elements if e.parent == parent and role in (None, e.role)]
+    def children(
+        self, parent: int | None, role: Role | None = None, axis: str | None = None
+    ) -> list[Element]:
+        inside = (each for each in self.elements if each.parent == parent)
+        return [each for each in inside if role in (None, each.role) and axis in (None, each.axis)]
 
     def peers(self, element: Element) -> list[Element]:
         """It and its like, from all the runs of its call."""
-        like = element.call, element.kind, element.role
-        return [each for each in self.elements if (each.call, each.kind, each.role) == like]
+        like = element.call, element.kind, element.role, element.axis
+        return [e for e in self.elements if (e.call, e.kind, e.role, e.axis) == like]
 
     def run(self, element: Element) -> tuple[int, int]:
         """Which run of its call made it, and how many there were."""
@@ -224,7 +227,7 @@ class Figure:
         if axes is None:
             return Panel(self.script, [], False)
         # Shared axes owe their ticks to each other's calls.
-        drawn = [e for e in self.children(axes) if e.kind != "axes" and "tick" not in e.role]
+        drawn = [e for e in self.children(axes) if e.kind != "axes" and e.role not in TICKS]
         drawn.sort(key=lambda each: each.kind in ("grid", "spine"))  # often styled in a loop
         calls = filter(None, map(self.call, [*drawn, self.elements[axes]]))
         others = [e for e in self.elements if e.kind == "axes" and e.role != "colour bar"]
@@ -257,7 +260,7 @@ class Figure:
         if size and size.number and not self.is_cropped:
             yield self.width / size.number / 72
         for each in self.elements:
-            call = self.call(each) if each.kind == "text" and "tick" not in each.role else None
+            call = self.call(each) if each.kind == "text" and each.role not in TICKS else None
             size_given = call and Reader(self.script).constant(keyword(call, "fontsize"))
             if isinstance(size_given, int | float) and size_given and each.role != "legend title":
                 yield each.font_size / size_given

@@ -47,25 +47,25 @@ def _of_figure(figure: Figure, site: Site, dx: float, dy: float) -> Edits:
 
 
 def _title(figure: Figure, element: Element, site: Site, dx: float, dy: float) -> Edits:
-    axes, side = figure.elements[element.parent or 0], element.name.split()[0]
+    axes, side = figure.elements[element.parent or 0], element.side
     across, up = shares_of(axes)
     # matplotlib lifts it over any tick labels at the top.
-    below = (e for e in figure.elements if e.role.startswith("x ") and e.box[3] <= axes.box[1])
+    below = (e for e in figure.elements if e.axis == "x" and e.box[3] <= axes.box[1])
     is_lifted = any(element.box[3] <= each.box[1] for each in below)
     lift = axes.box[1] - element.box[3] - _TITLE_PAD / figure.points(1) if is_lifted else 0
     height = Nudge(_given(site, "y", up.moved(1, -lift)), up, dy)
-    along = {"x": Nudge(_ALONG.get(side, 0.5), across, dx)}
+    along = {"x": Nudge(_ALONG.get(side or "", 0.5), across, dx)}
     if not (dy and figure.reflows and (name := figure.lasting_name(element.parent))):
         return nudged(site, along | {"y": height})
     # Without a `y` of its own, each drawing would put it back.
     held = {} if site.argument("y") else {"y": Nudge(height.default, up, 0).source}
-    title = f"_{side}_title" if side in ("left", "right") else "title"
+    title = f"_{side}_title" if side else "title"
     later = _after_layout(figure, f"{name}.{title}.set_y", height, "({})")
     return merged(nudged(site, along, **held), later)
 
 
 def _label(figure: Figure, element: Element, site: Site, *drag: float) -> Edits:
-    letter, axes = element.role[0], figure.elements[element.parent or 0]
+    letter, axes = element.axis or "x", figure.elements[element.parent or 0]
     side, shares = "xy".index(letter), shares_of(axes)
     for call in figure.panel(element.parent).named("label_coords")[::-1]:
         if f"{letter}axis" in figure.script.text(call.func) and len(call.args) == 2:
@@ -74,7 +74,7 @@ def _label(figure: Figure, element: Element, site: Site, *drag: float) -> Edits:
     outwards = Ruler(0, figure.points(1 if is_beyond else -1))
     gap = Nudge(_given(site, "labelpad", _LABEL_PAD), outwards, drag[1 - side])
     place = str(site.constant("loc"))
-    along = {letter: Nudge(_ALONG.get(place, 0.5), shares[side], drag[side])}
+    along: dict[str, Nudge] = {letter: Nudge(_ALONG.get(place, 0.5), shares[side], drag[side])}
     # matplotlib refuses a `loc` beside a coordinate.
     alignment = site.source({"bottom": "left", "top": "right"}.get(place, place))
     locs = (each for call in site.calls for each in call.keywords if each.arg == "loc")

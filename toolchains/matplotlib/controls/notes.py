@@ -88,7 +88,7 @@ def _setter(figure: Figure, element: Element) -> str | None:
     axes, siblings = figure.lasting_name(element.parent), figure.children(element.parent)
     texts = [each for each in siblings if (each.kind, each.role) == ("text", "")]
     is_reordered = any(keyword(call, "zorder") for call in filter(None, map(figure.call, texts)))
-    has_blank = any(each.role == "arrow" and "of text" not in each.name for each in siblings)
+    has_blank = any(each.role == "arrow" and not each.label for each in siblings)
     if not (axes and figure.reflows) or is_reordered or has_blank or element not in texts:
         return None
     return f"{axes}.texts[{texts.index(element)}].set_position"

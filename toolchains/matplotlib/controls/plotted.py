@@ -13,7 +13,7 @@ from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.panel import plot_kind
 from toolchains.matplotlib.controls.series_colour import bar_place, series_place, shown
 from toolchains.matplotlib.controls.site import Site
-from toolchains.trace import Element
+from toolchains.trace import ERROR_BARS, Element
 
 _OWN = {
     r"plot|line|semilog[xy]|loglog|step|errorbar|ax[hv]?line|Line2D|ecdf": lines.curve,
@@ -37,7 +37,7 @@ def settings(figure: Figure, element: Element) -> Iterator[Setting]:
     if element.role in _OF_NOTES:
         site = site.within(_OF_NOTES[element.role])
         yield from (*areas.part_of_note(figure, element, site), *_opacity(element, site))
-    elif element.role.startswith("error bar"):
+    elif element.role in ERROR_BARS:
         yield from lines.error_bars(figure, element, site, own is areas.bars)
     elif _MAPS.fullmatch(kind) or (site.argument("c cmap") and not shown(element)):
         mapped = [*areas.colour_map(site), *(own(figure, element, site) if own else ())]

@@ -14,7 +14,6 @@ from toolchains.trace import Element
 _MOST_CATEGORIES = 30
 _RELABELLING = ("set_major_formatter", "boxplot")
 _POWER = re.compile(r"\$\\mathdefault\{(?:([1-9](?:\.\d+)?)\\times)?(2|10)\^\{(-?\d{1,2})\}\}\$")
-_NOT_FLAT = re.compile(r"(angle|radius|z) |outline|[xy] (pane|axis)")
 _NUMBER = re.compile(r"-?\d{1,14}(\.\d+)?")
 
 
@@ -44,8 +43,9 @@ class Ruler:
 
 def is_flat(figure: Figure, axes: int | None) -> bool:
     """Neither polar nor three-dimensional."""
-    is_odd = any(_NOT_FLAT.match(each.name) for each in figure.children(axes))
-    return axes is not None and not is_odd and figure.elements[axes].role != "secondary axis"
+    if axes is None or figure.elements[axes].role in ("colour bar", "secondary axis"):
+        return False
+    return figure.elements[axes].projection == "flat"
 
 
 def edges(axes: Element, letter: str) -> tuple[float, float]:
@@ -57,7 +57,7 @@ def edges(axes: Element, letter: str) -> tuple[float, float]:
 def ruler(figure: Figure, axes: int | None, letter: str) -> Ruler | None:
     if axes is None or not is_flat(figure, axes):
         return None
-    labels = figure.children(axes, f"{letter} tick") or _of_sharing_axes(figure, axes, letter)
+    labels = figure.children(axes, "tick label", letter) or _of_sharing_axes(figure, axes, letter)
     powers = [(each, _POWER.fullmatch(each.text)) for each in labels]
     logs = [
         (e, math.log10(float(p[1] or 1)) + float(p[3]) * math.log10(int(p[2])))
@@ -86,16 +86,14 @@ def _of_sharing_axes(figure: Figure, axes: int, letter: str) -> list[Element]:
         for i, e in enumerate(figure.elements)
         if e.kind == "axes" and edges(e, letter) == edges(own, letter)
     )
-    return next(filter(None, (figure.children(each, f"{letter} tick") for each in aligned)), [])
+    return next(filter(None, (figure.children(each, "tick label", letter) for each in aligned)), [])
 
 
 def _place(figure: Figure, label: Element, letter: str) -> float:
     """Of its tick mark, or else of its middle."""
     side = "xy".index(letter)
     first, last = label.box[side], label.box[side + 2]
-    marks = (
-        e for e in figure.children(label.parent, f"{letter} tick marks") if "minor" not in e.name
-    )
+    marks = (e for e in figure.children(label.parent, "tick marks", letter) if not e.minor)
     beside = [p[side] for each in marks for p in each.points if first - 3 <= p[side] <= last + 3]
     middle = (first + last) / 2
     return min(beside, key=lambda each: abs(each - middle), default=middle)
@@ -110,7 +108,7 @@ def categories(figure: Figure, labels: list[Element]) -> list[str]:
     """All the labels of an axis whose ticks are 0, 1, 2… with a name for each, or else none."""
     if not _are_names(figure, labels) or len(labels) > _MOST_CATEGORIES:
         return []
-    listed = figure.panel(labels[0].parent).tick_lists(labels[0].role[0])
+    listed = figure.panel(labels[0].parent).tick_lists(labels[0].axis or "x")
     is_whole = [each.ordinal for each in labels] == [*range(len(labels))]
     return [each.text for each in labels] if is_whole and not listed.calls else []
 
@@ -120,7 +118,7 @@ def _are_names(figure: Figure, labels: list[Element]) -> bool:
     if not call or called(call) in _RELABELLING:
         return False
     if kind := pandas_kind(call):
-        return kind == ("bar" if labels[0].role == "x tick" else "barh")
+        return kind == ("bar" if labels[0].axis == "x" else "barh")
     words = {each.value for each in figure.script.parents if isinstance(each, ast.Constant)}
     has_digits = any(re.search(r"\d", each.text) for each in labels)
     is_worded = called(call) in ("bar", "barh") and not has_digits
@@ -129,7 +127,7 @@ def _are_names(figure: Figure, labels: list[Element]) -> bool:
 
 def _values(figure: Figure, labels: list[Element], letter: str) -> list[float]:
     """None of them where a label may not be its tick's value: a date, a share, a thousand."""
-    if not labels or figure.children(labels[0].parent, f"{letter} offset"):
+    if not labels or figure.children(labels[0].parent, "offset", letter):
         return []
     places = [each.ordinal or 0 for each in labels]
     fixed = figure.panel(labels[0].parent).tick_lists(letter)

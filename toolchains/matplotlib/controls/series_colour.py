@@ -14,7 +14,7 @@ from toolchains.matplotlib.controls.formats import Format
 from toolchains.matplotlib.controls.panel import pandas_kind, plot_kind
 from toolchains.matplotlib.controls.site import Site
 from toolchains.syntax import called
-from toolchains.trace import Element
+from toolchains.trace import ERROR_BARS, Element
 
 NAMES = "facecolor fc facecolors color colors c"
 
@@ -134,7 +134,7 @@ def _followers(figure: Figure, element: Element) -> list[list[Element]]:
     if not (call and (cycle := _cycle_of(call))):
         return []
     firsts = {
-        figure.call(e): e for e in figure.children(element.parent)[::-1] if "error" not in e.role
+        figure.call(e): e for e in figure.children(element.parent)[::-1] if e.role not in ERROR_BARS
     }
     found = []
     for later in figure.script.calls[figure.script.calls.index(call) + 1 :]:

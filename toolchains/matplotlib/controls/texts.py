@@ -16,7 +16,7 @@ from toolchains.syntax import called
 from toolchains.trace import Element
 
 _TAKES_TYPE = re.compile(r"(set_|sup)?(title|[xyz]label)|set_label|(fig)?text|annotate|bar_label")
-_HEADINGS = ("title", "xlabel", "ylabel", "zlabel")
+_WEIGHTS = {"title": "axes.titleweight", "axis label": "axes.labelweight"}
 _WORDS = "s text t title label xlabel ylabel zlabel"
 _ALIGNMENTS = {"left": "left", "centre": "center", "right": "right"}
 
@@ -29,10 +29,14 @@ def site_of(figure: Figure, element: Element) -> Site:
         return site
     if name == "pie":
         return site.within("textprops")
-    heading = element.role.replace(" ", "")
-    if heading in _HEADINGS and not element.name.startswith(("left", "right")):
+    if (heading := _heading(element)) and not element.side:
         return panel.site([], panel.new(f"set_{heading}", f"{panel.axes}.get_{heading}()"))
     return replace(site, home=None)
+
+
+def _heading(element: Element) -> str:
+    """matplotlib's word for a title or an axis label."""
+    return {"title": "title", "axis label": f"{element.axis}label"}.get(element.role, "")
 
 
 def settings(figure: Figure, element: Element) -> Iterator[Setting]:
@@ -48,10 +52,10 @@ def settings(figure: Figure, element: Element) -> Iterator[Setting]:
 def _type(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
     yield from site.number("Font size", "fontsize size", figure.size(element.font_size), FONT_SIZE)
     yield from colour(site, "Colour", "color c", element.fill)
-    if not figure.children(element.parent, "pane") or not element.role.endswith("label"):
+    if not figure.children(element.parent, "pane") or element.role != "axis label":
         yield from site.number("Rotation", "rotation", element.angle, ANGLE)
     if not re.fullmatch(r"\$[^$]*\$", element.text):  # a formula has its own fonts
-        weight = f"axes.{element.role.rpartition(' ')[2]}weight"
+        weight = _WEIGHTS.get(element.role, "font.weight")
         for label, names, settings, choices in (
             ("Font weight", "fontweight weight", (weight, "font.weight"), ("normal", "bold")),
             ("Font style", "fontstyle style", ("font.style",), ("normal", "italic")),
@@ -68,7 +72,7 @@ def _words(figure: Figure, element: Element) -> Place | None:
     site, panel = replace(figure.site(element), many=False), figure.panel(element.parent)
     if not site.calls:
         return None
-    call, heading = site.calls[0], element.role.replace(" ", "")
+    call, heading = site.calls[0], _heading(element)
     if called(call) in ("bar_label", "pie", "table"):
         place = wording.among(site, arguments(call), element.text)
         return place or wording.anywhere(site, element.text)
@@ -81,5 +85,5 @@ def _words(figure: Figure, element: Element) -> Place | None:
             return place
     if argument:
         return wording.text_place(site, names, element.text)
-    place = panel.sole_argument(f"set_{heading}") if heading in _HEADINGS else None
+    place = panel.sole_argument(f"set_{heading}") if heading else None
     return place and place.through(site.source)  # pandas took it from a column's name

@@ -20,7 +20,7 @@ _DIRECTIONS = {"outwards": "out", "inwards": "in", "both": "inout"}
 
 
 def label(figure: Figure, element: Element) -> Iterator[Setting]:
-    letter, panel = element.role[0], figure.panel(element.parent)
+    letter, panel = element.axis or "x", figure.panel(element.parent)
     restyling = {call for call in figure.site(element).calls if _RESTYLES.fullmatch(called(call))}
     restyling |= {c for c in panel.named("setp") if f"{letter}ticklabels" in figure.script.text(c)}
     calls = sorted({*panel.tick_lists(letter).calls, *restyling}, key=start)
@@ -35,7 +35,7 @@ def label(figure: Figure, element: Element) -> Iterator[Setting]:
     yield from wording.text("Text", element.text, _words(figure, element, listed))
     site, names = holder("fontsize size", "labelsize")
     yield from site.number("Font size", names, figure.size(element.font_size), FONT_SIZE)
-    if not element.name.startswith(("angle", "radius")):
+    if figure.elements[element.parent or 0].projection != "polar":
         site, names = holder("rotation", "labelrotation rotation")
         yield from site.number("Rotation", names, element.angle, Range(-90, 90, 1))
     site, names = holder("color c", "labelcolor colors")
@@ -47,10 +47,10 @@ def marks(figure: Figure, element: Element) -> Iterator[Setting]:
     site = _params(figure, element)
     if figure.children(element.parent, "pane"):
         return
-    yield from site.number("Length", "length size", 2 if "minor" in element.name else 3.5, LENGTH)
+    yield from site.number("Length", "length size", 2 if element.minor else 3.5, LENGTH)
     yield from lines.width(figure, element, site, "Width", "width")
     yield from colour(site, "Colour", "color colors", element.stroke)
-    if not (figure.is_styled or figure.setting(f"{element.role[0]}tick.direction")):
+    if not (figure.is_styled or figure.setting(f"{element.axis}tick.direction")):
         yield from site.choice("Direction", "direction", "", _DIRECTIONS)
     yield from _of_axis(figure, element)
 
@@ -59,8 +59,8 @@ def _words(figure: Figure, element: Element, listed: Site) -> Place | None:
     place = None
     if listed.argument("labels"):
         place = wording.text_place(listed, "labels", element.text, element.ordinal)
-    letter, panel = element.role[0], figure.panel(element.parent)
-    names = categories(figure, figure.children(element.parent, element.role))
+    letter, panel = element.axis or "x", figure.panel(element.parent)
+    names = categories(figure, figure.children(element.parent, element.role, letter))
 
     def spelt_out(new: str) -> Edits:
         words = (new if n == element.ordinal else name for n, name in enumerate(names))
@@ -72,8 +72,8 @@ def _words(figure: Figure, element: Element, listed: Site) -> Place | None:
 
 
 def _params(figure: Figure, element: Element) -> Site:
-    letter, panel = element.role[0], figure.panel(element.parent)
-    which = "minor" if element.name.startswith("minor") else "major"
+    letter, panel = element.axis or "x", figure.panel(element.parent)
+    which = "minor" if element.minor else "major"
     sites = [
         each
         for each in (panel.site([call], None) for call in panel.named("tick_params"))
@@ -89,7 +89,7 @@ def _params(figure: Figure, element: Element) -> Site:
 
 
 def _of_axis(figure: Figure, element: Element) -> Iterator[Setting]:
-    letter, axes = element.role[0], element.parent
+    letter, axes = element.axis or "x", element.parent
     if axes is not None and letter in "xy" and figure.elements[axes].role != "colour bar":
         yield from limits.limits(figure, axes, letter)
         yield from limits.spacing(figure, axes, letter)

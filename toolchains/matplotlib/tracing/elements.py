@@ -11,7 +11,7 @@ from toolchains.matplotlib.tracing.recording import Recording
 from toolchains.matplotlib.tracing.series import series_among
 from toolchains.matplotlib.tracing.source import Source
 from toolchains.trace import Element, Trace
-from toolchains.tracing import bounded, other_lines, owners_png, told_apart
+from toolchains.tracing import bounded, named, other_lines, owners_png
 
 
 def describe(recording: Recording, source: Source, dpi: float) -> Trace:
@@ -21,35 +21,33 @@ def describe(recording: Recording, source: Source, dpi: float) -> Trace:
     """
     recording.ink.dry()
     parts = recording.parts
-    names = told_apart([part.noun + _place(part, recording) for part in parts])
     credit = _Credit(source, parts)
-    elements: list[Element] = []
-    indices, index_of = [-1], dict[Any, int]()
-    for number, (part, name) in enumerate(zip(parts, names, strict=True), 1):
-        box = _box(part, number, recording)
-        indices.append(len(elements) if box else -1)
-        if not box:
-            continue
-        holder = recording.panels[part.axes].host if part.kind == "axes" else part.axes
+    boxes = [_box(part, number, recording) for number, part in enumerate(parts, 1)]
+    every: list[Element] = []
+    index_of: dict[Any, int] = {}
+    for part, box in zip(parts, boxes, strict=True):
+        holder = recording.hosts[part.axes] if part.kind == "axes" else part.axes
         parent = index_of.get(part.legend, index_of.get(holder))
         if part.kind in ("axes", "legend"):
-            index_of[part.axes if part.kind == "axes" else part.artist] = len(elements)
-        elements.append(
+            index_of[part.axes if part.kind == "axes" else part.artist] = len(every)
+        every.append(
             Element(
                 kind=_kind(part),
-                name=name,
-                box=bounded(box),
-                parent=parent,
                 role=part.role,
+                box=bounded(box or (0, 0, 0, 0)),
+                parent=parent,
                 ordinal=part.ordinal,
+                **part.facts,
                 **credit.lines(tuple(filter(None, part.calls))),
-                **looks(part, dpi, recording.ink.height),
+                **(looks(part, dpi, recording.ink.height) if box else {}),
             )
         )
-    owners = owners_png(recording.ink.numbers, indices)
-    drawn = ((index, part) for index, part in zip(indices[1:], parts, strict=True) if index >= 0)
+    shown = named(every, {at for at, box in enumerate(boxes) if box})
+    elements = tuple(shown.values())
     return Trace.model_construct(
-        elements=tuple(elements), owners=owners, series=series_among(drawn)
+        elements=elements,
+        owners=owners_png(recording.ink.numbers, shown, len(parts)),
+        series=series_among([parts[at] for at in shown], elements),
     )
 
 
@@ -59,13 +57,6 @@ def _kind(part: Part) -> Any:
         lines = [each for each in part.strokes if each.marker is None]
         return "markers" if not lines else "shape" if len(lines[-1].fills) else "line"
     return part.kind
-
-
-def _place(part: Part, recording: Recording) -> str:
-    panel = recording.panels.get(part.axes)
-    if not panel or part.kind == "axes":
-        return ""
-    return panel.data_place if part.is_data or part.legend else panel.place
 
 
 def _box(part: Part, number: int, recording: Recording) -> Box | None:

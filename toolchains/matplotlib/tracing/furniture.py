@@ -1,6 +1,6 @@
 """The parts that axes and figures come with: titles, labels, ticks, grids, spines and legends."""
 
-from typing import Any
+from typing import Any, get_args
 
 from matplotlib.axis import Axis, Tick
 from matplotlib.legend import Legend
@@ -9,15 +9,16 @@ from matplotlib.spines import Spine
 from matplotlib.text import Text
 
 from toolchains.matplotlib.tracing.history import Call, History
-from toolchains.matplotlib.tracing.part import Part, spoken
+from toolchains.matplotlib.tracing.part import Part, labelled
+from toolchains.trace import Role, Side
 
-_HEADINGS = {
-    "title": ("title", "title"),
-    "_left_title": ("left title", "title"),
-    "_right_title": ("right title", "title"),
-    "_suptitle": ("figure title", "title"),
-    "_supxlabel": ("figure x label", "x label"),
-    "_supylabel": ("figure y label", "y label"),
+_HEADINGS: dict[str, tuple[Role, dict[str, str]]] = {
+    "title": ("title", {}),
+    "_left_title": ("title", {"side": "left"}),
+    "_right_title": ("title", {"side": "right"}),
+    "_suptitle": ("title", {}),
+    "_supxlabel": ("axis label", {"axis": "x"}),
+    "_supylabel": ("axis label", {"axis": "y"}),
 }
 
 
@@ -37,12 +38,11 @@ class Furniture:
         if axis := innermost(Axis, chain):
             return self._of_axis(artist, axis, innermost(Tick, chain))
         if isinstance(artist, Spine):
-            side = artist.spine_type
-            noun = "outline" if side in ("colorbar", "polar", "geo") else f"{side} spine"
-            return Part("spine", noun, self._restyled(artist, axes), "spine")
-        for attribute, (noun, role) in _HEADINGS.items():
+            side = artist.spine_type if artist.spine_type in get_args(Side) else None
+            return Part("spine", "spine", self._restyled(artist, axes), {"side": side})
+        for attribute, (role, facts) in _HEADINGS.items():
             if isinstance(artist, Text) and getattr(chain[1], attribute, None) is artist:
-                return Part("text", noun, self._worded(artist), role, 0)
+                return Part("text", role, self._worded(artist), dict(facts), 0)
         return None
 
     def backdrop(self, owner: Any) -> list[Call | None]:
@@ -51,7 +51,7 @@ class Furniture:
 
     def legend(self, legend: Legend) -> Part:
         calls = [*self._of(legend).calls, *self._of(legend.legendPatch).changed()]
-        return Part("legend", "legend", calls, "legend", 0, legend, is_data=True, artist=legend)
+        return Part("legend", "legend", calls, {}, 0, legend, is_data=True, artist=legend)
 
     def _restyled(self, artist: Any, owner: Any) -> list[Call | None]:
         return [*self._of(artist).changed()[::-1], self._of(owner).made]
@@ -64,39 +64,39 @@ class Furniture:
         artist, made = chain[0], self._of(legend).made
         calls = [made, *self._of(artist).changed()]
         if artist is legend.get_title():
-            return Part("text", "legend title", self._worded(artist), "legend title", 0)
+            return Part("text", "legend title", self._worded(artist), {}, 0)
         box = innermost(DrawingArea, chain) or innermost(TextArea, chain)
         if box is None:
             return self.legend(legend)
         row = chain[chain.index(box) + 1]
         label = innermost(TextArea, row.get_children())._text
-        index, words = legend.texts.index(label), spoken(label.get_text())
+        index, words = legend.texts.index(label), labelled(label.get_text())
         series = self._history.series_of(legend)[index]
         origins = [call for each in series for call in self._of(each).calls]
         if artist is label:
-            return Part("text", f"legend entry {words}", calls + origins, "legend entry", index)
-        return Part("shape", f"legend key {words}", calls + origins, "legend key", index, box)
+            return Part("text", "legend entry", calls + origins, words, index)
+        return Part("shape", "legend key", calls + origins, words, index, box)
 
     def _of_axis(self, artist: Any, axis: Any, tick: Any) -> Part:
         letter = next((name for name, it in axis.axes._axis_map.items() if it is axis), "x")
-        word = {"x": "angle", "y": "radius"}[letter] if axis.axes.name == "polar" else letter
+        is_minor = tick is not None and not tick._major
+        facts = {"axis": letter, "minor": is_minor}
         made = self._of(axis.axes).made
         if artist is axis.label:
-            return Part("text", f"{word} label", self._worded(artist), f"{letter} label", 0)
+            return Part("text", "axis label", self._worded(artist), facts, 0)
         if artist is axis.offsetText:
             calls = [*self._of(axis.major).changed()[::-1], made, *self._of(artist).changed()]
-            return Part("text", f"{word} offset", calls, f"{letter} offset")
+            return Part("text", "offset", calls, facts)
         if artist is getattr(axis, "pane", None):
-            return Part("area", f"{word} pane", self._restyled(artist, axis.axes), "pane")
-        is_minor = tick is not None and not tick._major
-        minor = "minor " if is_minor else ""
+            return Part("area", "pane", self._restyled(artist, axis.axes), facts)
         grids = self._history.grids(axis, "minor" if is_minor else "major")
         if artist is (tick.gridline if tick else getattr(axis, "gridlines", None)):
             calls = [*grids[::-1]] or [made]
             calls += self._of(artist).changed()
-            return Part("grid", f"{minor}grid", calls, "grid", 0, (axis.axes, minor, calls[0]))
+            shared_by = axis.axes, is_minor, calls[0]
+            return Part("grid", "grid", calls, {"minor": is_minor}, 0, shared_by)
         if tick is None:
-            return Part("spine", f"{word} axis", self._restyled(artist, axis.axes), "spine")
+            return Part("spine", "spine", self._restyled(artist, axis.axes), facts)
 
         ticker = self._of(axis.minor if is_minor else axis.major)
         looks = self._of(axis).changed("tick_params") + self._of(artist).changed()
@@ -104,8 +104,7 @@ class Furniture:
         if isinstance(artist, Text):
             calls = [*ticker.changed()[::-1], *looks[::-1]] or [made]
             ordinal = (axis.minorTicks if is_minor else axis.majorTicks).index(tick)
-            noun = f"{word} tick {spoken(artist.get_text())}"
-            return Part("text", noun, [*calls, *limits], f"{letter} tick", ordinal)
+            facts |= labelled(artist.get_text())
+            return Part("text", "tick label", [*calls, *limits], facts, ordinal)
         calls = [*ticker.changed("locator")[::-1], *looks[::-1]] or [made]
-        noun, role = f"{minor}{word} tick marks", f"{letter} tick marks"
-        return Part("tick", noun, [*calls, *limits], role, 0, (axis, minor))
+        return Part("tick", "tick marks", [*calls, *limits], facts, 0, (axis, is_minor))

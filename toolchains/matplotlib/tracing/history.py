@@ -87,8 +87,8 @@ class History:
         self._pasts: WeakKeyDictionary[object, Past] = WeakKeyDictionary()
         self.legends: dict[Legend, list[Any]] = {}
         """The handles that each was given."""
-        self.nicknames: WeakKeyDictionary[Artist, str] = WeakKeyDictionary()
-        """What box and violin plots call their pieces."""
+        self.pieces: WeakKeyDictionary[Artist, str] = WeakKeyDictionary()
+        """What each artist of a box or violin plot is."""
         self._latest: tuple[FrameType, Call] | None = None
         self._paused = False
         self._watch(Artist, "__init__", self._note_birth)
@@ -143,8 +143,8 @@ class History:
         @functools.wraps(plot)
         def watched(*args: Any, **kwargs: Any) -> Any:
             pieces = plot(*args, **kwargs)
-            for key, nickname in _PIECES.items():
-                self.nicknames.update(dict.fromkeys(flatten([pieces.get(key, ())]), nickname))
+            for key, shape in _PIECES.items():
+                self.pieces.update(dict.fromkeys(flatten([pieces.get(key, ())]), shape))
             return pieces
 
         return watched

@@ -16,9 +16,7 @@ _POLYGONS = {5: "pentagon", 6: "hexagon", 8: "octagon", 10: "star"}
 
 def looks(part: Part, dpi: float, height: int) -> dict[str, Any]:
     """Fields of its element."""
-    if part.kind == "text":
-        return part.lettering
-    if not part.strokes:
+    if part.kind == "text" or not part.strokes:
         return {}
     # Halos and shadows come first, and so do the error bars in a legend's key.
     plain_strokes = [each for each in part.strokes if each.marker is None]

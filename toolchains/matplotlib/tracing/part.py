@@ -9,8 +9,8 @@ from matplotlib.cbook import is_math_text
 
 from toolchains.matplotlib.tracing.history import Call
 from toolchains.matplotlib.tracing.strokes import Stroke
-from toolchains.text import quoted
-from toolchains.trace import Kind
+from toolchains.trace import Kind, Role
+from toolchains.tracing import as_label
 
 _MARKUP = re.compile(r"\\(math(default|rm|it|bf)|text)\b|[$\\{}]")
 
@@ -18,11 +18,11 @@ _MARKUP = re.compile(r"\\(math(default|rm|it|bf)|text)\b|[$\\{}]")
 @dataclass(eq=False)
 class Part:
     kind: Kind
-    noun: str
-    """Its name, short of its panel and of what tells it from its like."""
+    role: Role
     calls: Sequence[Call | None]
     """The first that is known drew it, and the others styled it."""
-    role: str = ""
+    facts: dict[str, Any] = field(default_factory=dict)
+    """Further fields of its element."""
     ordinal: int | None = None
     shared_by: Hashable = None
     """Artists that agree in this are one part, as the lines of a grid are."""
@@ -32,10 +32,9 @@ class Part:
     artist: Any = None
     axes: Any = None
     legend: Any = None
-    lettering: dict[str, Any] = field(default_factory=dict)
     strokes: list[Stroke] = field(default_factory=list)
 
 
-def spoken(text: str) -> str:
-    """Quoted for a name: `'10^2'` for what a logarithmic axis writes in TeX."""
-    return quoted(_MARKUP.sub("", text) if is_math_text(text) else text)
+def labelled(text: str) -> dict[str, Any]:
+    """The label is `10^2` for what a logarithmic axis writes in TeX."""
+    return {"label": as_label(_MARKUP.sub("", text) if is_math_text(text) else text)}

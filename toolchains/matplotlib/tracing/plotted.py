@@ -1,9 +1,7 @@
 """The parts that a program plots or adds: lines, bars, slices, areas, pictures and notes."""
 
 import functools
-import re
 from collections import Counter
-from dataclasses import replace
 from typing import Any
 
 from matplotlib import collections, patches
@@ -16,30 +14,29 @@ from matplotlib.table import Cell
 from matplotlib.text import Text
 
 from toolchains.matplotlib.tracing.history import History
-from toolchains.matplotlib.tracing.part import Part, spoken
-from toolchains.text import nth
-from toolchains.trace import Kind
+from toolchains.matplotlib.tracing.part import Part, labelled
+from toolchains.trace import Kind, Role, Shape
 
-# The first that fits. An artist's label takes the place of the braces.
-_NOUNS: list[tuple[type | tuple[type, ...], Kind, str]] = [
-    (Line2D, "line", "line {}"),
-    (_ImageBase, "picture", "picture {}"),
-    ((collections.QuadMesh, collections.TriMesh, collections.PolyQuadMesh), "picture", "mesh {}"),
-    (ContourSet, "area", "contours of {}"),
-    ((Quiver, Barbs), "markers", "arrows of {}"),
-    (collections.PathCollection, "markers", "markers of {}"),
-    (collections.LineCollection, "line", "lines of {}"),
-    ((collections.PolyCollection, patches.StepPatch), "area", "area {}"),
-    (collections.Collection, "shape", "shapes of {}"),
+# The first that fits.
+_SHAPES: list[tuple[type | tuple[type, ...], Kind, Shape]] = [
+    (Line2D, "line", "line"),
+    (_ImageBase, "picture", "picture"),
+    ((collections.QuadMesh, collections.TriMesh, collections.PolyQuadMesh), "picture", "mesh"),
+    (ContourSet, "area", "contours"),
+    ((Quiver, Barbs), "markers", "arrows"),
+    (collections.PathCollection, "markers", "markers"),
+    (collections.LineCollection, "line", "lines"),
+    ((collections.PolyCollection, patches.StepPatch), "area", "area"),
+    (collections.Collection, "shape", "shapes"),
     (patches.Wedge, "area", "slice"),
     (patches.Shadow, "shape", "shadow"),
-    ((patches.FancyArrowPatch, patches.FancyArrow, patches.Arrow), "line", "arrow {}"),
-    ((patches.Circle, patches.CirclePolygon), "shape", "circle {}"),
-    (patches.Arc, "line", "arc {}"),
-    (patches.Ellipse, "shape", "ellipse {}"),
-    ((patches.Rectangle, patches.FancyBboxPatch), "shape", "rectangle {}"),
-    (patches.Polygon, "area", "polygon {}"),
-    (object, "shape", "shape {}"),
+    ((patches.FancyArrowPatch, patches.FancyArrow, patches.Arrow), "line", "arrow"),
+    ((patches.Circle, patches.CirclePolygon), "shape", "circle"),
+    (patches.Arc, "line", "arc"),
+    (patches.Ellipse, "shape", "ellipse"),
+    ((patches.Rectangle, patches.FancyBboxPatch), "shape", "rectangle"),
+    (patches.Polygon, "area", "polygon"),
+    (object, "shape", "shape"),
 ]
 
 
@@ -57,7 +54,7 @@ class Plotted:
 
     def part(self, chain: list[Any], axes: Any, as_markers: bool) -> Part:
         artist, holder = chain[:2]
-        part = self._named(artist, holder, axes, as_markers)
+        part = self._identified(artist, holder, axes, as_markers)
         # What is made while drawing, such as the head of an arrow, has no past of its own.
         pasts = (self._history.of(each) for each in chain)
         part.calls = next((past.calls for past in pasts if past.made), ())
@@ -68,50 +65,34 @@ class Plotted:
         part.is_data = True
         return part
 
-    def _named(self, artist: Any, holder: Any, axes: Any, as_markers: bool) -> Part:
+    def _identified(self, artist: Any, holder: Any, axes: Any, as_markers: bool) -> Part:
         if isinstance(artist, Text):
-            role = "table cell" if isinstance(holder, Cell) else ""
-            return Part("text", f"text {spoken(artist.get_text())}", (), role)
+            role: Role = "table cell" if isinstance(holder, Cell) else ""
+            return Part("text", role, (), labelled(artist.get_text()))
         if isinstance(holder, Text):
-            of_text = f" of text {spoken(holder.get_text())}" if holder.get_text() else ""
             if artist is holder.get_bbox_patch():
-                return Part("shape", f"box{of_text}", (), "text box")
-            return Part("line", f"arrow{of_text}", (), "arrow")
+                return Part("shape", "text box", (), labelled(holder.get_text()))
+            return Part("line", "arrow", (), labelled(holder.get_text()))
         if isinstance(artist, Cell):
-            row, column = next(at for at, cell in holder.get_celld().items() if cell is artist)
-            return Part("shape", f"cell in row {row + 1}, column {column + 1}", (), "table cell")
+            at = next(at for at, cell in holder.get_celld().items() if cell is artist)
+            return Part("shape", "table cell", (), {"cell": at})
         container, index = self._containers(axes).get(artist, (None, 0))
         # A histogram gives its label to its first bar.
         leader = container[0] if container and artist.get_label() == "_nolegend_" else None
-        written = self._label(container, artist, leader)
-        label = spoken(written) if written else ""
-        if part := self._in_container(artist, container, index, label, axes):
-            return replace(part, label=written)
-        kind, noun = next((kind, noun) for of, kind, noun in _NOUNS if isinstance(artist, of))
+        label = self._label(container, artist, leader)
+        part = _in_container(artist, container, index, axes) or self._alone(artist, as_markers)
+        part.label = label
+        part.facts |= labelled(label)
+        return part
+
+    def _alone(self, artist: Any, as_markers: bool) -> Part:
+        kind, shape = next((kind, shape) for of, kind, shape in _SHAPES if isinstance(artist, of))
         if as_markers and isinstance(artist, Line2D):
-            kind, noun = "markers", "markers of {}"
-        noun = self._history.nicknames.get(artist, noun)
+            kind, shape = "markers", "markers"
         if getattr(artist, "filled", True) is False or not getattr(artist, "fill", True):
             kind = "line"
-        role = "slice" if noun == "slice" else ""
-        return Part(kind, _labelled(noun, label), (), role, label=written)
-
-    def _in_container(
-        self, artist: Any, container: Any, index: int, label: str, axes: Any
-    ) -> Part | None:
-        if isinstance(container, BarContainer) and isinstance(artist, patches.Patch):
-            series = [each for each in axes.containers if isinstance(each, BarContainer)]
-            if not label and len(series) > 1 and len(container) > 1:
-                label = f"the {nth([id(each) for each in series].index(id(container)))} series"
-            noun = f"{nth(index)} bar of {{}}" if len(container) > 1 else "bar of {}"
-            return Part("bar", _labelled(noun, label), (), "bar", index)
-        if isinstance(container, StemContainer) and artist is not container.markerline:
-            role = "stems" if artist is container.stemlines else "baseline"
-        elif isinstance(container, BarContainer | ErrorbarContainer) and artist is not container[0]:
-            role = "error bar caps" if isinstance(artist, Line2D) else "error bars"
-        else:
-            return None
-        return Part("line", _labelled(f"{role} of {{}}", label), (), role, 0, (id(container), role))
+        facts = {"shape": self._history.pieces.get(artist, shape)}
+        return Part(kind, "slice" if shape == "slice" else "", (), facts)
 
     def _label(self, *holders: Any) -> str:
         for holder in holders:
@@ -142,5 +123,16 @@ def _containers(axes: Any) -> dict[Any, tuple[Any, int]]:
     return found
 
 
-def _labelled(noun: str, label: str) -> str:
-    return noun.format(label) if label else re.sub(r"( of)? \{\}", "", noun)
+def _in_container(artist: Any, container: Any, index: int, axes: Any) -> Part | None:
+    if isinstance(container, BarContainer) and isinstance(artist, patches.Patch):
+        sets = [id(each) for each in axes.containers if isinstance(each, BarContainer)]
+        facts = {"index": index, "series": sets.index(id(container)) if len(sets) > 1 else None}
+        return Part("bar", "bar", (), facts if len(container) > 1 else {}, index)
+    role: Role
+    if isinstance(container, StemContainer) and artist is not container.markerline:
+        role = "stems" if artist is container.stemlines else "baseline"
+    elif isinstance(container, BarContainer | ErrorbarContainer) and artist is not container[0]:
+        role = "error bar caps" if isinstance(artist, Line2D) else "error bars"
+    else:
+        return None
+    return Part("line", role, (), {}, 0, (id(container), role))

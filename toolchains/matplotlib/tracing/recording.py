@@ -18,7 +18,7 @@ from toolchains.matplotlib.tracing.furniture import Furniture, innermost
 from toolchains.matplotlib.tracing.history import History
 from toolchains.matplotlib.tracing.ink import Ink
 from toolchains.matplotlib.tracing.looks import lettering
-from toolchains.matplotlib.tracing.panels import panels
+from toolchains.matplotlib.tracing.panels import hosts_in, projection_of, role_of
 from toolchains.matplotlib.tracing.part import Part
 from toolchains.matplotlib.tracing.plotted import Plotted
 from toolchains.matplotlib.tracing.strokes import Stroke
@@ -32,17 +32,17 @@ _MOST_STROKES_KEPT = 1000
 
 class Recording:
     def __init__(self, figure: Figure, canvas: Any, history: History) -> None:
-        self.canvas, self.panels = canvas, panels(figure)
-        self.ink = Ink(canvas, figure.dpi, grounds=1 + len(self.panels))
+        self.canvas, self.hosts = canvas, hosts_in(figure)
+        self.ink = Ink(canvas, figure.dpi, grounds=1 + len(self.hosts))
         self._furniture, self._plotted = Furniture(history), Plotted(history)
         self._numbers: dict[Hashable, int] = {}
         self._from_call: Counter[Hashable] = Counter()
         self.parts: list[Part] = []
         """A part's number is its index, from 1."""
-        self._add(Part("background", "background", self._furniture.backdrop(figure)), figure.patch)
-        for axes, panel in self.panels.items():
-            calls = self._furniture.backdrop(axes)
-            self._add(Part("axes", panel.name, calls, panel.role, axes=axes), axes.patch)
+        self._add(Part("background", "", self._furniture.backdrop(figure)), figure.patch)
+        for axes, host in self.hosts.items():
+            calls, facts = self._furniture.backdrop(axes), {"projection": projection_of(axes)}
+            self._add(Part("axes", role_of(axes, host), calls, facts, axes=axes), axes.patch)
 
     def note(self, stroke: Stroke, repeat: Callable[[Any], None]) -> Callable[[], None]:
         """As `Ink.add`, for whichever artist is drawing."""
@@ -63,7 +63,7 @@ class Recording:
         artist, axes = chain[0], innermost(_AxesBase, chain)
         if isinstance(chain[1], SubFigure) and artist is chain[1].patch:
             calls = self._furniture.backdrop(chain[1])
-            return self._add(Part("background", "subfigure background", calls), artist)
+            return self._add(Part("background", "subfigure", calls), artist)
         if (legend := innermost(Legend, chain)) and legend not in self._numbers:
             whole = self._furniture.legend(legend)  # one without a frame draws nothing itself
             whole.axes = axes
@@ -71,13 +71,13 @@ class Recording:
         part = self._furniture.part(chain, axes) or self._plotted.part(chain, axes, aspect is True)
         part.axes, part.legend = axes, legend
         if part.kind == "text":
-            part.lettering = lettering(artist)
+            part.facts |= lettering(artist)
         return self._add(self._crowd(part) or part, artist, aspect)
 
     def _crowd(self, part: Part) -> Part | None:
         """What stands for this part and its like, once there are too many of them."""
         if len(self.parts) >= MOST_ELEMENTS - 1:
-            return Part("group", "all the rest", (), shared_by="the rest")
+            return Part("group", "rest", (), shared_by="rest")
         call = next(filter(None, part.calls), None)
         like = part.kind, call and call.stack[0]
         self._from_call[like] += part.is_data
@@ -85,9 +85,8 @@ class Recording:
         is_filling_up = len(self.parts) > 0.75 * MOST_ELEMENTS
         if not part.is_data or (self._from_call[like] <= most and not is_filling_up):
             return None
-        noun = f"remaining {part.kind.removesuffix('s')}s"
         kind = "group" if part.kind == "text" else part.kind
-        return Part(kind, noun, part.calls, "crowd", None, (like, part.axes), True, axes=part.axes)
+        return Part(kind, "crowd", part.calls, {}, None, (like, part.axes), True, axes=part.axes)
 
     def _add(self, part: Part, artist: Any, aspect: bool | str = False) -> int:
         number = self._numbers.get(part.shared_by)

@@ -1,7 +1,6 @@
 """The numbers behind what is plotted, in the data's own units."""
 
-import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -14,11 +13,12 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import StepPatch
 
 from toolchains.matplotlib.tracing.part import Part
-from toolchains.trace import MOST_CATEGORIES, MOST_POINTS, MOST_SERIES, Series
+from toolchains.naming import series_name
+from toolchains.trace import MOST_CATEGORIES, MOST_POINTS, MOST_SERIES, Element, Series
 from toolchains.tracing import plain
 
 
-class _Reading(NamedTuple):
+class _Numbers(NamedTuple):
     holder: Hashable
     """What the program got back from its call. A line and its markers have the same."""
     values: Any
@@ -26,11 +26,11 @@ class _Reading(NamedTuple):
     lies_down: bool = False
 
 
-def series_among(parts: Iterable[tuple[int, Part]]) -> tuple[Series, ...]:
-    """Each part comes with its element's index. Lone marks from one call site are one series."""
-    plotted = [(index, part) for index, part in parts if _is_plotted(part)]
+def series_among(parts: Sequence[Part], elements: Sequence[Element]) -> tuple[Series, ...]:
+    """There is a part for each element. Lone marks from one call site are one series."""
+    plotted = [(index, part) for index, part in enumerate(parts) if _is_plotted(part)]
     bars = dict(each for axes in {part.axes for _, part in plotted} for each in _bars(axes))
-    found: dict[Hashable, tuple[int, Part, dict[Hashable, _Reading]]] = {}
+    found: dict[Hashable, tuple[int, Part, dict[Hashable, _Numbers]]] = {}
     for index, part in plotted:
         if (reading := _read(part, bars)) is not None:
             call = next(filter(None, part.calls), None)
@@ -38,7 +38,7 @@ def series_among(parts: Iterable[tuple[int, Part]]) -> tuple[Series, ...]:
             key = (part.kind, part.axes, call.stack) if call and is_lone else reading.holder
             found.setdefault(key, (index, part, {}))[2][reading.holder] = reading
     firsts = islice(found.values(), MOST_SERIES)
-    return tuple(_series(index, part, list(each.values())) for index, part, each in firsts)
+    return tuple(_series(at, elements[at], part, [*each.values()]) for at, part, each in firsts)
 
 
 def _is_plotted(part: Part) -> bool:
@@ -47,23 +47,23 @@ def _is_plotted(part: Part) -> bool:
     return part.is_data and is_flat and is_mark and not hasattr(part.axes, "_colorbar")
 
 
-def _bars(axes: Any) -> Iterator[tuple[Any, _Reading]]:
+def _bars(axes: Any) -> Iterator[tuple[Any, _Numbers]]:
     """Each bar, with the reading of its whole set."""
     for each in axes.containers:
         if isinstance(each, BarContainer) and each.datavalues is not None:
             lies_down = each.orientation == "horizontal"
             places = [bar.get_xy()[lies_down] for bar in each]
-            reading = _Reading(id(each), each.datavalues, places, lies_down)
+            reading = _Numbers(id(each), each.datavalues, places, lies_down)
             yield from ((bar, reading) for bar in each)
 
 
-def _read(part: Part, bars: dict[Any, _Reading]) -> _Reading | None:
+def _read(part: Part, bars: dict[Any, _Numbers]) -> _Numbers | None:
     """`None` for what is not placed by data, such as a line across the whole axes."""
     artist, axes = part.artist, part.axes
     if artist in bars:
         return bars[artist]
     if part.role == "slice":
-        return _Reading(artist, [(artist.theta2 - artist.theta1) / 3.6])
+        return _Numbers(artist, [(artist.theta2 - artist.theta1) / 3.6])
     if isinstance(artist, collections.PathCollection):
         return _scattered(artist, axes) if artist.get_offset_transform() is axes.transData else None
     if artist.get_transform() is not axes.transData:
@@ -72,21 +72,21 @@ def _read(part: Part, bars: dict[Any, _Reading]) -> _Reading | None:
         case Line2D():
             return _pairs(artist, artist.get_xydata(), axes)
         case StepPatch():
-            return _Reading(artist, artist.get_data()[0])
+            return _Numbers(artist, artist.get_data()[0])
         case collections.FillBetweenPolyCollection():
             return _band(artist)
         case collections.LineCollection():
             ends = np.array([each for each in artist.get_segments() if len(each) == 2])
             return (
-                _Reading(artist, np.abs(np.diff(ends, axis=1)).sum(axis=2)) if len(ends) else None
+                _Numbers(artist, np.abs(np.diff(ends, axis=1)).sum(axis=2)) if len(ends) else None
             )
         case AxesImage() | collections.QuadMesh():
             cells = artist.get_array()
-            return _Reading(artist, cells) if cells is not None and cells.ndim == 2 else None
+            return _Numbers(artist, cells) if cells is not None and cells.ndim == 2 else None
     return None
 
 
-def _pairs(artist: Any, points: Any, axes: Any) -> _Reading:
+def _pairs(artist: Any, points: Any, axes: Any) -> _Numbers:
     """Where the y axis only names the rows, as in a dot plot, x holds the values."""
     x, y = np.ma.asarray(points).T
     is_even = np.ma.allclose(np.diff(x[:MOST_POINTS], 2), 0)
@@ -94,11 +94,11 @@ def _pairs(artist: Any, points: Any, axes: Any) -> _Reading:
     is_named &= not isinstance(axes.yaxis.get_major_formatter(), ticker.ScalarFormatter)
     is_named |= not len(axes.get_yticks()) or bool(_categories(axes.yaxis))
     if is_named and not (is_even or _categories(axes.xaxis)):
-        return _Reading(artist, x, y, lies_down=True)
-    return _Reading(artist, y, x)
+        return _Numbers(artist, x, y, lies_down=True)
+    return _Numbers(artist, y, x)
 
 
-def _scattered(artist: Any, axes: Any) -> _Reading:
+def _scattered(artist: Any, axes: Any) -> _Numbers:
     """On a map the places may well be typed, while sizes or colours show the data."""
     reading = _pairs(artist, artist.get_offsets(), axes)
     for shown in (artist.get_sizes(), artist.get_array()):
@@ -107,28 +107,27 @@ def _scattered(artist: Any, axes: Any) -> _Reading:
     return reading
 
 
-def _band(artist: Any) -> _Reading:
+def _band(artist: Any) -> _Numbers:
     """Its thickness, since a layer of a stack moves with those below it."""
     lies_down = artist.t_direction == "y"
     outlines = [path.vertices[:, :: -1 if lies_down else 1] for path in artist.get_paths()]
     # An outline runs along one edge and back along the other, with three corners to spare.
     edges = [(each[1 : len(each) // 2], each[-2 : len(each) // 2 : -1]) for each in outlines]
     values = np.concatenate([np.abs(one - other)[:, 1] for one, other in edges])
-    return _Reading(artist, values, np.concatenate([one[:, 0] for one, _ in edges]), lies_down)
+    return _Numbers(artist, values, np.concatenate([one[:, 0] for one, _ in edges]), lies_down)
 
 
-def _series(element: int, part: Part, readings: list[_Reading]) -> Series:
+def _series(index: int, first: Element, part: Part, readings: list[_Numbers]) -> Series:
     values = np.concatenate([_floats(each.values) for each in readings])
     places = np.nan_to_num(np.concatenate([_floats(each.places) for each in readings]))
     kept = np.flatnonzero(np.isfinite(values))
     kept = kept[np.linspace(0, len(kept) - 1, min(len(kept), MOST_POINTS)).round().astype(int)]
     is_joined = len(readings) > 1
-    name = part.noun.partition(" of ")[0] if is_joined else part.noun
     is_upright = not readings[0].lies_down or part.kind != "bar"
     along, across = (part.axes.yaxis, part.axes.xaxis)[:: 1 if is_upright else -1]
     return Series(
-        element=element,
-        name=re.sub(r"^(?:\S+ )?(bar|slice)\b", r"\1s", name),
+        element=index,
+        name=series_name(first, labelled=not is_joined),
         label="" if is_joined else plain(part.label)[:200],
         values=tuple(values[kept].tolist()),
         places=tuple(places[kept].tolist()) if len(places) else (),

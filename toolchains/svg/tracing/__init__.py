@@ -9,14 +9,14 @@ from toolchains.boxes import Box, union
 from toolchains.rasters import open_png
 from toolchains.svg import document
 from toolchains.svg.browser.cascade import Styles
-from toolchains.svg.tracing.elements import ink_boxes, lines, looks, shape
+from toolchains.svg.tracing.elements import identity, ink_boxes, lines, looks, shape
 from toolchains.svg.tracing.parts import Part, Parts
 from toolchains.svg.tracing.stencil import Render, Stencil
 from toolchains.svg.tracing.styles import Cascade
 from toolchains.svg.tracing.tags import tags
 from toolchains.svg.tracing.walk import Walk
 from toolchains.trace import MOST_PIXELS, Element, Trace
-from toolchains.tracing import bounded, owners_png, told_apart
+from toolchains.tracing import bounded, named, owners_png
 
 _MOST_OUTLINE_CHARACTERS = 40_000
 
@@ -52,23 +52,18 @@ class Tracer:
             if number in boxes and part.parent:
                 boxes[part.parent] = union([boxes[number], boxes.get(part.parent, boxes[number])])
 
-        index_of = {number: index for index, number in enumerate(sorted(boxes))}
-        names = told_apart([part.name for part in parts.values()])
-        elements = [
+        every = [
             Element(
-                kind=part.kind,
-                name=name,
-                box=bounded(boxes[number]),
-                parent=index_of.get(part.parent or 0),
+                box=bounded(boxes.get(number, (0, 0, 0, 0))),
+                parent=part.parent and part.parent - 1,
                 points=corners.get(number, ()),
-                **lines(part, places, walk),
-                **looks(part),
+                **identity(part),
+                **(lines(part, places, walk) | looks(part) if number in boxes else {}),
             )
-            for (number, part), name in zip(parts.items(), names, strict=True)
-            if number in boxes
+            for number, part in parts.items()
         ]
-        indices = [index_of.get(number, -1) for number in range(len(parts) + 1)]
-        return Trace(elements=tuple(elements), owners=owners_png(numbers, indices))
+        shown = named(every, {number - 1 for number in boxes})
+        return Trace(elements=tuple(shown.values()), owners=owners_png(numbers, shown, len(parts)))
 
 
 def _meets_edge(box: Box, size: tuple[int, int]) -> bool:

@@ -13,10 +13,11 @@ from toolchains.svg.document import Element
 from toolchains.svg.tracing.parts import Part
 from toolchains.svg.tracing.styles import paint
 from toolchains.svg.tracing.tags import Tag
-from toolchains.svg.tracing.walk import Node, Walk
+from toolchains.svg.tracing.walk import SHAPES, Node, Walk
 from toolchains.trace import FARTHEST
 from toolchains.tracing import dash_style, other_lines, plain, thinned
 
+_SHAPES = {"rect": "rectangle", "image": "picture"}
 _LINK = re.compile(r"url\(['\" ]*#([^'\" )]+)")
 
 
@@ -47,6 +48,15 @@ def shape(node: Node) -> tuple[Box | None, tuple[tuple[float, float], ...]]:
     margin = _stroke_width(node) / 2
     (left, top), (right, bottom) = points.min(axis=0) - margin, points.max(axis=0) + margin
     return (left, top, right, bottom), thinned(points[: len(corners)], 60)
+
+
+def identity(part: Part) -> dict[str, Any]:
+    """What it is. Its name is made from this."""
+    if part.is_crowd:
+        return {"kind": part.kind, "role": "crowd"}
+    tag = part.node.name
+    shape = _SHAPES.get(tag, tag) if tag in SHAPES else ""
+    return {"kind": part.kind, "shape": shape, "label": part.label}
 
 
 def looks(part: Part) -> dict[str, Any]:

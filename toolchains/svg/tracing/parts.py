@@ -1,4 +1,4 @@
-"""Decides what in an SVG a person would point at, and what they would call it."""
+"""Decides what in an SVG a person would point at."""
 
 import re
 from dataclasses import dataclass, field
@@ -8,11 +8,10 @@ from lxml import etree
 from toolchains.svg.document import NAMESPACE, Element
 from toolchains.svg.tracing.styles import paint
 from toolchains.svg.tracing.walk import SHAPES, Node
-from toolchains.text import quoted
 from toolchains.trace import Kind
+from toolchains.tracing import as_label
 
 _MOST_PARTS = 2000
-_NOUNS = {"rect": "rectangle", "image": "picture"}
 _LABELS = ("{http://www.inkscape.org/namespaces/inkscape}label", "aria-label", "id")
 _MADE_UP_BY_AN_EDITOR = re.compile(r"[a-z]+\d{2,}[-\d]*|.*\d{4}.*|.?")
 _LONGEST_COMMENT = 30
@@ -21,7 +20,7 @@ _LONGEST_COMMENT = 30
 @dataclass(eq=False)
 class Part:
     kind: Kind
-    name: str
+    label: str
     node: Node
     parent: int | None = None
     """A part's number is its index, from 1."""
@@ -35,36 +34,33 @@ class Parts(list[Part]):
 
     def __init__(self, top: Node) -> None:
         if "background-color" in top.style:
-            self.append(Part("background", "background", top, painters=[top]))
+            self.append(Part("background", "", top, painters=[top]))
         for child in top.children:
-            self._gather(child, None, "", "")
+            self._gather(child, None, "")
 
-    def _gather(self, node: Node, parent: int | None, within: str, label: str) -> None:
+    def _gather(self, node: Node, parent: int | None, label: str) -> None:
         if not node.opacity or (_paints(node) and node.style["visibility"].value != "visible"):
             return
         if len(self) >= _MOST_PARTS:
             if not self[-1].is_crowd:
-                self.append(Part("shape", "remaining shapes", node, is_crowd=True))
+                self.append(Part("shape", "", node, is_crowd=True))
             self[-1].painters += [each for each in node.descendants() if _paints(each)]
             return
         label = label or _label(node.element)
         if node.name in SHAPES:
-            noun = _NOUNS.get(node.name, node.name)
-            name = f"{noun} {label}" if label else noun + within
-            self.append(Part(_kind(node), name, node, parent, [node]))
+            self.append(Part(_kind(node), label, node, parent, [node]))
         elif _paints(node) and not _is_set_in_lines(node):
             words = " ".join(_words(node).split())
             painters = list(node.descendants())
-            self.append(Part("text", f"text {quoted(words)}", node, parent, painters, words))
+            self.append(Part("text", as_label(words), node, parent, painters, words))
         elif _is_mere_wrapper(node):
             for child in node.children:
-                self._gather(child, parent, within, label)
+                self._gather(child, parent, label)
         else:
-            name = f"group {label}" if label else "group" + within
-            self.append(Part("group", name, node, parent))
+            self.append(Part("group", label, node, parent))
             number = len(self)
             for child in node.children:
-                self._gather(child, number, f" in {label}" if label else within, "")
+                self._gather(child, number, "")
 
 
 def _paints(node: Node) -> bool:
@@ -107,4 +103,4 @@ def _label(element: Element) -> str:
         if above is None or "\n" in (above.tail or "") or "\n" not in (before.tail or ""):
             given.append(comment.strip())  # it does not trail the line above
     names = (name for name in given if name and not _MADE_UP_BY_AN_EDITOR.fullmatch(name[:99]))
-    return next(map(quoted, names), "")
+    return next(map(as_label, names), "")

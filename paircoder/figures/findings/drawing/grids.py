@@ -23,10 +23,8 @@ def faults(scene: Scene) -> Iterator[Fault]:
         return
     open_ground = scene.is_of_kind(*BACKDROPS, "grid")[scene.owners]
     clear = ~grow(~open_ground | scene.explained, RINGING if scene.is_noisy else 2)
-    round_ones = {
-        each.parent for each in scene.elements if each.name.startswith(("outline", "radius"))
-    }
-    straight = [index for index in scene.of_kind("axes") if index not in round_ones]
+    panels = (at for at in scene.of_kind("axes") if scene.elements[at].role != "colour bar")
+    straight = [at for at in panels if scene.elements[at].projection in ("flat", "3d")]
     boxes = {scene.box(index): index for index in straight[:MOST_PANELS][::-1]}
     found: dict[str, list[tuple[int, int]]] = {}
     for (box, axes), way in product(boxes.items(), (0, 1)):

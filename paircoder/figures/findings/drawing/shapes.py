@@ -49,7 +49,7 @@ def _charged(scene: Scene, charges: dict[int, Charge], least: float) -> Iterator
             most = charges[indices[0]].mass
             chosen = [each for each in indices if charges[each].mass > min(least, most / 3)]
             fault = _one_call(scene, {index: charges[index] for index in chosen})
-            in_legend = scene.elements[chosen[0]].role.startswith("legend")
+            in_legend = scene.elements[chosen[0]].role in ("legend", "legend key")
             if not in_legend or fault.kind == "extra":  # its size follows from its text
                 yield fault
 

@@ -31,10 +31,7 @@ def range_of(texts: Texts, axes: int, way: int, frame: Box, zoom: float) -> Rang
     """How the x (0) or y (1) axis differs from that of the target's `frame`, if it does."""
     scene, box = texts.scene, texts.scene.box(axes)
     labels = [
-        label
-        for label in texts.labels
-        if (scene.elements[label.index].parent, scene.elements[label.index].role)
-        == (axes, f"{'xy'[way]} tick")
+        label for label in texts.labels if scene.ticked_axis(label.index) == (axes, "xy"[way])
     ]
     if scene.elements[axes].role == "colour bar":
         return None  # its range is that of its picture, which new limits would not change
@@ -60,7 +57,7 @@ def range_of(texts: Texts, axes: int, way: int, frame: Box, zoom: float) -> Rang
     if not move or overlap < LEAST_OVERLAP or _same_content(scene, box, frame):
         return None
     tick = scene.elements[labels[0].index]
-    text = f"{'xy'[way]} axis{scene.of_panel(axes)} {_words(view, values, pixel)}"
+    text = f"{'xy'[way]} axis{scene.names.of_axes(axes)} {_words(view, values, pixel)}"
     line = tick.styled_on[0] if tick.styled_on else tick.line
     weight = weigh(move / 4, PLAIN if move > 0.03 else PLAIN * 0.6)
     return Range(

@@ -144,11 +144,11 @@ def _frames(texts: Texts, axes: list[int]) -> dict[int, Box]:
 
 def _is_anchored(texts: Texts, axes: int) -> bool:
     """Axes are in place if the tick labels along both of them are."""
-    same: dict[str, list[bool]] = {"x tick": [], "y tick": []}
+    same: dict[str, list[bool]] = {"x": [], "y": []}
     for label in texts.labels:
         element = texts.scene.elements[label.index]
-        if element.parent == axes and element.role in same:
-            same[element.role].append(texts.unlikeness(label) < ROUGHLY_SAME)
+        if element.parent == axes and element.role == "tick label" and element.axis in same:
+            same[element.axis].append(texts.unlikeness(label) < ROUGHLY_SAME)
     return all(len(each) > 1 and np.mean(each) > 0.8 for each in same.values())
 
 

@@ -38,10 +38,9 @@ def _by_cause(
     groups: dict[Cause, tuple[list[Label], list[Run]]] = defaultdict(lambda: ([], []))
     for label in labels:
         element = scene.elements[label.index]
-        is_tick = element.role.endswith(" tick")
-        groups[element.parent, element.role if is_tick else str(scene.call(label.index))][0].append(
-            label
-        )
+        is_tick = element.role == "tick label"
+        role = f"{element.axis} tick" if is_tick else str(scene.call(label.index))
+        groups[element.parent, role][0].append(label)
     for run in runs:
         groups[loose.role_of(scene, run)][1].append(run)
     for (axes, role), (own, theirs) in groups.items():

@@ -28,7 +28,7 @@ def fault(
     drawn = _in_order([(each.centre, each.text) for each in own], way)
     read = [(each.centre + each.offset, _said(texts, each)) for each in own]
     wanted = _in_order(read + [(run.centre, run.reading.text) for run in loose], way)
-    name = f"{role} labels{scene.of_panel(axes)}"
+    name = f"{role} labels{scene.names.of_axes(axes)}"
     if (
         not way
         and len(unread) > len(own) / 3
