@@ -21,7 +21,7 @@ def check_events(events: Sequence[e.Event]) -> None:
     """Refuses them unless every view of every prefix can be drawn."""
     started = events[0]
     if not isinstance(started, e.Started):
-        raise InputError("The bundle is damaged: its log has no beginning.")
+        raise InputError("The bundle is damaged: its log has no start event.")
     toolchains.get(started.brief.toolchain)
     if not all(map(datafiles.NAME.fullmatch, started.brief.inputs)):
         raise InputError("The bundle is damaged: it names a file outside the program's folder.")

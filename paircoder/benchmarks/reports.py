@@ -151,8 +151,8 @@ def report(
         or twins.get(arm) == baseline
     ]
     warnings = {
-        f"In {len(open_book):,} of the tasks the agents see what grades them.": open_book,
-        f"To pass is only to have run: {far:,} of those that did are far from the target.": far,
+        f"In {len(open_book):,} of the tasks the agents see what they are graded on.": open_book,
+        f"A pass only means that it ran: {far:,} of the passed cases are far from the target.": far,
         f"A person had a part in {helped:,} of the cases.": helped,
     }
     return Report(

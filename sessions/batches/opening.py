@@ -34,7 +34,7 @@ def open_batch(
 ) -> Batch:
     """The tasks are copied into the database, so the data is not needed again."""
     if limit is not None and limit < 1:
-        raise InputError("The limit is a number of tasks, from 1 up.")
+        raise InputError("The limit must be at least 1 task.")
     benchmark = benchmarks.get(plan.benchmark)
     problems = _read(benchmark, data, toolchain)
     wanted = (each for each in problems if not group or each.group.lower() == group.lower())

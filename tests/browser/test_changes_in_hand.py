@@ -108,7 +108,7 @@ def test_fit_a_request_drive_and_accept_act_on_the_changed_round(model, page, tm
     press(page, "Drive")
     expect(editor(page)).to_have_value(ICON_DRAFT.replace("#dd2e44", "#00ff00"))
     press(page, "More")
-    expect(page.get_by_text("PDF at its own size")).to_be_hidden()
+    expect(page.get_by_text("PDF at its original size")).to_be_hidden()
     page.keyboard.press("Escape")
     model.script(Reply(ACCEPT, hold_at=1))
     editor(page).fill(ICON)

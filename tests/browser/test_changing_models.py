@@ -40,7 +40,7 @@ def test_another_model_takes_the_turn_that_accepted_a_wrong_program(model, page,
     page.get_by_role("combobox", name="Seat A, now").select_option("other")
     page.get_by_label("Name for seat A").fill("openai/better")
     press(page, "Make the fork")
-    expect_said(page, "openai/better takes the last turn again")
+    expect_said(page, "openai/better repeats the last turn")
     press(page, "Resume")
     expect(page.locator(".origin")).to_contain_text("Regraded: passes")
     assert model.requests[2].body["model"] == "better"

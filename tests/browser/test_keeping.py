@@ -246,7 +246,7 @@ def test_the_other_forms_keep_what_was_entered(page):
     typed.fill("1 -> 2\n2 -> 4")
     page.get_by_role("button", name="A hint, a black box and options").click()
     page.set_input_files("#black-box input", file("box.py", "def f(n):\n    return 2 * n"))
-    page.get_by_label("What you know of it").fill("It doubles")
+    page.get_by_label("What you know about it").fill("It doubles")
     page.once("dialog", lambda question: question.dismiss())
     page.locator("#riddles .tile").first.click()
 
@@ -264,7 +264,7 @@ def test_the_other_forms_keep_what_was_entered(page):
     expect(page.get_by_label("Your name").first).to_have_value("Ada")
     page.get_by_role("link", name="Discover").click()
     expect(chips(page, "discover")).to_have_text(["box.py"])
-    expect(page.get_by_text("What you know of it: It doubles")).to_be_visible()
+    expect(page.get_by_text("What you know about it: It doubles")).to_be_visible()
     expect(page.locator("#understood tbody tr")).to_have_count(2)
     expect(reopened(page).get_by_role("textbox", name="Examples")).to_have_value("1 -> 2\n2 -> 4")
 

@@ -47,7 +47,7 @@ def test_a_whole_run_with_a_failed_round_and_a_switch(model, page):
 
     assert download(page, "Python") == ("rainfall.py", CHART.encode())
     press(page, "More")
-    assert download(page, "PDF at its own size")[1].startswith(b"%PDF")
+    assert download(page, "PDF at its original size")[1].startswith(b"%PDF")
 
     page.get_by_role("link", name="Round 1: fails").click()
     page.get_by_role("radio", name="Diagnostics").check()

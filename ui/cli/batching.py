@@ -19,7 +19,7 @@ Given = dict[str, Any]
 _PROGRESS_SECONDS = 2
 
 plan_options = options.together(
-    click.option("--golden", is_flag=True, help="Grade its own solutions, with no model."),
+    click.option("--golden", is_flag=True, help="Grade the benchmark's solutions, with no model."),
     click.option("--model", multiple=True, metavar="NAME", help="Repeat it to compare models."),
     options.partner,
     options.api_base,
@@ -37,9 +37,11 @@ plan_options = options.together(
     options.timeout,
 )
 play_options = options.together(
-    click.option("--at-once", type=int, metavar="N", help="Tasks. [default: 8, or 2 a core]"),
-    click.option("--calls-per-minute", type=float, metavar="N", help="In all."),
-    click.option("--tokens-per-minute", type=float, metavar="N", help="In all."),
+    click.option(
+        "--at-once", type=int, metavar="N", help="Parallel tasks. [default: 8, or 2 per core]"
+    ),
+    click.option("--calls-per-minute", type=float, metavar="N", help="For all tasks together."),
+    click.option("--tokens-per-minute", type=float, metavar="N", help="For all tasks together."),
     options.max_cost,
     options.max_tokens,
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask scheduler's workers."),

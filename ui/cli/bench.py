@@ -12,13 +12,13 @@ from ui.cli.terminal import check_folder, say, say_json
 @click.command()
 @click.argument("name", required=False)
 @click.option(
-    "--data", type=click.Path(path_type=Path), help="A file or folder. [default: its hub]"
+    "--data", type=click.Path(path_type=Path), help="A file or folder. [default: download it]"
 )
 @click.option("--limit", type=int, metavar="N", help="Only the first N tasks.")
 @click.option("--group", metavar="NAME", help="Only this language, track, library or level.")
 @click.option("--toolchain", metavar="NAME", help="Where the benchmark offers a choice.")
 @batching.plan_options
-@click.option("--resume", metavar="ID", help="Go on with the batch's ungraded tasks.")
+@click.option("--resume", metavar="ID", help="Run the batch's ungraded tasks.")
 @batching.play_options
 def bench(name: str | None, resume: str | None, **given: Any) -> None:
     """Run the benchmark NAME, each task as a session. With no NAME, list the benchmarks."""

@@ -23,10 +23,12 @@ if TYPE_CHECKING:
 @options.tests
 @options.timeout
 @options.out
-@click.option("--format", "formats", multiple=True, help="Also write this: pdf, zip, stl…")
-@click.option("--size", help="In print: column, double-column, slide, 89mm or 89x60mm.")
-@click.option("--dpi", type=float, help="Of a PNG at that size. [default: 300; a slide: 144]")
-@click.option("--type-size", type=float, metavar="PT", help="Of a chart's tick labels.")
+@click.option("--format", "formats", multiple=True, help="Also write this format: pdf, zip, stl…")
+@click.option("--size", help="A print size: column, double-column, slide, 89mm or 89x60mm.")
+@click.option("--dpi", type=float, help="The PNG's resolution. [default: 300; a slide: 144]")
+@click.option(
+    "--type-size", type=float, metavar="PT", help="The font size of a chart's tick labels."
+)
 @options.as_json
 def check(
     program: Path,

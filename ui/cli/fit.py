@@ -14,7 +14,7 @@ from ui.cli.terminal import report_progress, say, say_json, write_files
 @options.toolchain
 @options.data
 @click.option("--fit-data", is_flag=True, help="Also change a chart's data.")
-@click.option("--seconds", type=float, help="Then take the best so far. [default: 14; a chart, 45]")
+@click.option("--seconds", type=float, help="The time limit. [default: 14; a chart, 45]")
 @options.out
 @options.as_json
 def fit(

@@ -13,7 +13,7 @@ def check_same_batch(batch: Batch, name: str | None, given: Given) -> None:
     if name not in (None, batch.plan.benchmark):
         raise Refusal(f"Batch {batch.id} is of {batch.plan.benchmark}, not {name}.")
     if given["estimate"]:
-        raise Refusal("--estimate is for a new batch. Leave out that, or --resume.")
+        raise Refusal("--estimate is for a new batch. It cannot be used with --resume.")
     tasks = counted(batch.tasks, "task")
     if option := next(_other_tasks(batch, given), None):
         raise Refusal(f"Batch {batch.id} keeps its {tasks}. For {option}, leave out --resume.")

@@ -72,7 +72,7 @@ def resume(
     out: Path | None,
     as_json: bool,
 ) -> None:
-    """Go on with a session that was paused, stopped or failed, perhaps with other seats."""
+    """Continue a paused, stopped or failed session, optionally with other models."""
     from paircoder.records.seats import reseat
     from sessions.runner import Runner
     from ui.cli.playing import play_in_foreground
@@ -89,7 +89,7 @@ def resume(
 
 @sessions.command()
 @click.argument("session_id", metavar="ID")
-@click.option("--round", "number", type=int, help="Counted from 1. [default: where it stands]")
+@click.option("--round", "number", type=int, help="Counted from 1. [default: the latest turn]")
 @options.model
 @options.partner
 @options.api_base

@@ -37,7 +37,7 @@ def _discovery_lines(event: d.DiscoveryEvent, now: Discovery) -> list[str]:
             return [f"Stage {event.stage + 1} shows {len(now.in_stage)} of the examples."]
         case d.Questioned(about="rivals"):
             return [
-                f"Programs that fit disagree on f({key_of(each.args)[:200]}): "
+                f"Programs that fit the examples disagree on f({key_of(each.args)[:200]}): "
                 + " or ".join(answer[:200] for answer in each.answers.values())
                 for each in event.questions
             ]
@@ -69,7 +69,7 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
         case e.Adjusted():
             return [f"A person adjusts round {event.round}: {event.what}"]
         case e.Undid():
-            return ["A person takes back the last adjustment."]
+            return ["A person undoes the last adjustment."]
         case e.Waived(finding=finding):
             return [f"A person {'brings back' if event.back else 'dismisses'}: {finding.text}"]
         case e.Verified(evidence=evidence):
@@ -88,11 +88,11 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
         case e.Said():
             return [f"A person says: {event.text}"]
         case e.Withdrew():
-            return [f"A person takes back: {event.text}"]
+            return [f"A person withdraws the request: {event.text}"]
         case e.Reseated():
             return [f"Seat {name} is now {seat.label}." for name, seat in event.seats.items()]
         case e.Reopened():
-            return [f"Seat {event.seat} takes the last turn again."]
+            return [f"Seat {event.seat} repeats the last turn."]
         case e.Rebriefed():
             return [f"The task is now: {event.prompt}"]
         case e.TimeUp():

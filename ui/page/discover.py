@@ -83,7 +83,7 @@ class DiscoverView:
     def _add_options(self) -> None:
         with gr.Row():
             self._hint = gr.Textbox(
-                label="What you know of it", placeholder="It takes a list of prices"
+                label="What you know about it", placeholder="It takes a list of prices"
             )
             self._tokens = gr.Textbox(label="Most tokens to spend", placeholder="No limit")
         label = "A black box: a Python file that answers new inputs. No model sees it"

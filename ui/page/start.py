@@ -107,7 +107,7 @@ class StartView:
             self._settings["coach"] = gr.Checkbox(label="The Navigator coaches: hints, no answers")
         with gr.Row():
             self._settings["test_first"] = gr.Checkbox(label="The Navigator writes tests first")
-            self._full_history = gr.Checkbox(label="Send earlier rounds whole, not a digest")
+            self._full_history = gr.Checkbox(label="Send earlier rounds in full, not a summary")
         with gr.Row():
             self._settings["fit"] = gr.Checkbox(label="Fit each round to the target before review")
             self._settings["learned_metrics"] = gr.Checkbox(

@@ -1,4 +1,4 @@
-"""Model calls through the real engine: alone, together, hung up on, and failing."""
+"""Model calls through the real engine: alone, together, cancelled, and failing."""
 
 from paircoder import acts
 from paircoder import events as e

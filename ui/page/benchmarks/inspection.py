@@ -25,7 +25,7 @@ from ui.page.markup import render
 STATUSES: dict[Status, str] = {
     "failed": "failed",
     "passed": "passed",
-    "provider": "provider's failure",
+    "provider": "provider failure",
     "setup": "set-up failure",
     "waiting": "not graded yet",
 }

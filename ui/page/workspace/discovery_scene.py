@@ -29,7 +29,7 @@ _OWN_REGIONS = (
 _MOST_ROWS, _MOST_COLUMNS = 200, 6
 _BUSY_WITH = {
     rules.Evaluate: "Trying a candidate on the examples",
-    rules.Search: "The built-in search is looking",
+    rules.Search: "The built-in search is running",
     rules.Probe: "Looking for an input on which the rivals disagree",
     rules.Consult: "Asking the black box",
 }

@@ -49,7 +49,7 @@ class Subject:
         state, toolchain = session.state, site.runner.crew(session).toolchain
         chosen = state.round(number)
         if state.planted and not state.ending:
-            raise InputError("In spot the fault, finding the line is your part.")
+            raise InputError("In “Spot the fault”, you find the line yourself.")
         models = "glb" in toolchain.formats
         verifier = Verifier.of(state, toolchain, session.store)
         trace = trace_of(chosen.evidence, session.store)
