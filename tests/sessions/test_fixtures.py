@@ -22,7 +22,7 @@ from tests.endpoint import ACCEPT, MODEL, program, scripted
 from tests.paircoder.discovery.samples import SQUARE
 from tests.paircoder.samples import FLAG
 from tests.sessions.tasks import capable, is_driver
-from ui.page.replay import replay_page
+from ui.page.workspace.replay import replay_page
 
 VERSIONS = [each.parent for each in Path(__file__).parent.glob("fixtures/*/paircoder.db")]
 

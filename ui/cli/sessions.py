@@ -126,7 +126,7 @@ def fork(session_id: str, number: int | None, as_json: bool, **given: Any) -> No
 def export(session_id: str, out: Path, as_json: bool) -> None:
     """Write a bundle that imports elsewhere, a replay page (.html), or a debrief (.csv)."""
     from sessions.runner import Runner
-    from ui.downloads import take_away
+    from ui.page.workspace.downloads import take_away
 
     runner = Runner()
     session = runner.open(session_id)

@@ -18,7 +18,7 @@ def hand_over(
 ) -> Report:
     report = batch.report(against)
     if out:
-        from ui.downloads import BATCH_FILES, take_batch_away
+        from ui.page.workspace.downloads import BATCH_FILES, take_batch_away
 
         write_files(
             out,

@@ -18,7 +18,7 @@ from paircoder.verify.verifier import Verifier
 from sessions.preferences import Preferences
 from sessions.runner import Runner
 from ui.page import uploads
-from ui.page.benchmarks.desk import Desk
+from ui.page.batch_player import Desk
 
 _SESSIONS_KEPT_OPEN = 64
 

@@ -11,11 +11,11 @@ from paircoder.records.blobs import Blob
 from paircoder.records.settings import checked
 from sessions.batches.batch import newest
 from toolchains import InputError
-from ui.downloads import take_batch_away
 from ui.page.access import authorize
 from ui.page.benchmarks.inspection import Address, Inspection
 from ui.page.benchmarks.static_report import StaticReport
 from ui.page.site import TheSite
+from ui.page.workspace.downloads import take_batch_away
 from ui.page.workspace.files import attachment, stored_picture
 
 router = APIRouter(prefix="/batches/{batch_id}")

@@ -8,9 +8,9 @@ from paircoder.export import rounds
 from paircoder.records.blobs import Blob
 from paircoder.records.pictures import media_type
 from paircoder.records.settings import checked
-from ui.downloads import take_away
 from ui.page.access import authorize
 from ui.page.site import TheSite
+from ui.page.workspace.downloads import take_away
 from ui.page.workspace.queueing import IN_TURN
 
 router = APIRouter()

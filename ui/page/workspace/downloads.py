@@ -12,7 +12,7 @@ BATCH_FILES = ("report.html", "cases.csv", "cases.jsonl")
 def take_away(session: Session, suffix: str) -> bytes:
     match suffix.lower():
         case ".html" | ".htm":
-            from ui.page.replay import replay_page  # brings the page's templates with it
+            from ui.page.workspace.replay import replay_page  # brings the page's templates with it
 
             return replay_page(session).encode()
         case ".csv":
