@@ -4,6 +4,7 @@ import asyncio
 import io
 import logging
 import threading
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -41,6 +42,10 @@ class Job:
     """If the store has it already, it goes on from where it is."""
     title: str
     draft: tuple[Event, ...] = ()
+
+
+Attempt = Callable[[Job, Store, Keyring, Gates], Awaitable[Outcome | None]]
+"""`attempt`, or the same on a cluster."""
 
 
 async def attempt(job: Job, store: Store, keys: Keyring, gates: Gates) -> Outcome | None:

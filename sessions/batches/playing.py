@@ -2,31 +2,28 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
 from paircoder.benchmarks import attempts
-from paircoder.benchmarks.attempts import Job
+from paircoder.benchmarks.attempts import Attempt, Job
 from paircoder.benchmarks.course import first_draft
-from paircoder.benchmarks.outcomes import Outcome
 from paircoder.benchmarks.plans import Pace
 from paircoder.engine import Gates
 from paircoder.events import Event
-from paircoder.log.store import Store
-from paircoder.providers.keys import Keyring
 from paircoder.providers.provider import provider_for
 from paircoder.records.seats import SeatSpec
 from paircoder.runtime import background
 from paircoder.runtime.queues import CORES
 from sessions.batches.batch import Batch
+from sessions.batches.cluster import connect
 from sessions.batches.meter import Meter, Metered
 from sessions.batches.opening import check_pace
 from sessions.leases import Lease
 from toolchains import InputError, PairCoderError
 
-Attempt = Callable[[Job, Store, Keyring, Gates], Awaitable[Outcome | None]]
 AT_ONCE = max(Pace().at_once, 2 * CORES)
 
 
@@ -72,8 +69,6 @@ async def _play(batch: Batch, pace: Pace, scheduler: str | None, lease: Lease) -
 def _workers(scheduler: str | None) -> AbstractAsyncContextManager[Attempt]:
     if not scheduler:
         return contextlib.nullcontext(attempts.attempt)
-    from sessions.batches.cluster import connect
-
     return connect(scheduler)
 
 

@@ -1,5 +1,6 @@
 """A job's time limit on a machine that freezes, or that has other work."""
 
+import contextlib
 import os
 import subprocess
 import sys
@@ -62,7 +63,8 @@ def test_waiting_for_a_core_is_not_counted_but_an_endless_loop_still_ends(worker
     rival = subprocess.Popen([sys.executable, "-c", busy], start_new_session=True)
     try:
         for each in worker():
-            os.sched_setaffinity(each.pid, core)
+            with contextlib.suppress(ProcessLookupError):  # the last job's, which is ending
+                os.sched_setaffinity(each.pid, core)
         work = "import time\nwhile time.process_time() < 0.3: pass\nprint('done')"
         assert run("python", work, seconds=0.5).output == "done\n"
     finally:

@@ -70,7 +70,6 @@ def read_step(content: bytes, options: Options) -> Result:
 
 def warm_up() -> None:
     """Imports only: once the kernel has built something it has threads, and a fork hangs."""
-    import toolchains.cad_json.features
     import toolchains.cadquery.running
     import toolchains.cadquery.step  # noqa: F401
 

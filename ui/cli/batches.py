@@ -86,9 +86,9 @@ def show(batch_id: str, against: str | None, out: Path | None, as_json: bool) ->
 def export(batch_id: str, out: Path, **given: Any) -> None:
     """Write a batch's cases, or a report that opens in any browser."""
     from sessions.batches import load
-    from ui.page.workspace.downloads import take_batch_away
+    from ui.page.benchmarks.downloads import batch_file
 
-    content = take_batch_away(load(batch_id), out.suffix, _selection(given))
+    content = batch_file(load(batch_id), out.suffix, _selection(given))
     write_files(out.parent, {out.name: content})
     say(f"Written to {out}")
 

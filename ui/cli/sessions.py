@@ -126,11 +126,11 @@ def fork(session_id: str, number: int | None, as_json: bool, **given: Any) -> No
 def export(session_id: str, out: Path, as_json: bool) -> None:
     """Write a bundle that imports elsewhere, a replay page (.html), or a debrief (.csv)."""
     from sessions.runner import Runner
-    from ui.page.workspace.downloads import take_away
+    from ui.page.workspace.downloads import session_file
 
     runner = Runner()
     session = runner.open(session_id)
-    write_files(out.parent, {out.name: take_away(session, out.suffix)})
+    write_files(out.parent, {out.name: session_file(session, out.suffix)})
     say_json(runner.summary(session).as_json()) if as_json else say(f"Written to {out}")
 
 

@@ -18,11 +18,11 @@ def hand_over(
 ) -> Report:
     report = batch.report(against)
     if out:
-        from ui.page.workspace.downloads import BATCH_FILES, take_batch_away
+        from ui.page.benchmarks.downloads import BATCH_FILES, batch_file
 
         write_files(
             out,
-            {name: take_batch_away(batch, Path(name).suffix, Selection()) for name in BATCH_FILES},
+            {name: batch_file(batch, Path(name).suffix, Selection()) for name in BATCH_FILES},
         )
     if as_json:
         method = {

@@ -16,7 +16,7 @@ _SECONDS_TO_STOP = 10
 _log = logging.getLogger(__name__)
 
 
-class Desk:
+class BatchPlayer:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self._playing: dict[str, Future[None]] = {}

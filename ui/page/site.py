@@ -18,7 +18,7 @@ from paircoder.verify.verifier import Verifier
 from sessions.preferences import Preferences
 from sessions.runner import Runner
 from ui.page import uploads
-from ui.page.batch_player import Desk
+from ui.page.batch_player import BatchPlayer
 
 _SESSIONS_KEPT_OPEN = 64
 
@@ -26,7 +26,7 @@ _SESSIONS_KEPT_OPEN = 64
 class Site:
     def __init__(self, home: Path, password: str | None = None) -> None:
         self.runner, self.password = Runner(home), password
-        self.desk = Desk(self.runner)
+        self.batches = BatchPlayer(self.runner)
         self._home, self.uploads = home, home / "uploads"
         uploads.keep_in(self.uploads)
         saved = Preferences.load(home)

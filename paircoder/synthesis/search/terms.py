@@ -4,15 +4,12 @@ import json
 import math
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from paircoder.synthesis.search.writing import Block
+from typing import Any
 
 Column = tuple[Any, ...]
 Case = tuple[tuple[Any, ...], Any]
 """The arguments of one call, and its output."""
-Form = str | Callable[["Block"], str]
+Form = str | Callable[[Any], str]
 """Code in which `{0}` stands for the first part, or a function that writes the code."""
 
 NUMBER, TRUTH, TEXT, DATE, DICT, OTHER = "number", "truth", "text", "date", "dict", "other"

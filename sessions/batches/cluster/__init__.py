@@ -3,7 +3,7 @@
 from contextlib import AbstractAsyncContextManager
 from importlib.metadata import PackageNotFoundError
 
-from sessions.batches.playing import Attempt
+from paircoder.benchmarks.attempts import Attempt
 from toolchains import SetupError
 from toolchains.installing import Software, install_command
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from distributed import Client, get_worker, secede
 from distributed.comm.core import Comm, CommClosedError
 
-from paircoder.benchmarks.attempts import Job
+from paircoder.benchmarks.attempts import Attempt, Job
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.engine import Gates
 from paircoder.log.session import Session
@@ -18,7 +18,6 @@ from paircoder.log.store import Store
 from paircoder.providers.keys import Keyring
 from sessions.batches.cluster.lines import VERSION, install_relay, line
 from sessions.batches.cluster.serving import Serving
-from sessions.batches.playing import Attempt
 from toolchains import SetupError
 
 CONNECT_SECONDS = 10

@@ -12,10 +12,10 @@ from paircoder.records.settings import checked
 from sessions.batches.batch import newest
 from toolchains import InputError
 from ui.page.access import authorize
+from ui.page.benchmarks.downloads import batch_file
 from ui.page.benchmarks.inspection import Address, Inspection
 from ui.page.benchmarks.static_report import StaticReport
 from ui.page.site import TheSite
-from ui.page.workspace.downloads import take_batch_away
 from ui.page.workspace.files import attachment, stored_picture
 
 router = APIRouter(prefix="/batches/{batch_id}")
@@ -25,7 +25,7 @@ def _inspect(
     request: Request, site: TheSite, batch_id: str, address: Annotated[Address, Query()]
 ) -> Inspection:
     authorize(request, None, "manage")
-    return Inspection(site.desk.open(batch_id), address, site.desk.report)
+    return Inspection(site.batches.open(batch_id), address, site.batches.report)
 
 
 Authorized = Annotated[Inspection, Depends(_inspect)]
@@ -38,8 +38,8 @@ class Tagging(BaseModel):
 @router.get("/progress")
 def progress(site: TheSite, view: Authorized) -> dict[str, Any]:
     """This alone is polled. The rest is drawn again when the `stamp` changes."""
-    now, here = site.desk.look(view.batch)
-    scheduler = site.desk.schedulers.get(view.batch.id, "")
+    now, here = site.batches.look(view.batch)
+    scheduler = site.batches.schedulers.get(view.batch.id, "")
     context = {"progress": now, "here": here, "scheduler": scheduler, "ASSUMPTIONS": ASSUMPTIONS}
     return {
         "regions": view.draw("title", "tools", "progress", **context),
@@ -81,7 +81,7 @@ def export(view: Authorized, suffix: str) -> Response:
     if suffix == "html":
         address = view.address.model_copy(update={"page": 1})
         return attachment(StaticReport(view.batch, address, view.reporter).html().encode())
-    return attachment(take_batch_away(view.batch, f".{suffix}", view.selection))
+    return attachment(batch_file(view.batch, f".{suffix}", view.selection))
 
 
 @router.get("/pictures/{digest}")

@@ -26,7 +26,7 @@ router = APIRouter(prefix="/batches")
 def past(request: Request, site: TheSite) -> dict[str, Any]:
     authorize(request, None, "manage")
     rows = [
-        (batch, site.desk.look(batch)[0], batch.tables.counts("arm", _PASSED))
+        (batch, site.batches.look(batch)[0], batch.tables.counts("arm", _PASSED))
         for batch in newest(site.runner)
     ]
     return {
@@ -73,8 +73,8 @@ def run_again(
     form: PlanForm,
 ) -> dict[str, str]:
     authorize(request, None, "manage")
-    batch = site.desk.open(batch_id)
-    selection = Inspection(batch, address, site.desk.report).selection
+    batch = site.batches.open(batch_id)
+    selection = Inspection(batch, address, site.batches.report).selection
     return _offer(
         site, rerun(batch, selection, form.plan(batch.benchmark, site), form.pace()), form
     )
@@ -83,27 +83,27 @@ def run_again(
 @router.post("/{batch_id}/start")
 def start(request: Request, site: TheSite, batch_id: str, form: PaceForm) -> None:
     authorize(request, None, "manage")
-    batch = site.desk.open(batch_id)
+    batch = site.batches.open(batch_id)
     batch.plan = _with_typed_keys(batch.plan, site.runner.keys)
-    site.desk.start(batch, form.pace(), form.scheduler)
+    site.batches.start(batch, form.pace(), form.scheduler)
 
 
 @router.post("/{batch_id}/stop")
 def stop(request: Request, site: TheSite, batch_id: str) -> None:
     authorize(request, None, "manage")
-    site.desk.stop(site.desk.open(batch_id))
+    site.batches.stop(site.batches.open(batch_id))
 
 
 @router.post("/{batch_id}/delete")
 def delete(request: Request, site: TheSite, batch_id: str) -> dict[str, str]:
     authorize(request, None, "manage")
-    site.desk.open(batch_id).delete()
+    site.batches.open(batch_id).delete()
     site.forget_sessions()
     return {"go": "?view=benchmarks"}
 
 
 def _offer(site: Site, batch: Batch, form: PaceForm) -> dict[str, str]:
-    site.desk.schedulers[batch.id] = form.scheduler
+    site.batches.schedulers[batch.id] = form.scheduler
     return {"go": f"?view=benchmarks&batch={batch.id}"}
 
 

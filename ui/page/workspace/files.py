@@ -10,7 +10,7 @@ from paircoder.records.pictures import media_type
 from paircoder.records.settings import checked
 from ui.page.access import authorize
 from ui.page.site import TheSite
-from ui.page.workspace.downloads import take_away
+from ui.page.workspace.downloads import session_file
 from ui.page.workspace.queueing import IN_TURN
 
 router = APIRouter()
@@ -37,7 +37,7 @@ def download(request: Request, site: TheSite, session_id: str, number: int, name
 @router.get("/sessions/{session_id}/export.{suffix}")
 def export(request: Request, site: TheSite, session_id: str, suffix: str) -> Response:
     authorize(request, session_id, "manage")
-    return attachment(take_away(site.runner.open(session_id), f".{suffix}"))
+    return attachment(session_file(site.runner.open(session_id), f".{suffix}"))
 
 
 def stored_picture(content: bytes) -> Response:

@@ -21,11 +21,15 @@ export class Selection {
   #asked = 0;
   #seen = null;
   #foundIn = null;
+  #choosing = null;
 
   constructor(workspace) {
     const { root } = workspace;
     Object.assign(this, { workspace, root, panel: root.querySelector(".selected") });
-    this.renew = oneAtATime(() => this.#ask({ element: this.found.element }).catch(() => {}));
+    this.renew = oneAtATime(async () => {
+      while (this.#choosing) await this.#choosing; // or it would ask for the element before that
+      await this.#ask({ element: this.found.element }).catch(() => {});
+    });
     on(root, "click", ".lines .line", (line, { target }) => {
       if (target.matches("button") || !workspace.facts.traced || !getSelection().isCollapsed) return;
       this.choose({ line: Number(line.dataset.number) }, { scroll: false });
@@ -82,7 +86,9 @@ export class Selection {
 
   async choose(query, { scroll = true } = {}) {
     this.spot = query.spot ?? null;
-    const found = await this.#ask(query).catch(complain);
+    const mine = (this.#choosing = this.#ask(query).catch(complain));
+    const found = await mine;
+    if (this.#choosing === mine) this.#choosing = null;
     if (this.found.element) this.showTab("adjust");
     if (scroll) this.root.querySelector(".lines .chosen")?.scrollIntoView({ block: "nearest", container: "nearest" });
     return found;
