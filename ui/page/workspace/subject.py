@@ -75,7 +75,7 @@ class Subject:
 
     @property
     def listed(self) -> list[Element]:
-        """Those that can be chosen by name. A crowd is left to be clicked."""
+        """The elements that can be chosen from a list. Any beyond the limit must be clicked."""
         elements = list(self.trace.elements[:_MOST_LISTED]) if self.trace else []
         return (
             [*elements, self.element] if self.element and self.element not in elements else elements
@@ -83,7 +83,7 @@ class Subject:
 
     @functools.cached_property
     def handle(self) -> Handle:
-        return Handle(self.round.program, self.state.brief.toolchain, self.trace, self.index)
+        return Handle(self.round.program, self.verifier.toolchain, self.trace, self.index)
 
     @property
     def parent(self) -> Self | None:
