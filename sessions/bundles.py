@@ -31,7 +31,7 @@ _MOST_EVENTS = 20_000
 _LOG_MB = 100
 _YEAR_3000 = 32_503_680_000
 _SESSION_ID = re.compile(r"[0-9a-f]{10}")
-# What `zipfile` raises for a file that is cut short, encrypted or otherwise not as it says.
+# What `zipfile` raises for a truncated, encrypted or corrupt file.
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
@@ -94,7 +94,7 @@ def read_bundle(file: IO[bytes], store: Store, limits: Limits) -> Session:
 
 
 def _check_size(bundle: zipfile.ZipFile, limits: Limits) -> None:
-    """`zipfile` unpacks no more than a member declares, but only deflate does so in steps."""
+    """`zipfile` stops at a member's declared size, but only deflate is unpacked in chunks."""
     members = bundle.infolist()
     limits.check_size("The bundle, unpacked,", sum(each.file_size for each in members), "bundle")
     if any(
@@ -104,7 +104,7 @@ def _check_size(bundle: zipfile.ZipFile, limits: Limits) -> None:
 
 
 def _top_folder(bundle: zipfile.ZipFile) -> str:
-    """Unpacked and packed again by hand, a bundle gains one."""
+    """A bundle that was unzipped and zipped again by hand may have a folder at the top."""
     logs = [each for each in bundle.namelist() if each.rpartition("/")[2] == _LOG]
     if not logs:
         raise InputError(f"That is not a PairCoder bundle: it has no {_LOG}.")

@@ -22,12 +22,12 @@ from toolchains import SetupError
 from toolchains.limits import MB
 
 _BUSY_SECONDS = 30
-# A blob is stored before the event that names it. Until then its user is `#` and the day, which
-# sorts before every id. If that event never comes, as after a crash, the blob is given up.
+# A blob is stored before the event that names it. Until then its owner is `#` plus the date, which
+# sorts before every id. If that event never comes, as after a crash, the blob is deleted.
 _FIRST_ID = "0"
 _UNCLAIMED_FOR = timedelta(days=1)
 _PRAGMAS = (
-    "synchronous = full",  # what was shown outlasts a power cut
+    "synchronous = full",  # what was shown survives a power cut
     "secure_delete = fast",  # or deleting would need as much room on the disk as it frees
     f"journal_size_limit = {16 * MB}",  # or the log would stay as large as the largest write
 )
@@ -65,8 +65,8 @@ class SqliteStore:
             return cursor.execute(sql, parameters).fetchall()
 
     def stream(self, sql: str, parameters: Parameters = ()) -> Iterator[tuple[Any, ...]]:
-        """On a connection of its own: one that is half way through a query sees nothing newer,
-        and fails to write once anyone else has."""
+        """Uses its own connection: one with a query still open sees no newer data, and cannot write
+        once another connection has."""
         with explained(self.path), contextlib.closing(self._connect()) as connection:
             yield from connection.execute(sql, parameters)
 
@@ -98,7 +98,7 @@ class SqliteStore:
         return True
 
     def claim(self, user: str, blobs: Iterable[Blob]) -> None:
-        """While `writing`: keep these for as long as that session or batch is kept."""
+        """Keeps these blobs as long as that session or batch. Call it inside `writing`."""
         for blob in set(blobs):
             self.db.execute("insert or ignore into blob_uses values (?, ?)", [user, blob.digest])
             self.db.execute(
@@ -106,7 +106,7 @@ class SqliteStore:
             )
 
     def delete(self, session: str) -> None:
-        """With the pictures and files that no other session has."""
+        """Also deletes the pictures and files that no other session uses."""
         with self.writing() as db:
             db.execute(
                 "delete from blobs"
@@ -176,7 +176,7 @@ class SqliteStore:
         if any(step.name not in known for step in migrations.applied(self.db)):
             raise SetupError(f"{self.path} was written by a newer PairCoder. Upgrade to open it.")
         if not self.db.tables:
-            self.db.execute("pragma auto_vacuum = full")  # only a new file takes this
+            self.db.execute("pragma auto_vacuum = full")  # only works on a new file
         self.db.enable_wal()
         migrations.apply(self.db)
 

@@ -1,7 +1,7 @@
-"""One process plays a session at a time. The system frees a dead process's lease at once.
+"""One process runs a session at a time. The system frees a dead process's lease at once.
 
-A lease is a locked file, which exists only while it is held. Files are made, tried and removed
-under one more lock, so that a look never passes for a lease, and no removed file is locked.
+A lease is a locked file, which exists only while it is held. A second lock guards creating, testing
+and removing these files, so a test is never mistaken for a lease, nor a removed file locked.
 """
 
 import contextlib

@@ -23,7 +23,7 @@ class Link:
     created: float
 
     def roles(self, state: State) -> set[Role]:
-        """Where that seat is a person's, the link is theirs, and its role rotates with them."""
+        """If a person has that seat, the link's role changes with theirs when the roles swap."""
         if self.seat is None or not state.seats[self.seat].human:
             return {"watch", self.role}
         held: dict[Role, SeatId] = {"drive": state.driver, "review": state.navigator}

@@ -1,4 +1,4 @@
-"""Whether a stranger's events are a session that could have happened."""
+"""Checks that imported events form a session that could have happened."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,7 +18,7 @@ _LARGEST_NUMBER = 1e14
 
 
 def check_events(events: Sequence[e.Event]) -> None:
-    """Refuses them unless every view of every prefix can be drawn."""
+    """Refuses the events unless the page can show the session at every position."""
     started = events[0]
     if not isinstance(started, e.Started):
         raise InputError("The bundle is damaged: its log has no start event.")
@@ -54,7 +54,7 @@ def _sound(state: State, event: e.Event) -> bool:
 
 
 def _in_range(value: object) -> bool:
-    """Not a number, and infinity, would be stored as null and could not be read back."""
+    """NaN and infinity would be stored as null, and could not be read back."""
     if isinstance(value, dict | tuple):
         return all(map(_in_range, value.values() if isinstance(value, dict) else value))
     return not isinstance(value, int | float) or abs(value) <= _LARGEST_NUMBER

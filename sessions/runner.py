@@ -1,4 +1,4 @@
-"""Plays sessions in the background. A page or a command only follows one."""
+"""Runs sessions in the background. A page or a command only watches them."""
 
 import asyncio
 import contextlib
@@ -65,14 +65,14 @@ class Playing:
 
 class Runner:
     def __init__(self, folder: Path | None = None) -> None:
-        """Of the sessions in this folder, or else in the user's own."""
+        """Uses the sessions in `folder`, by default the user's data folder."""
         folder = folder or home()
         self.store = SqliteStore(folder / "paircoder.db", at_rest=self._keep_summary)
         self.leases = Leases(folder / "leases")
         self.links = Links(self.store)
         self.keys = Keyring()
         self.halts: dict[str, str] = {}
-        """By session: why it could not go on, where even that could not be stored."""
+        """By session: why it stopped, when the reason could not be stored in its log."""
         self.queues = render_queues()
         self._playing: dict[str, Playing] = {}
         self._futures: set[Future[None]] = set()
@@ -88,7 +88,7 @@ class Runner:
         return Crew(toolchains.get(session.state.brief.toolchain), self.keys, gates)
 
     def queued(self, session_id: str) -> dict[str, int]:
-        """How many are ahead of it, in each queue where it waits."""
+        """How many jobs are ahead of this session, in each queue where it waits."""
         ahead = {kind: queue.ahead_of(session_id) for kind, queue in self.queues.items()}
         return {kind: count for kind, count in ahead.items() if count is not None}
 
@@ -125,7 +125,7 @@ class Runner:
         return self._playing.get(session_id)
 
     def draft(self, session_id: str) -> Draft | None:
-        """A pairing session's reply on its way, if this process is playing it."""
+        """The reply that is arriving in a pairing session, if this process runs it."""
         return (self.playing(session_id) or Playing()).drafts.get(0)
 
     def running(self, session_id: str) -> bool:
@@ -138,7 +138,7 @@ class Runner:
         return [self._with_status(each) for each in summaries.newest(self.store, limit, query)]
 
     def _keep_summary(self, session_id: str) -> None:
-        """So that no listing has many to build. It builds any that is missed here."""
+        """Updates it early, so that listing is quick. Listing rebuilds any that was missed."""
         with contextlib.suppress(PairCoderError):
             summaries.refresh(self.store, session_id)
 
@@ -167,7 +167,7 @@ class Runner:
             session.listeners.remove(follow)
             del self._playing[session.id]
             lease.release()
-        if has_work(session):  # an act came just as this was ending, and took it to be playing
+        if has_work(session):  # an act arrived just now, and assumed it was still running
             await asyncio.to_thread(self.play, session)
         elif not session.state.ending:  # it waits for a person
             await asyncio.to_thread(self._keep_summary, session.id)

@@ -34,7 +34,7 @@ class Summary:
     tags: tuple[str, ...] = ()
     parent: str | None = None
     family: str | None = None
-    """The session from which all of its tree of forks began."""
+    """The session at the root of its tree of forks."""
 
     def as_json(self) -> dict[str, Any]:
         internal = ("thumbnail", "family")
@@ -43,7 +43,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Query:
-    """What is left empty matches every session."""
+    """A filter on sessions. An empty field matches every session."""
 
     text: str = ""
     """Words that must all be in its id, title, task, requests, tags or notes."""
@@ -138,7 +138,7 @@ def refresh(store: SqliteStore, session_id: str) -> None:
 
 
 def _refresh_stale(store: SqliteStore) -> list[Summary]:
-    """Returns those that can have no row: one of them must not hide all the others."""
+    """Returns the sessions that cannot be summarised, so that they do not block the rest."""
     stale = (
         "select id, created from sessions left join summaries indexed by summary_lengths"
         " on session = id where summaries.length is not sessions.length"

@@ -8,7 +8,7 @@ from matplotlib import font_manager, ft2font
 
 SANS, SERIF, MONO = "DejaVu Sans", "DejaVu Serif", "DejaVu Sans Mono"  # matplotlib ships these
 
-# Fonts made to the same measurements, which a browser on Linux substitutes too.
+# Fonts with the same metrics, which a browser on Linux substitutes too.
 _STAND_INS = {
     "arial": "Liberation Sans",
     "helvetica": "Liberation Sans",
@@ -57,7 +57,7 @@ def installed(family: str) -> str | None:
 
 
 def alike(family: str) -> str | None:
-    """The family, however it is spaced, or else one with the same measurements."""
+    """The family, ignoring spaces in its name, or else one with the same metrics."""
     squeezed = family.lower().replace(" ", "")
     same = (name for name in files() if name.lower().replace(" ", "") == squeezed)
     return next(same, None) or installed(_STAND_INS.get(squeezed, ""))

@@ -75,7 +75,7 @@ class Software:
 
 
 def _installations(folders: Iterable[Path]) -> Iterable[Path]:
-    """Each folder, and the libraries beside it, but never the place where a user keeps files."""
+    """Each folder and the libraries beside it, but never a folder with the user's own files."""
     for folder in folders:
         if not Path.home().is_relative_to(folder):
             yield folder

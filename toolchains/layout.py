@@ -1,4 +1,4 @@
-"""Where a chart's axes are to stand, so that it can be compared with a target pixel for pixel."""
+"""Where to place a chart's axes, so that it can be compared with a target pixel for pixel."""
 
 from toolchains.boxes import Box
 from toolchains.record import Record
@@ -13,7 +13,7 @@ class Panel(Record):
     """In the render that was made without a layout."""
     after: Box
     x_view: tuple[float, float] = WHOLE_VIEW
-    """The limits to show, where the axis's own are 0 and 1."""
+    """The limits to show, on a scale where the axis's current limits are 0 and 1."""
     y_view: tuple[float, float] = WHOLE_VIEW
 
 

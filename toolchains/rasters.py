@@ -1,4 +1,4 @@
-"""Pixels: as PNG, as they look, and whether they were drawn or pasted in.
+"""Pixels: encoding them, flattening them, and telling whether they were drawn or pasted in.
 
 Reading a session needs this module, and should not wait for numpy.
 """
@@ -35,7 +35,7 @@ def on_white(picture: Image.Image) -> Image.Image:
 
 
 def on_ground(picture: Image.Image, colour: str) -> Image.Image:
-    """The picture as it looks on a page of that colour."""
+    """The picture flattened onto a background of that colour."""
     if not is_opaque(picture):
         rgba = picture.convert("RGBA")
         picture = Image.alpha_composite(Image.new("RGBA", rgba.size, colour), rgba)
@@ -50,7 +50,6 @@ def is_opaque(picture: Image.Image) -> bool:
 
 
 def hexed(colour: "NDArray[Any]") -> str:
-    """Of red, green and blue, each from 0 to 255."""
     import numpy as np
 
     return "#" + bytes(np.clip(np.rint(colour[:3]), 0, 255).astype(np.uint8)).hex()

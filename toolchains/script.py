@@ -1,4 +1,4 @@
-"""Runs a Python program inside a worker, and pins what goes wrong to the program's own line."""
+"""Runs a Python program inside a worker, and traces each error to the program's own line."""
 
 import atexit
 import random

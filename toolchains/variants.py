@@ -1,4 +1,4 @@
-"""Draws many variants of a program in one worker, where a bad one costs only itself."""
+"""Draws many variants of a program in one worker. A bad one does not affect the others."""
 
 import contextlib
 import os

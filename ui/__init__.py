@@ -1,1 +1,1 @@
-"""What people touch: the page and the command line."""
+"""The user interfaces: the page and the command line."""

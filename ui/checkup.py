@@ -1,4 +1,4 @@
-"""What this machine has. Toolchains are really run; nothing is asked of the network."""
+"""Checks what this machine has, by really running each toolchain. It uses no network."""
 
 import ctypes.util
 import os
@@ -32,7 +32,7 @@ def checkup() -> dict[str, list[Item]]:
 
 
 def sandbox_advice() -> str | None:
-    """What is missing from the sandbox and how to get it, unless it is whole."""
+    """What the sandbox lacks and how to get it, unless it is at the full level."""
     match sandbox.level():
         case Level.FULL:
             return None

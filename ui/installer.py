@@ -77,7 +77,7 @@ def _install_debian_packages(software: Software) -> None:
 
 
 def _install_extras(extras: Iterable[str]) -> None:
-    """By their own requirements, since this project is not to be looked up by its name."""
+    """Installs their requirements directly, since this project must not be fetched by name."""
     environments = [{"extra": extra} for extra in extras]
     requirements = [
         str(each).partition(";")[0]

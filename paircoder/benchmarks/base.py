@@ -1,4 +1,4 @@
-"""What every benchmark gives: problems in two halves, and a way to grade."""
+"""What every benchmark provides: tasks, each split into a statement and a key, and a grader."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -49,7 +49,7 @@ class Problem(Generic[K]):
     group: str = ""
     """A language, track or level, by which results are broken down."""
     open_book: bool = False
-    """The statement holds what grades it."""
+    """The task is graded against something that the agents see."""
 
 
 class Benchmark(ABC, Generic[K]):
@@ -65,19 +65,19 @@ class Benchmark(ABC, Generic[K]):
     evidence: str
     """What the agents are shown, in a sentence."""
     grading: str
-    """What grades them, in a sentence."""
+    """How the agents' work is graded, in a sentence."""
     differences: tuple[str, ...] = ()
-    """From the paper, and from the benchmark's own harness."""
+    """How it differs from the paper, and from the benchmark's own harness."""
     test_first = False
     discovers = False
 
     @abstractmethod
     def read(self, data: Path, toolchain: str | None) -> Iterator[Problem[K]]:
-        """One at a time and always in the same order, from a file or a folder."""
+        """Yields the tasks of a file or a folder, always in the same order."""
 
     @abstractmethod
     def grade(self, program: str, problem: Problem[K], grading: Grading) -> Grade:
-        """Any program gets a grade, even an empty one. What this machine lacks is a SetupError."""
+        """Any program gets a grade, even an empty one. Missing software raises SetupError."""
 
     def check_set_up(self, problem: Problem[K]) -> None:
         """Raise `SetupError` for anything that grading will lack, before a model is paid."""

@@ -1,4 +1,4 @@
-"""Why a case fell short, and at which turn. The most particular cause that fits is given."""
+"""Why a case failed or scored low, and at which turn. The most specific cause is given."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -51,7 +51,7 @@ def _outdoes(grade: Grade, final: Grade) -> bool:
 
 
 def _swing(tries: Sequence[Try]) -> Try | None:
-    """The first that goes back to the program before the last."""
+    """The first round that goes back to the program before the last."""
     words = [each.program.split() for each in tries]
     backs = (at for at in range(2, len(tries)) if words[at] == words[at - 2] != words[at - 1])
     return next((tries[at] for at in backs), None)

@@ -21,7 +21,7 @@ class Try:
     tried_at: int
     """The position in the log of its evidence."""
     judged_at: int
-    """That of its review, if it had one."""
+    """The position of its review, if it had one."""
     leading: str
     """The program that would have been the result, had the session ended here."""
     usage: Usage
@@ -50,7 +50,7 @@ def tries_in(log: Sequence[Entry]) -> list[Try]:
 
 
 def result_of(state: State) -> str:
-    """What a session hands in. That is empty if it never had a program."""
+    """A session's final program, or an empty one if it never had any."""
     result = state.discovery.leader if state.discovery else state.result or state.latest
     return result.program if result else ""
 
@@ -68,7 +68,7 @@ def first_draft(log: Sequence[Entry]) -> tuple[e.Event, ...]:
 
 
 def _ran(evidence: Evidence) -> bool:
-    """A wrong answer has run. A crash in every test names a line of the program."""
+    """A wrong answer counts as having run. A crash in the program, in every test, does not."""
     if evidence.ok or not evidence.tests:
         return evidence.ok
     return evidence.tests.passed > 0 or any(each.line is None for each in evidence.errors)

@@ -30,7 +30,7 @@ class Estimate(Record):
     most: Usage = Usage()
     """If none ever is."""
     obstacle: str = ""
-    """Why none of the tasks that were tried could be opened, so that nothing is known."""
+    """Why none of the sampled tasks could be opened, if so. There is then no estimate."""
 
     def __str__(self) -> str:
         least, most = self.least, self.most

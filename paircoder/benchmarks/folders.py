@@ -100,7 +100,7 @@ def _named(file: Path) -> tuple[str, Role | None]:
 
 
 def _parts(files: list[Path]) -> Parts:
-    """Of one task. Beside a plain NAME.png, NAME.py may be what drew it, so it is no draft."""
+    """The files of one task. NAME.py beside a plain NAME.png may be its source, not a draft."""
     has_target = any(_named(each)[1] == "target" for each in files)
     parts: Parts = {}
     for file in files:

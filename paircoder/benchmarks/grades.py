@@ -38,17 +38,17 @@ DISTANCE = (0, math.inf)
 
 class Grade(Record):
     passed: bool
-    """By the benchmark's own rule. For a picture or a model that is only to have been made."""
+    """By the benchmark's own rule. A picture or a 3D model passes if it was made at all."""
     quality: float = Field(ge=0, le=1)
     """On the scale of a session's score. It ranks rounds and cases."""
     metrics: dict[str, FiniteFloat]
-    """A failure has those that the benchmark counts failures in."""
+    """A failed task has only the metrics in which the benchmark counts failures."""
     detail: Annotated[str, AfterValidator(lambda text: text[:_LONGEST_DETAIL])] = ""
-    """Why it fell short. It may quote the key."""
+    """Why it failed or scored low. It may quote the key."""
 
     @classmethod
     def of_tests(cls, passed: bool, detail: str = "", share: float = 0) -> "Grade":
-        """`share` of the tests passed. It puts a near miss above a wreck, and still below good."""
+        """`share` of the tests passed. A near miss ranks above a crash, but below a pass."""
         return cls(
             passed=passed,
             quality=1 if passed else share / 2,

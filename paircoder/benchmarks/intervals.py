@@ -17,7 +17,7 @@ class Interval(Record):
 
 
 def of_share(values: Sequence[float]) -> Interval:
-    """Wilson's, of values that are 0 or 1."""
+    """Wilson's interval, for values that are 0 or 1."""
     count, share = len(values), fmean(values)
     centre = (share * count + _Z**2 / 2) / (count + _Z**2)
     reach = _Z * math.sqrt(count * share * (1 - share) + _Z**2 / 4) / (count + _Z**2)
@@ -27,7 +27,7 @@ def of_share(values: Sequence[float]) -> Interval:
 
 
 def of_change_in_share(differences: Sequence[float]) -> Interval:
-    """Bonett and Price's, of paired differences that are −1, 0 or 1."""
+    """Bonett and Price's interval, for paired differences that are −1, 0 or 1."""
     count = len(differences)
     up, down = ((differences.count(way) + 1) / (count + 2) for way in (1, -1))
     reach = _Z * math.sqrt((up + down - (up - down) ** 2) / (count + 2))
@@ -36,7 +36,7 @@ def of_change_in_share(differences: Sequence[float]) -> Interval:
 
 
 def of_mean(values: Sequence[float], least: float = -math.inf, most: float = math.inf) -> Interval:
-    """Student's. Values that are all the same say nothing of their spread, and have none."""
+    """Student's t interval. Identical values get none, since their spread is unknown."""
     from scipy.special import stdtrit
 
     count, mean = len(values), fmean(values)

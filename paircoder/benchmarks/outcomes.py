@@ -1,4 +1,4 @@
-"""What came of one task in one arm. It is kept beside the session's log, never in it."""
+"""The result of one task in one arm. It is kept beside the session's log, never in it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -84,7 +84,7 @@ class Case:
 
 
 def outcome_of(session: Session, final: Grade, grade: Callable[[str], Grade]) -> Outcome:
-    """Every program that was tried is graded, to see whether a better one was let go."""
+    """Grades every program that was tried, to see whether a better one was discarded."""
     state, tries = session.state, tries_in(session.log)
     result = result_of(state)
     if not result and state.ending:

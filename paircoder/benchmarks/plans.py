@@ -52,7 +52,7 @@ class Plan(Record):
 
 
 class Pace(Record):
-    """It changes no result, so a batch may resume at another."""
+    """Limits on speed and spending. They change no result, so a batch may resume with others."""
 
     at_once: int = Field(8, ge=1, le=1000)
     calls_per_minute: float | None = Field(None, gt=0)
@@ -72,7 +72,7 @@ def arms_of(
     switches: Sequence[str],
     settings: Settings,
 ) -> tuple[Arm, ...]:
-    """Every combination, each named by what tells it from the others."""
+    """Every combination, each named by how it differs from the others."""
     if any(seat.human for seats in models for seat in seats.values()):
         raise InputError("A batch cannot wait for a person. Fork one of its cases instead.")
     modes = modes or [settings.mode]

@@ -1,4 +1,4 @@
-"""Opens the session of a statement. Nothing here can reach a key."""
+"""Opens a session from a task's statement. Nothing here can reach the task's `Key`."""
 
 from paircoder.benchmarks.base import Statement
 from paircoder.discovery.opening import open_discovery

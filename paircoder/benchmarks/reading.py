@@ -1,4 +1,4 @@
-"""Reads a benchmark's files a row at a time, and says which row is amiss."""
+"""Reads a benchmark's files a row at a time, and says which row is wrong."""
 
 import gzip
 import json
@@ -28,7 +28,7 @@ R = TypeVar("R", bound=Row)
 
 
 def files_in(data: Path, *patterns: str) -> list[Path]:
-    """A file is itself. Beneath a folder, the files of the first pattern that matches any."""
+    """The file itself, or the files in a folder that match the first pattern to match any."""
     if not data.is_dir():
         return [data]
     for pattern in patterns:

@@ -21,7 +21,7 @@ Scores = dict[str, dict[str, float]]
 
 
 class Standing(Record):
-    """One arm. Its metrics are over the tasks that passed or failed."""
+    """One arm's results. Its metrics cover the tasks that passed or failed."""
 
     arm: str
     total: int
@@ -37,7 +37,7 @@ class Standing(Record):
     usage: Usage
     """A first draft that it shares is counted, as if it had paid for it."""
     curve: tuple[Point, ...]
-    """The mean task after each round. One that has ended stays as it ended."""
+    """The mean over tasks after each round. A task that has ended keeps its last value."""
 
 
 class Comparison(Record):
@@ -62,7 +62,7 @@ class Report(Record):
     """Each reason why tasks have no grade, with some of those tasks."""
 
     def as_json(self) -> dict[str, Any]:
-        """The last arm's counts and metrics also stand at the top."""
+        """The last arm's counts and metrics are repeated at the top level."""
         last = self.arms[-1]
         counts = {name: value for name, value in last if isinstance(value, int)}
         means = {name: each.value for name, each in last.metrics.items()}

@@ -5,7 +5,7 @@ from paircoder.benchmarks.intervals import Interval
 
 
 def spelled(value: float, metric: Metric, *, signed: bool = False) -> str:
-    """A share in percent, and a change in one in points."""
+    """Formats a share as a percentage, and a change in a share as points."""
     sign = "+" * signed
     if metric.share:
         text = f"{100 * value:{sign}.1f}{'' if signed else '%'}"

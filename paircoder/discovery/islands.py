@@ -14,7 +14,7 @@ _MOST_REGRESSIONS = 5
 
 
 def plan(now: Discovery) -> tuple[Mutation, ...]:
-    """A stage's first call goes alone, from the best so far. After that, one for each island."""
+    """A stage starts with one call, from the best program so far. Then each island makes one."""
     draw = random.Random(f"{now.approach.seed}/{now.calls_planned}")
     alone = now.stage_calls == 0 or now.hinted or (now.approach.active and now.calm_batches > 0)
     count = 1 if alone else min(ISLANDS, calls_left(now))
@@ -23,7 +23,7 @@ def plan(now: Discovery) -> tuple[Mutation, ...]:
 
 
 def calls_left(now: Discovery) -> int:
-    """In this stage, unless one of them gains. Active mode has no stage to move on to."""
+    """The calls left in this stage, unless one improves. Active mode has no next stage."""
     left = now.allowance - now.stage_calls
     patient = now.approach.active or now.approach.samples
     return left if patient else min(left, PATIENCE - children_without_gain(now))
@@ -70,7 +70,7 @@ def _parent(now: Discovery, members: list[Candidate], draw: random.Random) -> Ca
 
 
 def children_without_gain(now: Discovery) -> int:
-    """In a row, in this stage."""
+    """How many candidates in a row, in this stage, brought no improvement."""
     best, count = -1.0, 0
     for each in sorted(now.ranked, key=lambda each: each.number):
         gained = now.scores[each.number] > best

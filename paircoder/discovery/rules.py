@@ -37,7 +37,7 @@ Step = Mutate | Query | Evaluate | Search | Probe | Consult | Planned | Advanced
 
 
 def next_steps(state: State) -> tuple[Step, ...]:
-    """What is due, without what waits for a person to allow it."""
+    """The steps that are due, except those that wait for a person's approval."""
     waits = state.held or state.seats["A"].endpoint in state.unconfirmed
     costly = Planned | Mutate | Query | Search
     steps = () if state.dormant else due(state)
@@ -69,7 +69,7 @@ def due(state: State) -> tuple[Step, ...]:
 
 def _improve(state: State, now: Discovery) -> Step:
     if not now.by_model:
-        # Too few examples may be why it found nothing that it believes.
+        # The search may have rejected every program for lack of examples.
         return (_query(state, now) or verdict(now)) if now.searched else Search(state.version)
     if ending := out_of_means(state):
         return ending
@@ -79,7 +79,7 @@ def _improve(state: State, now: Discovery) -> Step:
 
 
 def _test(state: State, now: Discovery) -> Step:
-    """The leader explains every example. What might show it to be wrong?"""
+    """The leader fits every example, so look for an input that might prove it wrong."""
     if step := _query(state, now):
         return step
     comparable = now.training and not any(each.picture for each in now.examples)

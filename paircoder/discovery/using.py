@@ -12,7 +12,7 @@ from toolchains.python.calls import Outcome
 
 
 def applied(lab: Lab, program: str, file: File) -> tuple[bytes, tuple[str, ...]]:
-    """The file's rows as CSV, each with its result; and what failed or was set aside."""
+    """The file's rows as CSV, each with its result; and what failed or was skipped."""
     now = lab.now
     given = read_inputs(file.name, file.content, now.examples, lab.limits, now.input_columns)
     called = iter(lab.call(program, [each for each in given.inputs if isinstance(each, tuple)]))
@@ -53,7 +53,7 @@ def files_of(lab: Lab, program: str) -> dict[str, bytes]:
 
 def tests_for(examples: Iterable[Example]) -> str:
     given = list(examples)
-    # Spelled anew, since a stored literal may have come from a stranger's bundle.
+    # Parsed and written again, since a stored literal may come from an untrusted bundle.
     cases = [(repr([*map(value_of, each.args)]), repr(value_of(each.output))) for each in given]
     template = templates_in(__package__).get_template("test_program.jinja")
     return template.render(cases=cases, pictures=any(each.picture for each in given)) + "\n"

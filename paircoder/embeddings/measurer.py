@@ -15,7 +15,7 @@ _POLL_SECONDS = 0.05
 
 
 class Measurer:
-    """One thread puts the questions, in turn, so a caller can leave at any moment."""
+    """One thread sends the requests in turn, so a caller can cancel at any moment."""
 
     def __init__(self) -> None:
         self._waiting: queue.SimpleQueue[tuple[Question, Future[Similarity]]] = queue.SimpleQueue()

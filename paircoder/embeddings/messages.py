@@ -16,4 +16,4 @@ class Question(Record):
 class Answer(Record):
     similarity: Similarity
     lasting: bool = False
-    """The model is at fault, so other pictures would fare no better."""
+    """The model itself failed, so it would fail on other pictures too."""

@@ -1,4 +1,4 @@
-"""What a trained model makes of two pictures."""
+"""How alike a trained model finds two pictures."""
 
 from typing import Literal
 

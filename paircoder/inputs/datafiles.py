@@ -19,7 +19,7 @@ NAME = re.compile(r'(?![. ])[^/\\:*?"<>|\x00-\x1f]{1,210}')
 _ROWS_SHOWN, _LAST_ROWS_SHOWN = 6, 2
 _ROW_WIDTH_SHOWN = 400
 _LONGEST_NAME = 200  # in bytes
-# What the toolchains take for their own settings, and what an export puts beside the data.
+# Names that toolchains read as their own settings, or that an export writes beside the data.
 _OURS = {"conftest.py", "pytest.ini", "package.json", "index.html", "press", "press.py"}
 _OURS |= {"readme.md", "requirements.txt"}
 _READERS = {"read_csv", "read_table", "loadtxt", "genfromtxt", "reader", "DictReader"}
@@ -29,11 +29,11 @@ _LAYOUT_OPTIONS |= {"skiprows", "skipfooter", "skip_header", "skip_footer", "enc
 
 class Data(Record):
     name: str
-    """As its owner knows it."""
+    """The name that the user gave it."""
     path: str
-    """As the program finds it: of a table, the tidy copy."""
+    """The name that the program reads. For a table, that of the tidy copy."""
     saved: str = ""
-    """Where the program finds it as it was saved."""
+    """The name under which the program finds the original file."""
     rows: int | None = None
     head: str = ""
     tail: str = ""
@@ -89,7 +89,7 @@ def lay_out(
 def _read(
     name: str, content: bytes, program: str, limits: Limits
 ) -> tuple[tables.Table | None, str]:
-    """A script that names a file which we refuse may know better, as with `header=None`."""
+    """A file that we refuse is kept if the script names it: it may pass `header=None`, say."""
     try:
         is_table = name.lower().endswith(tables.SUFFIXES)
         return tables.read_table(name, content, limits) if is_table else None, ""
@@ -132,7 +132,7 @@ def _hides_module(name: str) -> bool:
 
 
 def _describes_layout(program: str) -> bool:
-    """A script that says how to read data.csv, as with `sep=";"`, means the file as it is saved."""
+    """A script that says how to read data.csv, as with `sep=";"`, expects the original file."""
     options = (
         (each.arg, getattr(each.value, "value", None))
         for call in ast.walk(tree_of(program))

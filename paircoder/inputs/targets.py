@@ -129,7 +129,7 @@ def _rasterise(name: str, content: bytes, limits: Limits) -> tuple[Image.Image, 
 
 
 def _ground_for(image: Image.Image) -> str:
-    """White, unless much of the outline would vanish on it, as a white logo's would."""
+    """White, unless much of the outline would vanish on white, as a white logo's would."""
     sample = image.copy()
     sample.thumbnail(_VECTOR_SIZE, Image.Resampling.NEAREST, None)  # averaging would fade lines
     clear = sample.getchannel("A").point(lambda level: 255 * (level < 128))
@@ -158,5 +158,5 @@ def _as_displayed(image: Image.Image) -> Image.Image:
             srgb = ImageCms.createProfile("sRGB")
             image = ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode=mode)  # type: ignore[assignment]
     image = image.convert("RGBA")
-    image.info.clear()  # a photo's place and time stay with its owner
+    image.info.clear()  # strips a photo's place and time
     return image

@@ -48,7 +48,7 @@ def _redirection(service: str) -> str | None:
 
 
 def _falls_back_to_openai(model: str) -> bool:
-    """As a server of one's own does, such as vLLM, if nothing says where it is."""
+    """Whether litellm would call OpenAI when it has no address, as it does for vLLM."""
     litellm = load_litellm()
     if model.partition("/")[0] not in litellm.openai_compatible_providers:
         return False

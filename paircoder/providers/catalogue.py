@@ -23,8 +23,8 @@ def load_litellm() -> Any:
         os.environ.setdefault("LITELLM_LOCAL_MODEL_COST_MAP", "True")
         os.environ.setdefault("LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS", "True")
         os.environ.setdefault("LITELLM_LOG", "CRITICAL")
-        # It makes a million objects that never die. Collecting among them would slow its import,
-        # every call and the program's exit, by seconds each.
+        # It creates a million long-lived objects. Garbage collection over them would slow its
+        # import, every call and the program's exit, by seconds each.
         collecting = gc.isenabled()
         gc.disable()
         try:

@@ -1,7 +1,7 @@
 """Keeps litellm's record of a stream short.
 
 litellm holds on to every chunk. At the end it takes about a millisecond over each, to estimate the
-usage if the provider sent none. That delays each review, and every other stream of a class.
+usage if the provider sent none. That delays each review, and every other stream.
 """
 
 from typing import Any

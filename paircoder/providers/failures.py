@@ -16,7 +16,7 @@ _LIBRARY_WORDS = re.compile(
 )
 _MESSAGE_IN_JSON = re.compile(r'"(?:message|error)":\s*("(?:[^"\\]|\\.)+")')
 _ABOUT_PICTURES = re.compile(r"image|\bvision|multi-?modal|mmproj", re.IGNORECASE)
-# Said of the model, and not of one picture's size or format.
+# Errors about the model, rather than about one picture's size or format.
 _TAKES_NONE = re.compile(
     r"(n[o']t|only) (\w+ ){0,2}(support|accept|allow|enabled|multi-?modal|vision)|text.only|mmproj"
     r"|unknown variant|no endpoints|\bno (image|vision)|at most 0|unsupported (content|input)",
@@ -47,11 +47,11 @@ class RateLimited(Transient):
 
 
 class BrokeOff(Transient):
-    """The provider had begun on the reply, so the try is billed."""
+    """The provider had begun to reply, so the attempt is billed."""
 
 
 class PictureTrouble(Transient):
-    """Some servers say no more than that, even of a model that takes no pictures."""
+    """A vague error about a picture. Some servers give it when the model takes no pictures."""
 
 
 class PictureRefused(ProviderError):

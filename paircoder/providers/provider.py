@@ -24,7 +24,7 @@ from toolchains.text import valid
 SILENCE_SECONDS = 600
 # A local model answers one call at a time, and on a CPU the ones before may take long.
 _LOCAL_PATIENCE_SECONDS = 4 * 3600
-# Unless told, Bedrock ends Claude's reply at 4,096. It sets aside quota for all that it is told.
+# Bedrock ends Claude's reply at 4,096 tokens by default, and reserves quota for any limit set.
 _BEDROCK_TOKENS = 32_000
 # For estimates. Both are near the middle of what the large providers do.
 _TOKENS_A_PICTURE = 1000
@@ -97,9 +97,9 @@ class Provider:
 
     @property
     def lacks_vision(self) -> bool:
-        """litellm's table is silent on many that see, so those get the pictures, and may refuse.
+        """litellm's table omits many vision models, so unknown ones get pictures, and may refuse.
 
-        For a few providers, litellm would take the pictures out without a word.
+        For a few providers, litellm would silently remove the pictures.
         """
         if self._service in ("sambanova", "heroku", "docker_model_runner"):
             return True
@@ -107,11 +107,11 @@ class Provider:
 
     @property
     def has_vision(self) -> bool:
-        """For certain."""
+        """True only if that is known for certain."""
         return bool(self._known.get("supports_vision"))
 
     async def prepare(self, progress: Callable[[str], None]) -> None:
-        """Waits until it can be asked. `progress` hears how that is going."""
+        """Waits until the model is ready, and reports to `progress` meanwhile."""
 
     async def ask(
         self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste = lambda _: None
@@ -128,7 +128,7 @@ class Provider:
         return await self._ask(route, prompt, blobs, stream, waste)
 
     def estimate(self, prompt: Prompt, written: int = 0, silent_seconds: float = 0) -> Usage:
-        """Of a call that never got to its count of tokens. A silent model may be thinking."""
+        """The usage of a call that ended with no token count. A silent model may be thinking."""
         thinks = self._known.get("supports_reasoning", False)
         hidden = round(silent_seconds * _HIDDEN_TOKENS_A_SECOND) if thinks else 0
         pictures = len(prompt.pictures) * _TOKENS_A_PICTURE
@@ -176,7 +176,7 @@ class Provider:
                     break
 
     async def _open(self, route: dict[str, Any], prompt: Prompt, blobs: Blobs) -> Any:
-        """litellm drops what a model refuses only if it knows the model: not a deployment."""
+        """litellm drops unsupported parameters only for models that it knows, not deployments."""
         # For Ollama, litellm joins the texts around the pictures with nothing between.
         gap = "\n\n" if self._service == "ollama_chat" else ""
         messages = request.messages(prompt, blobs, gap)

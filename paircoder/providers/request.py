@@ -26,7 +26,7 @@ def messages(prompt: Prompt, blobs: Blobs, gap: str) -> list[dict[str, Any]]:
 
 
 def wishes(prompt: Prompt, model: str) -> dict[str, Any]:
-    """What a call can do without, if a server refuses it."""
+    """Optional parameters, which are dropped if a server refuses them."""
     wanted: dict[str, Any] = {"stream_options": {"include_usage": True}}
     if prompt.temperature is not None and not _KEEPS_ITS_TEMPERATURE.search(model):
         wanted["temperature"] = prompt.temperature

@@ -24,7 +24,7 @@ class Blobs(Protocol):
 
 
 class Staged:
-    """Reads through to `base`, and holds what is new, so that work that is dropped leaves none."""
+    """Reads through to `base`, but keeps new blobs in memory, so abandoned work stores nothing."""
 
     def __init__(self, base: Blobs) -> None:
         self._base = base

@@ -35,7 +35,7 @@ class Evidence(Record):
     tests: Tally | None = None
     trial: Trial | None = None
     render: Picture | None = None
-    """What it drew, its model's portrait, or a picture that explains it, such as a waveform."""
+    """Its picture, a view of its 3D model, or a picture that explains it, such as a waveform."""
     mesh: Mesh | None = None
     shape: Shape | None = None
     distances: Distances | None = None
@@ -85,7 +85,7 @@ class Evidence(Record):
 
     @property
     def strays(self) -> bool:
-        """Whether enough of a model is off its target mesh to be seen in its `distances`."""
+        """Whether enough of a 3D model is off its target mesh to show in its `distances`."""
         if not (self.shape and self.shape.likeness):
             return False
         is_named = bool(self.findings or self.shape.strays)
@@ -104,5 +104,5 @@ class Evidence(Record):
 
 
 def two_places(score: float) -> str:
-    """Only a perfect score reads as one."""
+    """Rounds to two decimals, but only a perfect score shows as 1.00."""
     return f"{score if score >= 1 else min(score, 0.99):.2f}"

@@ -16,7 +16,7 @@ SUFFIXES = (".stl", ".obj", ".glb", ".step", ".stp")
 class Mesh(Record):
     glb: Blob
     views: Blob
-    """A sheet of six, for whoever cannot turn it."""
+    """A sheet of six views, for agents, which cannot rotate it."""
 
 
 class Distances(Record):
@@ -46,7 +46,7 @@ def read_mesh(name: str, content: bytes, limits: Limits) -> Result:
 
 
 def store_mesh(blobs: Blobs, shown: Result) -> tuple[Mesh, Picture]:
-    """The model, and its portrait."""
+    """Stores the model and a picture of it."""
     made = shown.artifacts
     portrait = store_picture(blobs, open_png(made["png"]), made["png"])
     return Mesh(glb=blobs.put(made["glb"]), views=blobs.put(made["views"])), portrait

@@ -39,12 +39,12 @@ class Outline:
         return len(self.places.get(line, ()))
 
     def precedes(self, first: str, second: str) -> bool:
-        """False unless each stands there once, since copies cannot be told apart."""
+        """False unless each line occurs once, since copies cannot be told apart."""
         once = self.count(first) == self.count(second) == 1
         return once and self.places[first] < self.places[second]
 
     def block_of(self, line: str) -> str | None:
-        """The header that it stands under, or "". None unless it stands there once."""
+        """The header of the line's block, or "". None unless the line occurs once."""
         if self.count(line) != 1:
             return None
         headers = self._blocks[self.places[line][0]]

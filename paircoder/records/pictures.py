@@ -18,17 +18,16 @@ class Picture(Record):
     png: Blob
     """With its transparency."""
     preview: Blob
-    """As it looks on its ground, at a moderate size."""
+    """Flattened onto its background, at a moderate size."""
     width: PositiveInt
     height: PositiveInt
     ground: str = Field(WHITE, pattern="^#[0-9a-f]{6}$")
-    """What it is seen and compared on. That is white, unless white would hide the target."""
+    """The background that it is shown and compared on: white, unless that hides the target."""
 
 
 def store_picture(
     blobs: Blobs, image: Image.Image, png: bytes | None = None, ground: str = WHITE
 ) -> Picture:
-    """Pass `png` when the image is already encoded."""
     whole = blobs.put(png or as_png(image, compress_level=3))
     fits = _preview_size(image) == image.size and 0 < len(png or "") < _PREVIEW_BYTES
     preview = whole if fits and is_opaque(image) else store_preview(blobs, on_ground(image, ground))
@@ -55,7 +54,7 @@ def open_picture(blobs: Blobs, picture: Picture) -> Image.Image:
 
 
 def open_flat(blobs: Blobs, picture: Picture) -> Image.Image:
-    """As it looks on its ground."""
+    """The picture flattened onto its background."""
     return on_ground(open_picture(blobs, picture), picture.ground)
 
 

@@ -1,4 +1,4 @@
-"""Hand edits stick: each is a pin, and every later program is checked against the pins."""
+"""Protects a person's edits: each is a pin, and every later program is checked against them."""
 
 import difflib
 import hashlib
@@ -19,15 +19,15 @@ class Pin(Record):
 
     kept: str = ""
     removed: str = ""
-    """What stood there before. With nothing kept, the edit was a deletion."""
+    """The line that was there before. If `kept` is empty, the edit was a deletion."""
     times_kept: int = 0
     times_removed: int = 0
-    """How often each line stands in the person's program."""
+    """How often each of the two lines occurs in the person's program."""
     later_setters: int = 0
     order: tuple[str, str] | None = None
-    """Of a line that was moved: it and a line that it passed, as they now stand."""
+    """For a moved line: it and a line that it was moved past, in their new order."""
     left_block: str | None = None
-    """Of a line that was indented anew: the header that it stood under, or "" for none."""
+    """For a re-indented line: the header of its old block, or "" for none."""
 
     @property
     def key(self) -> str:
@@ -50,7 +50,7 @@ class Pin(Record):
 
 
 def pins_for(before: str, after: str) -> tuple[Pin, ...]:
-    """A program that is written from nothing is no edit, and a partner may mend all of it."""
+    """A program written from nothing is not an edit, so a partner may change all of it."""
     old, new = outline(before), outline(after)
     if not old.lines:
         return ()
@@ -72,7 +72,7 @@ def pins_for(before: str, after: str) -> tuple[Pin, ...]:
 def pins_for_either(original: str, latest: str, after: str) -> tuple[Pin, ...]:
     """The editor opened with `original`, but the person may have taken lines from the last round.
 
-    The edit is measured from the nearer of the two, and a line that stood in the other is no edit.
+    The edit is measured from the nearer of the two, and a line found in the other is not an edit.
     """
     pins, from_latest = pins_for(original, after), pins_for(latest, after)
     begun, last, now = (set(outline(each).lines) for each in (original, latest, after))
@@ -93,7 +93,7 @@ def _is_own(pin: Pin, lines_that_stood: set[str]) -> bool:
 
 
 def pins_on(program: str, numbers: Iterable[int]) -> tuple[Pin, ...]:
-    """Pins for lines as they stand."""
+    """Pins for these lines as they are now."""
     now, rows = outline(program), dict(enumerate(program.split("\n"), 1))
     lines = dict.fromkeys(one_line(rows.get(number, "")) for number in numbers)
     return tuple(
@@ -104,7 +104,7 @@ def pins_on(program: str, numbers: Iterable[int]) -> tuple[Pin, ...]:
 
 
 def distinct(pins: Iterable[Pin]) -> tuple[Pin, ...]:
-    """Of two pins for one edit, the later stands."""
+    """Of two pins for the same edit, keeps the later."""
     return tuple({pin.key: pin for pin in pins}.values())
 
 

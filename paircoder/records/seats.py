@@ -43,7 +43,7 @@ class SeatSpec(Record):
 
     @property
     def endpoint(self) -> str | None:
-        """Where prompts go, if that is something that an imported session must have confirmed."""
+        """Where prompts go, if the user must confirm that address for an imported session."""
         if self.weights:
             return f"{self.weights}, a model that this machine would fetch and run"
         # litellm also takes an address as some providers' model name.
@@ -91,7 +91,7 @@ def choose_seats(
 
 
 def reseat(seats: Seats, model: str | None, partner: str | None, api_base: str | None) -> Seats:
-    """The same seats, except in what is given. A partner that was the same model follows it."""
+    """Changes only what is given. A partner that was the same model changes with it."""
     first, second = seats["A"], seats["B"]
     same = first.model == second.model
     models = {"A": model, "B": partner or (model if same else None)}
@@ -101,7 +101,7 @@ def reseat(seats: Seats, model: str | None, partner: str | None, api_base: str |
         if chosen == HUMAN and seat.human:
             return seat
         if api_base is not None:
-            # An endpoint confirms an imported session, so it must not bring a model in unnamed.
+            # Giving an endpoint confirms an imported session. That must not allow an unnamed model.
             if not models[name] and weights_in(chosen.strip()):
                 option = "--model" if name == "A" else "--partner"
                 raise InputError(f"Seat {name} is {chosen}. Name that, or another, with {option}.")
@@ -127,7 +127,7 @@ def seat_at(model: str, api_base: str | None, key_from: KeySource = "environment
 
 
 def seat_beside(seat: SeatSpec, model: str, key_from: KeySource) -> SeatSpec:
-    """At the same endpoint to the letter, or an unconfirmed one would pass for a new one."""
+    """Keeps the endpoint's exact spelling, or an unconfirmed one would look like a new one."""
     new = seat_at(model, seat.api_base, key_from)
     return new.model_copy(update={"api_base": new.api_base and seat.api_base})
 

@@ -51,7 +51,7 @@ class Usage(Record):
 
 
 class Budget(Record):
-    """Time ends a call at once. Money and tokens are known afterwards, so they stop the next."""
+    """A time limit ends a call at once. Cost and tokens are known later, so they stop the next."""
 
     dollars: float | None = Field(None, gt=0)
     tokens: int | None = Field(None, gt=0)

@@ -1,4 +1,4 @@
-"""The one event loop on which sessions are played, so that callers need none of their own."""
+"""The one event loop on which sessions run, so that callers need none of their own."""
 
 import asyncio
 import contextlib
@@ -37,7 +37,7 @@ async def in_thread(work: Callable[[threading.Event], T]) -> T:
 
 @dataclass
 class Cadence:
-    """For all on one loop who poll for the same thing: however many, they cost about the same."""
+    """Spaces out the polling of many watchers on one loop, so their total cost stays level."""
 
     shortest: float
     most_a_second: float
@@ -45,7 +45,7 @@ class Cadence:
 
     @property
     def seconds(self) -> float:
-        """How long each is to wait between two looks."""
+        """How long each watcher should wait between two polls."""
         return max(self.shortest, self._members / self.most_a_second)
 
     @contextlib.contextmanager

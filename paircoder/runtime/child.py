@@ -1,4 +1,4 @@
-"""A child process for work that needs torch. It talks in lines, and cannot outlive its parent."""
+"""A child process for work that needs torch. It talks over a pipe, and ends with its parent."""
 
 import contextlib
 import os
@@ -21,7 +21,7 @@ _LONGEST_REASON = 300
 
 
 class Child:
-    """Runs a module's `main`. `hear` gets each line that it says, and None once it has ended."""
+    """Runs a module's `main`. `hear` gets each line of its output, and None once it has ended."""
 
     def __init__(self, module: str, hear: Callable[[bytes | None], None]) -> None:
         environment = {name: value for name, value in os.environ.items() if not _SECRET.match(name)}
@@ -55,7 +55,7 @@ class Child:
 
 
 class Parent:
-    """The child's end. When the pipe closes, however the parent went, this process exits."""
+    """The child's side of the pipe. When the pipe closes, for any reason, this process exits."""
 
     def __init__(self) -> None:
         self.messages: queue.SimpleQueue[bytes] = queue.SimpleQueue()

@@ -22,9 +22,9 @@ class _Job:
 
 
 class FairQueue:
-    """Sessions take turns at so many places. It serves any number of event loops.
+    """Gives sessions turns at a fixed number of slots. It serves any number of event loops.
 
-    A job that has had about `patience` seconds of a core runs on, but gives up its place.
+    A job that has used about `patience` seconds of a core keeps running, but frees its slot.
     """
 
     def __init__(self, places: int, patience: float) -> None:
@@ -42,7 +42,7 @@ class FairQueue:
             self._admit()
         try:
             await asyncio.shield(asyncio.wrap_future(job.admitted))
-            # Or jobs that are all slow would let ever more in, until each ran out of time.
+            # Otherwise, slow jobs would admit ever more jobs, until all ran out of time.
             crowding = max(1, len(self._running) / self._places)
             loop = asyncio.get_running_loop()
             overdue = loop.call_later(self._patience * crowding, self._step_aside, job)
@@ -53,7 +53,7 @@ class FairQueue:
             self._leave(job)
 
     def ahead_of(self, session: str) -> int | None:
-        """How many will be let in before it. None unless it waits."""
+        """How many jobs will start before this session's. None unless it is waiting."""
         with self._lock:
             order = list(dict.fromkeys(job.session for job in self._waiting))
         return order.index(session) if session in order else None
@@ -80,7 +80,7 @@ class FairQueue:
 
 
 def render_queues() -> dict[Kind, FairQueue]:
-    """Apart, so that a slider waits for no round, and a round for no Fit."""
+    """Separate queues, so that a slider never waits for a round, nor a round for Fit."""
     return {
         "round": FairQueue(CORES, patience=3),
         "live": FairQueue(CORES, patience=1.5),

@@ -1,4 +1,4 @@
-"""What a program's syntax tree says of it: its rung, its complexity and its hard-coding."""
+"""Measures a program's syntax tree: its transformation level, complexity and hard-coding."""
 
 import ast
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from paircoder.synthesis.examples import Example, value_of
 from toolchains.syntax import called, tree_of
 
 RUNGS = ("constant", "variable", "statements", "conditional", "collection", "loop", "recursion")
-"""The ladder of the Transformation Priority Premise, lowest first."""
+"""The levels of the Transformation Priority Premise, lowest first."""
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 LOOPS = (ast.For, ast.AsyncFor, ast.While, ast.comprehension)
@@ -21,7 +21,7 @@ _PENALTY = 0.1
 
 
 def walk(root: ast.AST) -> Iterator[ast.AST]:
-    """Without what does not compute the result: annotations, docstrings, asserts and demos."""
+    """Skips what does not compute the result: annotations, docstrings, asserts and demos."""
     stack = [root]
     while stack:
         yield (node := stack.pop())

@@ -112,7 +112,7 @@ def same_literal(expected: str, actual: str) -> bool:
 
 
 def consistent(examples: Iterable[Example]) -> tuple[Example, ...]:
-    """Without repeats. Two that contradict each other, or differ in arity, are both named."""
+    """Drops repeats. Refuses two examples that contradict each other or differ in arity."""
     by_input: dict[str, Example] = {}
     for example in examples:
         first = next(iter(by_input.values()), example)

@@ -1,8 +1,8 @@
-"""Tells a program that stores its examples from one that explains them.
+"""Tells a program that memorises its examples from one that explains them.
 
-A table or a chain of comparisons is memory when it names most of the inputs, or holds most of the
-outputs under a mere fingerprint of the input. It is knowledge when it also covers other inputs, or
-when the answer is put together from several of its entries, as a Roman numeral is.
+A table or a chain of comparisons is memorising if it lists most of the inputs, or looks up most of
+the outputs by a mere fingerprint of the input. It is legitimate if it also covers other inputs, or
+if the answer is built from several of its entries, as a Roman numeral is.
 """
 
 import ast
@@ -27,7 +27,7 @@ Comparison = tuple[str, ast.AST, list[Any]]  # "equal" or "bound", its subject, 
 
 
 def memorising(program: str, examples: Sequence[Example]) -> str | None:
-    """Why a program that passes all the examples only remembers them; None if it does not."""
+    """Why a program that passes all the examples merely memorises them, or None."""
     source = _Source(tree_of(program))
     with suppress(RecursionError):
         tables = list(source.tables())
@@ -46,7 +46,7 @@ def memorising(program: str, examples: Sequence[Example]) -> str | None:
 
 
 def _named(keys: list[Any], inputs: list[Any], outputs: list[Any], computes: bool) -> int:
-    """How many of the inputs the keys name, or 0 if that is innocent."""
+    """How many of the inputs are among the keys, or 0 if the table is legitimate."""
     known = set(inputs)
     named = {key if key in known else _decoded(key) for key in keys}
     hits = named & known
@@ -68,7 +68,7 @@ def _named(keys: list[Any], inputs: list[Any], outputs: list[Any], computes: boo
 
 
 def _stored(values: list[Any], outputs: list[Any]) -> int:
-    """How many of the outputs are held at about one entry each, or 0 if that is innocent."""
+    """How many of the outputs have about one entry each, or 0 if the table is legitimate."""
     wanted = Counter(outputs)
     entries = [value for value in values if value in wanted]
     covered = sum(wanted[value] for value in set(entries))
@@ -85,7 +85,7 @@ def _stored(values: list[Any], outputs: list[Any]) -> int:
 
 
 def _reaches_beyond(used: int, spare: set[Any], values: list[Any]) -> bool:
-    """Like a table of month names, and unlike the examples with a few more thrown in."""
+    """Whether it covers other inputs, like a table of months, rather than adding just a few."""
     if any(isinstance(value, tuple | frozenset) for value in values):
         return False
     words = any(isinstance(value, str) and value.isalpha() for value in values)

@@ -69,7 +69,7 @@ def _uses(statement: ast.stmt, name: str) -> bool:
 
 
 def _leads(statement: ast.stmt, body: list[ast.stmt]) -> bool:
-    """No other import may come before the docstring, or one from `__future__`."""
+    """Whether it must stay at the top: the docstring, or an import from `__future__`."""
     match statement:
         case ast.Expr(value=ast.Constant(value=str())):
             return statement is body[0]

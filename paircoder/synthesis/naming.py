@@ -10,7 +10,7 @@ _LONGEST = 24
 
 
 def named_after(headings: Sequence[str], program: str) -> str:
-    """An argument keeps its name where its heading makes a poor one, or one that is taken."""
+    """An argument keeps its name if its heading would make a poor name, or one that is taken."""
     tree = ast.parse(program)
     nodes = [
         (node, node.id if isinstance(node, ast.Name) else node.arg)

@@ -14,7 +14,7 @@ from paircoder.synthesis.examples import Example, Inputs, literal, value_of
 Maker = Callable[[], Any]
 _SAMPLE = 200
 _ENOUGH = 3
-"""Fewer examples than this share things by chance."""
+"""With fewer examples than this, shared features may be chance."""
 _TOKEN = re.compile(r"[^\W\d_]+|[0-9]+|.", re.DOTALL)
 _DAYS = [mark.join(order) for order in ("Ymd", "dmY", "mdY") for mark in ("-%", "/%", ".%")]
 _MOMENTS = [

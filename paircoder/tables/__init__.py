@@ -1,4 +1,4 @@
-"""The one reader of users' tables. It gives what the sheet shows, and says what it set aside.
+"""The one reader of users' tables. It gives what the sheet shows, and says what it skipped.
 
 `read_grid` gives the cells, `find_sheet` the table among them, and `read_columns` its numbers.
 """

@@ -36,7 +36,7 @@ def read_columns(
 
 
 def remarks(sheet: Sheet, columns: Iterable[Column]) -> Iterator[str]:
-    """The units that are taken off, and the gaps that are emptied."""
+    """Notes on the units that were removed, and the placeholders that were emptied."""
     numeric = [column for column in columns if column.decimal]
     by_unit: dict[str, list[str]] = {}
     for column in numeric:
@@ -55,7 +55,7 @@ def remarks(sheet: Sheet, columns: Iterable[Column]) -> Iterator[str]:
 
 
 def _assume_point(sheet: Sheet, column: Column) -> list[str]:
-    """With only the separator to go by, refuse 1,234 and 1.234 or say how they were read."""
+    """When only the separator is a clue, refuses 1,234 and 1.234 or says how they were read."""
     separator = sheet.grid.separator
     doubtful = {Kind.OPEN_COMMA: separator != ",", Kind.OPEN_POINT: separator == ";"}
     for kind in doubtful:

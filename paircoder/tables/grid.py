@@ -40,7 +40,7 @@ class Grid:
     data: bytes
     separator: str = ","
     notes: tuple[str, ...] = ()
-    """What its reader should know."""
+    """Notes for the user."""
     repairs: tuple[str, ...] = ()
     """How it differs from a plain CSV."""
     skipped_lines: int = 0

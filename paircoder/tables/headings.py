@@ -1,4 +1,4 @@
-"""What stands above a table's data: titles, one row of headings or several, and units."""
+"""The rows above a table's data: titles, one or more rows of headings, and units."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -25,7 +25,7 @@ class Top:
     units: list[Row]
     names: list[str]
     first: Row
-    """Of the data. If there is none, it is empty and lies past the end."""
+    """The first row of data. If there is none, it is empty and lies past the end."""
 
 
 def find_top(
@@ -60,7 +60,7 @@ def find_top(
 
 
 def is_figure(cell: str) -> bool:
-    """Years often name columns."""
+    """Whether it is a number and not a year, since years often name columns."""
     read = read_cell(cell)
     return read.is_number and not read.is_measure and not _YEAR.fullmatch(cell)
 
@@ -91,7 +91,7 @@ def _first_wide(rows: list[Row]) -> int:
 
 
 def _is_lower_heading(row: list[str], above: Sequence[list[str]], numeric: list[int]) -> bool:
-    """As `H1` and `H2` are below `2023`: it names columns that have no name of their own yet."""
+    """Like `H1` and `H2` below `2023`, it names columns that have no name of their own yet."""
     if _has_figure(row):
         return False
     names = list(zip(*above, strict=True))
@@ -108,7 +108,7 @@ def _is_lower_heading(row: list[str], above: Sequence[list[str]], numeric: list[
 
 
 def _is_upper_heading(row: list[str], below: Sequence[list[str]], used: list[int]) -> bool:
-    """As `2023` is above `H1` and `H2`, where a title would stand over the labels instead."""
+    """Like `2023` above `H1` and `H2`. A title would be above the labels instead."""
     names = list(zip(*below, strict=True))
     places = [place for place, cell in enumerate(row) if cell]
     groups = [place for place in places if place > used[0] and place in used]

@@ -72,7 +72,7 @@ class Cell(NamedTuple):
         return self.kind not in (Kind.MISSING, Kind.TEXT, Kind.DOTTED)
 
     def plain(self, decimal: Kind) -> str:
-        """`decimal` settles what the cell itself leaves open."""
+        """The bare number. `decimal` is the decimal mark, if the cell is ambiguous."""
         mark = self.kind if self.kind in (Kind.POINT, Kind.COMMA) else decimal
         digits = _GAP.sub("", self.digits).replace("." if mark is Kind.COMMA else ",", "")
         return digits.replace(",", ".").replace("−", "-")
@@ -180,7 +180,7 @@ class Column:
         return [note for note, applies in notes.items() if applies]
 
     def respell(self, cells: Sequence[str]) -> Sequence[str]:
-        """Its numbers are made plain, and its gaps empty."""
+        """Rewrites its numbers without formatting, and empties its placeholders."""
         if not (self.decimal and (self.unit or self.has_gaps or self.respellings())):
             return cells
         decimal, units = self.decimal, ("", self.unit)

@@ -1,4 +1,4 @@
-"""What a report does for the eye: footnotes below its data, and labels written only once."""
+"""Undoes a report's formatting: footnotes below its data, and labels written only once."""
 
 import re
 from collections import deque
@@ -22,7 +22,7 @@ _LABEL_COLUMNS = 4
 
 
 def without_footnotes(sheet: Sheet) -> Sheet:
-    """The rows at the end that hold only words, from an empty row or a telling word on."""
+    """Drops the trailing rows of only words, from an empty row or a footnote's keyword on."""
     last = list(deque(sheet.body, _LONGEST_FOOT))
     start = len(last)
     while start and _is_remark(stripped(last[start - 1][1]), len(sheet.places)):

@@ -37,9 +37,9 @@ class Sheet:
     places: tuple[int, ...]
     """Each column's place in the grid."""
     line: int
-    """On which it starts."""
+    """The line on which it starts."""
     notes: tuple[str, ...] = ()
-    """What was set aside or filled in."""
+    """What was skipped or filled in."""
 
     def where(self, line: int) -> str:
         return f"{self.grid.noun} {line}"

@@ -1,4 +1,4 @@
-"""Rows that sum up the others. The numbers must bear it out, and the more so without a label."""
+"""Finds rows that are totals. The numbers must add up, with stricter rules if there is no label."""
 
 import math
 import re
@@ -125,7 +125,7 @@ class _Sums:
         return bool(equal) and len(equal) >= len(compared) / (4 if TOTAL.fullmatch(label) else 2)
 
     def _wholes(self, cells: list[str]) -> set[int]:
-        """Where it is as England is to its regions: of many parts, and not a balance or a share."""
+        """Columns where it may total many parts, as England does its regions, not a few shares."""
         return {
             reading[0]
             for reading, value, _ in _values(cells)

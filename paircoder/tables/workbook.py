@@ -41,7 +41,7 @@ class _Sheet(NamedTuple):
     title: str
     grid: Grid
     is_cover: bool
-    """It has only a few lines of text, or its name says so."""
+    """Whether it is a cover sheet: it has only a few lines of text, or its name says so."""
 
 
 def workbook_grid(
@@ -68,7 +68,7 @@ def workbook_grid(
 
 
 def _choose(sheets: Iterable[_Sheet], skip_covers: bool) -> _Sheet:
-    """With no table behind it, what looks like a cover is a short column of text."""
+    """If no table follows it, an apparent cover sheet is taken as a short column of text."""
     covers = []
     for sheet in sheets:
         if sheet.grid.data.strip(b'", \r\n'):

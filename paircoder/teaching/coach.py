@@ -20,7 +20,7 @@ _UNQUOTED = re.compile(
     re.MULTILINE,
 )
 _SUPPOSING = re.compile(r"\b(?:when|suppose) (`?)\w+ ?==? ?(?:-?[\d.]+|\[\]|\"\"|None)\1", re.I)
-# An order to put in some code gives it away, however short that code is.
+# Telling the student to add some code gives it away, however short that code is.
 _PRESCRIBING = re.compile(
     r"(?:^|[.!:] )(?:just |simply )?"
     r"(?:(?:replace|change|swap) [^?\n]{1,80} (?:with|to|for) `|use `[^`]+` instead)",

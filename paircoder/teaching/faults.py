@@ -36,7 +36,7 @@ _LOGIC = re.compile(
 )
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}\b")
 _NUMBER = re.compile(r"(?<![\w#.])\d{1,9}(\.\d+)?(?![\w.])")
-# The frame moves everything at once, which leaves nothing to locate.
+# Changing the frame moves everything at once, so there would be no fault to locate.
 _FRAME = re.compile(r"<svg|<\?xml|figsize|^\s*(import|from) ")
 _SMALL = 3
 

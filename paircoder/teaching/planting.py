@@ -59,7 +59,7 @@ def plant(
 
 
 def _shows(evidence: Evidence, tested: bool) -> bool:
-    """As a wrong picture or a wrong answer. A crash would name its own line."""
+    """Whether the fault shows as a wrong picture or answer. A crash would reveal its line."""
     if tested or evidence.tests:
         return not evidence.ok and not any(each.line for each in evidence.errors)
     return evidence.ok and (bool(evidence.findings) or evidence.strays)

@@ -27,10 +27,10 @@ class Progress:
     passed: int
     failed: int
     apart: int
-    """Provider's and set-up failures."""
+    """Cases with a provider failure or a set-up failure."""
     spent: Usage
     halt: str
-    """Why it last stopped short."""
+    """Why it last stopped early."""
 
     @property
     def done(self) -> int:
@@ -45,7 +45,7 @@ class Batch:
         self.created: float = row["created"]
         self.tasks: int = row["tasks"]
         self.parent: str | None = row["parent"]
-        """The batch that some of its tasks were picked from, to be run again."""
+        """For a rerun, the batch that its tasks were picked from."""
         self.plan = Plan.model_validate_json(row["plan"])
         self.estimate = Estimate.model_validate_json(row["estimate"])
         self.benchmark = benchmarks.get(self.plan.benchmark)
@@ -89,7 +89,7 @@ class Batch:
             acts.label(self.runner.open(case.session or ""), tags=kept + [tag] * (not remove))
 
     def job(self, number: int, arm: Arm, session: str) -> Job:
-        title = f"{self.benchmark.title}, task {number}: {arm.name}"  # not its id, which may tell
+        title = f"{self.benchmark.title}, task {number}: {arm.name}"  # its id may reveal the answer
         return Job(self.plan, arm, self.tables.problem(number, self.benchmark), session, title)
 
     def update(self, **columns: Record | str) -> None:
@@ -99,7 +99,7 @@ class Batch:
                 db.execute(f"update batches set {name} = ? where id = ?", [text, self.id])
 
     def delete(self) -> None:
-        """With its sessions. Their forks stay."""
+        """Deletes its sessions too. Their forks stay."""
         if self.runner.leases.held(self.id):
             raise InputError(f"Batch {self.id} is running. Stop it first.")
         for session in [each.session for each in self.cases() if each.session]:

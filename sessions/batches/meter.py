@@ -68,7 +68,7 @@ class Meter:
             self._next_call = max(self._next_call, time.monotonic()) + 60 * amount / per_minute
 
     def _could_overspend(self) -> bool:
-        """Once the calls in flight are paid for. The first goes alone, to show what one costs."""
+        """Counts the calls in flight too. The first call runs alone, to show what one costs."""
         spent, pace = self._spent, self._pace
         if not spent.calls:
             counted = pace.budget.dollars or pace.budget.tokens or pace.tokens_per_minute

@@ -109,7 +109,7 @@ def _create(
 
 
 def _clear_unfinished(runner: Runner) -> None:
-    """The tasks of any batch whose process died while it was making or deleting it."""
+    """Deletes the tasks of any batch whose process died while creating or deleting it."""
     query = "select distinct batch from problems except select id from batches"
     unattended = {batch for (batch,) in runner.store.rows(query) if not runner.leases.held(batch)}
     for (batch,) in runner.store.rows(query):  # one may have been finished meanwhile
@@ -118,7 +118,7 @@ def _clear_unfinished(runner: Runner) -> None:
 
 
 def _estimate(plan: Plan, tables: Tables, tasks: int) -> Estimate:
-    """Tries a few tasks in every arm. If an arm can open none of them, the fault is the plan's."""
+    """Opens a few tasks in every arm. If an arm can open none of them, the plan is at fault."""
     benchmark = benchmarks.get(plan.benchmark)
     numbers = sorted({1 + tasks * place // _SAMPLES for place in range(_SAMPLES)})
     problems = [tables.problem(number, benchmark) for number in numbers]

@@ -1,4 +1,4 @@
-"""Grades a case's session as it stands now, or a fork of one. The batch's figures do not move."""
+"""Grades the current result of a case's session or its fork. The batch's figures do not change."""
 
 from dataclasses import dataclass
 
@@ -32,7 +32,7 @@ def origin_of(runner: Runner, session: Session) -> Origin | None:
 
 
 def regrade(origin: Origin, session: Session) -> Grade | None:
-    """Of its result, if it has a program. No judge is paid, and no learned metric measured."""
+    """Grades its result, if it has a program, without a judge or learned metrics."""
     state, store, batch = session.catch_up(), origin.batch.runner.store, origin.batch
     if not (program := result_of(state)):
         return None

@@ -34,7 +34,7 @@ _CONDITIONS = {
 
 @dataclass(frozen=True)
 class Selection:
-    """What is left empty matches every case."""
+    """A filter on cases. An empty field matches every case."""
 
     arm: str = ""
     status: str = ""
@@ -45,7 +45,7 @@ class Selection:
     """A part of the task's id."""
     session: str = ""
     tasks: tuple[str, ...] | None = None
-    """Their whole ids."""
+    """Complete task ids."""
 
 
 class Tables:
@@ -113,7 +113,7 @@ class Tables:
     def cases(
         self, selection: Selection, worst: int | None = None, skip: int = 0
     ) -> Iterator[Case]:
-        """In order, or only so many of the `worst`, after the `skip` that are worse still."""
+        """All cases in order, or one page of the `worst` cases, after skipping `skip`."""
         order = "number, cases.rowid"
         order = f"quality nulls last, {order} limit {worst:d} offset {skip:d}" if worst else order
         columns = "number, task, grouping, open_book, arm, sessions.id, outcome, tags"

@@ -86,7 +86,7 @@ def _finish(outcome: "Outcome", file_format: str, limits: Limits) -> Result:
 
 
 def _labels(names: set[str]) -> dict[str, str]:
-    """Where there are too many to list, `Leg` to `Leg.003` are described together as `4 × Leg`."""
+    """If there are too many to list, `Leg` to `Leg.003` are grouped as `4 × Leg`."""
     if len(names) <= _MOST_LISTED_SINGLY:
         return {name: name for name in names}
     stems = {name: re.sub(r"[._ ]\d+$", "", name) for name in names}

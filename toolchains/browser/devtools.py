@@ -51,7 +51,6 @@ class Tab:
         self._session = self.call("Target.attachToTarget", flatten=True, **target)
 
     def send(self, method: str, **params: object) -> int:
-        """Without waiting for the reply."""
         number = next(self._numbers)
         command = {"id": number, "method": method, "params": params, **self._session}
         with contextlib.suppress(BrokenPipeError):  # the next read finds it gone
@@ -91,7 +90,7 @@ class Tab:
 
 @contextlib.contextmanager
 def open_tab() -> Iterator[Tab]:
-    """Chromium exits when its pipes close, and goes with the worker in any case."""
+    """Chromium exits when its pipes close, and is killed with the worker in any case."""
     with tempfile.TemporaryFile() as log:
         browser = subprocess.Popen(
             [*_PIPES_AS_3_AND_4, PROGRAM, *_FLAGS],

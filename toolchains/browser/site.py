@@ -38,7 +38,7 @@ class Site:
         return self.program.count("\n", 0, found.start()) + 1 if found else None
 
     def without_rasters(self) -> "Site | None":
-        """The same site with each raster made clear, if it has any."""
+        """The same site with each raster made transparent, if it has any."""
         cleared = {name: _cleared(content) for name, content in self.files.items()}
         return replace(self, files=cleared) if cleared != self.files else None
 

@@ -111,7 +111,7 @@ class _Page:
         return base64.b64decode(self._tab.call("Page.captureScreenshot", clip=clip)["data"])
 
     def pdf(self) -> bytes:
-        """A sheet for each screenful, so that `100vh` means what it does in the picture."""
+        """One PDF page per window height, so that `100vh` means what it does in the picture."""
         printed = self._tab.call(
             "Page.printToPDF",
             paperWidth=self._screen.width / _PIXELS_PER_INCH,
@@ -135,7 +135,7 @@ class _Page:
 
 
 def _printed(page: _Page) -> tuple[bytes, list[Diagnostic]]:
-    """Only the first sheet can be compared: a page break moves all that follows it."""
+    """Only the first page can be compared: a page break moves all that follows it."""
     from toolchains.print_layout import proofing
 
     preview, pdf = proofing.opened(page.first_screenful(proofing.FINENESS)), page.pdf()

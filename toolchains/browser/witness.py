@@ -1,4 +1,4 @@
-"""Inside a worker: answers what a page asks of the browser, and notes what goes wrong."""
+"""Inside a worker: serves a page's requests, and records what goes wrong."""
 
 import base64
 import re
@@ -19,10 +19,10 @@ _KINDS = {
     "Media": "video or sound",
     "Document": "page",
 }
-# A font has a stand-in. A page without one of these is another page.
+# A missing font is substituted. A page that lacks one of these is really broken.
 _VITAL = ("Script", "Stylesheet", "Image")
 _TYPEFACES = re.compile(r"\b(fonts?|typekit|fontsource)\b(?!.?awesome|/bootstrap-icons)", re.I)
-# The browser tells any other kind by its content.
+# The browser detects any other kind from its content.
 _MEDIA = {
     "html": "text/html",
     "js": "text/javascript",

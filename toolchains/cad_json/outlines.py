@@ -15,7 +15,7 @@ _NOTICEABLE_GAP = 1e-3
 
 @contextlib.contextmanager
 def blaming(node: Node, problem: str) -> Iterator[None]:
-    """Puts the kernel's errors, which share no narrower base and say little, in plain words."""
+    """Rewords the kernel's errors, which have no common base class and say little."""
     try:
         yield
     except Fault:

@@ -45,7 +45,7 @@ def bodies_of(assembly: cq.Assembly) -> list[Body]:
 
 
 def shape_of(chain: cq.Workplane) -> cq.Compound:
-    """Not by iterating over the chain, which takes the solid that `shell` makes apart."""
+    """Does not iterate over the chain, which would split the solid that `shell` makes."""
     shapes = [each for each in chain.vals() if isinstance(each, cq.Shape)]
     drawn = [face for each in chain.vals() if isinstance(each, cq.Sketch) for face in each]
     return cq.Compound.makeCompound([*shapes, *drawn])

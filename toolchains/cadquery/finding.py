@@ -1,4 +1,4 @@
-"""Inside a worker: which of all that a program built is the model that its author meant."""
+"""Inside a worker: picks, from all that a program built, the model that its author meant."""
 
 import contextlib
 from collections.abc import Iterator

@@ -51,7 +51,6 @@ _MAKES_A_COPY = re.compile(
 
 
 def for_error(error: BaseException) -> str:
-    """Advice on this error, or nothing."""
     for pattern, hint in _BY_MESSAGE.items():
         if re.search(pattern, str(error)):
             return hint

@@ -43,7 +43,7 @@ class Shown:
 
 
 class Watcher:
-    """Stands in for the viewers, and keeps exports inside the program's folder."""
+    """Replaces the viewers, and keeps exports inside the program's folder."""
 
     def __init__(self) -> None:
         self.shown: list[Shown] = []

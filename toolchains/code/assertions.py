@@ -27,7 +27,7 @@ class Assertion:
     subject: slice | None
     """The expression whose value a failure shows."""
     edits: tuple[Edit, ...]
-    """They make it report. In each, `#` stands for its number."""
+    """The changes that make it report its result. In each, `#` stands for its number."""
 
 
 def around(span: slice, before: str, after: str) -> tuple[Edit, Edit]:
@@ -35,7 +35,7 @@ def around(span: slice, before: str, after: str) -> tuple[Edit, Edit]:
 
 
 def instrumented(tests: str, assertions: list[Assertion], seen: str) -> str:
-    """The tests with every edit made, each on its own line still. `seen` names that function."""
+    """The tests with every edit made, and line numbers unchanged. `seen` names that function."""
     edits = []
     for number, each in enumerate(assertions):
         watch = around(each.subject, f" {seen}(#, ", ")") if each.subject else ()
@@ -47,7 +47,7 @@ def instrumented(tests: str, assertions: list[Assertion], seen: str) -> str:
 
 
 def subject_of(code: str, condition: slice) -> slice | None:
-    """The side of a comparison that is being tested, unless the condition is anything more."""
+    """The side of a comparison that is being tested, if the condition is just one comparison."""
     start = condition.start
     top = _MESSAGE.sub("", outline(code[condition]))
     if re.fullmatch(r"\( *\)", top):

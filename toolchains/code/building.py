@@ -95,7 +95,7 @@ def not_installed(what: str) -> str:
 
 
 def _distinct(diagnostics: Sequence[Diagnostic]) -> tuple[Diagnostic, ...]:
-    """Later messages about a line are mostly echoes of its first, as are repeats in the tests."""
+    """Keeps the first message about each line. Later ones mostly repeat it, in the tests too."""
     first: dict[int | str, Diagnostic] = {}
     for each in diagnostics:
         first.setdefault(each.line or each.message.split(": ", 1)[-1], each)

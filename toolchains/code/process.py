@@ -1,4 +1,4 @@
-"""Inside a worker: runs a command, and at the time limit asks it where it had got to."""
+"""Inside a worker: runs a command, and at the time limit asks it for a stack trace."""
 
 import contextlib
 import os

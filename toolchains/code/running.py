@@ -39,7 +39,7 @@ class _Run:
 
 
 def run_once(language: Language, source: Source, stdin: str | None = None) -> Result:
-    """With an input it is a case, whose standard error is no part of its answer."""
+    """With an input it is a test case, whose standard error is ignored."""
     run = _run(stdin)
     facts = ("It was run once, with nothing on standard input.",) if stdin is None else ()
     if not run.fault:
@@ -68,7 +68,7 @@ def run_tests(language: Language, source: Source) -> Result:
     elif not fault and assertions and not total:
         fault = "No assertion ran."
     elif failures and not in_program and (fault or "").startswith("AssertionError"):
-        fault = None  # the tests' own way of saying what has been said
+        fault = None  # it only repeats a reported failure
 
     failures = failures[:MOST_FAILURES_SHOWN]
     if fault:
@@ -110,7 +110,7 @@ def _read(report: Path) -> _Run:
 
 
 def _diagnose(fault: str, places: list[Place], source: Source) -> Diagnostic:
-    """At the program's innermost line, and with the line of the tests that led there."""
+    """An error at the program's innermost line, naming the line of the tests that led there."""
     line = next((place.line for place in places if not place.in_tests), None)
     if test := next((place for place in places if place.in_tests), None):
         text = "".join(source.tests.split("\n")[test.line - 1 : test.line])

@@ -30,7 +30,7 @@ def masked(source: str) -> str:
 
 
 def outline(code: str) -> str:
-    """Masked code with spaces for all that is inside brackets."""
+    """Masked code, with everything inside brackets replaced by spaces."""
     letters, depth = [], 0
     for letter in code:
         step = _DEPTH.get(letter, 0)

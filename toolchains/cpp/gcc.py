@@ -121,7 +121,7 @@ def _diagnostics(log: str) -> Iterator[Diagnostic]:
 
 
 def _undefined(symbol: str) -> str:
-    """A bare name is a C library's, such as zlib's: its header may be here, but it is not."""
+    """A bare name is from a C library, such as zlib, that has a header but is not linked."""
     if symbol.isidentifier() and symbol != "main":
         return not_installed(f"The library that defines {symbol}")
     return _tidy(f"'{symbol}' is used, but never defined.")

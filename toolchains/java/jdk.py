@@ -21,7 +21,7 @@ _JAVAC = (
     "-XDstringConcat=inline",  # or the first + on strings adds 30 ms to every case
 )
 _HEAP_SHARE = 0.75
-"""Of the memory limit: an OutOfMemoryError names a line, which the sandbox cannot."""
+"""Of the memory limit. An OutOfMemoryError names a line, which a kill by the sandbox cannot."""
 
 _ERROR = re.compile(r"^(\S+): error: (.*)\n(?:(.*)\n *\^\n)?((?: .*\n)*)", re.MULTILINE)
 _MISSING_PACKAGE = re.compile(r"package (\S+) does not exist")

@@ -43,7 +43,7 @@ class Node:
             message = re.search(r"^SyntaxError: .*", log, re.MULTILINE)
             place = next(iter(self.locate(log, source)), None)
             return Build([error_at(place, message[0] if message else f"Node failed: {log}")])
-        # Beyond the sandbox's limit, which ends a program more plainly than V8 does.
+        # Above the sandbox's limit, which ends a program with a clearer message than V8's.
         heap = f"--max-old-space-size={int(limits.memory_gb * 2048)}"
         flags = [heap, "--trace-sigint", "--no-warnings", "--require", str(_HARNESS)]
         return Build(files=files, command=["node", *flags, str(files[-1])])

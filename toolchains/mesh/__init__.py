@@ -12,7 +12,7 @@ __all__ = ["MESH", "Modeller"]
 
 
 class Modeller(Packaged, ABC):
-    """The base of a toolchain whose programs build a model. Its `png` is a portrait of that."""
+    """The base of a toolchain whose programs build a 3D model. Its `png` is one view of that."""
 
     formats: tuple[str, ...] = ("png", "glb", "stl")
 

@@ -1,4 +1,4 @@
-"""Inside a worker: how a model differs from its target, in words, and what each costs."""
+"""Inside a worker: describes how a model differs from its target, and weighs each difference."""
 
 import itertools
 from collections.abc import Iterator
@@ -44,13 +44,13 @@ _MATERIAL = {
 
 @dataclass(frozen=True)
 class Overlay:
-    """A model that has been laid over its target."""
+    """A model that has been aligned with its target."""
 
     model: Surface
     target: Surface
     placement: Placement
     model_frame: Frame
-    """Of its portrait."""
+    """The camera frame of its PNG."""
     in_metres: bool
     """The target's file is of a kind that measures in metres."""
 
@@ -70,7 +70,7 @@ class Overlay:
         return [*self._overall(found), *local]
 
     def forgiven(self) -> Iterator[str]:
-        """The score does not count these, so they are said."""
+        """Differences that the score ignores, and so are reported as warnings."""
         placement = self.placement
         if placement.resizes and (why := self._why_size_is_free()):
             yield f"The model is {1 / placement.scale:.4g} times the size of the target, {why}."
@@ -118,13 +118,13 @@ class Overlay:
             yield self._at(wanted.bounds, "mirror", text, 3 * _ANY)
 
     def _extent(self, region: Region) -> float:
-        """Grows with every step by which a place gets deeper or wider, so that rounds never tie."""
+        """Always grows as a region gets deeper or wider, so that rounds never tie."""
         side = self.target.side
         bulk = region.share * region.mean_depth / side
         return float(0.1 * np.sqrt(region.depth / side) + 6 * np.sqrt(bulk) * region.share**0.25)
 
     def _local(self, region: Region, rank: int) -> Difference:
-        """Each further place costs less, or a draft that is wrong all over would beat it."""
+        """Each further region costs less, or a draft that is wrong all over would score better."""
         side = self.target.side
         weight = _ANY * min(1, region.depth / (_CLEAR * side)) / rank + self._extent(region)
         bounds = np.array([region.low, region.high])
@@ -141,11 +141,11 @@ class Overlay:
         return self._at(bounds, "shape", f"{what}: a face is up to {depth} off, in {where}", weight)
 
     def _spans(self, region: Region) -> bool:
-        """Whether it takes in a whole side of the target, and so is no single feature."""
+        """Whether it covers a whole side of the target, and so is not a single feature."""
         return bool((region.high - region.low > 0.9 * self.target.mesh.extents).sum() > 1)
 
     def _words(self, numbers: Points, between: str = ", ") -> str:
-        """To about a thousandth of the target."""
+        """Describes it, to about a thousandth of the target's size."""
         return in_words(numbers, between, 3 * self.target.side)
 
     def _rest(self, found: list[Region], named: list[Difference]) -> Difference:

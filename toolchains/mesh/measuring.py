@@ -1,4 +1,4 @@
-"""Inside a worker: how like a target a model is, once it is laid over that."""
+"""Inside a worker: how like its target a model is, once the two are aligned."""
 
 from functools import cached_property
 
@@ -75,7 +75,7 @@ class Surface:
     @cached_property
     def _probes(self) -> tuple[Points, NDArray[np.int64]]:
         points, faces = self.points.copy(), self.faces.copy()
-        # Slivers, which booleans leave, have no surface to speak of.
+        # Slivers, which booleans leave behind, have almost no area.
         weights = np.minimum(self.mesh.area_faces, (2 * FINEST * self.side) ** 2)
         points[::BY_FACE], faces[::BY_FACE] = trimesh.sample.sample_surface(
             self.mesh, _SURFACE_POINTS // BY_FACE, face_weight=weights, seed=42
@@ -84,7 +84,7 @@ class Surface:
 
 
 def likeness(model: Surface, target: Surface) -> Likeness:
-    """Of two surfaces that lie over one another."""
+    """Compares two surfaces that are already aligned."""
     gaps, agreements = [], []
     for one, other in ((model, target), (target, model)):
         distances, normals = other.nearest(one.points[-_MEASURED_POINTS:])

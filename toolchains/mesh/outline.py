@@ -19,7 +19,7 @@ _NEAR = 0.025
 _PLAIN_SHARE, _SAME_COLOUR = 0.85, 14
 _SHADED, _SHARP = 0.15, 40
 _STARTS = [*itertools.product(range(5, 360, 15), (-25, 0, 15, 30, 45, 65)), (0, 0), (0, 90)]
-# Isometric, and along an axis. A silhouette is too blunt to tell these from their neighbours.
+# Isometric, and along an axis. A silhouette cannot tell these from nearby views.
 _STANDARD = [
     *itertools.product(range(45, 360, 90), [np.degrees(np.arctan(0.5**0.5))]),
     *itertools.product(range(0, 360, 90), [0]),
@@ -39,7 +39,7 @@ def silhouette(picture: Image.Image) -> Mask | None:
     plain = np.abs(pixels - ground).max(axis=2) < _SAME_COLOUR
     background = clear if clear[rim].mean() > _PLAIN_SHARE else plain
     figure = ndimage.binary_opening(ndimage.binary_fill_holes(~background))
-    # In a line drawing the faces too have the background's colour, so no hole can be told.
+    # In a line drawing the faces have the background's colour too, so holes cannot be seen.
     if ndimage.binary_erosion(~background, iterations=2).sum() > _SHADED * figure.sum():
         figure &= ~_holes(background & figure, np.abs(pixels - ground).max(axis=2) * ~clear)
     return figure if background[rim].mean() > _PLAIN_SHARE and figure.any() else None
@@ -55,10 +55,10 @@ def _holes(pale: Mask, away: Points) -> Mask:
 
 
 def best_view(points: Points, wanted: Mask) -> tuple[View, float]:
-    """And the F-score of the two outlines from there."""
+    """The best view, and the F-score of the two outlines from there."""
     rows, columns = np.nonzero(wanted)
     flat = np.column_stack([columns, -rows]).astype(float)
-    # A picture that shows no hole may be of a kind that cannot, so the model's are filled too.
+    # A picture with no holes may be of a kind that hides them, so the model's are filled too.
     pierced = bool((ndimage.binary_fill_holes(wanted) ^ wanted).any())
     goals = {size: _covered(flat, size, pierced=pierced) for size in (_ROUGH, _FINE)}
 

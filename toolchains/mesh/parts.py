@@ -29,7 +29,6 @@ class Part:
     name: str
     vertices: Points
     faces: NDArray[np.int64]
-    """Three indices each."""
     colour: ArrayLike = CLAY
     """sRGB from 0 to 1: one colour, or one for each vertex."""
 
@@ -100,6 +99,6 @@ def _extent(parts: Sequence[Part]) -> str:
 
 
 def in_words(numbers: Points, between: str = ", ", side: float = 0) -> str:
-    """To four figures of the model's `side`, which leaves out the dust of floating point."""
+    """Rounded to four figures of the model's `side`, which hides floating-point noise."""
     decimals = 3 - int(np.floor(np.log10(side or np.abs(numbers).max() or 1) + 1e-6))
     return between.join(f"{number:.12g}" for number in np.round(numbers, decimals) + 0.0)

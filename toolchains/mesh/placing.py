@@ -1,4 +1,4 @@
-"""Inside a worker: lays a model over its target, with the least change that fits."""
+"""Inside a worker: aligns a model with its target, by the simplest transform that fits."""
 
 import itertools
 from collections.abc import Iterable
@@ -89,7 +89,7 @@ class _Fit:
         return [Placement(origin, centre, s, turn) for s, turn in itertools.product(scales, turns)]
 
     def flush(self, turns: Iterable[Points], scales: Iterable[float]) -> list[Placement]:
-        """Also with their boxes' corners together, since a missing boss moves a box's middle."""
+        """Also tries aligning the boxes' corners, since a missing boss moves a box's centre."""
         ways = np.array([(0, 0, 0), *itertools.product((-0.5, 0.5), repeat=3)])
         return [
             replace(each, centre=each.centre + way * spare)
@@ -108,7 +108,7 @@ class _Fit:
         return min(costs, key=lambda pair: pair[0])
 
     def cost(self, placement: Placement, count: int = _MANY) -> float:
-        """By the root of each gap, so that most faces exactly in place beat all of them nearly."""
+        """Uses each gap's square root, so most faces matching exactly beats all matching nearly."""
         gaps = [
             self._gaps(self.model, self.target, placement, count),
             self._gaps(self.target, self.model, placement.undone(), count) * placement.scale,

@@ -1,4 +1,4 @@
-"""Inside a worker: the places in which two surfaces that lie over one another part."""
+"""Inside a worker: finds the regions in which two aligned surfaces differ."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,10 +16,10 @@ from toolchains.mesh.views import as_polydata
 
 _PROBES = 48_000
 _CELL, _LINK = 0.008, 0.035
-"""Of the target's longest side: points are gathered in cells, and cells this near are one place."""
+"""As shares of the target's longest side. Points are gathered in cells, and near cells merge."""
 _FEWEST = 4
 _CLEARLY = 1.5
-"""A place must somewhere be this many times as far off as is allowed."""
+"""Some point of a region must be off by this many times the tolerance."""
 
 Walls = Literal["hole", "boss"]
 
@@ -39,7 +39,7 @@ class Region:
     material: Literal["extra", "missing", "both"]
     """What the model has here, against the target."""
     feature_of: Literal["model", "target"] | None
-    """The one that has walls here, as of a hole or a boss, where the other is plain."""
+    """Which of the two has walls here, as of a hole or a boss, where the other is flat."""
     shared: Walls | None
     """What both have here."""
 
@@ -53,11 +53,11 @@ class _Strays:
     allowed: Points
     of_model: NDArray[np.bool_]
     shares: Points
-    """Of the two surfaces' area, that each stands for."""
+    """The share of the two surfaces' area that each point stands for."""
 
 
 def regions(model: Surface, target: Surface) -> list[Region]:
-    """What another tessellation of the same shape would explain is left out."""
+    """Leaves out differences that another tessellation of the same shape would explain."""
     both = zip(_strays(model, target, target), _strays(target, model, target), strict=True)
     strays = _Strays(*map(np.concatenate, both))
     return [
@@ -127,7 +127,7 @@ def _region(strays: _Strays, at: NDArray[np.intp]) -> Region:
 
 
 def _walls(points: Points, normals: Points) -> Walls | None:
-    """Walls look both ways along two directions: a hole's inwards, and a boss's outwards."""
+    """Walls face both ways along two directions: a hole's inwards, and a boss's outwards."""
     if len(normals) < _FEWEST:
         return None
     spread = normals @ np.linalg.eigh(np.cov(normals.T))[1]

@@ -35,7 +35,7 @@ class Difference(Record):
     weight: float
     box: tuple[int, int, int, int]
     render_box: tuple[int, int, int, int]
-    """In the target's portrait, and in the model's."""
+    """In the target's picture, and in the model's."""
     bounds: tuple[float, ...]
     render_bounds: tuple[float, ...]
     """The low x, y and z and then the high, in the target's coordinates and in the model's."""

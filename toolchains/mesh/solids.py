@@ -24,7 +24,7 @@ def welded(parts: Sequence[Part]) -> trimesh.Trimesh:
 
 
 def coarsened(mesh: trimesh.Trimesh, cells: int) -> trimesh.Trimesh:
-    """With one corner in each cell of a grid, of which its longest side has this many."""
+    """Merges the vertices in each cell of a grid, with this many cells on the longest side."""
     places = (mesh.vertices - mesh.bounds[0]) / mesh.extents.max()
     return _merged(mesh, np.round(places * cells).astype(int))
 
@@ -84,7 +84,7 @@ def outside(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
 
 
 def section(mesh: trimesh.Trimesh, y: float) -> trimesh.Trimesh:
-    """The faces that a cut across y lays bare."""
+    """The faces that a cut across y exposes."""
     outlines = solid(mesh).rotate((90, 0, 0)).slice(y).to_polygons()
     x, minus_z = np.vstack([np.empty((0, 2)), *outlines]).T
     corners = np.column_stack([x, np.full_like(x, y), -minus_z])
@@ -102,7 +102,7 @@ def _sound(mesh: trimesh.Trimesh) -> NDArray[np.bool_]:
 
 
 def _merged(mesh: trimesh.Trimesh, keys: NDArray[np.int64]) -> trimesh.Trimesh:
-    """Corners with the same key become one, and triangles that this flattens go."""
+    """Merges vertices with the same key, and drops the triangles that collapse."""
     kept, renumbered = trimesh.grouping.unique_rows(keys)
     faces = renumbered[mesh.faces]
     sound = (np.diff(np.sort(faces), axis=1) > 0).all(axis=1)

@@ -35,7 +35,7 @@ def prepare() -> None:
 
 
 def portray(glb: bytes, options: Options, views: Literal[1, 4, 6] = 1) -> Result:
-    """Its one artifact is `png`: a portrait, or a sheet that begins with that."""
+    """Its one artifact is `png`: a single view, or a sheet that begins with that view."""
     return _do("portray", {"model.glb": glb}, options, options.size, views)
 
 

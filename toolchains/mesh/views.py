@@ -116,7 +116,6 @@ def draw(
 
 
 def sheet(tiles: Sequence[Image.Image], titles: Sequence[str]) -> Image.Image:
-    """In two rows."""
     columns = len(tiles) // 2
     page = Image.new("RGB", (columns * TILE, 2 * TILE))
     pen = ImageDraw.Draw(page)

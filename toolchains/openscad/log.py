@@ -75,7 +75,7 @@ class Log:
                 print(line)
 
     def excuse_idle_variables(self) -> None:
-        """An unknown variable that no shape depends on, as in an unused default, loses nothing."""
+        """An unknown variable that no shape depends on, as in an unused default, is no error."""
         unknown = {each: name[1] for each in self.losses if (name := _UNKNOWN.search(each.message))}
         if unknown and not tree.depends_on(self.source, set(unknown.values())):
             self.losses = [each for each in self.losses if each not in unknown]

@@ -8,7 +8,7 @@ _VALUES = ("7.3", "[7.3, 8.3, 9.3]")
 
 
 def of(source: str) -> str:
-    """It takes a moment, since no shape is built."""
+    """This is quick, since no shape is built."""
     program, tree = Path("tree.scad"), Path("tree.csg")
     program.write_bytes(source.encode(errors="replace"))
     tree.write_bytes(b"")
@@ -17,7 +17,7 @@ def of(source: str) -> str:
 
 
 def depends_on(source: str, unknown: Collection[str]) -> bool:
-    """Whether any shape would be another if these variables had values."""
+    """Whether any shape would change if these variables had values."""
     as_it_is = of(source)
     return any(
         of("".join(f"{name} = {value};" for name in unknown) + source) != as_it_is

@@ -26,7 +26,7 @@ _worker = Worker(__name__)
 
 
 class Outcome(Record):
-    """What one call came to. The expected value stays outside, where the program cannot read it."""
+    """One call's result. The expected value stays outside, where the program cannot read it."""
 
     value: str | None = None
     """Its `repr`."""

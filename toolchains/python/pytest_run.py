@@ -33,7 +33,7 @@ class _Outcomes:
         self.failures: list[Diagnostic] = []
 
     def pytest_sessionstart(self) -> None:
-        sys.stdout = sys.__stdout__  # the program is heard; pytest keeps the stream it was given
+        sys.stdout = sys.__stdout__  # the program's output is kept; pytest has its own stream
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self.collected = len(session.items)

@@ -61,7 +61,7 @@ def _with_default_export(program: str) -> str:
 
 
 def _judged_by(tested: Result, shown: Result, file_format: str) -> Result:
-    """Tests can give a component props and a server. Without those it may well fail."""
+    """Tests can supply props and a server. In the browser, without those, it may well fail."""
     alone = [
         warning(f"Shown by itself in a browser: {each.message}", each.line)
         if each.severity == "error"

@@ -1,4 +1,4 @@
-"""The time that a job has had. A frozen or crowded machine is not the program's fault."""
+"""Measures a job's time. A suspended or busy machine is not the program's fault."""
 
 import contextlib
 import threading
@@ -8,12 +8,12 @@ from pathlib import Path
 import psutil
 
 _FROZEN_SECONDS = 2
-"""Between two looks at a job, which are due many times a second."""
+"""A gap this long between two polls, which come many times a second, means a suspension."""
 _excused = threading.local()
 
 
 class Stopwatch:
-    """Leaves out the time for which a job stood still with the machine, or waited for a core."""
+    """Leaves out the time for which the machine was suspended, or the job waited for a core."""
 
     def __init__(self) -> None:
         self._last = time.monotonic()
@@ -22,7 +22,7 @@ class Stopwatch:
         self.elapsed = 0.0
         """While the machine was awake."""
         self.froze = False
-        """Then any shorter limit inside the job may have passed for no reason."""
+        """If so, any shorter limit inside the job may have expired through no fault of its own."""
 
     def look_at(self, processes: list[psutil.Process]) -> None:
         now = time.monotonic()
@@ -39,7 +39,7 @@ class Stopwatch:
 
     @property
     def seconds(self) -> float:
-        """Processes that only keep one another waiting gain nothing by it."""
+        """Time that a job's own processes spend waiting for each other still counts."""
         used, waited = sum(self._used.values()), sum(self._waited.values())
         return min(self.elapsed, max(self.elapsed - waited, used))
 
@@ -50,5 +50,5 @@ def job_time() -> float:
 
 
 def excuse(seconds: float) -> None:
-    """Holds this thread's `job_time` back."""
+    """Takes this time off this thread's `job_time`."""
     _excused.seconds = getattr(_excused, "seconds", 0) + seconds

@@ -1,4 +1,4 @@
-"""What a forked child gives up, for good, before it runs a candidate. Linux only."""
+"""The rights that a forked child drops, permanently, before it runs a program. Linux only."""
 
 import contextlib
 import errno

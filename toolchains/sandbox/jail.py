@@ -1,4 +1,4 @@
-"""All that a worker is shown of this machine: some folders, and a bare environment."""
+"""All that a worker can see of this machine: some folders, and a bare environment."""
 
 import importlib.util
 import os

@@ -1,4 +1,4 @@
-"""One piece of work for a worker: how it is carried out, and when it has gone too far."""
+"""One piece of work for a worker: how it is run, and when it has exceeded a limit."""
 
 import contextlib
 import os
@@ -76,7 +76,7 @@ class Job:
             Path(name).write_bytes(content)
 
     def move_out(self) -> None:
-        """A program may have made folders that even their owner cannot open."""
+        """Removes the job's folder, even if a program made folders that their owner cannot open."""
         for parent, names, _ in os.walk(self.folder):
             for folder in (Path(parent, name) for name in names):
                 with contextlib.suppress(OSError):
@@ -107,7 +107,7 @@ class Job:
     def overrun(
         self, watch: Stopwatch, processes: list[psutil.Process], printed: int
     ) -> str | None:
-        """Which limit the job has passed, if any."""
+        """Which limit the job has exceeded, if any."""
         watch.look_at(processes)
         if watch.seconds > self.limits.seconds + _GRACE_SECONDS:
             return self.timed_out

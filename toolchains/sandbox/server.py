@@ -110,7 +110,7 @@ def _run_confined(
 
 
 def _watch(job: Job, watch: Stopwatch, child: int, lifeline: int, output: int) -> str | None:
-    """Wait until the child exits, the host hangs up, or a limit is passed."""
+    """Wait until the child exits, the host disconnects, or a limit is exceeded."""
     is_late, exited = False, namespaces.call_libc("syscall", _PIDFD_OPEN, child, 0)
     while not select.select([exited, lifeline], [], [], POLL_SECONDS)[0]:
         family = psutil.Process().children(recursive=True)

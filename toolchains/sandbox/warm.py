@@ -1,4 +1,4 @@
-"""The host's end of a warm server: started on demand, and let go when idle."""
+"""The host's end of a warm server: started on demand, and stopped when idle."""
 
 import contextlib
 import json
@@ -21,7 +21,7 @@ _START_SECONDS = 120
 
 
 class Lost(SetupError):
-    """The server or a job's supervisor has gone, which no program can bring about."""
+    """The server or a job's supervisor has died, which no program can cause."""
 
 
 class WarmServer:

@@ -1,4 +1,4 @@
-"""What to do about the errors whose own words do not say."""
+"""Advice for TeX errors whose own message does not say what to do."""
 
 import re
 

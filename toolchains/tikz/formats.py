@@ -1,8 +1,8 @@
-"""Saves the loading of TikZ, most of a run, by keeping a preamble's start as a TeX format.
+"""Avoids loading TikZ, which is most of a run, by keeping a preamble's start as a TeX format.
 
-A format holds only a class and packages that are known to survive a dump, and is made in a job
-that has no other file. So it depends on nothing but the text by which it is looked up.
-Only the host writes to the folder of formats; a worker can only read it.
+A format holds only a class and packages that are known to survive a dump, and is made in a job that
+has no other file. So it depends on nothing but the text by which it is looked up. Only the host
+writes to the folder of formats; a worker can only read it.
 """
 
 import hashlib

@@ -57,7 +57,7 @@ def of_name(program: str, name: str) -> int | None:
 
 
 def within(program: str, line: int) -> int:
-    """A bare picture's closing lines are not the program's own."""
+    """Keeps a line within the program, since a bare picture's closing lines were added by us."""
     return min(line, program.rstrip().count("\n") + 1)
 
 

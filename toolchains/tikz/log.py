@@ -1,4 +1,4 @@
-"""What in pdflatex's log is worth telling."""
+"""Picks the errors and warnings worth reporting from pdflatex's log."""
 
 import re
 from collections import defaultdict
@@ -95,7 +95,7 @@ def lost_characters(traced_log: str, program: str) -> list[Diagnostic]:
     lost: dict[tuple[int, str], str] = defaultdict(str)
     for line, character, font in _LOST.findall(traced_log):
         lost[int(line), font] += re.sub(r' \("\w+\)$', "", character)
-    # Some of pgf's own libraries spill the rest of a dimension, which no program can mend.
+    # Some of pgf's own libraries print the rest of a dimension, which no program can fix.
     spilt = [place for place, text in lost.items() if _DIMENSIONS.fullmatch(text)]
     for place in spilt:
         if lost[place] not in program:
@@ -106,7 +106,7 @@ def lost_characters(traced_log: str, program: str) -> list[Diagnostic]:
             if font == "nullfont"
             else f"“{text[:40]}” was dropped: the font {font} does not have it.",
             line,
-            # A stray ; or a spilt length was never meant to show.
+            # A stray ; or a leftover length was never meant to show.
             fails=font != "nullfont" or any(map(str.isalpha, _DIMENSIONS.sub("", text))),
         )
         for (line, font), text in lost.items()

@@ -1,4 +1,4 @@
-"""Inside a worker: what becomes of a picture's type when it is scaled to its paper."""
+"""Inside a worker: checks the size of a picture's text once it is scaled to its paper."""
 
 import math
 import statistics

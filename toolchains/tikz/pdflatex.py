@@ -61,7 +61,7 @@ def typeset(text: str, preloaded: Format | None) -> tuple[bool, str]:
 
 def trace_lost_characters(preloaded: Format | None) -> str:
     """The log of one more run, in which each dropped character is an error, and so has a line."""
-    # pgf turns the setting down within a picture, so it is left a dummy to turn.
+    # pgf lowers this setting inside a picture, so it is given a dummy to lower instead.
     settings = r"\tracinglostchars=3 \newcount\tracinglostchars "
     return _run("-draftmode", *_start(preloaded, settings))[1]
 

@@ -67,7 +67,7 @@ def _uncompiled(program: Source, testbench: Source | None, built: Build) -> Resu
 
 
 def _offer(data: list[Path], strings: list[str]) -> None:
-    """The data file has lost the name by which its owner's `$readmemh` asks for it."""
+    """Offers the data file under the name that `$readmemh` asks for, since it was renamed."""
     for file in data:
         for name in strings:
             if re.fullmatch(rf"[\w-]+{re.escape(file.suffix)}", name) and not Path(name).exists():
@@ -102,7 +102,7 @@ def _evidence(
 
 
 def _failures(verdict: Verdict, clock: Clock) -> list[Diagnostic]:
-    """The first few, and the bench's summing up."""
+    """The first few failures, and the testbench's summary."""
 
     def told(remark: Remark) -> Diagnostic:
         timed = remark.time is not None and not remark.reading.overall
@@ -141,7 +141,7 @@ def _unended(simulation: Simulation, bench: Source, clock: Clock, limits: Limits
 def _without_failure(
     verdict: Verdict, bench: Source, *, given: bool
 ) -> tuple[Diagnostic | None, str | None]:
-    """Silence is a pass only from a bench that would have spoken up, and that ran to its end."""
+    """Silence is a pass only if the testbench can report failures, and ran to its end."""
     summed_up = any(each.reading.overall for each in verdict.remarks)
     can_say = promises(bench)
     has_finish = re.search(r"\$(finish|stop)\s*[;(]", bench.code)

@@ -48,7 +48,7 @@ class Recording:
 
 
 def _first_failure(verdict: Verdict, dump: Dump) -> int | None:
-    """A bench that only sums up at the end gives the time away by its count of errors."""
+    """If a testbench only prints a final summary, its error counter reveals the time."""
     if not verdict.failures:
         return None
     stated = [each.time for each in verdict.failures if not each.reading.overall]
@@ -73,7 +73,7 @@ def _signals_to_show(dump: Dump, built: Build, program: Source) -> list[Signal]:
         return signal.width <= widest and (len(signal.scope) == 1 or bool(inner))
 
     def is_spare(signal: Signal) -> bool:
-        """One of the bench's own that never got a value would look like a fault of the design."""
+        """A testbench signal that never got a value would look like a fault of the design."""
         own = len(signal.scope) == 1 and signal.kind != "wire" and signal.name not in names
         return own and set(dump.value_before(signal, dump.times[-1] + 1)) == {"x"}
 

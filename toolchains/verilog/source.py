@@ -1,4 +1,4 @@
-"""What can be told from Verilog's text, and the changes that make its simulation legible."""
+"""Reads Verilog's source text, and adds the markers that make its output readable."""
 
 import re
 from functools import cached_property
@@ -32,7 +32,7 @@ class Source:
 
     @cached_property
     def strings(self) -> list[str]:
-        """But for those of a `$monitor`, which only label signals."""
+        """Its string literals, except those of a `$monitor`, which only label signals."""
         code = re.sub(r"\$monitor[^;]*", lambda found: " " * len(found[0]), self.code)
         return [self.text[each.start() + 1 : each.end() - 1] for each in re.finditer('"+', code)]
 

@@ -1,4 +1,4 @@
-"""What a bench said: whether the design passed, by how much, and when it first went wrong."""
+"""What a testbench reported: whether the design passed, by how much, and when it first failed."""
 
 import re
 from collections.abc import Iterator
@@ -93,7 +93,7 @@ def judge(printed: str, unit: int) -> Verdict:
 
 
 def promises(bench: Source) -> set[bool]:
-    """Which outcomes the bench has a way to announce."""
+    """Which outcomes the testbench is able to print."""
     readings = [
         read(re.sub(r"%[\d.]*\w", "1", re.sub(r"\\[nt]", " ", each))) for each in bench.strings
     ]
@@ -102,7 +102,7 @@ def promises(bench: Source) -> set[bool]:
 
 
 def _lines(printed: str) -> Iterator[tuple[re.Match[str], int | None]]:
-    """Each with its time, or with None if it is not the bench who speaks."""
+    """Each line with its time, or with None if the testbench did not print it."""
     time: int | None = 0
     for found in _LINE_OR_REPORT.finditer(printed):
         for mark in MARK.findall(found[0]):

@@ -51,7 +51,7 @@ def label(signal: Signal) -> str:
 
 
 def draw(dump: Dump, signals: list[Signal], mark: int | None, clock: Clock) -> bytes:
-    """The steps around `mark`, or else lively ones: as many as leave the buses legible."""
+    """Draws the steps around `mark`, or else busy ones: as many as leave the buses legible."""
     for steps in _STEPS:
         first, last = _window(dump, signals, steps, mark)
         traces = {signal: dump.trace(signal, first, last) for signal in signals}

@@ -1,4 +1,4 @@
-"""Reads one line that a testbench printed. There is no standard, only habits."""
+"""Reads one line that a testbench printed. There is no standard, only conventions."""
 
 import re
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ _DETAIL = _pattern(r"\d|expect|\bgot\b")
 class Reading:
     good: bool
     overall: bool
-    """It speaks of the whole run, not of one check."""
+    """It is about the whole run, not one check."""
     passed: int | None = None
     failed: int | None = None
     total: int | None = None

@@ -61,7 +61,7 @@ def check(
         raise Refusal("--format needs a folder to write to. Give --out.")
     evidence = verifier.verify(verifier.brief.code or "")
     proof = _proof(verifier, paper) if paper and evidence.ok else None
-    if proof:  # what was found at the draft's own size no longer holds
+    if proof:  # findings at the original size no longer apply
         evidence = evidence.model_copy(update={"checks": ()})
     if out:
         write_files(out, _files(verifier, evidence, formats, paper))

@@ -1,4 +1,4 @@
-"""Follows a session from the terminal, and hands over its result."""
+"""Shows a session's progress in the terminal, and writes out its result."""
 
 import contextlib
 from pathlib import Path
@@ -31,7 +31,7 @@ def play_in_foreground(
         raise Refusal(f"Session {session.id} is already running.")
     try:
         acts.resume(session, seats, confirm=confirm)
-        if session.state.settings.approval:  # nobody is here to give it
+        if session.state.settings.approval:  # nobody can approve from the terminal
             settings = session.state.settings.model_copy(update={"approval": False})
             acts.configure(session, settings=settings)
         _follow(Run(session, runner.crew(session)))

@@ -1,4 +1,4 @@
-"""A resumed batch keeps its tasks and arms. Naming them again is fine, and naming others is not."""
+"""A resumed batch keeps its tasks and arms, so options that ask for other ones are refused."""
 
 from collections.abc import Iterator
 

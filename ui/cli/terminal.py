@@ -34,7 +34,7 @@ def say_json(value: object) -> None:
 
 
 def check_folder(folder: Path | None) -> None:
-    """So that one which cannot be made is refused before anything is spent."""
+    """Refuses a folder that cannot be created, before anything is spent."""
     if folder:
         write_files(folder, {})
 

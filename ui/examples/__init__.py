@@ -24,7 +24,7 @@ class Example(Record):
 
     @property
     def thumbnail(self) -> str | None:
-        """A mesh has its portrait beside it."""
+        """For a mesh, the PNG file beside it."""
         return self.target and self.target.replace(".glb", ".png")
 
     @property

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     import gradio as gr
 
 Act = Literal["watch", "take part", "drive", "review", "manage"]
-"""To take part is what Driver and Navigator both may: say something, or ask for a hint."""
+"""`take part` is what both Driver and Navigator may do: say something, or ask for a hint."""
 
 _REFUSALS: dict[Act, str] = {
     "watch": "Your link does not open this session.",

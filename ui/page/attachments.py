@@ -25,10 +25,10 @@ class Attachment(BaseModel):
     name: str
     key: str | None = Field(None, pattern=r"^[0-9a-f]{32}$")
     refusal: str = ""
-    """Why there is no key."""
+    """Why the upload was refused, if it has no key."""
 
     def path(self, folder: Path) -> Path:
-        """A file that is listed and not here stops the job, which must not run without it."""
+        """A listed file that is missing stops the job, which must not run without it."""
         if self.key is None:
             raise InputError(self.refusal or f"{self.name} did not arrive. Give it again.")
         if not (path := folder / self.key).is_file():
@@ -49,7 +49,6 @@ def files_by_role(listed: str, folder: Path) -> dict[Role, list[File]]:
 
 @router.post("/uploads")
 async def upload(request: Request, site: TheSite, role: Role, name: str) -> dict[str, str]:
-    """The body is the file."""
     authorize(request, None, "manage")
     limit = _limit(role, name)
     site.limits.check_size(name, int(request.headers.get("content-length", 0)), limit)

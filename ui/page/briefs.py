@@ -18,7 +18,7 @@ def slot(role: Role, label: str, elem_id: str, many: bool = False) -> None:
 
 
 def keep(page: gr.Blocks, name: str, fields: Sequence[Any], *, lasts: bool = False) -> None:
-    """Through a reload, and with `lasts` after the tab is closed too.
+    """Keeps these fields through a reload, and with `lasts` after the tab is closed too.
 
     Those that differ from their defaults are listed in the element whose `data-summary` is `name`.
     """

@@ -23,7 +23,7 @@ def compare(
     left_round: int | None = None,
     right_round: int | None = None,
 ) -> str:
-    """A round that is not given is the one that its session shows."""
+    """A round that is not given defaults to the one that its session shows."""
     may = authorize(request, left, "watch") & authorize(request, right, "watch")
     sides = {
         "left": scene_of(site.session(left), chosen=left_round),

@@ -6,7 +6,7 @@ from typing import Any
 import gradio as gr
 
 QUIETLY: dict[str, Any] = {"show_progress": "hidden", "api_visibility": "private"}
-"""Options for a listener: the page says itself what it waits for."""
+"""Options that hide Gradio's progress display, since the page has its own."""
 
 
 def script(module: str, function: str, *first: object) -> str:
@@ -16,6 +16,6 @@ def script(module: str, function: str, *first: object) -> str:
 
 
 def panel(html: str = "", module: str | None = None, **options: Any) -> gr.HTML:
-    """Our own markup as a component. The `mount` of its module brings it to life."""
+    """Wraps our own markup as a component. Its module's `mount` function adds the behaviour."""
     mount = f"({script(module, 'mount')})(element, trigger)" if module else None
     return gr.HTML(html, js_on_load=mount, apply_default_css=False, **options)

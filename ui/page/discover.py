@@ -149,7 +149,7 @@ class DiscoverView:
         return files_by_role(form[self._files], self._site.uploads)
 
     def _read(self, form: Form, files: dict[Role, list[File]]) -> Reading:
-        """A column that was picked for an earlier table does not bind this one."""
+        """A column that was picked for an earlier table is ignored if this one lacks it."""
         read = partial(self._read_with, form[self._text] or "", files.get("examples", []))
         reading, output = read(None), form[self._output]
         return read(output) if output in reading.columns[:-1] else reading

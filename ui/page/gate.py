@@ -1,4 +1,4 @@
-"""Stands before every request: checks where it comes from, and who has a password or a link."""
+"""Checks every request: where it comes from, and whether it has the password or a link."""
 
 import asyncio
 import ipaddress
@@ -63,7 +63,7 @@ class Gate:
             await send(message)
 
         connection = HTTPConnection(scope)
-        # From any proxy: whoever claims TLS falsely spoils only their own links and cookie.
+        # Trusted from any proxy: a false claim of TLS harms only the sender's links and cookie.
         if connection.headers.get("x-forwarded-proto", "").startswith(("https", "wss")):
             scope["scheme"] = "https" if scope["type"] == "http" else "wss"
         owner = not self._password or _same(connection.cookies.get(_COOKIE, ""), self._ticket)
@@ -95,7 +95,7 @@ class Gate:
         return self._app
 
     def _is_foreign(self, connection: HTTPConnection) -> bool:
-        """Another site's page, or its name pointed at this machine, which no cookie follows."""
+        """Whether it comes from another site's page, or by DNS rebinding (which has no cookie)."""
         headers = connection.headers
         host, origin = headers.get("host", ""), headers.get("origin")
         embedded = headers.get("sec-fetch-mode") != "navigate"

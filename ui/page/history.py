@@ -48,7 +48,6 @@ def debrief(request: Request, site: TheSite, picked: Picked) -> Response:
 
 @router.post("/import")
 async def import_bundle(request: Request, site: TheSite) -> dict[str, str]:
-    """The body is the bundle."""
     authorize(request, None, "manage")
     with tempfile.TemporaryFile() as file:
         async for chunk in request.stream():

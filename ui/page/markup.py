@@ -27,7 +27,7 @@ _SWATCH = r'<span class="hex"><i class="swatch" style="background:\g<0>"></i>\g<
 
 
 def prose(text: str) -> Markup:
-    """Anyone's words. Code and bold are set as such, and colours get a swatch. Nothing loads."""
+    """Renders untrusted text with code, bold and colour swatches. It never loads a resource."""
     html = _CODE.sub(lambda code: f"<code>{code[1] or code[2] or ''}</code>", str(escape(text)))
     html = _BOLD.sub(lambda found: f"<strong>{found[1]}</strong>" if found[1] else found[0], html)
     return Markup(_COLOUR.sub(_SWATCH, html))
@@ -39,7 +39,7 @@ def duration(seconds: float) -> str:
 
 
 def verdict(evidence: Evidence) -> str:
-    """Only tests can be passed. A program that met none has merely run."""
+    """Says "passes" only if there were tests, and otherwise that the program runs."""
     return evidence.summary if evidence.tests else evidence.summary.replace("passes", "runs")
 
 

@@ -100,7 +100,7 @@ class ModelsView:
         ]
 
     async def test(self, form: Form, request: gr.Request) -> Any:
-        """Tries what the form says, and keeps none of it."""
+        """Tests the connection with the form's values, without saving them."""
         authorize(request, None, "manage")
         yield notice("Waiting for the model to answer…", "note")
         keys, results = copy.deepcopy(self._site.runner.keys), ""

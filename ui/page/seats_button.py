@@ -1,4 +1,4 @@
-"""The header's account of the seats, with a stamp that tells when a page is out of date."""
+"""The header's Models button, with a stamp that tells when an open page is out of date."""
 
 import hashlib
 
@@ -22,6 +22,6 @@ def stamp(request: Request, site: TheSite) -> str:
 
 
 def _stamp(site: Site) -> str:
-    """Of all that the Models drawer shows: whether a key is entered, and nothing of the key."""
+    """A hash of what the Models drawer shows. It covers whether a key is set, never the key."""
     seats = [(each.model_dump(), site.runner.keys.has(each)) for each in site.seats.values()]
     return hashlib.sha256(repr([seats, site.limits.model_dump()]).encode()).hexdigest()[:16]

@@ -191,6 +191,6 @@ def suggest_rules(who: str, before: str, switch: str, rounds: float) -> list[Any
 
 
 def _usual_rules(who: str) -> tuple[str, int]:
-    """Whoever chose a seat expects to keep it, and people take smaller steps than models."""
+    """A person who chose a seat expects to keep it, and needs more rounds than a model."""
     people = len(_MODES[who][1])
     return "none" if people == 1 else "err1", 20 if people else Settings().rounds

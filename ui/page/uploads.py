@@ -9,7 +9,7 @@ _KEPT_SECONDS = 24 * 3600
 
 
 def keep_in(folder: Path) -> None:
-    """Gradio's own is one folder for all users of a machine, in which only the first can write."""
+    """Gradio's default folder is shared by all users, and only the first can write to it."""
     os.environ["GRADIO_TEMP_DIR"] = os.environ.get("GRADIO_TEMP_DIR") or str(folder)
 
 

@@ -93,7 +93,7 @@ def _first_inputs(some: list[_Row]) -> list[_FirstInput]:
     try:
         return TypeAdapter(list[_FirstInput]).validate_json(result.output)
     except ValidationError:
-        if len(some) > 1:  # one of them ended the run
+        if len(some) > 1:  # one of them crashed the run
             return [first for row in some for first in _first_inputs([row])]
         return [_FirstInput(error=why_failed(result) or "It gave no input")]
 

@@ -70,7 +70,7 @@ class Folder(Benchmark[FolderKey]):
     def _of_picture(
         self, evidence: Evidence, verifier: Verifier, grading: Grading
     ) -> dict[str, float]:
-        """None for a 3D model, whose picture depends on where it is seen from."""
+        """Returns None for a 3D model, whose picture depends on the viewpoint."""
         if "glb" in verifier.toolchain.formats or not verifier.brief.target:
             return {}
         target = verifier.blobs.get(verifier.brief.target.picture.png)

@@ -22,7 +22,7 @@ class _Embedded(Row):
 
 
 class _Row(Row):
-    """The repository's names, then the hub's."""
+    """Accepts the column names of the repository and of the hub."""
 
     id: str = Field(validation_alias=AliasChoices("question_id", "deepcad_id"))
     program: str = Field(validation_alias=AliasChoices("ground_truth", "cadquery"))

@@ -70,7 +70,7 @@ class HumanEvalX(Benchmark[HiddenTests]):
                 yield _problem(row, language)
 
     def check_set_up(self, problem: Problem[HiddenTests]) -> None:
-        """What only the benchmark's solution uses, a model can do without."""
+        """A package that only the benchmark's solution uses is not required for a model."""
         if any(package in problem.statement.prompt for package in _PACKAGES):
             self.grade(problem.key.solution, problem, Grading())
 
@@ -111,7 +111,7 @@ def _problem(row: Function, language: str) -> Problem[HiddenTests]:
 
 
 def _calling_its_tests(script: str) -> str:
-    """Those that it defines, and no other: a stray call would fail every program."""
+    """Calls only the tests that it defines, since a stray call would fail every program."""
     names = re.findall(r"^(?:const|let|var|function) (test\w+)", script, re.M)
     definitions = re.sub(r"^test\w+\(\);?\s*$", "", script, flags=re.M)
     return "\n".join([definitions.rstrip(), *(f"{name}()" for name in names)])

@@ -79,7 +79,7 @@ BENCHMARK = IO2Code()
 def _examples(
     row: _Row, pairs: list[_Pair], folder: Path
 ) -> tuple[tuple[Example, ...], tuple[bytes, ...]]:
-    """A picture goes by its hash, since its own name may give the task away."""
+    """A picture is named by its hash, since its own name may reveal the answer."""
     if not pairs:
         raise InputError(f"{row.id} needs both visible and test examples.")
     examples, pictures = [], []

@@ -47,7 +47,7 @@ def _problem(folder: Path) -> Problem[Testbench]:
     )
     bench, tops = Source(testbench), Source(golden).tops
     described = _MODULE_NAME.findall(description)
-    # Either the description or the golden design can be wrong about the name. The bench is not.
+    # The description or the golden design may misname the module. The testbench never does.
     names = [*described, *(each.removeprefix("verified_") for each in tops)]
     name = next((each for each in names if re.search(rf"\b{each}\b", bench.code)), None)
     if not (name and tops):

@@ -5,7 +5,7 @@ import json
 import sys
 import types
 
-# Starter code leans on these without importing them, as LeetCode allows.
+# Starter code uses these without importing them, as LeetCode allows.
 MODULES = "string re collections heapq bisect copy math itertools functools operator typing"
 PREAMBLE = "".join(f"from {name} import *\nimport {name}\n" for name in MODULES.split())
 

@@ -24,7 +24,7 @@ class Charts(Figures):
     )
 
     def as_measured(self, render: bytes, program: str, verifier: Verifier) -> bytes | None:
-        """SSIM hangs on margins and sharpness, so a tight box at 80 dpi is worth a second run."""
+        """SSIM depends on margins and sharpness, so the chart is redrawn as the paper draws it."""
         inputs = {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
         inputs["chart.py"] = program.encode(errors="replace")
         options = Options(limits=verifier.limits, cancel=verifier.cancel, dpi=80)

@@ -25,7 +25,7 @@ class ImageCell(Row):
 
 class FigureKey(Key):
     picture: bytes | None = None
-    """What grades, where that is not the target that the agents see."""
+    """The picture to grade against, if that is not the target that the agents see."""
 
 
 def bench_for(task: Task, grading: Grading) -> Verifier:
@@ -42,7 +42,7 @@ def shortfall(evidence: Evidence) -> str:
 
 
 def as_target(picture: bytes) -> File:
-    """Under a name that gives nothing away. Its format is told from its content."""
+    """Its name reveals nothing. Its format is detected from its content."""
     return File("target.png", picture)
 
 
@@ -51,11 +51,11 @@ class Figures(Benchmark[FigureKey]):
     made: Metric
     """The share of programs that make a picture."""
     side: int
-    """Of the square on which SSIM is measured."""
+    """The side of the square on which SSIM is measured."""
     seconds: float | None = None
 
     def check_set_up(self, problem: Problem[FigureKey]) -> None:
-        """A picture that the agents never see would otherwise first be read after their work."""
+        """Reads a hidden picture now, so that a bad one is found before a model is paid."""
         self._verifier(problem, Grading())
 
     def grade(self, program: str, problem: Problem[FigureKey], grading: Grading) -> Grade:

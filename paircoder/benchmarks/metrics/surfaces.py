@@ -30,7 +30,7 @@ def affine(linear: Points, shift: Points) -> Points:
 
 
 def moved(mesh: Trimesh, matrix: Points) -> Trimesh:
-    """Not by `apply_transform`, which takes a tiny scale for none. A mirror keeps outsides out."""
+    """`apply_transform` would ignore a tiny scale. Mirrored faces still point outwards."""
     linear, shift = matrix[:3, :3], matrix[:3, 3]
     faces = mesh.faces if np.linalg.det(linear) > 0 else mesh.faces[:, ::-1]
     return Trimesh(mesh.vertices @ linear.T + shift, faces, process=False)
@@ -47,7 +47,7 @@ def gaps(ours: Points, theirs: Points) -> tuple[Points, Points]:
 
 
 def quality(model: Surface, target: Surface) -> float:
-    """A session's score, but of surfaces as the benchmark has laid them over one another."""
+    """A session's score, but with the benchmark's alignment of the two surfaces."""
     near = NEAR * target.side
     return f_score(
         target.nearest(model.points[-_PROBES:], within=near)[0],

@@ -62,7 +62,7 @@ def query(size: int, state: State) -> Prompt:
 
 
 def _selection(examples: tuple[Example, ...], parent: Candidate | None) -> list[Example]:
-    """Of too many: some that the parent fails, and the rest from small to large."""
+    """If there are too many, picks some that the parent fails, then the rest by size."""
     most = _MOST_PICTURES if any(each.picture for each in examples) else _MOST_EXAMPLES
     if len(examples) <= most:
         return list(examples)

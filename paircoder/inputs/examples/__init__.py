@@ -186,7 +186,7 @@ def _require_pictures(drafts: Drafts, by_input: dict[str, tuple[str, Example]]) 
 
 @contextmanager
 def _refusals(name: str | None) -> Iterator[None]:
-    """Each begins with the file's name, or else with a capital."""
+    """Makes each error message begin with the file's name, or else with a capital."""
     try:
         yield
     except UnicodeDecodeError:

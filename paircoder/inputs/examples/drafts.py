@@ -1,4 +1,4 @@
-"""Examples as the readers find them: plain values, and where each was written."""
+"""Examples as the parsers find them: plain values, and where each was written."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field

@@ -43,7 +43,7 @@ class InputTable(NamedTuple):
     separator: str = ","
     decimal_mark: str = "."
     notes: tuple[str, ...] = ()
-    """What was set aside."""
+    """What was skipped."""
 
 
 def kinds_of(like: Sequence[Example]) -> Kinds:
@@ -193,7 +193,7 @@ def from_table(
 
 
 def _short_date(like: Sequence[Example]) -> str:
-    """A workbook leaves it to each computer, and the examples show how their owner's writes it."""
+    """A workbook leaves this format to the computer's region, so it is taken from the examples."""
     texts = " ".join(text for example in like[:_SAMPLE] for text in example.args)
     dates = [each[0] for each in re.finditer(r"\b\d{1,4}([-./])\d\d?\1\d{1,4}\b", texts)]
     fits = (

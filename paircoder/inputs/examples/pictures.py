@@ -50,6 +50,6 @@ def _as_png(name: str, content: bytes, limits: Limits) -> bytes:
 
     if (image := read_raster(name, content, limits)) is None:
         raise InputError(f"{name} cannot be read as PNG, JPEG, WebP or GIF.")
-    # Saved afresh, so that a photo's place and time stay with its owner.
+    # Saved again, to strip metadata such as a photo's place and time.
     image.info = {key: value for key, value in image.info.items() if key == "transparency"}
     return as_png(image if image.mode in _PNG_MODES else image.convert("RGB"))

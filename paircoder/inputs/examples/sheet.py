@@ -63,6 +63,6 @@ def is_data(cell: str, limits: Limits) -> bool:
 
 
 def _stands_out(first: str, below: list[str]) -> bool:
-    """It lacks the digits or the sign that every cell below it has."""
+    """Whether it lacks the digits or the sign that every cell below it has."""
     marks = [set(re.sub(r"\d", "0", cell)) & set("0@/:.,") for cell in (first, *below)]
     return len(below) > 1 and bool(set.intersection(*marks[1:]) - marks[0])

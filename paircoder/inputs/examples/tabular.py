@@ -104,7 +104,7 @@ def _output_column(sheet: Sheet, output: str | None) -> int:
 
 
 def _answered(sheet: Sheet, result: int, limits: Limits, notes: list[str]) -> Sheet:
-    """Without the rows whose output has yet to be filled in. Amid text, a gap is empty text."""
+    """Drops the rows that have no output yet. In a text column, an empty cell is empty text."""
     outputs, lines = sheet.column(result), [line for line, _ in sheet.body]
     blank = [index for index, cell in enumerate(outputs) if not cell]
     if not blank:
@@ -134,7 +134,7 @@ def _holds_text(sheet: Sheet, index: int, limits: Limits) -> bool:
 
 
 def _refuse_gaps(sheet: Sheet, index: int, limits: Limits) -> None:
-    """They would turn a column of numbers into text."""
+    """Empty cells would turn a column of numbers into text."""
     cells = sheet.column(index)
     gaps_are_text = all(cells) or _holds_text(sheet, index, limits) or _has_codes(cells)
     for (line, _), cell in zip(sheet.body, cells, strict=True):

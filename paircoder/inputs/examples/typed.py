@@ -20,7 +20,7 @@ from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
 
 _ARROW = r"(?:--?>|==?>|[–—]>|[→⇒↦⟶➔])"
-# The first that a line holds is its separator, so `a=b -> c` and `a->b => c` need no quotes.
+# The first of these in a line separates it, so `a=b -> c` and `a->b => c` need no quotes.
 _SEPARATORS = [
     re.compile(pattern)
     for pattern in (rf"(?<!\S){_ARROW}(?!\S)", _ARROW, "==", r"(?<!\S)=(?!\S)", "=")
@@ -44,7 +44,7 @@ class _Line:
 
 
 def looks_typed(text: str) -> bool:
-    """Rather than like the rows of a table."""
+    """Whether the text is typed examples, rather than the rows of a table."""
     lines = [line for _, line in islice(_lines(text, []), 50)]
     marked = [
         line
@@ -200,7 +200,7 @@ def _check_call(parts: list[str], limits: Limits) -> None:
 
 
 def _holds_several(lines: list[_Line], limits: Limits, notes: list[str]) -> bool:
-    """Whether commas part arguments, as in `3, 4`, or belong to text, as in `Smith, John`."""
+    """Whether commas separate arguments, as in `3, 4`, or are text, as in `Smith, John`."""
     rows = [split_commas(line.left) for line in lines]
     parted = [line for line, row in zip(lines, rows, strict=True) if len(row) > 1]
     if not parted:

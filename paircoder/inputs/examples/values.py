@@ -109,7 +109,7 @@ def too_deep(limits: Limits) -> InputError:
 
 
 def masked(text: str) -> str:
-    """With whatever is quoted blotted out, so that positions still hold."""
+    """Blanks out quoted text, keeping its length so that positions do not change."""
     return _QUOTED.sub(lambda quoted: "_" * len(quoted[0]), text)
 
 
@@ -144,7 +144,7 @@ def _depths(outline: str) -> Iterator[int]:
 
 @contextmanager
 def at(where: str) -> Iterator[None]:
-    """Say where a refusal arose."""
+    """Adds the location to any input error."""
     try:
         yield
     except InputError as error:

@@ -45,7 +45,7 @@ def _advice(error: BaseException) -> str:
 
 
 def _bar(size: int, progress: Callable[[str], None]) -> Any:
-    """The hub keeps several bars, of files and of bytes. The furthest one speaks."""
+    """The hub keeps several progress bars, of files and of bytes. The furthest is reported."""
     lock, told = threading.Lock(), 0
 
     class Bar(tqdm):  # type: ignore[misc]

@@ -12,7 +12,7 @@ from paircoder.runtime.child import Child
 from toolchains import SetupError
 
 IDLE_SECONDS = 600.0
-# A turn that a person's words begin again must not begin the download again too.
+# Restarting a turn, as when a person says something, must not restart the download.
 GRACE_SECONDS = 2.0
 WORKER = "paircoder.providers.local.worker"
 _POLL_SECONDS = 0.1
@@ -24,7 +24,7 @@ _servers: dict[str, "_Server"] = {}
 
 @contextlib.asynccontextmanager
 async def serving(weights: str, progress: Callable[[str], None]) -> AsyncIterator[Address]:
-    """Starts the server if need be. A start that nobody waits for any more is given up."""
+    """Starts the server if needed. The start is cancelled once nobody waits for it."""
     with _lock:
         server = _servers.get(weights)
         if server is None or server.failure:
@@ -40,7 +40,7 @@ class _Server:
     def __init__(self, weights: str) -> None:
         self.users = 0
         self.failure = ""
-        """Why it is over, once it is."""
+        """Why the server ended, once it has."""
         self._weights = weights
         self._address: Address | None = None
         self._progress: list[str] = []

@@ -42,7 +42,7 @@ def serve(folder: str, key: str, tell: Callable[[News], None]) -> None:
 
 
 def _behind(key: str, app: ASGIApp) -> ASGIApp:
-    """Other users of this machine, and any web page, can reach a port on loopback."""
+    """Requires the key, since other users and any web page can reach a port on loopback."""
 
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         given = dict(scope.get("headers", ())).get(b"authorization", b"")

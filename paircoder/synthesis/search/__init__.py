@@ -2,7 +2,7 @@
 
 Expressions are built in order of cost (`bank`, from `operators`), over the arguments or over the
 items of a loop (`schemas`). Goals work back from the outputs to meet them half way (`goals`). What
-they find is written out, run on every example (`answers`), and believed only if it is shorter than
+they find is written out, run on every example (`answers`), and accepted only if it is shorter than
 the outputs that it explains (`evidence`).
 """
 
@@ -30,13 +30,13 @@ _SAMPLE, _SAMPLE_SIZE = 12, 400
 _SHARE_OF_TIME = 0.92
 """The rest is for freeing the banks."""
 _CLEAR_MARGIN = 8
-"""An answer that is cheaper than it need be by this much is hardly a coincidence."""
+"""A program that is this far under the cost limit is unlikely to fit by chance."""
 
 
 def search(
     examples: Sequence[tuple[tuple[Any, ...], Any]], seconds: float = 5, most: int = 3
 ) -> list[str]:
-    """Up to `most` programs that define `f` and pass every example, the most believable first.
+    """Up to `most` programs that define `f` and pass every example, the most plausible first.
 
     The later ones behave differently on other inputs. The list is empty if nothing plausible fits.
     """
@@ -99,7 +99,7 @@ def _refine(answers: Answers, sample: list[Case]) -> None:
 
 
 def _race(answers: Answers, sample: list[Case]) -> None:
-    """Shares out work and not time, so that an answer does not depend on the machine's load."""
+    """Divides work by steps, not time, so that an answer does not depend on the machine's load."""
     budget, limit = answers.budget, answers.budget.ceiling
     if len(sample) > 1 and all(same(sample[0][1], output) for _, output in sample):
         answers.offer(constant(sample[0][1], len(sample)))

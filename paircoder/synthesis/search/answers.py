@@ -55,7 +55,7 @@ class Answers:
                     self.vary()
 
     def vary(self) -> None:
-        """Swaps each term of the best programs for its twins. One that reuses work is cheaper."""
+        """Swaps each term of the best programs for its equivalents, which may reuse work."""
         for whole, terms in sorted(self._originals, key=lambda each: each[0].cost)[:3]:
             for term in terms:
                 for twin in term.twins:
@@ -111,7 +111,7 @@ class Answers:
                 yield case
 
     def _guard(self, case: Case) -> list[str]:
-        """An empty argument may have an answer of its own, as it often has in people's code."""
+        """Gives an empty argument a special case, as people's code often does."""
         for name, value in zip(self.names, case[0], strict=True):
             if is_blank(value):
                 test = f"{name} is None" if value is None else f"not {name}"

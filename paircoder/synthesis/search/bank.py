@@ -1,4 +1,4 @@
-"""Builds every expression in order of cost, keeping one of each that behave alike."""
+"""Builds every expression in order of cost, keeping only one of those that give the same values."""
 
 import time
 from collections import defaultdict
@@ -23,7 +23,7 @@ from paircoder.synthesis.search.terms import (
 )
 
 Work = Iterator[int]
-"""A piece of the search, which pauses often and says how much it did. Ten million is a second."""
+"""A piece of the search. It often yields how much work it did; ten million is about a second."""
 
 _PAUSE, _MOST_TWINS = 20_000, 4
 _FLAT = {NUMBER, TRUTH, TEXT, DATE}
@@ -59,7 +59,7 @@ class Bank:
             self.add(term)
 
     def add(self, term: Term) -> bool:
-        """Whether the term was new, or cheaper than its look-alike."""
+        """Whether the term was new, or cheaper than a known one with the same values."""
         key = _key(term.kind, term.values)
         earlier = None if term.fixed else self.known[term.kind].get(key)
         if earlier is not None and earlier.cost <= term.cost:

@@ -1,4 +1,4 @@
-"""Weighs a program's length against what the outputs tell, to guard against chance fits."""
+"""Compares a program's length with the information in the outputs, to reject chance fits."""
 
 import math
 from collections import Counter
@@ -11,12 +11,12 @@ from paircoder.synthesis.search.terms import Case
 
 BITS_PER_COST = 3
 BENEFIT_OF_DOUBT = 9
-"""Bits. People's rules are far more often short than a uniform choice of programs would be."""
+"""In bits. People's rules are short far more often than randomly chosen programs are."""
 _MOST_CASES, _MOST_ATOMS, _PLENTY = 2000, 100, 400
 
 
 def affordable(cases: Sequence[Case]) -> int:
-    """The most that a program may cost and still be likelier a rule than a coincidence."""
+    """The most that a program may cost and still be more likely a rule than a coincidence."""
     return int((information(cases) + BENEFIT_OF_DOUBT) / BITS_PER_COST)
 
 
@@ -71,7 +71,7 @@ def _identity(atom: Any) -> Any:
 
 
 def _text_bits(text: str, given: str) -> float:
-    """A stretch that is copied from the input tells no more than where it starts and ends."""
+    """Text that is copied from the input counts only for its start and end positions."""
     bits, at = 2, 0
     while at < len(text):
         end = at + 1

@@ -76,7 +76,7 @@ def _label_goals(target: Column, bank: Bank, found: Found) -> list[Goal]:
 
 
 def _text_goals(target: Column, bank: Bank, found: Found) -> Iterator[Goal]:
-    """A number inside the outputs is a goal of its own, and once reached is a piece of them."""
+    """A number inside the outputs is a goal of its own. Once found, it is a piece of the text."""
     yield (joining := Joining(target, bank, found))
     if set(map(len, target)) == {1} and len(set(target)) > 3:
         yield Scaled(tuple(map(ord, target)), bank, wrapping(found, "chr({0})", 1, target))

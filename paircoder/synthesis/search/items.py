@@ -61,7 +61,7 @@ _SOURCES = {
 
 
 class Nearby(Term):
-    """An item other than the present one, or a stretch of them."""
+    """An item other than the current one, or a slice of the items."""
 
     __slots__ = ()
 

@@ -12,7 +12,7 @@ from paircoder.synthesis.search.writing import Block
 
 
 class Reading(NamedTuple):
-    """The outputs as groups of items, and the code that makes an output of a group."""
+    """A way to split the outputs into groups of items, and the code that joins a group again."""
 
     groups: Sequence[Sequence[Any]]
     around: str

@@ -14,7 +14,7 @@ _STEPS_PER_LEVEL = 12
 
 
 class Narrowing(Goal):
-    """Follows up the terms that still contain the outputs, those with least left over first."""
+    """Refines the terms that still contain the outputs, starting with the closest."""
 
     def __init__(self, target: Column, bank: Bank, found: Found) -> None:
         super().__init__(target, bank, found)

@@ -8,7 +8,7 @@ from paircoder.synthesis.search.running import ON_NUMBERS, Function, operation
 from paircoder.synthesis.search.terms import LISTS, Term, built
 
 Grammar = Mapping[str, Mapping[str, int]]
-"""The cost of each template, under a signature. `list` is any list; `?` is told from the values."""
+"""The cost of each template, by signature. `list` is any list; `?` is inferred from the values."""
 
 
 class Operator(NamedTuple):

@@ -1,4 +1,4 @@
-"""The goal for outputs that are the items in another order, or one of them: what is the key?"""
+"""The goal for outputs that are the items reordered, or one of them: it finds the sort key."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""Runs the search's own code in this process, so that no input can make it hang or swell."""
+"""Runs the search's own code in this process, with limits on time and memory for any input."""
 
 import ast
 import builtins
@@ -22,7 +22,7 @@ class OutOfTime(Exception):
 
 
 class _Limits:
-    """Stand-ins for the few operations whose work is not bounded by the size of their operands."""
+    """Bounded versions of the few operations whose work is not limited by their operands' size."""
 
     def __init__(self, most: int, deadline: float = math.inf) -> None:
         self.most = most
@@ -109,7 +109,7 @@ ON_NUMBERS: dict[str, Function] = {
     "max({0}, {1})": lambda a, b: b if b > a else a,
     "min({0}, {1})": lambda a, b: b if b < a else a,
 }
-"""Quicker stand-ins for the commonest templates. They need no limits when given numbers."""
+"""Faster versions of the commonest templates, which need no limits when given numbers."""
 
 
 def operation(template: str, arity: int) -> Function:

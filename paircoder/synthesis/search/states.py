@@ -98,7 +98,7 @@ def _scan(items: Items, update: Update, feed: Term, start: int) -> State:
 
 
 def _counters(items: Items, condition: Term) -> Iterator[State]:
-    """How long the condition has held, and how often it has held less how often it has not."""
+    """How long the condition has held, and how often it was true minus how often it was false."""
     for noun, otherwise, code in (
         ("run", lambda _: 0, "0"),
         ("run", lambda _: 1, "1"),

@@ -141,7 +141,7 @@ def text_operators(inputs: Sequence[str], outputs: Sequence[str]) -> list[Operat
 
 
 def dates_in(text: Term) -> Iterator[Term]:
-    """Each reading of the text as a date or a time that suits every row."""
+    """Each way to parse the text as a date or a time that suits every row."""
     first = text.values[0]
     layouts = [*_DAYS, *_TIMES] if len(first) < 40 else []
     if layouts and ":" in first:

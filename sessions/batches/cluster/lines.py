@@ -1,7 +1,7 @@
-"""A line joins one run of a job to its coordinator, through the scheduler, which both can reach.
+"""A channel joins one run of a job to its coordinator, through the scheduler that both can reach.
 
-It is two Dask connections. Unlike a Dask queue, it ends with any of the three processes, so each
-learns at once of another's death, a superseded run cannot be heard, and nothing is left behind.
+It is two Dask connections. Unlike a Dask queue, it closes when any of the three processes dies. So
+the others know at once, a replaced run can send nothing more, and nothing is left behind.
 """
 
 import contextlib

@@ -1,4 +1,4 @@
-"""The coordinator's end of a line: it lends a worker the store and the gate for model calls."""
+"""The coordinator's end of a channel: it serves a worker the store and the model-call limits."""
 
 import asyncio
 
@@ -57,7 +57,7 @@ class Serving:
             await self._answer(number, halted)
 
     async def _answer(self, number: int, value: object) -> None:
-        """With what the log has gained, whoever wrote it, or None if there is no log."""
+        """Sends the value with the log's new entries, or with None if there is no log."""
         store, session = self._store, self._job.session
         news = store.read(session, self._entries_sent) if store.has(session) else None
         self._entries_sent += len(news or ())

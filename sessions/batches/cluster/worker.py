@@ -1,4 +1,4 @@
-"""A worker's end of a line: it plays the job with its own keys, toolchains and cores."""
+"""A worker's end of a channel: it runs the job with its own keys, toolchains and cores."""
 
 import asyncio
 import contextlib
@@ -28,7 +28,7 @@ _cores = functools.cache(asyncio.Semaphore)  # one for all of this process's job
 
 
 def work(name: str) -> None:
-    """The line is on Dask's loop, since the store's callers block the one that plays sessions."""
+    """The channel uses Dask's event loop, since calls to the store block the sessions' loop."""
     worker = get_worker()
     sync(worker.loop, _work, worker, name)
 
@@ -56,7 +56,7 @@ async def _play(remote: "_Remote", cores: asyncio.Semaphore) -> None:
 
 
 class _Remote:
-    """The coordinator's store and gate, for one session. Only reading the log needs no answer."""
+    """A proxy for the coordinator's store and call limits. The log is read from a local copy."""
 
     def __init__(self, comm: Comm) -> None:
         self._comm, self._loop = comm, asyncio.get_running_loop()

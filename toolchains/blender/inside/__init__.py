@@ -26,7 +26,7 @@ class Outcome(TypedDict):
 
 
 def warm_up() -> Outcome:
-    """The start-up scene, to rehearse on: what has run once is loaded for every fork."""
+    """Runs the start-up scene once, so that what it loads is ready in every fork."""
     return Outcome(error=None, pieces=[scene.STARTUP_CUBE], facts=[], dropped=[])
 
 
@@ -60,7 +60,7 @@ def _run_program() -> None:
         if ending.code:
             raise
     except RuntimeError as error:
-        if "'Render Result'" not in str(error):  # it came to save the render that was skipped
+        if "'Render Result'" not in str(error):  # it tried to save the skipped render
             raise
 
 

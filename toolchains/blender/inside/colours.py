@@ -64,7 +64,7 @@ def _follow(socket: Any, depth: int) -> Colour | FromAttribute | None:
 
 
 def _principled(node: Any, depth: int) -> Colour | FromAttribute | None:
-    """What glows at full strength, or has no other colour, is seen in its light's colour."""
+    """A material that glows at full strength, or has no other colour, gets its emission colour."""
     glow = _follow(node.inputs.get("Emission Color") or node.inputs["Emission"], depth)
     base = _follow(node.inputs["Base Color"], depth)
     if isinstance(glow, tuple):

@@ -37,7 +37,7 @@ class Survey:
         ]
 
     def dropped(self) -> list[str]:
-        """What the program built, and the model lacks."""
+        """What the program built that is missing from the model."""
         accounted_for = {piece[0] for piece in self.pieces} | set(self._reasons)
         guides = _guides(self._objects)
         placed_stems = {name.partition(".")[0] for name in accounted_for}
@@ -113,7 +113,7 @@ def _guides(objects: list[Any]) -> set[Any]:
 
 
 def _is_pattern(thing: Any) -> bool:
-    """Its copies stand on its parent's vertices or faces, and it is not rendered itself."""
+    """Whether it is only instanced on its parent's vertices or faces, and not itself rendered."""
     return bool(thing.parent) and thing.parent.instance_type in ("VERTS", "FACES")
 
 

@@ -41,7 +41,7 @@ def _reset_scene(use_empty: bool = False, **_: object) -> Any:
 
 
 def _make_folder_if_allowed(path: Any, *args: Any, **kwargs: Any) -> None:
-    """A folder for its renders, outside the sandbox, is never needed."""
+    """A folder for renders may lie outside the sandbox. It is never needed, so failing is fine."""
     try:
         _make_folder(path, *args, **kwargs)
     except FileExistsError:

@@ -37,7 +37,7 @@ class PaceForm(BaseModel, str_strip_whitespace=True):
 class PlanForm(PaceForm):
     golden: bool = False
     seated: bool = True
-    """The seats under Models are among those compared."""
+    """Whether to include the models that are set under Models."""
     models: list[str] = Field([], max_length=100)
     modes: list[str] = Field([], max_length=100)
     switches: list[str] = Field([], max_length=100)

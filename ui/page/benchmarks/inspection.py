@@ -33,7 +33,7 @@ _FILTERS = {each.name for each in fields(Selection)}
 
 
 class Address(BaseModel, Selection, frozen=True):
-    """What is shown of a batch. It all stands in the page's address."""
+    """Which part of a batch is shown. All of it is kept in the page's URL."""
 
     change: Literal["", "fixed", "broken"] = ""
     before: str = ""
@@ -94,7 +94,7 @@ class Inspection:
 
     @property
     def comparisons(self) -> list[Comparison]:
-        """Those between two arms of the other batch belong on its own page."""
+        """Leaves out comparisons between two arms of the other batch."""
         return [
             each for each in self.report.comparisons if each.arm in self.own_arms and each.tasks
         ]

@@ -1,6 +1,6 @@
-"""The workspace's strip for a session that is a batch's case, or a fork of one.
+"""The strip above a session that is a batch's case, or a fork of one.
 
-A grade may quote hidden tests, and a task's id may give its answer away, so it is the owner's only.
+Only the owner sees it: a grade may quote hidden tests, and a task's id may reveal its answer.
 """
 
 from typing import Any
@@ -22,7 +22,7 @@ router = APIRouter(prefix="/sessions/{session_id}")
 
 @router.get("/origin")
 def strip(request: Request, site: TheSite, session_id: str) -> dict[str, Any] | None:
-    """Nothing is graded here. While it is `stale`, the page asks for that."""
+    """Grades nothing. If the result is `stale`, the page asks for a regrade."""
     authorize(request, None, "manage")
     session = site.session(session_id)
     if not (origin := origin_of(site.runner, session)):

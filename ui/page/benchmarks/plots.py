@@ -74,7 +74,7 @@ def _by_cost(curves: Curves, up: Axis) -> Plot | None:
 
 
 def _ticks(low: float, high: float, finest: float = 0) -> list[float]:
-    """Round numbers that take in both ends."""
+    """Round numbers that cover the whole range."""
     rough = max((high - low) / _MOST_STEPS, finest)
     power = 10 ** math.floor(math.log10(rough))
     step = next(each * power for each in (1, 2, 5, 10) if each * power >= rough * 0.999)

@@ -35,7 +35,7 @@ _ACTS = {
     act.__name__: (validate_call(config={"arbitrary_types_allowed": True})(act), need)
     for act, need in _NEEDS.items()
 }
-# Writing on a session is no reason to run it.
+# Adding a note or a label is no reason to run the session.
 _QUIET = ("label", "note", "dismiss", "pin")
 _ASK_FOR_MORE = ("say", "add_rounds", "review", "go_on_from", "step")
 
@@ -69,7 +69,7 @@ def act(
 
 
 def _call_in_the_models(site: Site, session: Session, *, has_words: bool = False) -> None:
-    """What built-in seats cannot do goes to a model that has been connected since."""
+    """Hands work that built-in seats cannot do to a model, if one has been connected since."""
     state = session.state
     agents = {name: seat for name, seat in state.seats.items() if not seat.human}
     stuck = has_words or (not state.discovery and builtin_cannot_go_on(state))

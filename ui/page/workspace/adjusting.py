@@ -1,4 +1,4 @@
-"""A control's value, a drag or a finding's mend, as a live render and then as an adjustment."""
+"""Applies a control's value, a drag or "Match target": as a preview, then as an adjustment."""
 
 from typing import Any
 
@@ -27,7 +27,7 @@ class Change(BaseModel):
     drag: tuple[Share, Share, Share, Share] | None = None
     """From one place on the render to another."""
     finding: str | None = None
-    """What it says. The target's text or colour is copied."""
+    """The finding's text. The target's text or colour is copied."""
 
 
 @router.post("/try", dependencies=IN_TURN)
@@ -58,7 +58,6 @@ def adjust(
 
 
 def _changed(subject: Subject, change: Change) -> tuple[str, str]:
-    """The new program, and the change in words."""
     if change.finding is not None:
         return _mended(subject, change.finding)
     subject = subject.referred_to(change.element)
@@ -73,7 +72,7 @@ def _changed(subject: Subject, change: Change) -> tuple[str, str]:
 
 
 def _mended(subject: Subject, text: str) -> tuple[str, str]:
-    """The list on the page may be that of an adjustment ago, which may have renamed the element."""
+    """The page's findings may predate the last adjustment, which may have renamed the element."""
     earlier = (each.before.round(each.change.round) for each in reversed(subject.state.undo))
     for evidence in (each.evidence for each in (subject.round, *earlier) if each.evidence):
         finding = next((each for each in evidence.findings if each.text == text), None)

@@ -1,4 +1,4 @@
-"""A discovery in the workspace: candidates stand where rounds do."""
+"""A discovery in the workspace, with candidates in place of rounds."""
 
 import functools
 from typing import Self
@@ -102,7 +102,7 @@ class DiscoveryScene(Scene[Candidate]):
 
     @property
     def rows(self) -> list[Example]:
-        """Of too many, those that the shown candidate gets wrong come first."""
+        """If there are too many, those that the shown candidate gets wrong come first."""
         examples, shown = list(self.discovery.examples), self.shown
         if shown and len(examples) > _MOST_ROWS:
             examples.sort(key=lambda each: each.key in shown.passed)

@@ -34,7 +34,7 @@ _previews = WeakValueDictionary[tuple[str, str], asyncio.Task[dict[str, Any]]]()
 class Edit(BaseModel):
     program: str
     editor: str = ""
-    """Any name for one open editor. Its next preview cancels its last."""
+    """Identifies one open editor. A new preview from it cancels its previous one."""
 
 
 @router.post("/edit/{role}")
@@ -75,7 +75,7 @@ def begin(
         "round": chosen and chosen.number,
         "whole": chosen.program if chosen and unfinished else None,
         "rounds": len(state.rounds),
-        # Whoever has the seat for good is not correcting anyone, and nor is a first program.
+        # A person who holds the seat, or writes the first program, is correcting nobody.
         "pin": bool(program) and not state.seats[state.driver].human,
     }
 
@@ -121,7 +121,7 @@ def _preview(site: Site, session: Session, program: str, cancel: threading.Event
 
 
 def _try(program: str, state: State, verifier: Verifier) -> tuple[Evidence, bytes | None]:
-    """As a round is verified, but without the score, which would slow it."""
+    """Verifies it like a round, but without the score, which is slow."""
     size = None if verifier.toolchain.fills_size else _PREVIEW_SIZE
     result = Result() if state.discovery else verifier.run(program, size=size)
     evidence = Evidence(

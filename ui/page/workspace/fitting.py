@@ -34,7 +34,7 @@ class Approval(BaseModel):
 def propose(
     request: Request, site: TheSite, session_id: str, number: int, data: bool = False
 ) -> StreamingResponse:
-    """A JSON value a line. Hanging up cancels it, and nothing is stored."""
+    """Streams JSON Lines. Closing the connection cancels it, and nothing is stored."""
     authorize(request, session_id, "drive")
     session = site.session(session_id)
     state, toolchain = session.state, site.runner.crew(session).toolchain

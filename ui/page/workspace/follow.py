@@ -21,7 +21,7 @@ from ui.page.site import Site, TheSite
 
 # Tokens are sent in batches, so that a fast model costs a page no more than a slow one.
 _TICK = Cadence(shortest=0.025, most_a_second=800)
-# Another process, or a person, may write to the log too. That takes a look at the database.
+# Another process, or a person, may write to the log too. Only the database shows that.
 _TICKS_PER_LOOK = 8
 _SILENT_SECONDS = 15
 
@@ -107,7 +107,7 @@ def _additions(drafts: dict[int, Draft], sent: dict[int, Draft]) -> Iterator[dic
 
 
 def _silences(drafts: Iterable[Draft]) -> dict[int, str]:
-    """In steps that a screen reader can keep up with."""
+    """How long each call has been silent, rounded so as not to flood a screen reader."""
     lengths = {each.position: time.monotonic() - each.heard for each in drafts}
     return {
         position: duration(seconds - seconds % (60 if seconds >= 60 else _SILENT_SECONDS))
@@ -117,7 +117,7 @@ def _silences(drafts: Iterable[Draft]) -> dict[int, str]:
 
 
 def _look(request: HTTPConnection, site: Site, session_id: str) -> tuple[int, bool] | None:
-    """Where the session stands. None once it is deleted, or the visitor's link is revoked."""
+    """The session's status. None once it is deleted, or the visitor's link is revoked."""
     try:
         authorize(request, session_id, "watch")
         return len(site.session(session_id).log), site.runner.running(session_id)

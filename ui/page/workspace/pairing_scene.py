@@ -108,7 +108,7 @@ class PairingScene(Scene[Round]):
 
     @property
     def keeps_findings_back(self) -> bool:
-        """They would give away what a student is to find."""
+        """Whether to hide the findings, which would reveal what a student is to find."""
         return bool(self.state.planted or self.state.settings.coach) and not self.state.ending
 
     @property

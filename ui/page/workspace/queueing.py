@@ -9,7 +9,7 @@ from ui.page.site import TheSite
 
 
 def _may_queue(request: Request, session_id: str) -> None:
-    """Nobody spends the turns of a session that they cannot see."""
+    """A visitor may not use the queue places of a session that they cannot see."""
     authorize(request, session_id, "watch")
 
 

@@ -72,7 +72,7 @@ def colour(request: Request, site: TheSite, session_id: str, spot: Spot) -> str:
 
 
 def _chief(indices: list[int], line: int, trace: Trace) -> int | None:
-    """Of all that a line touches, the first that it drew itself."""
+    """Of the elements that a line affects, the first that it drew itself."""
     return min(indices, key=lambda at: (trace.elements[at].line != line, at), default=None)
 
 
@@ -85,7 +85,7 @@ def _lines(subject: Subject) -> list[int]:
 
 
 def _box(subject: Subject) -> list[float] | None:
-    """In shares of the render."""
+    """As fractions of the render's width and height."""
     if not (subject.trace and subject.element):
         return None
     height, width = subject.trace.owner_map.shape
@@ -94,7 +94,7 @@ def _box(subject: Subject) -> list[float] | None:
 
 
 def _veil(trace: Trace, lit: list[int]) -> str:
-    """Pales all of the render but these elements."""
+    """An overlay that dims all of the render except these elements."""
     veil, png = Image.fromarray(trace.mask(lit).astype("uint8"), "P"), io.BytesIO()
     veil.putpalette([*_VEIL, 0, 0, 0, 0], "RGBA")
     veil.save(png, "PNG", compress_level=1)

@@ -1,4 +1,4 @@
-"""Inside a worker: lays a model over its target, as P3D-Bench does."""
+"""Inside a worker: aligns a model with its target, as P3D-Bench does."""
 
 from functools import cache
 from itertools import permutations, product
@@ -62,7 +62,7 @@ class _Fit:
         return float(found.fun), affine(found.x[0] * turn, found.x[1:])
 
     def _turn(self) -> Points:
-        """The least turn that is about as good as the best. A few points rule most of them out."""
+        """The smallest rotation that is about as good as the best. A few points rule most out."""
         rough = np.array([self._cost(_STILL, turn, _ROUGH_POINTS)[0] for turn in _TURNS])
         finalists = rough.argsort()[:_FINALISTS]
         cost = cache(lambda index: self._cost(_STILL, _TURNS[index])[0])
@@ -71,7 +71,7 @@ class _Fit:
         return next(_TURNS[int(index)] for index in hopeful if cost(index) <= good_enough)
 
     def _cost(self, change: Points, turn: Points, count: int = _POINTS) -> tuple[float, Points]:
-        """Squared Chamfer distance after a turn, a scale and a shift; and its slope in those."""
+        """Squared Chamfer distance after a rotation, a scale and a shift; and its gradient."""
         scale, shift = change[0], change[1:]
         ours, theirs = self._ours[:count], self._theirs[:count]
         nearest_theirs = self._theirs[self._their_tree.query(scale * ours @ turn.T + shift)[1]]

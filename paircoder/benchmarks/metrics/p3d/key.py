@@ -23,4 +23,4 @@ class P3dKey(Key):
     parts: tuple[bytes, ...] = ()
     questions: tuple[Question, ...] = ()
     too_large: bool = False
-    """To be stored and measured, so that its meshes are left out."""
+    """Too large to store and measure, so its meshes are left out."""

@@ -80,7 +80,7 @@ def exact_iou(model: Trimesh, target: Trimesh) -> float:
 
 
 def _as_in_stl(made: Sequence[Part]) -> Trimesh:
-    """Which has no parts: corners that meet are one."""
+    """Merges coincident vertices, as STL does, which has no separate parts."""
     mesh = solids.welded([replace(each, name="") for each in made])
     if not mesh.area:
         raise ValueError("It is so thin that it has no surface.")

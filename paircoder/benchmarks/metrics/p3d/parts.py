@@ -55,7 +55,7 @@ def _different(meshes: Sequence[Trimesh]) -> list[Trimesh]:
 
 
 def _marks(mesh: Trimesh) -> Points:
-    """Its area, and the principal second moments of its surface."""
+    """Its area and principal second moments, which identify a shape in any pose."""
     corners = mesh.triangles - mesh.centroid
     points = np.concatenate([corners, corners.sum(axis=1, keepdims=True)], axis=1)
     moments = np.einsum("t,tpi,tpj->ij", mesh.area_faces / mesh.area / 12, points, points)

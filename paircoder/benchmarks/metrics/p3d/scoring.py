@@ -1,4 +1,4 @@
-"""Grades a program, and gathers its measures into P3D-Bench's buckets and headline."""
+"""Grades a program, and gathers its measures into P3D-Bench's buckets and overall score."""
 
 from functools import partial
 from statistics import fmean
@@ -58,7 +58,7 @@ def grade(toolchain: str, program: str, key: P3dKey, grading: Grading) -> Grade:
 
 
 def with_buckets(values: Values) -> Values:
-    """The headline is only the benchmark's when none of its buckets is missing."""
+    """The overall score is given only when no bucket is missing."""
     edges = values["closed"], 1 - values["inverted"], 1 - values["non_manifold"]
     buckets = {"topology": fmean(edges)}
     if "nc" in values:
