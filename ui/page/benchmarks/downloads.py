@@ -6,7 +6,7 @@ from toolchains import InputError
 BATCH_FILES = ("report.html", "cases.csv", "cases.jsonl")
 
 
-def take_batch_away(batch: Batch, suffix: str, selection: Selection) -> bytes:
+def batch_file(batch: Batch, suffix: str, selection: Selection) -> bytes:
     match suffix.lower():
         case ".html" | ".htm":
             from ui.page.benchmarks.static_report import report_page  # slow to import
