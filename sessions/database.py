@@ -16,8 +16,8 @@ from sqlite_utils import Database
 from paircoder.events import EVENT, Event
 from paircoder.log.store import Entry
 from paircoder.records.blobs import Blob, blobs_in
+from sessions.database_errors import explained
 from sessions.migrations import migrations
-from sessions.troubles import explained
 from toolchains import SetupError
 from toolchains.limits import MB
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.trial.grading import likeness
 from benchmarks.trial.tasks import lay_out
 from paircoder.benchmarks import intervals
-from paircoder.benchmarks.course import result_of
+from paircoder.benchmarks.history import result_of
 from paircoder.benchmarks.outcomes import Case
 from sessions import batches
 from sessions.batches import Batch, Pace

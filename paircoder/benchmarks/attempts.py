@@ -13,8 +13,8 @@ from PIL import Image
 import toolchains
 from paircoder import acts, benchmarks
 from paircoder.benchmarks.base import Problem
-from paircoder.benchmarks.course import result_of
 from paircoder.benchmarks.grades import Grading
+from paircoder.benchmarks.history import result_of
 from paircoder.benchmarks.judging import ModelJudge
 from paircoder.benchmarks.outcomes import Fault, Outcome, outcome_of
 from paircoder.benchmarks.plans import Arm, Plan

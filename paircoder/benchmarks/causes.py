@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Literal
 
-from paircoder.benchmarks.course import Try, result_of
 from paircoder.benchmarks.grades import Grade
+from paircoder.benchmarks.history import Try, result_of
 from paircoder.log.state import State
 
 Cause = Literal["memorised", "worsened", "swinging", "repeated", "never-ran", "wrong", "budget"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from paircoder.benchmarks.causes import Cause, diagnose
-from paircoder.benchmarks.course import result_of, tries_in
 from paircoder.benchmarks.grades import Grade
+from paircoder.benchmarks.history import result_of, tries_in
 from paircoder.log.session import Session
 from paircoder.records.blobs import Blob
 from paircoder.records.usage import Usage

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from paircoder.benchmarks import attempts
 from paircoder.benchmarks.attempts import Attempt, Job
-from paircoder.benchmarks.course import first_draft
+from paircoder.benchmarks.history import first_draft
 from paircoder.benchmarks.plans import Pace
 from paircoder.engine import Gates
 from paircoder.events import Event

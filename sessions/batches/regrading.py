@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from paircoder.benchmarks.course import result_of
 from paircoder.benchmarks.grades import Grade, Grading
+from paircoder.benchmarks.history import result_of
 from paircoder.benchmarks.outcomes import Case
 from paircoder.log.session import Session
 from paircoder.records.blobs import Blob

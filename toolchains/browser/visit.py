@@ -8,9 +8,9 @@ from typing import Any
 
 from toolchains.base import Diagnostic, Result, Size, warning
 from toolchains.browser.devtools import BrowserError, Message, Tab, open_tab
+from toolchains.browser.monitor import Witness
 from toolchains.browser.screens import Screen, screen_for
 from toolchains.browser.site import HOME, Site
-from toolchains.browser.witness import Witness
 from toolchains.rasters import as_png, is_pasted, open_png
 from toolchains.sandbox import OutOfTime
 from toolchains.text import shorten

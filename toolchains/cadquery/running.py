@@ -7,7 +7,7 @@ from pathlib import Path
 
 from toolchains.base import Result
 from toolchains.cadquery import bodies, hints, stacks
-from toolchains.cadquery.finding import find
+from toolchains.cadquery.choosing import find
 from toolchains.cadquery.watching import Variables, Watcher
 from toolchains.limits import Limits
 from toolchains.script import PROGRAM, diagnose, prepare_interpreter

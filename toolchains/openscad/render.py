@@ -10,7 +10,7 @@ import trimesh
 from toolchains.base import Diagnostic, Result
 from toolchains.limits import Limits
 from toolchains.mesh.parts import Part, finish
-from toolchains.openscad import lettering
+from toolchains.openscad import font_checks
 from toolchains.openscad.log import PROGRAM, Log
 from toolchains.sandbox import OutOfTime
 
@@ -31,7 +31,7 @@ def build(program: str, file_format: str, limits: Limits) -> Result:
     log.excuse_idle_variables()
     mesh = trimesh.load_mesh(_MESH)
     made = finish([Part("model", mesh.vertices, mesh.faces)], file_format, limits)
-    notes = [*log.errors, *log.losses, *log.warnings, *lettering.check(source)]
+    notes = [*log.errors, *log.losses, *log.warnings, *font_checks.check(source)]
     if made.errors:
         return Result(diagnostics=(*made.errors, *notes))
     facts, faults = _inspect(mesh)

@@ -13,7 +13,7 @@ from toolchains.cases import CASES, MOST_FAILURES_SHOWN, parse_cases, run_cases
 from toolchains.errors import InputError
 from toolchains.installing import Packaged
 from toolchains.limits import MB
-from toolchains.python import chosen
+from toolchains.python import external
 from toolchains.sandbox import Worker
 from toolchains.script import run_program, with_program
 
@@ -59,7 +59,7 @@ class Python(Packaged):
     @property
     def guidance(self) -> str:
         version, libraries = "{}.{}".format(*sys.version_info), ", numpy, pandas and scipy"
-        if python := chosen.interpreter():
+        if python := external.interpreter():
             version, libraries = python.version, " and any library that the task names"
         return (
             f"Write one Python {version} module, which is saved as program.py. "
@@ -67,7 +67,7 @@ class Python(Packaged):
         )
 
     def prepare(self) -> None:
-        python = chosen.interpreter()
+        python = external.interpreter()
         (python.worker if python else _worker).prepare()
 
     def run(self, program: str, inputs: Files, options: Options) -> Result:
@@ -78,8 +78,8 @@ class Python(Packaged):
             cases = parse_cases(files.pop(CASES.path))
             return run_cases(cases, partial(run_on_input, files), options)
         tested = PYTEST.path in files
-        if python := chosen.interpreter():
-            work = chosen.run_pytest if tested else chosen.run_script
+        if python := external.interpreter():
+            work = external.run_pytest if tested else external.run_script
             return python.worker.run(partial(work, python.path), files, options)
         return _worker.run(_run_pytest if tested else _run_alone, files, options)
 
@@ -90,8 +90,8 @@ TOOLCHAIN: Toolchain = Python()
 def run_on_input(files: Files, stdin: str, options: Options) -> Result:
     """The result's output is all of the program's standard output, and nothing else."""
     worker, work = _worker, partial(_run_on_input, stdin)
-    if python := chosen.interpreter():
-        worker, work = python.worker, partial(chosen.run_script, python.path, stdin)
+    if python := external.interpreter():
+        worker, work = python.worker, partial(external.run_script, python.path, stdin)
     return worker.run(work, files, options, output_kept=int(options.limits.output_mb * MB))
 
 

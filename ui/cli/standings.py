@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from paircoder.benchmarks.causes import CAUSES
+from paircoder.benchmarks.formatting import bounds, spelled
 from paircoder.benchmarks.grades import Metric
 from paircoder.benchmarks.intervals import Interval
 from paircoder.benchmarks.reports import Comparison, Report, Standing
-from paircoder.benchmarks.spelling import bounds, spelled
 from sessions.batches import Batch, Selection
 from toolchains.text import counted
 from ui.cli.terminal import say, say_json, write_files

@@ -15,14 +15,14 @@ from paircoder.inputs.task import File, load
 from paircoder.records.settings import checked
 from paircoder.synthesis.examples import consistent
 from ui.examples import riddles
-from ui.page import briefs
+from ui.page import start_forms
 from ui.page.access import authorize
 from ui.page.attachments import Role, files_by_role
-from ui.page.briefs import Form
 from ui.page.components import QUIETLY, panel, script
 from ui.page.forms import amount
 from ui.page.markup import notice, render
 from ui.page.site import Site
+from ui.page.start_forms import Form
 
 _ROWS_SHOWN = 50
 _SWITCHES = {
@@ -48,7 +48,7 @@ class DiscoverView:
                     elem_id="typed",
                 )
                 label = "Or CSV, TSV, xlsx or JSON, and its pictures"
-                briefs.slot("examples", label, "example-files", many=True)
+                start_forms.slot("examples", label, "example-files", many=True)
             with gr.Column(min_width=300, elem_id="understood"):
                 self._parsed = panel(render("discovery/parsed", reading=None))
                 with gr.Row(elem_id="discover-go"):
@@ -70,15 +70,15 @@ class DiscoverView:
 
         clues: set[Any] = {self._text, self._files, self._output}
         options = [self._hint, self._tokens, *self._switches.values()]
-        briefs.keep(page, "clues", [self._text], lasts=True)
-        briefs.keep(page, "column", [self._output, self._hold_out])
-        briefs.keep(page, "approach", options)
+        start_forms.keep(page, "clues", [self._text], lasts=True)
+        start_forms.keep(page, "column", [self._output, self._hold_out])
+        start_forms.keep(page, "approach", options)
         listed = tray.select(None, None, self._files, js=script("clues", "listed"))
         shown = [self._parsed, self._output]
         for changed in (partial(gr.on, [self._text.change, self._output.input]), listed.then):
             changed(self.show_reading, clues, shown, trigger_mode="always_last", **QUIETLY)
         fields = {*clues, *options, self._hold_out}
-        briefs.begin(begin, "clues", [self._files], self.start, fields, self._message)
+        start_forms.begin(begin, "clues", [self._files], self.start, fields, self._message)
 
     def _add_options(self) -> None:
         with gr.Row():
@@ -87,7 +87,7 @@ class DiscoverView:
             )
             self._tokens = gr.Textbox(label="Most tokens to spend", placeholder="No limit")
         label = "A black box: a Python file that answers new inputs. No model sees it"
-        briefs.slot("black_box", label, "black-box")
+        start_forms.slot("black_box", label, "black-box")
         with gr.Row():
             self._switches = {
                 name: gr.Checkbox(True, label=label) for name, label in _SWITCHES.items()

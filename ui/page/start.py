@@ -11,14 +11,14 @@ from paircoder.records.seats import SeatId
 from paircoder.records.settings import checked
 from toolchains.names import SUFFIXES
 from ui.examples import examples
-from ui.page import briefs, kinds
+from ui.page import kinds, start_forms
 from ui.page.access import authorize
 from ui.page.attachments import files_by_role
-from ui.page.briefs import Form
 from ui.page.components import QUIETLY, panel, script
 from ui.page.forms import amount
 from ui.page.markup import notice, render
 from ui.page.site import Site
+from ui.page.start_forms import Form
 
 _MODES: dict[str, tuple[str, tuple[SeatId, ...]]] = {
     "Two agents": ("pair", ()),
@@ -86,9 +86,9 @@ class StartView:
 
     def _add_options(self) -> None:
         with gr.Row():
-            briefs.slot("data", "Data: CSV, xlsx or any file", "data", many=True)
-            briefs.slot("code", "A program to start from", "code")
-            briefs.slot("tests", "Tests, cases or a testbench", "tests")
+            start_forms.slot("data", "Data: CSV, xlsx or any file", "data", many=True)
+            start_forms.slot("code", "A program to start from", "code")
+            start_forms.slot("tests", "Tests, cases or a testbench", "tests")
         with gr.Row():
             self._settings: dict[str, gr.components.Component] = {
                 "rounds": gr.Number(Settings().rounds, label="Rounds, at most"),
@@ -117,11 +117,11 @@ class StartView:
 
     def _connect(self, page: gr.Blocks, start: gr.Button, gallery: gr.HTML) -> None:
         options = [self._who, *self._settings.values(), *self._budget.values(), self._full_history]
-        briefs.keep(page, "drop", [self._prompt], lasts=True)
-        briefs.keep(page, "options", options)
-        briefs.keep(page, "who", [self._who_before])
+        start_forms.keep(page, "drop", [self._prompt], lasts=True)
+        start_forms.keep(page, "options", options)
+        start_forms.keep(page, "who", [self._who_before])
         awaited = [self._files, self._toolchain]
-        briefs.begin(
+        start_forms.begin(
             start, "drop", awaited, self.start, {self._prompt, *awaited, *options}, self._message
         )
         self._prompt.submit(None, js=script("briefs", "start"))

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
 from paircoder.benchmarks.grades import Grade, why_failed
 from toolchains import Options, Result, SetupError
-from toolchains.python import chosen, run_on_input
+from toolchains.python import external, run_on_input
 from toolchains.script import with_program
 from toolchains.syntax import imported
 
@@ -75,7 +75,7 @@ def imports(*sources: str) -> frozenset[str]:
 
 
 def require_modules(modules: Iterable[str]) -> None:
-    python = chosen.interpreter()
+    python = external.interpreter()
     _require(python.path if python else sys.executable, tuple(sorted(modules)))
 
 

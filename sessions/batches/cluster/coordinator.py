@@ -16,7 +16,7 @@ from paircoder.engine import Gates
 from paircoder.log.session import Session
 from paircoder.log.store import Store
 from paircoder.providers.keys import Keyring
-from sessions.batches.cluster.lines import VERSION, install_relay, line
+from sessions.batches.cluster.channels import VERSION, install_relay, line
 from sessions.batches.cluster.serving import Serving
 from toolchains import SetupError
 
@@ -103,11 +103,11 @@ def _task(name: str) -> Callable[[], str | None]:
     def task() -> str | None:  # local, so that it runs where PairCoder is missing
         secede()  # it mostly waits, so it need not hold one of the worker's threads
         try:
-            from sessions.batches.cluster import lines, worker
+            from sessions.batches.cluster import channels, worker
         except ImportError as error:
             return f"The worker {get_worker().address} lacks PairCoder ({error})."
-        if lines.VERSION != VERSION:
-            return f"The worker {get_worker().address} has PairCoder {lines.VERSION}."
+        if channels.VERSION != VERSION:
+            return f"The worker {get_worker().address} has PairCoder {channels.VERSION}."
         worker.work(name)
         return None
 

@@ -9,7 +9,7 @@ from paircoder.benchmarks.outcomes import Outcome
 from paircoder.engine import Gates
 from paircoder.log.session import Halted
 from paircoder.log.store import Store
-from sessions.batches.cluster.lines import receive, send
+from sessions.batches.cluster.channels import receive, send
 from toolchains import PairCoderError
 
 

@@ -21,7 +21,7 @@ from paircoder.log.store import Entry
 from paircoder.providers.keys import Keyring
 from paircoder.records.blobs import Blob
 from paircoder.runtime import background
-from sessions.batches.cluster.lines import line, receive, send
+from sessions.batches.cluster.channels import line, receive, send
 
 _NEWS_SECONDS = 0.5
 _cores = functools.cache(asyncio.Semaphore)  # one for all of this process's jobs

@@ -4,8 +4,8 @@ import pytest
 from scipy import stats
 
 from paircoder.benchmarks import intervals
+from paircoder.benchmarks.formatting import bounds, spelled
 from paircoder.benchmarks.grades import PASS_AT_1, Metric
-from paircoder.benchmarks.spelling import bounds, spelled
 
 
 @pytest.mark.parametrize(("passed", "total"), [(0, 1), (7, 24), (109, 109)])

@@ -11,10 +11,10 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field
 
 from paircoder.benchmarks.causes import CAUSES
+from paircoder.benchmarks.formatting import bounds, spelled
 from paircoder.benchmarks.grades import Grade
 from paircoder.benchmarks.outcomes import Case, Status
 from paircoder.benchmarks.reports import Comparison, Report
-from paircoder.benchmarks.spelling import bounds, spelled
 from paircoder.records.blobs import Blob
 from sessions.batches import Batch, Selection
 from sessions.batches.regrading import forks_of

@@ -8,7 +8,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 
 from paircoder.benchmarks.causes import CAUSES
-from paircoder.benchmarks.course import result_of
+from paircoder.benchmarks.history import result_of
 from paircoder.log.session import Session
 from sessions.batches.regrading import Origin, known_regrade, origin_of, regrade
 from ui.page.access import authorize
