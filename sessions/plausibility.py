@@ -45,7 +45,7 @@ def _sound(state: State, event: e.Event) -> bool:
         return False
     if isinstance(event, d.ExamplesChanged):
         arities = {len(each.args) for each in state.examples.values()}
-        if len(arities) > 1 or state.brief.toolchain != "python":
+        if len(arities) > 1 or not state.brief.abilities.runs_examples:
             return False
     now = state.discovery
     if now and (now.stage > LAST_STAGE or state.seats["A"].human):
@@ -80,7 +80,7 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
             programs = (event.original, state.rounds[0].program)
             return all(0 < event.line <= each.count("\n") + 1 for each in programs)
         case d.Began():
-            return position == 2 and not state.rounds and state.brief.toolchain == "python"
+            return position == 2 and not state.rounds and state.brief.abilities.runs_examples
         case d.Planned():
             known = range(1, len(state.discovery.candidates) + 1) if state.discovery else ()
             return all(
