@@ -1,4 +1,4 @@
-"""The size at which a figure is handed in."""
+"""The size of a figure in print."""
 
 import re
 from typing import NamedTuple

@@ -1,1 +1,1 @@
-"""A figure ready to hand in: its files at a stated size, and checks of it at that size."""
+"""A round's files, a figure's files at a size in print, and checks of it at that size."""

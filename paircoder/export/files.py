@@ -7,12 +7,7 @@ from paircoder.verify.verifier import Verifier
 from toolchains import InputError, Result, Toolchain
 from toolchains.paper import Paper
 from toolchains.print_layout.sheet import with_dpi
-
-_FORMATS = {
-    "matplotlib": ("pdf", "svg", "eps", "png"),
-    "svg": ("pdf", "svg", "eps", "png"),
-    "tikz": ("pdf", "png"),
-}
+from toolchains.printable import Printable
 
 
 @dataclass(frozen=True)
@@ -21,19 +16,14 @@ class Export:
     warnings: tuple[str, ...] = ()
 
     def without(self, known: Iterable[str]) -> "Export":
-        """With only the warnings that are news."""
+        """Leaves out the warnings that the user has seen already."""
         old = set(known)
         return Export(self.content, tuple(each for each in self.warnings if each not in old))
 
 
 def formats(toolchain: Toolchain) -> tuple[str, ...]:
-    """Of a figure on paper. There are none for a toolchain that does not draw for print."""
-    return _FORMATS.get(toolchain.name, ())
-
-
-def sets_type(toolchain: Toolchain) -> bool:
-    """A chart is laid out again for its type size. A drawing is scaled as a whole."""
-    return toolchain.name == "matplotlib"
+    """The formats that it makes at a size in print, if any."""
+    return toolchain.print_formats if isinstance(toolchain, Printable) else ()
 
 
 def figure(verifier: Verifier, program: str, file_format: str, paper: Paper | None) -> Export:

@@ -1,4 +1,4 @@
-"""A round as the files that a user takes away."""
+"""A round as files to download."""
 
 from paircoder.export.files import Export, figure, formats
 from paircoder.log.state import Round, State
@@ -19,7 +19,7 @@ def names(state: State, chosen: Round, toolchain: Toolchain) -> list[str]:
 
 
 def exportable(state: State, chosen: Round, toolchain: Toolchain) -> bool:
-    """At a size in print. While a planted fault is being sought, the checks could give it away."""
+    """Whether Export is offered. Its checks could give away a fault that a student is seeking."""
     drawn = chosen.evidence and chosen.evidence.render
     return bool(drawn and formats(toolchain) and not (state.planted and not state.ending))
 

@@ -11,6 +11,9 @@ from pypdfium2 import raw
 from tests.toolchains.helpers import BLUE, RED, picture, run, said, share
 from tests.toolchains.test_svg import BLACK, WHITE, document, draw
 from toolchains.print_layout import proofing
+from toolchains.svg.browser.mending import mend
+from toolchains.svg.document import parse
+from toolchains.svg.export import export
 
 SIZE = (600, 600)
 PLOT = "import matplotlib.pyplot as plt\nplt.figure(figsize=(4, 2)); plt.axis('off')\n"
@@ -168,3 +171,17 @@ def test_one_lost_label_is_noticed_and_a_pixels_shift_is_not(ink, ground):
     x, y = lost = chance.choice(places)
     (box,) = proofing.differences(labelled(places), labelled(set(places) - {lost}))
     assert box[0] < x / 1000 < box[2] < box[0] + 0.12 and box[1] < (y + 10) / 160 < box[3]
+
+
+def test_a_drawing_that_the_converter_gives_up_on_becomes_a_picture():
+    endless = '<clipPath id="c" clip-path="url(#c)"><rect width="100" height="100"/></clipPath>'
+    printed = draw(endless + DISC.format('clip-path="url(#c)"'), format="eps")
+    assert "embedded as a picture" in said(printed)
+    assert printed.artifacts["eps"].startswith(b"%!PS")
+
+
+def test_a_bug_in_writing_a_file_is_not_hidden_by_a_picture(monkeypatch):
+    monkeypatch.setattr("toolchains.svg.export.pdf.write", lambda page: page.no_such_thing)
+    root = parse(document(DISC.format("")))
+    with pytest.raises(AttributeError, match="no_such_thing"):
+        export(root, mend(root)[1], "pdf")

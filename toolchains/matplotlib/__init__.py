@@ -1,6 +1,6 @@
 """Charts: a Python script that draws with matplotlib."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -10,6 +10,8 @@ from toolchains.base import Files, Options, Result, Size, Toolchain
 from toolchains.editing.base import Subject
 from toolchains.editing.control import Offer
 from toolchains.installing import Packaged
+from toolchains.paper import Paper
+from toolchains.printable import Sources
 from toolchains.sandbox import Needs, Worker
 from toolchains.script import PROGRAM, with_program
 from toolchains.trace import Trace
@@ -31,6 +33,8 @@ class Matplotlib(Packaged):
     takes_data = True
     traces = True
     subject: Subject = "chart"
+    print_formats: tuple[str, ...] = ("pdf", "svg", "eps", "png")
+    sets_type = True
     sample = "import matplotlib.pyplot as plt\nplt.plot([1, 3, 2])\n"
     guidance = (
         f"Write a Python script for matplotlib {version('matplotlib')} that draws one figure and "
@@ -69,6 +73,11 @@ class Matplotlib(Packaged):
         inches = max(*size, 400) / 100
         width, height = (side * (inches if inches <= 12 else 8) / max(size) for side in size)
         return f"figsize=({width:.3g}, {height:.3g})"
+
+    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> Sources:
+        from toolchains.matplotlib.sources import sources
+
+        return sources(program, data_files, paper)
 
 
 TOOLCHAIN: Toolchain = Matplotlib()

@@ -1,4 +1,4 @@
-"""Scales a finished PDF, EPS or SVG to its exact size. Text stays text."""
+"""Scales a finished PDF to its exact size, and states the size of an EPS. Text stays text."""
 
 import io
 import math
@@ -6,8 +6,7 @@ import re
 
 from .sheet import POINTS_IN_A_MM, Sheet
 
-_EPS_BOXES = re.compile(rb"%%BoundingBox:.*\n(?:%%HiResBoundingBox:.*\n)?")
-_SVG_SIZE = re.compile(rb'width="([\d.]+)pt" height="([\d.]+)pt"')
+EPS_BOXES = re.compile(rb"%%BoundingBox:.*\n(?:%%HiResBoundingBox:.*\n)?")
 
 
 def pdf_on(sheet: Sheet, pdf: bytes) -> bytes:
@@ -31,30 +30,9 @@ def pdf_on(sheet: Sheet, pdf: bytes) -> bytes:
     return file.getvalue()
 
 
-def eps_on(sheet: Sheet, eps: bytes) -> bytes:
-    """For one of matplotlib's that already has the sheet's shape."""
-    boxes = _EPS_BOXES.search(eps)
-    assert boxes
-    left, bottom, right, top = map(float, boxes[0].split()[-4:])
-    millimetres = sheet.millimetres((top - bottom) / (right - left))
-    scale = sheet.width_mm * POINTS_IN_A_MM / (right - left)
-    start = f"%%EndProlog\n{scale:.6f} dup scale {-left:g} {-bottom:g} translate\n"
-    return eps_bounded(eps, *millimetres).replace(b"%%EndProlog\n", start.encode(), 1)
-
-
 def eps_bounded(eps: bytes, width_mm: float, height_mm: float) -> bytes:
     width, height = width_mm * POINTS_IN_A_MM, height_mm * POINTS_IN_A_MM
     whole = f"0 0 {math.ceil(width - 0.01)} {math.ceil(height - 0.01)}"
     boxes = f"%%BoundingBox: {whole}\n%%HiResBoundingBox: 0 0 {width:.4f} {height:.4f}\n"
     eps = re.sub(rb"(?m)^%%PageBoundingBox:.*", f"%%PageBoundingBox: {whole}".encode(), eps)
-    return _EPS_BOXES.sub(boxes.encode(), eps, count=1)
-
-
-def svg_on(sheet: Sheet, svg: bytes) -> bytes:
-    """For one of matplotlib's that already has the sheet's shape."""
-
-    def resized(size: re.Match[bytes]) -> bytes:
-        width, height = sheet.millimetres(float(size[2]) / float(size[1]))
-        return f'width="{width:g}mm" height="{height:g}mm"'.encode()
-
-    return _SVG_SIZE.sub(resized, svg, count=1)
+    return EPS_BOXES.sub(boxes.encode(), eps, count=1)

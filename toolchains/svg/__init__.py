@@ -1,6 +1,6 @@
 """Vector graphics: resvg draws the picture, svg2pdf writes PDF, and CairoSVG writes EPS."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,6 +8,8 @@ from toolchains.base import Files, Options, Result, Size, Toolchain
 from toolchains.editing.base import Subject
 from toolchains.editing.control import Offer
 from toolchains.installing import Packaged
+from toolchains.paper import Paper
+from toolchains.printable import Sources
 from toolchains.sandbox import Worker
 from toolchains.trace import Trace
 from toolchains.variants import run_variants
@@ -26,6 +28,8 @@ class Svg(Packaged):
     formats: tuple[str, ...] = ("png", "pdf", "eps")
     traces = True
     subject: Subject = "shapes"
+    print_formats: tuple[str, ...] = ("pdf", "svg", "eps", "png")
+    sets_type = False
     sample = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4">\n<circle r="3"/>\n</svg>'
     guidance = (
         "Write one standalone SVG with xmlns and a viewBox, one element to a line. Use a few "
@@ -60,6 +64,13 @@ class Svg(Packaged):
         from toolchains.svg.parameters import panel_for
 
         return panel_for(program, size, is_free)
+
+    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> Sources:
+        readme = (
+            "Both SVG files open in any browser or vector editor. "
+            "figure.svg has the size above, and carries its fonts."
+        )
+        return Sources(program, readme)
 
 
 TOOLCHAIN: Toolchain = Svg()

@@ -1,12 +1,14 @@
 """TikZ and pgfplots: pdflatex makes the PDF, and PDFium draws it."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import partial
 
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.editing.dimensions import HasDimensions
 from toolchains.editing.dimensions.named import Named
 from toolchains.installing import Packaged
+from toolchains.paper import Paper
+from toolchains.printable import Sources
 from toolchains.tikz import dimensions, formats, texlive
 from toolchains.tikz.document import Document, complete
 from toolchains.tikz.pdflatex import Format
@@ -20,6 +22,8 @@ class Tikz(Packaged, HasDimensions):
     software = texlive.SOFTWARE
     formats: tuple[str, ...] = ("png", "pdf")
     takes_data = True
+    print_formats: tuple[str, ...] = ("pdf", "png")
+    sets_type = False
     sample = (
         "\\documentclass[tikz]{standalone}\n\\begin{document}\n"
         "\\begin{tikzpicture}\n\\draw (0,0) circle (1) node {$x$};\n\\end{tikzpicture}\n"
@@ -57,6 +61,14 @@ class Tikz(Packaged, HasDimensions):
 
     def dimensions(self, program: str) -> Iterable[Named]:
         return dimensions.read(program)
+
+    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> Sources:
+        document = complete(program)
+        readme = (
+            "`pdflatex program.tex` draws the figure again at its natural size. To place that at "
+            f"the size above:\n\n    \\includegraphics[width={paper.width_mm:g}mm]{{program.pdf}}"
+        )
+        return Sources(document.text if document else program, readme)
 
 
 TOOLCHAIN: Toolchain = Tikz()

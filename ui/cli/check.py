@@ -76,11 +76,12 @@ def _refuse_the_impossible(
     verifier: "Verifier", formats: tuple[str, ...], paper: "Paper | None"
 ) -> None:
     from paircoder.export import files
+    from toolchains.printable import Printable
 
     toolchain, printed = verifier.toolchain, files.formats(verifier.toolchain)
     if paper and not printed:
         raise Refusal(f"--size is for matplotlib, svg and tikz programs, not {toolchain.name}.")
-    if paper and paper.type_pt and not files.sets_type(toolchain):
+    if paper and paper.type_pt and not (isinstance(toolchain, Printable) and toolchain.sets_type):
         raise Refusal("--type-size is for charts. A drawing is scaled as a whole.")
     if unknown := set(formats) - {*toolchain.formats, *printed, "zip"}:
         raise Refusal(f"{toolchain.name} programs make no {min(unknown)} file.")
@@ -96,14 +97,14 @@ def _files(
     verifier: "Verifier", evidence: "Evidence", formats: tuple[str, ...], paper: "Paper | None"
 ) -> dict[str, bytes]:
     from paircoder.export import rounds
-    from paircoder.export.archive import handed_in
+    from paircoder.export.archive import figure_or_zip
 
     code = verifier.brief.code or ""
     made = {name: verifier.blobs.get(blob) for name, blob in rounds.stored(evidence).items()}
     said = {each.message for each in evidence.diagnostics}
     wanted = ("png", *formats) if paper else (f for f in formats if rounds.file_name(f) not in made)
     for each in dict.fromkeys(wanted) if evidence.ok else ():
-        export = handed_in(verifier, code, each, paper).without(said)
+        export = figure_or_zip(verifier, code, each, paper).without(said)
         made[rounds.file_name(each)] = export.content
         said.update(export.warnings)
         for words in export.warnings:

@@ -12,6 +12,11 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
+from paircoder import Limits, MemoryStore, Task
+from paircoder.api import bench_for
+from paircoder.export.archive import figure_or_zip
+from toolchains.paper import paper_for
+from toolchains.svg import Svg
 from ui.cli import main
 
 CHART = '''"""Noise around a table's values."""
@@ -107,3 +112,17 @@ def test_what_cannot_be_done_is_refused(line, words):
     result = cli(f"check {line}")
     assert result.exit_code == 2
     assert words in result.output
+
+
+def test_a_toolchain_under_another_name_keeps_its_print_formats_and_zip():
+    class Logo(Svg):
+        name = "logo"
+
+    task = Task(code="note.svg", toolchain=Logo())
+    verifier = bench_for(task, Limits(), MemoryStore())
+    made = figure_or_zip(verifier, DRAWING, "zip", paper_for("60mm"))
+    archive = zipfile.ZipFile(io.BytesIO(made.content))
+    figures = {f"figure.{each}" for each in ("png", "pdf", "svg", "eps")}
+    assert set(archive.namelist()) == figures | {"README.md", "program.svg"}
+    assert b'width="60mm"' in archive.read("figure.svg")
+    assert b"vector editor" in archive.read("README.md")

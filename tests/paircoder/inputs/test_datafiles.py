@@ -6,7 +6,7 @@ from openpyxl import Workbook
 
 from paircoder import File, InputError, Limits, MemoryStore, Task, check
 from paircoder.api import bench_for
-from paircoder.export.archive import handed_in
+from paircoder.export.archive import figure_or_zip
 from paircoder.inputs.datafiles import NAME
 from toolchains.paper import paper_for
 
@@ -114,7 +114,7 @@ def test_a_name_that_is_taken_or_unsafe_is_changed_with_a_note(name, place):
 def test_the_zip_holds_every_file_and_what_reads_a_workbook():
     code = BARS.format("pd.read_excel('shop.xlsx', skiprows=2)")
     verifier = bench_of(("costs.csv", OTHER), ("shop.xlsx", workbook()), code=code)
-    made = handed_in(verifier, code, "zip", paper_for("column", None, None))
+    made = figure_or_zip(verifier, code, "zip", paper_for("column", None, None))
     archive = zipfile.ZipFile(io.BytesIO(made.content))
     assert {"costs.csv", "data.csv", "shop.xlsx"} <= set(archive.namelist())
     assert b"openpyxl==" in archive.read("requirements.txt")

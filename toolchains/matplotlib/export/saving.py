@@ -1,5 +1,6 @@
-"""The two steps around `savefig` that turn a chart into a file to hand in."""
+"""The two steps around `savefig` that turn a chart into a file for print."""
 
+import re
 from typing import Any
 
 from matplotlib import rcParams
@@ -7,9 +8,10 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from ...print_layout import pages
-from ...print_layout.sheet import MM_IN_AN_INCH, Sheet, with_dpi
+from ...print_layout.sheet import MM_IN_AN_INCH, POINTS_IN_A_MM, Sheet, with_dpi
 from .layout import lay_out
 
+_SVG_SIZE = re.compile(rb'width="([\d.]+)pt" height="([\d.]+)pt"')
 _SPARE_PIXEL = 0.001
 """matplotlib rounds a picture's size down."""
 
@@ -26,7 +28,8 @@ def ready(
         page = lay_out(figure, sheet, look.get("bbox_inches") or rcParams["savefig.bbox"])
         dpi = sheet.dpi * sheet.width_mm / MM_IN_AN_INCH / page.width
         if file_format == "png":
-            width, height = ((side + _SPARE_PIXEL) / dpi for side in sheet.pixels(_shape(page)))
+            pixels = sheet.pixels(page.height / page.width)
+            width, height = ((side + _SPARE_PIXEL) / dpi for side in pixels)
             page = Bbox.from_bounds(page.x0, page.y0, width, height)
         look = look | {"dpi": dpi, "bbox_inches": page}
     return look
@@ -41,9 +44,24 @@ def finished(content: bytes, file_format: str, sheet: Sheet | None) -> bytes:
         return content
     if file_format == "png":
         return with_dpi(content, sheet.dpi)
-    resize = {"pdf": pages.pdf_on, "eps": pages.eps_on, "svg": pages.svg_on}[file_format]
+    resize = {"pdf": pages.pdf_on, "eps": _eps_on, "svg": _svg_on}[file_format]
     return resize(sheet, content)
 
 
-def _shape(page: Bbox) -> float:
-    return page.height / page.width
+def _eps_on(sheet: Sheet, eps: bytes) -> bytes:
+    """Scales a file that already has the sheet's shape."""
+    boxes = pages.EPS_BOXES.search(eps)
+    assert boxes
+    left, bottom, right, top = map(float, boxes[0].split()[-4:])
+    millimetres = sheet.millimetres((top - bottom) / (right - left))
+    scale = sheet.width_mm * POINTS_IN_A_MM / (right - left)
+    start = f"%%EndProlog\n{scale:.6f} dup scale {-left:g} {-bottom:g} translate\n"
+    return pages.eps_bounded(eps, *millimetres).replace(b"%%EndProlog\n", start.encode(), 1)
+
+
+def _svg_on(sheet: Sheet, svg: bytes) -> bytes:
+    def resized(size: re.Match[bytes]) -> bytes:
+        width, height = sheet.millimetres(float(size[2]) / float(size[1]))
+        return f'width="{width:g}mm" height="{height:g}mm"'.encode()
+
+    return _SVG_SIZE.sub(resized, svg, count=1)

@@ -19,7 +19,7 @@ from toolchains.svg import geometry, painting
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import NAMESPACE, Element, parse
 from toolchains.svg.export import pdf, pictures
-from toolchains.svg.export.page import Page
+from toolchains.svg.export.page import ConversionError, Page
 from toolchains.svg.paper import in_millimetres
 
 
@@ -86,10 +86,10 @@ def _printed(
     try:
         made = attempt()
         if made.differences and (more := pictures.replace_patterns(page, styles, file_format)):
-            # Its tiles lie a little otherwise at each resolution, so it is judged at its own.
+            # A pattern's tiles shift with the resolution, so compare at that of the new picture.
             preview = whole.picture((0, 0, *page.pixels)).resize(preview.size)
             made, notes = attempt(), notes + more
-    except Exception:  # neither converter has an error of its own
+    except ConversionError:  # then the whole page becomes one picture
         page.clear()
         made = _Made(b"", [(0, 0, 1, 1)])
     if boxes := made.differences:

@@ -2,6 +2,7 @@
 
 import io
 import re
+import traceback
 from typing import Any
 
 from cairosvg import surface
@@ -11,7 +12,7 @@ from toolchains.base import Diagnostic, warning
 from toolchains.print_layout.pages import eps_bounded
 from toolchains.print_layout.sheet import POINTS_IN_A_MM
 from toolchains.svg.export.letters import Stroke, take_out
-from toolchains.svg.export.page import Page
+from toolchains.svg.export.page import ConversionError, Page
 
 _TOP_OF_THE_PAGE = re.compile(rb"(?m)^1 0 0 -1 0 \d+ cm")
 _FALLBACK_PICTURE = b"% Fallback Image"
@@ -34,8 +35,13 @@ def notes(eps: bytes) -> list[Diagnostic]:
 
 
 def _converted(page: Page, kind: Any) -> bytes:
-    file = io.BytesIO()
-    made = kind(Tree(bytestring=page.source().encode()), file, 96, scale=96 / 72)
+    file, source = io.BytesIO(), page.source().encode()
+    try:
+        made = kind(Tree(bytestring=source), file, 96, scale=96 / 72)
+    except Exception as error:  # CairoSVG fails with whatever its arithmetic or parsing raises
+        if traceback.extract_tb(error.__traceback__)[-1].filename == __file__:
+            raise  # it has called back into `_draw`, and the fault is there
+        raise ConversionError(error) from error
     made.cairo.set_fallback_resolution(*[72 * page.pixels[0] / page.width] * 2)
     made.finish()
     return file.getvalue()

@@ -15,6 +15,10 @@ Pixels = tuple[int, int, int, int]
 _DPI, _SHORTEST, _LONGEST = 600, 2048, 4096
 
 
+class ConversionError(Exception):
+    """A converter gave up on the drawing. Neither svg2pdf nor CairoSVG has an error of its own."""
+
+
 class Page:
     """An outer SVG, in which pictures can be placed whatever the drawing's own coordinates."""
 

@@ -9,14 +9,17 @@ from unittest.mock import patch
 from lxml import etree
 
 from toolchains import fonts
-from toolchains.svg.export.page import Page
+from toolchains.svg.export.page import ConversionError, Page
 
 
 def write(page: Page) -> bytes:
     import vl_convert
 
     _share_fonts()
-    return vl_convert.svg_to_pdf(page.source())
+    try:
+        return vl_convert.svg_to_pdf(page.source())
+    except RuntimeError as error:
+        raise ConversionError(error) from error
 
 
 @functools.cache

@@ -7,12 +7,13 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
 
 from paircoder.export import files
-from paircoder.export.archive import handed_in
+from paircoder.export.archive import figure_or_zip
 from paircoder.export.rounds import exportable
 from paircoder.log.state import Round
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import LIMITS, SIZES, Paper, within_limits
+from toolchains.printable import Printable
 from ui.page.access import authorize
 from ui.page.markup import data_url, render
 from ui.page.site import Site, TheSite
@@ -41,7 +42,7 @@ def dialog(request: Request, site: TheSite, session_id: str, number: int, name: 
         sizes=SIZES,
         limits=LIMITS,
         formats=files.formats(verifier.toolchain),
-        sets_type=files.sets_type(verifier.toolchain),
+        sets_type=isinstance(verifier.toolchain, Printable) and verifier.toolchain.sets_type,
     )
 
 
@@ -62,7 +63,7 @@ def download(
     authorize(request, session_id, "watch")
     verifier, chosen = _round(site, session_id, number)
     assert chosen.evidence
-    made = handed_in(verifier, chosen.program, suffix, size)
+    made = figure_or_zip(verifier, chosen.program, suffix, size)
     made = made.without(each.message for each in chosen.evidence.diagnostics)
     return attachment(made.content, made.warnings)
 
