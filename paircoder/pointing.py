@@ -27,7 +27,7 @@ _read = functools.lru_cache(8)(read_trace)
 
 
 class Spot(Record):
-    """Where a person points. It is in shares of the picture, so that no screen matters."""
+    """Where a person points. It is in fractions of the picture, whatever the screen's size."""
 
     round: int
     on: Literal["target", "render"] = "render"

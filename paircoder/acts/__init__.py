@@ -1,4 +1,4 @@
-"""What a person can do to a session. An act is only an append; whoever plays it will notice.
+"""What a person can do to a session. Each act only appends events, which the engine then sees.
 
 Each act decides from the latest state and appends in one step, so acts from any number of
 threads, tabs and processes happen one after another.

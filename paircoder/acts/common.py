@@ -17,7 +17,7 @@ class Conflict(InputError):
 
 
 def reopening(state: State, room: int = 0) -> list[Event]:
-    """What it takes for the session to go on, with room for this many more programs."""
+    """The events that reopen the session, and allow this many more rounds."""
     events: list[Event] = [Resumed()] if state.ending else []
     return [*events, *making_room(state, len(state.rounds) + room)]
 
@@ -29,7 +29,7 @@ def making_room(state: State, rounds: int) -> list[Event]:
 
 
 def going_on(state: State) -> list[Event]:
-    """The same for a discovery. One that has run its course begins its stage again."""
+    """The same for a discovery. One that has used up its calls begins its stage again."""
     if state.discovery and state.ending and state.ending.status in ("solved", "exhausted"):
         return [Resumed(), Advanced(stage=state.discovery.stage)]
     return reopening(state)

@@ -71,7 +71,7 @@ def propose(session: Session, program: str, *, parent: int | None = None) -> Non
 
 
 def hint(session: Session, text: str) -> None:
-    """It stands in every prompt until it is withdrawn, and gets at least one call."""
+    """It goes into every prompt until it is withdrawn, and gets at least one call."""
     if not (text := typed(text).strip()):
         raise InputError("Say what you know of the function.")
 

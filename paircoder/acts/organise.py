@@ -1,4 +1,4 @@
-"""Acts that keep things: forks, names and notes."""
+"""Acts that organise sessions: forks, names and notes."""
 
 from collections.abc import Iterable
 
@@ -45,7 +45,7 @@ def fork(
         position += 1
     position = max(position, _end_of_opening(log))
     imports = [entry.event for entry in log[position:] if isinstance(entry.event, e.Imported)]
-    # Going back to before the import does not make the session any less a stranger's.
+    # Going back to before the import does not make the session trusted.
     opening: list[e.Event] = [
         *(e.Imported(limits=each.limits, endpoints=unconfirmed) for each in imports[-1:]),
         e.Forked(parent=session.id),
@@ -58,7 +58,7 @@ def fork(
 
 
 def _end_of_opening(log: list[Entry]) -> int:
-    """A discovery is not one until it has begun, and has its examples and its title."""
+    """The earliest position for a fork. In a discovery, that is after its examples and title."""
     return min(4, len(log)) if len(log) > 1 and isinstance(log[1].event, d.Began) else 1
 
 

@@ -31,7 +31,7 @@ def drive(
     original: str | None = None,
     rounds_seen: int | None = None,
 ) -> None:
-    """Make `program` the next round. What stood neither in `original` nor the last is pinned."""
+    """Make `program` the next round. Lines in neither `original` nor the last are pinned."""
     program = typed_program(program, session.state)
 
     def decide(state: State) -> list[e.Event]:
@@ -86,7 +86,7 @@ def review(
 
 
 def _own_points(given: e.Review, state: State) -> tuple[str, ...]:
-    """Whoever has the seat for good can insist by themselves, and a built-in seat cannot read."""
+    """A person who holds the seat can repeat a point, and a built-in seat cannot read one."""
     driver, navigator, earlier = (
         state.seats[state.driver],
         state.seats[state.navigator],
@@ -156,7 +156,7 @@ def choose(session: Session, number: int) -> None:
 
 
 def go_on_from(session: Session, number: int) -> None:
-    """Leave the later rounds aside. They stay in the log."""
+    """Copy this round as the next one. The rounds between stay in the log."""
 
     def decide(state: State) -> list[e.Event]:
         only_in_pairing(state)

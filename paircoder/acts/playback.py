@@ -76,7 +76,7 @@ def interrupt(session: Session, text: str = "") -> None:
 
 
 def carry_on(session: Session) -> None:
-    """The person who interrupted has thought better of it."""
+    """Go on after `interrupt`, without a program or a review from the person."""
     session.update(lambda state: [e.Resumed()] if state.hold == "editing" else [])
 
 
@@ -141,7 +141,7 @@ def changes(
         settled = replace(state, settings=settings)
         room = ROOM if state.rounds else 0
         return [*events, e.Rebriefed(prompt=prompt), *reopening(settled, room)]
-    events += _a_turn_for(seats, replace(state, settings=settings))
+    events += _turn_for_new_seat(seats, replace(state, settings=settings))
     if state.discovery:
         return [*events, *going_on(state)] if events and _ran_out(state) else events
     more = (settings.rounds, settings.budget) != (state.settings.rounds, state.settings.budget)
@@ -150,8 +150,8 @@ def changes(
     return [*events, e.Resumed()] if _ran_out(state) and (more or relieved) else events
 
 
-def _a_turn_for(seats: Seats, state: State) -> list[e.Event]:
-    """A fork that is about to end as its parent did would never ask whoever is new to it."""
+def _turn_for_new_seat(seats: Seats, state: State) -> list[e.Event]:
+    """Reopens the last turn, or a fork would end as its parent did without asking its new model."""
     at_work: list[SeatId] = ["A"] if state.discovery else [state.navigator, state.driver]
     new = [name for name in at_work if seats[name].model != state.seats[name].model]
     coming = next_steps(replace(state, dormant=False)) if new and state.dormant else ()

@@ -1,4 +1,4 @@
-"""Learned metrics come after a round, beside whatever happens next, and decide nothing."""
+"""Computes a round's learned metrics, in parallel with the next steps. They decide nothing."""
 
 from dataclasses import dataclass
 

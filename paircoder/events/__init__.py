@@ -158,7 +158,7 @@ class Wrote(Record):
 
 
 class Fitted(Record):
-    """Fit has had its turn with the last round's program, before the review."""
+    """Fit has tuned the last round's program, before the review."""
 
     kind: Literal["fitted"] = "fitted"
     program: str

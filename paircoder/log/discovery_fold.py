@@ -13,7 +13,7 @@ from paircoder.synthesis.examples import Example, key_of, same_literal
 
 
 def apply(state: State, now: Discovery, event: e.Event) -> State:
-    """`state` has had the event already, as any session would."""
+    """`state` already has the changes that this event makes in any session."""
     match event:
         case d.Began() | e.Reseated():
             now = replace(now, by_model=not state.seats["A"].builtin, plan=())
@@ -135,7 +135,7 @@ def _proposed(now: Discovery, event: d.Proposed) -> Discovery:
 def _judged(
     candidate: Candidate, examples: Iterable[Example], removed: Iterable[str] = ()
 ) -> Candidate:
-    """On these examples anew. There may be thousands of others, which stand as they are."""
+    """Judges only these examples again. There may be thousands of others."""
     passed = set(candidate.passed.difference(removed))
     for each in examples:
         got = candidate.outcomes.get(each.key)

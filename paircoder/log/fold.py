@@ -145,7 +145,7 @@ def _examples_changed(state: State, event: d.ExamplesChanged) -> State:
 
 
 def _imported(state: State, event: e.Imported) -> State:
-    """No key of this machine's is sent where a stranger's session points."""
+    """No key is sent to an endpoint that an imported session names, until it is confirmed."""
     seats = {
         name: seat.model_copy(update={"key_from": "environment"})
         for name, seat in state.seats.items()

@@ -119,7 +119,7 @@ def unreviewed(state: State) -> State:
 
 
 def reopened(state: State, seat: SeatId) -> State:
-    """The acceptance goes. In single mode there is none, so the program goes."""
+    """Removes the acceptance. Single mode has no review, so there it removes the program."""
     if state.settings.mode == "single":
         state = replace(state, rounds=state.rounds[:-1], undo=(), redo=())
         return state.revised(version=state.version + 1)

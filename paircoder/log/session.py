@@ -18,7 +18,7 @@ class Deleted(InputError):
 
 
 class Halted(Exception):
-    """Whoever plays the session will go no further. It stays as it is, and can be played again."""
+    """Stops the engine without ending the session, which can be played again."""
 
 
 class Session:
@@ -46,7 +46,7 @@ class Session:
         return cls(store, session_id)
 
     def catch_up(self) -> State:
-        """Listeners hear of an event only here, once it has been read back from the store."""
+        """Listeners are told of an event only here, once it has been read back from the store."""
         with self._lock:
             for entry in self.store.read(self.id, len(self.log)):
                 self.state = apply(self.state, entry.event)

@@ -80,7 +80,7 @@ class State:
     """Requests to revise in a row, since the last switch."""
     timer: Literal["running", "rang", "switch"] = "running"
     rejections: tuple[str, ...] = ()
-    """Why each reply so far to the present turn was of no use."""
+    """Why each reply to the present turn was rejected."""
     blind: frozenset[SeatId] = frozenset()
     usage: Usage = Usage()  # noqa: RUF009
     calling: frozenset[int] = frozenset()
@@ -91,7 +91,7 @@ class State:
 
     hold: Literal["paused", "editing"] | None = None
     granted: bool = False
-    """The present turn may be taken, or finished, whatever holds the session."""
+    """The present turn may be taken, or finished, even while the session is paused."""
     dormant: bool = False
     """It was forked or imported. Nothing is run or decided until a person goes on with it."""
     revision: int = 0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Habits:
+class Conventions:
     tags: tuple[str, ...] = ()
     """What else a code block may be tagged."""
     whole: str = ""
@@ -25,13 +25,13 @@ class Habits:
 _SCRIPTS = ("javascript", "js", "jsx", "mjs", "node", "nodejs", "threejs", "react")
 _SCRIPT_TEST = r"""["']\./(program|App)(\.jsx?)?["']|@testing-library"""
 
-HABITS = {
-    "python": Habits(
+CONVENTIONS = {
+    "python": Conventions(
         tags=("py", "python3", "matplotlib", "cadquery", "blender", "bpy"),
         test=r"^(from|import) program\b",
     ),
-    "svg": Habits(("xml", "html"), whole="<svg", spans=((r"<svg\s+[\w:]+\s*=", "</svg>"),)),
-    "latex": Habits(
+    "svg": Conventions(("xml", "html"), whole="<svg", spans=((r"<svg\s+[\w:]+\s*=", "</svg>"),)),
+    "latex": Conventions(
         tags=("tex", "tikz", "pgfplots"),
         whole=r"\\begin\{(document|tikzpicture)\}",
         spans=(
@@ -39,22 +39,22 @@ HABITS = {
             (r"^\\(usetikzlibrary|begin\{tikzpicture\})", r"\end{tikzpicture}"),
         ),
     ),
-    "openscad": Habits(tags=("scad", "c")),
-    "json": Habits(tags=("jsonc",), whole='"parts"', spans=((r"^\{", "}"),)),
-    "jsonl": Habits(tags=("json", "jsonlines", "ndjson")),
-    "verilog": Habits(
+    "openscad": Conventions(tags=("scad", "c")),
+    "json": Conventions(tags=("jsonc",), whole='"parts"', spans=((r"^\{", "}"),)),
+    "jsonl": Conventions(tags=("json", "jsonlines", "ndjson")),
+    "verilog": Conventions(
         tags=("systemverilog", "sv", "v"),
         whole=r"\bendmodule\b",
         test=r"^[ \t]*module\s+\w+\s*(\(\s*\)\s*)?;",  # a bench has no ports
         spans=((r"^(`timescale|module\s+\w+\s*[(#;])", "endmodule"),),
     ),
-    "html": Habits(
+    "html": Conventions(
         tags=("htm", "xhtml"),
         whole="(?i)<(!doctype|html|body)",
         spans=(("(?i)<(!doctype html|html)", "</html>"),),
     ),
-    "jsx": Habits(_SCRIPTS, whole=r"\bexport\s+default\b", test=_SCRIPT_TEST),
-    "javascript": Habits(_SCRIPTS, test=_SCRIPT_TEST),
-    "cpp": Habits(tags=("c++", "cc", "cxx", "c"), whole=r"^[ \t]*#[ \t]*include"),
-    "java": Habits(whole=r"\b(class|record|enum)\s"),
+    "jsx": Conventions(_SCRIPTS, whole=r"\bexport\s+default\b", test=_SCRIPT_TEST),
+    "javascript": Conventions(_SCRIPTS, test=_SCRIPT_TEST),
+    "cpp": Conventions(tags=("c++", "cc", "cxx", "c"), whole=r"^[ \t]*#[ \t]*include"),
+    "java": Conventions(whole=r"\b(class|record|enum)\s"),
 }

@@ -27,7 +27,7 @@ class Tune:
 
 
 def applies_to(brief: Brief) -> bool:
-    """A reference for the look alone is not a picture to be drawn towards."""
+    """Not if the target is only a reference for the style."""
     return not (cannot_fit(brief) or brief.borrows_look)
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
-from paircoder.pairing.code_blocks import HABITS, Habits
+from paircoder.pairing.code_blocks import CONVENTIONS, Conventions
 from toolchains.syntax import UNREADABLE, tree_of
 from toolchains.text import one_line, shorten
 
@@ -67,16 +67,16 @@ def read_program(reply: str, language: str, previous: str = "", tests: bool = Fa
     blocks, prose = _split(text)
     if blocks and not blocks[-1].closed:
         raise Unusable("The reply ended inside a code block. Send the whole program.")
-    habits = HABITS.get(language, Habits())
-    tagged = [block.code for block in blocks if block.tag in (language, *habits.tags)]
+    conventions = CONVENTIONS.get(language, Conventions())
+    tagged = [block.code for block in blocks if block.tag in (language, *conventions.tags)]
     codes = tagged or [block.code for block in blocks if not block.tag]
-    if not codes and (bare := _unfenced(text, language, habits)):
+    if not codes and (bare := _unfenced(text, language, conventions)):
         codes, prose = [bare], text.replace(bare, "")
     if not (codes := [code for code in codes if code.strip()]):
         raise Unusable(f"The reply held no program. Send it in one ```{language} block.")
-    codes = [each for each in codes if habits.is_test(each) == tests] or codes
-    code = _final(codes, previous, habits)
-    if _is_partial(code, prose, previous, language, habits):
+    codes = [each for each in codes if conventions.is_test(each) == tests] or codes
+    code = _final(codes, previous, conventions)
+    if _is_partial(code, prose, previous, language, conventions):
         raise Unusable("The reply left part of the program out. Send all of it.")
     return Program(code.strip("\n") + "\n", shorten(one_line(prose), _LONGEST_REMARK))
 
@@ -105,8 +105,8 @@ def _fences(text: str, *ignored_rules: str) -> list[Token]:
     return [token for token in parser.parse(text) if token.type == "fence"]
 
 
-def _unfenced(text: str, language: str, habits: Habits) -> str | None:
-    for opening, closing in habits.spans:
+def _unfenced(text: str, language: str, conventions: Conventions) -> str | None:
+    for opening, closing in conventions.spans:
         start, end = re.search(opening, text, re.MULTILINE), text.rfind(closing)
         if start and start.end() <= end:
             return text[start.start() : end + len(closing)]
@@ -114,27 +114,29 @@ def _unfenced(text: str, language: str, habits: Habits) -> str | None:
     return text if any(isinstance(node, _ONLY_IN_CODE) for node in nodes) else None
 
 
-def _final(codes: list[str], previous: str, habits: Habits) -> str:
-    """The last block that is no snippet, leans on no earlier one, and is not the old program."""
+def _final(codes: list[str], previous: str, conventions: Conventions) -> str:
+    """The last block that is no snippet, depends on no earlier one, and is not the old program."""
     longest = max(codes, key=len)
     defined: set[str] = set()
-    whole, has_whole = [], habits.is_whole(longest)
+    whole, has_whole = [], conventions.is_whole(longest)
     for code in codes:
         bound, free = _names(code)
-        fragment = has_whole and not habits.is_whole(code)
+        fragment = has_whole and not conventions.is_whole(code)
         if len(code) >= _SNIPPET_SHARE * len(longest) and not (free & defined or fragment):
             whole.append(code)
         defined |= bound
     return ([code for code in whole if code != previous] or whole or [longest])[-1]
 
 
-def _is_partial(code: str, prose: str, previous: str, language: str, habits: Habits) -> bool:
+def _is_partial(
+    code: str, prose: str, previous: str, language: str, conventions: Conventions
+) -> bool:
     if any(found[0] not in previous for found in _ELISION_IN_CODE.finditer(code)):
         return True
     short, needed = len(code) < _EXCERPT_SHARE * len(previous), _names(code)[1]
     if language == "python" and short and needed & _names(previous)[0]:
         return True
-    alone = not needed if language == "python" else habits.is_whole(code)
+    alone = not needed if language == "python" else conventions.is_whole(code)
     return (short or not alone) and bool(_ELISION_IN_PROSE.search(prose))
 
 

@@ -42,7 +42,7 @@ def read_review(reply: str, insist: bool) -> Review:
 
 
 def grounded(review: Review, evidence: Evidence) -> Review:
-    """The toolchain has the last word on a failure."""
+    """A program that failed cannot be accepted."""
     if evidence.ok or (review.verdict == "revise" and review.points):
         return review
     points = tuple(map(str, evidence.errors))

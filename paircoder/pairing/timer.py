@@ -20,7 +20,7 @@ def deadline(log: Sequence[Entry], state: State) -> float | None:
 
 
 def _began(log: Sequence[Entry]) -> float:
-    """At the last switch or change of policy, but later by as long as the session stood still."""
+    """At the last switch or change of policy, plus the time for which the session was paused."""
     began, still_since, settings = log[0].at, None, Settings()
     for before, entry in zip([log[0], *log], log, strict=False):
         event = entry.event

@@ -57,7 +57,7 @@ class Turn:
     def _review(self, text: str, state: State) -> Reviewed:
         evidence = state.rounds[-1].evidence
         assert evidence, "a round is verified before it is reviewed"
-        # A failure is fault enough, and a vague review is worth asking about only once.
+        # A failed run needs no points, and a vague review is sent back only once.
         insist = evidence.ok and not state.rejections
         review = read_review(text, insist)
         if state.settings.coach and coach.gives_away(review, state):

@@ -66,7 +66,7 @@ def review(evidence: Evidence, brief: Brief) -> Review:
 
 
 async def _fit(turn: Turn, context: StepContext, toolchain: Toolchain) -> Wrote | None:
-    """Someone else's program is tuned before it is given up for a tracing."""
+    """A given program is tuned with Fit first, and only then replaced by a tracing."""
     if not fitting.could_help(context.state):
         return None
     made = await fitting.tune(context, toolchain)
