@@ -12,7 +12,7 @@ from paircoder.discovery.opening import open_discovery
 from paircoder.engine import Crew, play
 from paircoder.events import Event, Token
 from paircoder.events.discovery import Approach
-from paircoder.inputs.examples import Reading, read_file
+from paircoder.inputs.examples import ParsedExamples, read_file
 from paircoder.inputs.task import File, Source, Task, load, prepare
 from paircoder.log.session import Session
 from paircoder.log.state import State
@@ -114,7 +114,7 @@ def discover(
     if api_key:
         keys.add(seat, api_key)
     if isinstance(examples, list | tuple):
-        reading = Reading(tuple(examples), function=None, columns=(), notes=(), files={})
+        reading = ParsedExamples(tuple(examples), function=None, columns=(), notes=(), files={})
     else:
         reading = read_examples(examples, settings.limits, output)
     session = open_discovery(
@@ -132,7 +132,7 @@ def discover(
     return Run(session, Crew(toolchains.get("python"), keys))
 
 
-def read_examples(source: Source, limits: Limits, output: str | None = None) -> Reading:
+def read_examples(source: Source, limits: Limits, output: str | None = None) -> ParsedExamples:
     """The pictures that a file names lie in its own folder, or beneath it."""
     file = load(source, limits, "data")
 

@@ -39,14 +39,14 @@ class _Header(BaseModel):
     format: int
 
 
-class _Entry(BaseModel):
+class _TimedEvent(BaseModel):
     at: float = Field(ge=0, le=_YEAR_3000)
     event: Annotated[e.Event, Field(discriminator="kind")]
 
 
 class _Manifest(_Header):
     session: str
-    events: list[_Entry] = Field(min_length=1, max_length=_MOST_EVENTS)
+    events: list[_TimedEvent] = Field(min_length=1, max_length=_MOST_EVENTS)
 
 
 def write_bundle(session: Session) -> bytes:
@@ -55,7 +55,7 @@ def write_bundle(session: Session) -> bytes:
     session.catch_up()
     if len(session.log) > _MOST_EVENTS:
         raise InputError(f"A bundle holds at most {_MOST_EVENTS:,} events. Export an earlier fork.")
-    entries = [_Entry(at=entry.at, event=entry.event) for entry in session.log]
+    entries = [_TimedEvent(at=entry.at, event=entry.event) for entry in session.log]
     manifest = _Manifest(format=FORMAT, session=session.id, events=entries)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:

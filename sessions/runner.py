@@ -32,7 +32,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Draft:
+class PartialReply:
     """The reply that is arriving now, in answer to the call made at `position` in the log."""
 
     position: int
@@ -46,7 +46,7 @@ class Draft:
 class Playing:
     """A session that this process is playing."""
 
-    drafts: dict[int, Draft] = field(default_factory=dict)
+    drafts: dict[int, PartialReply] = field(default_factory=dict)
     """By call. A discovery has several."""
     logged: int = 0
     """How long the log is. A follower that sees this grow need not wait for the database."""
@@ -54,7 +54,7 @@ class Playing:
     def hear(self, news: Event | Token, logged: int) -> None:
         self.logged = logged
         if isinstance(news, Asked | Delayed):
-            self.drafts[news.call] = Draft(logged)
+            self.drafts[news.call] = PartialReply(logged)
         elif isinstance(news, Replied | Abandoned):
             self.drafts.pop(news.call, None)
         elif isinstance(news, Token) and (draft := self.drafts.get(news.call)):
@@ -124,7 +124,7 @@ class Runner:
     def playing(self, session_id: str) -> Playing | None:
         return self._playing.get(session_id)
 
-    def draft(self, session_id: str) -> Draft | None:
+    def draft(self, session_id: str) -> PartialReply | None:
         """The reply that is arriving in a pairing session, if this process runs it."""
         return (self.playing(session_id) or Playing()).drafts.get(0)
 

@@ -49,13 +49,13 @@ def warm_up() -> None:
 
 
 def _show(program: str, inputs: Files, size: Size | None, file_format: str) -> Result:
-    from toolchains.browser.site import INDEX, Site
+    from toolchains.browser.site import INDEX, Website
     from toolchains.browser.visit import visit
 
     if not _TAG.search(program):  # a browser would show any text at all
         return Result.failure("This is not HTML: it has no tag.")
     files = {**inputs, INDEX: program.encode(errors="replace")}
-    site = Site(files, program, lambda name, line, column: line + 1 if name == INDEX else None)
+    site = Website(files, program, lambda name, line, column: line + 1 if name == INDEX else None)
     fixed = _FIXED_WIDTH.search(program)
     width = int(fixed[1]) if fixed and int(fixed[1]) in _WIDTHS else None
     return visit(site, size, file_format, width)

@@ -34,21 +34,21 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Job:
+class CaseJob:
     plan: Plan
     arm: Arm
     problem: Problem[Any]
     session: str
-    """If the store has it already, it goes on from where it is."""
+    """If the store already has this session, it is resumed."""
     title: str
     draft: tuple[Event, ...] = ()
 
 
-Attempt = Callable[[Job, Store, Keyring, Gates], Awaitable[Outcome | None]]
+Attempt = Callable[[CaseJob, Store, Keyring, Gates], Awaitable[Outcome | None]]
 """`attempt`, or the same on a cluster."""
 
 
-async def attempt(job: Job, store: Store, keys: Keyring, gates: Gates) -> Outcome | None:
+async def attempt(job: CaseJob, store: Store, keys: Keyring, gates: Gates) -> Outcome | None:
     """None if it was halted, or a person paused, stopped or deleted it."""
     judge = ModelJudge(job.plan.judge, keys, gates.calling) if job.plan.judge else None
     outcome = await _attempt(job, store, keys, gates, judge)
@@ -57,7 +57,7 @@ async def attempt(job: Job, store: Store, keys: Keyring, gates: Gates) -> Outcom
 
 
 async def _attempt(
-    job: Job, store: Store, keys: Keyring, gates: Gates, judge: ModelJudge | None
+    job: CaseJob, store: Store, keys: Keyring, gates: Gates, judge: ModelJudge | None
 ) -> Outcome | None:
     try:
         async with gates.running():
@@ -78,13 +78,13 @@ async def _attempt(
     except PairCoderError as error:
         fault = "provider" if isinstance(error, ProviderError) else "setup"
         return Outcome(fault=fault, reason=str(error))
-    except Exception as error:  # one task must not end a night's run
+    except Exception as error:  # one task must not end the whole batch
         _log.exception("%s could not be graded", job.title)
         return Outcome(fault="setup", reason=own_failure(error))
 
 
-def rehearse(job: Job) -> Session:
-    """Its session as it would begin, in memory."""
+def open_in_memory(job: CaseJob) -> Session:
+    """Opens the task's session in memory, without running it."""
     statement, arm = job.problem.statement, job.arm
     benchmarks.get(job.plan.benchmark).check_set_up(job.problem)
     if arm.golden:
@@ -94,13 +94,13 @@ def rehearse(job: Job) -> Session:
     return pose(statement, arm.seats, arm.settings, arm.approach, MemoryStore())
 
 
-def _take_up(job: Job, store: Store) -> Session:
+def _take_up(job: CaseJob, store: Store) -> Session:
     if store.has(job.session):
         session = Session(store, job.session)
         if not (session.state.ending and session.state.ending.fault == "replies"):
             acts.resume(session, job.arm.seats)
         return session
-    staged = rehearse(job)
+    staged = open_in_memory(job)
     opening = tuple(entry.event for entry in staged.log)
     copy_blobs(opening, staged.store, store)
     draft = () if staged.state.rounds else job.draft
@@ -109,7 +109,7 @@ def _take_up(job: Job, store: Store) -> Session:
 
 
 def _graded(
-    job: Job, session: Session, judge: ModelJudge | None, cancel: threading.Event
+    job: CaseJob, session: Session, judge: ModelJudge | None, cancel: threading.Event
 ) -> Outcome:
     benchmark, problem = benchmarks.get(job.plan.benchmark), job.problem
     plain = Grading(job.arm.settings.limits, cancel=cancel)

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Literal
 
 from paircoder.benchmarks.grades import Grade
-from paircoder.benchmarks.history import Try, result_of
+from paircoder.benchmarks.history import Tried, result_of
 from paircoder.log.state import State
 
 Cause = Literal["memorised", "worsened", "swinging", "repeated", "never-ran", "wrong", "budget"]
@@ -22,7 +22,7 @@ _CLEARLY_WORSE = 0.1
 
 
 def diagnose(
-    state: State, tries: Sequence[Try], grades: Mapping[str, Grade], length: int
+    state: State, tries: Sequence[Tried], grades: Mapping[str, Grade], length: int
 ) -> tuple[Cause, int] | None:
     """The cause, and its position in a log of that `length`. `grades` are by program."""
     result = result_of(state)
@@ -50,14 +50,14 @@ def _outdoes(grade: Grade, final: Grade) -> bool:
     return grade.passed and (not final.passed or grade.quality > final.quality + _CLEARLY_WORSE)
 
 
-def _swing(tries: Sequence[Try]) -> Try | None:
+def _swing(tries: Sequence[Tried]) -> Tried | None:
     """The first round that goes back to the program before the last."""
     words = [each.program.split() for each in tries]
     backs = (at for at in range(2, len(tries)) if words[at] == words[at - 2] != words[at - 1])
     return next((tries[at] for at in backs), None)
 
 
-def _repeat(tries: Sequence[Try]) -> Try | None:
+def _repeat(tries: Sequence[Tried]) -> Tried | None:
     """The first repetition of the error that the session ended on."""
     last = tries[-1].error if tries else ""
     repeats = (later for earlier, later in pairwise(tries) if earlier.error == later.error == last)

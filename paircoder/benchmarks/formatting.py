@@ -4,7 +4,7 @@ from paircoder.benchmarks.grades import Metric
 from paircoder.benchmarks.intervals import Interval
 
 
-def spelled(value: float, metric: Metric, *, signed: bool = False) -> str:
+def format_metric(value: float, metric: Metric, *, signed: bool = False) -> str:
     """Formats a share as a percentage, and a change in a share as points."""
     sign = "+" * signed
     if metric.share:
@@ -16,4 +16,4 @@ def spelled(value: float, metric: Metric, *, signed: bool = False) -> str:
 
 def bounds(interval: Interval, metric: Metric, *, signed: bool = False) -> str:
     ends = (interval.low, interval.high)
-    return " to ".join(spelled(end, metric, signed=signed) for end in ends if end is not None)
+    return " to ".join(format_metric(end, metric, signed=signed) for end in ends if end is not None)

@@ -14,7 +14,7 @@ from paircoder.records.usage import Usage
 
 
 @dataclass
-class Try:
+class Tried:
     program: str
     ran: bool
     error: str
@@ -27,8 +27,8 @@ class Try:
     usage: Usage
 
 
-def tries_in(log: Sequence[Entry]) -> list[Try]:
-    state, tries = fold([log[0].event]), dict[int, Try]()
+def tries_in(log: Sequence[Entry]) -> list[Tried]:
+    state, tries = fold([log[0].event]), dict[int, Tried]()
     for position, entry in enumerate(log, 1):
         state = apply(state, entry.event)
         match entry.event:
@@ -45,7 +45,7 @@ def tries_in(log: Sequence[Entry]) -> list[Try]:
             case _:
                 continue
         gist = re.sub(r"line \d+", "", error.partition("\n")[0])
-        tries[number] = Try(program, ran, gist, position, position, result_of(state), state.usage)
+        tries[number] = Tried(program, ran, gist, position, position, result_of(state), state.usage)
     return list(tries.values())
 
 

@@ -20,7 +20,7 @@ Scores = dict[str, dict[str, float]]
 """By what was measured, then by task."""
 
 
-class Standing(Record):
+class ArmResult(Record):
     """One arm's results. Its metrics cover the tasks that passed or failed."""
 
     arm: str
@@ -40,7 +40,7 @@ class Standing(Record):
     """The mean over tasks after each round. A task that has ended keeps its last value."""
 
 
-class Comparison(Record):
+class ArmComparison(Record):
     """On the tasks that both have a grade for. A difference is `arm` less `baseline`."""
 
     baseline: str
@@ -54,8 +54,8 @@ class Comparison(Record):
 
 class Report(Record):
     benchmark: str
-    arms: tuple[Standing, ...]
-    comparisons: tuple[Comparison, ...]
+    arms: tuple[ArmResult, ...]
+    comparisons: tuple[ArmComparison, ...]
     notes: tuple[str, ...]
     """What a reader must know before quoting a figure."""
     faults: tuple[str, ...]
@@ -69,7 +69,7 @@ class Report(Record):
         return counts | means | self.model_dump(mode="json")
 
 
-class _Tally:
+class _ArmTotals:
     """Keeps numbers, not cases, so that a large batch fits in little memory."""
 
     def __init__(self) -> None:
@@ -93,9 +93,9 @@ class _Tally:
                 self.scores[name][case.task] = value
             self.courses.append([(at.quality, at.tokens, at.dollars or 0) for at in outcome.course])
 
-    def standing(self, arm: str, metrics: Sequence[Metric]) -> Standing:
+    def standing(self, arm: str, metrics: Sequence[Metric]) -> ArmResult:
         count = self.statuses
-        return Standing(
+        return ArmResult(
             arm=arm,
             total=count.total(),
             passed=count["passed"],
@@ -133,7 +133,7 @@ def report(
     twins: Mapping[str, str],
 ) -> Report:
     """An arm is always compared with its twin, which is the same arm in another batch."""
-    tallies = {arm: _Tally() for arm in arms}
+    tallies = {arm: _ArmTotals() for arm in arms}
     open_book, faults = set[str](), defaultdict[str, dict[str, None]](dict)
     far = helped = 0
     for case in cases:
@@ -171,7 +171,7 @@ def report(
 
 def _compare(
     baseline: str, arm: str, before: Scores, after: Scores, metrics: Sequence[Metric]
-) -> Comparison:
+) -> ArmComparison:
     def changes(name: str) -> dict[str, float]:
         old = before[name]
         return {task: new - old[task] for task, new in after[name].items() if task in old}
@@ -180,7 +180,7 @@ def _compare(
     spent_before, spent = (
         sum(each["tokens"][task] for task in passing) for each in (before, after)
     )
-    return Comparison(
+    return ArmComparison(
         baseline=baseline,
         arm=arm,
         tasks=len(passing),

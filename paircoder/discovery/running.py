@@ -23,7 +23,7 @@ from paircoder.synthesis.examples import (
 from paircoder.synthesis.naming import named_after
 from paircoder.synthesis.probes import probes
 from toolchains import Limits, Options, Result, SetupError
-from toolchains.python.calls import SECONDS_PER_CALL, Outcome, call_each
+from toolchains.python.calls import SECONDS_PER_CALL, CallResult, call_each
 from toolchains.sandbox import Worker
 
 _SECONDS_PER_PICTURE = 10
@@ -34,7 +34,7 @@ _searcher = Worker(__name__)
 
 
 @dataclass(frozen=True)
-class Lab:
+class Evaluator:
     now: Discovery
     blobs: Blobs
     limits: Limits
@@ -42,7 +42,7 @@ class Lab:
 
     def call(
         self, program: str, inputs: Sequence[Inputs], function: str = "f", *, twice: bool = False
-    ) -> list[Outcome]:
+    ) -> list[CallResult]:
         files = picture_files(self.now.examples, self.blobs)
         seconds = _SECONDS_PER_PICTURE if files else SECONDS_PER_CALL
         return call_each(program, function, inputs, files, self._options, seconds, twice=twice)
@@ -117,7 +117,7 @@ class Lab:
         return Options(limits=self.limits, cancel=self.cancel)
 
 
-def _plain(outcome: Outcome) -> str | None:
+def _plain(outcome: CallResult) -> str | None:
     """Its value, if that could be an example's output."""
     try:
         return literal(value_of(outcome.value or ""))

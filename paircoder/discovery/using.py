@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 
-from paircoder.discovery.running import Lab
+from paircoder.discovery.running import Evaluator
 from paircoder.inputs.examples import read_inputs
 from paircoder.inputs.task import File
 from paircoder.prompting import templates_in
 from paircoder.synthesis.examples import Example, picture_files, value_of
 from paircoder.tables.writing import spreadsheet
-from toolchains.python.calls import Outcome
+from toolchains.python.calls import CallResult
 
 
-def applied(lab: Lab, program: str, file: File) -> tuple[bytes, tuple[str, ...]]:
+def applied(evaluator: Evaluator, program: str, file: File) -> tuple[bytes, tuple[str, ...]]:
     """The file's rows as CSV, each with its result; and what failed or was skipped."""
-    now = lab.now
-    given = read_inputs(file.name, file.content, now.examples, lab.limits, now.input_columns)
-    called = iter(lab.call(program, [each for each in given.inputs if isinstance(each, tuple)]))
+    now = evaluator.now
+    given = read_inputs(file.name, file.content, now.examples, evaluator.limits, now.input_columns)
+    called = iter(
+        evaluator.call(program, [each for each in given.inputs if isinstance(each, tuple)])
+    )
     outcomes = [
-        next(called) if isinstance(each, tuple) else Outcome(error=str(each))
+        next(called) if isinstance(each, tuple) else CallResult(error=str(each))
         for each in given.inputs
     ]
     failed = sum(each.value is None for each in outcomes)
@@ -30,7 +32,7 @@ def applied(lab: Lab, program: str, file: File) -> tuple[bytes, tuple[str, ...]]
     return spreadsheet([headings, *table], given.separator), (*failures, *given.notes)
 
 
-def _as_cell(outcome: Outcome, decimal_mark: str) -> str:
+def _as_cell(outcome: CallResult, decimal_mark: str) -> str:
     """Text without its quotes, and a float to the 15 digits that a spreadsheet keeps."""
     text = outcome.value or ""
     try:
@@ -42,12 +44,12 @@ def _as_cell(outcome: Outcome, decimal_mark: str) -> str:
     return value if isinstance(value, str) else text
 
 
-def files_of(lab: Lab, program: str) -> dict[str, bytes]:
+def files_of(evaluator: Evaluator, program: str) -> dict[str, bytes]:
     """The program, a pytest file of the examples, and any pictures that those need."""
     return {
         "program.py": program.encode(),
-        "test_program.py": tests_for(lab.now.examples).encode(),
-        **picture_files(lab.now.examples, lab.blobs),
+        "test_program.py": tests_for(evaluator.now.examples).encode(),
+        **picture_files(evaluator.now.examples, evaluator.blobs),
     }
 
 

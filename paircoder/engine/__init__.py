@@ -21,7 +21,7 @@ from paircoder.providers.keys import Keyring, ProviderError
 from paircoder.records.blobs import Staged, copy_blobs
 from paircoder.records.evidence import Evidence
 from paircoder.records.seats import SeatSpec
-from paircoder.runtime.background import Cadence, in_thread
+from paircoder.runtime.background import PollInterval, in_thread
 from paircoder.seats.base import Seat
 from paircoder.seats.builtin import BuiltinSeat
 from paircoder.seats.model import ModelSeat
@@ -34,7 +34,7 @@ from toolchains.record import Record
 Step = pairing.Step | discovery.Step | measuring.Measure
 Gate = Callable[[], AbstractAsyncContextManager[object]]
 
-_WATCH = Cadence(shortest=0.1, most_a_second=60)
+_WATCH = PollInterval(shortest=0.1, most_a_second=60)
 _log = logging.getLogger(__name__)
 
 

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable
 
 from paircoder.discovery.rules import Consult, Evaluate, Probe, Search, Step
-from paircoder.discovery.running import Lab
+from paircoder.discovery.running import Evaluator
 from paircoder.discovery.turns import Mutate, Query, arity
 from paircoder.events import Event
 from paircoder.log.session import StepContext
@@ -17,9 +17,9 @@ async def take(step: Step, context: StepContext, model: ModelSeat) -> None:
     state, now = context.state, context.state.discovery
     assert now
 
-    async def in_lab(work: Callable[[Lab], list[Event]]) -> None:
+    async def in_sandbox(work: Callable[[Evaluator], list[Event]]) -> None:
         store, limits = context.session.store, state.settings.limits
-        context.record(*await in_thread(lambda cancel: work(Lab(now, store, limits, cancel))))
+        context.record(*await in_thread(lambda cancel: work(Evaluator(now, store, limits, cancel))))
 
     match step:
         case Query() if not now.by_model:
@@ -34,12 +34,12 @@ async def take(step: Step, context: StepContext, model: ModelSeat) -> None:
         case Mutate() | Query():
             await model.answer(step, context)
         case Evaluate():
-            await in_lab(lambda lab: lab.evaluate(step.candidate))
+            await in_sandbox(lambda evaluator: evaluator.evaluate(step.candidate))
         case Search():
-            await in_lab(Lab.search)
+            await in_sandbox(Evaluator.search)
         case Probe():
-            await in_lab(Lab.probe)
+            await in_sandbox(Evaluator.probe)
         case Consult():
-            await in_lab(Lab.consult)
+            await in_sandbox(Evaluator.consult)
         case _:
             context.record(step)

@@ -6,7 +6,7 @@ from pydantic import Field, field_validator
 
 from paircoder.records.blobs import Blob
 from paircoder.synthesis.examples import Example, Inputs, value_of
-from toolchains.python.calls import Outcome
+from toolchains.python.calls import CallResult
 from toolchains.record import Record
 
 
@@ -84,7 +84,7 @@ class Proposed(Record):
 class Evaluated(Record):
     kind: Literal["evaluated"] = "evaluated"
     candidate: int
-    outcomes: dict[str, Outcome]
+    outcomes: dict[str, CallResult]
     """By input. Whether one is right is worked out anew when an example is corrected."""
 
 

@@ -62,7 +62,7 @@ def lay_out(
 
     The first is also `data.<suffix>`, and each table has a tidy copy: the first's is `data.csv`.
     """
-    folder = _Folder(toolchain)
+    folder = _FileNames(toolchain)
     given = list(dict.fromkeys((PurePath(name).name, content) for name, content in given))
     places = [folder.add(name, content) for name, content in given]
     described: list[Data] = []
@@ -99,7 +99,7 @@ def _read(
         raise
 
 
-class _Folder:
+class _FileNames:
     """Names that differ only in case are one name, as they are on macOS and Windows."""
 
     def __init__(self, toolchain: Toolchain) -> None:

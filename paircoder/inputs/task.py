@@ -49,7 +49,7 @@ class Task:
     tests: Source | None = None
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None
-    """The target is a style to take, not a figure to match. By default it is, beside a table."""
+    """The target is a style to copy, not a figure to match. The default if there is a table."""
 
 
 class Target(Record):
@@ -58,7 +58,7 @@ class Target(Record):
     transparent: bool = False
     shrunk_by: float = Field(1, ge=1)
     mesh: Mesh | None = None
-    """If there is one, `picture` is its portrait."""
+    """If there is a mesh, `picture` is a view of it."""
     facts: tuple[str, ...] = ()
 
 

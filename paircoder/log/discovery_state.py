@@ -9,7 +9,7 @@ from paircoder.events.discovery import Approach, BlackBox, Mutation, Question
 from paircoder.synthesis import analysis
 from paircoder.synthesis.examples import Example
 from paircoder.synthesis.memorising import memorising
-from toolchains.python.calls import Outcome
+from toolchains.python.calls import CallResult
 
 STAGES = ((0.2, 3), (0.4, 3), (0.7, 6), (1.0, 8))
 """The share of the examples that each shows, and the calls that it may make."""
@@ -29,7 +29,7 @@ class Candidate:
     remark: str
     seen: frozenset[str]
     """The inputs whose outputs its author could have known."""
-    outcomes: dict[str, Outcome] = field(default_factory=dict)
+    outcomes: dict[str, CallResult] = field(default_factory=dict)
     passed: frozenset[str] = frozenset()
 
     @property

@@ -32,7 +32,7 @@ _HIDDEN_TOKENS_A_SECOND = 50
 
 Stream = Callable[[str, bool], None]
 """Gets each piece of text, and whether it is reasoning."""
-Waste = Callable[[Usage], None]
+OnWaste = Callable[[Usage], None]
 """Gets the cost of a call that is billed, but fails or is cancelled."""
 
 
@@ -45,7 +45,7 @@ class Answer:
 
 
 @dataclass
-class _Arriving:
+class _Streamed:
     """A reply so far."""
 
     text: list[str] = field(default_factory=list)
@@ -114,7 +114,7 @@ class Provider:
         """Waits until the model is ready, and reports to `progress` meanwhile."""
 
     async def ask(
-        self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste = lambda _: None
+        self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: OnWaste = lambda _: None
     ) -> Answer:
         route: dict[str, Any] = {
             "model": self._model,
@@ -139,9 +139,9 @@ class Provider:
         return self._unfinished(counted)
 
     async def _ask(
-        self, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste
+        self, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream, waste: OnWaste
     ) -> Answer:
-        reply = _Arriving()
+        reply = _Streamed()
         try:
             await self._receive(reply, route, prompt, blobs, stream)
         except asyncio.CancelledError:
@@ -160,7 +160,7 @@ class Provider:
         return Answer(text, reasoning, reply.finish, self._usage(reply.counted) + spent)
 
     async def _receive(
-        self, reply: _Arriving, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream
+        self, reply: _Streamed, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream
     ) -> None:
         # litellm's own timeout begins again with every keep-alive.
         async with (
@@ -180,22 +180,22 @@ class Provider:
         # For Ollama, litellm joins the texts around the pictures with nothing between.
         gap = "\n\n" if self._service == "ollama_chat" else ""
         messages = request.messages(prompt, blobs, gap)
-        wishes = request.wishes(prompt, route["model"])
+        optional = request.optional_parameters(prompt, route["model"])
         while True:
             try:
                 return await self._litellm.acompletion(
                     **route,
-                    **wishes,
+                    **optional,
                     messages=messages,
                     stream=True,
                     drop_params=True,
                     max_retries=0,  # ours are visible
                 )
             except Exception as error:
-                kept = {name: wish for name, wish in wishes.items() if not refuses(error, name)}
-                if kept == wishes:
+                kept = {name: wish for name, wish in optional.items() if not refuses(error, name)}
+                if kept == optional:
                     raise
-                wishes = kept
+                optional = kept
 
     def _dollars(self, counted: Any) -> float | None:
         if self._service == "openrouter" and (billed := getattr(counted, "cost", None)) is not None:
@@ -219,7 +219,7 @@ class Provider:
         dollars = (usage.dollars or 0) if self.priced else None
         return usage.model_copy(update={"unfinished": 1, "dollars": dollars})
 
-    def _wasted(self, prompt: Prompt, reply: _Arriving) -> Usage:
+    def _wasted(self, prompt: Prompt, reply: _Streamed) -> Usage:
         now = time.monotonic()
         estimate = self.estimate(prompt, reply.length, (reply.first_heard or now) - reply.started)
         usage = max(estimate, self._unfinished(reply.counted), key=lambda each: each.tokens)
@@ -252,7 +252,7 @@ class LocalProvider(Provider):
             pass
 
     async def ask(
-        self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: Waste = lambda _: None
+        self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: OnWaste = lambda _: None
     ) -> Answer:
         async with serving(self._weights, lambda _: None) as server:
             if prompt.pictures and not server.sees:

@@ -25,7 +25,7 @@ def messages(prompt: Prompt, blobs: Blobs, gap: str) -> list[dict[str, Any]]:
     return [{"role": "system", "content": prompt.system}, {"role": "user", "content": content}]
 
 
-def wishes(prompt: Prompt, model: str) -> dict[str, Any]:
+def optional_parameters(prompt: Prompt, model: str) -> dict[str, Any]:
     """Optional parameters, which are dropped if a server refuses them."""
     wanted: dict[str, Any] = {"stream_options": {"include_usage": True}}
     if prompt.temperature is not None and not _KEEPS_ITS_TEMPERATURE.search(model):

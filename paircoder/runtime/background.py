@@ -36,7 +36,7 @@ async def in_thread(work: Callable[[threading.Event], T]) -> T:
 
 
 @dataclass
-class Cadence:
+class PollInterval:
     """Spaces out the polling of many watchers on one loop, so their total cost stays level."""
 
     shortest: float

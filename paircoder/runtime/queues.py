@@ -16,7 +16,7 @@ Kind = Literal["round", "live", "fit"]
 
 
 @dataclass(eq=False)
-class _Job:
+class _QueuedJob:
     session: str
     admitted: Future[None] = field(default_factory=Future)
 
@@ -30,13 +30,13 @@ class FairQueue:
     def __init__(self, places: int, patience: float) -> None:
         self._places, self._patience = places, patience
         self._lock = threading.Lock()
-        self._waiting: list[_Job] = []
-        self._running: set[_Job] = set()
-        self._placed: set[_Job] = set()
+        self._waiting: list[_QueuedJob] = []
+        self._running: set[_QueuedJob] = set()
+        self._placed: set[_QueuedJob] = set()
 
     @contextlib.asynccontextmanager
     async def turn(self, session: str) -> AsyncIterator[None]:
-        job, overdue = _Job(session), None
+        job, overdue = _QueuedJob(session), None
         with self._lock:
             self._waiting.append(job)
             self._admit()
@@ -58,12 +58,12 @@ class FairQueue:
             order = list(dict.fromkeys(job.session for job in self._waiting))
         return order.index(session) if session in order else None
 
-    def _step_aside(self, job: _Job) -> None:
+    def _step_aside(self, job: _QueuedJob) -> None:
         with self._lock:
             self._placed.discard(job)
             self._admit()
 
-    def _leave(self, job: _Job) -> None:
+    def _leave(self, job: _QueuedJob) -> None:
         with self._lock:
             self._waiting = [each for each in self._waiting if each is not job]
             self._running.discard(job)

@@ -28,7 +28,7 @@ Comparison = tuple[str, ast.AST, list[Any]]  # "equal" or "bound", its subject, 
 
 def memorising(program: str, examples: Sequence[Example]) -> str | None:
     """Why a program that passes all the examples merely memorises them, or None."""
-    source = _Source(tree_of(program))
+    source = _ProgramTables(tree_of(program))
     with suppress(RecursionError):
         tables = list(source.tables())
         if not tables or len({example.output for example in examples}) < 2:
@@ -101,7 +101,7 @@ def _decoded(value: Any) -> Any:
     return value
 
 
-class _Source:
+class _ProgramTables:
     """The tables and comparisons in a program, and what they are asked about."""
 
     def __init__(self, tree: ast.Module) -> None:

@@ -77,7 +77,7 @@ def find_sheet(grid: Grid, is_headed: Callable[[list[Row]], bool] | None = None)
     if not sample:
         raise InputError("the file is empty. Save it again with a header and its rows.")
     top = find_top(sample, grid.merges, is_headed)
-    survey = _Survey(grid, top)
+    survey = _RowScan(grid, top)
     places, width = tuple(sorted(survey.used)), len(survey.used)
 
     def body() -> Iterator[Row]:
@@ -134,7 +134,7 @@ def _merged_down(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
         yield line, cells
 
 
-class _Survey:
+class _RowScan:
     """One pass over all the rows."""
 
     def __init__(self, grid: Grid, top: Top) -> None:

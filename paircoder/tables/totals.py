@@ -26,7 +26,7 @@ _LABEL_COLUMNS = 4
 _MOST_CANDIDATES = 2000
 _LONGEST_REPORT = 400
 
-_Reading = tuple[int, Kind]  # a column, and the decimal mark with which it is read
+_ColumnAndMark = tuple[int, Kind]  # a column, and the decimal mark with which it is read
 
 
 def without_totals(sheet: Sheet) -> Sheet:
@@ -92,10 +92,10 @@ class _Sums:
 
     def __init__(self) -> None:
         self.first_line = self.last_line = 0
-        self._sums = defaultdict[_Reading, float](float)
-        self._largest: dict[_Reading, float] = {}
-        self._counts = Counter[_Reading]()
-        self._has_negatives: set[_Reading] = set()
+        self._sums = defaultdict[_ColumnAndMark, float](float)
+        self._largest: dict[_ColumnAndMark, float] = {}
+        self._counts = Counter[_ColumnAndMark]()
+        self._has_negatives: set[_ColumnAndMark] = set()
         self._always_filled: set[int] = set()
 
     def add(self, line: int, cells: list[str]) -> None:
@@ -146,7 +146,7 @@ def _filled(cells: list[str]) -> set[int]:
     return {n for n, cell in enumerate(cells) if read_cell(cell).kind is not Kind.MISSING}
 
 
-def _values(cells: list[str]) -> Iterator[tuple[_Reading, float, float]]:
+def _values(cells: list[str]) -> Iterator[tuple[_ColumnAndMark, float, float]]:
     """Each number with the step of its last digit. The decimal mark is not yet known."""
     for index, cell in enumerate(map(read_cell, cells)):
         for decimal in (Kind.POINT, Kind.COMMA) if cell.is_number else ():

@@ -37,7 +37,7 @@ _TRUE = ("1", "true")
 _formatted = functools.lru_cache(maxsize=2**14)(format_value)
 
 
-class _Sheet(NamedTuple):
+class _Worksheet(NamedTuple):
     title: str
     grid: Grid
     is_cover: bool
@@ -67,7 +67,7 @@ def workbook_grid(
     return replace(sheet.grid, notes=(*which * (len(visible) > 1), *sheet.grid.notes))
 
 
-def _choose(sheets: Iterable[_Sheet], skip_covers: bool) -> _Sheet:
+def _choose(sheets: Iterable[_Worksheet], skip_covers: bool) -> _Worksheet:
     """If no table follows it, an apparent cover sheet is taken as a short column of text."""
     covers = []
     for sheet in sheets:
@@ -80,7 +80,7 @@ def _choose(sheets: Iterable[_Sheet], skip_covers: bool) -> _Sheet:
     return covers[0]
 
 
-def _read(sheet: Any, limits: Limits, most_rows: int | None, short_date: str) -> _Sheet:
+def _read(sheet: Any, limits: Limits, most_rows: int | None, short_date: str) -> _Worksheet:
     writer = csv.writer(text := io.StringIO())
     size, filled_rows, only_lines = 0, 0, True
     with sheet._get_source() as source:
@@ -103,7 +103,7 @@ def _read(sheet: Any, limits: Limits, most_rows: int | None, short_date: str) ->
         merges=tuple(Merge(m.min_row, m.max_row, m.min_col - 1, m.max_col - 1) for m in merged),
     )
     is_cover = only_lines and not parser.has_numbers and filled_rows <= _LONGEST_COVER
-    return _Sheet(sheet.title, grid, is_cover or bool(_COVER.fullmatch(sheet.title.strip())))
+    return _Worksheet(sheet.title, grid, is_cover or bool(_COVER.fullmatch(sheet.title.strip())))
 
 
 class _Parser(WorkSheetParser):

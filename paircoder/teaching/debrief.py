@@ -20,7 +20,7 @@ _AWAY_SECONDS = 30 * 60
 
 
 @dataclass
-class Tally:
+class SeatRow:
     seat: SeatId
     who: str
     seconds_driving: float = 0
@@ -33,18 +33,18 @@ class Tally:
     hints_asked_for: int = 0
 
 
-def debrief(log: Sequence[Entry], until: float | None = None, after: int = 1) -> list[Tally]:
+def debrief(log: Sequence[Entry], until: float | None = None, after: int = 1) -> list[SeatRow]:
     """A row for each occupant of each seat. Time counts unless the session is paused or over.
 
     With `until`, so does the time from its last event to then. The first `after` events do not.
     """
-    tallies: dict[tuple[SeatId, str], Tally] = {}
+    tallies: dict[tuple[SeatId, str], SeatRow] = {}
     state, faulted = fold([entry.event for entry in log[:after]]), set[int]()
 
-    def tally(seat: SeatId, by_hand: bool = False) -> Tally:
+    def tally(seat: SeatId, by_hand: bool = False) -> SeatRow:
         occupant = state.seats[seat]
         who = "a person, overriding" if by_hand and not occupant.human else occupant.label
-        return tallies.setdefault((seat, who), Tally(seat, who))
+        return tallies.setdefault((seat, who), SeatRow(seat, who))
 
     entries = [*log[after - 1 :], *([Entry(until, e.TimeUp())] if until else [])]
     for before, entry in itertools.pairwise(entries):
@@ -77,7 +77,7 @@ def debrief(log: Sequence[Entry], until: float | None = None, after: int = 1) ->
     return sorted(tallies.values(), key=lambda each: each.seat)
 
 
-def _count_review(reviewer: Tally, review: e.Review, state: State, again: bool) -> None:
+def _count_review(reviewer: SeatRow, review: e.Review, state: State, again: bool) -> None:
     """A fault is caught once, however often its review is amended or made more specific."""
     reviewed = state.rounds[-1]
     reviewer.reviews += 1
@@ -100,7 +100,14 @@ def _has_fault(reviewed: Round) -> bool:
 def as_csv(sessions: Iterable[Session]) -> bytes:
     """What a fork or a copy shares with another of them is counted once, in the original."""
     rows: list[list[object]] = [
-        ["session", "title", "started", "outcome", "result", *(each.name for each in fields(Tally))]
+        [
+            "session",
+            "title",
+            "started",
+            "outcome",
+            "result",
+            *(each.name for each in fields(SeatRow)),
+        ]
     ]
     sessions = sorted(sessions, key=_generation)
     for index, session in enumerate(sessions):

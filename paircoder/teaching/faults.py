@@ -42,14 +42,14 @@ _SMALL = 3
 
 
 @dataclass(frozen=True)
-class Fault:
+class PlantedFault:
     program: str
     line: int
     kind: str
     """As a hint would name it."""
 
 
-def faults(program: str, language: str, draw: random.Random) -> Iterator[Fault]:
+def faults(program: str, language: str, draw: random.Random) -> Iterator[PlantedFault]:
     """Every one, in a random order that gives each line the same chance."""
     inert = _inert(program, language)
     by_line: dict[int, list[tuple[re.Match[str], str]]] = {}
@@ -67,7 +67,7 @@ def faults(program: str, language: str, draw: random.Random) -> Iterator[Fault]:
     ]
     for *_, line, found, kind in sorted(sites, key=lambda site: site[:2]):
         wrong = _KINDS[kind][1](found[0], draw)
-        yield Fault(program[: found.start()] + wrong + program[found.end() :], line, kind)
+        yield PlantedFault(program[: found.start()] + wrong + program[found.end() :], line, kind)
 
 
 def _inert(program: str, language: str) -> dict[int, object]:

@@ -12,7 +12,7 @@ from paircoder.records.blobs import Staged, copy_blobs
 from paircoder.records.evidence import Evidence
 from paircoder.records.seats import HUMAN, SeatSpec
 from paircoder.records.settings import Settings
-from paircoder.teaching.faults import Fault, faults
+from paircoder.teaching.faults import PlantedFault, faults
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 
@@ -65,7 +65,7 @@ def _shows(evidence: Evidence, tested: bool) -> bool:
     return evidence.ok and (bool(evidence.findings) or evidence.strays)
 
 
-def _hints(fault: Fault, draw: random.Random) -> tuple[str, ...]:
+def _hints(fault: PlantedFault, draw: random.Random) -> tuple[str, ...]:
     first = max(1, fault.line - draw.randrange(_LINES_HINTED))
     last = min(first + _LINES_HINTED - 1, len(fault.program.splitlines()))
     return f"What was changed is {fault.kind}.", f"It is between lines {first} and {last}."

@@ -7,7 +7,7 @@ from paircoder.synthesis.examples import Example, picture_files, same_literal
 from paircoder.verify.verifier import Verifier
 from toolchains import Diagnostic, Options, Tally
 from toolchains.cases import MOST_FAILURES_SHOWN
-from toolchains.python.calls import Outcome, call_each
+from toolchains.python.calls import CallResult, call_each
 
 _LONGEST = 300
 
@@ -44,7 +44,7 @@ def with_examples(
     )
 
 
-def _failure(example: str, got: Outcome) -> Diagnostic:
+def _failure(example: str, got: CallResult) -> Diagnostic:
     said = f"A person's example says {example[:_LONGEST]}"
     verb = "fails:" if got.value is None else "gives"
     return Diagnostic(message=f"{said}, but it {verb} {str(got)[:_LONGEST]}")

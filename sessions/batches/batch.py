@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from paircoder import acts, benchmarks
-from paircoder.benchmarks.attempts import Job
+from paircoder.benchmarks.attempts import CaseJob
 from paircoder.benchmarks.estimates import Estimate
 from paircoder.benchmarks.outcomes import Case
 from paircoder.benchmarks.plans import Arm, Pace, Plan
@@ -21,12 +21,12 @@ _ALL = Selection()
 
 
 @dataclass(frozen=True)
-class Progress:
+class BatchProgress:
     status: Literal["ready", "running", "unfinished", "finished"]
     cases: int
     passed: int
     failed: int
-    apart: int
+    ungraded: int
     """Cases with a provider failure or a set-up failure."""
     spent: Usage
     halt: str
@@ -34,7 +34,7 @@ class Progress:
 
     @property
     def done(self) -> int:
-        return self.passed + self.failed + self.apart
+        return self.passed + self.failed + self.ungraded
 
 
 class Batch:
@@ -54,16 +54,16 @@ class Batch:
     def pace(self) -> Pace:
         return Pace.model_validate_json(self._row()["pace"])
 
-    def progress(self) -> Progress:
+    def progress(self) -> BatchProgress:
         row, count = self._row(), self.tables.statuses()
         status: Any = "ready" if row["halt"] is None else "unfinished"
         status = status if "waiting" in count else "finished"
-        return Progress(
+        return BatchProgress(
             status="running" if self.runner.leases.held(self.id) else status,
             cases=sum(count.values()),
             passed=count.get("passed", 0),
             failed=count.get("failed", 0),
-            apart=count.get("provider", 0) + count.get("setup", 0),
+            ungraded=count.get("provider", 0) + count.get("setup", 0),
             spent=Usage.model_validate_json(row["spent"]),
             halt=row["halt"] or "",
         )
@@ -88,9 +88,9 @@ class Batch:
             kept = [each for each in case.tags if each != tag]
             acts.label(self.runner.open(case.session or ""), tags=kept + [tag] * (not remove))
 
-    def job(self, number: int, arm: Arm, session: str) -> Job:
+    def job(self, number: int, arm: Arm, session: str) -> CaseJob:
         title = f"{self.benchmark.title}, task {number}: {arm.name}"  # its id may reveal the answer
-        return Job(self.plan, arm, self.tables.problem(number, self.benchmark), session, title)
+        return CaseJob(self.plan, arm, self.tables.problem(number, self.benchmark), session, title)
 
     def update(self, **columns: Record | str) -> None:
         with self.runner.store.writing() as db:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from paircoder import benchmarks
-from paircoder.benchmarks.attempts import Job, rehearse
+from paircoder.benchmarks.attempts import CaseJob, open_in_memory
 from paircoder.benchmarks.base import Benchmark, Problem
 from paircoder.benchmarks.estimates import Estimate, estimate
 from paircoder.benchmarks.plans import Pace, Plan
@@ -127,7 +127,7 @@ def _estimate(plan: Plan, tables: Tables, tasks: int) -> Estimate:
         states, errors = [], list[PairCoderError]()
         for problem in problems:
             try:
-                states.append(rehearse(Job(plan, arm, problem, "", "")).state)
+                states.append(open_in_memory(CaseJob(plan, arm, problem, "", "")).state)
             except (InputError, SetupError) as error:
                 errors.append(error)
         if not states and any(isinstance(each, InputError) for each in errors):

@@ -1,4 +1,4 @@
-"""Plays a batch's ungraded cases, so many at once, here or on a cluster."""
+"""Runs a batch's ungraded cases in parallel, on this machine or on a cluster."""
 
 import asyncio
 import contextlib
@@ -8,7 +8,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
 from paircoder.benchmarks import attempts
-from paircoder.benchmarks.attempts import Attempt, Job
+from paircoder.benchmarks.attempts import Attempt, CaseJob
 from paircoder.benchmarks.history import first_draft
 from paircoder.benchmarks.plans import Pace
 from paircoder.engine import Gates
@@ -94,7 +94,7 @@ class _Player:
                 if self.batch.plan.shared_draft and len(sessions) > 1 and not drafts.get(driver):
                     drafts[driver] = first_draft(self.batch.runner.store.read(session))
 
-    async def _play(self, job: Job) -> None:
+    async def _play(self, job: CaseJob) -> None:
         runner = self.batch.runner
         if not (lease := runner.leases.take(job.session, patience=0)):
             return  # a person is playing it on the page

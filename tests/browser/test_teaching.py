@@ -20,7 +20,7 @@ from tests.browser.driving import (
 )
 from tests.browser.samples import drawing
 from tests.endpoint import ACCEPT, revise
-from ui.lessons import shelf
+from ui.lessons import syllabus
 from ui.page.server import VIEWS
 
 MEDIAN = """def median(values):
@@ -78,10 +78,10 @@ def test_spot_the_fault_with_no_model(page, home):
     expect(region(page, "title")).to_contain_text("lesson")
 
 
-@pytest.mark.parametrize("name", shelf().recordings)
+@pytest.mark.parametrize("name", syllabus().recordings)
 def test_a_recording_replays_with_no_key(page, name):
     page.get_by_role("link", name="Teach").click()
-    page.get_by_role("button", name=shelf().recordings[name].title).click()
+    page.get_by_role("button", name=syllabus().recordings[name].title).click()
     expect_status(page, "replay")
     expect(page.locator(".moment").nth(1)).to_be_visible()
     page.get_by_role("link", name="Back to now").click()

@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from paircoder.runtime.background import Cadence
+from paircoder.runtime.background import PollInterval
 from paircoder.runtime.queues import FairQueue
 from tests.paircoder.queueing import FOR_EVER, Job, until
 
@@ -62,7 +62,7 @@ def test_a_job_that_fails_hands_its_place_to_one_on_another_loop():
 
 
 def test_the_more_there_are_who_poll_the_less_often_each_does():
-    cadence = Cadence(shortest=0.25, most_a_second=4)
+    cadence = PollInterval(shortest=0.25, most_a_second=4)
     with cadence.joined(), cadence.joined():
         assert cadence.seconds == 0.5
     assert cadence.seconds == 0.25

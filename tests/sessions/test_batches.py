@@ -136,7 +136,7 @@ def test_a_provider_failure_is_counted_apart_and_tried_again(endpoint, tmp_path)
 def test_a_wrong_key_halts_the_batch(endpoint, tmp_path):
     batch = batch_of(endpoint, tmp_path, 30, lambda _: Reply("No.", status=401), Pace(at_once=1))
     now = batches.play(batch).progress()
-    assert (now.status, now.apart, len(endpoint.requests)) == ("unfinished", 5, 5)
+    assert (now.status, now.ungraded, len(endpoint.requests)) == ("unfinished", 5, 5)
 
 
 def test_a_missing_key_is_refused_before_any_task(tmp_path):

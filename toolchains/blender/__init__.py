@@ -1,7 +1,7 @@
 """3D scenes: a Python script for Blender, which runs without a window.
 
-The warm server lives inside Blender, so that a check costs a fork instead of a start. Where it
-cannot, each check starts a Blender of its own, in the same sandbox.
+The warm server runs inside Blender, so that a check costs a fork instead of a start. Where that is
+not possible, each check starts its own Blender, in the same sandbox.
 """
 
 import os

@@ -22,7 +22,7 @@ from toolchains.sandbox.job import describe_exit
 from toolchains.text import shorten
 
 if TYPE_CHECKING:
-    from toolchains.blender.inside import Outcome
+    from toolchains.blender.inside import SceneData
 
 _IN_BLENDER = "bpy" in sys.modules
 _MOST_LISTED_SINGLY = 12
@@ -44,7 +44,7 @@ def build(file_format: str, limits: Limits) -> Result:
     return outcome if isinstance(outcome, Result) else _finish(outcome, file_format, limits)
 
 
-def _run_fresh_blender() -> "Outcome | Result":
+def _run_fresh_blender() -> "SceneData | Result":
     answer = Path(".outcome").absolute()
     script = Path(__file__).with_name("once.py")
     ended = subprocess.run(
@@ -62,11 +62,11 @@ def _run_fresh_blender() -> "Outcome | Result":
     if ended.returncode or not answer.stat().st_size:
         return Result.failure(describe_exit(ended.returncode) or "The program ended Blender.")
     # The program could forge this pickle, but has every right that this process has.
-    outcome: Outcome = pickle.loads(answer.read_bytes())
+    outcome: SceneData = pickle.loads(answer.read_bytes())
     return outcome
 
 
-def _finish(outcome: "Outcome", file_format: str, limits: Limits) -> Result:
+def _finish(outcome: "SceneData", file_format: str, limits: Limits) -> Result:
     if outcome["error"]:
         message, line = outcome["error"]
         return Result.failure(shorten(message), line)

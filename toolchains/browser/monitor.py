@@ -6,7 +6,7 @@ from urllib.parse import unquote, urlsplit
 
 from toolchains.base import Diagnostic, warning
 from toolchains.browser.devtools import Message, Tab
-from toolchains.browser.site import HOME, Site
+from toolchains.browser.site import HOME, Website
 from toolchains.text import shorten, valid
 
 _MOST_OF_A_KIND = 5
@@ -36,8 +36,8 @@ _PLACEHOLDER = re.compile(r"%[sdifoOc]")
 _CHATTER = re.compile("React DevTools|React Router Future Flag")
 
 
-class Witness:
-    def __init__(self, tab: Tab, site: Site, *, quiet: bool = False) -> None:
+class PageMonitor:
+    def __init__(self, tab: Tab, site: Website, *, quiet: bool = False) -> None:
         self._tab, self._site, self._quiet = tab, site, quiet
         self._errors: dict[int, Diagnostic] = {}
         self._blocked: list[Diagnostic] = []

@@ -23,7 +23,7 @@ _ENCODED = re.compile(rb"(?:iVBORw0KGgo|/9j/|R0lGOD|UklGR|(?<=base64,))[\w+/=\r\
 
 
 @dataclass(frozen=True)
-class Site:
+class Website:
     files: Files
     program: str
     program_line: Callable[[str, int, int], int | None]
@@ -37,7 +37,7 @@ class Site:
         found = re.search(rf"(?<![\w<]){re.escape(text)}(?!\w)", self.program)
         return self.program.count("\n", 0, found.start()) + 1 if found else None
 
-    def without_rasters(self) -> "Site | None":
+    def without_rasters(self) -> "Website | None":
         """The same site with each raster made transparent, if it has any."""
         cleared = {name: _cleared(content) for name, content in self.files.items()}
         return replace(self, files=cleared) if cleared != self.files else None

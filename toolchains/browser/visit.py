@@ -8,9 +8,9 @@ from typing import Any
 
 from toolchains.base import Diagnostic, Result, Size, warning
 from toolchains.browser.devtools import BrowserError, Message, Tab, open_tab
-from toolchains.browser.monitor import Witness
+from toolchains.browser.monitor import PageMonitor
 from toolchains.browser.screens import Screen, screen_for
-from toolchains.browser.site import HOME, Site
+from toolchains.browser.site import HOME, Website
 from toolchains.rasters import as_png, is_pasted, open_png
 from toolchains.sandbox import OutOfTime
 from toolchains.text import shorten
@@ -26,23 +26,23 @@ class Unsettled(Result):
     """The page was still busy at the time limit, so the job must end with this."""
 
 
-def visit(site: Site, size: Size | None, file_format: str, width: int | None = None) -> Result:
+def visit(site: Website, size: Size | None, file_format: str, width: int | None = None) -> Result:
     """The picture is of exactly `size`. With none, it is of the whole page on a desktop."""
     screen = screen_for(size, width)
     try:
         with open_tab() as tab:
-            witness = Witness(tab, site)
+            monitor = PageMonitor(tab, site)
             try:
-                page = _Page(tab, screen, size)
+                page = _LoadedPage(tab, screen, size)
                 found = page.ask("survey()")
                 artifact, notes = _printed(page) if file_format == "pdf" else (page.png(), [])
             except OutOfTime as error:
-                return Unsettled.failure(str(error), witness.line_running())
+                return Unsettled.failure(str(error), monitor.line_running())
         pasted = file_format == "png" and _is_pasted(artifact, site, screen, size)
     except BrowserError as error:
         return Result.failure(f"Chromium gave up on the page: {error}.")
     result = Result(
-        diagnostics=(*witness.diagnostics(), *_lacking(found), *notes),
+        diagnostics=(*monitor.diagnostics(), *_lacking(found), *notes),
         facts=tuple(map(shorten, _facts(found, screen, page.height_shown))),
         pasted=pasted,
     )
@@ -55,7 +55,7 @@ def is_blank(png: bytes) -> bool:
     return open_png(png).getcolors(maxcolors=1) is not None
 
 
-class _Page:
+class _LoadedPage:
     """Loaded, settled and standing still."""
 
     def __init__(self, tab: Tab, screen: Screen, size: Size | None) -> None:
@@ -134,7 +134,7 @@ class _Page:
         return reply["result"].get("value")
 
 
-def _printed(page: _Page) -> tuple[bytes, list[Diagnostic]]:
+def _printed(page: _LoadedPage) -> tuple[bytes, list[Diagnostic]]:
     """Only the first page can be compared: a page break moves all that follows it."""
     from toolchains.print_layout import proofing
 
@@ -147,13 +147,13 @@ def _printed(page: _Page) -> tuple[bytes, list[Diagnostic]]:
     return proofing.pdf_covered(pdf, preview, boxes), [warning(proofing.embedded("pdf", boxes))]
 
 
-def _is_pasted(png: bytes, site: Site, screen: Screen, size: Size | None) -> bool:
+def _is_pasted(png: bytes, site: Website, screen: Screen, size: Size | None) -> bool:
     bare = site.without_rasters()
     if bare is None:
         return False
     with open_tab() as tab:
-        Witness(tab, bare, quiet=True)
-        return is_pasted(png, _Page(tab, screen, size).png())
+        PageMonitor(tab, bare, quiet=True)
+        return is_pasted(png, _LoadedPage(tab, screen, size).png())
 
 
 def _facts(found: Message, screen: Screen, height_shown: int) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from toolchains.base import Result
 from toolchains.cadquery import bodies, hints, stacks
 from toolchains.cadquery.choosing import find
-from toolchains.cadquery.watching import Variables, Watcher
+from toolchains.cadquery.watching import OrderedGlobals, Watcher
 from toolchains.limits import Limits
 from toolchains.script import PROGRAM, diagnose, prepare_interpreter
 
@@ -41,7 +41,7 @@ def build(file_format: str, limits: Limits) -> Result:
     )
 
 
-def _execute(tree: ast.Module, variables: Variables) -> None:
+def _execute(tree: ast.Module, variables: OrderedGlobals) -> None:
     prepare_interpreter()
     warnings.filterwarnings("ignore", module="cadquery")  # they name its files, not the program
     variables.update(__name__="__main__", __file__=PROGRAM)

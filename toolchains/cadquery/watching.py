@@ -27,7 +27,7 @@ _EXPORTERS = {
 _DRAWINGS = (".svg", ".dxf")
 
 
-class Variables(dict[str, Any]):
+class OrderedGlobals(dict[str, Any]):
     """A program's globals, in the order in which they were last assigned."""
 
     def __setitem__(self, name: str, value: Any) -> None:
@@ -49,7 +49,7 @@ class Watcher:
         self.shown: list[Shown] = []
         self.exported: list[object] = []
         viewing = {"show_object": self._add, "show": self._replace}
-        self.variables = Variables(viewing, debug=_ignore, log=print, display=self._replace)
+        self.variables = OrderedGlobals(viewing, debug=_ignore, log=print, display=self._replace)
         for name in _VIEWERS:
             _stand_in(name, {**viewing, "style": _unstyled, "ui": _ignore})
         for owner, names in _EXPORTERS.items():

@@ -4,7 +4,7 @@ from functools import cached_property, partial
 
 from toolchains.base import Files, Options, Result, TestFormat
 from toolchains.cases import CASES, parse_cases, run_cases
-from toolchains.code.building import BUILT, Language, Source, build
+from toolchains.code.building import BUILT, Language, Sources, build
 from toolchains.code.running import run_once, run_tests
 from toolchains.installing import Packaged
 from toolchains.limits import MB
@@ -38,7 +38,7 @@ class Code(Packaged):
         files = dict(inputs)
         tests = files.pop(self.test_formats[0].path, b"").decode("utf-8-sig", errors="replace")
         cases = parse_cases(files.pop(CASES.path)) if CASES.path in files else None
-        source = Source(valid(program), tests)
+        source = Sources(valid(program), tests)
 
         built = self._worker.run(partial(build, self.tools, source, options.limits), {}, options)
         if built.errors:
@@ -56,7 +56,7 @@ class Code(Packaged):
             ran = self._worker.run(work, files, options)
         return ran.model_copy(update={"diagnostics": ran.diagnostics + built.diagnostics})
 
-    def _run_case(self, source: Source, files: Files, stdin: str, options: Options) -> Result:
+    def _run_case(self, source: Sources, files: Files, stdin: str, options: Options) -> Result:
         work = partial(run_once, self.tools, source, stdin)
         everything = int(options.limits.output_mb * MB)
         return self._worker.run(work, files, options, output_kept=everything)

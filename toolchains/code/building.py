@@ -22,13 +22,13 @@ _MOST_ERRORS, _MOST_WARNINGS = 5, 3
 
 
 @dataclass(frozen=True)
-class Source:
+class Sources:
     program: str
     tests: str
     """In the same language, or empty."""
 
 
-class Place(NamedTuple):
+class Location(NamedTuple):
     line: int
     in_tests: bool
 
@@ -51,13 +51,13 @@ class Language(Protocol):
     def assertions(self, code: str) -> list[Assertion]:
         """Those of a masked test file."""
 
-    def build(self, source: Source, limits: Limits) -> Build: ...
+    def build(self, source: Sources, limits: Limits) -> Build: ...
 
-    def locate(self, trace: str, source: Source) -> list[Place]:
+    def locate(self, trace: str, source: Sources) -> list[Location]:
         """The frames of a stack trace that are in the program or its tests, innermost first."""
 
 
-def build(language: Language, source: Source, limits: Limits) -> Result:
+def build(language: Language, source: Sources, limits: Limits) -> Result:
     if not re.search(r"\w", masked(source.program)):
         return Result.failure("The program is empty.")
     try:
@@ -70,19 +70,19 @@ def build(language: Language, source: Source, limits: Limits) -> Result:
     return Result(diagnostics=_distinct(made.diagnostics)[:_MOST_WARNINGS], artifacts=artifacts)
 
 
-def places_in(text: str) -> list[Place]:
+def places_in(text: str) -> list[Location]:
     """Wherever a compiler or a stack trace names a line, as in `tests.java:7`."""
-    return [Place(int(line), file == "tests") for file, line in _PLACE.findall(text)]
+    return [Location(int(line), file == "tests") for file, line in _PLACE.findall(text)]
 
 
-def error_at(place: Place | None, message: str) -> Diagnostic:
+def error_at(place: Location | None, message: str) -> Diagnostic:
     """Only the program's own lines go into `Diagnostic.line`."""
     if place and place.in_tests:
         return Diagnostic(message=shorten(f"Tests, line {place.line}: {message}"))
     return Diagnostic(message=shorten(message), line=place.line if place else None)
 
 
-def warnings_at(place: Place | None, message: str) -> list[Diagnostic]:
+def warnings_at(place: Location | None, message: str) -> list[Diagnostic]:
     """None unless it is about the program itself."""
     return [warning(shorten(message), place.line)] if place and not place.in_tests else []
 

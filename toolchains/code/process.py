@@ -15,18 +15,18 @@ _SECONDS_TO_ANSWER = 0.3
 
 
 @dataclass(frozen=True)
-class Ended:
+class ProcessResult:
     status: int
     stderr: str
     """Its start, where a compiler's first errors are, and its end."""
 
 
-class Interrupted(OutOfTime):
+class ProcessTimeout(OutOfTime):
     trace = ""
     """What the command wrote to standard error when it was interrupted."""
 
 
-def execute(command: Sequence[str], stdin: str = "") -> Ended:
+def execute(command: Sequence[str], stdin: str = "") -> ProcessResult:
     # A real file in the folder, so that it can be opened again as /dev/stdin.
     Path(".stdin").write_bytes(stdin.encode(errors="replace"))
     signal.signal(signal.SIGINT, signal.default_int_handler)  # or a child may inherit "ignore"
@@ -38,9 +38,9 @@ def execute(command: Sequence[str], stdin: str = "") -> Ended:
         while chunk := os.read(child.stderr.fileno(), _MOST_BYTES_KEPT):
             kept += chunk
             del kept[_MOST_BYTES_KEPT:-_MOST_BYTES_KEPT]
-        return Ended(child.wait(), without_folder(kept.decode(errors="replace")))
+        return ProcessResult(child.wait(), without_folder(kept.decode(errors="replace")))
     except OutOfTime as late:
-        interrupted = Interrupted(*late.args)
+        interrupted = ProcessTimeout(*late.args)
         with contextlib.suppress(PermissionError):  # older versions of Landlock allow no signals
             child.send_signal(signal.SIGINT)
             with contextlib.suppress(subprocess.TimeoutExpired):

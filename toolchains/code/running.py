@@ -17,8 +17,8 @@ from pathlib import Path
 from toolchains.base import Diagnostic, Result, Tally
 from toolchains.cases import MOST_FAILURES_SHOWN
 from toolchains.code.assertions import Assertion
-from toolchains.code.building import Language, Place, Source, error_at, not_installed, unpack
-from toolchains.code.process import Interrupted, execute, without_folder
+from toolchains.code.building import Language, Location, Sources, error_at, not_installed, unpack
+from toolchains.code.process import ProcessTimeout, execute, without_folder
 from toolchains.code.syntax import masked
 from toolchains.sandbox.job import describe_exit
 from toolchains.text import shorten
@@ -29,7 +29,7 @@ _LONGEST_ASSERTION, _LONGEST_SUBJECT = 300, 80
 
 
 @dataclass
-class _Run:
+class _HarnessRun:
     passed: set[str] = field(default_factory=set)
     failed: dict[str, str] = field(default_factory=dict)
     fault: str | None = None
@@ -38,7 +38,7 @@ class _Run:
     exited: bool = False
 
 
-def run_once(language: Language, source: Source, stdin: str | None = None) -> Result:
+def run_once(language: Language, source: Sources, stdin: str | None = None) -> Result:
     """With an input it is a test case, whose standard error is ignored."""
     run = _run(stdin)
     facts = ("It was run once, with nothing on standard input.",) if stdin is None else ()
@@ -48,7 +48,7 @@ def run_once(language: Language, source: Source, stdin: str | None = None) -> Re
     return Result(diagnostics=(fault,), facts=facts)
 
 
-def run_tests(language: Language, source: Source) -> Result:
+def run_tests(language: Language, source: Sources) -> Result:
     """Each assertion in the file is a test. A file that has none is one test."""
     assertions = language.assertions(masked(source.tests))
     run = _run(None)
@@ -79,12 +79,12 @@ def run_tests(language: Language, source: Source) -> Result:
     return Result(diagnostics=tuple(failures), tests=tally)
 
 
-def _run(stdin: str | None) -> _Run:
+def _run(stdin: str | None) -> _HarnessRun:
     report = Path(".report")
     report.write_bytes(b"")
     try:
         ended = execute(unpack(), stdin or "")
-    except Interrupted as late:
+    except ProcessTimeout as late:
         run = _read(report)
         run.fault, run.trace = str(late), late.trace
         return run
@@ -95,8 +95,8 @@ def _run(stdin: str | None) -> _Run:
     return run
 
 
-def _read(report: Path) -> _Run:
-    run = _Run()
+def _read(report: Path) -> _HarnessRun:
+    run = _HarnessRun()
     text = report.read_text(errors="replace") if report.exists() else ""
     for kind, where, what in _ENTRY.findall(without_folder(text)):
         if kind == "passed":
@@ -109,7 +109,7 @@ def _read(report: Path) -> _Run:
     return run
 
 
-def _diagnose(fault: str, places: list[Place], source: Source) -> Diagnostic:
+def _diagnose(fault: str, places: list[Location], source: Sources) -> Diagnostic:
     """An error at the program's innermost line, naming the line of the tests that led there."""
     line = next((place.line for place in places if not place.in_tests), None)
     if test := next((place for place in places if place.in_tests), None):
@@ -123,7 +123,7 @@ def _describe(assertion: Assertion, saw: str, tests: str) -> Diagnostic:
         saw = f"{_quote(tests[assertion.subject], _LONGEST_SUBJECT)} is {saw}"
     message = f"{_quote(tests[assertion.text], _LONGEST_ASSERTION)} failed"
     line = tests.count("\n", 0, assertion.text.start) + 1
-    return error_at(Place(line, in_tests=True), f"{message}: {saw}" if saw else f"{message}.")
+    return error_at(Location(line, in_tests=True), f"{message}: {saw}" if saw else f"{message}.")
 
 
 def _quote(code: str, longest: int) -> str:

@@ -10,8 +10,8 @@ from toolchains.base import Diagnostic
 from toolchains.code.assertions import Assertion, around, instrumented, subject_of
 from toolchains.code.building import (
     Build,
-    Place,
-    Source,
+    Location,
+    Sources,
     error_at,
     not_installed,
     places_in,
@@ -60,7 +60,7 @@ class Gcc:
             found.append(Assertion(condition, subject_of(code, condition), edits))
         return found
 
-    def build(self, source: Source, limits: Limits) -> Build:
+    def build(self, source: Sources, limits: Limits) -> Build:
         Path("program.cpp").write_text(source.program)
         if not source.tests:
             return _compile(Path("program.cpp"), link=has_main(source.program))
@@ -74,7 +74,7 @@ class Gcc:
         # And a few values, such as a bit-field, cannot be watched.
         return _compile_with(source.tests, [replace(each, subject=None) for each in assertions])
 
-    def locate(self, trace: str, source: Source) -> list[Place]:
+    def locate(self, trace: str, source: Sources) -> list[Location]:
         addresses = re.findall(r"\b0x[0-9a-f]+\b", trace)
         if not addresses:
             return []
@@ -102,7 +102,7 @@ def _compile(unit: Path, *, link: bool) -> Build:
 
 def _diagnostics(log: str) -> Iterator[Diagnostic]:
     """An error deep in a template belongs to the line that g++ says it was required from."""
-    required_from: Place | None = None
+    required_from: Location | None = None
     set_aside = False
     for line in log.splitlines():
         if undefined := _UNDEFINED.search(line):

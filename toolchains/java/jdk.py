@@ -6,7 +6,7 @@ from pathlib import Path
 
 from toolchains.base import Diagnostic
 from toolchains.code.assertions import Assertion, around, instrumented, subject_of
-from toolchains.code.building import Build, Place, Source, error_at, not_installed, places_in
+from toolchains.code.building import Build, Location, Sources, error_at, not_installed, places_in
 from toolchains.code.process import execute
 from toolchains.code.syntax import arguments, masked, outline, reach, trimmed
 from toolchains.limits import Limits
@@ -38,7 +38,7 @@ class Jdk:
         found = [*_statements(code), *_verdicts(code), *_throws(code)]
         return sorted(found, key=lambda each: each.text.start)
 
-    def build(self, source: Source, limits: Limits) -> Build:
+    def build(self, source: Sources, limits: Limits) -> Build:
         texts = {"program.java": source.program}
         if source.tests:
             assertions = self.assertions(masked(source.tests))
@@ -59,7 +59,7 @@ class Jdk:
         command = ["java", *_JVM, heap, "-ea", "-cp", str(_CLASSES), _HARNESS, *mains]
         return Build(files=files, command=command if mains else [])
 
-    def locate(self, trace: str, source: Source) -> list[Place]:
+    def locate(self, trace: str, source: Sources) -> list[Location]:
         return places_in(trace)
 
 

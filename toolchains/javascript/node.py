@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from toolchains.code.assertions import Assertion, around, instrumented, subject_of
-from toolchains.code.building import Build, Place, Source, error_at
+from toolchains.code.building import Build, Location, Sources, error_at
 from toolchains.code.process import execute
 from toolchains.code.syntax import arguments, masked, outline, reach
 from toolchains.limits import Limits
@@ -18,7 +18,7 @@ _PLACE = re.compile(r"\b(program|tests)\.[cm]js:(\d+)")
 _LINE_BREAK = re.compile("\r\n|[\r\n\u2028\u2029]")
 
 
-class _Unreadable(Exception):
+class _NodeSyntaxError(Exception):
     """Holds what Node says of a syntax error."""
 
 
@@ -35,10 +35,10 @@ class Node:
                 found.append(Assertion(whole, None, edits))
         return found
 
-    def build(self, source: Source, limits: Limits) -> Build:
+    def build(self, source: Sources, limits: Limits) -> Build:
         try:
             files = self._save(source)
-        except _Unreadable as error:
+        except _NodeSyntaxError as error:
             log = str(error)
             message = re.search(r"^SyntaxError: .*", log, re.MULTILINE)
             place = next(iter(self.locate(log, source)), None)
@@ -48,16 +48,16 @@ class Node:
         flags = [heap, "--trace-sigint", "--no-warnings", "--require", str(_HARNESS)]
         return Build(files=files, command=["node", *flags, str(files[-1])])
 
-    def locate(self, trace: str, source: Source) -> list[Place]:
+    def locate(self, trace: str, source: Sources) -> list[Location]:
         last = len(_LINE_BREAK.split(source.program))
         return [
-            Place(int(line) - last, in_tests=True)
+            Location(int(line) - last, in_tests=True)
             if file == "program" and int(line) > last
-            else Place(int(line), file == "tests")
+            else Location(int(line), file == "tests")
             for file, line in _PLACE.findall(trace)
         ]
 
-    def _save(self, source: Source) -> list[Path]:
+    def _save(self, source: Sources) -> list[Path]:
         """The last file is the one to run."""
         program = _save_checked("program", source.program)
         if not source.tests:
@@ -88,4 +88,4 @@ def _save_checked(name: str, source: str) -> Path:
         if not checked.status:
             return file
         complaints.append(checked.stderr)
-    raise _Unreadable(complaints[-1 if "await is only valid" in complaints[0] else 0])
+    raise _NodeSyntaxError(complaints[-1 if "await is only valid" in complaints[0] else 0])

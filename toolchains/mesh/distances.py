@@ -20,14 +20,14 @@ _CELLS = 160
 
 
 @dataclass(frozen=True)
-class Distances:
+class DistanceColours:
     parts: list[Part]
     """Grey where the surfaces meet, then amber, then magenta."""
     whole: trimesh.Trimesh
     """What they were cut from."""
 
 
-def from_surface(surface: Surface, other: Surface, side: float) -> Distances:
+def from_surface(surface: Surface, other: Surface, side: float) -> DistanceColours:
     if len(surface.mesh.faces) > 2 * _MOST_TRIANGLES:
         surface = Surface(coarsened(surface.mesh, _CELLS))
     gaps = other.nearest(surface.points[:_PROBES])[0]
@@ -36,7 +36,7 @@ def from_surface(surface: Surface, other: Surface, side: float) -> Distances:
     # A flat face can be two triangles, which have nowhere to show a hole that is missing.
     pieces = [_piece(surface.mesh, ~apart), _subdivided(_piece(surface.mesh, apart), side)]
     parts = [_coloured(piece, other, side) for piece in pieces if piece.n_cells]
-    return Distances(parts, surface.mesh)
+    return DistanceColours(parts, surface.mesh)
 
 
 def _piece(mesh: trimesh.Trimesh, wanted: np.ndarray) -> pyvista.PolyData:

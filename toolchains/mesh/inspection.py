@@ -21,7 +21,7 @@ from toolchains.mesh.views import ABOVE, BELOW, SHEET, Frame, as_png
 
 
 @dataclass
-class _Report:
+class _MeshReport:
     artifacts: dict[str, bytes] = field(default_factory=dict)
     facts: list[str] = field(default_factory=list)
     diagnostics: list[Diagnostic] = field(default_factory=list)
@@ -69,11 +69,11 @@ def inspect(limits: Limits, in_metres: bool) -> Result:
     )
 
 
-def _show(parts: Sequence[Part], frame: Frame, whole: trimesh.Trimesh) -> _Report:
+def _show(parts: Sequence[Part], frame: Frame, whole: trimesh.Trimesh) -> _MeshReport:
     tiles = views.draw(parts, frame, SHEET, whole)
     ruled = [views.with_rulers(tile, frame, view) for tile, view in zip(tiles, SHEET, strict=True)]
     sheet = views.sheet(ruled, [view.title for view in SHEET])
-    return _Report({"glb": as_glb(parts), "png": as_png(tiles[0]), "views": as_png(sheet)})
+    return _MeshReport({"glb": as_glb(parts), "png": as_png(tiles[0]), "views": as_png(sheet)})
 
 
 def _flaws(edges: Topology) -> Iterator[str]:
@@ -85,7 +85,7 @@ def _flaws(edges: Topology) -> Iterator[str]:
         yield f"At {edges.non_manifold:,} edges, more than two faces meet."
 
 
-def _beside_mesh(overlay: Overlay, report: _Report) -> Likeness:
+def _beside_mesh(overlay: Overlay, report: _MeshReport) -> Likeness:
     model, target = overlay.model, overlay.target
     report.diagnostics += map(warning, overlay.forgiven())
     report.artifacts["differences"] = DIFFERENCES.dump_json(overlay.differences())
@@ -100,7 +100,7 @@ def _beside_mesh(overlay: Overlay, report: _Report) -> Likeness:
     return likeness
 
 
-def _show_distances(model: Surface, target: Surface, report: _Report) -> None:
+def _show_distances(model: Surface, target: Surface, report: _MeshReport) -> None:
     bounds = np.vstack([model.mesh.bounds, target.mesh.bounds])
     frame, tiles, titles = Frame(bounds.min(axis=0), bounds.max(axis=0)), [], []
     for name, who, one, other in (
@@ -114,7 +114,9 @@ def _show_distances(model: Surface, target: Surface, report: _Report) -> None:
     report.artifacts["distances"] = as_png(views.sheet(tiles, titles))
 
 
-def _beside_picture(parts: Sequence[Part], mesh: trimesh.Trimesh, report: _Report) -> float | None:
+def _beside_picture(
+    parts: Sequence[Part], mesh: trimesh.Trimesh, report: _MeshReport
+) -> float | None:
     wanted = outline.silhouette(Image.open("target.png"))
     if wanted is None:
         report.facts.append("The target's background is not plain, so there is no score.")

@@ -56,7 +56,7 @@ class Placement:
 
 def place(model: Surface, target: Surface) -> Placement:
     """None, a move, a scale, a quarter turn, or a mirror."""
-    fit = _Fit(model, target)
+    fit = _PlacementSearch(model, target)
     origin = model.mesh.bounds.mean(axis=0)
     chosen = Placement(origin, origin)
     least = fit.cost(chosen)
@@ -80,7 +80,7 @@ def place(model: Surface, target: Surface) -> Placement:
 
 
 @dataclass(frozen=True)
-class _Fit:
+class _PlacementSearch:
     model: Surface
     target: Surface
 

@@ -74,7 +74,7 @@ class Log:
             if echoing:
                 print(line)
 
-    def excuse_idle_variables(self) -> None:
+    def ignore_unused_variables(self) -> None:
         """An unknown variable that no shape depends on, as in an unused default, is no error."""
         unknown = {each: name[1] for each in self.losses if (name := _UNKNOWN.search(each.message))}
         if unknown and not tree.depends_on(self.source, set(unknown.values())):

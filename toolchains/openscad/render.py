@@ -28,7 +28,7 @@ def build(program: str, file_format: str, limits: Limits) -> Result:
         return Result.failure(f"{late} A high $fn, minkowski() and hundreds of parts are slow too.")
     if status:
         return Result(diagnostics=(*_why_it_failed(log, status), *log.warnings))
-    log.excuse_idle_variables()
+    log.ignore_unused_variables()
     mesh = trimesh.load_mesh(_MESH)
     made = finish([Part("model", mesh.vertices, mesh.faces)], file_format, limits)
     notes = [*log.errors, *log.losses, *log.warnings, *font_checks.check(source)]

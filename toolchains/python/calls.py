@@ -25,7 +25,7 @@ _SECONDS_TO_LOAD = 10
 _worker = Worker(__name__)
 
 
-class Outcome(Record):
+class CallResult(Record):
     """One call's result. The expected value stays outside, where the program cannot read it."""
 
     value: str | None = None
@@ -36,7 +36,7 @@ class Outcome(Record):
         return str(self.error if self.value is None else self.value)
 
 
-_OUTCOMES = TypeAdapter(list[Outcome])
+_OUTCOMES = TypeAdapter(list[CallResult])
 
 
 def prepare() -> None:
@@ -52,7 +52,7 @@ def call_each(
     seconds: float = SECONDS_PER_CALL,
     *,
     twice: bool = False,
-) -> list[Outcome]:
+) -> list[CallResult]:
     """An input is a literal for each argument. Every input gets fresh ones, and a fresh module.
 
     That would hide a function that keeps state. With `twice`, it must give the same answer again.
@@ -68,7 +68,7 @@ def call_each(
     if len(outcomes) == len(inputs):
         return outcomes
     fault = result.errors[0].message if result.errors else "The program gave no answers."
-    return [Outcome(error=fault)] * len(inputs)
+    return [CallResult(error=fault)] * len(inputs)
 
 
 def _call_each(function: str, inputs: list[Sequence[str]], seconds: float, twice: bool) -> Result:
@@ -82,24 +82,24 @@ def _call_each(function: str, inputs: list[Sequence[str]], seconds: float, twice
     outcomes, timeouts = [], 0
     for args in inputs:
         if timeouts >= _MOST_TIMEOUTS:
-            outcomes.append(Outcome(error=f"Not run, after {timeouts} calls that did not end."))
+            outcomes.append(CallResult(error=f"Not run, after {timeouts} calls that did not end."))
             continue
         try:
             call = partial(_call, _within(seconds, partial(_load, code, function)), args)
             outcomes.append(_outcome(partial(_within, seconds, call), twice))
         except BaseException as error:
             timeouts += isinstance(error, OutOfTime)
-            outcomes.append(Outcome(error=_located(diagnose(error))))
+            outcomes.append(CallResult(error=_located(diagnose(error))))
     return Result(artifacts={"json": _OUTCOMES.dump_json(outcomes)})
 
 
-def _outcome(call: Callable[[], str], twice: bool) -> Outcome:
+def _outcome(call: Callable[[], str], twice: bool) -> CallResult:
     first = call()
     if twice and (second := call()) != first:
-        return Outcome(
+        return CallResult(
             error=f"{first[:100]} and then {second[:100]} for the same input. Keep no state."
         )
-    return Outcome(value=first)
+    return CallResult(value=first)
 
 
 def _load(code: Any, function: str) -> Any:

@@ -20,7 +20,7 @@ _ARGUMENTS = [
 ]
 
 
-class _Interrupted(Exception):
+class _TimedOut(Exception):
     pass
 
 
@@ -69,7 +69,7 @@ class _Outcomes:
         if not isinstance(excinfo.value, pytest.Session.Interrupted):
             self.failures.insert(0, diagnose(excinfo.value))
             # Or pytest parses the source of every frame, and the job is killed before it answers.
-            raise _Interrupted
+            raise _TimedOut
 
 
 def run_pytest(most_failures: int) -> Result:
@@ -79,7 +79,7 @@ def run_pytest(most_failures: int) -> Result:
     sys.stdout = io.StringIO()
     try:
         status = pytest.main(_ARGUMENTS, plugins=[outcomes])
-    except _Interrupted:
+    except _TimedOut:
         status = pytest.ExitCode.INTERRUPTED
     failures, tally = outcomes.failures[:most_failures], outcomes.tally()
     if not failures and not tally.passed:

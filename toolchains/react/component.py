@@ -7,7 +7,7 @@ import subprocess
 from pathlib import Path
 
 from toolchains.base import Diagnostic, Files, Result, Size, warning
-from toolchains.browser.site import INDEX, Site
+from toolchains.browser.site import INDEX, Website
 from toolchains.browser.visit import Unsettled, is_blank, visit
 from toolchains.errors import SetupError
 from toolchains.react import jest
@@ -39,7 +39,7 @@ def check(
     if "origins" not in built:
         return Result(diagnostics=tuple(notes))
     files = {**data, INDEX: (_HERE / INDEX).read_bytes(), _BUNDLE: Path(_BUNDLE).read_bytes()}
-    site = Site(files, program, _Origins(built["origins"]).line)
+    site = Website(files, program, _Origins(built["origins"]).line)
 
     def show() -> Result:
         shown = visit(site, size, file_format)

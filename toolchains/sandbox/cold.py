@@ -12,13 +12,13 @@ import psutil
 
 from toolchains.sandbox import jail
 from toolchains.sandbox.clock import Stopwatch
-from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Job, Report, describe_exit
+from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Job, SupervisorReport, describe_exit
 from toolchains.sandbox.needs import Needs
 
 
 def run_cold(
     module: str, needs: Needs, job: Job, files: list[IO[bytes]], cancel: threading.Event
-) -> Report:
+) -> SupervisorReport:
     request, answer, output = files
     process = psutil.Popen(
         [sys.executable, "-Pc", f"from {__name__} import main; main()"],
@@ -34,12 +34,12 @@ def run_cold(
             with contextlib.suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
                 fault = describe_exit(process.wait(POLL_SECONDS))
                 watch.look_at([])  # it may have ended as the machine woke
-                return Report(fault, watch.seconds, watch.froze)
+                return SupervisorReport(fault, watch.seconds, watch.froze)
             with contextlib.suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
             if overrun := job.overrun(watch, family, os.fstat(output.fileno()).st_size):
-                return Report(overrun, watch.seconds, watch.froze)
-        return Report(CANCELLED)
+                return SupervisorReport(overrun, watch.seconds, watch.froze)
+        return SupervisorReport(CANCELLED)
     finally:
         for member in family:
             with contextlib.suppress(psutil.NoSuchProcess):
@@ -51,5 +51,5 @@ def main() -> None:
     answer = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     job: Job = pickle.load(sys.stdin.buffer)
-    job.move_in()
+    job.enter_folder()
     job.carry_out(answer, sets_alarm=True)

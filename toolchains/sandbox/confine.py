@@ -78,7 +78,7 @@ class Confinement:
         die_with_parent()
 
 
-def give_way() -> None:
+def lower_priority() -> None:
     """Linux may share the cores out by session, and then `nice` counts only within each."""
     with contextlib.suppress(OSError):
         Path("/proc/self/autogroup").write_text(str(_NICENESS))

@@ -36,7 +36,7 @@ class OutOfTime(KeyboardInterrupt):
     """Raised inside a job at its time limit. Like Ctrl-C, it passes `except Exception`."""
 
 
-class Report(NamedTuple):
+class SupervisorReport(NamedTuple):
     """What a job's supervisor says of it."""
 
     fault: str | None
@@ -68,14 +68,14 @@ class Job:
     def printed_too_much(self) -> str:
         return f"The program printed more than {self.limits.output_mb:g} MB, the output limit."
 
-    def move_in(self) -> None:
+    def enter_folder(self) -> None:
         Path(self.folder).mkdir(0o700)
         os.chdir(self.folder)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = self.folder
         for name, content in self.files.items():
             Path(name).write_bytes(content)
 
-    def move_out(self) -> None:
+    def remove_folder(self) -> None:
         """Removes the job's folder, even if a program made folders that their owner cannot open."""
         for parent, names, _ in os.walk(self.folder):
             for folder in (Path(parent, name) for name in names):

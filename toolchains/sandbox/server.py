@@ -21,8 +21,8 @@ import psutil
 
 from toolchains.sandbox import namespaces
 from toolchains.sandbox.clock import Stopwatch
-from toolchains.sandbox.confine import Confinement, adopt_orphans, give_way
-from toolchains.sandbox.job import FOLDER_BYTES, POLL_SECONDS, Job, Report, describe_exit
+from toolchains.sandbox.confine import Confinement, adopt_orphans, lower_priority
+from toolchains.sandbox.job import FOLDER_BYTES, POLL_SECONDS, Job, SupervisorReport, describe_exit
 from toolchains.sandbox.levels import Level
 
 _PIDFD_OPEN = 434  # conda's Python has no os.pidfd_open
@@ -35,7 +35,7 @@ def serve(module: str, level: Level, readable: list[str]) -> None:
     confinement = Confinement(readable, namespaces=level is Level.FULL)
     if warm_up := getattr(importlib.import_module(module), "warm_up", None):
         warm_up()
-    give_way()
+    lower_priority()
     gc.freeze()  # or a child's collector would copy every page that it shares with the server
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     control.send(b"!")
@@ -80,9 +80,9 @@ def _supervise(
         while True:
             os.wait()
     if level is not Level.FULL:
-        job.move_out()  # the host may have been killed
+        job.remove_folder()  # the host may have been killed
     fault = overrun or (job.timed_out if code == -signal.SIGALRM else describe_exit(code))
-    os.write(lifeline, json.dumps(Report(fault, watch.seconds, watch.froze)).encode())
+    os.write(lifeline, json.dumps(SupervisorReport(fault, watch.seconds, watch.froze)).encode())
 
 
 def _start_init() -> tuple[int, int]:
@@ -104,7 +104,7 @@ def _run_confined(
         os.close(handle)
     os.dup2(output, 1)
     os.dup2(output, 2)
-    job.move_in()
+    job.enter_folder()
     confinement.apply(job)
     job.carry_out(os.fdopen(answer, "wb"), sets_alarm=False)
 

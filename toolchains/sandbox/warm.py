@@ -12,7 +12,7 @@ from typing import IO
 
 from toolchains.errors import SetupError
 from toolchains.sandbox import jail
-from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, Report
+from toolchains.sandbox.job import CANCELLED, POLL_SECONDS, SupervisorReport
 from toolchains.sandbox.levels import Level
 from toolchains.sandbox.needs import Needs
 
@@ -20,7 +20,7 @@ IDLE_SECONDS = 600
 _START_SECONDS = 120
 
 
-class Lost(SetupError):
+class ServerLost(SetupError):
     """The server or a job's supervisor has died, which no program can cause."""
 
 
@@ -37,7 +37,7 @@ class WarmServer:
         with contextlib.suppress(SetupError), self._in_use():
             pass
 
-    def run(self, files: list[IO[bytes]], cancel: threading.Event) -> Report:
+    def run(self, files: list[IO[bytes]], cancel: threading.Event) -> SupervisorReport:
         """Hand over the request, answer and output files."""
         ours, theirs = socket.socketpair()
         with ours, theirs, self._in_use() as control:
@@ -52,10 +52,10 @@ class WarmServer:
                     report = ours.recv(4096)
                     break
         if cancel.is_set():
-            return Report(CANCELLED)
+            return SupervisorReport(CANCELLED)
         if not report:
-            raise Lost("The sandbox's worker was killed from outside. Try again.")
-        return Report(*json.loads(report))
+            raise ServerLost("The sandbox's worker was killed from outside. Try again.")
+        return SupervisorReport(*json.loads(report))
 
     @contextlib.contextmanager
     def _in_use(self) -> Iterator[socket.socket]:

@@ -15,10 +15,10 @@ from toolchains.errors import SetupError
 from toolchains.limits import MB
 from toolchains.sandbox import clock, jail, scratch
 from toolchains.sandbox.cold import run_cold
-from toolchains.sandbox.job import KILLED, UNABLE, Job, Report
+from toolchains.sandbox.job import KILLED, UNABLE, Job, SupervisorReport
 from toolchains.sandbox.levels import Level, level, needs_consent
 from toolchains.sandbox.needs import Needs
-from toolchains.sandbox.warm import Lost, WarmServer
+from toolchains.sandbox.warm import ServerLost, WarmServer
 
 _MOST_ANSWER_BYTES = 128 * MB
 _OUTPUT_KEPT = 8000
@@ -71,13 +71,13 @@ class Worker:
         """As `run`, for work that executes nobody's code and so needs no consent."""
         reserves = self._needs.reserves_addresses
 
-        def attempt() -> tuple[Result, Report]:
+        def attempt() -> tuple[Result, SupervisorReport]:
             folder = str(jail.WORK) if level() is Level.FULL else scratch.folder_name()
             job = Job(work, dict(files), folder, options.limits, also_writable, reserves)
             return self._attempt(job, options.cancel, output_kept)
 
         started, kept = time.monotonic(), None
-        with contextlib.suppress(Lost):
+        with contextlib.suppress(ServerLost):
             result, report = attempt()
             # One kill or freeze is more likely the machine's doing than the program's.
             kept = None if report.fault == KILLED or report.froze else (result, report)
@@ -87,7 +87,7 @@ class Worker:
 
     def _attempt(
         self, job: Job, cancel: threading.Event, output_kept: int
-    ) -> tuple[Result, Report]:
+    ) -> tuple[Result, SupervisorReport]:
         with scratch.files(3) as channels:
             request, answer, output = channels
             pickle.dump(job, request)
@@ -99,7 +99,7 @@ class Worker:
                     report = run_cold(self._module, self._needs, job, channels, cancel)
             finally:
                 if level() is not Level.FULL:
-                    job.move_out()
+                    job.remove_folder()
             printed = output.seek(0, os.SEEK_END)
             fault = job.printed_too_much if printed > job.limits.output_mb * MB else report.fault
             result = Result.failure(fault) if fault else _read_answer(answer)

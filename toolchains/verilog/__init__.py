@@ -8,13 +8,13 @@ from toolchains.errors import InputError
 from toolchains.installing import Packaged, Software
 from toolchains.limits import Limits
 from toolchains.sandbox import Worker
-from toolchains.verilog.source import Source
+from toolchains.verilog.source import HdlText
 
 _SOFTWARE = Software(programs=("iverilog", "vvp"), debian=("iverilog",))
 
 
 def _check_testbench(text: str) -> None:
-    if not Source(text).modules:
+    if not HdlText(text).modules:
         raise InputError("The tests are not a Verilog testbench: they declare no module.")
 
 
@@ -91,11 +91,11 @@ def warm_up() -> None:
 def _check(program: str, testbench: str | None, limits: Limits) -> Result:
     from toolchains.verilog.checking import check
 
-    return check(Source(program), None if testbench is None else Source(testbench), limits)
+    return check(HdlText(program), None if testbench is None else HdlText(testbench), limits)
 
 
 def _compile(program: str, testbench: str | None) -> Result:
     from toolchains.verilog.compiler import build
 
-    built = build(Source(program), None if testbench is None else Source(testbench), [])
+    built = build(HdlText(program), None if testbench is None else HdlText(testbench), [])
     return Result(diagnostics=built.diagnostics)

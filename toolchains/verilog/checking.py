@@ -10,17 +10,17 @@ from toolchains.base import Diagnostic, Result, warning
 from toolchains.cases import MOST_FAILURES_SHOWN
 from toolchains.limits import MB, Limits
 from toolchains.verilog import compiler
-from toolchains.verilog.compiler import Build, placed
-from toolchains.verilog.recording import Recording
+from toolchains.verilog.compiler import Compiled, placed
+from toolchains.verilog.recording import SignalRecording
 from toolchains.verilog.simulator import Ending, Simulation, simulate
-from toolchains.verilog.source import Source
+from toolchains.verilog.source import HdlText
 from toolchains.verilog.verdict import Remark, Verdict, judge, promises, transcript
 from toolchains.verilog.waveform import Clock
 
 _SECONDS_WITHOUT_FINISH = 1
 
 
-def check(program: Source, testbench: Source | None, limits: Limits) -> Result:
+def check(program: HdlText, testbench: HdlText | None, limits: Limits) -> Result:
     started = time.monotonic()
     if not program.modules:
         return Result.failure("The program is empty, or is not Verilog: it declares no module.")
@@ -49,7 +49,7 @@ def check(program: Source, testbench: Source | None, limits: Limits) -> Result:
     return result.model_copy(update={"facts": (*facts, *result.facts)})
 
 
-def _uncompiled(program: Source, testbench: Source | None, built: Build) -> Result:
+def _uncompiled(program: HdlText, testbench: HdlText | None, built: Compiled) -> Result:
     """A program's fault, such as a missing `endmodule`, can surface in the file after it."""
     last = program.text.rstrip().count("\n") + 1
     alone = compiler.build(program, None, []) if testbench else built
@@ -75,7 +75,11 @@ def _offer(data: list[Path], strings: list[str]) -> None:
 
 
 def _evidence(
-    simulation: Simulation, built: Build, program: Source, testbench: Source | None, limits: Limits
+    simulation: Simulation,
+    built: Compiled,
+    program: HdlText,
+    testbench: HdlText | None,
+    limits: Limits,
 ) -> Result:
     clock, bench = Clock(built.precision), testbench or program
     verdict = judge(simulation.printed, 10 ** (built.unit - built.precision))
@@ -91,7 +95,7 @@ def _evidence(
         facts += [fact] if fact else []
 
     # A dump can be long. Only its start is shown of a pass, or of a run that had to be stopped.
-    recording = Recording(built, program, verdict, whole=ended and bool(verdict.failures))
+    recording = SignalRecording(built, program, verdict, whole=ended and bool(verdict.failures))
     png = recording.png()
     return Result(
         diagnostics=(*errors, *warnings, *built.diagnostics),
@@ -117,7 +121,7 @@ def _failures(verdict: Verdict, clock: Clock) -> list[Diagnostic]:
     return list(dict.fromkeys(map(told, first + summary)))
 
 
-def _unended(simulation: Simulation, bench: Source, clock: Clock, limits: Limits) -> str:
+def _unended(simulation: Simulation, bench: HdlText, clock: Clock, limits: Limits) -> str:
     reached = "" if simulation.stopped_at is None else clock(simulation.stopped_at)
     limit = f"It would not end within {limits.seconds:g} s, the time limit."
     if simulation.ending is Ending.CRASHED:
@@ -139,7 +143,7 @@ def _unended(simulation: Simulation, bench: Source, clock: Clock, limits: Limits
 
 
 def _without_failure(
-    verdict: Verdict, bench: Source, *, given: bool
+    verdict: Verdict, bench: HdlText, *, given: bool
 ) -> tuple[Diagnostic | None, str | None]:
     """Silence is a pass only if the testbench can report failures, and ran to its end."""
     summed_up = any(each.reading.overall for each in verdict.remarks)

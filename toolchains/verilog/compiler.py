@@ -9,7 +9,7 @@ from typing import Literal
 
 from toolchains.base import Diagnostic
 from toolchains.text import shorten
-from toolchains.verilog.source import PROGRAM, TESTS, Source
+from toolchains.verilog.source import PROGRAM, TESTS, HdlText
 
 BUILT = "simulation.vvp"
 
@@ -47,7 +47,7 @@ class Port:
 
 
 @dataclass(frozen=True)
-class Build:
+class Compiled:
     diagnostics: tuple[Diagnostic, ...]
     worked: bool
     ports: dict[str, list[Port]] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Build:
     """Of the simulation's ticks, likewise."""
 
 
-def build(program: Source, testbench: Source | None, benches: list[str]) -> Build:
+def build(program: HdlText, testbench: HdlText | None, benches: list[str]) -> Compiled:
     Path(PROGRAM).write_text(program.instrumented(judges=testbench is None))
     files = [PROGRAM]
     if testbench:
@@ -79,18 +79,18 @@ def build(program: Source, testbench: Source | None, benches: list[str]) -> Buil
     return _compile(files)
 
 
-def _compile(arguments: list[str]) -> Build:
+def _compile(arguments: list[str]) -> Compiled:
     ended = subprocess.run([*_COMMAND, *arguments], stdin=subprocess.DEVNULL, capture_output=True)
     said = (ended.stdout + ended.stderr).decode(errors="replace")
     # Its preprocessor fails on a missing `include` without the exit status saying so.
     if ended.returncode or "Include file" in said:
-        return Build(_diagnostics(said, "error") or (_unexplained(said),), False)
+        return Compiled(_diagnostics(said, "error") or (_unexplained(said),), False)
     built = Path(BUILT).read_text(errors="replace")
     scopes = list(_SCOPE.finditer(built))
     ports = {scope["module"]: _ports(scope["ports"]) for scope in scopes}
     tops = [scope for scope in scopes if not scope["file"] and scope["module"] != "paircoder_probe"]
     precision = re.search(r":vpi_time_precision ([+-]) (\d+)", built)
-    return Build(
+    return Compiled(
         _diagnostics(said, "warning"),
         True,
         ports,
@@ -100,7 +100,7 @@ def _compile(arguments: list[str]) -> Build:
     )
 
 
-def describe(program: Source, built: Build) -> list[str]:
+def describe(program: HdlText, built: Compiled) -> list[str]:
     shown = [name for name in program.modules if name in built.ports][:_MOST_MODULES]
     return [shorten(f"Module {name}({', '.join(map(str, built.ports[name]))}).") for name in shown]
 

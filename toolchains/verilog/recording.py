@@ -5,8 +5,8 @@ from pathlib import Path
 
 from toolchains.text import shorten
 from toolchains.verilog import waveform
-from toolchains.verilog.compiler import Build
-from toolchains.verilog.source import Source
+from toolchains.verilog.compiler import Compiled
+from toolchains.verilog.source import HdlText
 from toolchains.verilog.vcd import Dump, Signal, shown
 from toolchains.verilog.verdict import Verdict
 
@@ -17,8 +17,8 @@ _WIDE = 64
 _ERROR_COUNTER = re.compile(r"(?:^|_)(?:err|fail|mismatch)", re.I)
 
 
-class Recording:
-    def __init__(self, built: Build, program: Source, verdict: Verdict, *, whole: bool) -> None:
+class SignalRecording:
+    def __init__(self, built: Compiled, program: HdlText, verdict: Verdict, *, whole: bool) -> None:
         with _DUMP.open("a+", errors="replace") as file:  # a run can end before it is made
             file.seek(0)
             self._dump = Dump(file.read(None if whole else _START_BYTES).rpartition("\n")[0] + "\n")
@@ -60,7 +60,7 @@ def _first_failure(verdict: Verdict, dump: Dump) -> int | None:
     return min((each for each in stated or counted if each is not None), default=None)
 
 
-def _signals_to_show(dump: Dump, built: Build, program: Source) -> list[Signal]:
+def _signals_to_show(dump: Dump, built: Compiled, program: HdlText) -> list[Signal]:
     """Clock and reset, the ports, the bench's other signals, and then the design's inner ones."""
     designs = {name for name, module in built.instances.items() if module in program.modules}
     instances = {each.scope[1] for each in dump.signals if each.scope[1:]} & designs

@@ -21,7 +21,7 @@ _CALL = re.compile(
 )
 
 
-class Source:
+class HdlText:
     def __init__(self, text: str) -> None:
         self.text = valid(text.removeprefix("\ufeff"))
 

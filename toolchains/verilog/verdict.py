@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from toolchains.base import Tally
-from toolchains.verilog.source import MARK, PROGRAM, TESTS, Source
+from toolchains.verilog.source import MARK, PROGRAM, TESTS, HdlText
 from toolchains.verilog.wording import Reading, read
 
 _LONGEST_LINE = 300
@@ -92,7 +92,7 @@ def judge(printed: str, unit: int) -> Verdict:
     )
 
 
-def promises(bench: Source) -> set[bool]:
+def promises(bench: HdlText) -> set[bool]:
     """Which outcomes the testbench is able to print."""
     readings = [
         read(re.sub(r"%[\d.]*\w", "1", re.sub(r"\\[nt]", " ", each))) for each in bench.strings

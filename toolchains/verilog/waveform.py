@@ -58,7 +58,7 @@ def draw(dump: Dump, signals: list[Signal], mark: int | None, clock: Clock) -> b
         start, end = dump.times[first], dump.times[last]
         # A run's last values are given a little room. Elsewhere, the next step would change them.
         room = max(1, (end - start) // 20) if last == len(dump.times) - 1 else 0
-        sheet = _Sheet(signals, start, end + room)
+        sheet = _Diagram(signals, start, end + room)
         if sheet.legible_share(traces) >= _LEGIBLE_SHARE:
             break
     span = f"{clock(start)} to {clock(end)}"
@@ -105,7 +105,7 @@ def _row_name(signal: Signal) -> str:
     return name if len(name) <= _LONGEST_NAME else "…" + name[1 - _LONGEST_NAME :]
 
 
-class _Sheet:
+class _Diagram:
     def __init__(self, signals: list[Signal], start: int, end: int) -> None:
         self._start, self._end = start, end
         self._left = round(max(len(_row_name(each)) for each in signals) * _LETTER) + 2 * _PAD

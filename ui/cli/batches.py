@@ -43,7 +43,7 @@ def list_batches(as_json: bool) -> None:
             "created": each.created,
             "benchmark": each.plan.benchmark,
             "status": now.status,
-            "not_graded": now.apart,
+            "not_graded": now.ungraded,
             "spent": now.spent.model_dump(),
             "tasks": each.tasks,
             "arms": [arm.name for arm in each.plan.arms],
@@ -54,7 +54,9 @@ def list_batches(as_json: bool) -> None:
         return say_json(rows)
     for each, now in found:
         status = (
-            f"{now.apart:,} not graded" if now.apart and now.status == "finished" else now.status
+            f"{now.ungraded:,} not graded"
+            if now.ungraded and now.status == "finished"
+            else now.status
         )
         arms = ", ".join(arm.name for arm in each.plan.arms)
         say(

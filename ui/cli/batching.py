@@ -109,12 +109,12 @@ def play_in_foreground(batch: "Batch", pace: "Pace", given: Given) -> NoReturn:
         playing.result()
     playing.cancel()
     report, now = hand_over(batch, given["out"], given["as_json"]), batch.progress()
-    if now.done == now.cases and not now.apart:
+    if now.done == now.cases and not now.ungraded:
         raise SystemExit(0)
     over_budget = bool(pace.budget.spent_by(now.spent))
     more = ", with a larger --max-cost or --max-tokens" * over_budget
     advice = f"{now.halt} To go on{more}: paircoder bench --resume {batch.id}".strip()
-    if report.faults and ((now.halt and not over_budget) or now.apart == now.cases):
+    if report.faults and ((now.halt and not over_budget) or now.ungraded == now.cases):
         raise Refusal(f"{report.faults[0]} {advice}")
     report_progress(advice)
     raise SystemExit(1)
@@ -125,10 +125,10 @@ def _follow(batch: "Batch", still_running: Callable[[], bool]) -> None:
     while still_running():
         now = batch.progress()
         if now.done != shown:
-            apart = f", {now.apart:,} not graded" * bool(now.apart)
+            ungraded = f", {now.ungraded:,} not graded" * bool(now.ungraded)
             report_progress(
                 f"{now.done:,} of {now.cases:,}: {now.passed:,} passed, {now.failed:,} failed"
-                f"{apart}{f' · {now.spent}' * bool(now.spent.calls)}"
+                f"{ungraded}{f' · {now.spent}' * bool(now.spent.calls)}"
             )
             shown = now.done
 

@@ -6,7 +6,7 @@ from typing import NoReturn
 
 from paircoder import Round, Run, SetupError, Token, acts
 from paircoder.acts.handover import hand_back
-from paircoder.discovery.running import Lab
+from paircoder.discovery.running import Evaluator
 from paircoder.discovery.using import files_of
 from paircoder.export import rounds
 from paircoder.log.discovery_state import Discovery
@@ -95,7 +95,8 @@ def _hand_over_discovery(
     leader = now.leader
     if out and leader:
         write_files(
-            out, files_of(Lab(now, runner.store, session.state.settings.limits), leader.program)
+            out,
+            files_of(Evaluator(now, runner.store, session.state.settings.limits), leader.program),
         )
     if as_json:
         right, unseen = now.foresight(leader) if leader else (0, 0)

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from paircoder.benchmarks.causes import CAUSES
-from paircoder.benchmarks.formatting import bounds, spelled
+from paircoder.benchmarks.formatting import bounds, format_metric
 from paircoder.benchmarks.grades import Metric
 from paircoder.benchmarks.intervals import Interval
-from paircoder.benchmarks.reports import Comparison, Report, Standing
+from paircoder.benchmarks.reports import ArmComparison, ArmResult, Report
 from sessions.batches import Batch, Selection
 from toolchains.text import counted
 from ui.cli.terminal import say, say_json, write_files
@@ -51,7 +51,7 @@ def _lines(batch: Batch, report: Report) -> Iterator[str]:
     yield "Ranges are 95% confidence intervals."
 
 
-def _standing(arm: Standing, metrics: Sequence[Metric]) -> Iterator[str]:
+def _standing(arm: ArmResult, metrics: Sequence[Metric]) -> Iterator[str]:
     counts = {
         "failed": arm.failed,
         "lost to the provider": arm.provider_failures,
@@ -70,7 +70,7 @@ def _standing(arm: Standing, metrics: Sequence[Metric]) -> Iterator[str]:
     yield f"  {arm.usage}\n" if arm.usage.calls else ""
 
 
-def _comparison(pair: Comparison, metrics: Sequence[Metric]) -> Iterator[str]:
+def _comparison(pair: ArmComparison, metrics: Sequence[Metric]) -> Iterator[str]:
     tokens = f", {pair.token_multiple:.1f}× the tokens" if pair.token_multiple else ""
     yield (
         f"{pair.arm} against {pair.baseline}, on {counted(pair.tasks, 'task')}: "
@@ -86,7 +86,7 @@ def _figures(
     shown = [each for each in metrics if each.name in found]
     for metric in shown:
         interval, width = found[metric.name], max(len(each.title) for each in shown)
-        value = spelled(interval.value, metric, signed=signed) + " points" * (
+        value = format_metric(interval.value, metric, signed=signed) + " points" * (
             signed and metric.share
         )
         line = f"  {metric.title:{width}}  {value:>12}  {bounds(interval, metric, signed=signed)}"

@@ -12,7 +12,7 @@ from toolchains.record import Record
 FOLDER = Path(__file__).parent
 
 
-class Example(Record):
+class GalleryTask(Record):
     title: str
     toolchain: str
     prompt: str = ""
@@ -47,9 +47,9 @@ class Example(Record):
 
 
 @functools.cache
-def examples() -> dict[str, Example]:
+def examples() -> dict[str, GalleryTask]:
     listed = tomllib.loads((FOLDER / "examples.toml").read_text("utf-8"))
-    return {name: Example(**fields) for name, fields in listed.items()}
+    return {name: GalleryTask(**fields) for name, fields in listed.items()}
 
 
 class Riddle(Record):

@@ -57,18 +57,18 @@ class Lesson(Record):
         return session
 
 
-class Recording(Record):
+class RecordedSession(Record):
     title: str
     summary: str
     session: str
     """The id in its bundle."""
 
 
-class Shelf(Record):
+class Syllabus(Record):
     lessons: dict[str, Lesson]
-    recordings: dict[str, Recording]
+    recordings: dict[str, RecordedSession]
 
 
 @functools.cache
-def shelf() -> Shelf:
-    return Shelf(**tomllib.loads((FOLDER / "lessons.toml").read_text("utf-8")))
+def syllabus() -> Syllabus:
+    return Syllabus(**tomllib.loads((FOLDER / "lessons.toml").read_text("utf-8")))

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from paircoder.benchmarks.plans import Pace
 from paircoder.benchmarks.reports import Report
 from sessions.batches import Batch, playing
-from sessions.batches.batch import Progress
+from sessions.batches.batch import BatchProgress
 from sessions.runner import Runner
 from toolchains import InputError, PairCoderError
 
@@ -21,17 +21,17 @@ class BatchPlayer:
         self._runner = runner
         self._playing: dict[str, Future[None]] = {}
         self._reports: dict[tuple[object, ...], Report] = {}
-        # A batch takes its lease before it is noted here, when it would look like another's.
+        # A batch takes its lease before it is listed here, and would look like another's.
         self._looking = threading.Lock()
         self._reporting = threading.Lock()
         self.schedulers: dict[str, str] = {}
-        """By batch: the one that was last named for it."""
+        """By batch: the Dask scheduler that it last used."""
 
     def open(self, batch_id: str) -> Batch:
         return Batch(self._runner, batch_id)
 
-    def look(self, batch: Batch) -> tuple[Progress, bool]:
-        """Its progress, and whether it is this process that plays it."""
+    def look(self, batch: Batch) -> tuple[BatchProgress, bool]:
+        """Its progress, and whether this process is running it."""
         with self._looking:
             here = batch.id in self._playing and not self._playing[batch.id].done()
             return batch.progress(), here
@@ -52,7 +52,7 @@ class BatchPlayer:
                 raise InputError("This batch is running in another process. Stop it there.")
 
     def report(self, batch: Batch, against: Batch | None) -> Report:
-        """A report reads every outcome, so it is kept until either batch moves on."""
+        """A report reads every outcome, so it is cached until either batch changes."""
         with self._reporting:
             key = tuple(self._standing(each) for each in (batch, against) if each)
             report = self._reports.pop(key, None) or batch.report(against)
@@ -62,9 +62,16 @@ class BatchPlayer:
             return report
 
     def _standing(self, batch: Batch) -> tuple[object, ...]:
-        """With its run, since another may fail the same cases for other reasons."""
+        """Includes the run, since a later one may fail the same cases for other reasons."""
         now = self.look(batch)[0]
-        return batch.id, self._playing.get(batch.id), now.status, now.passed, now.failed, now.apart
+        return (
+            batch.id,
+            self._playing.get(batch.id),
+            now.status,
+            now.passed,
+            now.failed,
+            now.ungraded,
+        )
 
 
 def _log_a_crash(future: Future[None]) -> None:

@@ -9,7 +9,7 @@ import gradio as gr
 
 from paircoder import Approach, InputError, PairCoderError, Settings
 from paircoder.discovery.opening import open_discovery
-from paircoder.inputs.examples import Reading, read_file, read_text
+from paircoder.inputs.examples import ParsedExamples, read_file, read_text
 from paircoder.inputs.targets import SUFFIXES as PICTURE_SUFFIXES
 from paircoder.inputs.task import File, load
 from paircoder.records.settings import checked
@@ -148,13 +148,13 @@ class DiscoverView:
     def _given(self, form: Form) -> dict[Role, list[File]]:
         return files_by_role(form[self._files], self._site.uploads)
 
-    def _read(self, form: Form, files: dict[Role, list[File]]) -> Reading:
+    def _read(self, form: Form, files: dict[Role, list[File]]) -> ParsedExamples:
         """A column that was picked for an earlier table is ignored if this one lacks it."""
         read = partial(self._read_with, form[self._text] or "", files.get("examples", []))
         reading, output = read(None), form[self._output]
         return read(output) if output in reading.columns[:-1] else reading
 
-    def _read_with(self, text: str, files: list[File], output: str | None) -> Reading:
+    def _read_with(self, text: str, files: list[File], output: str | None) -> ParsedExamples:
         limits = self._site.limits
         pictures = {
             each.name: each for each in files if each.name.lower().endswith(PICTURE_SUFFIXES)
@@ -176,7 +176,7 @@ class DiscoverView:
                 read_text(text, limits, output=None if tables else output, pictures=picture)
             )
         both = ["The typed examples and the file's are used together."] * (len(readings) > 1)
-        return Reading(
+        return ParsedExamples(
             examples=consistent(each for reading in readings for each in reading.examples),
             function=None,
             columns=readings[0].columns if readings else (),

@@ -64,7 +64,7 @@ class Site:
         self._open.cache_clear()
 
     def another_model(self, name: str, beside: SeatSpec | None = None) -> SeatSpec:
-        """At the endpoint of that seat, or else of the first under Models."""
+        """A seat for this model, at the endpoint of `beside` or else of seat A."""
         beside = beside or self.seats["A"]
         key_from = "environment" if beside.key_from == "typed" else beside.key_from
         return self.runner.keys.prefer_typed(seat_beside(beside, name, key_from))

@@ -5,7 +5,7 @@ from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from sessions.bundles import read_bundle
-from ui.lessons import FOLDER, shelf
+from ui.lessons import FOLDER, syllabus
 from ui.page.access import authorize
 from ui.page.markup import render
 from ui.page.site import TheSite
@@ -21,16 +21,16 @@ class Students(BaseModel):
 @router.get("/teach/view", response_class=HTMLResponse)
 def view(request: Request, site: TheSite) -> str:
     authorize(request, None, "manage")
-    return render("teach", shelf=shelf(), coach=site.seats["B"])
+    return render("teach", syllabus=syllabus(), coach=site.seats["B"])
 
 
 @router.post("/lessons/{name}")
 def begin(request: Request, site: TheSite, name: str, students: Students) -> dict[str, str]:
     authorize(request, None, "manage")
-    if name not in shelf().lessons:
+    if name not in syllabus().lessons:
         raise HTTPException(404, "There is no such lesson.")
     names = [students.first.strip(), students.second.strip()]
-    session = shelf().lessons[name].open(names, site.seats, site.limits, site.runner.store)
+    session = syllabus().lessons[name].open(names, site.seats, site.limits, site.runner.store)
     site.runner.wake(session.id)
     return {"go": f"?session={session.id}"}
 
@@ -39,9 +39,9 @@ def begin(request: Request, site: TheSite, name: str, students: Students) -> dic
 def replay(request: Request, site: TheSite, name: str) -> dict[str, str]:
     """A recording is a bundle, imported when it is first asked for."""
     authorize(request, None, "manage")
-    if name not in shelf().recordings:
+    if name not in syllabus().recordings:
         raise HTTPException(404, "There is no such recording.")
-    session_id = shelf().recordings[name].session
+    session_id = syllabus().recordings[name].session
     if not site.runner.store.has(session_id):
         with (FOLDER / "recordings" / f"{name}.zip").open("rb") as bundle:
             session_id = read_bundle(bundle, site.runner.store, site.limits).id

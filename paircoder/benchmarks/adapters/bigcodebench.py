@@ -24,9 +24,9 @@ _ASK = (
 class _Row(Row):
     task_id: str
     entry_point: str
-    complete_prompt: python.Source
+    complete_prompt: python.PythonText
     canonical_solution: str
-    test: python.Source
+    test: python.PythonText
 
 
 class BigCodeBenchKey(Key):

@@ -36,7 +36,7 @@ class _Metadata(Row):
 
 class _Row(Row):
     prompt: str
-    code_context: python.Source
+    code_context: python.PythonText
     reference_code: str
     metadata: _Metadata
 

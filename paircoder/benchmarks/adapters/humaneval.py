@@ -5,7 +5,7 @@ from pathlib import Path
 
 from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
 from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading
-from paircoder.benchmarks.metrics.python import Source, grade_by_tests
+from paircoder.benchmarks.metrics.python import PythonText, grade_by_tests
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
 
@@ -15,10 +15,10 @@ _ASK = "Complete `{}`. Send the whole module, with its imports and helpers.\n\n`
 
 class _Row(Row):
     task_id: str
-    prompt: Source
+    prompt: PythonText
     entry_point: str
     canonical_solution: str
-    test: Source
+    test: PythonText
 
 
 class HumanEvalKey(Key):

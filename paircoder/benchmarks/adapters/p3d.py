@@ -6,7 +6,7 @@ from pathlib import Path
 from paircoder.benchmarks.base import Benchmark, Problem, Statement
 from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.metrics.p3d import scoring
-from paircoder.benchmarks.metrics.p3d.cases import LARGEST_TARGET_MB, Case, key_of
+from paircoder.benchmarks.metrics.p3d.cases import LARGEST_TARGET_MB, P3dCase, key_of
 from paircoder.benchmarks.metrics.p3d.key import P3dKey, Track
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, beside, files_in, rows
@@ -83,7 +83,7 @@ class P3d(Benchmark[P3dKey]):
 
 
 def _listed(manifest: Path, toolchain: str | None) -> Iterator[Problem[P3dKey]]:
-    for case in rows(manifest, Case):
+    for case in rows(manifest, P3dCase):
         if statement := _statement(case.task, case.input.text, toolchain):
             root = manifest.parent.resolve().parent / Path(case.split).name
             for name in case.input.image_paths[:1]:

@@ -10,7 +10,7 @@ from paircoder.benchmarks.origins import Repository
 from paircoder.benchmarks.reading import beside, files_in
 from paircoder.inputs.task import text_of
 from toolchains import InputError
-from toolchains.verilog.source import Source
+from toolchains.verilog.source import HdlText
 
 _DESCRIPTION = "design_description.txt"
 _MODULE_NAME = re.compile(r"Module name:\s*(\w+)")
@@ -45,7 +45,7 @@ def _problem(folder: Path) -> Problem[Testbench]:
         text_of(beside(folder, name))
         for name in (_DESCRIPTION, "testbench.v", files_in(folder, "verified_*")[0].name)
     )
-    bench, tops = Source(testbench), Source(golden).tops
+    bench, tops = HdlText(testbench), HdlText(golden).tops
     described = _MODULE_NAME.findall(description)
     # The description or the golden design may misname the module. The testbench never does.
     names = [*described, *(each.removeprefix("verified_") for each in tops)]

@@ -41,7 +41,7 @@ def _valid(source: str) -> str:
     return source
 
 
-Source = Annotated[str, AfterValidator(_valid)]
+PythonText = Annotated[str, AfterValidator(_valid)]
 """A column that holds Python."""
 
 

@@ -7,8 +7,8 @@ from pathlib import PurePath
 
 from paircoder import tables
 from paircoder.inputs.examples import inputs
-from paircoder.inputs.examples.drafts import Drafts, within_limit
-from paircoder.inputs.examples.pictures import Album, Pictures, names_picture
+from paircoder.inputs.examples.drafts import RawExamples, within_limit
+from paircoder.inputs.examples.pictures import ExamplePictures, Pictures, names_picture
 from paircoder.inputs.examples.records import looks_like_records, read_records
 from paircoder.inputs.examples.tabular import read_tabular
 from paircoder.inputs.examples.typed import looks_typed, read_typed
@@ -33,7 +33,7 @@ SUFFIXES = (*tables.SUFFIXES, *_JSON, ".txt")
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedExamples:
     examples: tuple[Example, ...]
     """Without repeats or contradictions."""
     function: str | None = None
@@ -50,7 +50,7 @@ class Reading:
 
 def read_text(
     text: str, limits: Limits, *, output: str | None = None, pictures: Pictures | None = None
-) -> Reading:
+) -> ParsedExamples:
     """Blank text has no examples, and is no error."""
     limits.check_size("The text", len(text), "data")
     with _refusals(None):
@@ -64,7 +64,7 @@ def read_file(
     *,
     output: str | None = None,
     pictures: Pictures | None = None,
-) -> Reading:
+) -> ParsedExamples:
     limits.check_size(name, len(content), "data")
     with _refusals(name):
         suffix = _suffix(name)
@@ -134,7 +134,7 @@ def _suffix(name: str) -> str:
     return suffix
 
 
-def _from_text(text: str, limits: Limits, output: str | None) -> Drafts:
+def _from_text(text: str, limits: Limits, output: str | None) -> RawExamples:
     if "\0" in text:
         raise InputError("this is not plain text. Save it as UTF-8.")
     if looks_like_records(text):
@@ -144,8 +144,8 @@ def _from_text(text: str, limits: Limits, output: str | None) -> Drafts:
     return read_tabular("", text.encode(errors="replace"), limits, output)
 
 
-def _finish(drafts: Drafts, limits: Limits, pictures: Pictures | None) -> Reading:
-    album = Album(pictures, limits)
+def _finish(drafts: RawExamples, limits: Limits, pictures: Pictures | None) -> ParsedExamples:
+    album = ExamplePictures(pictures, limits)
     by_input: dict[str, tuple[str, Example]] = {}
     for draft in within_limit(drafts.examples, limits):
         with at(draft.where):
@@ -165,7 +165,7 @@ def _finish(drafts: Drafts, limits: Limits, pictures: Pictures | None) -> Readin
     if repeats := len(drafts.examples) - len(examples):
         notes.append(f"{repeats:,} repeated example{'s are' if repeats > 1 else ' is'} left out.")
     notes = notes if len(notes) <= 12 else [*notes[:8], *notes[-4:]]
-    return Reading(
+    return ParsedExamples(
         examples,
         drafts.function,
         drafts.columns,
@@ -175,7 +175,7 @@ def _finish(drafts: Drafts, limits: Limits, pictures: Pictures | None) -> Readin
     )
 
 
-def _require_pictures(drafts: Drafts, by_input: dict[str, tuple[str, Example]]) -> None:
+def _require_pictures(drafts: RawExamples, by_input: dict[str, tuple[str, Example]]) -> None:
     """Where one input is a picture, all must be."""
     for where, example in by_input.values():
         if not example.picture:

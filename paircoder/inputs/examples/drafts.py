@@ -10,15 +10,15 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Draft:
+class RawExample:
     where: str
     args: tuple[Any, ...]
     output: Any
 
 
 @dataclass(frozen=True)
-class Drafts:
-    examples: list[Draft]
+class RawExamples:
+    examples: list[RawExample]
     function: str | None = None
     columns: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)

@@ -14,7 +14,7 @@ _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 _PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
 
 
-class Album:
+class ExamplePictures:
     def __init__(self, pictures: Pictures | None, limits: Limits) -> None:
         self._pictures = pictures
         self._limits = limits

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from paircoder.inputs.examples.drafts import Draft, Drafts, within_limit
+from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
 from paircoder.inputs.examples.values import (
     BARE,
     at,
@@ -71,7 +71,7 @@ def _decode(decoder: json.JSONDecoder, text: str, start: int, limits: Limits) ->
     return value, end
 
 
-def read_records(text: str, limits: Limits, output: str | None) -> Drafts:
+def read_records(text: str, limits: Limits, output: str | None) -> RawExamples:
     items = list(within_limit(json_items(text, limits, lines=False), limits))
     notes: list[str] = []
     if len(items) == 1:
@@ -91,8 +91,8 @@ def read_records(text: str, limits: Limits, output: str | None) -> Drafts:
             key = output if output in item else "output"
             if key not in item:
                 raise InputError('this example has no "output".')
-            drafts.append(Draft(where, arguments_in(item, limits), checked(item[key], limits)))
-    return Drafts(drafts, notes=notes)
+            drafts.append(RawExample(where, arguments_in(item, limits), checked(item[key], limits)))
+    return RawExamples(drafts, notes=notes)
 
 
 def arguments_in(record: dict[str, Any], limits: Limits) -> tuple[Any, ...]:
@@ -121,7 +121,7 @@ def _unwrapped(item: Item, notes: list[str]) -> list[Item]:
     ] or [item]
 
 
-def _as_table(items: list[Item], limits: Limits, output: str | None) -> Drafts:
+def _as_table(items: list[Item], limits: Limits, output: str | None) -> RawExamples:
     """Records that a table was exported to, with its headings for keys."""
     keys = tuple(map(str, items[0][1]))
     result = output or ("output" if "output" in keys else keys[-1] if keys else "")
@@ -134,6 +134,6 @@ def _as_table(items: list[Item], limits: Limits, output: str | None) -> Drafts:
             if missing := [key for key in keys if key not in item]:
                 raise InputError(f'this example has no "{missing[0]}".')
             args = tuple(checked(item[key], limits) for key in inputs)
-            drafts.append(Draft(where, args, checked(item[result], limits)))
+            drafts.append(RawExample(where, args, checked(item[result], limits)))
     note = f'With no "input" or "args", "{result}" is the output and the other keys are arguments.'
-    return Drafts(drafts, columns=keys, notes=[note], input_columns=tuple(inputs))
+    return RawExamples(drafts, columns=keys, notes=[note], input_columns=tuple(inputs))

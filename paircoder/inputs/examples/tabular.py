@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from paircoder.inputs.examples.columns import type_column
-from paircoder.inputs.examples.drafts import Draft, Drafts, within_limit
+from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
 from paircoder.inputs.examples.sheet import columns_of, open_sheet, starts_with_headings
 from paircoder.inputs.examples.values import BARE, at, parse
 from paircoder.tables import read_grid
@@ -21,11 +21,11 @@ _AMOUNT = re.compile(r"-?[$€£] ?-?[\d.,]+|-?[\d.,]+ ?[%€]")
 _FIGURE = re.compile(r"[-+−]?[\d.,]+")
 
 
-def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) -> Drafts:
+def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) -> RawExamples:
     notes: list[str] = []
     sheet = _open(name, content, limits, output, notes)
     if sheet is None:
-        return Drafts([])
+        return RawExamples([])
     sheet = _without_row_numbers(sheet, notes)
     result = _output_column(sheet, output)
     sheet = _answered(sheet, result, limits, notes)
@@ -41,8 +41,8 @@ def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) 
             type_column(placed, f"column {sheet.name(index)}", limits, notes, unquote=False)
         )
     rows = zip(places, zip(*columns, strict=True), strict=True)
-    drafts = [Draft(at, row[:-1], row[-1]) for at, row in rows]
-    return Drafts(
+    drafts = [RawExample(at, row[:-1], row[-1]) for at, row in rows]
+    return RawExamples(
         drafts, None, sheet.headings, notes, sheet.headings[:result] + sheet.headings[result + 1 :]
     )
 

@@ -7,15 +7,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from paircoder.inputs.examples.columns import type_column
-from paircoder.inputs.examples.drafts import Draft, Drafts, within_limit
-from paircoder.inputs.examples.values import (
-    BARE,
-    at,
-    is_balanced,
-    masked,
-    parse,
-    split_commas,
-)
+from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
+from paircoder.inputs.examples.values import BARE, at, is_balanced, masked, parse, split_commas
 from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
 
@@ -36,7 +29,7 @@ _HEADING = re.compile(rf"inputs?\s*{_ARROW}\s*(?:outputs?|results?)", re.IGNOREC
 
 
 @dataclass(frozen=True)
-class _Line:
+class _TypedLine:
     where: str
     left: str
     right: str
@@ -56,14 +49,14 @@ def looks_typed(text: str) -> bool:
     return 2 * len(marked) >= len(lines) or not any(re.search("[\t,;|]", line) for line in lines)
 
 
-def read_typed(text: str, limits: Limits) -> Drafts:
+def read_typed(text: str, limits: Limits) -> RawExamples:
     notes: list[str] = []
     lines = [
         _split(f"line {number}", line, limits, notes)
         for number, line in within_limit(_lines(text, notes), limits)
     ]
     if not lines:
-        return Drafts([])
+        return RawExamples([])
     function, rows = _arguments(lines, limits, notes)
     for line, row in zip(lines, rows, strict=True):
         if len(row) != len(rows[0]):
@@ -81,7 +74,9 @@ def read_typed(text: str, limits: Limits) -> Drafts:
         for name, column in zip(names, cells, strict=True)
     ]
     found = zip(places, zip(*columns, strict=True), strict=True)
-    return Drafts([Draft(where, row[:-1], row[-1]) for where, row in found], function, (), notes)
+    return RawExamples(
+        [RawExample(where, row[:-1], row[-1]) for where, row in found], function, (), notes
+    )
 
 
 def _lines(text: str, notes: list[str]) -> Iterator[tuple[int, str]]:
@@ -98,7 +93,7 @@ def _lines(text: str, notes: list[str]) -> Iterator[tuple[int, str]]:
             yield number, _LIST_MARK.sub("", line)
 
 
-def _split(where: str, line: str, limits: Limits, notes: list[str]) -> _Line:
+def _split(where: str, line: str, limits: Limits, notes: list[str]) -> _TypedLine:
     with at(where):
         if line.startswith("assert ") and "(" in line:
             line = _equation(line.removeprefix("assert ").strip())
@@ -114,7 +109,7 @@ def _split(where: str, line: str, limits: Limits, notes: list[str]) -> _Line:
         right = _without_ending(right, limits)
         if len(outline) < len(line) and parse(right, limits) is BARE:
             notes.append(f"On {where}, {quote(line[len(outline) :].strip())} is a comment.")
-        return _Line(where, left, right, line[start:end] in ("=", "=="))
+        return _TypedLine(where, left, right, line[start:end] in ("=", "=="))
 
 
 def _equation(assertion: str) -> str:
@@ -158,7 +153,7 @@ def call_in(text: str) -> tuple[str, list[str]] | None:
 
 
 def _arguments(
-    lines: list[_Line], limits: Limits, notes: list[str]
+    lines: list[_TypedLine], limits: Limits, notes: list[str]
 ) -> tuple[str | None, list[list[str]]]:
     calls = {line: call for line in lines if (call := call_in(line.left))}
     names = {name for name, _ in calls.values()}
@@ -199,7 +194,7 @@ def _check_call(parts: list[str], limits: Limits) -> None:
             raise InputError(f"{quote(keyword[0])} names its argument. Give only the value.")
 
 
-def _holds_several(lines: list[_Line], limits: Limits, notes: list[str]) -> bool:
+def _holds_several(lines: list[_TypedLine], limits: Limits, notes: list[str]) -> bool:
     """Whether commas separate arguments, as in `3, 4`, or are text, as in `Smith, John`."""
     rows = [split_commas(line.left) for line in lines]
     parted = [line for line, row in zip(lines, rows, strict=True) if len(row) > 1]

@@ -16,11 +16,11 @@ from itertools import chain, islice, zip_longest
 from typing import Any
 
 from paircoder.synthesis.examples import same
-from paircoder.synthesis.search.answers import Answers, Counterexample, is_blank
+from paircoder.synthesis.search.answers import Counterexample, Solutions, is_blank
 from paircoder.synthesis.search.arguments import names_for
-from paircoder.synthesis.search.bank import Budget
+from paircoder.synthesis.search.bank import Quota
 from paircoder.synthesis.search.evidence import affordable
-from paircoder.synthesis.search.running import OutOfTime
+from paircoder.synthesis.search.running import SearchTimeout
 from paircoder.synthesis.search.schemas import schemas
 from paircoder.synthesis.search.terms import FAULTS, Case, constant, size_of
 
@@ -45,12 +45,12 @@ def search(
         return []
     answers = None
     # A value may be too deep or too large even to spell.
-    with suppress(OutOfTime, *FAULTS):
+    with suppress(SearchTimeout, *FAULTS):
         cases = _distinct(examples)
         if cases:
             sample = _sample(cases)
             names = names_for(list(zip(*(arguments for arguments, _ in sample), strict=True)))
-            answers = Answers(cases, names, Budget(deadline, affordable(cases)))
+            answers = Solutions(cases, names, Quota(deadline, affordable(cases)))
             _refine(answers, sample)
     return answers.best(most) if answers else []
 
@@ -86,7 +86,7 @@ def _sample(cases: list[Case]) -> list[Case]:
     return list(islice(varied, _SAMPLE if len(by_output) > 6 else 2 * _SAMPLE))
 
 
-def _refine(answers: Answers, sample: list[Case]) -> None:
+def _refine(answers: Solutions, sample: list[Case]) -> None:
     room = answers.budget.room
     while True:
         answers.restart(sample)
@@ -98,7 +98,7 @@ def _refine(answers: Answers, sample: list[Case]) -> None:
             sample = [*sample, counterexample.case]
 
 
-def _race(answers: Answers, sample: list[Case]) -> None:
+def _race(answers: Solutions, sample: list[Case]) -> None:
     """Divides work by steps, not time, so that an answer does not depend on the machine's load."""
     budget, limit = answers.budget, answers.budget.ceiling
     if len(sample) > 1 and all(same(sample[0][1], output) for _, output in sample):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from paircoder.synthesis.examples import same
 from paircoder.synthesis.search import rivals
-from paircoder.synthesis.search.bank import Budget
+from paircoder.synthesis.search.bank import Quota
 from paircoder.synthesis.search.running import Function, function_of
 from paircoder.synthesis.search.terms import FAULTS, Case, Term, spell
 from paircoder.synthesis.search.writing import program
@@ -24,19 +24,19 @@ class Counterexample(Exception):
         self.case = case
 
 
-class Answer(NamedTuple):
+class Solution(NamedTuple):
     cost: int
     code: str
     behaviour: list[Any]
 
 
-class Answers:
-    def __init__(self, cases: Sequence[Case], names: Sequence[str], budget: Budget) -> None:
+class Solutions:
+    def __init__(self, cases: Sequence[Case], names: Sequence[str], budget: Quota) -> None:
         self.cases = cases
         self.names = names
         self.budget = budget
         self.sample: list[Case] = []
-        self.passing: list[Answer] = []
+        self.passing: list[Solution] = []
         self._originals: list[tuple[Term, list[Term]]] = []
         self._tried: set[str] = set()
         self._tries: Counter[int] = Counter()
@@ -87,12 +87,12 @@ class Answers:
             raise Counterexample(failure)
         if failure:
             return []
-        self.passing.append(Answer(cost, code, rivals.behaviour(function, self._probes)))
+        self.passing.append(Solution(cost, code, rivals.behaviour(function, self._probes)))
         self.budget.ceiling = min(self.budget.ceiling, cost + RIVAL_MARGIN)
         return terms
 
     def best(self, most: int) -> list[str]:
-        chosen: list[Answer] = []
+        chosen: list[Solution] = []
         for answer in sorted(self.passing, key=lambda a: (a.cost, a.behaviour.count(...))):
             if answer.cost <= self.budget.ceiling and all(
                 rivals.differ(answer.behaviour, other.behaviour) for other in chosen

@@ -25,7 +25,7 @@ from paircoder.synthesis.search.terms import (
     spell,
 )
 from paircoder.synthesis.search.text_operators import dates_in, numbers_in, text_operators
-from paircoder.synthesis.search.writing import Block
+from paircoder.synthesis.search.writing import CodeBody
 
 _NOUNS = {NUMBER: "n", TRUTH: "flag", TEXT: "text", DICT: "record"}
 _NOUNS |= {NUMBERS: "numbers", TEXTS: "words", ROWS: "rows", "items": "items"}
@@ -134,7 +134,7 @@ def _vector_terms(vectors: list[list[Term]]) -> Iterator[Term]:
         yield applied("{0} * {3} - {1} * {2}", -1, *one, *other)
 
 
-def _unpack(whole: str, grid: list[list[str]], wanted: str, block: Block) -> str:
+def _unpack(whole: str, grid: list[list[str]], wanted: str, block: CodeBody) -> str:
     """All the names are bound at once, the first time that any is needed."""
     if whole not in block.unpacked:
         names = block.unpacked[whole] = {each: block.fresh(each) for row in grid for each in row}

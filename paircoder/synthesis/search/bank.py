@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
 
 from paircoder.synthesis.search.operators import Operator
-from paircoder.synthesis.search.running import OutOfTime
+from paircoder.synthesis.search.running import SearchTimeout
 from paircoder.synthesis.search.terms import (
     DATE,
     FAULTS,
@@ -31,7 +31,7 @@ _LIGHT = {NUMBER, TRUTH}
 
 
 @dataclass
-class Budget:
+class Quota:
     """What all the banks of one search share."""
 
     deadline: float
@@ -42,11 +42,11 @@ class Budget:
 
     def check(self) -> None:
         if time.monotonic() > self.deadline:
-            raise OutOfTime
+            raise SearchTimeout
 
 
 class Bank:
-    def __init__(self, leaves: Sequence[Term], operators: Iterable[Operator], budget: Budget):
+    def __init__(self, leaves: Sequence[Term], operators: Iterable[Operator], budget: Quota):
         self.operators = list(operators)
         self.budget = budget
         self.rows = len(leaves[0].values)

@@ -19,7 +19,7 @@ from paircoder.synthesis.search.terms import (
 )
 
 
-class Tests(Goal):
+class Conditions(Goal):
     """A comparison with a fitted constant, or two conditions joined."""
 
     MOST_NUMBERS, MOST_CLAUSES = 30_000, 150

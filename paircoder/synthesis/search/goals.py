@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import partial
 
 from paircoder.synthesis.search.bank import Bank, Work
-from paircoder.synthesis.search.deciding import Bands, Tests
+from paircoder.synthesis.search.deciding import Bands, Conditions
 from paircoder.synthesis.search.fitting import Halves, Linear, Scaled
 from paircoder.synthesis.search.joining import Joining
 from paircoder.synthesis.search.matching import Branches, Exact, Goal
@@ -30,7 +30,7 @@ def goals_for(target: Column, bank: Bank, found: Found) -> list[Goal]:
     kind = kind_of(target)
     goals: list[Goal] = [Exact(target, bank, found)]
     if kind == TRUTH:
-        return [*goals, Tests(target, bank, found)]
+        return [*goals, Conditions(target, bank, found)]
     goals.append(Branches(target, bank, found))
     if kind == NUMBER:
         goals += [each(target, bank, found) for each in (Halves, Scaled, Linear)]

@@ -27,7 +27,7 @@ from paircoder.synthesis.search.terms import (
     size_of,
     spell,
 )
-from paircoder.synthesis.search.writing import Block, fill, indented, mentions
+from paircoder.synthesis.search.writing import CodeBody, fill, indented, mentions
 
 MOST_ITEMS = 1200
 _LONGEST_WINDOW, _LONGEST_LAG = 10, 6
@@ -120,9 +120,9 @@ class Items:
         template = "{0}[::-1]" if self.source.form == "{0}" else "list({0})[::-1]"
         return replace(self, source=built(template, 0, groups, self.source), groups=groups)
 
-    def collect(self, value: Term, around: str, outer: Block, key: Term | None = None) -> str:
+    def collect(self, value: Term, around: str, outer: CodeBody, key: Term | None = None) -> str:
         """The values, passed to `around`: by a comprehension, unless statements are needed."""
-        body = Block(outer)
+        body = CodeBody(outer)
         test = body.write(self.keep) if self.keep else ""
         code = body.write(value)
         label = body.write(key) if key else ""
@@ -150,7 +150,7 @@ class Items:
             return name
         return around.replace("{0}", f"iter({name})" if "next(" in around else name)
 
-    def header(self, body: Block, codes: Sequence[str]) -> str:
+    def header(self, body: CodeBody, codes: Sequence[str]) -> str:
         """Binds only what the body uses, and unpacks the item there if it can."""
         target, source = self.name, body.outer.code(self.source)
         body.taken.difference_update(body.unpacked.get(self.name, {}).values())
@@ -164,7 +164,7 @@ class Items:
             return f"for i in range(len({source}))"
         return f"for i, {f'({target})' if ',' in target else target} in enumerate({source})"
 
-    def emit(self, body: Block, header: str) -> None:
+    def emit(self, body: CodeBody, header: str) -> None:
         body.outer.lines += [*body.before, f"{header}:", *indented(body.lines)]
 
     def _places(self) -> list[tuple[Any, int]]:
@@ -217,7 +217,7 @@ class Items:
             yield self._local(values, 3 if back < 4 else 4, "window", code)
 
     def _local(self, values: Sequence[Any], cost: int, noun: str, template: str) -> Term:
-        def write(body: Block) -> str:
+        def write(body: CodeBody) -> str:
             code = template.replace("{0}", body.outer.named(self.source, "items"))
             return body.define(noun, code) if noun else code
 
@@ -261,5 +261,5 @@ def _choices(
             yield "range({0}, {1} + 1)", "i", 2, pair
 
 
-def _from_outside(term: Term, body: Block) -> str:
+def _from_outside(term: Term, body: CodeBody) -> str:
     return body.outer.code(term)

@@ -26,7 +26,7 @@ from paircoder.synthesis.search.terms import (
     mask_of,
     spell,
 )
-from paircoder.synthesis.search.writing import Block, fill
+from paircoder.synthesis.search.writing import CodeBody, fill
 
 _DATE_FORMATS = ("%Y", "%m", "%d", "%B", "%b", "%A", "%a", "%y", "%H", "%M", "%S", "%I", "%p")
 _NUMBER_FORMATS = {"": 0, ",": 2, ".2f": 2, ",.2f": 2, ".1f": 2, ".0f": 3, ".3f": 3, "b": 2}
@@ -35,7 +35,7 @@ _CASES = ("upper", "lower", "title", "capitalize")
 Offsets = tuple[int, ...]
 
 
-class Piece(NamedTuple):
+class TextPiece(NamedTuple):
     texts: Column
     cost: int
     term: Term
@@ -43,7 +43,7 @@ class Piece(NamedTuple):
     """A format specification."""
 
 
-Path = tuple[Piece | str, ...]
+Path = tuple[TextPiece | str, ...]
 
 
 class Joining(Goal):
@@ -52,7 +52,7 @@ class Joining(Goal):
     def __init__(self, target: Column, bank: Bank, found: Found) -> None:
         super().__init__(target, bank, found)
         self.lowered = [text.lower() for text in target]
-        self.pieces: dict[Column, tuple[int, Piece]] = {}
+        self.pieces: dict[Column, tuple[int, TextPiece]] = {}
         """Each with the rows in whose output it occurs."""
         self.conditions: dict[int, Term] = {}
         self.seen: defaultdict[str, int] = defaultdict(int)
@@ -70,7 +70,7 @@ class Joining(Goal):
 
     def offer(self, term: Term, thorough: bool = True) -> None:
         if term.kind == TEXT:
-            self._note(Piece(term.values, term.cost, term))
+            self._note(TextPiece(term.values, term.cost, term))
             with suppress(*FAULTS):
                 self._variants(term, thorough)
         elif term.kind in (NUMBER, DATE) and thorough:
@@ -78,7 +78,7 @@ class Joining(Goal):
                 with suppress(*FAULTS):
                     if any(format(term.values[at], layout) in self.target[at] for at in (0, -1)):
                         texts = tuple(format(value, layout) for value in term.values)
-                        self._note(Piece(texts, term.cost + extra, term, layout))
+                        self._note(TextPiece(texts, term.cost + extra, term, layout))
 
     def review(self) -> Work:
         if not self.changed:
@@ -113,9 +113,9 @@ class Joining(Goal):
                     templates[f"{{0}}.ljust({width}, {mark})"] = 3
             for template, cost in templates.items():
                 changed = applied(template, cost, term)
-                self._note(Piece(changed.values, changed.cost, changed))
+                self._note(TextPiece(changed.values, changed.cost, changed))
 
-    def _note(self, piece: Piece) -> None:
+    def _note(self, piece: TextPiece) -> None:
         rows = mask_of(map(contains, self.target, piece.texts))
         partly = rows.bit_count() > 1 and len(self.pieces) < self.MOST_PARTIAL
         if (rows == self.everything or partly) and any(piece.texts):
@@ -151,19 +151,19 @@ class Joining(Goal):
         return None
 
     def _term(self, path: Path, partly: bool) -> Term | None:
-        pieces = [step for step in path if isinstance(step, Piece)]
+        pieces = [step for step in path if isinstance(step, TextPiece)]
         # Few rows can be spelled by any long enough sequence of pieces.
         if sum(piece.cost for piece in pieces) > 10 if partly else not pieces:
             return None
         fixed = "".join(step for step in path if isinstance(step, str))
         cost = sum(piece.cost + 1 for piece in pieces) + cost_of(fixed) - 2 + (not pieces)
-        parts = tuple(step.term for step in _merged(path) if isinstance(step, Piece))
+        parts = tuple(step.term for step in _merged(path) if isinstance(step, TextPiece))
         return Term(self.target, TEXT, cost, partial(_write, _merged(path)), parts)
 
 
 def _steps(
-    rests: list[str], options: list[tuple[list[str], Piece]], path: Path
-) -> Iterator[tuple[list[str], Piece | str, float]]:
+    rests: list[str], options: list[tuple[list[str], TextPiece]], path: Path
+) -> Iterator[tuple[list[str], TextPiece | str, float]]:
     for texts, piece in options:
         if all(map(str.startswith, rests, texts)):
             yield texts, piece, piece.cost + 1
@@ -179,9 +179,9 @@ def _widths(outputs: Column) -> set[int]:
     return set.intersection(*lengths) - {0, 1}
 
 
-def _merged(path: Path) -> list[Piece | str]:
+def _merged(path: Path) -> list[TextPiece | str]:
     """Letters become strings, and neighbouring fields of one date become one format."""
-    steps: list[Piece | str] = []
+    steps: list[TextPiece | str] = []
     for step in path:
         between = list(takewhile(lambda each: isinstance(each, str), steps[::-1]))
         before = steps[-len(between) - 1] if len(steps) > len(between) else None
@@ -190,7 +190,7 @@ def _merged(path: Path) -> list[Piece | str]:
             continue
         gap = "".join(map(str, between))
         if (
-            isinstance(before, Piece)
+            isinstance(before, TextPiece)
             and before.term is step.term
             and step.term.kind == DATE
             and re.fullmatch(r"[\w ,./:-]*", gap)
@@ -201,11 +201,11 @@ def _merged(path: Path) -> list[Piece | str]:
     return steps
 
 
-def _write(steps: Sequence[Piece | str], block: Block) -> str:
+def _write(steps: Sequence[TextPiece | str], block: CodeBody) -> str:
     if all(isinstance(step, str) or step.term.kind == TEXT for step in steps) and len(steps) < 3:
         codes = [spell(step) if isinstance(step, str) else block.code(step.term) for step in steps]
         return fill(['""', "{0}", "{0} + {1}"][len(codes)], codes)
-    if len(steps) == 1 and isinstance(only := steps[0], Piece):
+    if len(steps) == 1 and isinstance(only := steps[0], TextPiece):
         if only.term.kind == DATE:
             return fill(f'{{0}}.strftime("{only.layout}")', [block.code(only.term)])
         if not only.layout:
@@ -213,7 +213,7 @@ def _write(steps: Sequence[Piece | str], block: Block) -> str:
     return 'f"' + "".join(_field(step, block) for step in steps) + '"'
 
 
-def _field(step: Piece | str, block: Block) -> str:
+def _field(step: TextPiece | str, block: CodeBody) -> str:
     if isinstance(step, str):
         return spell(step)[1:-1].replace("{", "{{").replace("}", "}}")
     code = block.code(step.term)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from paircoder.synthesis.search.items import Items
 from paircoder.synthesis.search.terms import NUMBER, Column, Term, kind_of, leaf, spell
 from paircoder.synthesis.search.text_operators import separators
-from paircoder.synthesis.search.writing import Block
+from paircoder.synthesis.search.writing import CodeBody
 
 
-class Reading(NamedTuple):
+class Grouping(NamedTuple):
     """A way to split the outputs into groups of items, and the code that joins a group again."""
 
     groups: Sequence[Sequence[Any]]
@@ -28,45 +28,45 @@ class Reading(NamedTuple):
         return Term(target, kind_of(target), items.cost + self.cost + value.cost, write)
 
 
-def readings(target: Column, items: Items) -> Iterator[Reading]:
+def readings(target: Column, items: Items) -> Iterator[Grouping]:
     types = set(map(type, target))
     if types == {list}:
-        yield Reading(target, "{0}", 1)
+        yield Grouping(target, "{0}", 1)
     elif types == {tuple}:
-        yield Reading(target, "tuple({0})", 1)
+        yield Grouping(target, "tuple({0})", 1)
     elif types == {dict}:
         keys = tuple(chain.from_iterable(target))
         key = next((term for term in items.own if term.values == keys), None)
         if key:
-            yield Reading([list(each.values()) for each in target], "{0}", 1, key)
+            yield Grouping([list(each.values()) for each in target], "{0}", 1, key)
     elif types == {str}:
         for mark in separators(target):
             groups: list[list[str]] = [text.split(mark) if text else [] for text in target]
-            yield Reading(groups, f"{spell(mark)}.join({{0}})", 2)
-        yield Reading(target, '"".join({0})', 2)
+            yield Grouping(groups, f"{spell(mark)}.join({{0}})", 2)
+        yield Grouping(target, '"".join({0})', 2)
         width = max(map(len, target)) // max(map(len, items.groups))
         if width > 1:
             chunks = [
                 [text[at : at + width] for at in range(0, len(text), width)] for text in target
             ]
-            yield Reading(chunks, '"".join({0})', 2)
+            yield Grouping(chunks, '"".join({0})', 2)
 
 
-def aligned(items: Items, reading: Reading) -> bool:
+def aligned(items: Items, reading: Grouping) -> bool:
     return list(map(len, items.groups)) == list(map(len, reading.groups))
 
 
-def with_last_carry(items: Items, reading: Reading) -> Iterator[Reading]:
+def with_last_carry(items: Items, reading: Grouping) -> Iterator[Grouping]:
     """Outputs that may be one item longer, as sums are, read from either end without that item."""
     pairs = list(zip(reading.groups, map(len, items.groups), strict=True))
     surplus = {len(group) - length for group, length in pairs}
     if reading.around == "{0}" and not reading.key and surplus <= {0, 1}:
         around = "{0} + [carry]" if surplus == {1} else "{0} + [carry] if carry else {0}"
-        yield Reading([group[:length] for group, length in pairs], around, 2)
-        yield Reading([group[::-1][:length] for group, length in pairs], f"({around})[::-1]", 2)
+        yield Grouping([group[:length] for group, length in pairs], around, 2)
+        yield Grouping([group[::-1][:length] for group, length in pairs], f"({around})[::-1]", 2)
 
 
-def kept(items: Items, reading: Reading) -> Column | None:
+def kept(items: Items, reading: Grouping) -> Column | None:
     """Whether each item is kept, if every output is what is left of its items."""
     truths = []
     for group, output in zip(items.groups, reading.groups, strict=True):
@@ -79,7 +79,7 @@ def kept(items: Items, reading: Reading) -> Column | None:
     return tuple(truths)
 
 
-def earlier_outputs(reading: Reading) -> Iterator[Term]:
+def earlier_outputs(reading: Grouping) -> Iterator[Term]:
     """The outputs so far are known from the examples, so a scan needs no more than a map does."""
     if kind_of(reading.column) != NUMBER or reading.key:
         return
@@ -92,7 +92,7 @@ def earlier_outputs(reading: Reading) -> Iterator[Term]:
         yield leaf(values, cost, partial(_earlier, back, start))
 
 
-def _earlier(back: int, start: int, body: Block) -> str:
+def _earlier(back: int, start: int, body: CodeBody) -> str:
     if back == 1:
         return body.define("last", f"result[-1] if result else {start}")
     return body.define("before_last", f"result[-2] if len(result) > 1 else {start}")

@@ -8,7 +8,7 @@ from paircoder.synthesis.search.bank import Bank
 from paircoder.synthesis.search.items import Items
 from paircoder.synthesis.search.matching import Goal
 from paircoder.synthesis.search.terms import NUMBER, TEXT, TRUTH, Column, Found, Term
-from paircoder.synthesis.search.writing import Block, indented, mentions
+from paircoder.synthesis.search.writing import CodeBody, indented, mentions
 
 _SORTS = (
     ("sorted({0}, key={1})", sorted),
@@ -53,8 +53,8 @@ class Ordering(Goal):
             if all(map(eq, ordered, self.target)):
                 yield template
 
-    def _write(self, template: str, term: Term, outer: Block) -> str:
-        body, name = Block(outer), self.items.name
+    def _write(self, template: str, term: Term, outer: CodeBody) -> str:
+        body, name = CodeBody(outer), self.items.name
         code = body.write(term)
         key = f"lambda {name}: {code}"
         if body.lines or not mentions(name, [code]):

@@ -12,9 +12,9 @@ from paircoder.synthesis.search.goals import goals_for, show
 from paircoder.synthesis.search.items import Items, Nearby
 from paircoder.synthesis.search.matching import Goal
 from paircoder.synthesis.search.running import Function
-from paircoder.synthesis.search.states import State
+from paircoder.synthesis.search.states import LoopVariable
 from paircoder.synthesis.search.terms import FAULTS, NUMBER, TRUTH, Column, Found, Term, kind_of
-from paircoder.synthesis.search.writing import Block
+from paircoder.synthesis.search.writing import CodeBody
 
 _OF_NUMBERS: tuple[tuple[str, Function, int], ...] = (
     ("sum({0})", sum, 1),
@@ -90,7 +90,7 @@ class Reducing(Goal):
         for around, run, extra in _OF_NUMBERS if term.kind == NUMBER else _OF_TRUTHS:
             if run is not math.prod or (term.cost < 5 and len(term.values) < 400):
                 yield from self._reduced(self.items, term, groups, around, run, cost + extra)
-        if isinstance(term, State):
+        if isinstance(term, LoopVariable):
             values = tuple(group[-1] if group else term.start for group in groups)
             yield Term(values, NUMBER, cost, partial(_final, self.items, term))
         if term.kind == TRUTH and self.filters < _MOST_FILTERS:
@@ -142,8 +142,8 @@ def _first(missing: object, group: Column) -> object:
     return group[0] if group else missing
 
 
-def _final(items: Items, state: State, outer: Block) -> str:
-    body = Block(outer)
+def _final(items: Items, state: LoopVariable, outer: CodeBody) -> str:
+    body = CodeBody(outer)
     name = body.write(state)
     items.emit(body, items.header(body, []))
     return name

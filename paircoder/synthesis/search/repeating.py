@@ -4,18 +4,18 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from paircoder.synthesis.search.bank import Budget, Work
+from paircoder.synthesis.search.bank import Quota, Work
 from paircoder.synthesis.search.operators import compiled
 from paircoder.synthesis.search.running import Function
 from paircoder.synthesis.search.terms import FAULTS, NUMBER, Column, Found, Term, cost_of
-from paircoder.synthesis.search.writing import Block
+from paircoder.synthesis.search.writing import CodeBody
 
 _MOST_STEPS = 400
 _DIGITS = "int(digit) for digit in str({0})"
 _FLOORS = (0, 1, 9)
 
 
-def repetitions(number: Term, target: Column, budget: Budget, found: Found) -> Work:
+def repetitions(number: Term, target: Column, budget: Quota, found: Found) -> Work:
     """The output is where the number ends, how many steps it took, or the highest it reached."""
     if not all(type(value) is int and 0 <= value < 10**18 for value in number.values):
         return
@@ -57,7 +57,7 @@ def _outcomes(step: Function, floor: int, trials: Sequence[tuple[int, int]]) -> 
     return right
 
 
-def _write(number: Term, template: str, floor: int, outcome: str, block: Block) -> str:
+def _write(number: Term, template: str, floor: int, outcome: str, block: CodeBody) -> str:
     name = block.named(number, "value")
     loop = [f"while {name} > {floor}:", f"    {name} = {template.format(name)}"]
     if outcome == "end":

@@ -17,11 +17,11 @@ from typing import Any
 Function = Callable[..., Any]
 
 
-class OutOfTime(Exception):
+class SearchTimeout(Exception):
     pass
 
 
-class _Limits:
+class _BoundedOperations:
     """Bounded versions of the few operations whose work is not limited by their operands' size."""
 
     def __init__(self, most: int, deadline: float = math.inf) -> None:
@@ -53,7 +53,7 @@ class _Limits:
     def paced(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
             if time.monotonic() > self.deadline:
-                raise OutOfTime
+                raise SearchTimeout
             yield item
 
     def for_small(self, function: Function) -> Function:
@@ -116,12 +116,12 @@ def operation(template: str, arity: int) -> Function:
     """The template as a function of its parts, for trying on many terms."""
     parameters = ", ".join(f"_{place}" for place in range(arity))
     body = re.sub(r"\{(\d)\}", r"_\1", template)
-    return _load(f"f = lambda {parameters}: {body}", _Limits(1000).names(), paced=False)
+    return _load(f"f = lambda {parameters}: {body}", _BoundedOperations(1000).names(), paced=False)
 
 
 def function_of(program: str, deadline: float) -> Function:
-    """The program's `f`, which raises `OutOfTime` if it is still looping at the deadline."""
-    limits = _Limits(1_000_000, deadline)
+    """The program's `f`, which raises `SearchTimeout` if it is still looping at the deadline."""
+    limits = _BoundedOperations(1_000_000, deadline)
     names = limits.names() | {"_tick": lambda: next(limits.paced([True]))}
     return _load(program, names, paced=True)
 

@@ -7,10 +7,10 @@ from itertools import islice
 
 from paircoder.synthesis.search import mapping, ordering, states
 from paircoder.synthesis.search.arguments import constants, joint_leaves, leaves_of, operators_for
-from paircoder.synthesis.search.bank import Bank, Budget, Work
+from paircoder.synthesis.search.bank import Bank, Quota, Work
 from paircoder.synthesis.search.goals import goals_for, pursue, show
 from paircoder.synthesis.search.items import Items, sources
-from paircoder.synthesis.search.mapping import Reading
+from paircoder.synthesis.search.mapping import Grouping
 from paircoder.synthesis.search.matching import Goal
 from paircoder.synthesis.search.operators import PLAIN, Operator
 from paircoder.synthesis.search.reducing import Reducing
@@ -34,22 +34,22 @@ Goals = Callable[[Bank], list[Goal]]
 _MOST_SOURCES, _MOST_FILTERS = 12, 3
 
 
-def schemas(sample: Sequence[Case], names: Sequence[str], budget: Budget, found: Found) -> Racers:
+def schemas(sample: Sequence[Case], names: Sequence[str], budget: Quota, found: Found) -> Racers:
     inputs, target = zip(*sample, strict=True)
     columns = zip(names, zip(*inputs, strict=True), strict=True)
     leaves = [term for name, column in columns for term in leaves_of(name, column)]
     leaves += joint_leaves(leaves)
-    return _Problem(leaves, target, operators_for(inputs, target), budget, found).racers()
+    return _Subtask(leaves, target, operators_for(inputs, target), budget, found).racers()
 
 
 @dataclass
-class _Problem:
+class _Subtask:
     """To make the target from the leaves: the arguments, or the items of an enclosing loop."""
 
     leaves: list[Term]
     target: Column
     operators: list[Operator]
-    budget: Budget
+    budget: Quota
     found: Found
     nested: bool = False
 
@@ -120,13 +120,13 @@ class _Problem:
             elif all(len(a) >= len(b) for a, b in zip(items.groups, reading.groups, strict=True)):
                 yield 0.5, self._filter_and_map(items, reading)
 
-    def _each(self, items: Items, reading: Reading) -> Racers:
+    def _each(self, items: Items, reading: Grouping) -> Racers:
         reached = partial(self._reach, items, reading)
         goals = partial(_goals, reading.column, reached)
         earlier = [] if self.nested else list(mapping.earlier_outputs(reading))
         yield 5, self._over(items, goals, earlier)
         if not self.nested and items.own[0].kind in (*LISTS, TEXT) and items.name != "char":
-            inner = _Problem(items.own, reading.column, self.operators, self.budget, reached, True)
+            inner = _Subtask(items.own, reading.column, self.operators, self.budget, reached, True)
             yield from ((share / 3, work) for share, work in inner.racers())
         if kind_of(reading.column) in (NUMBER, TRUTH) and not items.keep:
             yield 2, self._scans(items, goals)
@@ -134,23 +134,23 @@ class _Problem:
             yield 2, self._plainly(near + earlier[:1], goals, items.cost + 1)
             yield 2, self._carries(items, reading.column, reached)
 
-    def _backwards(self, items: Items, reading: Reading) -> Racers:
-        backwards = Reading([group[::-1] for group in reading.groups], "{0}[::-1]", 4)
+    def _backwards(self, items: Items, reading: Grouping) -> Racers:
+        backwards = Grouping([group[::-1] for group in reading.groups], "{0}[::-1]", 4)
         for share, work in self._each(items.backwards(), backwards):
             yield share / 8, work
 
-    def _overflow(self, items: Items, reading: Reading) -> Racers:
+    def _overflow(self, items: Items, reading: Grouping) -> Racers:
         items = items.backwards() if reading.around.endswith("[::-1]") else items
         yield 2, self._carries(items, reading.column, partial(self._reach, items, reading))
 
-    def _reach(self, items: Items, reading: Reading, value: Term) -> None:
+    def _reach(self, items: Items, reading: Grouping, value: Term) -> None:
         self.found(reading.term(items, value, self.target))
 
-    def _keep(self, items: Items, reading: Reading, condition: Term) -> None:
+    def _keep(self, items: Items, reading: Grouping, condition: Term) -> None:
         item = Term(items.column, OTHER, 0, items.name)
         self._reach(items.where(condition), reading, item)
 
-    def _filter_and_map(self, items: Items, reading: Reading) -> Work:
+    def _filter_and_map(self, items: Items, reading: Grouping) -> Work:
         """Only a condition that keeps the right number of items is worth a search for the map."""
         bank, counts, tried = self._bank(items), list(map(len, reading.groups)), 0
         while bank.level < 6 and tried < _MOST_FILTERS:

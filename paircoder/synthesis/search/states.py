@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from paircoder.synthesis.search.bank import Bank, Budget, Work
+from paircoder.synthesis.search.bank import Bank, Quota, Work
 from paircoder.synthesis.search.items import Items
 from paircoder.synthesis.search.operators import ARITHMETIC, operators_of
 from paircoder.synthesis.search.running import Function
@@ -22,7 +22,7 @@ from paircoder.synthesis.search.terms import (
     leaf,
     mask_of,
 )
-from paircoder.synthesis.search.writing import SLOT, Block, fill
+from paircoder.synthesis.search.writing import SLOT, CodeBody, fill
 
 _HUGE = 10**200
 _MOST_FEEDS, _MOST_CONDITIONS = 8, 24
@@ -38,7 +38,7 @@ class Update(NamedTuple):
         return _code(self.term, variables, tidy=True)
 
 
-class State(Term):
+class LoopVariable(Term):
     """A variable that outlives its loop."""
 
     __slots__ = ("start",)
@@ -55,7 +55,7 @@ def updates(variables: int, cost: int) -> list[Update]:
         for place in range(variables)
     ]
     leaves += [constant(value, rows) for value in (1, 2, 0, 3, 10)]
-    bank = Bank(leaves, operators_of(ARITHMETIC), Budget(float("inf"), cost))
+    bank = Bank(leaves, operators_of(ARITHMETIC), Quota(float("inf"), cost))
     for _ in range(cost):
         sum(bank.grow())
     names = [f"_{place}" for place in range(variables)]
@@ -64,7 +64,7 @@ def updates(variables: int, cost: int) -> list[Update]:
     return [Update(term, eval(heading + code)) for term, code in coded if "_0" in code]
 
 
-def running_values(items: Items, bank: Bank) -> Iterator[State]:
+def running_values(items: Items, bank: Bank) -> Iterator[LoopVariable]:
     """Every short scan of the bank's cheap terms, roughly the cheapest first."""
     feeds = [term for term in bank.cheapest(NUMBER, 3) if not term.fixed][:_MOST_FEEDS]
     conditions = {mask_of(term.values): term for term in bank.cheapest(TRUTH, 3)[::-1]}
@@ -79,7 +79,7 @@ def running_values(items: Items, bank: Bank) -> Iterator[State]:
                         yield _scan(items, update, feed, start)
 
 
-def _scan(items: Items, update: Update, feed: Term, start: int) -> State:
+def _scan(items: Items, update: Update, feed: Term, start: int) -> LoopVariable:
     values, run = [], update.run
     for at in items.slices:
         state = start
@@ -88,7 +88,7 @@ def _scan(items: Items, update: Update, feed: Term, start: int) -> State:
                 raise OverflowError
             values.append(state)
 
-    def write(body: Block) -> str:
+    def write(body: CodeBody) -> str:
         name = body.fresh("state")
         body.before.append(f"{name} = {start}")
         body.lines.append(f"{name} = {update.code([name, body.code(feed)])}")
@@ -97,7 +97,7 @@ def _scan(items: Items, update: Update, feed: Term, start: int) -> State:
     return _state(values, update.term.cost + feed.cost + start, write, start)
 
 
-def _counters(items: Items, condition: Term) -> Iterator[State]:
+def _counters(items: Items, condition: Term) -> Iterator[LoopVariable]:
     """How long the condition has held, and how often it was true minus how often it was false."""
     for noun, otherwise, code in (
         ("run", lambda _: 0, "0"),
@@ -113,7 +113,7 @@ def _counters(items: Items, condition: Term) -> Iterator[State]:
         yield _state(values, 2 + condition.cost, partial(_counter, noun, template, condition), 0)
 
 
-def _counter(noun: str, template: str, condition: Term, body: Block) -> str:
+def _counter(noun: str, template: str, condition: Term, body: CodeBody) -> str:
     name = body.fresh(noun)
     body.before.append(f"{name} = 0")
     body.lines.append(f"{name} = {fill(template, [name, body.code(condition)])}")
@@ -145,7 +145,7 @@ def _carried(items: Items, feed: Term, target: Column, base: int, start: int, ca
     return True
 
 
-def _carry(feed: Term, base: int, start: int, names: str, body: Block) -> str:
+def _carry(feed: Term, base: int, start: int, names: str, body: CodeBody) -> str:
     carry, digit = body.fresh("carry"), body.fresh("digit")
     total = fill("{0} + {1}", [body.code(feed), carry])
     body.before.append(f"{carry} = {start}")
@@ -153,7 +153,7 @@ def _carry(feed: Term, base: int, start: int, names: str, body: Block) -> str:
     return digit
 
 
-def two_states(items: Items, target: Column, budget: Budget, found: Found) -> Work:
+def two_states(items: Items, target: Column, budget: Quota, found: Found) -> Work:
     """Recurrences, in which the next value comes from the last two and the item."""
     trials = sorted(zip(items.groups, target, strict=True), key=lambda trial: len(trial[0]) or 99)
     for cost in range(3, 7):
@@ -180,8 +180,8 @@ def _recurrence(run: Function, start: tuple[int, int], trials: Sequence[Any]) ->
     return right
 
 
-def _write_pair(items: Items, update: Update, start: Any, which: int, outer: Block) -> str:
-    body = Block(outer)
+def _write_pair(items: Items, update: Update, start: Any, which: int, outer: CodeBody) -> str:
+    body = CodeBody(outer)
     names = [outer.fresh("previous"), outer.fresh("current")]
     both = ", ".join(names)
     body.before.append(f"{both} = {start[0]}, {start[1]}")
@@ -190,8 +190,8 @@ def _write_pair(items: Items, update: Update, start: Any, which: int, outer: Blo
     return names[which]
 
 
-def _state(values: list[Any], cost: int, write: Any, start: int) -> State:
-    state = State(tuple(values), NUMBER, cost, write)
+def _state(values: list[Any], cost: int, write: Any, start: int) -> LoopVariable:
+    state = LoopVariable(tuple(values), NUMBER, cost, write)
     state.start = start
     return state
 

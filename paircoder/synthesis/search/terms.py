@@ -78,7 +78,7 @@ def spell(value: Any) -> str:
 
 
 def cost_of(value: Any) -> int:
-    """Never less than the value tells as an output, so that quoting outputs gains nothing."""
+    """At least the value's information as an output, so that quoting outputs gains nothing."""
     if isinstance(value, str):
         return 1 + math.ceil(1.5 * len(value))
     if isinstance(value, dict):

@@ -29,11 +29,11 @@ _IMPORTS = {
 }
 
 
-class Block:
+class CodeBody:
     """The body of a function, or of a loop inside `outer`."""
 
-    def __init__(self, outer: "Block | None" = None, taken: Iterable[str] = ()) -> None:
-        self.outer: Block = outer or self
+    def __init__(self, outer: "CodeBody | None" = None, taken: Iterable[str] = ()) -> None:
+        self.outer: CodeBody = outer or self
         self.taken: set[str] = outer.taken if outer else set(taken)
         self.swaps: dict[Term, Term] = outer.swaps if outer else {}
         self.terms: list[Term] = outer.terms if outer else []
@@ -121,7 +121,7 @@ def program(
     names: Sequence[str], term: Term, swaps: dict[Term, Term], opening: Sequence[str] = ()
 ) -> tuple[str, list[Term]]:
     """The code, with some terms swapped for others, and the terms in it."""
-    block = Block(taken=names)
+    block = CodeBody(taken=names)
     block.swaps = swaps
     answer = block.write(term)
     body = [*opening, *block.lines, *_returning(answer)]

@@ -40,7 +40,7 @@ async def install_relay(client: Client) -> None:
 
 
 @contextlib.asynccontextmanager
-async def line(node: Client | Worker, name: str) -> AsyncIterator[Comm]:
+async def channel(node: Client | Worker, name: str) -> AsyncIterator[Comm]:
     """The client opens it, and reads one message for each end that joins, its own first."""
     first = isinstance(node, Client)
     if node.scheduler is None or (first and node.status != "running"):

@@ -10,13 +10,13 @@ from dataclasses import dataclass, field
 from distributed import Client, get_worker, secede
 from distributed.comm.core import Comm, CommClosedError
 
-from paircoder.benchmarks.attempts import Attempt, Job
+from paircoder.benchmarks.attempts import Attempt, CaseJob
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.engine import Gates
 from paircoder.log.session import Session
 from paircoder.log.store import Store
 from paircoder.providers.keys import Keyring
-from sessions.batches.cluster.channels import VERSION, install_relay, line
+from sessions.batches.cluster.channels import VERSION, channel, install_relay
 from sessions.batches.cluster.serving import Serving
 from toolchains import SetupError
 
@@ -61,9 +61,9 @@ class _Coordinator:
     client: Client
     address: str
     last_chance: asyncio.Lock = field(default_factory=asyncio.Lock)
-    """Taken in turn, so that a job that kills workers does not doom those that were beside it."""
+    """Last tries run one at a time, so a job that kills workers takes no others with it."""
 
-    async def attempt(self, job: Job, store: Store, _: Keyring, gates: Gates) -> Outcome | None:
+    async def attempt(self, job: CaseJob, store: Store, _: Keyring, gates: Gates) -> Outcome | None:
         for losses in range(_MOST_LOSSES):
             turn = self.last_chance if losses == _MOST_LOSSES - 1 else contextlib.nullcontext()
             with contextlib.suppress(CommClosedError):
@@ -76,12 +76,12 @@ class _Coordinator:
 
     @contextlib.asynccontextmanager
     async def _worker(self) -> AsyncIterator[Comm]:
-        """A line to whichever worker Dask chooses."""
+        """Opens a channel to whichever worker Dask chooses."""
         name = f"paircoder-{uuid.uuid4().hex}"
         async with contextlib.AsyncExitStack() as stack:
             try:
                 async with asyncio.timeout(_SILENCE_SECONDS):
-                    comm = await stack.enter_async_context(line(self.client, name))
+                    comm = await stack.enter_async_context(channel(self.client, name))
                     await comm.read()
             except OSError:
                 raise SetupError(f"The Dask scheduler at {self.address} was lost.") from None
@@ -115,7 +115,7 @@ def _task(name: str) -> Callable[[], str | None]:
 
 
 async def _refusal(task: Awaitable[str | None], comm: Comm) -> str | None:
-    """A run outlasts its line. So a task that ends first has refused, or lost its worker."""
+    """A job outlives its channel, so a task that ends first has refused or lost its worker."""
     try:
         return await task
     except Exception:  # the worker's own log has it
@@ -125,7 +125,7 @@ async def _refusal(task: Awaitable[str | None], comm: Comm) -> str | None:
 
 
 def _halted_by_hand(store: Store, session: str) -> bool:
-    """A new run would take it up again."""
+    """Whether a person paused or stopped it. A retry would wrongly resume it."""
     if not store.has(session):
         return False
     state = Session(store, session).state

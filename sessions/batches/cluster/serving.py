@@ -4,7 +4,7 @@ import asyncio
 
 from distributed.comm.core import Comm
 
-from paircoder.benchmarks.attempts import Job
+from paircoder.benchmarks.attempts import CaseJob
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.engine import Gates
 from paircoder.log.session import Halted
@@ -14,7 +14,7 @@ from toolchains import PairCoderError
 
 
 class Serving:
-    def __init__(self, comm: Comm, job: Job, store: Store, gates: Gates) -> None:
+    def __init__(self, comm: Comm, job: CaseJob, store: Store, gates: Gates) -> None:
         self._comm, self._job, self._store, self._gates = comm, job, store, gates
         self._entries_sent = 0
 

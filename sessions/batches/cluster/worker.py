@@ -21,7 +21,7 @@ from paircoder.log.store import Entry
 from paircoder.providers.keys import Keyring
 from paircoder.records.blobs import Blob
 from paircoder.runtime import background
-from sessions.batches.cluster.channels import line, receive, send
+from sessions.batches.cluster.channels import channel, receive, send
 
 _NEWS_SECONDS = 0.5
 _cores = functools.cache(asyncio.Semaphore)  # one for all of this process's jobs
@@ -35,7 +35,7 @@ def work(name: str) -> None:
 
 async def _work(worker: Worker, name: str) -> None:
     with contextlib.suppress(OSError):
-        async with line(worker, name) as comm:
+        async with channel(worker, name) as comm:
             remote = _Remote(comm)
             playing = background.start(_play(remote, _cores(worker.state.nthreads)))
             try:

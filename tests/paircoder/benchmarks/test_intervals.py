@@ -4,7 +4,7 @@ import pytest
 from scipy import stats
 
 from paircoder.benchmarks import intervals
-from paircoder.benchmarks.formatting import bounds, spelled
+from paircoder.benchmarks.formatting import bounds, format_metric
 from paircoder.benchmarks.grades import PASS_AT_1, Metric
 
 
@@ -44,7 +44,7 @@ def test_no_change_in_a_few_tasks_is_not_certainty():
 
 
 def test_a_small_distance_keeps_its_digits():
-    assert [spelled(each, Metric("cd", "CD")) for each in (0.00042, 0.5, 0)] == [
+    assert [format_metric(each, Metric("cd", "CD")) for each in (0.00042, 0.5, 0)] == [
         "0.00042",
         "0.500",
         "0.000",

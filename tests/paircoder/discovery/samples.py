@@ -5,14 +5,14 @@ from paircoder import Approach, Example, MemoryStore, Settings, discover
 from paircoder import events as e
 from paircoder.discovery import rules
 from paircoder.discovery.opening import open_discovery
-from paircoder.discovery.running import Lab
+from paircoder.discovery.running import Evaluator
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.events import discovery as d
 from paircoder.records.seats import SeatSpec
 from paircoder.synthesis.examples import value_of
 from tests.endpoint import MODEL, program
 from tests.paircoder.pairing.logs import CALL
-from toolchains.python.calls import Outcome
+from toolchains.python.calls import CallResult
 
 PYTHON = toolchains.get("python")
 
@@ -70,12 +70,12 @@ def outcome(state):
     return state.ending.status, state.usage.calls, state.discovery.leader.program
 
 
-class PaperLab(Lab):
+class PaperEvaluator(Evaluator):
     """Runs the tests' own programs in this process. Its search only ever finds `DOUBLE`."""
 
     def call(self, program, inputs, function="f", *, twice=False):
         exec(program, names := {})
-        return [Outcome(value=repr(names[function](*map(value_of, args)))) for args in inputs]
+        return [CallResult(value=repr(names[function](*map(value_of, args)))) for args in inputs]
 
     def search(self):
         known = DOUBLE in (each.program for each in self.now.candidates)
@@ -99,7 +99,7 @@ def take(session, reply=WRONG, which=-1):
     if not (steps := rules.next_steps(state)):
         return None
     step = steps[which % len(steps)]
-    lab = PaperLab(state.discovery, session.store, state.settings.limits)
+    evaluator = PaperEvaluator(state.discovery, session.store, state.settings.limits)
     match step:
         case Query() if not state.discovery.by_model:
             events = [step.asking([(str(100 + step.batch),)], state)]
@@ -111,9 +111,9 @@ def take(session, reply=WRONG, which=-1):
             replied = e.Replied(seat="A", text=text, usage=CALL, call=step.call)
             events = [asked, replied, step.read(replied, state, PYTHON)]
         case rules.Evaluate():
-            events = lab.evaluate(step.candidate)
+            events = evaluator.evaluate(step.candidate)
         case rules.Search() | rules.Probe() | rules.Consult():
-            events = getattr(lab, type(step).__name__.lower())()
+            events = getattr(evaluator, type(step).__name__.lower())()
         case _:
             events = [step]
     session.update(lambda _: events)

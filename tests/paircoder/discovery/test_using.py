@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from paircoder import Example, File, InputError, acts, discover
-from paircoder.discovery.running import Lab
+from paircoder.discovery.running import Evaluator
 from paircoder.discovery.using import applied, files_of
 from paircoder.records.seats import SeatSpec
 from tests.endpoint import Reply, program
@@ -18,8 +18,8 @@ from tests.paircoder.samples import from_data_url
 WIDTH = "from PIL import Image\n\ndef f(path):\n    return Image.open(path).width\n"
 
 
-def lab_of(session):
-    return Lab(session.state.discovery, session.store, session.state.settings.limits)
+def evaluator_of(session):
+    return Evaluator(session.state.discovery, session.store, session.state.settings.limits)
 
 
 def tally(files, tmp_path):
@@ -49,7 +49,7 @@ def test_pictures_go_to_the_model_and_their_paths_to_the_program(endpoint, pictu
     assert [from_data_url(each).size for each in request.pictures] == [(5, 4)]
     assert "scikit-image" in request.system
     assert "w5" not in request.text
-    assert tally(files_of(lab_of(run.session), WIDTH), tmp_path) == "3 passed"
+    assert tally(files_of(evaluator_of(run.session), WIDTH), tmp_path) == "3 passed"
 
 
 def test_a_model_that_takes_no_pictures_gets_the_rest(endpoint, pictures):
@@ -70,7 +70,7 @@ def test_pictures_need_a_model_and_stay_pictures(endpoint, pictures):
 
 def test_a_function_is_applied_to_every_row_and_a_failure_says_why():
     rows = File("rows.csv", b"n,note\n4,a\n0,b\n")
-    table, (note,) = applied(lab_of(opened()), returning("'x' * (8 // n)"), rows)
+    table, (note,) = applied(evaluator_of(opened()), returning("'x' * (8 // n)"), rows)
     heading, good, bad = table.decode("utf-8-sig").splitlines()
     assert (heading, good) == ("n,note,result,error", "4,a,xx,")
     assert note.startswith("It failed on 1 of the rows.")
@@ -79,9 +79,9 @@ def test_a_function_is_applied_to_every_row_and_a_failure_says_why():
 
 def test_a_function_is_applied_to_the_columns_that_its_examples_named():
     examples = File("sales.csv", b"price,count,total\n2,3,6\n4,5,20\n")
-    lab = lab_of(discover(examples, model="builtin").session)
+    evaluator = evaluator_of(discover(examples, model="builtin").session)
     rows = File("more.csv", b"id,count,price\n1,7,10\n")
-    table, _ = applied(lab, "def f(price, count):\n    return price - count\n", rows)
+    table, _ = applied(evaluator, "def f(price, count):\n    return price - count\n", rows)
     assert table.decode("utf-8-sig").splitlines() == ["id,count,price,result", "1,7,10,3"]
 
 
@@ -89,14 +89,14 @@ def test_the_downloaded_tests_pass_and_tell_wrong_values_from_right(tmp_path):
     right = [True, 1, (1, 2), {"a": [0.3]}, 'é"\n', None, {1, 2}, 10**30]
     nearly = [*right[:3], {"a": [0.1 + 0.2]}, *right[4:]]
     wrong = [1, True, [1, 2], {"a": [0.31]}, "é", 0, {1}, 10**30 + 1]
-    lab = lab_of(opened([Example.of([n], each) for n, each in enumerate(right)]))
-    assert tally(files_of(lab, returning(f"{nearly}[n]")), tmp_path) == "8 passed"
-    assert tally(files_of(lab, returning(f"{wrong}[n]")), tmp_path) == "8 failed"
+    evaluator = evaluator_of(opened([Example.of([n], each) for n, each in enumerate(right)]))
+    assert tally(files_of(evaluator, returning(f"{nearly}[n]")), tmp_path) == "8 passed"
+    assert tally(files_of(evaluator, returning(f"{wrong}[n]")), tmp_path) == "8 failed"
 
 
 def test_a_stray_cell_fails_its_own_row_and_the_file_keeps_its_conventions():
     rows = File("rows.csv", b"net;note\n10,00;a\nn/a;b\n1.000;c\n;d\n")
-    table, (note,) = applied(lab_of(opened()), returning("n * 1.19"), rows)
+    table, (note,) = applied(evaluator_of(opened()), returning("n * 1.19"), rows)
     assert table.decode("utf-8-sig").splitlines() == [
         "net;note;result;error",
         "10,00;a;11,9;",
@@ -109,7 +109,7 @@ def test_a_stray_cell_fails_its_own_row_and_the_file_keeps_its_conventions():
 
 def test_applying_says_what_it_set_aside():
     rows = File("rows.csv", b"Stock list,\n\nn,note\n4,a\n5,b\n")
-    table, notes = applied(lab_of(opened()), returning("n + 1"), rows)
+    table, notes = applied(evaluator_of(opened()), returning("n + 1"), rows)
     assert table.decode("utf-8-sig").splitlines() == ["n,note,result", "4,a,5", "5,b,6"]
     assert notes == ('Line 1 ("Stock list") set aside as a title.',)
 
@@ -118,7 +118,7 @@ def test_a_rule_for_money_holds_for_other_cents_and_for_thousands():
     examples = File("tax.csv", b"Price,Tax\n$10.00,$2.00\n$25.00,$5.00\n$7.50,$1.50\n")
     run = discover(examples, model="builtin")
     run.finish()
-    lab = lab_of(run.session)
+    evaluator = evaluator_of(run.session)
     rows = File("more.csv", b'Price\n$19.99\n"$1,200.00"\n')
-    table, _ = applied(lab, lab.now.leader.program, rows)
+    table, _ = applied(evaluator, evaluator.now.leader.program, rows)
     assert table.decode("utf-8-sig").splitlines()[1:] == ["$19.99,$4.00", '"$1,200.00",$240.00']

@@ -7,7 +7,7 @@ from paircoder import Evidence, acts
 from paircoder import events as e
 from paircoder.log.store import Entry
 from paircoder.records.seats import SeatSpec
-from paircoder.teaching.debrief import Tally, as_csv, debrief
+from paircoder.teaching.debrief import SeatRow, as_csv, debrief
 from tests.paircoder.pairing.logs import SEATS
 from tests.paircoder.paper import ADA, PEOPLE, opened, settle, take
 
@@ -30,8 +30,8 @@ def test_time_in_each_seat_and_faults_caught_and_missed():
         (5000, e.Noted(position=1, text="Later.")),
     ]
     assert debrief([Entry(*each) for each in log]) == [
-        Tally("A", "Ada", 50, 25, programs=1, reviews=1, faults_missed=1),
-        Tally("B", "Ben", 25, 50, programs=1, reviews=1, faults_caught=1),
+        SeatRow("A", "Ada", 50, 25, programs=1, reviews=1, faults_missed=1),
+        SeatRow("B", "Ben", 25, 50, programs=1, reviews=1, faults_caught=1),
     ]
 
 

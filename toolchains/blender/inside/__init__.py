@@ -17,7 +17,7 @@ from .meshes import Piece
 _PROGRAM = "program.py"
 
 
-class Outcome(TypedDict):
+class SceneData(TypedDict):
     error: tuple[str, int | None] | None
     """A message, and the program's line."""
     pieces: list[Piece]
@@ -25,20 +25,20 @@ class Outcome(TypedDict):
     dropped: list[str]
 
 
-def warm_up() -> Outcome:
+def warm_up() -> SceneData:
     """Runs the start-up scene once, so that what it loads is ready in every fork."""
-    return Outcome(error=None, pieces=[scene.STARTUP_CUBE], facts=[], dropped=[])
+    return SceneData(error=None, pieces=[scene.STARTUP_CUBE], facts=[], dropped=[])
 
 
-def run() -> Outcome:
+def run() -> SceneData:
     _prepare_interpreter()
     stand_ins.install()
     try:
         _run_program()
-        survey = scene.Survey()
+        found = scene.SceneContents()
     except BaseException as error:
-        return Outcome(error=_diagnose(error), pieces=[], facts=[], dropped=[])
-    return Outcome(error=None, pieces=survey.pieces, facts=survey.facts(), dropped=survey.dropped())
+        return SceneData(error=_diagnose(error), pieces=[], facts=[], dropped=[])
+    return SceneData(error=None, pieces=found.pieces, facts=found.facts(), dropped=found.dropped())
 
 
 def _prepare_interpreter() -> None:

@@ -14,7 +14,7 @@ _KINDS = {"FONT": "text", "META": "metaball", "GPENCIL": "grease pencil"}
 _MOST_NAMED = 6
 
 
-class Survey:
+class SceneContents:
     def __init__(self) -> None:
         self._objects = list(bpy.context.scene.objects)
         self._reasons = _reasons_to_leave_out(self._objects)

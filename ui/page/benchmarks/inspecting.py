@@ -13,7 +13,7 @@ from sessions.batches.batch import newest
 from toolchains import InputError
 from ui.page.access import authorize
 from ui.page.benchmarks.downloads import batch_file
-from ui.page.benchmarks.inspection import Address, Inspection
+from ui.page.benchmarks.inspection import Inspection, ViewParameters
 from ui.page.benchmarks.static_report import StaticReport
 from ui.page.site import TheSite
 from ui.page.workspace.files import attachment, stored_picture
@@ -22,7 +22,7 @@ router = APIRouter(prefix="/batches/{batch_id}")
 
 
 def _inspect(
-    request: Request, site: TheSite, batch_id: str, address: Annotated[Address, Query()]
+    request: Request, site: TheSite, batch_id: str, address: Annotated[ViewParameters, Query()]
 ) -> Inspection:
     authorize(request, None, "manage")
     return Inspection(site.batches.open(batch_id), address, site.batches.report)
@@ -44,7 +44,7 @@ def progress(site: TheSite, view: Authorized) -> dict[str, Any]:
     return {
         "regions": view.draw("title", "tools", "progress", **context),
         "running": now.status == "running",
-        "stamp": [now.status, now.passed, now.failed, now.apart, now.spent.calls],
+        "stamp": [now.status, now.passed, now.failed, now.ungraded, now.spent.calls],
     }
 
 

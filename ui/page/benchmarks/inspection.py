@@ -11,10 +11,10 @@ from urllib.parse import urlencode
 from pydantic import BaseModel, Field
 
 from paircoder.benchmarks.causes import CAUSES
-from paircoder.benchmarks.formatting import bounds, spelled
+from paircoder.benchmarks.formatting import bounds, format_metric
 from paircoder.benchmarks.grades import Grade
 from paircoder.benchmarks.outcomes import Case, Status
-from paircoder.benchmarks.reports import Comparison, Report
+from paircoder.benchmarks.reports import ArmComparison, Report
 from paircoder.records.blobs import Blob
 from sessions.batches import Batch, Selection
 from sessions.batches.regrading import forks_of
@@ -32,7 +32,7 @@ STATUSES: dict[Status, str] = {
 _FILTERS = {each.name for each in fields(Selection)}
 
 
-class Address(BaseModel, Selection, frozen=True):
+class ViewParameters(BaseModel, Selection, frozen=True):
     """Which part of a batch is shown. All of it is kept in the page's URL."""
 
     change: Literal["", "fixed", "broken"] = ""
@@ -47,7 +47,7 @@ class Address(BaseModel, Selection, frozen=True):
 @dataclass(frozen=True)
 class Inspection:
     batch: Batch
-    address: Address
+    address: ViewParameters
     reporter: Callable[[Batch, Batch | None], Report] = Batch.report
     page_size: int = 24
     live: bool = True
@@ -55,7 +55,7 @@ class Inspection:
 
     def draw(self, *regions: str, **context: object) -> dict[str, str]:
         context |= {"view": self, "batch": self.batch, "CAUSES": CAUSES, "STATUSES": STATUSES}
-        context |= {"spelled": spelled, "bounds": bounds}
+        context |= {"format_metric": format_metric, "bounds": bounds}
         return {name: render(f"benchmarks/{name}", **context) for name in regions}
 
     def query(self, **changes: object) -> str:
@@ -69,7 +69,7 @@ class Inspection:
 
     def only(self, **filters: str) -> str | None:
         """A link that sets these filters, and clears the others."""
-        return self.link(**dict(Address(against=self.address.against)) | filters)
+        return self.link(**dict(ViewParameters(against=self.address.against)) | filters)
 
     def api(self, path: str, **changes: object) -> str:
         return f"api/batches/{self.batch.id}/{path}?{self.query(**changes)}"
@@ -93,7 +93,7 @@ class Inspection:
         return [arm.name for arm in self.batch.plan.arms]
 
     @property
-    def comparisons(self) -> list[Comparison]:
+    def comparisons(self) -> list[ArmComparison]:
         """Leaves out comparisons between two arms of the other batch."""
         return [
             each for each in self.report.comparisons if each.arm in self.own_arms and each.tasks

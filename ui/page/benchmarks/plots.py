@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from paircoder.benchmarks.outcomes import Point
-from paircoder.benchmarks.reports import Standing
+from paircoder.benchmarks.reports import ArmResult
 
 _MOST_STEPS = 5
 _NARROWEST_QUALITY = 0.1
@@ -32,7 +32,7 @@ class Plot:
     """One for each arm, in their order."""
 
 
-def plots_of(arms: Sequence[Standing], step: str) -> list[Plot]:
+def plots_of(arms: Sequence[ArmResult], step: str) -> list[Plot]:
     """`step` is a round, or a candidate. A plot that would be one point is left out."""
     curves = [arm.curve for arm in arms]
     points = [point for curve in curves for point in curve]

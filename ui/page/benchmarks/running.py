@@ -13,7 +13,7 @@ from sessions.batches.opening import open_batch, rerun
 from sessions.batches.playing import AT_ONCE
 from ui.page.access import authorize
 from ui.page.benchmarks.forms import BatchForm, PaceForm, PlanForm
-from ui.page.benchmarks.inspection import Address, Inspection
+from ui.page.benchmarks.inspection import Inspection, ViewParameters
 from ui.page.markup import render
 from ui.page.site import Site, TheSite
 
@@ -69,7 +69,7 @@ def run_again(
     request: Request,
     site: TheSite,
     batch_id: str,
-    address: Annotated[Address, Query()],
+    address: Annotated[ViewParameters, Query()],
     form: PlanForm,
 ) -> dict[str, str]:
     authorize(request, None, "manage")

@@ -9,7 +9,7 @@ from PIL import Image
 
 from paircoder.records.blobs import Blob
 from sessions.batches import Batch, Selection
-from ui.page.benchmarks.inspection import Address, Inspection
+from ui.page.benchmarks.inspection import Inspection, ViewParameters
 from ui.page.markup import data_url, source
 
 MOST_CASES = 200
@@ -48,4 +48,4 @@ class StaticReport(Inspection):
 
 def report_page(batch: Batch, selection: Selection) -> str:
     """The figures are those of the whole batch. `selection` picks the cases that are shown."""
-    return StaticReport(batch, Address(**asdict(selection))).html()
+    return StaticReport(batch, ViewParameters(**asdict(selection))).html()

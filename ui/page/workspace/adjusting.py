@@ -20,7 +20,7 @@ _LIVE_SIDE = 720  # a small picture comes sooner, and the round's own follows it
 router = APIRouter(prefix="/sessions/{session_id}/rounds/{number}")
 
 
-class Change(BaseModel):
+class AdjustRequest(BaseModel):
     element: Reference | None = None
     key: str = ""
     value: str = ""
@@ -32,7 +32,7 @@ class Change(BaseModel):
 
 @router.post("/try", dependencies=IN_TURN)
 def try_out(
-    request: Request, site: TheSite, session_id: str, number: int, change: Change
+    request: Request, site: TheSite, session_id: str, number: int, change: AdjustRequest
 ) -> dict[str, Any]:
     """Stores nothing."""
     authorize(request, session_id, "drive")
@@ -42,7 +42,7 @@ def try_out(
 
 @router.post("/adjust", dependencies=IN_TURN)
 def adjust(
-    request: Request, site: TheSite, session_id: str, number: int, change: Change
+    request: Request, site: TheSite, session_id: str, number: int, change: AdjustRequest
 ) -> dict[str, Any]:
     """The picture comes first, and the round's findings follow."""
     authorize(request, session_id, "drive")
@@ -57,9 +57,9 @@ def adjust(
     return {"round": len(state.rounds), "version": state.version, "picture": picture}
 
 
-def _changed(subject: Subject, change: Change) -> tuple[str, str]:
+def _changed(subject: Subject, change: AdjustRequest) -> tuple[str, str]:
     if change.finding is not None:
-        return _mended(subject, change.finding)
+        return _matched_to_target(subject, change.finding)
     subject = subject.referred_to(change.element)
     if change.element and not subject.element:
         raise InputError("That element is no longer in the render. Select it again.")
@@ -71,7 +71,7 @@ def _changed(subject: Subject, change: Change) -> tuple[str, str]:
     return mover.handle.move((x1 - x0) * width, (y1 - y0) * height), f"Moved {mover.element.name}"
 
 
-def _mended(subject: Subject, text: str) -> tuple[str, str]:
+def _matched_to_target(subject: Subject, text: str) -> tuple[str, str]:
     """The page's findings may predate the last adjustment, which may have renamed the element."""
     earlier = (each.before.round(each.change.round) for each in reversed(subject.state.undo))
     for evidence in (each.evidence for each in (subject.round, *earlier) if each.evidence):

@@ -9,7 +9,7 @@ from fastapi.responses import HTMLResponse
 
 from paircoder import File, InputError
 from paircoder.acts.handover import hand_over
-from paircoder.discovery.running import Lab
+from paircoder.discovery.running import Evaluator
 from paircoder.discovery.turns import arity
 from paircoder.discovery.using import applied, files_of
 from paircoder.inputs.examples import read_call
@@ -28,15 +28,23 @@ router = APIRouter(prefix="/sessions/{session_id}")
 def try_it(request: Request, site: TheSite, session_id: str, number: int, text: str = "") -> str:
     may = authorize(request, session_id, "take part")
     session = site.session(session_id)
-    lab, program = _candidate(session, number)
+    evaluator, program = _candidate(session, number)
     call = outcome = complaint = None
     if text.strip():
         try:
-            args = read_call(text, arity(session.state), lab.limits, like=lab.now.examples)
-            call, outcome = f"f({key_of(args)})", lab.call(program, [args])[0]
+            args = read_call(
+                text, arity(session.state), evaluator.limits, like=evaluator.now.examples
+            )
+            call, outcome = f"f({key_of(args)})", evaluator.call(program, [args])[0]
         except InputError as error:
             complaint = str(error)
-    context = {"call": call, "outcome": outcome, "complaint": complaint, "now": lab.now, "may": may}
+    context = {
+        "call": call,
+        "outcome": outcome,
+        "complaint": complaint,
+        "now": evaluator.now,
+        "may": may,
+    }
     return render("dialogs/try", session=session_id, number=number, text=text, **context)
 
 
@@ -50,8 +58,10 @@ async def apply(
     async for chunk in request.stream():
         content += chunk
         site.limits.check_size(name, len(content), "data")
-    lab, program = _candidate(site.session(session_id), number)
-    table, notes = await anyio.to_thread.run_sync(applied, lab, program, File(name, bytes(content)))
+    evaluator, program = _candidate(site.session(session_id), number)
+    table, notes = await anyio.to_thread.run_sync(
+        applied, evaluator, program, File(name, bytes(content))
+    )
     return attachment(table, notes)
 
 
@@ -81,8 +91,9 @@ def discover(request: Request, site: TheSite, session_id: str) -> None:
     site.runner.play(hand_over(pairing, next(usable, site.seats["A"])))
 
 
-def _candidate(session: Session, number: int) -> tuple[Lab, str]:
+def _candidate(session: Session, number: int) -> tuple[Evaluator, str]:
     now = session.state.discovery
     if now is None or not 1 <= number <= len(now.candidates):
         raise HTTPException(404, f"There is no candidate {number}.")
-    return Lab(now, session.store, session.state.settings.limits), now.candidate(number).program
+    evaluator = Evaluator(now, session.store, session.state.settings.limits)
+    return evaluator, now.candidate(number).program

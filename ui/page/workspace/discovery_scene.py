@@ -9,7 +9,7 @@ from paircoder.discovery.verdict import trust
 from paircoder.log.discovery_state import STAGES, Candidate, Discovery
 from paircoder.synthesis import analysis
 from paircoder.synthesis.examples import Example
-from ui.page.workspace.listing import Line, changes
+from ui.page.workspace.listing import CodeLine, changes
 from ui.page.workspace.moments import Moment, turns_of
 from ui.page.workspace.scene import Download, Scene
 
@@ -109,7 +109,7 @@ class DiscoveryScene(Scene[Candidate]):
         return examples[:_MOST_ROWS]
 
     @property
-    def lineage(self) -> list[tuple[Candidate, list[list[Line]]]]:
+    def lineage(self) -> list[tuple[Candidate, list[list[CodeLine]]]]:
         """Each step to the shown candidate, with its change."""
         line = self.discovery.lineage(self.shown) if self.shown else []
         before = ["", *(each.program for each in line)]

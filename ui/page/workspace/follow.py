@@ -13,14 +13,14 @@ from fastapi.responses import StreamingResponse
 from starlette.requests import HTTPConnection
 
 from paircoder import PairCoderError
-from paircoder.runtime.background import Cadence
-from sessions.runner import Draft, Playing
+from paircoder.runtime.background import PollInterval
+from sessions.runner import PartialReply, Playing
 from ui.page.access import authorize
 from ui.page.markup import duration
 from ui.page.site import Site, TheSite
 
 # Tokens are sent in batches, so that a fast model costs a page no more than a slow one.
-_TICK = Cadence(shortest=0.025, most_a_second=800)
+_TICK = PollInterval(shortest=0.025, most_a_second=800)
 # Another process, or a person, may write to the log too. Only the database shows that.
 _TICKS_PER_LOOK = 8
 _SILENT_SECONDS = 15
@@ -64,7 +64,7 @@ async def _news(
     request: HTTPConnection, site: Site, session_id: str, has_left: Callable[[], bool]
 ) -> AsyncIterator[News]:
     standing: tuple[int, bool] | None = None
-    sent: dict[int, Draft] = {}
+    sent: dict[int, PartialReply] = {}
     queued: dict[str, int] = {}
     silent: dict[int, str] = {}
     logged, typed = 0, None
@@ -96,9 +96,11 @@ async def _news(
             await asyncio.sleep(_TICK.seconds)
 
 
-def _additions(drafts: dict[int, Draft], sent: dict[int, Draft]) -> Iterator[dict[str, object]]:
+def _additions(
+    drafts: dict[int, PartialReply], sent: dict[int, PartialReply]
+) -> Iterator[dict[str, object]]:
     for position, draft in drafts.items():
-        if draft != (known := sent.get(position, Draft(position))):
+        if draft != (known := sent.get(position, PartialReply(position))):
             yield {
                 "position": position,
                 "text": draft.text[len(known.text) :],
@@ -106,7 +108,7 @@ def _additions(drafts: dict[int, Draft], sent: dict[int, Draft]) -> Iterator[dic
             }
 
 
-def _silences(drafts: Iterable[Draft]) -> dict[int, str]:
+def _silences(drafts: Iterable[PartialReply]) -> dict[int, str]:
     """How long each call has been silent, rounded so as not to flood a screen reader."""
     lengths = {each.position: time.monotonic() - each.heard for each in drafts}
     return {

@@ -15,38 +15,38 @@ _LONGEST_HIGHLIGHTED = 100_000
 
 
 @dataclass(frozen=True)
-class Line:
+class CodeLine:
     number: int
     html: Markup
     change: Literal["same", "added", "removed"] = "same"
 
 
 @functools.lru_cache(64)
-def listing(program: str, language: str) -> list[Line]:
+def listing(program: str, language: str) -> list[CodeLine]:
     if len(program) > _LONGEST_HIGHLIGHTED:
         html = str(escape(program))
     else:
         lexer = get_lexer_by_name(_LEXERS.get(language, language), stripnl=False)
         html = highlight(program.replace("\r", " "), lexer, HtmlFormatter(nowrap=True))
-    return [Line(number, Markup(line)) for number, line in enumerate(_lines(html), 1)]
+    return [CodeLine(number, Markup(line)) for number, line in enumerate(_lines(html), 1)]
 
 
 @functools.lru_cache(64)
-def changes(before: str, after: str, language: str) -> list[list[Line]]:
+def changes(before: str, after: str, language: str) -> list[list[CodeLine]]:
     """Each changed passage, with a little of what surrounds it."""
     old, new = listing(before, language), listing(after, language)
     matcher = difflib.SequenceMatcher(None, _lines(before), _lines(after))
     passages = []
     for group in matcher.get_grouped_opcodes(2):
-        passage: list[Line] = []
+        passage: list[CodeLine] = []
         for kind, old_start, old_end, start, end in group:
             if kind == "equal":
                 passage += new[start:end]
             else:
                 passage += [
-                    Line(each.number, each.html, "removed") for each in old[old_start:old_end]
+                    CodeLine(each.number, each.html, "removed") for each in old[old_start:old_end]
                 ]
-                passage += [Line(each.number, each.html, "added") for each in new[start:end]]
+                passage += [CodeLine(each.number, each.html, "added") for each in new[start:end]]
         passages.append(passage)
     return passages
 

@@ -103,15 +103,15 @@ def calls_in_flight(log: Sequence[Entry]) -> dict[int, int]:
 
 
 @dataclass(frozen=True)
-class Call:
+class LoggedCall:
     asked: e.Asked
     replied: e.Replied
 
 
-def call_behind(history: Sequence[Moment], position: int) -> Call | None:
+def call_behind(history: Sequence[Moment], position: int) -> LoggedCall | None:
     """The prompt and the raw reply that led to the event at this position, if a model's did."""
     earlier = [each.event for each in history[: position - 1]]
     if not (earlier and isinstance(replied := earlier[-1], e.Replied)):
         return None
     asked = [each for each in earlier if isinstance(each, e.Asked) and each.call == replied.call]
-    return Call(asked[-1], replied) if asked else None
+    return LoggedCall(asked[-1], replied) if asked else None

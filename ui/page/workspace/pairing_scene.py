@@ -107,14 +107,14 @@ class PairingScene(Scene[Round]):
         return picture.png if see_through else picture.preview
 
     @property
-    def keeps_findings_back(self) -> bool:
+    def hides_findings(self) -> bool:
         """Whether to hide the findings, which would reveal what a student is to find."""
         return bool(self.state.planted or self.state.settings.coach) and not self.state.ending
 
     @property
     def remarks(self) -> dict[int, Finding]:
         evidence = self.pictured.evidence if self.pictured else None
-        return evidence.open_remarks if evidence and not self.keeps_findings_back else {}
+        return evidence.open_remarks if evidence and not self.hides_findings else {}
 
     @property
     def adjustable(self) -> bool:
@@ -122,7 +122,7 @@ class PairingScene(Scene[Round]):
 
     @property
     def fits(self) -> bool:
-        return applies_to(self.state.brief) and not self.keeps_findings_back
+        return applies_to(self.state.brief) and not self.hides_findings
 
     @property
     def tuning(self) -> bool:

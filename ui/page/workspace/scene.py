@@ -14,7 +14,7 @@ from paircoder.log.store import Entry
 from paircoder.pairing.turns import Turn
 from paircoder.records.blobs import Blobs
 from ui.page.markup import render
-from ui.page.workspace.listing import Line, changes, listing
+from ui.page.workspace.listing import CodeLine, changes, listing
 from ui.page.workspace.moments import Moment, call_behind, calls_in_flight, turns_of
 
 REGIONS = (
@@ -59,7 +59,7 @@ class Scene(abc.ABC, Generic[P]):
 
     def draw_turn(self, position: int) -> str:
         moment, call = self.history[position - 1], call_behind(self.history, position)
-        # What a coach was kept from saying is not for the student.
+        # A student must not see a coach's reply that was held back.
         held_back = moment.state.settings.coach and "manage" not in self.may
         return render("dialogs/turn", scene=self, moment=moment, call=call, held_back=held_back)
 
@@ -67,7 +67,7 @@ class Scene(abc.ABC, Generic[P]):
         return replace(self, at=min(max(1, position), len(self.log)), running=False)
 
     def can(self, act: str) -> bool:
-        """The past can only be looked at."""
+        """A replay is read-only."""
         return act in self.may and self.at is None
 
     def link(self, round: int | None = None) -> str:
@@ -117,11 +117,11 @@ class Scene(abc.ABC, Generic[P]):
         return {}
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[CodeLine]:
         return listing(self.shown.program, self.toolchain.language) if self.shown else []
 
     @property
-    def changes(self) -> list[list[Line]]:
+    def changes(self) -> list[list[CodeLine]]:
         if not (self.shown and self.previous):
             return []
         return changes(self.previous.program, self.shown.program, self.toolchain.language)

@@ -22,7 +22,7 @@ _VEIL = (255, 255, 255, 165)
 router = APIRouter(prefix="/sessions/{session_id}/rounds/{number}")
 
 
-class Query(BaseModel):
+class SelectRequest(BaseModel):
     spot: Spot | None = None
     line: int | None = None
     element: Reference | None = None
@@ -30,7 +30,7 @@ class Query(BaseModel):
 
 @router.post("/select", dependencies=IN_TURN)
 def select(
-    request: Request, site: TheSite, session_id: str, number: int, query: Query
+    request: Request, site: TheSite, session_id: str, number: int, query: SelectRequest
 ) -> dict[str, Any]:
     may = authorize(request, session_id, "watch")
     subject = Subject.of(site, session_id, number, "drive" in may).referred_to(query.element)
@@ -39,7 +39,7 @@ def select(
         subject = subject.on(element_at(query.spot, trace, subject.round.evidence, state.brief))
     elif trace and query.line:
         lit = trace.drawn_by(query.line)
-        subject = subject.on(_chief(lit, query.line, trace))
+        subject = subject.on(_main_element(lit, query.line, trace))
     element, mover, held = subject.element, subject.mover, {pin.kept: pin for pin in state.pins}
     pins = [held.get(pin.kept) for pin in pins_on(subject.round.program, subject.handle.lines)]
     if element and subject.index is not None:
@@ -71,7 +71,7 @@ def colour(request: Request, site: TheSite, session_id: str, spot: Spot) -> str:
     return colour_at(spot, target.picture, session.store)
 
 
-def _chief(indices: list[int], line: int, trace: Trace) -> int | None:
+def _main_element(indices: list[int], line: int, trace: Trace) -> int | None:
     """Of the elements that a line affects, the first that it drew itself."""
     return min(indices, key=lambda at: (trace.elements[at].line != line, at), default=None)
 

@@ -60,7 +60,7 @@ def view(
 
 
 def _has_a_listener(state: State) -> bool:
-    """Two built-in seats count, since words for them call in a model."""
+    """Whether anyone can read a request. Two built-in seats count: they hand it to a model."""
     if state.discovery:
         return state.discovery.by_model
     seats = state.seats.values()
@@ -72,7 +72,7 @@ def _place(seat: SeatSpec) -> tuple[str, str | None]:
 
 
 def _own_turn(scene: Scene[Any], site: Site) -> str | None:
-    """The editor to open unasked. An owner leaves a seat that has a link to its guest."""
+    """The editor to open automatically. A seat with a shared link is left to its guest."""
     if not (turn := scene.persons_turn):
         return None
     role = "review" if turn.duty == "review" else "drive"

@@ -35,7 +35,7 @@ def align(model: Trimesh, target: Trimesh, *, resize: bool) -> Points:
     def from_axes(axes: Points) -> tuple[float, Points]:
         corners = model.vertices @ axes.T
         middle = (corners.min(axis=0) + corners.max(axis=0)) / 2
-        cost, matrix = _Fit(ours @ axes.T - middle, theirs).best(bounds)
+        cost, matrix = _Alignment(ours @ axes.T - middle, theirs).best(bounds)
         return cost, matrix @ affine(axes, -middle)
 
     plain_cost, plain = from_axes(np.eye(3))
@@ -43,7 +43,7 @@ def align(model: Trimesh, target: Trimesh, *, resize: bool) -> Points:
     return principal if principal_cost < _CLEARLY_BETTER * plain_cost else plain
 
 
-class _Fit:
+class _Alignment:
     def __init__(self, ours: Points, theirs: Points) -> None:
         self._ours, self._theirs = ours, theirs
         self._our_tree, self._their_tree = map(tree, (ours, theirs))

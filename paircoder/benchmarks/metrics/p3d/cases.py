@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from paircoder.benchmarks.metrics.p3d.key import P3dKey, Question, Track
+from paircoder.benchmarks.metrics.p3d.key import P3dKey, QaItem, Track
 from paircoder.benchmarks.reading import Row, beside
 from paircoder.inputs.task import text_of
 from paircoder.prompting import templates_in
@@ -23,7 +23,7 @@ class _Input(Row):
     image_paths: list[str]
 
 
-class _Target(Row):
+class _TargetFiles(Row):
     mesh_path: str
     code_path: str | None = None
     step_path: str | None = None
@@ -31,15 +31,15 @@ class _Target(Row):
     part_paths: tuple[str, ...] = ()
 
 
-class Case(Row):
+class P3dCase(Row):
     id: str
     task: Track
     split: str
     input: _Input
-    target: _Target
+    target: _TargetFiles
 
 
-class _Variant(Question):
+class _Variant(QaItem):
     """The full split asks each question for every kind of text and format."""
 
     text_mode: str = "parametric"
@@ -50,11 +50,11 @@ class _Variant(Question):
         return self.text_mode == "parametric" and self.format in (None, slug)
 
 
-class _Bank(Row):
+class _QuestionBank(Row):
     questions: list[_Variant]
 
 
-def key_of(case: Case, root: Path, toolchain: str) -> P3dKey:
+def key_of(case: P3dCase, root: Path, toolchain: str) -> P3dKey:
     names = (case.target.mesh_path, *case.target.part_paths)
     if _megabytes(root, *names) > LARGEST_TARGET_MB:
         return P3dKey(track=case.task, too_large=True)
@@ -69,7 +69,7 @@ def key_of(case: Case, root: Path, toolchain: str) -> P3dKey:
     )
 
 
-def _solution(target: _Target, root: Path, toolchain: str) -> str | None:
+def _solution(target: _TargetFiles, root: Path, toolchain: str) -> str | None:
     if toolchain == "cad-json" and target.code_path:
         return text_of(beside(root, target.code_path))
     step = target.step_path
@@ -79,13 +79,13 @@ def _solution(target: _Target, root: Path, toolchain: str) -> str | None:
     return None
 
 
-def _questions(root: Path, name: str, toolchain: str) -> tuple[Question, ...]:
+def _questions(root: Path, name: str, toolchain: str) -> tuple[QaItem, ...]:
     try:
-        bank = _Bank.model_validate_json(text_of(beside(root, name)))
+        bank = _QuestionBank.model_validate_json(text_of(beside(root, name)))
     except ValidationError as invalid:
         fault = invalid.errors()[0]["msg"]
         raise InputError(f"{root / name} is not a bank of questions. {fault}.") from None
-    return tuple(Question(**each.model_dump()) for each in bank.questions if each.suits(toolchain))
+    return tuple(QaItem(**each.model_dump()) for each in bank.questions if each.suits(toolchain))
 
 
 def _megabytes(root: Path, *names: str) -> float:

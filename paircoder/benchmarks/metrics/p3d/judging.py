@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 from paircoder.benchmarks.grades import Grading, Judge
 from paircoder.benchmarks.metrics.models import Values
-from paircoder.benchmarks.metrics.p3d.key import P3dKey, Question
+from paircoder.benchmarks.metrics.p3d.key import P3dKey, QaItem
 from paircoder.prompting import templates_in
 from toolchains.mesh import studio
 
@@ -38,7 +38,7 @@ def judged(program: str, model: bytes, key: P3dKey, judge: Judge, grading: Gradi
     return _ratings(judge(prompt, [target.artifacts["views"], views]))
 
 
-def _accuracy(reply: str, questions: Sequence[Question]) -> Values:
+def _accuracy(reply: str, questions: Sequence[QaItem]) -> Values:
     """The few questions of one kind weigh as much as the many of the other."""
     answers = dict(re.findall(r"\bQ(\d+)[^\w\n]+([A-Z])\b", reply))
     if not answers:

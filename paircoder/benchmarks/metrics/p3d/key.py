@@ -8,7 +8,7 @@ from toolchains.record import Record
 Track = Literal["text-to-3d", "image-to-3d", "assembly-3d"]
 
 
-class Question(Record, extra="ignore"):
+class QaItem(Record, extra="ignore"):
     split: Literal["semantic", "param"]
     question: str
     options: tuple[str, ...]
@@ -21,6 +21,6 @@ class P3dKey(Key):
     mesh: bytes | None = None
     """As STL. The hub's cases have none."""
     parts: tuple[bytes, ...] = ()
-    questions: tuple[Question, ...] = ()
+    questions: tuple[QaItem, ...] = ()
     too_large: bool = False
     """Too large to store and measure, so its meshes are left out."""
