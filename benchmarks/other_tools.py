@@ -22,6 +22,7 @@ from paircoder.api import bench_for
 from paircoder.figures.finding import Finding
 from paircoder.fit import fit
 from paircoder.pointing import trace_of
+from paircoder.verify.offers import control_for
 from paircoder.verify.verifier import Verifier
 from toolchains.editing.handle import Handle
 from toolchains.trace import ERROR_BARS, TICKS
@@ -83,7 +84,7 @@ def _outcome(verifier: Verifier, program: str, before: Evidence, finding: Findin
     assert trace and finding.wanted is not None
     index = [each.name for each in trace.elements].index(finding.element or "")
     handle = Handle(program, toolchains.get("matplotlib"), trace, index)
-    key = handle.key_for(finding)
+    key = control_for(finding, handle)
     after = verifier.verify(handle.set(key, finding.wanted)) if key else before
     if after.render == before.render:
         return "does nothing"

@@ -43,6 +43,10 @@ class Name(NamedTuple):
     words: str
     plural: bool = False
 
+    @classmethod
+    def of(cls, element: Element) -> "Name":
+        return cls(element.name, element.plural)
+
 
 class Names:
     """Of one trace's elements. Where an element lies is part of its name."""
@@ -72,11 +76,6 @@ class Names:
     def without_text(self, text: Element) -> str:
         """`x tick in the left panel`, for a sentence that goes on to quote it."""
         return self._noun(text, quotes=False) + self.place(text)
-
-    def with_text(self, text: Element, line: str) -> str:
-        """`title 'Sales'`. Other texts have their words in their names."""
-        is_quoted = text.role in ("", "table cell", "tick label", "legend entry")
-        return text.name if is_quoted else f"{text.name} {quoted(line, 60)}"
 
     def of_axes(self, axes: int) -> str:
         """` of the left panel`, or nothing where there is only one."""

@@ -9,6 +9,7 @@ from PIL import Image
 from paircoder.figures.difference import difference_view
 from paircoder.figures.finding import Finding, score_of, spared
 from paircoder.figures.findings import trials
+from paircoder.figures.findings.describing import describe
 from paircoder.figures.findings.fault import Fault
 from paircoder.figures.findings.guessing import guess
 from paircoder.figures.findings.layout import relayout
@@ -93,13 +94,14 @@ def compare(
         before = plan.undo(fault.box) if plan else fault.box
         return Finding(
             kind=fault.kind,
-            text=fault.text,
+            text=describe(scene, fault),
             box=fault.box.within(frame, target.size).pixels(target.size),
             render_box=before.within(page, render.size).pixels(render.size),
             line=fault.line or (element.line if element else None),
             element=element.name if element else None,
-            wanted=fault.wanted,
+            wanted=fault.offer,
             weight=round(fault.weight, 4),
+            **fault.facts.stored,
         )
 
     return Comparison(

@@ -1,8 +1,13 @@
 """One difference between a render and its target. Cheap to import: no numerical libraries."""
 
+import re
 from collections.abc import Iterable
+from typing import Any
+
+from pydantic import model_validator
 
 from toolchains.record import Record
+from toolchains.trace import Axis
 
 _MOST_TAKEN = 0.6
 
@@ -12,6 +17,7 @@ class Finding(Record):
 
     kind: str
     text: str
+    """Made from the other fields, to be shown. Nothing depends on its wording."""
     box: tuple[int, int, int, int]
     """x0, y0, x1, y1 in the target's pixels, or the render's where nothing is to be matched."""
     line: int | None = None
@@ -24,11 +30,25 @@ class Finding(Record):
     """The same place in the model's."""
     element: str | None = None
     """Its name in the render's trace."""
+    problem: str | None = None
+    """What differs, more exactly than `kind` says: `dashes`, `width`, `limits`, `missing_grid`."""
+    axis: Axis | None = None
+    present: str | None = None
+    """The render's text or colour."""
     wanted: str | None = None
     """The target's text or colour, where that is all that differs."""
     weight: float = 0
     """About the share of the score that it takes, when there are few."""
     dismissed: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, stored: Any) -> Any:
+        """Version 0.1.0 stored the present colour only as part of the text."""
+        if isinstance(stored, dict) and stored.get("kind") == "colour" and "present" not in stored:
+            found = re.search(r" (?:is|are) (?:about )?(#[0-9a-f]{6});", str(stored.get("text")))
+            return stored | {"present": found and found[1]}
+        return stored
 
 
 def score_of(likeness: float, findings: Iterable[Finding]) -> float:

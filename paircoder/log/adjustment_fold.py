@@ -76,7 +76,7 @@ def _held(state: State) -> State:
 
 def _same_fault(one: Finding, other: Finding) -> bool:
     """From round to round its words and its box may change a little."""
-    if one.kind != other.kind:
+    if one.kind != other.kind or (one.axis and other.axis and one.axis != other.axis):
         return False
     if one.element and other.element:
         return one.element == other.element

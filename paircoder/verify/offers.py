@@ -6,12 +6,17 @@ from dataclasses import dataclass
 from itertools import product
 
 from paircoder.figures.finding import Finding
-from paircoder.figures.findings.fault import says
+from paircoder.figures.sentences import Facts, Problem
 from toolchains import InputError, Result, Toolchain
+from toolchains.boxes import area
+from toolchains.editing.control import Control
 from toolchains.editing.handle import Handle
 from toolchains.editing.spans import Span, rewrite
 from toolchains.layout import Layout
-from toolchains.trace import Trace
+from toolchains.naming import Name
+from toolchains.trace import Element, Trace
+
+_OUTLINES = ("stroke", "outline-colour", "marker-edge")
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,7 @@ class Offer:
     finding: Finding
     wanted: str
     edits: dict[Span, str]
+    element: Element
 
     def clashes(self, other: "Offer") -> bool:
         """Then one render could not hold both, or could not tell them apart."""
@@ -53,8 +59,27 @@ def tried(findings: Sequence[Finding], draft: Draft, trial: Trial) -> tuple[Find
     offers = list(_offers(findings, draft))
     with ThreadPoolExecutor(2) as pool:
         kept = [each.finding for group in pool.map(helpful, _groups(offers)) for each in group]
-    refuted = [each.finding for each in offers if each.finding not in kept]
-    return tuple(each if each in kept else _withdrawn(each, each in refuted) for each in findings)
+    refuted = {each.finding: each.element for each in offers if each.finding not in kept}
+    return tuple(each if each in kept else _withdrawn(each, refuted.get(each)) for each in findings)
+
+
+def control_for(finding: Finding, handle: Handle) -> str | None:
+    """The key of the control that `finding.wanted` goes into. The handle is of its element."""
+    if finding.wanted is None or not (element := handle.element):
+        return None
+    if finding.kind != "colour":
+        key = "legend-title" if element.role == "legend title" else "text"
+        return next((each.key for each in handle.controls if each.key == key), None)
+    shown = finding.present, element.fill, element.stroke
+    fitting = [each for each in handle.controls if each.kind == "colour" and each.value in shown]
+    # The finding's box tells one bar from all the bars of its call.
+    is_one = bool(finding.render_box and area(finding.render_box) <= 1.5 * area(element.box))
+
+    def fitness(control: Control) -> tuple[bool, ...]:
+        is_for_one = control.key == "colour-of-this-bar"
+        return control.value == finding.present, control.key not in _OUTLINES, is_for_one == is_one
+
+    return max(fitting, key=fitness).key if fitting else None
 
 
 def _offers(findings: Sequence[Finding], draft: Draft) -> Iterator[Offer]:
@@ -65,11 +90,11 @@ def _offers(findings: Sequence[Finding], draft: Draft) -> Iterator[Offer]:
             continue
         handle = Handle(draft.program, draft.toolchain, draft.trace, indices[finding.element])
         try:
-            edits = handle.edits(handle.key_for(finding) or "", finding.wanted)
+            edits = handle.edits(control_for(finding, handle) or "", finding.wanted)
         except InputError:
             continue
         if edits:
-            yield Offer(finding, finding.wanted, dict(edits))
+            yield Offer(finding, finding.wanted, dict(edits), elements[indices[finding.element]])
 
 
 def _groups(offers: list[Offer]) -> list[list[Offer]]:
@@ -80,9 +105,9 @@ def _groups(offers: list[Offer]) -> list[list[Offer]]:
     return groups
 
 
-def _withdrawn(finding: Finding, is_refuted: bool) -> Finding:
+def _withdrawn(finding: Finding, refuted_for: Element | None) -> Finding:
     """A colour that did not help is not quoted either, or a Driver would use it."""
     text = finding.text
-    if is_refuted and finding.kind == "colour":
-        text = f"{says(finding.element or '', 'differs')} from the target in colour"
+    if refuted_for and finding.kind == "colour":
+        text = Facts(Problem.OTHER_COLOUR).sentence(Name.of(refuted_for))
     return finding.model_copy(update={"wanted": None, "text": text})

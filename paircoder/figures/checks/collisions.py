@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from paircoder.figures.checks.page import Page, family, grouped, named
 from paircoder.figures.finding import Finding
+from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import shared, shrunk, union
+from toolchains.naming import Name
 from toolchains.trace import Element
 
 _WORD_GAP = 0.08
@@ -35,11 +37,8 @@ def collisions(page: Page) -> Iterator[Finding]:
         yield _between_texts(page, pairs)
     crowded = {each.parent for pair in met if pair[0].parent != pair[1].parent for each in pair}
     if spilt := [each for each in _spilt(page) if each.parent not in crowded]:
-        verb = "runs" if len(spilt) == 1 else "run"
-        remedy = f"Leave more room between the panels, or {page.smaller_type()}."
-        yield page.finding(
-            "collision", f"{named(spilt)} {verb} into another panel. {remedy}", spilt
-        )
+        remedy = f"Leave more room between the panels, or {page.smaller_type()}"
+        yield page.finding(Facts(Problem.SPILT), spilt, remedy=remedy)
 
 
 def _between_texts(page: Page, pairs: list[_Pair]) -> Finding:
@@ -53,16 +52,15 @@ def _between_texts(page: Page, pairs: list[_Pair]) -> Finding:
         remedy = "Show fewer of them" if first.angle or first.axis != "x" else "Slant them"
     else:
         remedy = "Move them apart"
+    is_crowd = len(pairs) > 1 and family(first) == family(second)
+    name = named(parts if is_crowd else [*firsts, *seconds])
     if len(pairs) == 1:
-        fault = f"the {first.name} and the {second.name} collide"
-    elif family(first) == family(second):
-        fault = f"{named(parts)} run into each other"
-    else:
-        fault = f"{named([*firsts, *seconds])} collide"
+        name = Name(f"the {first.name} and the {second.name}")
     # A label that was placed by hand is the one to move.
     parts.sort(key=lambda each: bool(each.role))
-    text = f"{fault}. {remedy}, or {page.smaller_type()}."
-    return page.finding("collision", text, parts, union(here))
+    facts = Facts(Problem.CROWDED if is_crowd else Problem.COLLISION)
+    remedy += f", or {page.smaller_type()}"
+    return page.finding(facts, parts, union(here), name=name, remedy=remedy)
 
 
 def _near_pairs(texts: list[Element]) -> Iterator[_Pair]:

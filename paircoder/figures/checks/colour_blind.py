@@ -8,7 +8,10 @@ import numpy as np
 from paircoder.figures.checks.colours import Levels, encoded, levels, linear
 from paircoder.figures.checks.page import Page, grouped
 from paircoder.figures.finding import Finding
+from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import union
+from toolchains.naming import Names
+from toolchains.text import quoted
 from toolchains.trace import Element
 
 # Machado, Oliveira and Fernandes (2009), at full severity. They act on linear RGB.
@@ -54,14 +57,15 @@ def _finding(page: Page, series: list[Element], merged: list[_Merger]) -> Findin
     first, second, readers = merged[0]
     culprit = max(second, first, key=lambda one: sum(one in each[:2] for each in merged))
     others = {_colour(each) for each in series} - {_colour(culprit)}
-    more = {1: "", 2: " Another pair merges too."}.get(len(merged), " Other pairs merge too.")
     cue = {"line": ", or dashes", "markers": ", or another marker"}.get(culprit.kind, "")
-    text = (
-        f"{_called(first)} ({_colour(first)}) and {_called(second)} ({_colour(second)}) "
-        f"look alike to {readers}.{more} "
-        f"Give {_called(culprit)} another colour, such as {_safest(others)}{cue}."
+    return page.finding(
+        Facts(Problem.CONFUSABLE, how=readers),
+        [culprit],
+        union([first.box, second.box]),
+        series=[f"{_called(page, each)} ({_colour(each)})" for each in (first, second)],
+        pairs=len(merged),
+        remedy=f"Give {_called(page, culprit)} another colour, such as {_safest(others)}{cue}",
     )
-    return page.finding("colour-blind", text, [culprit], union([first.box, second.box]))
 
 
 def _series(page: Page) -> Iterator[list[Element]]:
@@ -124,5 +128,7 @@ def _colour(element: Element) -> str:
     return first or element.stroke or ""
 
 
-def _called(element: Element) -> str:
-    return f"the {element.name.replace('legend key', 'series')}"
+def _called(page: Page, element: Element) -> str:
+    if element.role != "legend key":
+        return f"the {element.name}"
+    return f"the series {quoted(element.label)}{Names(page.elements).place(element)}"

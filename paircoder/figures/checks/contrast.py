@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.checks.colours import contrast, levels
-from paircoder.figures.checks.page import Page, family, grouped, is_or_are, named
+from paircoder.figures.checks.page import Page, family, grouped
 from paircoder.figures.finding import Finding
+from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import area
 from toolchains.trace import Element
 
@@ -27,23 +28,19 @@ def low_contrast(page: Page) -> Iterator[Finding]:
     texts = (_read(page, each) for each in page.texts if not _is_watermark(page, each))
     faint = sorted((each for each in texts if each and each.ratio < least), key=lambda e: e.ratio)
     for group in grouped(faint, lambda each: _cause(page, each.element)):
-        yield _finding(page, group, f", and text needs {_FOR_TEXT_IN_PRINT} to 1")
+        yield _finding(page, group, _FOR_TEXT_IN_PRINT)
     series = grouped(filter(_is_data, page.elements), lambda e: (e.parent, e.fill, e.stroke))
     largest = (max(each, key=lambda mark: area(mark.box)) for each in series[:50])
     marks = (_read(page, each) for each in largest) if page.is_chart else ()
     faint = [each for each in marks if each and each.ratio < _FOR_DATA]
     for group in grouped(faint, lambda each: family(each.element)):
-        yield _finding(page, group, "")
+        yield _finding(page, group, None)
 
 
-def _finding(page: Page, group: list[_Reading], wanted: str) -> Finding:
+def _finding(page: Page, group: list[_Reading], wanted: float | None) -> Finding:
     parts, worst = [each.element for each in group], group[0]
-    text = (
-        f"{named(parts)} {is_or_are(parts)} hard to see against the background. "
-        f"The contrast is {math.floor(worst.ratio * 10) / 10} to 1{wanted}. "
-        f"Use a {'darker' if worst.on_light else 'lighter'} colour."
-    )
-    return page.finding("contrast", text, parts)
+    ratio, how = math.floor(worst.ratio * 10) / 10, "darker" if worst.on_light else "lighter"
+    return page.finding(Facts(Problem.FAINT, ratio, wanted, how=how), parts)
 
 
 def _cause(page: Page, text: Element) -> object:

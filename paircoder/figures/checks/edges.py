@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from paircoder.figures.checks.page import Page, grouped, is_or_are, named
+from paircoder.figures.checks.page import Page, grouped
 from paircoder.figures.finding import Finding
+from paircoder.figures.sentences import Facts, Problem
 from toolchains.trace import Element
 
 _SIDES = ("left", "top", "right", "bottom")
@@ -15,13 +16,9 @@ def clipped(page: Page) -> Iterator[Finding]:
     cut += [each for each in page.texts if _side(page, each) and page.parent(each) not in cut]
     for parts in grouped(cut, lambda each: _side(page, each)):
         remedy = "Widen that margin" if page.is_chart else "Move it inwards"
-        fault = "cut off at" if any(map(page.shows, parts)) else "out of sight beyond"
-        yield page.finding(
-            "clipped",
-            f"{named(parts)} {is_or_are(parts)} {fault} the {_side(page, parts[0])} edge. "
-            f"{remedy}, or {page.smaller_type()}.",
-            parts,
-        )
+        how = "cut off at" if any(map(page.shows, parts)) else "out of sight beyond"
+        facts = Facts(Problem.CLIPPED, how=how, where=_side(page, parts[0]) or "")
+        yield page.finding(facts, parts, remedy=f"{remedy}, or {page.smaller_type()}")
 
 
 def _side(page: Page, element: Element) -> str | None:

@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw
 
 from paircoder.figures.checks.page import Page, named
 from paircoder.figures.finding import Finding
+from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import Box, shared, shrunk
 from toolchains.trace import ERROR_BARS, Element
 
@@ -30,11 +31,9 @@ def legends_over_data(page: Page) -> Iterator[Finding]:
         core = shrunk(legend.box, _GRAZE * em)
         others = (each for each in page.elements if each.parent != index)
         if hidden := [each for each in others if _lies_under(page, each, core)]:
-            text = (
-                f"the {legend.name} covers part of {named(hidden)}. "
-                "Move it to an empty corner, or outside the axes."
-            )
-            yield page.finding("legend", text, [legend])
+            facts = Facts(Problem.COVERED, how=named(hidden).words)
+            remedy = "Move it to an empty corner, or outside the axes"
+            yield page.finding(facts, [legend], remedy=remedy)
 
 
 def _lies_under(page: Page, element: Element, legend: Box) -> bool:

@@ -3,15 +3,16 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from paircoder.figures.finding import Finding
+from paircoder.figures.sentences import Facts, listed
 from toolchains.boxes import Box, shared, union
-from toolchains.naming import texts_like
+from toolchains.naming import Name, texts_like
 from toolchains.paper import Paper
 from toolchains.rasters import on_white
 from toolchains.text import quoted
@@ -56,18 +57,20 @@ class Page:
         return np.asarray(np.argwhere(self.around(element)[1])[:, ::-1] + corner, float)
 
     def finding(
-        self, kind: str, text: str, parts: Sequence[Element], box: Box | None = None
+        self, facts: Facts, parts: Sequence[Element], box: Box | None = None, **phrases: Any
     ) -> Finding:
         """It points at the first part's line, and boxes the parts in that one's panel."""
         first = parts[0]
         place = self.within(box or union(each.box for each in parts if each.parent == first.parent))
+        text = facts.sentence(phrases.pop("name", None) or named(parts), **phrases)
         return Finding(
-            kind=kind,
+            kind=facts.problem.kind,
             text=text[0].upper() + text[1:],
             box=place,
             render_box=place,
             line=first.line,
             element=first.name,
+            problem=facts.problem.name.lower(),
         )
 
     def smaller_type(self) -> str:
@@ -87,17 +90,13 @@ def family(element: Element) -> Hashable:
     return (element.role, element.axis) if element.role else element.line or element.name
 
 
-def named(parts: Iterable[Element]) -> str:
+def named(parts: Iterable[Element]) -> Name:
     """`the x tick labels and the title`"""
     distinct = {each.name: each for each in parts}.values()
     names = [_named_together(each) for each in grouped(distinct, family)]
     if len(names) > 3:
         names[2:] = ["more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-
-
-def is_or_are(parts: Sequence[Element]) -> str:
-    return "is" if len({each.name for each in parts}) == 1 else "are"
+    return Name(listed(names), len(distinct) > 1 or any(each.plural for each in distinct))
 
 
 def _named_together(parts: list[Element]) -> str:

@@ -4,8 +4,9 @@ import math
 import statistics
 from collections.abc import Iterator
 
-from paircoder.figures.checks.page import Page, family, is_or_are, named
+from paircoder.figures.checks.page import Page, family
 from paircoder.figures.finding import Finding
+from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import union
 from toolchains.paper import Paper
 from toolchains.print_layout.sheet import POINTS_IN_A_MM, SMALLEST_TYPE_PT
@@ -22,28 +23,25 @@ def tiny_type(page: Page) -> Iterator[Finding]:
     texts = sorted(shown, key=lambda each: each.font_size)
     if not texts:
         return
-    tiny, text = _in_print(page, page.paper, texts) if page.paper else _on_screen(page, texts)
+    tiny, facts = _in_print(page, page.paper, texts) if page.paper else _on_screen(page, texts)
     if tiny:
         first = tiny[0]
         like = (e.box for e in tiny if (family(e), e.parent) == (family(first), first.parent))
-        yield page.finding("tiny", f"{named(tiny)} {is_or_are(tiny)} {text}", tiny, union(like))
+        remedy = "Raise the type size" if page.is_chart else "Enlarge the text"
+        yield page.finding(facts, tiny, union(like), remedy=remedy)
 
 
-def _in_print(page: Page, paper: Paper, texts: list[Element]) -> tuple[list[Element], str]:
+def _in_print(page: Page, paper: Paper, texts: list[Element]) -> tuple[list[Element], Facts]:
     points = paper.width_mm * POINTS_IN_A_MM / page.width
     least = max(SMALLEST_TYPE_PT, round(_SHARE_OF_USUAL * paper.sheet.usual_type_pt))
     tiny = [each for each in texts if round(each.font_size * points, 1) < least]
     size = "only" if not tiny or tiny[0].font_size == tiny[-1].font_size else "as small as"
-    remedy = "Raise the type size" if page.is_chart else "Enlarge the text"
-    return tiny, (
-        f"{size} {texts[0].font_size * points:.1f} pt on paper, where {least} pt is the least "
-        f"that reads well. {remedy}, or choose a wider size."
-    )
+    return tiny, Facts(Problem.TINY_IN_PRINT, texts[0].font_size * points, least, how=size)
 
 
-def _on_screen(page: Page, texts: list[Element]) -> tuple[list[Element], str]:
+def _on_screen(page: Page, texts: list[Element]) -> tuple[list[Element], Facts]:
     side = math.sqrt(page.width * page.height)
     usual = statistics.median(each.font_size for each in texts)
     least = max(_MINUTE * side, min(_SMALL * side, _SHARE_OF_USUAL * usual))
     tiny = [each for each in texts if each.font_size < least]
-    return tiny, "too small to read at this figure's size. Use larger type."
+    return tiny, Facts(Problem.TINY)

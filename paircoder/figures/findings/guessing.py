@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from paircoder.figures.findings.fault import place, quoted
 from paircoder.figures.findings.pixels import (
     Patch,
     clusters,
@@ -15,7 +14,9 @@ from paircoder.figures.findings.pixels import (
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text.labels import SURE, Texts
 from paircoder.figures.findings.text.loose import is_wording
+from paircoder.figures.sentences import LONGEST_QUOTE, place
 from toolchains.rasters import hexed
+from toolchains.text import quoted
 from toolchains.trace import Element
 
 MOST_COLOURS = 14
@@ -40,7 +41,7 @@ def guess(texts: Texts) -> None:
         if (patch.of(scene.owners) == 1).all():
             continue
         is_line = patch.box.side > 4 * scene.em and not shrink(patch.mask, 2 * scene.unit).any()
-        where = place(patch.box, scene.frame).replace("all over", "across the picture")
+        where = place(patch.box, scene.frame, "across the picture")
         name = f"the {'line' if is_line else 'shape'} {where}"
         scene.owners[patch.window][grow(patch.mask, 1)] = len(scene.elements)
         scene.elements.append(
@@ -89,7 +90,7 @@ def _read(scene: Scene, texts: Texts) -> None:
             scene.elements.append(
                 Element(
                     kind="text",
-                    name=f"text {quoted(reading.text)}",
+                    name=f"text {quoted(reading.text, LONGEST_QUOTE)}",
                     box=run.box,
                     text=reading.text[:1000],
                     angle=run.angle,

@@ -8,6 +8,7 @@ from paircoder.figures.findings.fault import Fault, as_one
 from paircoder.figures.findings.pixels import distance, unhexed
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text.loose import with_key
+from paircoder.figures.sentences import Problem
 
 
 def merged(scene: Scene, faults: list[Fault]) -> Iterator[Fault]:
@@ -28,13 +29,16 @@ def _cause(scene: Scene, fault: Fault) -> object:
     element = None if fault.element is None else scene.elements[fault.element]
     if element and element.kind == "picture":
         return "the colour map"
-    if element and element.call and fault.kind == "text" and fault.wanted:
-        return element.call, element.text, fault.wanted  # shared axes repeat their labels
-    if element and element.kind == "axes" and fault.kind == "position":
-        return fault.text.replace(scene.names.of_axes(fault.element or 0), "").partition(";")[0]
+    if element and element.call and fault.kind == "text" and fault.offer:
+        return element.call, element.text, fault.offer  # shared axes repeat their labels
+    # What only the target has is told apart by what it is. All else is by what the render has.
+    facts = fault.facts._replace(
+        ratio=1, wanted=fault.facts.wanted if fault.kind == "missing" else ""
+    )
+    if facts.problem in (Problem.LIMITS, Problem.RANGE):
+        return facts
     if element and fault.kind in ("style", "marker", "extra", "missing"):
-        origin = element.line if element.call else element.fill or id(fault)
-        return origin, fault.text.replace(element.name, "").partition(";")[0]
+        return element.line if element.call else element.fill or id(fault), facts
     return _colour_bar_at(scene, fault) or id(fault)
 
 
@@ -50,12 +54,13 @@ def _is_layout(scene: Scene, fault: Fault) -> bool:
 def _with_entries(scene: Scene, faults: list[Fault]) -> list[Fault]:
     """A missing series is missing from the legend too. Its key tells which it is."""
     faults = list(faults)
-    for entry in [each for each in faults if each.element in scene.of_kind("legend")]:
+    for entry in [each for each in faults if each.facts.problem is Problem.MISSING_ENTRIES]:
         key = scene.target[scene.window(with_key(entry.box, scene.em))]
-        for number, series in enumerate(faults if entry.kind == "missing" else ()):
-            if series.colour and distance(key, unhexed(series.colour)).min() < 25:
-                text = series.text + entry.text.replace("the target's", "; its", 1)
-                faults[number] = replace(series, text=text, weight=series.weight + entry.weight)
+        for number, series in enumerate(faults):
+            is_series = series.facts.problem is Problem.MISSING
+            if is_series and distance(key, unhexed(series.facts.wanted)).min() < 25:
+                too = replace(entry, facts=entry.facts._replace(problem=Problem.ENTRIES_TOO))
+                faults[number] = replace(series, entries=too, weight=series.weight + entry.weight)
                 faults.remove(entry)
                 break
     return faults
@@ -86,7 +91,7 @@ def _without_consequences(scene: Scene, faults: list[Fault]) -> list[Fault]:
 
 def _colour_bar_at(scene: Scene, fault: Fault) -> Box | None:
     """One that is out of place differs in its outline, its colours and its ticks."""
-    if fault.kind in ("layout", "font") or fault.wanted or not scene.of_kind("axes"):
+    if fault.kind in ("layout", "font") or fault.offer or not scene.of_kind("axes"):
         return None
     axes = min(scene.of_kind("axes"), key=lambda each: scene.box(each).gap(fault.box.centre))
     is_near = scene.box(axes).gap(fault.box.centre) < 4 * scene.em

@@ -10,6 +10,7 @@ from paircoder.figures.findings.merging import merged
 from paircoder.figures.findings.scene import BACKDROPS, Scene
 from paircoder.figures.findings.text import causes, wording
 from paircoder.figures.findings.text.labels import Texts
+from paircoder.figures.findings.text.loose import Cause
 
 MOST_STROKES = 30
 
@@ -19,7 +20,7 @@ def search(texts: Texts, known: list[Fault]) -> list[Fault]:
     scene = texts.scene
     changes = colours.fills(scene, *BACKDROPS)
     # A range that is a hair off loses the tick at its end.
-    ranged = {(each.element, f"{each.text[0]} tick") for each in known if each.kind == "position"}
+    ranged = {Cause(each.element, "tick label", each.facts.axis) for each in known}
     found = [*known, *causes.faults(texts, ranged)]
     changes += filter(None, (wording.colour(scene, label) for label in texts.labels))
     changes += colours.fills(scene, "legend", "bar", "area", "shape", "line", "markers")

@@ -7,6 +7,7 @@ from PIL import Image
 from paircoder.figures.finding import Finding
 from paircoder.figures.style.differences import Look, differences
 from paircoder.figures.style.sheet import Box
+from toolchains.naming import Name
 from toolchains.trace import Trace
 
 
@@ -18,14 +19,15 @@ def judge(
     found = sorted(differences(theirs, ours), key=lambda each: -each.loss)
     findings = tuple(
         Finding(
-            kind=each.kind,
-            text=each.text,
+            kind=each.facts.problem.kind,
+            text=each.facts.sentence(Name.of(each.element) if each.element else Name("a mark")),
             box=_scaled(each.boxes[0], theirs.scale * shrunk_by),
             render_box=_scaled(each.boxes[1], ours.scale),
             line=each.element.line if each.element else None,
             element=each.element.name if each.element else None,
-            wanted=str(each.wanted) if each.wanted else None,
+            wanted=each.offer,
             weight=round(each.loss, 3),
+            **each.facts.stored,
         )
         for each in found
     )

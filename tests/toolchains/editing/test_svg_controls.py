@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import toolchains
-from paircoder.figures.finding import Finding
 from tests.toolchains.editing.trying import AWKWARD, another_value, draw, miss, new_lines
 from toolchains import InputError
 from toolchains.editing.handle import Handle
@@ -129,18 +128,6 @@ def test_any_text_reads_back(typed):
 def test_pinning_covers_what_an_element_inherits(drawn):
     assert drawn.handle(on_line(drawn, "<ellipse")).lines == (9, 10)
     assert drawn.handle(on_line(drawn, "<circle")).lines == (2, 8)
-
-
-def test_a_finding_goes_to_the_colour_that_it_names(drawn):
-    handle = drawn.handle(on_line(drawn, "<circle"))
-
-    def key(text, wanted):
-        return handle.key_for(Finding(kind="colour", text=text, box=(0, 0, 1, 1), wanted=wanted))
-
-    assert key("fill is #ff6347; the target has #3b88c3", "#3b88c3") == "fill"
-    assert key("outline is #333333; the target has #3b88c3", "#3b88c3") == "stroke"
-    assert key("it reads 'a'", "b") is None
-    assert key("it is too small", None) is None
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings import naming
 from paircoder.figures.findings.drawing.ink import Inked, full_colour, other_colour
-from paircoder.figures.findings.fault import PLAIN, SLIGHT, Fault, says, weigh
+from paircoder.figures.findings.fault import PLAIN, SLIGHT, Fault, weigh
 from paircoder.figures.findings.pixels import (
     Colour,
     Patch,
@@ -19,6 +18,7 @@ from paircoder.figures.findings.pixels import (
     unhexed,
 )
 from paircoder.figures.findings.scene import BACKDROPS, Scene
+from paircoder.figures.sentences import Facts, Problem
 from toolchains.rasters import hexed
 
 MOST_FILLS = 300
@@ -164,23 +164,19 @@ def _alike(scene: Scene, first: Change, other: Change) -> bool:
 def _one_colour(scene: Scene, group: list[Change]) -> Fault:
     main = next((each for each in group if each.is_exact), group[0])
     indices = [each.index for each in group if not scene.is_key(each.index)] or [main.index]
-    name, wanted = naming.together(scene, indices), hexed(main.wanted)
-    if scene.elements[indices[0]].kind == "axes":
-        name = f"the background of the {name}"
-    text = f"{says(name, 'is')} {hexed(main.own)}; the target has {wanted}"
+    problem = Problem.BACKGROUND if scene.elements[indices[0]].kind == "axes" else Problem.COLOUR
+    facts = Facts(problem, hexed(main.own), hexed(main.wanted))
     box = Box.around(map(scene.box, indices))
-    return Fault("colour", text, box, _weight(scene, group), indices[0], wanted)
+    return Fault(facts, box, _weight(scene, group), indices[0], indices, facts.wanted)
 
 
 def _palette(scene: Scene, changes: list[Change]) -> Fault:
     indices, first = [each.index for each in changes if not scene.is_key(each.index)], changes[0]
-    indices, name = indices or [first.index], scene.elements[first.index].name
-    text = (
-        f"{says(naming.together(scene, indices), 'has')} other colours than the target's: "
-        f"{says(name, 'is')} {hexed(first.own)} for {hexed(first.wanted)}"
-    )
-    box = Box.around(map(scene.box, indices))
-    return Fault("colour", text, box, _weight(scene, changes), first.index)
+    indices = indices or [first.index]
+    box, weight = Box.around(map(scene.box, indices)), _weight(scene, changes)
+    one = Facts(Problem.IN_PALETTE, hexed(first.own), hexed(first.wanted))
+    parts = [Fault(one, box, weight, first.index)]
+    return Fault(Facts(Problem.PALETTE), box, weight, first.index, indices, parts=parts)
 
 
 def _weight(scene: Scene, changes: list[Change]) -> float:

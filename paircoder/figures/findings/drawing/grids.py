@@ -11,11 +11,11 @@ from paircoder.figures.box import Box
 from paircoder.figures.findings.fault import PLAIN, Fault
 from paircoder.figures.findings.pixels import Map, Mask, grey, grow
 from paircoder.figures.findings.scene import BACKDROPS, MOST_PANELS, Scene
+from paircoder.figures.sentences import Facts, Problem
 
 FAINTEST = 2.5  # levels, on average along a line
 RINGING = 8  # pixels from an edge that a JPEG block may reach
 STRONGER = 2.2
-WAYS = "horizontal", "vertical"
 
 
 def faults(scene: Scene) -> Iterator[Fault]:
@@ -26,30 +26,26 @@ def faults(scene: Scene) -> Iterator[Fault]:
     panels = (at for at in scene.of_kind("axes") if scene.elements[at].role != "colour bar")
     straight = [at for at in panels if scene.elements[at].projection in ("flat", "3d")]
     boxes = {scene.box(index): index for index in straight[:MOST_PANELS][::-1]}
-    found: dict[str, list[tuple[int, int]]] = {}
+    found: dict[Facts, list[tuple[int, int]]] = {}
     for (box, axes), way in product(boxes.items(), (0, 1)):
         if min(box.size) > 3 * scene.em and (verdict := _verdict(scene, box, way, clear)):
             found.setdefault(verdict, []).append((axes, way))
     for verdict, places in found.items():
         every, ways = {axes for axes, _ in places}, {way for _, way in places}
-        name = f"{WAYS[ways.pop()]} grid lines" if len(ways) == 1 else "grid lines"
+        facts = verdict if len(ways) > 1 else verdict._replace(axis="x" if ways.pop() else "y")
         box = Box.around(map(scene.box, every))
         grids = [each for each in scene.of_kind("grid") if scene.elements[each].parent in every]
-        if verdict == "missing":
-            text = f"the target has {name} that the render lacks"
-            yield Fault("missing", text, box, PLAIN, min(grids or every))
+        if facts.problem is Problem.MISSING_GRID:
+            yield Fault(facts, box, PLAIN, min(grids or every))
         elif grids:
             scene.explain(scene.owned(grids, 2), 2)
-            if verdict == "extra":
-                yield Fault("extra", f"the target has no {name}", box, PLAIN, grids[0])
-            else:
-                yield Fault("style", f"the {name} {verdict}", box, PLAIN, grids[0])
+            yield Fault(facts, box, PLAIN, grids[0])
 
 
-def _verdict(scene: Scene, box: Box, way: int, clear: Mask) -> str:
+def _verdict(scene: Scene, box: Box, way: int, clear: Mask) -> Facts | None:
     window = scene.window(box, -4 * scene.unit)
     if np.array_equal(scene.target[window], scene.render[window]):
-        return ""
+        return None
     turn = np.transpose if way else np.asarray
     ground = turn(clear[window])
     ridges = [
@@ -65,16 +61,17 @@ def _verdict(scene: Scene, box: Box, way: int, clear: Mask) -> str:
     theirs, own = (np.flatnonzero(each & ~np.roll(each, 1)) for each in peaks)
     missing = theirs[near[1][theirs] < 0.15 * target[theirs]]
     extra = own[near[0][own] < 0.15 * render[own]]
+    verdict: Facts | None
     if len(missing) > 1 and len(extra) > 1:
-        verdict = "stand elsewhere than the target's"
+        verdict = Facts(Problem.GRID_MOVED)
     elif len(missing) > 1 or len(extra) > 1:
-        verdict = "missing" if len(missing) > 1 else "extra"
+        verdict = Facts(Problem.MISSING_GRID if len(missing) > 1 else Problem.EXTRA_GRID)
     elif len(theirs) > 1 and len(own) > 1:
         broken = [_is_broken(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
         ratio = float(np.median(target[theirs]) / np.median(render[own]))
         verdict = _look([False] * 2 if scene.is_noisy else broken, ratio)
     else:
-        return ""
+        return None
     for lines in (theirs, own) if verdict else ():
         _explain(scene, box, way, lines + window[way].start)
     return verdict
@@ -91,13 +88,13 @@ def _explain(scene: Scene, box: Box, way: int, lines: np.ndarray) -> None:
         scene.explain(line, 2)
 
 
-def _look(broken: list[bool], ratio: float) -> str:
+def _look(broken: list[bool], ratio: float) -> Facts | None:
     if broken[0] != broken[1] and (ratio < 0.85 if broken[0] else ratio > 1.2):
         words = ["solid", "dashed or dotted"]
-        return f"are {words[broken[1]]}; the target's are {words[broken[0]]}"
+        return Facts(Problem.GRID_DASHES, words[broken[1]], words[broken[0]])
     if 1 / STRONGER < ratio < STRONGER:
-        return ""
-    return f"are {'fainter' if ratio > 1 else 'stronger'} than the target's"
+        return None
+    return Facts(Problem.GRID_STRENGTH, how="fainter" if ratio > 1 else "stronger")
 
 
 def _ridges(levels: np.ndarray, unit: float) -> Map:

@@ -8,9 +8,10 @@ import numpy as np
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.drawing.ink import Inked
-from paircoder.figures.findings.fault import PLAIN, Fault, says
+from paircoder.figures.findings.fault import PLAIN, Fault
 from paircoder.figures.findings.pixels import SHIFT, Map, grey, unlikeness
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.sentences import Facts, Problem
 
 SIDE = 28  # of the square in which a marker is judged
 MIDDLE = (slice(SIDE // 2 - 1, SIDE // 2 + 1),) * 2
@@ -54,22 +55,19 @@ class Fit(NamedTuple):
 def style(scene: Scene, index: int, ink: Inked) -> Fault | None:
     element = scene.elements[index]
     size = element.marker_size or 8 * scene.unit
-    words = _by_stack(scene, index, ink, size)
-    if words is None:
-        words = _by_pixels(scene, index, size)
-    if not words:
+    if not (facts := _by_stack(scene, index, ink, size)):
         return None
     for x, y in element.points:
         scene.explain(Box(x, y, x, y), 1.1 * size + 2)
-    return Fault("marker", words, scene.box(index).grown(size / 2), PLAIN, index)
+    return Fault(facts, scene.box(index).grown(size / 2), PLAIN, index)
 
 
-def _by_pixels(scene: Scene, index: int, size: float) -> str:
+def _by_pixels(scene: Scene, index: int, size: float) -> Facts | None:
     """For markers too crowded or too faint to be named. It needs all else to agree exactly."""
     element = scene.elements[index]
     points = [(x, y) for x, y in element.points if scene.frame.holds((x, y))][:MOST_MARKERS]
     if not (scene.is_exact and element.marker and element.kind == "markers" and points):
-        return ""
+        return None
     other = 0
     for x, y in points:
         window = scene.window(Box(x, y, x, y), 0.7 * size + SHIFT + 1)
@@ -78,54 +76,44 @@ def _by_pixels(scene: Scene, index: int, size: float) -> str:
         is_there = 0.5 < amounts[0] / amounts[1] < 2
         is_alike = abs(int(np.ptp(target)) - int(np.ptp(render))) < 12
         other += is_there and is_alike and 0.12 < unlikeness(target, render, 2 * size) < 0.8
-    words = f"{says(element.name, 'is')} {_plural(element.marker)}; the target's are not"
-    return words if other > 0.7 * len(points) else ""
+    return Facts(Problem.OTHER_MARKER, element.marker) if other > 0.7 * len(points) else None
 
 
-def _by_stack(scene: Scene, index: int, ink: Inked, size: float) -> str | None:
-    """Empty if they are alike, and None if their shape cannot be made out."""
+def _by_stack(scene: Scene, index: int, ink: Inked, size: float) -> Facts | None:
+    """Where their shape cannot be made out, their pixels decide."""
     element, centres = scene.elements[index], _apart(scene, index, size + 1)
     if not len(centres) or size < 4:
-        return None
+        return _by_pixels(scene, index, size)
     corner, span = ink.own.corner, 2.2 * size + 4
     (target, strayed), (render, _) = (
         _stack(each.cover(picture[ink.own.window]), centres - corner, span)
         for each, picture in ((ink.target, scene.target), (ink.render, scene.render))
     )
     if np.abs(target - render).max() < 0.25 or strayed > 0.4 * size:
-        return ""
+        return None
     lines = scene.is_of_kind("line")[scene.owners[ink.own.window]].astype(np.float32)
     line = np.median([_square(lines, centre, span) for centre in centres - corner], axis=0)
-    return _words(element.name, element.marker, target, render, line, element.kind == "line")
-
-
-def _words(name: str, marker: str, target: Map, render: Map, line: Map, bare: bool) -> str | None:
     weights = line < 0.15
     theirs = _fit(target, weights)
     fits = theirs.errors[theirs.shape] < GOOD_FIT
-    if bare:
+    if element.kind == "line":
         has_more = fits and (target - render)[weights].sum() > 0.035 * SIDE**2
-        words = f"{says(name, 'has')} no markers; the target's has {_plural(theirs.shape)}"
-        return words if has_more else ""
+        return Facts(Problem.UNMARKED, wanted=theirs.shape) if has_more else None
     own = _fit(render, weights)
     if line.any() and np.mean(target > 0.5) < 0.5 * np.mean(render > 0.5) and not fits:
-        return f"the target has the line, but not the {name}"
+        return Facts(Problem.MARKED)
     if theirs.is_hollow != own.is_hollow and abs(target - render)[MIDDLE].mean() > 0.45:
-        drawn, wanted = ("hollow", "filled") if own.is_hollow else ("filled", "hollow")
-        return f"{says(name, 'is')} {drawn}; the target's are {wanted}"
-    if not fits:
-        return None
+        fills = ("hollow", "filled") if own.is_hollow else ("filled", "hollow")
+        return Facts(Problem.MARKER_FILL, *fills)
+    return _shape_or_size(element.marker, own, theirs) if fits else _by_pixels(scene, index, size)
+
+
+def _shape_or_size(marker: str, own: Fit, theirs: Fit) -> Facts | None:
     if theirs.shape != marker and theirs.errors[own.shape] > BETTER * theirs.errors[theirs.shape]:
-        drawn = _plural(marker or own.shape)
-        return f"{says(name, 'is')} {drawn}; the target has {_plural(theirs.shape)}"
+        return Facts(Problem.MARKER, marker or own.shape, theirs.shape)
     if not 1 / LARGER < (ratio := theirs.size / own.size) < LARGER:
-        how = "small" if ratio > 1 else "large"
-        return f"{says(name, 'is')} too {how}; the target's are {ratio:.1f} times as wide"
-    return ""
-
-
-def _plural(shape: str) -> str:
-    return shape + ("es" if shape.endswith(("s", "h")) else "s")
+        return Facts(Problem.MARKER_SIZE, how="small" if ratio > 1 else "large", ratio=ratio)
+    return None
 
 
 def _apart(scene: Scene, index: int, gap: float) -> Map:

@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings import naming
+from paircoder.figures.findings.describing import are_one_set
 from paircoder.figures.findings.drawing.blame import Blot, Charge, blame
 from paircoder.figures.findings.drawing.verdicts import verdict
-from paircoder.figures.findings.fault import PLAIN, Fault, listed, place, says, weigh
+from paircoder.figures.findings.fault import PLAIN, Fault, weigh
 from paircoder.figures.findings.pixels import commonest, distance, shrink
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.sentences import Facts, Problem, place
 from toolchains.rasters import hexed
 
 LEAST_MASS = 7  # wholly wrong pixels, at the usual size
@@ -118,18 +119,16 @@ def _one_call(scene: Scene, charges: dict[int, Charge]) -> Fault:
     each = [verdict(scene, index, charge) for index, charge in charges.items()]
     if len(each) == 1:
         return each[0]
-    name, first = naming.together(scene, list(charges)), each[0]
+    indices, first = list(charges), each[0]
     if all(fault.kind == "extra" for fault in each):
-        text = f"{says(name, 'is')} not in the target"
-    elif scene.elements[next(iter(charges))].kind == "bar" and name.startswith(
-        ("the bars", f"{len(each)} bars")
-    ):
-        text = f"{says(name, 'differs')}: {listed([naming.short(fault.text) for fault in each], 2)}"
+        first = replace(first, facts=Facts(Problem.EXTRA), group=indices)
+    elif are_one_set(scene, indices):
+        first = replace(first, facts=Facts(Problem.BARS), group=indices, parts=each)
     else:
-        text = f"{first.text} (and {len(each) - 1} more from the same line)"
+        first = replace(first, from_line=len(each) - 1)
     share = sum(charge.mass for charge in charges.values()) / scene.frame.area
     weight = max(weigh(share, PLAIN), first.weight)
-    return replace(first, text=text, box=Box.around(fault.box for fault in each), weight=weight)
+    return replace(first, box=Box.around(fault.box for fault in each), weight=weight)
 
 
 def _missing(scene: Scene, blots: list[Blot]) -> Fault:
@@ -146,7 +145,7 @@ def _missing(scene: Scene, blots: list[Blot]) -> Fault:
         what = "a bar" if alike == 1 else "bars"
     else:
         what = "a shape" if alike == 1 else "shapes"
-    where = place(box, scene.frame).replace("all over", "across the picture")
-    text = f"the target has {what} in {hexed(main.colour)} {where} that the render lacks"
+    where = place(box, scene.frame, "across the picture")
+    facts = Facts(Problem.MISSING, wanted=hexed(main.colour), how=what, where=where)
     share = sum(each.mass for each in blots) / scene.frame.area
-    return Fault("missing", text, box, weigh(share, PLAIN), colour=hexed(main.colour))
+    return Fault(facts, box, weigh(share, PLAIN))

@@ -7,9 +7,10 @@ import cv2
 import numpy as np
 
 from paircoder.figures.findings.drawing.ink import Inked
-from paircoder.figures.findings.fault import PLAIN, Fault, says
+from paircoder.figures.findings.fault import PLAIN, Fault
 from paircoder.figures.findings.pixels import Map, Mask, Patch, commonest, distance, grow, shrink
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.sentences import Facts, Problem
 
 MOST_SAMPLES = 4000
 MOST_PARTS = 60
@@ -79,21 +80,20 @@ def style(scene: Scene, index: int, covers: Covers, recoloured: bool) -> Fault |
     target, render = (_pattern(_sample(each, x, y), is_clear) for each in covers[2:])
     if not target.dashes or not render.weight:
         return None
-    is_, ratio = says(element.name, "is"), target.weight / render.weight
+    ratio = target.weight / render.weight
     wider = WIDER if width < THICK * scene.unit else WIDER_IF_THICK
     drawn = element.dashes or render.dashes
     is_clear_cut = bool(element.dashes) or "solid" in (drawn, target.dashes)
     if drawn and is_clear_cut and target.dashes not in (drawn, render.dashes):
-        text = f"{is_} {drawn}; the target's is {target.dashes}"
+        facts = Facts(Problem.DASHES, drawn, target.dashes)
     elif not recoloured and not 1 / wider < ratio < wider:
-        how = "thin" if ratio > 1 else "thick"
-        text = f"{is_} too {how}; the target's is {ratio:.1f} times as wide"
+        facts = Facts(Problem.WIDTH, how="thin" if ratio > 1 else "thick", ratio=ratio)
     else:
         if gap > 1:
             _forgive_phase(scene, covers, gap)
         return None
     scene.explain(own, scene.reach + gap + width * max(0, ratio - 1) / 2)
-    return Fault("style", text, scene.box(index), PLAIN, index)
+    return Fault(facts, scene.box(index), PLAIN, index)
 
 
 def _forgive_phase(scene: Scene, covers: Covers, gap: float) -> None:

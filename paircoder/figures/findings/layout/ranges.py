@@ -11,6 +11,7 @@ from paircoder.figures.findings.pixels import grey
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
+from paircoder.figures.sentences import Facts, Problem
 
 Ticks = list[tuple[str, float]]  # each label, and where it is from 0 to 1 along the axis
 
@@ -57,13 +58,11 @@ def range_of(texts: Texts, axes: int, way: int, frame: Box, zoom: float) -> Rang
     if not move or overlap < LEAST_OVERLAP or _same_content(scene, box, frame):
         return None
     tick = scene.elements[labels[0].index]
-    text = f"{'xy'[way]} axis{scene.names.of_axes(axes)} {_words(view, values, pixel)}"
+    facts = _facts(view, values, pixel)._replace(axis="y" if way else "x")
     line = tick.styled_on[0] if tick.styled_on else tick.line
     weight = weigh(move / 4, PLAIN if move > 0.03 else PLAIN * 0.6)
-    return Range(
-        (view[0], view[1]),
-        Fault("position", text, Box.around([band, frame]), weight, axes, line=line),
-    )
+    fault = Fault(facts, Box.around([band, frame]), weight, axes, line=line)
+    return Range((view[0], view[1]), fault)
 
 
 def _beside(band: Box, box: Box, frame: Box, way: int, zoom: float) -> Box:
@@ -127,16 +126,16 @@ def _same_content(scene: Scene, box: Box, frame: Box) -> bool:
     return bool(cv2.absdiff(target, render).max() < (1 - SAME_CONTENT) * np.ptp(render) + 8)
 
 
-def _words(view: np.ndarray, values: np.ndarray | None, pixel: float) -> str:
+def _facts(view: np.ndarray, values: np.ndarray | None, pixel: float) -> Facts:
     if values is None:
         span = view[1] - view[0]
         how = "a narrower" if span > 1.02 else "a wider" if span < 0.98 else "another"
-        return f"shows {how} range than the target's"
+        return Facts(Problem.RANGE, how=how)
     own, theirs = (
         " to ".join(_rounded(limit, 1.3 * pixel * abs(ends[1] - ends[0])) for limit in ends)
         for ends in (values, values[0] + view * (values[1] - values[0]))
     )
-    return f"runs from about {own}; the target's from {theirs}"
+    return Facts(Problem.LIMITS, own, theirs)
 
 
 def _rounded(value: float, slack: float) -> str:

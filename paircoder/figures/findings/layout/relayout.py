@@ -8,13 +8,14 @@ import numpy as np
 from PIL import Image
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import LIGHT, Fault, listed
+from paircoder.figures.findings.fault import LIGHT, Fault
 from paircoder.figures.findings.layout.frames import Rules, by_content, by_rules
 from paircoder.figures.findings.layout.ranges import range_of
 from paircoder.figures.findings.layout.zoom import zoom_of
 from paircoder.figures.findings.scene import MOST_PANELS, Scene
 from paircoder.figures.findings.text.labels import Texts
 from paircoder.figures.overlay import Overlay
+from paircoder.figures.sentences import Facts, Problem
 from toolchains import Result
 from toolchains.layout import WHOLE_VIEW, Layout, Panel
 from toolchains.rasters import UNDECODABLE, on_white, open_png
@@ -166,6 +167,5 @@ def _margins(scene: Scene, frames: dict[int, Box], zoom: float, page: Box) -> li
         for ratio, words in zip(ratios, [("narrower", "wider"), ("shorter", "taller")], strict=True)
         if abs(ratio - 1) > 0.015
     ]
-    what = f"the axes are {listed(how)}, beside their text" if how else "the axes stand elsewhere"
-    text = f"margins or figure size differ from the target's: {what}"
-    return [Fault("layout", text, Box.around(frames.values()), LIGHT, largest)]
+    facts = Facts(Problem.AXES_SIZE if how else Problem.AXES_MOVED, how=how)
+    return [Fault(facts, Box.around(frames.values()), LIGHT, largest)]

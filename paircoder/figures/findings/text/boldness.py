@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings import naming
-from paircoder.figures.findings.fault import SLIGHT, Fault, says
+from paircoder.figures.findings.fault import SLIGHT, Fault
 from paircoder.figures.findings.pixels import grow
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text.labels import Label
 from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.sentences import Facts, Problem
 
 BOLDER = 1.28  # times as much ink
 OTHER_COLOUR = 1.35  # times as strong an ink
@@ -30,9 +30,9 @@ def faults(scene: Scene, labels: list[Label]) -> Iterator[Fault]:
             groups.setdefault((scene.call(label.index), ratio > 1), []).append(label)
     for (_, is_bolder), group in groups.items():
         indices = list(dict.fromkeys(each.index for each in group))
-        how = "regular; the target has bold" if is_bolder else "bold; the target has regular"
-        text = f"{says(naming.together(scene, indices), 'is')} {how} type"
-        yield Fault("style", text, Box.around(map(scene.box, indices)), SLIGHT, indices[0])
+        weights = ("regular", "bold") if is_bolder else ("bold", "regular")
+        box = Box.around(map(scene.box, indices))
+        yield Fault(Facts(Problem.WEIGHT, *weights), box, SLIGHT, indices[0], indices)
 
 
 def _more_ink(label: Label) -> float:

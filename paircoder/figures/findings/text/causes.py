@@ -7,9 +7,8 @@ from paircoder.figures.findings.fault import Fault, as_one
 from paircoder.figures.findings.text import boldness, legends, loose, ticks, wording
 from paircoder.figures.findings.text.labels import Label, Texts
 from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.findings.text.loose import Cause
 from paircoder.figures.findings.text.pairing import pair
-
-Cause = tuple[int | None, str]  # axes, and a role in them
 
 
 def faults(texts: Texts, forgiven: set[Cause]) -> Iterator[Fault]:
@@ -38,21 +37,22 @@ def _by_cause(
     groups: dict[Cause, tuple[list[Label], list[Run]]] = defaultdict(lambda: ([], []))
     for label in labels:
         element = scene.elements[label.index]
-        is_tick = element.role == "tick label"
-        role = f"{element.axis} tick" if is_tick else str(scene.call(label.index))
-        groups[element.parent, role][0].append(label)
+        if element.role == "tick label":
+            groups[Cause(element.parent, element.role, element.axis)][0].append(label)
+        else:
+            groups[Cause(element.parent, call=scene.call(label.index))][0].append(label)
     for run in runs:
         groups[loose.role_of(scene, run)][1].append(run)
-    for (axes, role), (own, theirs) in groups.items():
+    for cause, (own, theirs) in groups.items():
         found = [fault for each in own if (fault := wording.of_label(texts, each))]
-        if axes is not None and role.endswith(" tick") and (found or theirs):
-            fault = ticks.fault(texts, axes, role, own, theirs, found)
-            if (axes, role) not in forgiven or len(found) + len(theirs) > 2:
+        if cause.axes is not None and cause.role == "tick label" and (found or theirs):
+            fault = ticks.fault(texts, cause.axes, cause.axis, own, theirs, found)
+            if cause not in forgiven or len(found) + len(theirs) > 2:
                 yield fault
         elif found:
             yield as_one(found)
         elif theirs := [run for run in theirs if not scene.explained[scene.window(run.box)].all()]:
-            yield loose.missing(scene, axes, role, theirs)
+            yield loose.missing(scene, cause, theirs)
 
 
 def _explain(texts: Texts, runs: list[Run]) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from paircoder.figures.box import Box
 from paircoder.figures.findings.fault import PLAIN, Fault, as_one
 from paircoder.figures.findings.text.labels import Label, Texts
+from paircoder.figures.sentences import Facts, Problem
 
 SIDES = "left", "top", "right", "bottom"
 LEAST_LOSS = 0.1  # ems
@@ -27,9 +28,7 @@ def faults(first: Texts, final: Texts, page: Box, frame: Box, zoom: float) -> It
         lost = whole.box.size[side % 2] - zoom * own.box.size[side % 2]
         may_be_cut_too = abs(whole.box[side] - frame[side]) <= 0.5
         if lost > max(1.5, LEAST_LOSS * twin.em) * (1 + may_be_cut_too):
-            name = final.scene.elements[twin.index].name
-            text = f"{name} is cut off at the {SIDES[side]} edge; the target shows more of it"
-            fault = Fault("position", text, whole.box, PLAIN, twin.index)
+            fault = Fault(Facts(Problem.TEXT_CUT, where=SIDES[side]), whole.box, PLAIN, twin.index)
             by_side.setdefault(side, []).append(fault)
     return map(as_one, by_side.values())
 

@@ -5,30 +5,23 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import (
-    PLAIN,
-    WRONG_TEXT,
-    Fault,
-    listed,
-    quoted,
-    series,
-    too_far,
-)
+from paircoder.figures.findings.fault import PLAIN, WRONG_TEXT, Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import wording
 from paircoder.figures.findings.text.labels import Label, Texts
 from paircoder.figures.findings.text.lettering import Run
 from paircoder.figures.findings.text.loose import SURELY, with_key
+from paircoder.figures.sentences import Facts, Problem
 
 
 def faults(texts: Texts, legend: int, entries: list[Label], loose: list[Run]) -> Iterator[Fault]:
     """Takes the text that belongs to the target's legend out of `loose`."""
-    scene, box, name = texts.scene, texts.scene.box(legend), texts.scene.elements[legend].name
+    scene, box = texts.scene, texts.scene.box(legend)
     placed = [each for each in entries if each.settled]
     if entries and not placed and not any(texts.read(e.found).confidence > SURELY for e in entries):
         scene.explain(box, 3)
         if any(wording.of_label(texts, each) for each in entries):
-            yield Fault("extra", f"the target has no {name} there", box, WRONG_TEXT, legend)
+            yield Fault(Facts(Problem.EXTRA_LEGEND), box, WRONG_TEXT, legend)
         return
     move = np.median([_move(each) for each in placed] or [np.zeros(2)], axis=0)
     there = box.moved(1, *move.tolist())
@@ -42,16 +35,16 @@ def faults(texts: Texts, legend: int, entries: list[Label], loose: list[Run]) ->
         scene.explain(Box.around([there, *(with_key(each, scene.em) for each in theirs)]), 4)
     yield from found
     if more:
-        words = f"the target's {name} also has {listed([quoted(run.reading.text) for run in more])}"
-        yield Fault("missing", words, Box.around(run.box for run in more), WRONG_TEXT, legend)
+        facts = Facts(Problem.MISSING_ENTRIES, wanted=tuple(run.reading.text for run in more))
+        yield Fault(facts, Box.around(run.box for run in more), WRONG_TEXT, legend)
     growth = max((abs(each.stretch - 1) * each.extent.width for each in entries), default=0)
     both = Box.around([box, there])
     if np.hypot(*move) > scene.em * (1 + 1.5 * (len(more) + len(found))) + 2 * growth:
-        yield Fault("position", f"{name} is {too_far(*move)}", both, PLAIN, legend)
+        yield Fault(Facts(Problem.MOVED, move=tuple(move)), both, PLAIN, legend)
     elif not (found or more) and _is_rearranged(placed):
         placed.sort(key=lambda each: (each.centre + each.offset)[::-1].tolist())
-        words = f"the target's {name} is arranged otherwise: {series([e.text for e in placed])}"
-        yield Fault("position", words, both, PLAIN, legend)
+        facts = Facts(Problem.LEGEND_ORDER, wanted=[each.text for each in placed])
+        yield Fault(facts, both, PLAIN, legend)
 
 
 def _start(box: Box) -> np.ndarray:

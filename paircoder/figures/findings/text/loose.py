@@ -1,20 +1,33 @@
 """Text that only the target has."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import WRONG_TEXT, Fault, listed, place, quoted
+from paircoder.figures.findings.fault import WRONG_TEXT, Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.sentences import Facts, Problem, place
+from toolchains.trace import Axis, Role
 
 KEY = 3.4  # ems from the left of a legend's frame to its entries
 SURELY = 0.85
 _MARKER_LIKE = set("0oO1lIixXvVA8TH" + spelling.STROKES)
 
 
+class Cause(NamedTuple):
+    """What texts have in common when their faults are one: the ticks of an axis, or a call."""
+
+    axes: int | None
+    role: Role = ""
+    axis: Axis | None = None
+    call: object = None
+
+
 def is_text(scene: Scene, run: Run) -> bool:
-    has_role = role_of(scene, run)[1] != "text" and any(map(str.isalnum, run.reading.text))
+    has_role = bool(role_of(scene, run).role) and any(map(str.isalnum, run.reading.text))
     return has_role or is_wording(run, scene.em)
 
 
@@ -31,39 +44,41 @@ def is_wording(run: Run, em: float) -> bool:
     )
 
 
-def role_of(scene: Scene, run: Run) -> tuple[int | None, str]:
+def role_of(scene: Scene, run: Run) -> Cause:
     """The axes that a text belongs to, and what it is to them, by where it stands."""
     box, em, every = run.box, scene.em, scene.of_kind("axes")
     if not every:
-        return None, "text"
+        return Cause(None)
     axes = min(every, key=lambda each: scene.box(each).gap(box.centre))
     frame, (x, y) = scene.box(axes), box.centre
     is_centred = np.abs(np.subtract(box.centre, frame.centre)) < em
     is_wordy = spelling.number(run.reading.text) is None
     if y < frame.top - 0.3 * em and not run.angle and (is_wordy or is_centred[0]):
-        return axes, "title"
+        return Cause(axes, "title")
     if y > frame.bottom + 0.3 * em and frame.left - 2 * em < x < frame.right + em:
-        is_tick = box.top < frame.bottom + 1.3 * em
-        return axes, "x tick" if is_tick else "x label" if is_centred[0] else "text"
+        if box.top < frame.bottom + 1.3 * em:
+            return Cause(axes, "tick label", "x")
+        return Cause(axes, "axis label", "x") if is_centred[0] else Cause(axes)
     gap = max(frame.left - box.right, box.left - frame.right)
     if gap > 0 and run.angle and is_centred[1]:
-        return axes, "y label"
-    return axes, "y tick" if 0 < gap < 1.2 * em else "text"
+        return Cause(axes, "axis label", "y")
+    return Cause(axes, "tick label", "y") if 0 < gap < 1.2 * em else Cause(axes)
 
 
-def missing(scene: Scene, axes: int | None, role: str, runs: list[Run]) -> Fault:
+def missing(scene: Scene, cause: Cause, runs: list[Run]) -> Fault:
     runs = sorted(runs, key=lambda run: (round(run.box.top / scene.em), run.box.left))
     box = Box.around(run.box for run in runs)
-    said = listed([quoted(run.reading.text) for run in runs])
     is_column = np.ptp([run.box.left for run in runs]) < 3 and box.height < 2 * scene.em * len(runs)
-    if role != "text":
-        what = f"{'an' if role[0] == 'x' else 'a'} {role} {said}"
-    elif axes is not None and len(runs) > 1 and is_column and all(_has_key(run) for run in runs):
-        box, what = with_key(box, scene.em), f"a legend of {said}"
+    if cause.role:
+        problem = Problem.MISSING_TITLE if cause.role == "title" else Problem.MISSING_LABEL
+    elif cause.axes is not None and len(runs) > 1 and is_column and all(map(_has_key, runs)):
+        box, problem = with_key(box, scene.em), Problem.MISSING_LEGEND
         scene.explain(box, 3)
     else:
-        what = f"the text {said} {place(box, scene.frame)}".removesuffix(" all over")
-    return Fault("missing", f"the target has {what} that the render lacks", box, WRONG_TEXT, axes)
+        problem = Problem.MISSING_TEXT
+    read, where = tuple(run.reading.text for run in runs), place(box, scene.frame, everywhere="")
+    facts = Facts(problem, wanted=read, axis=cause.axis, where=where * (not cause.role))
+    return Fault(facts, box, WRONG_TEXT, cause.axes)
 
 
 def with_key(entry: Box, em: float) -> Box:

@@ -3,20 +3,27 @@
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import PLAIN, WRONG_TEXT, Fault, series
+from paircoder.figures.findings.fault import PLAIN, WRONG_TEXT, Fault
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
 from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.sentences import Facts, Problem
+from toolchains.trace import Axis
 
 SLANTS = (0, 45, 90, 30, -45, 60, -30, 270)
 MOST_TRIED = 3
 
 
 def fault(
-    texts: Texts, axes: int, role: str, own: list[Label], loose: list[Run], found: list[Fault]
+    texts: Texts,
+    axes: int,
+    axis: Axis | None,
+    own: list[Label],
+    loose: list[Run],
+    found: list[Fault],
 ) -> Fault:
     """`found` are the faults of single labels, and `loose` those that only the target has."""
-    scene, way, frame = texts.scene, int(role[0] != "x"), texts.scene.box(axes)
+    scene, way, frame = texts.scene, int(axis != "x"), texts.scene.box(axes)
     unread = [each for each in own if not each.settled]
     if len(found) == 1 == len(unread) and found[0].kind == "text" and not loose:
         return found[0]
@@ -28,27 +35,15 @@ def fault(
     drawn = _in_order([(each.centre, each.text) for each in own], way)
     read = [(each.centre + each.offset, _said(texts, each)) for each in own]
     wanted = _in_order(read + [(run.centre, run.reading.text) for run in loose], way)
-    name = f"{role} labels{scene.names.of_axes(axes)}"
-    if (
-        not way
-        and len(unread) > len(own) / 3
-        and (slant := _slant(texts, own, box, frame)) is not None
-    ):
-        words = f"{name} are {_turned(own[0].angle)}; the target's are {_turned(slant)}"
-        return Fault("position", words, box, PLAIN, index)
-    if not drawn:
-        words = f"the target has {name} that the render lacks: {series(wanted)}"
-        return Fault("missing", words, box, WRONG_TEXT, index)
-    if not wanted:
-        return Fault("extra", f"the target has no {name}", box, WRONG_TEXT, index)
-    if drawn == wanted:
-        return Fault("position", f"{name} stand elsewhere than the target's", box, PLAIN, index)
-    words = f"{name} read {series(drawn)}; the target has {series(wanted)}"
-    return Fault("text", words, box, WRONG_TEXT, index)
-
-
-def _turned(angle: float) -> str:
-    return f"turned by about {angle:g}°" if angle else "level"
+    may_slant = axis == "x" and len(unread) > len(own) / 3
+    if may_slant and (slant := _slant(texts, own, box, frame)) is not None:
+        return Fault(Facts(Problem.TICK_ANGLE, own[0].angle, slant, axis), box, PLAIN, index)
+    if drawn and drawn == wanted:
+        return Fault(Facts(Problem.TICKS_MOVED, axis=axis), box, PLAIN, index)
+    if drawn and not wanted:
+        return Fault(Facts(Problem.EXTRA_TICKS, axis=axis), box, WRONG_TEXT, index)
+    problem = Problem.TICKS if drawn else Problem.MISSING_TICKS
+    return Fault(Facts(problem, drawn, wanted, axis), box, WRONG_TEXT, index)
 
 
 def _said(texts: Texts, label: Label) -> str:
@@ -58,9 +53,9 @@ def _said(texts: Texts, label: Label) -> str:
     return reading.text if reading.confidence >= SURE else "?"
 
 
-def _in_order(labels: list[tuple[np.ndarray, str]], way: int) -> list[str]:
+def _in_order(labels: list[tuple[np.ndarray, str]], way: int) -> tuple[str, ...]:
     labels = sorted(labels, key=lambda each: each[0][way] * (-1) ** way)
-    return [spelling.plain(text) for _, text in labels if text]
+    return tuple(spelling.plain(text) for _, text in labels if text)
 
 
 def _slant(texts: Texts, own: list[Label], box: Box, frame: Box) -> int | None:

@@ -5,25 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings import naming
 from paircoder.figures.findings.drawing.colours import Change
 from paircoder.figures.findings.drawing.ink import Ink, full_colour, inked, other_colour
-from paircoder.figures.findings.fault import (
-    LIGHT,
-    PLAIN,
-    WRONG_TEXT,
-    Fault,
-    listed,
-    quoted,
-    says,
-    too_far,
-)
+from paircoder.figures.findings.fault import LIGHT, PLAIN, WRONG_TEXT, Fault
 from paircoder.figures.findings.pixels import Image, among, distance, grow, unhexed
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.details import respelt
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
 from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.sentences import Facts, Problem
 
 MOVED = 1.0  # ems
 OTHER_SIZE = 0.13
@@ -31,33 +22,28 @@ OTHER_SIZE = 0.13
 
 def of_label(texts: Texts, label: Label) -> Fault | None:
     scene, element = texts.scene, texts.scene.elements[label.index]
-    name, box = naming.bare(element.name), scene.box(label.index)
+    box = scene.box(label.index)
     both = Box.around([box, label.found.box]) if label.found else box
     if label.settled:
-        text = f"{_titled(scene, label)} is {too_far(*label.offset)}"
-        return Fault("position", text, both, PLAIN, label.index) if is_moved(label) else None
+        facts = Facts(Problem.TEXT_MOVED, label.text, move=tuple(label.offset))
+        return Fault(facts, both, PLAIN, label.index) if is_moved(label) else None
     if not label.found and scene.frame.holds(label.centre.tolist()) and _differs(scene, box):
-        return Fault(
-            "extra", f"the target lacks {_titled(scene, label)}", box, WRONG_TEXT, label.index
-        )
-    reading, drawn = texts.read(label.found), f"{name} reads {quoted(label.text)}"
+        return Fault(Facts(Problem.EXTRA_TEXT, label.text), box, WRONG_TEXT, label.index)
+    reading = texts.read(label.found)
     is_sure = reading.confidence >= SURE and not _is_crossed(texts, label)
     if label.respelt or (is_sure and spelling.is_credible(label.text, reading.text)):
         read = label.respelt or respelt(texts, label, spelling.respell(label.text, reading.text))
         if read == label.text:
             return None
-        text, wanted = (
-            f"{drawn}; the target has {quoted(read)}",
-            element.text.replace(label.text, read, 1),
-        )
-        is_exact = not spelling.is_maths(element.text)
-        return Fault("text", text, both, WRONG_TEXT, label.index, wanted if is_exact else None)
+        facts, is_maths = Facts(Problem.TEXT, label.text, read), spelling.is_maths(element.text)
+        offer = None if is_maths else element.text.replace(label.text, read, 1)
+        return Fault(facts, both, WRONG_TEXT, label.index, offer=offer)
     if is_cut_off(scene, label):
         return None
     if _is_plainly_other(texts, label) or (
         _is_other_length(texts, label) and _differs(scene, both)
     ):
-        return Fault("text", f"{drawn}; the target has something else", both, PLAIN, label.index)
+        return Fault(Facts(Problem.UNREADABLE, label.text), both, PLAIN, label.index)
     return None
 
 
@@ -103,23 +89,16 @@ def swaps(scene: Scene, labels: list[Label]) -> Iterator[tuple[Fault, list[Label
     for number, first in enumerate(moved):
         for other in moved[number + 1 :]:
             if _stands_at(scene, first, other) and _stands_at(scene, other, first):
-                names = listed([_titled(scene, first), _titled(scene, other)])
-                box = Box.around([scene.box(first.index), scene.box(other.index)])
-                yield (
-                    Fault("text", f"{names} are swapped", box, WRONG_TEXT, first.index),
-                    [first, other],
-                )
+                facts = Facts(Problem.SWAPPED, (first.text, other.text))
+                both = [first.index, other.index]
+                box = Box.around(map(scene.box, both))
+                yield Fault(facts, box, WRONG_TEXT, first.index, both), [first, other]
 
 
 def _stands_at(scene: Scene, label: Label, other: Label) -> bool:
     return bool(
         label.found and label.found.box.grown(2).holds(scene.box(other.index).centre)
     ) or bool(label.found and scene.box(other.index).grown(2).holds(label.found.box.centre))
-
-
-def _titled(scene: Scene, label: Label) -> str:
-    name = scene.elements[label.index].name
-    return name if "'" in name else f"{name} {quoted(label.text)}"
 
 
 def _differs(scene: Scene, box: Box) -> bool:
@@ -180,10 +159,9 @@ def font(scene: Scene, labels: list[Label]) -> Fault | None:
     other.sort(key=lambda each: -each.extent.width)
     ratio = float(np.median([each.stretch for each in other]))
     indices = list(dict.fromkeys(each.index for each in other))
-    name = naming.together(scene, indices) if len(indices) < 3 else "the text"
     how = f"{abs(1 / ratio - 1):.0%} {'narrower' if ratio > 1 else 'wider'}"
-    text = f"{says(name, 'is')} in another font or size: {how} than the target's"
-    return Fault("font", text, Box.around(map(scene.box, indices)), LIGHT, indices[0])
+    facts = Facts(Problem.FONT if len(indices) < 3 else Problem.ALL_FONTS, how=how)
+    return Fault(facts, Box.around(map(scene.box, indices)), LIGHT, indices[0], indices)
 
 
 def _is_other_size(label: Label, by: float) -> bool:
