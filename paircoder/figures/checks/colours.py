@@ -2,13 +2,14 @@
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PIL import ImageColor
+
+from paircoder.figures.findings.pixels import unhexed
 
 Levels = NDArray[np.float64]
 
 
 def levels(colour: str, opacity: float = 1, ground: ArrayLike = 1) -> Levels:
-    own = np.array(ImageColor.getrgb(colour)) / 255
+    own = unhexed(colour).astype(float) / 255
     return np.asarray(own * opacity + np.multiply(ground, 1 - opacity), float)
 
 

@@ -1,6 +1,5 @@
 """A render with its trace, and the way in which the checks speak of its parts."""
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
@@ -9,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from paircoder.figures.box import Box
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, listed
-from toolchains.boxes import Box, shared, union
+from toolchains.boxes import shared, union
 from toolchains.naming import Name, texts_like
 from toolchains.paper import Paper
 from toolchains.rasters import on_white
@@ -36,12 +36,9 @@ class Page:
     def shows(self, element: Element) -> bool:
         return shared(element.box, (0, 0, self.width, self.height)) is not None
 
-    def within(self, box: Box, margin: float = 0) -> tuple[int, int, int, int]:
+    def within(self, box: Sequence[float], margin: float = 0) -> tuple[int, int, int, int]:
         """The whole pixels of a box that are on the page. There is always one."""
-        left = min(max(0, math.floor(box[0] - margin)), self.width - 1)
-        top = min(max(0, math.floor(box[1] - margin)), self.height - 1)
-        right = max(min(self.width, math.ceil(box[2] + margin)), left + 1)
-        return left, top, right, max(min(self.height, math.ceil(box[3] + margin)), top + 1)
+        return Box(*box).grown(margin).pixels((self.width, self.height))
 
     def around(
         self, element: Element, margin: float = 0
@@ -57,7 +54,11 @@ class Page:
         return np.asarray(np.argwhere(self.around(element)[1])[:, ::-1] + corner, float)
 
     def finding(
-        self, facts: Facts, parts: Sequence[Element], box: Box | None = None, **phrases: Any
+        self,
+        facts: Facts,
+        parts: Sequence[Element],
+        box: Sequence[float] | None = None,
+        **phrases: Any,
     ) -> Finding:
         """It points at the first part's line, and boxes the parts in that one's panel."""
         first = parts[0]

@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from paircoder.figures.findings.pixels import length
+
 Array = NDArray[Any]
 Box = tuple[int, int, int, int]
 
@@ -62,10 +64,6 @@ class Sheet:
 def to_lab(rgb: Array) -> Array:
     levels = rgb.reshape(1, -1, 3).astype(np.float32) / 255
     return np.asarray(cv2.cvtColor(levels, cv2.COLOR_RGB2Lab)).reshape(rgb.shape)
-
-
-def length(vectors: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum("...i,...i", vectors, vectors)))
 
 
 def inside(pixels: Array, box: Box) -> Array:
