@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from paircoder import acts
 from paircoder.pointing import Share, trace_of
+from paircoder.verify.offers import control_for
 from toolchains import InputError
 from toolchains.editing.control import plain
 from ui.page.access import authorize
@@ -78,7 +79,7 @@ def _matched_to_target(subject: Subject, text: str) -> tuple[str, str]:
         finding = next((each for each in evidence.findings if each.text == text), None)
         if finding and finding.wanted and (trace := trace_of(evidence, subject.verifier.blobs)):
             chosen = subject.referred_to(Reference.named(finding.element or "", trace))
-            if chosen.element and (key := chosen.handle.key_for(finding)):
+            if key := control_for(finding, chosen.handle):
                 return _set(chosen, key, finding.wanted)
     raise InputError("That finding no longer applies. Use Adjust or Drive, or ask for the change.")
 
@@ -87,8 +88,9 @@ def _set(subject: Subject, key: str, value: str) -> tuple[str, str]:
     program = subject.handle.set(key, value)
     control = next(each for each in subject.handle.controls if each.key == key)
     shown = plain(float(value)) if control.kind == "number" else value[:80]
-    name = subject.element.name if subject.element else ""
-    owner = f" of {name}" if name and not name.startswith(control.label.lower()) else ""
+    element = subject.element
+    is_implied = element and control.label.lower() in (element.role, element.kind)
+    owner = f" of {element.name}" if element and not is_implied else ""
     return program, f"{control.label}{owner}: {shown}"
 
 
