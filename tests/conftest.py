@@ -6,6 +6,8 @@ from hypothesis import settings
 
 from tests.endpoint import scripted
 
+pytest_plugins = ["tests.tiers"]
+
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
 settings.load_profile("seeded")
 

@@ -33,13 +33,13 @@ def load(metric: Metric, model: str) -> Encoder:
         raise SetupError(f"{model} could not be loaded: {gist(error)}") from error
 
 
-@torch.inference_mode()
 def cosine(encode: Encoder, first: Image.Image, second: Image.Image) -> float:
-    return float(torch.cosine_similarity(encode(first), encode(second)).clamp(-1, 1))
+    with torch.inference_mode():
+        return float(torch.cosine_similarity(encode(first), encode(second)).clamp(-1, 1))
 
 
 def _open_clip(name: str, folder: Path | None) -> Encoder:
-    import open_clip  # type: ignore[import-untyped]
+    import open_clip
 
     architecture, _, tag = name.removeprefix("hf-hub:").partition(":")
     if folder:

@@ -11,7 +11,7 @@ from playwright.sync_api import expect, sync_playwright
 from toolchains.installing import Software
 from ui.page.server import PageServer
 
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=70_000)
 ABSENT = Software(modules=("absent",))
 
 

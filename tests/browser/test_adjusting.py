@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import download, expect_said, expect_status, press, region, start
@@ -85,6 +86,7 @@ def test_a_legend_is_dragged_and_a_label_retyped(model, page, tmp_path):
     assert [at for at, was in enumerate(CHART.splitlines(), 1) if edited[at - 1] != was] == [7, 8]
 
 
+@pytest.mark.extra
 def test_a_models_named_dimensions_are_controls(model, page):
     model.script(program("side = 10;\nheight = 40;\ncube([side, side, height]);", "scad"), ACCEPT)
     start(page, "A tower", kind="openscad")

@@ -13,7 +13,6 @@ from sessions import batches
 from tests.browser.driving import download, editor, expect_said, press, visit
 from tests.browser.samples import drawing
 from tests.endpoint import Reply, program
-from tests.paircoder.benchmarks.test_p3d import SLAB, question, write_case
 from tests.sessions.tasks import (
     adding,
     capable,
@@ -21,7 +20,6 @@ from tests.sessions.tasks import (
     task_of,
     write_tasks,
 )
-from tests.sessions.test_cluster import Cluster
 
 HOSTILE = "=<img src=x onerror=document.title='run'>\"'&"
 
@@ -128,7 +126,11 @@ def test_a_batch_stops_resumes_and_is_rerun_with_another_model(model, page, tmp_
     expect(page.locator(".past a")).to_have_count(1)
 
 
+@pytest.mark.extra
 def test_the_form_names_a_judge_and_a_scheduler(model, page, tmp_path):
+    from tests.paircoder.benchmarks.test_p3d import SLAB, question, write_case
+    from tests.sessions.test_cluster import Cluster
+
     bank = json.dumps({"questions": [question("semantic", "A")]}).encode()
     write_case(tmp_path / "p3d", "text-to-3d", SLAB, qa_bank_path=bank)
     model.script(program("cube([4, 2, 1]);", "scad"), "Q1: A")

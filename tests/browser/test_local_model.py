@@ -1,10 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driving import expect_said, expect_status, press, start
 from tests.paircoder.children import children, until
 from tests.paircoder.providers.hub import STALLING, in_place_of_the_hub
 
-expect.set_options(timeout=70_000)
+pytestmark = pytest.mark.extra
 
 
 def test_a_local_model_is_offered_and_its_download_can_be_stopped(page, monkeypatch, tmp_path):

@@ -20,6 +20,8 @@ from tests.browser.driving import (
 )
 from tests.endpoint import ACCEPT, program
 
+pytestmark = pytest.mark.extra
+
 TOWER = "cube([10, 10, 40], center=true);\ntranslate([9, 0, 12]) cube(9, center=true);"
 
 

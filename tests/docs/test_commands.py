@@ -57,6 +57,9 @@ endmodule
 }
 # These change the machine, never end, or need other machines. Only their options are checked.
 NOT_RUN = re.compile(r"^(install |serve\b|$)|--scheduler")
+NEEDS_AN_EXTRA = re.compile(
+    r"\.(tex|v|cpp)\b|--model local|bench (NAME|humaneval|bigcodebench|gencad)"
+)
 SESSION = "3f9c01ab52"
 PRICED = "openai/gpt-4o"  # the scripted model, under a name that has a price
 
@@ -68,7 +71,11 @@ def commands_in(block):
 
 
 EXAMPLES = [
-    pytest.param(commands, id=f"{page}-{number}")
+    pytest.param(
+        commands,
+        id=f"{page}-{number}",
+        marks=[pytest.mark.extra] if any(map(NEEDS_AN_EXTRA.search, commands)) else [],
+    )
     for page in PAGES
     for number, commands in enumerate(map(commands_in, blocks(page, "sh")), 1)
     if commands

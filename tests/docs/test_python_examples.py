@@ -78,12 +78,14 @@ def test_a_new_toolchain_is_one_file():
     assert Image.open("made/render.png").getpixel((500, 250))[:3] == (0, 0, 255)
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize(("toolchain", "language"), [("blender", "python"), ("threejs", "js")])
 def test_a_scene(toolchain, language):
     [example] = blocks("docs/toolchains/scenes.md", language)
     assert run(toolchain, example, format="glb").artifacts["glb"].startswith(b"glTF")
 
 
+@pytest.mark.extra
 def test_the_tests_of_a_component():
     [tests] = blocks("docs/toolchains/web.md", "jsx")
     component = "export default function App({ name }) { return <h1>Hello, {name}</h1>; }"

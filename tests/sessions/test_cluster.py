@@ -29,6 +29,8 @@ from tests.sessions.tasks import adding, capable, is_driver, task_of, write_task
 from toolchains import SetupError
 from toolchains.installing import Software
 
+pytestmark = pytest.mark.extra
+
 BIN = Path(sys.executable).parent
 
 

@@ -16,6 +16,8 @@ from toolchains import Limits, Options, SetupError
 from toolchains.blender import Blender
 from toolchains.sandbox import warm
 
+pytestmark = pytest.mark.extra
+
 HELPERS = """
     import bpy
     def cube(name="Box", size=1, **place):

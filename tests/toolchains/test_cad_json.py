@@ -12,6 +12,8 @@ from tests.toolchains.helpers import model, run, said
 from tests.toolchains.samples.cad_json import OBLONG, SAMPLES, circle, document, part, polygon
 from toolchains.cad_json.document import Fault, Node, parse
 
+pytestmark = pytest.mark.extra
+
 SQUARE = polygon((1, 0.5), (2, 0.5), (2, 1.5), (1, 1.5))
 SAMPLE = toolchains.get("cad-json").sample
 

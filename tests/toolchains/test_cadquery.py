@@ -11,6 +11,8 @@ from tests.toolchains.helpers import model, run, said
 from toolchains import Options, SetupError, cadquery
 from toolchains.cadquery import read_step
 
+pytestmark = pytest.mark.extra
+
 START = "import cadquery as cq; box = lambda x: cq.Workplane().box(x, 1, 1)\n"
 RED_AND_BLUE = """\
     lid = cq.Assembly(box(1), name="lid", color=cq.Color("blue"))

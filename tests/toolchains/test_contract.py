@@ -7,11 +7,11 @@ import socket
 import threading
 
 import pytest
-import trimesh
 
 import toolchains
 from paircoder import Task, check
 from paircoder.inputs.task import File
+from tests.tiers import using
 from tests.toolchains import helpers
 from tests.toolchains.helpers import RED, model, picture, said, share
 from tests.toolchains.samples import samples
@@ -31,7 +31,7 @@ MODELLERS = [name for name, format in FORMATS if format == "glb"]
 DRAWERS = [name for name, format in FORMATS if format == "png" and name not in MODELLERS]
 LEVELS = ("full", "landlock", "none")
 
-every_toolchain = pytest.mark.parametrize("name", NAMES)
+every_toolchain = pytest.mark.parametrize("name", [*map(using, NAMES)])
 
 
 def run(name, program, **options):
@@ -99,7 +99,7 @@ def test_run_can_be_cancelled_and_the_next_one_works(name):
     assert run(name, samples(name).good).diagnostics == ()
 
 
-@pytest.mark.parametrize(("name", "format"), FORMATS)
+@pytest.mark.parametrize(("name", "format"), [using(name, name, each) for name, each in FORMATS])
 def test_makes_each_format_that_it_offers(name, format, confined):
     result = run(name, samples(name).good, format=format)
     assert result.diagnostics == ()
@@ -108,8 +108,10 @@ def test_makes_each_format_that_it_offers(name, format, confined):
         assert share(picture(result), RED) > 0.3
 
 
-@pytest.mark.parametrize("name", MODELLERS)
+@pytest.mark.parametrize("name", [*map(using, MODELLERS)])
 def test_model_has_its_real_size_and_stands_the_same_way_up(name):
+    import trimesh
+
     result = run(name, samples(name).good, format="glb")
     assert model(result).extents == pytest.approx((4, 2, 1))
     assert any("4 × 2 × 1" in fact for fact in result.facts)
@@ -117,7 +119,7 @@ def test_model_has_its_real_size_and_stands_the_same_way_up(name):
     assert trimesh.load_mesh(io.BytesIO(stl), "stl").extents == pytest.approx((4, 2, 1))
 
 
-@pytest.mark.parametrize("name", DRAWERS)
+@pytest.mark.parametrize("name", [*map(using, DRAWERS)])
 @pytest.mark.parametrize(
     ("asked", "drawn"),
     [((800, 400), (800, 400)), ((614, 999), (614, 307)), ((999, 49), (98, 49))],
@@ -130,7 +132,9 @@ def test_draws_as_large_as_fits_the_asked_size(name, asked, drawn):
 
 def able_to(act):
     """Toolchains whose language can do it at all. With no sandbox, the program must succeed."""
-    return pytest.mark.parametrize("name", [name for name in NAMES if getattr(samples(name), act)])
+    return pytest.mark.parametrize(
+        "name", [using(name) for name in NAMES if getattr(samples(name), act)]
+    )
 
 
 @able_to("reading")
@@ -184,7 +188,12 @@ def test_one_that_is_missing_is_a_matter_of_set_up(name, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("name", "format"), dict.fromkeys([*FORMATS, *((name, "png") for name in NAMES)])
+    ("name", "format"),
+    [
+        using(name, name, each)
+        for name in NAMES
+        for each in sorted({*toolchains.get(name).formats, "png"})
+    ],
 )
 def test_runs_nothing_unconfined_without_consent(name, format, monkeypatch):
     monkeypatch.setenv("PAIRCODER_SANDBOX", "none")

@@ -6,6 +6,8 @@ from tests.toolchains.helpers import run, said
 from tests.toolchains.test_python import cases
 from toolchains import Tally
 
+pytestmark = pytest.mark.extra
+
 
 def under(tests, program):
     return run("cpp", program, {"tests.cpp": textwrap.dedent(tests).encode()})

@@ -143,6 +143,7 @@ def test_what_a_charts_pdf_would_lose_is_taken_from_the_preview():
     assert share(picture(printed).crop((70, 30, 180, 90)), BLACK) > 0.05
 
 
+@pytest.mark.extra
 def test_what_a_web_pages_pdf_would_lose_is_taken_from_the_preview():
     page = (
         "<body style='margin: 0; background: #f00; font: 20px sans-serif'>Kept"

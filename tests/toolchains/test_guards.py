@@ -73,6 +73,7 @@ def test_cannot_read_the_users_files(refused, diary, program, found):
     assert found in allowed(program)
 
 
+@pytest.mark.extra
 def test_chromium_itself_cannot_read_the_users_files(at_level, diary):
     """A page may not ask for a `file:` address, so this asks as the browser's own user would."""
     script = f"""

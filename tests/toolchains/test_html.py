@@ -13,6 +13,8 @@ from toolchains.browser.screens import Screen, screen_for
 from toolchains.rasters import open_png
 from toolchains.sandbox import Needs, Worker
 
+pytestmark = pytest.mark.extra
+
 SMALL = (320, 200)
 
 

@@ -1,9 +1,13 @@
 import textwrap
 
+import pytest
+
 from tests.toolchains.helpers import run, said
 from tests.toolchains.samples.java import main
 from tests.toolchains.test_python import cases
 from toolchains import Tally
+
+pytestmark = pytest.mark.extra
 
 SOLUTION = """\
     package org.example;

@@ -6,6 +6,8 @@ from tests.toolchains.helpers import run, said
 from tests.toolchains.test_python import cases
 from toolchains import Tally
 
+pytestmark = pytest.mark.extra
+
 COMMON = 'const assert = require("assert");\nconst f = (n) => [n.valueOf()];\nexports.f = f;'
 MODULE = "export const f = (n) => [n];"
 

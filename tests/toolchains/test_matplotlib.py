@@ -88,6 +88,7 @@ def test_animation_that_starts_empty_shows_its_first_frame():
     assert share(picture(result), RED) > 0.3
 
 
+@pytest.mark.extra
 def test_usetex_works_wherever_it_does_without_the_sandbox(tmp_path):
     program = "import matplotlib.pyplot as plt\nplt.figtext(0, 0, '$x$', usetex=True)\n"
     program += "plt.savefig('chart.png')"

@@ -14,6 +14,8 @@ from toolchains.mesh import solids, studio
 from toolchains.mesh.parts import EMPTY, Part, as_glb, finish
 from toolchains.mesh.shape import Shape
 
+pytestmark = pytest.mark.extra
+
 
 def box(*extents, at=(0, 0, 0)):
     return trimesh.creation.box(extents).apply_translation(at)

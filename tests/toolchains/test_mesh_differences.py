@@ -9,6 +9,8 @@ from paircoder.figures.finding import spared
 from toolchains.mesh.differences import Overlay
 from toolchains.mesh.views import Frame
 
+pytestmark = pytest.mark.extra
+
 
 def rod(diameter, height, at, sides=48):
     return Manifold.cylinder(height, diameter / 2, diameter / 2, sides).translate(at)

@@ -5,6 +5,8 @@ import pytest
 from tests.toolchains.helpers import model, run, said
 from toolchains.openscad.log import Log
 
+pytestmark = pytest.mark.extra
+
 TETRAHEDRON = "polyhedron([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]], {});"
 OPEN = TETRAHEDRON.format([[0, 1, 2], [0, 3, 1], [0, 2, 3]])
 INSIDE_OUT = TETRAHEDRON.format([[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])

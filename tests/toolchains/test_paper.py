@@ -14,6 +14,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 import toolchains
+from tests.tiers import using
 from tests.toolchains.helpers import RED, picture, said, share
 from toolchains import InputError, Options
 from toolchains.paper import Paper, paper_for
@@ -54,7 +55,7 @@ def points(element):
     return element.font_size * 72 / 300
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", [*map(using, PROGRAMS)])
 def test_pdf_has_the_exact_size_and_live_text_in_embedded_fonts(name):
     result = made(name, "pdf")
     page = pypdfium2.PdfDocument(result.artifacts["pdf"])[0]
@@ -69,7 +70,7 @@ def test_pdf_has_the_exact_size_and_live_text_in_embedded_fonts(name):
     assert 0.15 < share(picture(result), RED) < 0.6
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", [*map(using, PROGRAMS)])
 def test_png_has_the_exact_size(name):
     assert picture(made(name, "png")).size == (701, 472)
 
@@ -158,7 +159,7 @@ def test_eps_mixes_a_faint_colour_with_its_ground():
     assert said(result) == ""
 
 
-@pytest.mark.parametrize("name", PROGRAMS)
+@pytest.mark.parametrize("name", [*map(using, PROGRAMS)])
 def test_too_many_pixels_are_refused(name):
     options = Options(paper=paper_for("1500mm", dpi=2400))
     assert "100 megapixels" in said(toolchains.get(name).run(PROGRAMS[name], {}, options))
@@ -183,6 +184,7 @@ def test_a_bad_size_is_named(size, dpi, words):
         paper_for(size, dpi)
 
 
+@pytest.mark.extra
 def test_tikz_says_when_its_type_becomes_tiny():
     wide = r"\path (0,0) rectangle (26.7,2); \node at (3,1) {Yield};"
     assert "only 3.3 pt on paper" in said(made("tikz", "pdf", program=wide))

@@ -9,6 +9,8 @@ from tests.toolchains.samples import samples
 from toolchains import InputError, Tally
 from toolchains.react import JEST
 
+pytestmark = pytest.mark.extra
+
 SMALL = (320, 200)
 BOX = '<div style={{ height: "100vh", background: "#f00" }} />'
 

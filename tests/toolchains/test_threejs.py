@@ -7,6 +7,8 @@ from tests.toolchains.helpers import model, run, said
 from toolchains import SetupError
 from toolchains.installing import Software
 
+pytestmark = pytest.mark.extra
+
 BOX = "new THREE.Mesh(new THREE.BoxGeometry(4, 1, 2))"
 BROWSER = f"""
     import * as THREE from 'three';

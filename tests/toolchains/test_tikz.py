@@ -8,6 +8,8 @@ from toolchains import Options
 from toolchains.installing import CHECKOUT
 from toolchains.tikz import formats, texlive
 
+pytestmark = pytest.mark.extra
+
 SQUARE = r"\fill[red] (0,0) rectangle (2,2);"
 
 

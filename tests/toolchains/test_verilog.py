@@ -11,6 +11,8 @@ from toolchains.verilog import TESTBENCH, waveform
 from toolchains.verilog.vcd import Dump, Signal, shown
 from toolchains.verilog.wording import read
 
+pytestmark = pytest.mark.extra
+
 COUNTER = """\
 module counter(input clk, rst, output reg [7:0] q, output done);
   always @(posedge clk)

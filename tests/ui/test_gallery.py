@@ -2,6 +2,7 @@ import pytest
 
 from paircoder import Limits, MemoryStore
 from paircoder.inputs.task import prepare
+from tests.tiers import using
 from toolchains.names import SUFFIXES
 from ui.examples import FOLDER, examples
 
@@ -10,7 +11,9 @@ def test_every_listed_toolchain_has_an_example():
     assert {each.toolchain for each in examples().values()} >= set(SUFFIXES)
 
 
-@pytest.mark.parametrize("example", examples().values(), ids=examples())
+@pytest.mark.parametrize(
+    "example", [using(each.toolchain, each, id=name) for name, each in examples().items()]
+)
 def test_each_is_a_task_that_can_start_and_has_something_to_show(example):
     brief, toolchain = prepare(example.task, MemoryStore(), Limits(), default="svg")
     assert (toolchain.name, brief.notes) == (example.toolchain, ())

@@ -31,6 +31,7 @@ def test_packages_txt_has_what_every_toolchain_needs_and_no_more():
     assert rest.split() == sorted(needed - set(essentials.split()))
 
 
+@pytest.mark.extra
 def test_only_the_named_extras_are_installed_at_their_pinned_versions(commands):
     installer.install(["openscad"])
     (pip,) = commands

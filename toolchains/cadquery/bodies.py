@@ -9,8 +9,8 @@ from pathlib import Path
 import cadquery as cq
 import numpy as np
 import trimesh
-from OCP.BRepTools import BRepTools  # type: ignore[import-untyped]
-from OCP.Message import Message  # type: ignore[import-untyped]
+from OCP.BRepTools import BRepTools
+from OCP.Message import Message
 
 from toolchains.base import Diagnostic, Result, warning
 from toolchains.limits import Limits

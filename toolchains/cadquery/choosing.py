@@ -115,7 +115,7 @@ def _colour(given: Any) -> tuple[float, ...] | None:
     """A viewer takes a name, a Color, or three numbers up to 1 or up to 255."""
     with contextlib.suppress(TypeError, ValueError):
         if isinstance(given, str | cq.Color):
-            return (cq.Color(given) if isinstance(given, str) else given).toTuple()[:3]
+            return tuple((cq.Color(given) if isinstance(given, str) else given).toTuple()[:3])
         red, green, blue = map(float, given[:3])
         scale = 255 if max(red, green, blue) > 1 else 1
         return red / scale, green / scale, blue / scale

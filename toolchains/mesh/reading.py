@@ -75,7 +75,7 @@ def _colour(visual: Any, kind: str) -> ArrayLike:
     """A GLB file's colours are linear, but for those in its textures."""
     if visual.kind in ("vertex", "face"):
         colours = visual.vertex_colors[:, :3] / 255
-        return linear_to_srgb(colours) if kind == "glb" else colours
+        return np.asarray(linear_to_srgb(colours) if kind == "glb" else colours)
     material = getattr(visual, "material", None)
     if getattr(material, "baseColorTexture", None) and visual.uv is not None:
         return np.asarray(visual.to_color().vertex_colors[:, :3] / 255)

@@ -20,7 +20,7 @@ from paircoder.providers.local.messages import Address, News
 def serve(folder: str, key: str, tell: Callable[[News], None]) -> None:
     if not any(Path(folder).glob("*.safetensors")):
         raise ValueError("It has no weights in safetensors files.")
-    processor = AutoProcessor.from_pretrained(folder, trust_remote_code=False)  # type: ignore[no-untyped-call]
+    processor = AutoProcessor.from_pretrained(folder, trust_remote_code=False)
     if not getattr(processor, "chat_template", None):
         raise ValueError("It has no chat template. Choose an instruction-tuned model.")
     # The server would drop a text-only model's pictures without a word.

@@ -38,6 +38,7 @@ def evidence(program, problem):
     return get("python").run(program, {"tests.py": problem.statement.tests.content}, Options())
 
 
+@pytest.mark.extra
 class TestBigCodeBench(Contract):
     name = "bigcodebench"
     right = "def task_func(side):\n    return side * side\n"

@@ -1,3 +1,5 @@
+import pytest
+
 from paircoder.benchmarks.grades import Grading
 from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from tests.paircoder.benchmarks.figures import BARS, LINE, drawn
@@ -14,6 +16,7 @@ def row(task, shown):
     }
 
 
+@pytest.mark.extra
 class TestChartMimic(Contract):
     name, right = "chartmimic", BARS
     wrong = LINE  # it copies the input figure

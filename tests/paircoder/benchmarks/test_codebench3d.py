@@ -10,6 +10,8 @@ from paircoder.benchmarks.grades import Grading
 from tests.paircoder.benchmarks.contract import SECRET, Contract
 from toolchains import InputError
 
+pytestmark = pytest.mark.extra
+
 
 class TestCodeBench3D(Contract):
     name = "3dcodebench"

@@ -10,6 +10,8 @@ from tests.paircoder.embeddings.pictures import encoded
 from toolchains import InputError, SetupError
 from toolchains.rasters import on_white
 
+pytestmark = pytest.mark.extra
+
 DOCUMENT = r"""\documentclass[tikz]{standalone}
 \begin{document}\begin{tikzpicture}
 %s

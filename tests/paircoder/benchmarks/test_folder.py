@@ -139,6 +139,7 @@ def test_a_picture_is_graded_by_likeness(tmp_path):
     assert not wrong.good
 
 
+@pytest.mark.extra
 def test_a_mesh_is_graded_by_the_sessions_score(tmp_path):
     import trimesh
 

@@ -15,6 +15,8 @@ from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from toolchains import InputError, Limits, SetupError
 from toolchains.mesh.parts import Part, as_glb
 
+pytestmark = pytest.mark.extra
+
 GOLDEN = f"import cadquery as cq\nsolid = cq.Workplane().box(4, 2, 1)  # {SECRET}\n"
 
 

@@ -14,6 +14,7 @@ ROW = {
 }
 
 
+@pytest.mark.extra
 class TestHumanEval(Contract):
     name = "humaneval"
     right = "def doubled(xs):\n    return [2 * x for x in xs]\n"

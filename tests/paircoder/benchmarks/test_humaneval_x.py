@@ -7,6 +7,8 @@ from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from tests.toolchains.helpers import run
 from toolchains import SetupError, Tally
 
+pytestmark = pytest.mark.extra
+
 
 def script(*checks):
     body = "".join(f"  console.assert({each})\n" for each in checks)

@@ -13,6 +13,8 @@ from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from tests.paircoder.benchmarks.test_gencad import picture
 from toolchains import InputError, Options, SetupError
 
+pytestmark = pytest.mark.extra
+
 SLAB, POST = trimesh.creation.box((4, 2, 1)), trimesh.creation.box((1, 1, 2))
 POST.apply_translation((1, 0, 1.5))
 ASSEMBLY = """import cadquery as cq

@@ -13,6 +13,8 @@ from tests.toolchains.test_mesh import box, bracket
 from toolchains.mesh.measuring import Surface
 from toolchains.mesh.parts import Part
 
+pytestmark = pytest.mark.extra
+
 
 def turned(mesh, linear):
     mesh = moved(mesh, affine(linear, np.zeros(3)))

@@ -31,6 +31,7 @@ def write(folder, table=TABLE):
     return folder
 
 
+@pytest.mark.extra
 class TestPandasPlotBench(Contract):
     name = "pandasplotbench"
     right = f"{LOAD}\n{PLOT}"

@@ -31,6 +31,7 @@ def test_learned_metrics_are_measured_only_when_asked_for(monkeypatch):
     assert learned_similarities(house(), None, ASKED, [CLIP, DINO]) == {"dino": 0}
 
 
+@pytest.mark.extra
 def test_real_weights_rank_pictures_and_missing_ones_are_a_fault_of_set_up(monkeypatch, tmp_path):
     monkeypatch.setattr(embeddings, "_measurer", Measurer())
     monkeypatch.setenv("PAIRCODER_DINO", "facebook/dinov2-small")

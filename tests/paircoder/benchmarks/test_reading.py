@@ -49,7 +49,7 @@ def test_rows_as_people_save_them(name, content, tmp_path):
         ("a.json", b'[\n{"id": 1, "text": ""}\n]', "must be JSON Lines"),
         ("a.jsonl", b"[" * 100_000, "line 1"),
         ("a.jsonl.gz", gzip.compress(CLEAN.encode(), mtime=0)[:30], "cannot be read"),
-        ("a.parquet", b"PAR1", "cannot be read"),
+        pytest.param("a.parquet", b"PAR1", "cannot be read", marks=pytest.mark.extra),
     ],
     ids=range(7),
 )
@@ -59,6 +59,7 @@ def test_a_fault_is_named(name, content, message, tmp_path):
         list(rows(tmp_path / name, Line))
 
 
+@pytest.mark.extra
 def test_a_folders_hidden_files_are_left_out(tmp_path):
     write_rows(tmp_path / "data" / "a.parquet", {"id": "a", "text": ""})
     (tmp_path / "data" / "._a.parquet").write_bytes(b"\0\5\26\7")
@@ -107,6 +108,7 @@ def test_a_repository_is_cloned_once(tmp_path, monkeypatch):
     assert (checkout / "a.jsonl").is_file()
 
 
+@pytest.mark.extra
 def test_every_adapter_is_held_to_the_contract():
     files = Path(__file__).parent.glob("test_*.py")
     modules = (importlib.import_module(f"{__package__}.{each.stem}") for each in files)

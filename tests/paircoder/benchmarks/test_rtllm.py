@@ -5,6 +5,8 @@ from paircoder.benchmarks.grades import Grading
 from tests.paircoder.benchmarks.contract import SECRET, Contract
 from toolchains import InputError
 
+pytestmark = pytest.mark.extra
+
 BENCH = f"""\
 // {SECRET}
 module bench;

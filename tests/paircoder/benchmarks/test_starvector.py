@@ -13,6 +13,7 @@ def write(folder, *icons):
     return write_rows(folder / "data/test-00000-of-00001.parquet", *rows)
 
 
+@pytest.mark.extra
 class TestStarVector(Contract):
     name, right, wrong = "starvector", DISC, STRIPE
 

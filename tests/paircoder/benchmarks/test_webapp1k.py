@@ -1,5 +1,9 @@
+import pytest
+
 from paircoder.benchmarks.adapters.webapp1k import BENCHMARK
 from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
+
+pytestmark = pytest.mark.extra
 
 
 def case(title, status, text):

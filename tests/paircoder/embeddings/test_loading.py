@@ -10,6 +10,8 @@ from paircoder.embeddings.messages import Question
 from paircoder.embeddings.worker import answer
 from tests.paircoder.embeddings.pictures import FRACTAL, encoded, house
 
+pytestmark = pytest.mark.extra
+
 MODELS = [("CLIP", "clip"), ("SigLIP-2", "siglip"), ("DINOv2", "dino")]
 
 

@@ -15,6 +15,8 @@ from tests.paircoder.children import children, gone, until
 from tests.paircoder.embeddings.pictures import FRACTAL, house
 from toolchains.installing import Software
 
+pytestmark = pytest.mark.extra
+
 WORKER = "paircoder.embeddings.worker"
 NEVER = threading.Event()
 

@@ -27,6 +27,7 @@ HERE = "http://here.invalid/v1"
 @pytest.fixture(autouse=True)
 def own_servers(monkeypatch):
     monkeypatch.setattr(servers, "_servers", {})
+    monkeypatch.setattr(local, "SOFTWARE", Software())  # the stand-in needs none
     yield
     for process in children(servers.WORKER):
         process.kill()
@@ -110,6 +111,7 @@ def test_an_idle_process_goes_away_and_comes_back(stand_in, monkeypatch):
         until(lambda: not children(STAND_IN))
 
 
+@pytest.mark.extra
 def test_a_download_shows_its_progress_and_stop_ends_it(cache, monkeypatch):
     monkeypatch.setattr(servers, "GRACE_SECONDS", 0)
     run, shown = pair(GREET, model=f"local/{STALLING}"), ""
@@ -125,6 +127,7 @@ def test_a_download_shows_its_progress_and_stop_ends_it(cache, monkeypatch):
     assert not list(cache.rglob("*.incomplete"))
 
 
+@pytest.mark.extra
 def test_a_failed_download_is_one_message_and_status_2(cache):
     line = "run --toolchain python --prompt Greet. --model local/no/model"
     command = [sys.executable, "-c", "from ui.cli import main; main()", *line.split()]

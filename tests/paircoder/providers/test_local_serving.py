@@ -18,6 +18,8 @@ from paircoder.runtime import background
 from tests.paircoder.children import children, gone, until
 from tests.paircoder.samples import encoded, flag
 
+pytestmark = pytest.mark.extra
+
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FIRST_REPLY = """
 import dataclasses, json, sys

@@ -17,6 +17,8 @@ from tests.endpoint import ACCEPT, MODEL, program, revise
 from toolchains import Options
 from ui.cli import main
 
+pytestmark = pytest.mark.extra
+
 SLAB = "import cadquery as cq\nresult = cq.Workplane().box(40, 20, 10)\n"
 DRILLED = SLAB + "result = result.faces('>Z').hole(12)\n"
 Y_UP = trimesh.transformations.rotation_matrix(-np.pi / 2, (1, 0, 0))
