@@ -1,12 +1,13 @@
 import pytest
 
-from tests.browser.driving import chromium, served, visit
+from tests.browser.driving import FULL_BROWSERS, HEADLESS_SHELL, chromium, served, visit
 from tests.endpoint import MODEL
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")  # no longer, since Playwright keeps this thread's event loop
 def browser():
-    with chromium() as running:
+    """The shell opens a page in half the time, because it builds no window around it."""
+    with chromium((HEADLESS_SHELL, *FULL_BROWSERS)) as running:
         yield running
 
 

@@ -12,6 +12,8 @@ from toolchains.installing import Software
 from ui.page.server import PageServer
 
 expect.set_options(timeout=70_000)
+FULL_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+HEADLESS_SHELL = "chromium-headless-shell"
 ABSENT = Software(modules=("absent",))
 
 
@@ -31,10 +33,9 @@ def served(port=0):
 
 
 @contextlib.contextmanager
-def chromium():
-    program = next(
-        filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
-    )
+def chromium(programs=(*FULL_BROWSERS, HEADLESS_SHELL)):
+    """The first of these that is installed."""
+    program = next(filter(None, map(shutil.which, programs)), None)
     assert program, "Chromium is not installed. ./run test installs it."
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
