@@ -6,9 +6,9 @@ from collections.abc import Hashable
 
 from toolchains.base import Size
 from toolchains.editing.parameters import Dial, IsFree, Knob, Paint, Panel, Part
-from toolchains.editing.python.source import Source
+from toolchains.editing.python.source import PythonSource
 from toolchains.editing.values import Colour, Number, Role
-from toolchains.matplotlib.literals import constants
+from toolchains.matplotlib.literals.constants import Constant, constants
 
 _TRAVEL: dict[Role, float] = {"position": 0.15, "limit": 0.3, "data": 0.5, "angle": 0.08}
 """How far a knob may move things, in shares of the picture's side."""
@@ -17,9 +17,9 @@ _KNOWN_UNITS = {"line width": 0.5, "marker size": 0.7, "font size": 0.25, "opaci
 
 def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
     """Data is among the knobs, also where it must not change: Fit says when it seems off."""
-    source, panel = Source(program), Panel(program)
-    families: dict[Hashable, list[tuple[constants.Constant, Number]]] = defaultdict(list)
-    for constant in constants.constants(source):
+    source, panel = PythonSource(program), Panel(program)
+    families: dict[Hashable, list[tuple[Constant, Number]]] = defaultdict(list)
+    for constant in constants(source):
         value = constant.value
         if not (constant.uses and is_free(value.span)):
             continue
@@ -40,11 +40,11 @@ def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
     return panel
 
 
-def _name(constant: constants.Constant) -> str:
+def _name(constant: Constant) -> str:
     return f"{constant.value.name} in {constant.owner or 'the script'}"
 
 
-def _known_unit(source: Source, constant: constants.Constant, number: Number, side: int) -> float:
+def _known_unit(source: PythonSource, constant: Constant, number: Number, side: int) -> float:
     """Or 0. Within a factor of three is close enough."""
     if number.role == "angle":
         return 1
@@ -59,11 +59,11 @@ def _known_unit(source: Source, constant: constants.Constant, number: Number, si
     return 0 if number.key == "s" else _KNOWN_UNITS.get(number.name, 0)
 
 
-def _family(source: Source, node: ast.AST) -> Hashable:
+def _family(source: PythonSource, node: ast.AST) -> Hashable:
     """Values on one scale: those of a list or a dictionary, or a column of a list of tuples."""
     inner = source.parents[node]
     if not isinstance(inner, ast.List | ast.Tuple | ast.Dict):
         return node
     outer = source.parents[inner]
     is_row = isinstance(inner, ast.Tuple) and isinstance(outer, ast.List) and len(inner.elts) < 4
-    return (outer, source.places[node]) if is_row else inner
+    return (outer, source.indices[node]) if is_row else inner

@@ -9,7 +9,7 @@ import toolchains
 from paircoder.figures.finding import Finding
 from tests.toolchains.editing.trying import AWKWARD, another_value, draw, miss, new_lines
 from toolchains.editing.handle import Handle
-from toolchains.editing.python.writing import as_typed, for_matplotlib
+from toolchains.matplotlib.controls.wording import as_typed, for_matplotlib
 
 BARS = """\
 import matplotlib.pyplot as plt

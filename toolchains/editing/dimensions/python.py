@@ -4,25 +4,25 @@ import ast
 from collections.abc import Iterator
 
 from toolchains.editing.dimensions.named import Named, literal
-from toolchains.editing.python.source import Source
+from toolchains.editing.python.source import PythonSource
 from toolchains.syntax import called
 
 
 def read(program: str) -> Iterator[Named]:
-    source = Source(program)
+    source = PythonSource(program)
     for statement in source.tree.body:
         match statement:
             case ast.Assign([target], value) | ast.AnnAssign(target, value=ast.expr() as value):
                 yield from _assigned(source, target, value)
 
 
-def _assigned(source: Source, target: ast.expr, value: ast.expr) -> Iterator[Named]:
+def _assigned(source: PythonSource, target: ast.expr, value: ast.expr) -> Iterator[Named]:
     match target, value:
         case ast.Tuple(names), ast.Tuple(values) if len(names) == len(values):
             for name, each in zip(names, values, strict=True):
                 yield from _assigned(source, name, each)
-        case ast.Name(name), _ if source.reads[name]:
-            counted = any(_counts(source, each) for each in source.reads[name])
+        case ast.Name(name), _ if reads := source.names.reads(target):
+            counted = any(_counts(source, each) for each in reads)
             if isinstance(value, ast.Dict):
                 parts = [
                     (getattr(k, "value", ""), v)
@@ -39,13 +39,13 @@ def _parts(name: str, items: list[ast.expr]) -> list[tuple[object, ast.expr]]:
     return [(f"{name} {n}", item) for n, item in enumerate(items, 1)] if len(items) <= 4 else []
 
 
-def _counts(source: Source, node: ast.AST) -> bool:
+def _counts(source: PythonSource, node: ast.AST) -> bool:
     """Whether Python would refuse a fraction where this is used."""
     while isinstance(parent := source.parents[node], ast.BinOp):
         node = parent
     function = called(parent) if isinstance(parent, ast.Call) else ""
     places = {"range": (0, 1, 2), "polygon": (0,), "polarArray": (3,), "rarray": (2, 3)}
     keyword = getattr(parent, "arg", None) or ""
-    return source.places.get(node) in places.get(function, ()) or keyword.lower().endswith(
+    return source.indices.get(node) in places.get(function, ()) or keyword.lower().endswith(
         ("count", "nsides", "vertices", "segments", "subdivisions")
     )

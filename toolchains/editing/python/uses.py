@@ -1,14 +1,14 @@
-"""Follows a value in a Python program, through names, lists and loops, to where it is used."""
+"""Follows a value forwards, through names, lists, loops and functions, to where it is used."""
 
 import ast
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from toolchains.editing.python.source import Source
+from toolchains.editing.python.nodes import WRAPPERS
+from toolchains.editing.python.source import PythonSource
 from toolchains.syntax import called
 
 _MOST_STEPS = 100
-_CARRIERS = {"array", "asarray", "list", "tuple", "Series", "DataFrame", "reversed", "float"}
 
 Path = tuple[int | str, ...]
 
@@ -16,9 +16,9 @@ Path = tuple[int | str, ...]
 @dataclass(frozen=True)
 class Use:
     call: str
-    """The last part of the function's name. An index is `[]`, and a setting is `rcParams`."""
+    """The last part of the function's name. It is `[]` for an index, and `d` for `d[key] = …`."""
     parameter: str | int
-    """A keyword, or a place among the arguments."""
+    """A keyword, or an index among the arguments."""
     path: Path = ()
     """Where the value lies in the lists and dictionaries that are passed, outermost first."""
     is_operand: bool = False
@@ -44,11 +44,11 @@ class _Holder:
         return Use(call, parameter, self.path, self.is_operand, node)
 
 
-def uses(source: Source, node: ast.AST) -> list[Use]:
+def uses(source: PythonSource, node: ast.AST) -> list[Use]:
     found: list[Use] = []
     holders = [_Holder(node)]
     for holder in holders:
-        for each in _onward(source, holder):
+        for each in (*_onward(source, holder), *map(holder.to, _in_functions(source, holder))):
             if isinstance(each, Use):
                 found.append(each)
             elif len(holders) < _MOST_STEPS and each not in holders:
@@ -56,11 +56,11 @@ def uses(source: Source, node: ast.AST) -> list[Use]:
     return found
 
 
-def _onward(source: Source, held: _Holder) -> Iterator[Use | _Holder]:
+def _onward(source: PythonSource, held: _Holder) -> Iterator[Use | _Holder]:
     node = held.node
     match parent := source.parents[node]:
         case ast.List() | ast.Tuple():
-            yield held.to(parent, source.places[node])
+            yield held.to(parent, source.indices[node])
         case ast.Dict(keys=keys, values=values) if node in values:
             key = keys[values.index(node)]
             yield held.to(parent, str(getattr(key, "value", "")))
@@ -82,15 +82,15 @@ def _onward(source: Source, held: _Holder) -> Iterator[Use | _Holder]:
             yield from _named(source, held, parent)
 
 
-def _passed(source: Source, held: _Holder, parent: ast.Call | ast.keyword) -> Use | _Holder:
+def _passed(source: PythonSource, held: _Holder, parent: ast.Call | ast.keyword) -> Use | _Holder:
     call = parent if isinstance(parent, ast.Call) else source.parents[parent]
     if not isinstance(call, ast.Call):
         return held.used("class", 0)
     name = called(call)
-    parameter = source.places.get(held.node, 0) if parent is call else getattr(parent, "arg", "")
+    parameter = source.indices.get(held.node, 0) if parent is call else getattr(parent, "arg", "")
     if name == "dict" and isinstance(parameter, str):
         return held.to(call, parameter)
-    if name in _CARRIERS and parameter == 0:
+    if name in (*WRAPPERS, "reversed") and parameter == 0:
         return held.to(call)
     if name in ("zip", "enumerate") and isinstance(parameter, int):
         return held.item().to(call, 0, 1 if name == "enumerate" else parameter)
@@ -99,7 +99,19 @@ def _passed(source: Source, held: _Holder, parent: ast.Call | ast.keyword) -> Us
     return held.used(name, parameter, call)
 
 
-def _named(source: Source, held: _Holder, parent: ast.AST) -> Iterator[Use | _Holder]:
+def _in_functions(source: PythonSource, held: _Holder) -> Iterator[ast.AST]:
+    """Where a value reappears that one of the program's own functions is given, or returns."""
+    names, node, parent = source.names, held.node, source.parents[held.node]
+    if isinstance(parent, ast.Return) and not held.is_operand:  # a formula's terms stay inside
+        function = next((e for e in source.ancestors(node) if type(e) is ast.FunctionDef), node)
+        yield from names.callers(function)
+    owner = source.parents[parent] if isinstance(parent, ast.keyword | ast.arguments) else parent
+    for call in names.callers(owner) if isinstance(parent, ast.arguments) else [owner]:
+        for parameter, value in names.passed(call).items():
+            yield from names.reads(parameter) if value is node else ()
+
+
+def _named(source: PythonSource, held: _Holder, parent: ast.AST) -> Iterator[Use | _Holder]:
     match parent:
         case ast.Assign(targets=[ast.Subscript(value=owner, slice=ast.Constant(value=str(key)))]):
             yield held.used(getattr(owner, "attr", getattr(owner, "id", "")), key)
@@ -115,10 +127,10 @@ def _named(source: Source, held: _Holder, parent: ast.AST) -> Iterator[Use | _Ho
             yield held.used("format", 0)
 
 
-def _bound(source: Source, held: _Holder, target: ast.expr) -> Iterator[_Holder]:
+def _bound(source: PythonSource, held: _Holder, target: ast.expr) -> Iterator[_Holder]:
     if isinstance(target, ast.Name):
-        yield from map(held.to, source.reads[target.id])
+        yield from map(held.to, source.names.reads(target))
     elif isinstance(target, ast.Tuple | ast.List):
-        for place, part in enumerate(target.elts):
-            if held.path[:1] in ((), (place,)):
+        for index, part in enumerate(target.elts):
+            if held.path[:1] in ((), (index,)):
                 yield from _bound(source, held.item(), part)

@@ -1,21 +1,23 @@
-"""Follows a variable, a list's item or a dict's entry to the literal that defines it."""
+"""Follows an expression back, through names, lists, dicts and loops, to where it is written."""
 
 import ast
 import itertools
+import math
 import operator
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from toolchains.editing.python.script import Script
+from toolchains.editing.python.nodes import WRAPPERS, number_in
+from toolchains.editing.python.source import PythonSource
 from toolchains.syntax import called
 
-Turns = Mapping[ast.AST, int]
+Passes = Mapping[ast.AST, int]
 """Which pass of each loop, or which call of each function, is meant."""
 
 _MOST_ITEMS = 500
+_MOST_DEFINITIONS = 30
 _UNKNOWN = ast.Starred(ast.Constant(None))
-_WRAPPERS = {"array", "asarray", "list", "tuple", "Series", "DataFrame"}
 _ARITHMETIC: dict[type, Callable[[int, int], int]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -25,32 +27,32 @@ _ARITHMETIC: dict[type, Callable[[int, int], int]] = {
 
 
 @dataclass
-class Reader:
-    script: Script
-    turns: Turns = field(default_factory=dict)
+class Evaluator:
+    source: PythonSource
+    passes: Passes = field(default_factory=dict)
     trail: list[ast.Name] = field(default_factory=list)
-    """The variables that it has gone through."""
+    """The names that have been followed."""
 
     def follow(self, node: ast.expr) -> ast.expr:
-        """As far as the text alone can tell. What it works out itself has no position."""
+        """As far as the text alone can tell. A node that is computed has no position."""
         while (further := self._step(node)) is not None:
             node = further
         return node
 
     def constant(self, node: ast.expr | None) -> Any:
         """The value of a key, an index or a flag, or None."""
-        reader = Reader(self.script, self.turns)
-        match node and reader.follow(node):
+        evaluator = Evaluator(self.source, self.passes)
+        match node and evaluator.follow(node):
             case ast.Constant(value):
                 return value
-            case ast.UnaryOp(ast.USub(), ast.Constant(int(value) | float(value))):
-                return -value
+            case ast.UnaryOp() as negative:
+                return number_in(negative)
             case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
                 a, b = self.constant(left), self.constant(right)
                 if type(a) is type(b) is int and b:
                     return _ARITHMETIC[type(op)](a, b)
             case ast.Call(ast.Name("len"), [sized]):
-                return reader.length(sized)
+                return evaluator.length(sized)
             case ast.Compare(left, [ast.Eq()], [right]):
                 a, b = self.constant(left), self.constant(right)
                 return None if a is None or b is None else a == b
@@ -95,20 +97,20 @@ class Reader:
                 return {each.arg: each.value for each in keywords}
         return None
 
-    def passes(self, repeater: ast.AST) -> int | None:
+    def count_passes(self, loop: ast.AST) -> int | None:
         """How often a loop's or a function's body runs."""
-        if isinstance(repeater, ast.For | ast.comprehension):
-            return Reader(self.script).length(repeater.iter)
-        callers = self.script.callers(repeater)
-        return None if any(map(self.script.repeaters, callers)) else len(callers) or None
+        if isinstance(loop, ast.For | ast.comprehension):
+            return Evaluator(self.source).length(loop.iter)
+        callers = self.source.names.callers(loop)
+        return None if any(map(self.source.loops_around, callers)) else len(callers) or None
 
     def possibilities(self, node: ast.expr) -> Iterator[ast.expr]:
         """All that an expression, or an item of it, may be on any pass."""
-        repeaters = self.script.repeaters(node)
-        every = itertools.product(*(range(self.passes(each) or 1) for each in repeaters))
-        for turn in itertools.islice(every, _MOST_ITEMS):
-            turns = dict(zip(repeaters, turn, strict=True))
-            yield from Reader(self.script, turns, self.trail)._branches(node)
+        loops = self.source.loops_around(node)
+        every = itertools.product(*(range(self.count_passes(each) or 1) for each in loops))
+        for indices in itertools.islice(every, _MOST_ITEMS):
+            passes = dict(zip(loops, indices, strict=True))
+            yield from Evaluator(self.source, passes, self.trail)._branches(node)
 
     def _branches(self, node: ast.expr) -> Iterator[ast.expr]:
         yield (node := self.follow(node))
@@ -119,7 +121,7 @@ class Reader:
             yield from self._branches(part)
 
     def _step(self, node: ast.expr) -> ast.expr | None:
-        self.script.count_step()
+        self.source.count_step()
         match node:
             case ast.Name():
                 if (value := self._bound(node)) in (None, _UNKNOWN):
@@ -137,13 +139,13 @@ class Reader:
     def _part(self, whole: ast.expr, index: ast.expr) -> ast.expr | None:
         if isinstance(index, ast.Tuple) and len(index.elts) == 2:
             row = self._part(whole, index.elts[0])
-            return self._part(row, index.elts[1]) if row and type(row) is not _Made else None
+            return self._part(row, index.elts[1]) if row and type(row) is not _Computed else None
         if isinstance(index, ast.Slice):
             written = (index.lower, index.upper, index.step)
             ends = [self.constant(each) for each in written]
             known = all(type(b) is int for a, b in zip(written, ends, strict=True) if a)
             items = self.items(whole)
-            return _Made(items[slice(*ends)]) if items and known and ends[2] != 0 else None
+            return _Computed(items[slice(*ends)]) if items and known and ends[2] != 0 else None
         if (key := self.constant(index)) is None:
             return None
         if (entries := self.entries(whole)) is not None:
@@ -152,14 +154,14 @@ class Reader:
 
     def _result(self, call: ast.Call) -> ast.expr | None:
         match called(call), call.func, call.args:
-            case name, _, [wrapped] if name in _WRAPPERS:
+            case name, _, [wrapped] if name in WRAPPERS:
                 return wrapped
             case "reversed", _, [ordered] if items := self.items(ordered):
-                return _Made(items[::-1])
+                return _Computed(items[::-1])
             case "range" | "arange", _, [_, *_]:
                 ends = [self.constant(each) for each in call.args[:3]]
                 if all(type(end) is int and abs(end) < _MOST_ITEMS for end in ends) and ends[-1]:
-                    return _Made([ast.Constant(each) for each in range(*ends)])
+                    return _Computed([ast.Constant(each) for each in range(*ends)])
             case "get", ast.Attribute(whole), [key, *_]:
                 return self._part(whole, key)
             case "keys" | "values" | "items" as view, ast.Attribute(whole), []:
@@ -171,42 +173,60 @@ class Reader:
             return None
         keys, values = self.items(whole) or [*map(ast.Constant, entries)], [*entries.values()]
         pairs: list[ast.expr] = [ast.Tuple([*pair]) for pair in zip(keys, values, strict=False)]
-        return _Made({"keys": keys, "values": values, "items": pairs}[view])
+        return _Computed({"keys": keys, "values": values, "items": pairs}[view])
 
     def _bound(self, name: ast.Name) -> ast.expr | None:
-        target = self.script.binding(name)
-        return self.given(target) if target and not self.script.is_mutated(name.id) else None
+        target = self.source.names.binding(name)
+        return self.given(target) if target and name.id not in self.source.names.mutated else None
 
     def given(self, target: ast.AST) -> ast.expr | None:
-        match parent := self.script.parents[target]:
+        """The value of a binding."""
+        match parent := self.source.parents[target]:
             case ast.Assign() | ast.AnnAssign():
                 return parent.value
-            case ast.For() | ast.comprehension() if parent in self.turns:
-                return self.item(parent.iter, self.turns[parent])
+            case ast.For() | ast.comprehension() if parent in self.passes:
+                return self.item(parent.iter, self.passes[parent])
             case ast.Tuple(targets) | ast.List(targets) if ast.Starred not in map(type, targets):
                 whole = self.given(parent)
                 return whole and self.item(whole, [*targets].index(target))  # type: ignore[arg-type]
-            case ast.arguments() if isinstance(target, ast.arg):
-                return self._passed(parent, target)
+            case ast.arguments():
+                return self._passed(self.source.parents[parent], target)
         return None
 
-    def _passed(self, signature: ast.arguments, parameter: ast.arg) -> ast.expr | None:
-        function = self.script.parents[signature]
-        callers = self.script.callers(function)
-        turn = (
-            0 if len(callers) == 1 else self.turns.get(function) if self.passes(function) else None
-        )
-        if parameter not in signature.args or turn is None or turn >= len(callers):
-            return None
-        call, position = callers[turn], signature.args.index(parameter)
-        named = {each.arg: each.value for each in call.keywords}
-        if None in named or ast.Starred in map(type, call.args):
-            return None
-        defaults = dict(zip(signature.args[::-1], signature.defaults[::-1], strict=False))
-        if position < len(call.args):
-            return call.args[position]
-        return named.get(parameter.arg) or defaults.get(parameter)
+    def _passed(self, function: ast.AST, parameter: ast.AST) -> ast.expr | None:
+        names = self.source.names
+        if len(callers := names.callers(function)) > 1:
+            is_known = function in self.passes and self.count_passes(function)
+            callers = callers[self.passes[function] :] if is_known else []
+        return names.passed(callers[0]).get(parameter) if callers else None
 
 
-class _Made(ast.List):
-    """A list that the program makes, rather than writes out."""
+class _Computed(ast.List):
+    """A list that is computed, and is not in the program's text."""
+
+
+def passes_of(source: PythonSource, node: ast.AST, run: int, runs: int) -> Passes:
+    """Those of one of a node's runs. Empty if the loops' lengths do not account for `runs`."""
+    loops = source.loops_around(node)
+    lengths = [*map(Evaluator(source).count_passes, loops)]
+    known = math.prod(filter(None, lengths))
+    if lengths.count(None) > 1 or runs % known or (None not in lengths and runs != known):
+        return {}
+    passes = {}
+    for loop, length in zip(loops[::-1], lengths[::-1], strict=True):
+        run, passes[loop] = divmod(run, length or runs // known)
+    return passes
+
+
+def defining_lines(
+    source: PythonSource, expressions: Iterable[ast.expr], skipped: Container[int]
+) -> Iterator[int]:
+    """The lines that the expressions depend on. A value on a `skipped` line is not followed."""
+    names, pending = source.names, [*expressions]
+    for expression in itertools.islice(pending, _MOST_DEFINITIONS):
+        for target in (each for read in ast.walk(expression) for each in names.bindings(read)):
+            value = names.assigned(target)
+            if value and value not in pending and value.lineno not in skipped:
+                pending.append(value)
+                first = min(getattr(target, "lineno", value.lineno), value.lineno)
+                yield from range(first, (value.end_lineno or first) + 1)

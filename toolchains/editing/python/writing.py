@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 
 from toolchains.editing.control import Edits
-from toolchains.editing.python.script import Script, start
+from toolchains.editing.python.nodes import start
+from toolchains.editing.python.source import PythonSource
 from toolchains.editing.spans import Span
 
 Arguments = Mapping[str, str]
@@ -13,10 +14,9 @@ Arguments = Mapping[str, str]
 
 _COMMENT = re.compile(r"#[^\r\n]*")
 _REST_OF_LINE = re.compile(r"[ \t]*(#[^\r\n]*)?(?=[\r\n]|\Z)")
-_MATH = re.compile(r"(?<!\\)\$")
 
 
-def string(script: Script, value: str, like: ast.expr | None = None) -> str:
+def string(script: PythonSource, value: str, like: ast.expr | None = None) -> str:
     """A literal with the quotes of the one that it replaces, or else of the program."""
     opening = re.match(r"(?i)f?(r?)f?(['\"])", script.text(like)) if like else None
     usual = "'" if script.program.count("'") > script.program.count('"') else '"'
@@ -28,34 +28,7 @@ def string(script: Script, value: str, like: ast.expr | None = None) -> str:
     return quote + "".join(letters) + quote
 
 
-def for_matplotlib(typed: str) -> str:
-    """Dollar signs stay dollar signs, unless they enclose a formula."""
-    return typed if all(map(_has_sound_math, typed.split("\n"))) else _MATH.sub(r"\\$", typed)
-
-
-def as_typed(value: str) -> str:
-    bare = value.replace("\\$", "$")
-    return bare if bare != value and for_matplotlib(bare) == value else value
-
-
-def _has_sound_math(line: str) -> bool:
-    pieces = _MATH.split(line)
-    if len(pieces) == 1 or len(pieces) % 2 == 0:
-        return True
-    for formula, after in zip(pieces[1::2], pieces[2::2], strict=True):
-        is_price = formula[:1].isdigit() and (after[:1].isdigit() or formula.endswith(" "))
-        if is_price or (re.match(r"[\s)\]/]", formula) and not re.search(r"[\\^_]", formula)):
-            return False
-    from matplotlib.mathtext import MathTextParser
-
-    try:
-        MathTextParser("path").parse(line)
-    except (ValueError, RecursionError):
-        return False
-    return True
-
-
-def with_arguments(script: Script, holder: ast.Call | ast.Dict, values: Arguments) -> Edits:
+def with_arguments(script: PythonSource, holder: ast.Call | ast.Dict, values: Arguments) -> Edits:
     """After those that a call or a dict has, on lines of their own where the others are."""
     if isinstance(holder, ast.Dict):
         present: list[ast.expr | ast.keyword] = [*holder.values]
@@ -77,7 +50,7 @@ def with_arguments(script: Script, holder: ast.Call | ast.Dict, values: Argument
     return {Span(at, at): "".join(f", {each}" for each in added)}
 
 
-def without(script: Script, call: ast.Call, unwanted: Sequence[ast.keyword]) -> Edits:
+def without(script: PythonSource, call: ast.Call, unwanted: Sequence[ast.keyword]) -> Edits:
     """Takes keywords out of a call that keeps another argument."""
     present: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
     present.sort(key=start)
@@ -91,7 +64,7 @@ def without(script: Script, call: ast.Call, unwanted: Sequence[ast.keyword]) -> 
     return edits
 
 
-def after(script: Script, statement: ast.stmt, *added: str) -> Edits:
+def after(script: PythonSource, statement: ast.stmt, *added: str) -> Edits:
     span = script.span(statement)
     rest = _REST_OF_LINE.match(script.program, span.end)
     if isinstance(statement, ast.Return):
@@ -102,7 +75,7 @@ def after(script: Script, statement: ast.stmt, *added: str) -> Edits:
     return {Span(rest.end(), rest.end()): "".join(lead + each for each in added)}
 
 
-def before(script: Script, statement: ast.stmt, *added: str) -> Edits:
+def before(script: PythonSource, statement: ast.stmt, *added: str) -> Edits:
     at = script.span(statement).start
     joint = _newline(script) + _indent(script, at) if _opens_line(script, statement) else "; "
     return {Span(at, at): "".join(each + joint for each in added)}
@@ -120,15 +93,15 @@ def merged(*many: Edits) -> Edits:
     return edits
 
 
-def _opens_line(script: Script, statement: ast.stmt) -> bool:
+def _opens_line(script: PythonSource, statement: ast.stmt) -> bool:
     at = script.span(statement).start
     return not script.program[script.program.rfind("\n", 0, at) + 1 : at].strip()
 
 
-def _indent(script: Script, at: int) -> str:
+def _indent(script: PythonSource, at: int) -> str:
     line = script.program[script.program.rfind("\n", 0, at) + 1 : at]
     return line[: len(line) - len(line.lstrip())]
 
 
-def _newline(script: Script) -> str:
+def _newline(script: PythonSource) -> str:
     return "\r\n" if "\r\n" in script.program else "\n"

@@ -6,7 +6,7 @@ from toolchains.editing.control import FRACTION, Range, Setting
 from toolchains.matplotlib.controls import lines
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.panel import pandas_kind, plot_kind
+from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
 from toolchains.matplotlib.controls.site import Site
 from toolchains.trace import Element
 
@@ -40,7 +40,7 @@ def _histogram(element: Element, site: Site) -> Iterator[Setting]:
     if not (bins := site.find("bins")) or isinstance(bins.number, int):
         yield from site.number("Bins", "bins", 10, Range(1, 100, 1, 1, 10_000, whole=True))
     if element.kind == "bar":
-        side_by_side = site.repeats and not site.script.repeaters(site.calls[0])
+        side_by_side = site.repeats and not site.script.loops_around(site.calls[0])
         yield from site.number("Bar width", "rwidth", 0.8 if side_by_side else 1, FRACTION)
 
 

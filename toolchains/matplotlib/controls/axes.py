@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from toolchains.editing.control import Range, Setting
-from toolchains.editing.python.script import start
+from toolchains.editing.python.nodes import start
 from toolchains.editing.python.writing import string
 from toolchains.matplotlib.controls import grid, legend, lines, wording
 from toolchains.matplotlib.controls.colours import colour

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from toolchains.editing import control
 from toolchains.editing.control import Edits, Place, Setting
-from toolchains.editing.spans import Span
 from toolchains.editing.values import Colour
-from toolchains.matplotlib.controls.site import Found, Site, is_literal, number_in
+from toolchains.matplotlib.controls.site import Found, Site, is_literal
+from toolchains.matplotlib.literals.colours import colour_in, rgb_span
 
 
 def colour(
@@ -36,25 +36,13 @@ def literal_place(
         for found in followed:
             if _shows(found.value, present):
                 return _place(site, found.value, found.shared)
-        if same := [each for each in site.reader.possibilities(argument) if _shows(each, present)]:
+        if same := [each for each in site.values.possibilities(argument) if _shows(each, present)]:
             return _place(site, same[0], True)
     return None
 
 
 def _shows(node: ast.expr, present: str) -> bool:
-    if not is_literal(node):
-        return False
-    value = (
-        tuple(map(number_in, node.elts))
-        if isinstance(node, ast.Tuple)
-        else getattr(node, "value", None)
-    )
-    if isinstance(value, str) and value.startswith("#") and len(value) >= 7:
-        return value[:7].lower() == present
-    from matplotlib.colors import is_color_like, to_hex
-
-    is_colour = isinstance(value, str | tuple) and value != "none" and is_color_like(value)
-    return is_colour and to_hex(value) == present  # type: ignore[arg-type]
+    return is_literal(node) and colour_in(node) == present
 
 
 def _place(site: Site, node: ast.expr, shared: bool) -> Place:
@@ -63,7 +51,7 @@ def _place(site: Site, node: ast.expr, shared: bool) -> Place:
 
     def write(new: str) -> Edits:
         if isinstance(node, ast.Tuple):
-            levels = Span(script.span(node.elts[0]).start, script.span(node.elts[2]).end)
+            levels = rgb_span(script, node)
             return {levels: Colour(levels, new, "", "", "fractions").written(new, script.program)}
         was = str(getattr(node, "value", ""))
         alpha = was[7:] if was.startswith("#") else ""

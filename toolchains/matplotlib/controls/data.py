@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from toolchains.editing.control import ANGLE, FRACTION, Range, Setting, in_words, number, plain
-from toolchains.editing.python.script import arguments
+from toolchains.editing.python.nodes import arguments
 from toolchains.editing.python.uses import uses
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.panel import pandas_kind, plot_kind
+from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
 from toolchains.matplotlib.controls.site import Found, Site
 from toolchains.matplotlib.literals.meanings import Meaning, meaning
 from toolchains.trace import Element
@@ -23,14 +23,14 @@ _COUNTS = ("levels", "gridsize", "markevery")
 def values(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
     """Where they are a list in the script."""
     column = _column(figure, element, site)
-    count = len(site.reader.items(column) or ()) if column else 0
+    count = len(site.values.items(column) or ()) if column else 0
     if not column or not count:
         return
     if element.kind == "bar" or element.role == "slice":
         wanted = {"Value": element.ordinal or 0}
     else:
         wanted = {f"Value {n + 1}": n for n in range(count) if count <= _MOST_VALUES}
-    items = site.reader.items(column) or []
+    items = site.values.items(column) or []
     numbers = [site.follow(each).number or 0 for each in items[:200]]
     largest = max(map(abs, numbers))
     are_counts = largest >= 10 and all(isinstance(each, int) for each in numbers)
@@ -61,7 +61,7 @@ def _of_frame(site: Site, series: int) -> ast.expr | None:
     frame: ast.expr = call.func
     while isinstance(frame, ast.Attribute):
         frame = frame.value
-    columns = site.reader.entries(frame) or {}
+    columns = site.values.entries(frame) or {}
     if site.argument("y") or plot_kind(call) not in ("line", "bar", "barh", "area"):
         return columns.get(site.constant("y")) if plot_kind(call) != "hist" else None
     numeric = (c for c in columns.items() if site.follow(c[1], 0).string is None)

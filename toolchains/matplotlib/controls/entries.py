@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from toolchains.editing.control import Place, Setting
-from toolchains.editing.python.script import keyword
+from toolchains.editing.python.nodes import keyword
 from toolchains.matplotlib.controls import plotted, wording
 from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.series_colour import shown

@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from toolchains.editing.control import Edits
 from toolchains.editing.python import writing
-from toolchains.editing.python.script import Script, keyword, start
-from toolchains.editing.python.values import Reader, Turns
-from toolchains.matplotlib.controls.panel import ENDINGS, Panel, pandas_kind
+from toolchains.editing.python.nodes import keyword, start
+from toolchains.editing.python.values import Evaluator, passes_of
+from toolchains.matplotlib.controls.panel import ENDINGS, Panel
+from toolchains.matplotlib.controls.script import Script, pandas_kind
 from toolchains.matplotlib.controls.site import Home, Site, home_in
 from toolchains.syntax import called
 from toolchains.trace import TICKS, Element, Role, Trace
@@ -27,13 +28,10 @@ class Figure:
     def __init__(self, program: str, trace: Trace) -> None:
         self.script, self.elements = Script(program), trace.elements
         self.height, self.width = trace.owner_map.shape
-        self._calls = {
-            (*start(call), call.end_lineno, call.end_col_offset): call for call in self.script.calls
-        }
         self.panel = functools.cache(self._panel)
 
     def call(self, element: Element) -> ast.Call | None:
-        return self._calls.get(element.call) if element.call else None
+        return self.script.call_ending.get(element.call[2:]) if element.call else None
 
     def axes_of(self, element: Element) -> int | None:
         """The index of the axes that it is in."""
@@ -69,25 +67,12 @@ class Figure:
         ]
         run, runs = self.run(element)
         many = len({each.ordinal for each in self.peers(element)}) > 1
-        home = home_in(self.script, call)
-        return Site(
-            self.script, [call, *setters], home, self._turns(call, run, runs), runs > 1, many
-        )
+        home, passes = home_in(self.script, call), passes_of(self.script, call, run, runs)
+        return Site(self.script, [call, *setters], home, passes, runs > 1, many)
 
     def with_sources(self, element: Element) -> Site:
         """Every call on the lines that style it."""
         return Site(self.script, [c for c in self.script.calls if c.lineno in element.styled_on])
-
-    def setting(self, name: str) -> ast.expr | None:
-        """What the script last gives one of the `rcParams`."""
-        found = None
-        for node in (each for each in self.script.parents if getattr(each, "value", None) == name):
-            match holder := self.script.parents[node]:
-                case ast.Dict(keys, values) if node in keys:
-                    found = values[keys.index(node)]
-                case ast.Subscript(ctx=ast.Store()):
-                    found = getattr(self.script.parents[holder], "value", None)
-        return found
 
     def size(self, pixels: float) -> float:
         """In points, as a script would state it."""
@@ -105,7 +90,7 @@ class Figure:
         sized = (c for c in self.script.calls if pandas_kind(c) and not keyword(c, "ax"))
         # `figure.subplots()` adds to a figure that is already made.
         own = {*MAKERS, *(f"{self.script.pyplot}.{each}" for each in MAKERS)}
-        new = (call for call in self.script.named(*MAKERS) if self.script.text(call.func) in own)
+        new = (call for call in self.script.calls_of(*MAKERS) if self.script.text(call.func) in own)
         made = sorted([*new, *sized], key=start)
         return next((call for call in reversed(made) if call.lineno <= first), None)
 
@@ -114,7 +99,7 @@ class Figure:
         """The calls that concern the whole figure, from its making on."""
         if not self.maker:
             return Site(self.script, [])
-        resized = [c for c in self.script.named("set_size_inches") if start(c) > start(self.maker)]
+        resized = self.later("set_size_inches")
         return Site(self.script, [self.maker, *resized], home_in(self.script, self.maker))
 
     @functools.cached_property
@@ -134,7 +119,7 @@ class Figure:
         if isinstance(result, ast.Assign) and self.maker and called(self.maker) in MAKERS:
             target = result.targets[0]
             target = target.elts[0] if isinstance(target, ast.Tuple) else target
-            if isinstance(target, ast.Name) and not self.script.repeaters(result):
+            if isinstance(target, ast.Name) and not self.script.loops_around(result):
                 return target.id
         return self.script.pyplot and f"{self.script.pyplot}.gcf()"
 
@@ -148,20 +133,20 @@ class Figure:
     @property
     def is_cropped(self) -> bool:
         """To its ink, when it is saved."""
-        crops = (keyword(call, "bbox_inches") for call in self.script.named("savefig"))
-        return any(crops) or bool(self.setting("savefig.bbox"))
+        crops = (keyword(call, "bbox_inches") for call in self.script.calls_of("savefig"))
+        return any(crops) or bool(self.script.rc_param("savefig.bbox"))
 
     @property
     def lays_itself_out(self) -> bool:
         """Each time that it is drawn, as a constrained layout does."""
         asked = self.whole.constant("layout constrained_layout tight_layout")
-        always = self.setting("figure.constrained_layout.use") or self.setting("figure.autolayout")
+        always = self.script.rc_param("figure.constrained_layout.use", "figure.autolayout")
         return bool((asked and asked != "none") or always)
 
     @property
     def is_styled(self) -> bool:
         """By a style sheet, which may have changed any default."""
-        calls = self.script.named("use", "rc", "context", "rc_context")
+        calls = self.script.calls_of("use", "rc", "context", "rc_context")
         return any(re.search(r"style\.|\brc", self.script.text(each.func)) for each in calls)
 
     @property
@@ -238,18 +223,6 @@ class Figure:
             panel.go_by(name, self.before_layout, overrides)
         return panel
 
-    def _turns(self, call: ast.Call, run: int, runs: int) -> Turns:
-        """Nothing, if the loops' lengths do not account for the runs."""
-        loops = self.script.repeaters(call)
-        lengths = [Reader(self.script).passes(each) for each in loops]
-        known = math.prod(filter(None, lengths))
-        if lengths.count(None) > 1 or runs % known or (None not in lengths and runs != known):
-            return {}
-        turns = {}
-        for loop, length in zip(loops[::-1], lengths[::-1], strict=True):
-            run, turns[loop] = divmod(run, length or runs // known)
-        return turns
-
     @functools.cached_property
     def _pixels_per_point(self) -> float:
         return next(filter(None, self._scales()), self.width / DEFAULT_INCHES[0] / 72)
@@ -261,10 +234,10 @@ class Figure:
             yield self.width / size.number / 72
         for each in self.elements:
             call = self.call(each) if each.kind == "text" and each.role not in TICKS else None
-            size_given = call and Reader(self.script).constant(keyword(call, "fontsize"))
+            size_given = call and Evaluator(self.script).constant(keyword(call, "fontsize"))
             if isinstance(size_given, int | float) and size_given and each.role != "legend title":
                 yield each.font_size / size_given
-        if not (size or self.is_cropped or self.setting("figure.figsize")):
+        if not (size or self.is_cropped or self.script.rc_param("figure.figsize")):
             yield self.width / DEFAULT_INCHES[0] / 72
         for each in self.elements:
             if each.kind in ("spine", "tick") and each.stroke_width:

@@ -8,13 +8,13 @@ from functools import partial
 from toolchains.editing import control
 from toolchains.editing.control import FRACTION, Edits, Move, Place, Range, Setting
 from toolchains.editing.python import writing
-from toolchains.editing.python.script import keyword
+from toolchains.editing.python.nodes import keyword
 from toolchains.matplotlib.controls import wording
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.nudges import Nudge, dropped, is_in, shares_of
-from toolchains.matplotlib.controls.panel import pandas_kind
 from toolchains.matplotlib.controls.ranges import FONT_SIZE
+from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.matplotlib.controls.site import SHOWN, Site, switch
 from toolchains.syntax import called
 from toolchains.trace import Element
@@ -109,7 +109,7 @@ def _place(figure: Figure, legend: Element, site: Site) -> Setting:
         return {figure.script.span(moved): source} if moved else _placed(site, source)
 
     if moved:
-        present = site.reader.constant(moved) or "as placed"
+        present = site.values.constant(moved) or "as placed"
     place = Place(write, argument.lineno if argument else None, site.repeats).through(site.source)
     choices = [each for each in _PLACES[is_figures:] if each != "right"]
     return control.choice("Place", str(present or _PLACES[is_figures]), place, choices)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from toolchains.editing.control import Place, Range, Setting, number, plain
-from toolchains.editing.python.script import keyword
+from toolchains.editing.python.nodes import keyword
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.panel import pandas_kind
 from toolchains.matplotlib.controls.ruler import Ruler, edges, ruler
+from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.matplotlib.controls.site import Site, home_in
 from toolchains.syntax import called
 
@@ -50,7 +50,7 @@ def _given(site: Site, letter: str, end: int) -> ast.expr | None:
     """The last argument that sets this limit, alone or among others."""
     for call in reversed(site.calls):
         several, index = keyword(call, f"{letter}lim"), end
-        if called(call) == "axis" and call.args and site.reader.length(call.args[0]) == 4:
+        if called(call) == "axis" and call.args and site.values.length(call.args[0]) == 4:
             several, index = call.args[0], end + 2 * (letter == "y")
         elif called(call).endswith("lim"):
             if (
@@ -62,7 +62,7 @@ def _given(site: Site, letter: str, end: int) -> ast.expr | None:
             elif alone := replace(site, calls=[call]).argument(_ENDS[letter][end]):
                 return alone
         if several:
-            return site.reader.item(several, index)
+            return site.values.item(several, index)
     return None
 
 

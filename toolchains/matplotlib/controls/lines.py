@@ -7,8 +7,8 @@ from toolchains.editing.control import Range, Setting
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.formats import Format
-from toolchains.matplotlib.controls.panel import pandas_kind
 from toolchains.matplotlib.controls.ranges import LENGTH, LINE_WIDTH
+from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.matplotlib.controls.site import Site
 from toolchains.trace import Element
 

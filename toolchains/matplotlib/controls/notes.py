@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from toolchains.editing.control import Edits, Move
-from toolchains.editing.python.script import is_written, keyword
+from toolchains.editing.python.nodes import is_written, keyword, number_in
 from toolchains.editing.python.writing import merged
 from toolchains.editing.spans import Span
 from toolchains.matplotlib.controls.figure import Figure
@@ -19,7 +19,7 @@ from toolchains.matplotlib.controls.nudges import (
     shifted,
 )
 from toolchains.matplotlib.controls.ruler import ruler
-from toolchains.matplotlib.controls.site import Site, number_in
+from toolchains.matplotlib.controls.site import Site
 from toolchains.syntax import called
 from toolchains.trace import Element
 
@@ -56,7 +56,7 @@ def _annotation(figure: Figure, element: Element, site: Site) -> Move | None:
     rulers = _rulers(
         figure, element, _system(site, "textcoords") or _system(site, "xycoords") or "data"
     )
-    pair = site.reader.items(given) if given else None
+    pair = site.values.items(given) if given else None
     if not (rulers and pair and len(pair) == 2 and all(map(is_written, pair))):
         return None
     is_numeric = all(site.follow(each).string is None for each in pair)

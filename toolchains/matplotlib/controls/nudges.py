@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from toolchains.editing.control import Edits, plain, rounded
 from toolchains.editing.python import writing
+from toolchains.editing.python.nodes import number_in
 from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.ruler import Ruler
-from toolchains.matplotlib.controls.site import Site, number_in
+from toolchains.matplotlib.controls.site import Site
 from toolchains.trace import Element
 
 Rulers = tuple[Ruler, Ruler]

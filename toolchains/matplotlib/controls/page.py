@@ -5,12 +5,12 @@ from functools import partial
 
 from toolchains.editing import control
 from toolchains.editing.control import Place, Range, Setting, plain
-from toolchains.editing.python.script import start
+from toolchains.editing.python.nodes import start
 from toolchains.matplotlib.controls import margins
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.panel import pandas_kind
 from toolchains.matplotlib.controls.ranges import FAMILIES, FONT_SIZE
+from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.matplotlib.controls.site import Site
 from toolchains.syntax import called
 
@@ -35,8 +35,8 @@ def _type(figure: Figure) -> Iterator[Setting]:
     site, pyplot = Site(figure.script, []), figure.script.pyplot
 
     def setting(name: str, default: object) -> tuple[object, Place | None]:
-        if given := figure.setting(name):
-            return site.reader.constant(given), site.replacing(given, shared=True)
+        if given := figure.script.rc_param(name):
+            return site.values.constant(given), site.replacing(given, shared=True)
         target = f"{pyplot}.rcParams[{site.source(name)}]"
         place = Place(lambda source: figure.at_start(f"{target} = {source}"), shared=True)
         return default, place if pyplot and not figure.is_styled else None
@@ -53,7 +53,7 @@ def _size(figure: Figure) -> Iterator[Setting]:
     site = figure.whole
     resized = [call.args for call in site.calls[1:] if len(call.args) == 2]
     given = site.argument("figsize size_inches")
-    pair = resized[-1] if resized else site.reader.items(given) if given else None
+    pair = resized[-1] if resized else site.values.items(given) if given else None
     shown = [round(figure.points(side) / 72, 1) for side in (figure.width, figure.height)]
     for index, label in enumerate(("Width in inches", "Height in inches")):
         found = site.follow(pair[index]) if pair and len(pair) == 2 else None

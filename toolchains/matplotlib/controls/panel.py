@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Iterator
 
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
-from toolchains.editing.python.script import Script, keyword, start
+from toolchains.editing.python.nodes import keyword, start
+from toolchains.matplotlib.controls.script import Script, pandas_kind
 from toolchains.matplotlib.controls.site import Home, Site, home_in
 from toolchains.syntax import called
 
@@ -60,7 +61,7 @@ class Panel:
     @property
     def is_lasting(self) -> bool:
         """Whether its name still means it at the end of the script."""
-        if not self.name or self._script.repeaters(self._last):
+        if not self.name or self._script.loops_around(self._last):
             return False
         if self.name == self._script.pyplot:
             return self._is_alone
@@ -114,9 +115,9 @@ class Panel:
             if self._ends(outer, name):
                 break
             statement = outer
-        loops = script.repeaters(statement)
+        loops = script.loops_around(statement)
         self.repeats = any(
-            type(e) is not ast.FunctionDef or len(script.callers(e)) > 1 for e in loops
+            type(e) is not ast.FunctionDef or len(script.names.callers(e)) > 1 for e in loops
         )
         block = script.block(statement)
         first = last = block.index(statement)
@@ -134,9 +135,9 @@ class Panel:
             return False
         is_pyplot = name == self._script.pyplot
         stops = (*endings, *_SWITCHES, "add_subplot") if is_pyplot else endings
-        calls = (each for each in ast.walk(statement) if isinstance(each, ast.Call))
-        names = set(re.findall(r"(?<![.\w])[^\W\d]\w*", name))
-        return self._script.binds(statement, names) or any(called(c) in stops for c in calls)
+        names, nodes = re.findall(r"(?<![.\w])[^\W\d]\w*", name), [*ast.walk(statement)]
+        bound = (e.id for e in nodes if isinstance(e, ast.Name) and isinstance(e.ctx, ast.Store))
+        return any(each in names for each in bound) or any(called(e) in stops for e in nodes)
 
     def _aimed(self, statement: ast.stmt, name: str) -> Iterator[ast.Call]:
         script, names = self._script, {name}
@@ -156,23 +157,6 @@ class Panel:
                 script.text(call.func)
             ):
                 yield call
-
-
-def pandas_kind(call: ast.Call) -> str | None:
-    """Of `frame.plot(…)` and `frame.plot.bar(…)`."""
-    match call.func:
-        case ast.Attribute(ast.Attribute(_, "plot"), kind):
-            return kind
-        case ast.Attribute(_, "plot" | "hist" as kind):
-            named = keyword(call, "kind", "ax") or (kind == "plot" and keyword(call, "x", "y"))
-            columns = all(isinstance(getattr(each, "value", 0), str) for each in call.args)
-            if named or (columns and not keyword(call, "data", "x")):
-                return str(getattr(keyword(call, "kind"), "value", kind.replace("plot", "line")))
-    return None
-
-
-def plot_kind(call: ast.Call) -> str:
-    return pandas_kind(call) or called(call)
 
 
 def _receiver(script: Script, call: ast.Call) -> str | None:

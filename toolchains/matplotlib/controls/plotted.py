@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from toolchains.editing import control
 from toolchains.editing.control import FRACTION, Place, Setting
-from toolchains.editing.python.script import arguments
+from toolchains.editing.python.nodes import arguments
 from toolchains.matplotlib.controls import areas, data, lines, wording
 from toolchains.matplotlib.controls.colours import literal_place
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.panel import plot_kind
+from toolchains.matplotlib.controls.script import plot_kind
 from toolchains.matplotlib.controls.series_colour import bar_place, series_place, shown
 from toolchains.matplotlib.controls.site import Site
 from toolchains.trace import ERROR_BARS, Element
@@ -64,7 +64,7 @@ def legend_entry(figure: Figure, element: Element) -> tuple[str, Place | None] |
         return None
     run, runs = figure.run(element)
     index = (
-        (run if element.kind == "bar" else element.ordinal) if site.reader.items(argument) else None
+        (run if element.kind == "bar" else element.ordinal) if site.values.items(argument) else None
     )
     entries = (each for each in figure.elements if each.role == "legend entry")
     texts = [each.text for each in entries if element.line in (each.line, *each.styled_on)]

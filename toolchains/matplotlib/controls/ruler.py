@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from toolchains.editing.control import rounded
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.panel import pandas_kind
+from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.syntax import called
 from toolchains.trace import Element
 
@@ -133,7 +133,7 @@ def _values(figure: Figure, labels: list[Element], letter: str) -> list[float]:
     fixed = figure.panel(labels[0].parent).tick_lists(letter)
     if fixed.argument("labels"):
         ticks = fixed.argument("ticks")
-        given = [*map(fixed.reader.constant, (fixed.reader.items(ticks) if ticks else None) or ())]
+        given = [*map(fixed.values.constant, (fixed.values.items(ticks) if ticks else None) or ())]
         is_known = max(places) < len(given) and all(type(each) in (int, float) for each in given)
         return [given[each] for each in places] if is_known else []
     if _are_names(figure, labels):

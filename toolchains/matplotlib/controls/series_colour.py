@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
-from toolchains.editing.python.script import arguments, start
+from toolchains.editing.python.nodes import arguments, start
 from toolchains.matplotlib.controls.colours import colour_place, literal_place
 from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.formats import Format
-from toolchains.matplotlib.controls.panel import pandas_kind, plot_kind
+from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
 from toolchains.matplotlib.controls.site import Site
 from toolchains.syntax import called
 from toolchains.trace import ERROR_BARS, Element
@@ -38,13 +38,13 @@ def series_place(figure: Figure, element: Element, site: Site) -> Place | None:
     names = NAMES if element.fill and element.kind != "line" else _UNFILLED
     argument, series = site.argument(names), _series(figure, element)
     index = figure.run(element)[0] if is_bar else element.ordinal or 0
-    is_listed = len(series) > 1 and not site.script.repeaters(call) and _takes_list(call)
+    is_listed = len(series) > 1 and not site.script.loops_around(call) and _takes_list(call)
     name = _keyword(call, element)
     listed = listing(figure, element, site, argument, name, series, index) if is_listed else None
     if not argument:
         return _in_place_of_default(figure, element, site, name, listed)
     items = (index,) if is_listed or not is_bar else ()
-    is_one_for_each = is_bar and not is_listed and site.reader.items(argument)
+    is_one_for_each = is_bar and not is_listed and site.values.items(argument)
     if not is_one_for_each and (place := literal_place(site, [argument], present, items)):
         return place
     if is_bar and not site.repeats:
@@ -72,7 +72,7 @@ def bar_place(figure: Figure, element: Element, site: Site) -> Place | None:
     """Of one bar, in a list that has a colour for each."""
     argument, index, bars = site.argument(NAMES), element.ordinal or 0, figure.peers(element)
     count = max(each.ordinal or 0 for each in bars) + 1
-    if argument and (site.reader.length(argument) or 0) >= count:
+    if argument and (site.values.length(argument) or 0) >= count:
         found = site.follow(argument, index)
         if place := literal_place(site, [argument], element.fill or "", (index,)):
             return place if found.number is None else None
@@ -122,7 +122,7 @@ def _series(figure: Figure, element: Element) -> list[Element]:
 
 
 def _in_cycle(figure: Figure, site: Site, present: str) -> Place | None:
-    every = figure.script.named("set_prop_cycle", "cycler")
+    every = figure.script.calls_of("set_prop_cycle", "cycler")
     cycles = [each for each in every if start(each) < start(site.calls[0])]
     given = (each for call in cycles[::-1] for each in arguments(call))
     return literal_place(site, given, present)

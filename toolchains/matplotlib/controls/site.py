@@ -7,9 +7,10 @@ from dataclasses import dataclass, field, replace
 from toolchains.editing import control
 from toolchains.editing.control import Edits, Place, Range, Setting, plain
 from toolchains.editing.python import writing
-from toolchains.editing.python.script import Script, is_written, keyword
-from toolchains.editing.python.values import Reader, Turns
+from toolchains.editing.python.nodes import is_written, keyword, number_in, string_in
+from toolchains.editing.python.values import Evaluator, Passes
 from toolchains.editing.python.writing import Arguments
+from toolchains.matplotlib.controls.script import Script
 from toolchains.matplotlib.literals.signatures import POSITIONAL
 from toolchains.syntax import called
 
@@ -18,6 +19,7 @@ Home = Callable[[Arguments], Edits]
 
 SHOWN = {"shown": True, "hidden": False}
 
+_LARGEST = 1e15
 _FONT_DICTS = ("fontdict", "prop", "fontproperties", "textprops")
 
 
@@ -36,12 +38,11 @@ class Found:
 
     @property
     def number(self) -> float | None:
-        return number_in(self.value) if is_written(self.value) else None
+        return number_in(self.value, _LARGEST) if is_written(self.value) else None
 
     @property
     def string(self) -> str | None:
-        value = self.value.value if isinstance(self.value, ast.Constant) else None
-        return value if isinstance(value, str) else None
+        return string_in(self.value)
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Site:
     calls: Sequence[ast.Call]
     """A later one overrides an earlier one."""
     home: Home | None = None
-    turns: Turns = field(default_factory=dict)
+    passes: Passes = field(default_factory=dict)
     repeats: bool = False
     """The calls run more than once."""
     many: bool = False
@@ -59,8 +60,8 @@ class Site:
     """The keyword of a dict that holds the properties, as `arrowprops` does."""
 
     @property
-    def reader(self) -> Reader:
-        return Reader(self.script, self.turns)
+    def values(self) -> Evaluator:
+        return Evaluator(self.script, self.passes)
 
     def argument(self, names: str) -> ast.expr | None:
         """`names` are a property's spellings, between spaces."""
@@ -68,7 +69,7 @@ class Site:
         return next((each for each in found if each and not _is_none(each)), None)
 
     def constant(self, names: str) -> object:
-        return self.reader.constant(self.argument(names))
+        return self.values.constant(self.argument(names))
 
     def find(self, names: str, item: int | None = None) -> Found | None:
         argument = self.argument(names)
@@ -77,21 +78,20 @@ class Site:
     def follow(self, argument: ast.expr, item: int | None = None) -> Found:
         """With `item`, into a list that has a value for each element."""
 
-        def value_for(reader: Reader) -> tuple[ast.expr, bool]:
-            value = reader.follow(argument)
-            if item is not None and (items := reader.items(value)):
-                return reader.follow(items[item % len(items)]), len(items) > item
+        def value_for(evaluator: Evaluator) -> tuple[ast.expr, bool]:
+            value = evaluator.follow(argument)
+            if item is not None and (items := evaluator.items(value)):
+                return evaluator.follow(items[item % len(items)]), len(items) > item
             return value, not self.many
 
-        value, is_own = value_for(reader := self.reader)
+        value, is_own = value_for(evaluator := self.values)
         if self.repeats:
-            others = {loop: turn - 1 if turn else 1 for loop, turn in self.turns.items()}
-            is_own &= value_for(Reader(self.script, others))[0] is not value
-        elif ast.For in map(type, self.script.repeaters(argument)) and value is argument:
+            others = {loop: turn - 1 if turn else 1 for loop, turn in self.passes.items()}
+            is_own &= value_for(Evaluator(self.script, others))[0] is not value
+        elif ast.For in map(type, self.script.loops_around(argument)) and value is argument:
             is_own = False
-        names = {name.id for name in reader.trail}
-        is_reused = any(len(self._uses(name)) > 1 for name in names)
-        return Found(argument, value, is_reused or not is_own, any(map(self.script.is_key, names)))
+        is_shared = not is_own or any(map(self._is_reused, evaluator.trail))
+        return Found(argument, value, is_shared, any(map(self.script.is_key, evaluator.trail)))
 
     def place(self, found: Found | None, names: str) -> Place | None:
         """Takes the source of a value."""
@@ -116,7 +116,7 @@ class Site:
         found = self.find(names, item)
         if found and found.number is not None:
             present = found.number
-        elif found and (self.many or self.reader.items(found.value)):
+        elif found and (self.many or self.values.items(found.value)):
             return
         if present is not None and (place := self.place(found, names)):
             yield control.number(label, present, place.through(plain), reach)
@@ -129,7 +129,7 @@ class Site:
         if found and not present and not is_literal(found.value):
             return
         if not present:
-            value = self.reader.constant(found.value) if found else next(iter(spellings.values()))
+            value = self.values.constant(found.value) if found else next(iter(spellings.values()))
             present = next((k for k, v in spellings.items() if v == value), str(value))
         if place := self.place(found, names):
             written = place.through(lambda new: self.source(spellings[new], found))
@@ -142,7 +142,7 @@ class Site:
 
     def for_this_pass(self, argument: ast.expr) -> Place | None:
         """Gives one pass of a loop a value of its own, in place of a computed one."""
-        tests = [self._test(loop) for loop in self.script.repeaters(argument)]
+        tests = [self._test(loop) for loop in self.script.loops_around(argument)]
         if not tests or None in tests:
             return None
         span, test = self.script.span(argument), " and ".join(filter(None, tests))
@@ -152,8 +152,8 @@ class Site:
     def within(self, name: str) -> "Site":
         """The properties in one of the last call's dicts."""
         outer, holder = self.home, self.argument(name)
-        written = holder and self.reader.follow(holder)
-        if isinstance(written, ast.Dict | ast.Call) and self.reader.entries(written) is not None:
+        written = holder and self.values.follow(holder)
+        if isinstance(written, ast.Dict | ast.Call) and self.values.entries(written) is not None:
             return replace(self, home=home_in(self.script, written), inside=name)
         if holder or not outer:
             return replace(self, home=None, inside=name)
@@ -162,19 +162,19 @@ class Site:
         )
 
     def _test(self, loop: ast.AST) -> str | None:
-        if loop not in self.turns or not isinstance(loop, ast.For | ast.comprehension):
+        if loop not in self.passes or not isinstance(loop, ast.For | ast.comprehension):
             return None
-        passes = range(max(self.reader.passes(loop) or 0, self.turns[loop] + 2))
+        every = range(max(self.values.count_passes(loop) or 0, self.passes[loop] + 2))
         for target in (each for each in ast.walk(loop.target) if isinstance(each, ast.Name)):
-            given = [Reader(self.script, {**self.turns, loop: n}).given(target) for n in passes]
-            values = [self.reader.constant(each) for each in given]
-            if (own := values[self.turns[loop]]) is not None and values.count(own) == 1:
+            given = [Evaluator(self.script, {**self.passes, loop: n}).given(target) for n in every]
+            values = [self.values.constant(each) for each in given]
+            if (own := values[self.passes[loop]]) is not None and values.count(own) == 1:
                 return f"{target.id} == {self.source(own)}"
         return None
 
-    def _uses(self, name: str) -> list[ast.Name]:
-        parents = ((use, self.script.parents[use]) for use in self.script.reads[name])
-        return [use for use, p in parents if not (isinstance(p, ast.Call) and called(p) == "len")]
+    def _is_reused(self, name: ast.Name) -> bool:
+        reads = self.script.names.reads(self.script.names.bindings(name)[0])
+        return sum(called(self.script.parents[each]) != "len" for each in reads) > 1
 
     def _argument(self, call: ast.Call, names: list[str]) -> ast.expr | None:
         name = called(call)
@@ -189,7 +189,7 @@ class Site:
                     return given
         holders = (self.inside,) if self.inside else (None, *_FONT_DICTS)
         for holder in (each.value for each in call.keywords if each.arg in holders):
-            entries = self.reader.entries(holder) or {}
+            entries = self.values.entries(holder) or {}
             if found := next(filter(None, map(entries.get, names)), None):
                 return found
         return None
@@ -204,18 +204,9 @@ def switch(label: str, is_shown: bool, place: Place) -> Setting:
 def home_in(script: Script, holder: ast.Call | ast.Dict) -> Home | None:
     """None if a `**` that cannot be read might already hold the keyword."""
     spread = (each.value for each in getattr(holder, "keywords", ()) if each.arg is None)
-    if any(Reader(script).entries(each) is None for each in spread):
+    if any(Evaluator(script).entries(each) is None for each in spread):
         return None
     return lambda values: writing.with_arguments(script, holder, values)
-
-
-def number_in(node: ast.expr) -> float | None:
-    match node:
-        case ast.Constant(int(value) | float(value)) if type(value) is not bool:
-            return value if abs(value) < 1e15 else None
-        case ast.UnaryOp(ast.USub(), ast.Constant() as operand) if size := number_in(operand):
-            return -size
-    return None
 
 
 def is_literal(node: ast.expr) -> bool:

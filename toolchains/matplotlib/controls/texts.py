@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from toolchains.editing.control import ANGLE, Place, Setting
-from toolchains.editing.python.script import arguments
+from toolchains.editing.python.nodes import arguments
 from toolchains.matplotlib.controls import data, wording
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
@@ -61,8 +61,8 @@ def _type(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
             ("Font style", "fontstyle style", ("font.style",), ("normal", "italic")),
             ("Font", "fontfamily family fontname font", ("font.family",), FAMILIES),
         ):
-            given = site.argument(names) or next(filter(None, map(figure.setting, settings)), None)
-            if isinstance(present := site.reader.constant(given) if given else choices[0], str):
+            given = site.argument(names) or figure.script.rc_param(*settings)
+            if isinstance(present := site.values.constant(given) if given else choices[0], str):
                 yield from site.choice(label, names, present, {each: each for each in choices})
     if site.calls and called(site.calls[0]) in ("text", "figtext", "annotate"):
         yield from site.choice("Alignment", "ha horizontalalignment", "", _ALIGNMENTS)

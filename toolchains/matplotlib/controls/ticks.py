@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from toolchains.editing.control import Edits, Place, Range, Setting
-from toolchains.editing.python.script import start
+from toolchains.editing.python.nodes import start
 from toolchains.matplotlib.controls import limits, lines, wording
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
@@ -50,7 +50,7 @@ def marks(figure: Figure, element: Element) -> Iterator[Setting]:
     yield from site.number("Length", "length size", 2 if element.minor else 3.5, LENGTH)
     yield from lines.width(figure, element, site, "Width", "width")
     yield from colour(site, "Colour", "color colors", element.stroke)
-    if not (figure.is_styled or figure.setting(f"{element.axis}tick.direction")):
+    if not (figure.is_styled or figure.script.rc_param(f"{element.axis}tick.direction")):
         yield from site.choice("Direction", "direction", "", _DIRECTIONS)
     yield from _of_axis(figure, element)
 

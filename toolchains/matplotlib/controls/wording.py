@@ -1,14 +1,17 @@
 """Finds the literal behind a text that the render shows."""
 
 import ast
+import re
 from collections.abc import Iterable
 
 from toolchains.editing import control
 from toolchains.editing.control import Place, Setting
-from toolchains.editing.python.script import Script, is_written
-from toolchains.editing.python.writing import as_typed, for_matplotlib
+from toolchains.editing.python.nodes import is_written
+from toolchains.matplotlib.controls.script import Script
 from toolchains.matplotlib.controls.site import Found, Site
 from toolchains.syntax import called
+
+_MATH = re.compile(r"(?<!\\)\$")
 
 
 def text(label: str, present: str, place: Place | None) -> list[Setting]:
@@ -34,10 +37,10 @@ def text_place(site: Site, names: str, present: str, item: int | None = None) ->
 def among(site: Site, arguments: Iterable[ast.expr], present: str) -> Place | None:
     """The one literal with these words that the arguments may hold."""
     for argument in arguments:
-        reader = site.reader
-        held = [*reader.possibilities(argument), *(reader.items(argument) or ())]
+        evaluator = site.values
+        held = [*evaluator.possibilities(argument), *(evaluator.items(argument) or ())]
         same = {e for e in held if is_written(e) and getattr(e, "value", None) == present}
-        if len(same) == 1 and not any(site.script.is_key(name.id) for name in reader.trail):
+        if len(same) == 1 and not any(map(site.script.is_key, evaluator.trail)):
             node = same.pop()
             if not _is_looked_up(site.script, node, present):
                 return _replacing(site, Found(node, node, False, False))
@@ -47,7 +50,7 @@ def among(site: Site, arguments: Iterable[ast.expr], present: str) -> Place | No
 def anywhere(site: Site, present: str) -> Place | None:
     """The only mention of these words, if that is an item of a list or the key of a dict."""
     script = site.script
-    same = [e for e in script.parents if isinstance(e, ast.Constant) and e.value == present]
+    same = script.strings(present)
     reads_file = any(called(call).startswith(("read", "load")) for call in script.calls)
     is_column = any(getattr(each, "attr", None) == present for each in script.parents)
     if len(same) != 1 or reads_file or is_column:
@@ -60,8 +63,7 @@ def anywhere(site: Site, present: str) -> Place | None:
 def _is_looked_up(script: Script, node: ast.expr, present: str) -> bool:
     """A dict's key that is spelt out elsewhere too."""
     holder = script.parents[node]
-    mentions = sum(isinstance(e, ast.Constant) and e.value == present for e in script.parents)
-    return isinstance(holder, ast.Dict) and node in holder.keys and mentions > 1
+    return isinstance(holder, ast.Dict) and node in holder.keys and len(script.strings(present)) > 1
 
 
 def _replacing(site: Site, found: Found) -> Place | None:
@@ -72,3 +74,30 @@ def _replacing(site: Site, found: Found) -> Place | None:
             return own and own.through(site.source)
     place = site.place(found, "")
     return place and place.through(lambda new: site.source(new, found))
+
+
+def for_matplotlib(typed: str) -> str:
+    """Dollar signs stay dollar signs, unless they enclose a formula."""
+    return typed if all(map(_has_sound_math, typed.split("\n"))) else _MATH.sub(r"\\$", typed)
+
+
+def as_typed(value: str) -> str:
+    bare = value.replace("\\$", "$")
+    return bare if bare != value and for_matplotlib(bare) == value else value
+
+
+def _has_sound_math(line: str) -> bool:
+    pieces = _MATH.split(line)
+    if len(pieces) == 1 or len(pieces) % 2 == 0:
+        return True
+    for formula, after in zip(pieces[1::2], pieces[2::2], strict=True):
+        is_price = formula[:1].isdigit() and (after[:1].isdigit() or formula.endswith(" "))
+        if is_price or (re.match(r"[\s)\]/]", formula) and not re.search(r"[\\^_]", formula)):
+            return False
+    from matplotlib.mathtext import MathTextParser
+
+    try:
+        MathTextParser("path").parse(line)
+    except (ValueError, RecursionError):
+        return False
+    return True

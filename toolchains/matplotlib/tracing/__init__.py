@@ -18,7 +18,6 @@ from pydantic import ValidationError
 from toolchains.matplotlib.tracing.elements import describe
 from toolchains.matplotlib.tracing.history import History
 from toolchains.matplotlib.tracing.recording import Recording
-from toolchains.matplotlib.tracing.source import Source
 from toolchains.matplotlib.tracing.strokes import READERS
 from toolchains.script import PROGRAM
 from toolchains.trace import Trace
@@ -52,7 +51,7 @@ class Tracer:
             with self._giving_up():
                 # To lay a figure out, matplotlib first goes through it without drawing.
                 if self._recording and self._recording.ink.is_begun:
-                    self.trace = describe(self._recording, Source(self._program), figure.dpi)
+                    self.trace = describe(self._recording, self._program, figure.dpi)
             self._recording = None
 
         self.trace, self._seconds_left = None, _MOST_SECONDS

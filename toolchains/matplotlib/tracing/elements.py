@@ -1,27 +1,25 @@
 """Turns a finished recording into a trace."""
 
-import functools
 from typing import Any
 
 from toolchains.boxes import Box, union
-from toolchains.matplotlib.tracing.history import Call
+from toolchains.matplotlib.tracing.lines import ProgramLines
 from toolchains.matplotlib.tracing.looks import looks
 from toolchains.matplotlib.tracing.part import Part
 from toolchains.matplotlib.tracing.recording import Recording
 from toolchains.matplotlib.tracing.series import series_among
-from toolchains.matplotlib.tracing.source import Source
 from toolchains.trace import Element, Trace
-from toolchains.tracing import bounded, named, other_lines, owners_png
+from toolchains.tracing import bounded, named, owners_png
 
 
-def describe(recording: Recording, source: Source, dpi: float) -> Trace:
+def describe(recording: Recording, program: bytes, dpi: float) -> Trace:
     """The figure must still have the size and the transforms that it was drawn with.
 
     The trace is not yet validated.
     """
     recording.ink.dry()
     parts = recording.parts
-    credit = _Credit(source, parts)
+    lines = ProgramLines(program, (call for part in parts for call in part.calls if call))
     boxes = [_box(part, number, recording) for number, part in enumerate(parts, 1)]
     every: list[Element] = []
     index_of: dict[Any, int] = {}
@@ -38,7 +36,7 @@ def describe(recording: Recording, source: Source, dpi: float) -> Trace:
                 parent=parent,
                 ordinal=part.ordinal,
                 **part.facts,
-                **credit.lines(tuple(filter(None, part.calls))),
+                **lines.fields(tuple(filter(None, part.calls))),
                 **(looks(part, dpi, recording.ink.height) if box else {}),
             )
         )
@@ -81,26 +79,3 @@ def _box(part: Part, number: int, recording: Recording) -> Box | None:
         if min(left, top) < 0 or right > ink.width or bottom > ink.height
     ]
     return union([*beyond, inked] if inked else beyond) if beyond else inked
-
-
-class _Credit:
-    def __init__(self, source: Source, parts: list[Part]) -> None:
-        self._site = functools.cache(source.site)
-        stacks = {call.stack for part in parts for call in part.calls if call}
-        drawing = {self._site(*step).line for stack in stacks for step in stack}
-        self._values = functools.cache(lambda site: source.value_lines(site, drawing))
-        self.lines = functools.cache(self._lines)
-
-    def _lines(self, calls: tuple[Call, ...]) -> dict[str, Any]:
-        if not calls:
-            return {}
-        own, *callers = (self._site(*step) for step in calls[0].stack)
-        setters = [self._site(*call.stack[0]) for call in calls[1:]]
-        others = [site.line for site in (*setters, *callers)]
-        others += [line for site in (own, *callers) for line in self._values(site)]
-        return {
-            "line": own.line,
-            "last_line": own.last_line,
-            "call": own.span,
-            "styled_on": other_lines(others, range(own.line, own.last_line + 1)),
-        }
