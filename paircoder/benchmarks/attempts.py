@@ -16,9 +16,9 @@ from paircoder.benchmarks.base import Problem
 from paircoder.benchmarks.grades import Grading
 from paircoder.benchmarks.history import result_of
 from paircoder.benchmarks.judging import ModelJudge
+from paircoder.benchmarks.opening import pose
 from paircoder.benchmarks.outcomes import Fault, Outcome, outcome_of
 from paircoder.benchmarks.plans import Arm, Plan
-from paircoder.benchmarks.posing import pose
 from paircoder.engine import Crew, Gates, own_failure, play
 from paircoder.events import Event, Labelled
 from paircoder.inputs.task import File

@@ -8,8 +8,8 @@ from PIL import Image
 from tests.toolchains.helpers import run, said
 from toolchains import InputError, Tally
 from toolchains.verilog import TESTBENCH, waveform
+from toolchains.verilog.messages import read
 from toolchains.verilog.vcd import Dump, Signal, shown
-from toolchains.verilog.wording import read
 
 pytestmark = pytest.mark.extra
 

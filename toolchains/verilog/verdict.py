@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from toolchains.base import Tally
+from toolchains.verilog.messages import Reading, read
 from toolchains.verilog.source import MARK, PROGRAM, TESTS, HdlText
-from toolchains.verilog.wording import Reading, read
 
 _LONGEST_LINE = 300
 _CHATTER = re.compile(r"^(?:VCD \w+:|WARNING: Dump file limit).*\n", re.M)

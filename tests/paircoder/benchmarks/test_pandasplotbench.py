@@ -4,7 +4,7 @@ import pytest
 
 from paircoder import Approach, MemoryStore, Run, Settings
 from paircoder.benchmarks.grades import Grading
-from paircoder.benchmarks.posing import pose
+from paircoder.benchmarks.opening import pose
 from paircoder.engine import Crew
 from paircoder.records.seats import choose_seats
 from tests.endpoint import ACCEPT, MODEL, program
