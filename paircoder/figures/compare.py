@@ -10,9 +10,9 @@ from paircoder.figures.difference import difference_view
 from paircoder.figures.finding import Finding, score_of, spared
 from paircoder.figures.findings import trials
 from paircoder.figures.findings.describing import describe
-from paircoder.figures.findings.fault import Fault
 from paircoder.figures.findings.guessing import guess
 from paircoder.figures.findings.layout import relayout
+from paircoder.figures.findings.mismatch import Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.search import search
 from paircoder.figures.findings.text import clipping

@@ -3,7 +3,7 @@
 import numpy as np
 from PIL import Image, ImageChops, ImageOps
 
-from paircoder.figures.findings.fault import Fault
+from paircoder.figures.findings.mismatch import Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.overlay import Colour, colour_distance
 from paircoder.figures.score import NOISE

@@ -6,8 +6,8 @@ from paircoder.figures.checks.collisions import collisions
 from paircoder.figures.checks.colour_blind import merging_colours
 from paircoder.figures.checks.contrast import low_contrast
 from paircoder.figures.checks.edges import clipped
+from paircoder.figures.checks.figure import Page
 from paircoder.figures.checks.legends import legends_over_data
-from paircoder.figures.checks.page import Page
 from paircoder.figures.checks.tiny import tiny_type
 from paircoder.figures.finding import Finding
 from toolchains.paper import Paper

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from paircoder.figures.checks.page import Page, family, grouped, named
+from paircoder.figures.checks.figure import Page, family, grouped, named
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import shared, shrunk, union

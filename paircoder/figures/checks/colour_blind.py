@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.checks.colours import Levels, encoded, levels, linear
-from paircoder.figures.checks.page import Page, grouped
+from paircoder.figures.checks.figure import Page, grouped
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import union

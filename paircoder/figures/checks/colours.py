@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from paircoder.figures.findings.pixels import unhexed
+from paircoder.figures.pixels import unhexed
 
 Levels = NDArray[np.float64]
 

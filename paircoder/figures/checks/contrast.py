@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.checks.colours import contrast, levels
-from paircoder.figures.checks.page import Page, family, grouped
+from paircoder.figures.checks.figure import Page, family, grouped
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import area

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from paircoder.figures.checks.page import Page, grouped
+from paircoder.figures.checks.figure import Page, grouped
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Problem
 from toolchains.trace import Element

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw
 
-from paircoder.figures.checks.page import Page, named
+from paircoder.figures.checks.figure import Page, named
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import Box, shared, shrunk

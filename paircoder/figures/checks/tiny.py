@@ -4,7 +4,7 @@ import math
 import statistics
 from collections.abc import Iterator
 
-from paircoder.figures.checks.page import Page, family
+from paircoder.figures.checks.figure import Page, family
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Problem
 from toolchains.boxes import union

@@ -1,6 +1,6 @@
 """Names the elements that a fault is about, for its sentence."""
 
-from paircoder.figures.findings.fault import Fault
+from paircoder.figures.findings.mismatch import Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.sentences import LONGEST_QUOTE, Problem, listed
 from toolchains.naming import Name, of_series, texts_like

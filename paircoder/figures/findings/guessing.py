@@ -3,7 +3,10 @@
 import cv2
 import numpy as np
 
-from paircoder.figures.findings.pixels import (
+from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.text.labels import SURE, Texts
+from paircoder.figures.findings.text.unmatched import is_wording
+from paircoder.figures.pixels import (
     Patch,
     clusters,
     commonest,
@@ -11,9 +14,6 @@ from paircoder.figures.findings.pixels import (
     grow,
     shrink,
 )
-from paircoder.figures.findings.scene import Scene
-from paircoder.figures.findings.text.labels import SURE, Texts
-from paircoder.figures.findings.text.loose import is_wording
 from paircoder.figures.sentences import LONGEST_QUOTE, place
 from toolchains.rasters import hexed
 from toolchains.text import quoted

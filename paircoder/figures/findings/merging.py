@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import Fault, as_one
-from paircoder.figures.findings.pixels import distance, unhexed
+from paircoder.figures.findings.mismatch import Fault, as_one
 from paircoder.figures.findings.scene import Scene
-from paircoder.figures.findings.text.loose import with_key
+from paircoder.figures.findings.text.unmatched import with_key
+from paircoder.figures.pixels import distance, unhexed
 from paircoder.figures.sentences import Problem
 
 

@@ -10,7 +10,8 @@ import numpy as np
 from PIL.Image import fromarray
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.pixels import (
+from paircoder.figures.overlay import Overlay, Picture
+from paircoder.figures.pixels import (
     Image,
     Map,
     Mask,
@@ -21,7 +22,6 @@ from paircoder.figures.findings.pixels import (
     grow,
     soft,
 )
-from paircoder.figures.overlay import Overlay, Picture
 from toolchains.naming import Names
 from toolchains.trace import Element, Trace
 

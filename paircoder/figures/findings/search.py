@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from paircoder.figures.findings.drawing import colours, grids, markers, shapes, strokes
 from paircoder.figures.findings.drawing.colours import Change
 from paircoder.figures.findings.drawing.ink import FAINTEST, inked
-from paircoder.figures.findings.fault import Fault
 from paircoder.figures.findings.merging import merged
+from paircoder.figures.findings.mismatch import Fault
 from paircoder.figures.findings.scene import BACKDROPS, Scene
 from paircoder.figures.findings.text import causes, wording
 from paircoder.figures.findings.text.labels import Texts
-from paircoder.figures.findings.text.loose import Cause
+from paircoder.figures.findings.text.unmatched import Cause
 
 MOST_STROKES = 30
 

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from paircoder.figures.findings.pixels import Image, Mask, among, grow, length, places, seen
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text.labels import Texts
 from paircoder.figures.findings.text.pairing import pair
+from paircoder.figures.pixels import Image, Mask, among, grow, length, places, seen
 
 MOST_SAMPLES = 1500
 MOST_REACH = 12  # pixels

@@ -6,7 +6,7 @@ from PIL import Image
 
 from paircoder.figures.finding import Finding
 from paircoder.figures.style.differences import Look, differences
-from paircoder.figures.style.sheet import Box
+from paircoder.figures.style.image import Box
 from toolchains.naming import Name
 from toolchains.trace import Trace
 

@@ -7,11 +7,11 @@ from itertools import compress
 from PIL import Image
 
 from paircoder.figures.sentences import Facts, Problem
-from paircoder.figures.style.grounds import find_grounds
-from paircoder.figures.style.ink import find_ink
+from paircoder.figures.style.backgrounds import find_grounds
+from paircoder.figures.style.image import Box, Shade, Sheet
+from paircoder.figures.style.lines import Side, find_rulings
 from paircoder.figures.style.palette import alike, chosen, find_palette, is_vivid
-from paircoder.figures.style.rules import Side, find_rulings
-from paircoder.figures.style.sheet import Box, Shade, Sheet
+from paircoder.figures.style.text_colour import find_ink
 from toolchains.trace import Element, Trace
 
 _OTHER_GROUND, _OTHER_INK, _OTHER_SCALE = 4, 25, 18

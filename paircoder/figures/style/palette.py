@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from PIL import ImageColor
 
-from paircoder.figures.findings.pixels import length
-from paircoder.figures.style.grounds import Grounds
-from paircoder.figures.style.sheet import Array, Box, Shade, Sheet, to_lab
+from paircoder.figures.pixels import length
+from paircoder.figures.style.backgrounds import Grounds
+from paircoder.figures.style.image import Array, Box, Shade, Sheet, to_lab
 from toolchains.trace import Element, Trace
 
 _MOST_SWATCHES = 40

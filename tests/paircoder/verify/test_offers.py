@@ -5,7 +5,7 @@ import pytest
 
 import paircoder
 from paircoder.figures.findings.drawing import colours
-from paircoder.figures.findings.pixels import commonest
+from paircoder.figures.pixels import commonest
 from paircoder.verify import matching
 from tests.paircoder.fit.benches import drawn, svg, verifier
 

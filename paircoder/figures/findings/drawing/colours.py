@@ -7,8 +7,9 @@ import numpy as np
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.drawing.ink import Inked, full_colour, other_colour
-from paircoder.figures.findings.fault import PLAIN, SLIGHT, Fault, weigh
-from paircoder.figures.findings.pixels import (
+from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, Fault, weigh
+from paircoder.figures.findings.scene import BACKDROPS, Scene
+from paircoder.figures.pixels import (
     Colour,
     Patch,
     commonest,
@@ -17,7 +18,6 @@ from paircoder.figures.findings.pixels import (
     shrink,
     unhexed,
 )
-from paircoder.figures.findings.scene import BACKDROPS, Scene
 from paircoder.figures.sentences import Facts, Problem
 from toolchains.rasters import hexed
 

@@ -8,9 +8,9 @@ import numpy as np
 from scipy import ndimage
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import PLAIN, Fault
-from paircoder.figures.findings.pixels import Map, Mask, grey, grow
+from paircoder.figures.findings.mismatch import PLAIN, Fault
 from paircoder.figures.findings.scene import BACKDROPS, MOST_PANELS, Scene
+from paircoder.figures.pixels import Map, Mask, grey, grow
 from paircoder.figures.sentences import Facts, Problem
 
 FAINTEST = 2.5  # levels, on average along a line

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from paircoder.figures.findings.pixels import Colour, Image, Map, Patch, grow, length, middle, seen
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.pixels import Colour, Image, Map, Patch, grow, length, middle, seen
 
 FEWEST_PIXELS = 8
 FAINTEST = 20  # levels from the paper

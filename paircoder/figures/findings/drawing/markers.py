@@ -8,9 +8,9 @@ import numpy as np
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.drawing.ink import Inked
-from paircoder.figures.findings.fault import PLAIN, Fault
-from paircoder.figures.findings.pixels import SHIFT, Map, grey, unlikeness
+from paircoder.figures.findings.mismatch import PLAIN, Fault
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.pixels import SHIFT, Map, grey, unlikeness
 from paircoder.figures.sentences import Facts, Problem
 
 SIDE = 28  # of the square in which a marker is judged

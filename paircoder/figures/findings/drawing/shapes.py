@@ -8,11 +8,11 @@ import numpy as np
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.describing import are_one_set
-from paircoder.figures.findings.drawing.blame import Blot, Charge, blame
+from paircoder.figures.findings.drawing.attribution import Blot, Charge, blame
 from paircoder.figures.findings.drawing.verdicts import verdict
-from paircoder.figures.findings.fault import PLAIN, Fault, weigh
-from paircoder.figures.findings.pixels import commonest, distance, shrink
+from paircoder.figures.findings.mismatch import PLAIN, Fault, weigh
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.pixels import commonest, distance, shrink
 from paircoder.figures.sentences import Facts, Problem, place
 from toolchains.rasters import hexed
 

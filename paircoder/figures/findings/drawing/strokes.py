@@ -7,9 +7,9 @@ import cv2
 import numpy as np
 
 from paircoder.figures.findings.drawing.ink import Inked
-from paircoder.figures.findings.fault import PLAIN, Fault
-from paircoder.figures.findings.pixels import Map, Mask, Patch, commonest, distance, grow, shrink
+from paircoder.figures.findings.mismatch import PLAIN, Fault
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.pixels import Map, Mask, Patch, commonest, distance, grow, shrink
 from paircoder.figures.sentences import Facts, Problem
 
 MOST_SAMPLES = 4000

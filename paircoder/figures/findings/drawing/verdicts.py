@@ -4,10 +4,10 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.drawing.blame import Charge
-from paircoder.figures.findings.fault import PLAIN, SLIGHT, Fault, weigh
-from paircoder.figures.findings.pixels import Map, shrink
+from paircoder.figures.findings.drawing.attribution import Charge
+from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, Fault, weigh
 from paircoder.figures.findings.scene import Scene
+from paircoder.figures.pixels import Map, shrink
 from paircoder.figures.sentences import Facts, Problem, place
 
 MOSTLY = 0.6

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.pixels import Image, Map, grey, pieces
+from paircoder.figures.pixels import Image, Map, grey, pieces
 
 EDGE = 9  # levels: a pale grey face on white has 20
 STRAY = 0.3  # of the axes' size, from where they are expected

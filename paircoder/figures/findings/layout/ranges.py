@@ -6,11 +6,11 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import PLAIN, Fault, weigh
-from paircoder.figures.findings.pixels import grey
+from paircoder.figures.findings.mismatch import PLAIN, Fault, weigh
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
+from paircoder.figures.pixels import grey
 from paircoder.figures.sentences import Facts, Problem
 
 Ticks = list[tuple[str, float]]  # each label, and where it is from 0 to 1 along the axis

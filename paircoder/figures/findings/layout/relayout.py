@@ -8,10 +8,10 @@ import numpy as np
 from PIL import Image
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import LIGHT, Fault
 from paircoder.figures.findings.layout.frames import Rules, by_content, by_rules
 from paircoder.figures.findings.layout.ranges import range_of
 from paircoder.figures.findings.layout.zoom import zoom_of
+from paircoder.figures.findings.mismatch import LIGHT, Fault
 from paircoder.figures.findings.scene import MOST_PANELS, Scene
 from paircoder.figures.findings.text.labels import Texts
 from paircoder.figures.overlay import Overlay

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import SLIGHT, Fault
-from paircoder.figures.findings.pixels import grow
+from paircoder.figures.findings.mismatch import SLIGHT, Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text.labels import Label
 from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.pixels import grow
 from paircoder.figures.sentences import Facts, Problem
 
 BOLDER = 1.28  # times as much ink

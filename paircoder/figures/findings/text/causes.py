@@ -3,17 +3,17 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from paircoder.figures.findings.fault import Fault, as_one
-from paircoder.figures.findings.text import boldness, legends, loose, ticks, wording
+from paircoder.figures.findings.mismatch import Fault, as_one
+from paircoder.figures.findings.text import boldness, legends, ticks, unmatched, wording
 from paircoder.figures.findings.text.labels import Label, Texts
 from paircoder.figures.findings.text.lettering import Run
-from paircoder.figures.findings.text.loose import Cause
 from paircoder.figures.findings.text.pairing import pair
+from paircoder.figures.findings.text.unmatched import Cause
 
 
 def faults(texts: Texts, forgiven: set[Cause]) -> Iterator[Fault]:
     scene, labels = texts.scene, texts.labels
-    left_over = [run for run in pair(texts) if loose.is_text(scene, run)]
+    left_over = [run for run in pair(texts) if unmatched.is_text(scene, run)]
     runs = list(left_over)
     for label in labels:
         if not label.settled and wording.is_cut_off(scene, label):
@@ -42,7 +42,7 @@ def _by_cause(
         else:
             groups[Cause(element.parent, call=scene.call(label.index))][0].append(label)
     for run in runs:
-        groups[loose.role_of(scene, run)][1].append(run)
+        groups[unmatched.role_of(scene, run)][1].append(run)
     for cause, (own, theirs) in groups.items():
         found = [fault for each in own if (fault := wording.of_label(texts, each))]
         if cause.axes is not None and cause.role == "tick label" and (found or theirs):
@@ -52,7 +52,7 @@ def _by_cause(
         elif found:
             yield as_one(found)
         elif theirs := [run for run in theirs if not scene.explained[scene.window(run.box)].all()]:
-            yield loose.missing(scene, cause, theirs)
+            yield unmatched.missing(scene, cause, theirs)
 
 
 def _explain(texts: Texts, runs: list[Run]) -> None:

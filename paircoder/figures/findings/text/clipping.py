@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import PLAIN, Fault, as_one
+from paircoder.figures.findings.mismatch import PLAIN, Fault, as_one
 from paircoder.figures.findings.text.labels import Label, Texts
 from paircoder.figures.sentences import Facts, Problem
 

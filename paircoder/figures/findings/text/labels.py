@@ -8,10 +8,10 @@ from itertools import product
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.pixels import SHIFT, Image, grey, unlikeness
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text.lettering import Lettering, Run, axes_of
 from paircoder.figures.findings.text.ocr import Reading
+from paircoder.figures.pixels import SHIFT, Image, grey, unlikeness
 from toolchains.trace import Element
 
 MOST_READING = 900  # in units of `Run.cost`

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import PLAIN, WRONG_TEXT, Fault
+from paircoder.figures.findings.mismatch import PLAIN, WRONG_TEXT, Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import wording
 from paircoder.figures.findings.text.labels import Label, Texts
 from paircoder.figures.findings.text.lettering import Run
-from paircoder.figures.findings.text.loose import SURELY, with_key
+from paircoder.figures.findings.text.unmatched import SURELY, with_key
 from paircoder.figures.sentences import Facts, Problem
 
 

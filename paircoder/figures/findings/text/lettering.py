@@ -11,8 +11,8 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.pixels import Image, Map, Mask, Patch, among, grey, grow, places
 from paircoder.figures.findings.text import ocr
+from paircoder.figures.pixels import Image, Map, Mask, Patch, among, grey, grow, places
 
 FAINTEST = 28  # levels from the background
 RULE = 2.8  # ems: a straight stroke this long is no letter

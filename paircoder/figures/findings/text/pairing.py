@@ -6,11 +6,11 @@ import re
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.pixels import Mask, grow
 from paircoder.figures.findings.text import details
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
 from paircoder.figures.findings.text.lettering import FAINTEST, Run
 from paircoder.figures.findings.text.spelling import skeleton
+from paircoder.figures.pixels import Mask, grow
 
 MOST_LOOSE = 30
 NEARBY = 2.5  # ems

@@ -3,7 +3,7 @@
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import PLAIN, WRONG_TEXT, Fault
+from paircoder.figures.findings.mismatch import PLAIN, WRONG_TEXT, Fault
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
 from paircoder.figures.findings.text.lettering import Run

@@ -7,13 +7,13 @@ import numpy as np
 from paircoder.figures.box import Box
 from paircoder.figures.findings.drawing.colours import Change
 from paircoder.figures.findings.drawing.ink import Ink, full_colour, inked, other_colour
-from paircoder.figures.findings.fault import LIGHT, PLAIN, WRONG_TEXT, Fault
-from paircoder.figures.findings.pixels import Image, among, distance, grow, unhexed
+from paircoder.figures.findings.mismatch import LIGHT, PLAIN, WRONG_TEXT, Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.details import respelt
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
 from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.pixels import Image, among, distance, grow, unhexed
 from paircoder.figures.sentences import Facts, Problem
 
 MOVED = 1.0  # ems

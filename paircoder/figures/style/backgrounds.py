@@ -7,8 +7,8 @@ import cv2
 import numpy as np
 from scipy.ndimage import binary_fill_holes
 
-from paircoder.figures.findings.pixels import length
-from paircoder.figures.style.sheet import Array, Blot, Box, Shade, Sheet, blots, inside, morph
+from paircoder.figures.pixels import length
+from paircoder.figures.style.image import Array, Blot, Box, Shade, Sheet, blots, inside, morph
 from toolchains.boxes import shared, union
 
 _TINTED, _INKED, _BOLD = 2.5, 8, 25

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.fault import WRONG_TEXT, Fault
+from paircoder.figures.findings.mismatch import WRONG_TEXT, Fault
 from paircoder.figures.findings.scene import Scene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.lettering import Run

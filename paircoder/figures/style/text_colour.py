@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from paircoder.figures.style.grounds import Grounds
-from paircoder.figures.style.sheet import Box, Shade, Sheet, blots, inside
+from paircoder.figures.style.backgrounds import Grounds
+from paircoder.figures.style.image import Box, Shade, Sheet, blots, inside
 from toolchains.boxes import shared, union
 
 # Smaller letters have strokes under a pixel wide, which never reach their true colour.

@@ -1,9 +1,9 @@
 """Reads a target's text before there is a render, so that the first comparison need not."""
 
-from paircoder.figures.findings.pixels import Image
 from paircoder.figures.findings.scene import USUAL_EM
 from paircoder.figures.findings.text.labels import MOST_READING
 from paircoder.figures.findings.text.lettering import Lettering, Run
+from paircoder.figures.pixels import Image
 
 CAPITAL_HEIGHT = 0.75  # ems
 

@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.pixels import (
+from paircoder.figures.findings.scene import BACKDROPS, Scene
+from paircoder.figures.pixels import (
     Colour,
     Map,
     Patch,
@@ -20,7 +21,6 @@ from paircoder.figures.findings.pixels import (
     places,
     seen,
 )
-from paircoder.figures.findings.scene import BACKDROPS, Scene
 
 MOST_COLOURS = 12
 MOST_PATCHES = 40  # of each colour

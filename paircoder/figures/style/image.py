@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from paircoder.figures.findings.pixels import length
+from paircoder.figures.pixels import length
 
 Array = NDArray[Any]
 Box = tuple[int, int, int, int]

@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 from scipy.signal import find_peaks
 
-from paircoder.figures.findings.pixels import length
-from paircoder.figures.style.grounds import Grounds
-from paircoder.figures.style.sheet import Array, Shade, Sheet
+from paircoder.figures.pixels import length
+from paircoder.figures.style.backgrounds import Grounds
+from paircoder.figures.style.image import Array, Shade, Sheet
 
 _REACH = 4
 """No rule is wider than this on either side of its middle."""
