@@ -10,7 +10,7 @@ from PIL import Image, ImageFilter
 from skimage.registration import phase_cross_correlation
 
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import Picture, overlay
+from paircoder.figures.overlay import PlacedImage, overlay
 
 SEARCH_SIDE = 160
 SEARCH_BLUR = 0.6
@@ -22,7 +22,7 @@ MIN_MATCH = 0.5  # correlation below which a move only lines up coincidences
 MIN_GAIN = 0.03  # correlation that a move must add
 
 
-def align(target: Picture, render: Picture) -> Picture:
+def align(target: PlacedImage, render: PlacedImage) -> PlacedImage:
     """The render where it best covers the target: simply fitted, unless a move clearly helps."""
     fitted = _centred(render, render.frame, target.frame, min(_ratios(render.frame, target.frame)))
     small_target, small_render = target.thumbnail(), fitted.thumbnail()
@@ -42,13 +42,13 @@ def _ratios(source: Box, goal: Box) -> tuple[float, float]:
     return goal.width / source.width, goal.height / source.height
 
 
-def _centred(picture: Picture, source: Box, goal: Box, scale: float) -> Picture:
+def _centred(picture: PlacedImage, source: Box, goal: Box, scale: float) -> PlacedImage:
     """Scale the picture, and bring the centre of `source` to that of `goal`."""
     (x, y), (goal_x, goal_y) = source.centre, goal.centre
     return picture.moved(scale, goal_x - x * scale, goal_y - y * scale)
 
 
-def _starts(target: Picture, fitted: Picture, native: Box) -> Iterator[Picture]:
+def _starts(target: PlacedImage, fitted: PlacedImage, native: Box) -> Iterator[PlacedImage]:
     """Guesses at the scale. Either picture's ink may be the whole of the other's frame."""
     guesses = [(fitted.frame, target.frame, 1.0)]
     guesses.append((fitted.ink, target.ink, native.width / fitted.frame.width))
@@ -74,14 +74,14 @@ def _edges(image: Image.Image) -> NDArray[np.float32]:
     return np.pad(strength - strength.mean(), SEARCH_MARGIN)
 
 
-def _correlation(target: Picture, render: Picture) -> float:
+def _correlation(target: PlacedImage, render: PlacedImage) -> float:
     pair = overlay(target, render, SEARCH_SIDE)
     first, second = _edges(pair.target), _edges(pair.render)
     energy = np.sqrt(np.sum(first**2) * np.sum(second**2))
     return float(np.sum(first * second) / energy) if energy else 0.0
 
 
-def _slide(target: Picture, render: Picture) -> tuple[float, Box]:
+def _slide(target: PlacedImage, render: PlacedImage) -> tuple[float, Box]:
     """The best correlation that a translation reaches, and the render's frame there."""
     pair = overlay(target, render, SEARCH_SIDE)
     first, second = _edges(pair.target), _edges(pair.render)

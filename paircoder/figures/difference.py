@@ -3,8 +3,8 @@
 import numpy as np
 from PIL import Image, ImageChops, ImageOps
 
-from paircoder.figures.findings.mismatch import Fault
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.mismatch import Mismatch
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.overlay import Colour, colour_distance
 from paircoder.figures.score import NOISE
 
@@ -16,13 +16,16 @@ EMPHASIS_SPREAD = 8  # pixels
 
 
 def difference_view(
-    scene: Scene, render: Image.Image, faults: list[Fault], paper: Colour
+    scene: ComparedScene, render: Image.Image, mismatches: list[Mismatch], paper: Colour
 ) -> Image.Image:
-    """The target as a pale ghost, with differences in magenta: dim where they are forgiven."""
+    """The target as a pale ghost, with differences in magenta: dim where they are not findings."""
     target = Image.fromarray(scene.target)
     at_fault = np.zeros_like(scene.explained)
-    for fault in faults:
-        at_fault[scene.window(fault.box, EMPHASIS_SPREAD)] |= fault.kind not in ("layout", "font")
+    for mismatch in mismatches:
+        at_fault[scene.window(mismatch.box, EMPHASIS_SPREAD)] |= mismatch.kind not in (
+            "layout",
+            "font",
+        )
     emphasis = Image.fromarray(np.where(at_fault, 255, FORGIVEN).astype(np.uint8))
     ink = ImageChops.difference(target, Image.new("RGB", target.size, paper)).convert("L")
     view = ImageOps.colorize(ink, black="white", white=GHOST_GREY)

@@ -57,5 +57,5 @@ def score_of(likeness: float, findings: Iterable[Finding]) -> float:
 
 
 def spared(weight: float) -> float:
-    """The share of a score that findings leave. It levels off, so poor drafts rank by likeness."""
+    """The share of a score left by findings. It levels off, so poor drafts rank by likeness."""
     return 1 - _MOST_TAKEN * weight / (_MOST_TAKEN + weight)

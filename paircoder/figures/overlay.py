@@ -19,7 +19,7 @@ MAX_BLEED = 16  # pixels of fill that may blend into a picture's rim
 
 
 @dataclass(frozen=True)
-class Picture:
+class PlacedImage:
     """An image and where it lies. Boxes are in the original's pixels until it is moved."""
 
     image: Image.Image
@@ -35,17 +35,17 @@ class Picture:
         ink = contrast.point(lambda level: level > INK_CONTRAST).getbbox() or whole
         return cls(image, paper, Box(0, 0, *original.size), Box(*ink).within(whole, original.size))
 
-    def moved(self, scale: float, x: float, y: float) -> "Picture":
+    def moved(self, scale: float, x: float, y: float) -> "PlacedImage":
         frame, ink = self.frame.moved(scale, x, y), self.ink.moved(scale, x, y)
-        return Picture(self.image, self.paper, frame, ink)
+        return PlacedImage(self.image, self.paper, frame, ink)
 
-    def thumbnail(self) -> "Picture":
+    def thumbnail(self) -> "PlacedImage":
         image = self.image.resize(_within(self.image.size, THUMBNAIL_SIDE))
-        return Picture(image, self.paper, self.frame, self.ink)
+        return PlacedImage(image, self.paper, self.frame, self.ink)
 
 
 @dataclass(frozen=True)
-class Overlay:
+class AlignedPair:
     """Both pictures, pixel for pixel, in a window that holds the target and the render's ink."""
 
     target: Image.Image
@@ -54,12 +54,12 @@ class Overlay:
     seams: tuple[Box, ...]  # where a picture's own edge may meet padding, in these pixels
 
 
-def overlay(target: Picture, render: Picture, side: int) -> Overlay:
+def overlay(target: PlacedImage, render: PlacedImage, side: int) -> AlignedPair:
     """Draw both at no more than `side` pixels. Each is padded with the other's paper."""
     window = _window(target.frame, render.ink)
     size = _within((window.width, window.height), side)
     frames = () if target.frame == render.frame else (target.frame, render.frame)
-    return Overlay(
+    return AlignedPair(
         draw(target.image, target.frame, window, size, fill=render.paper),
         draw(render.image, render.frame, window, size, fill=target.paper),
         window,

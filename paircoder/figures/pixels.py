@@ -107,7 +107,7 @@ def grey(picture: Image) -> Image:
     return np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
 
 
-def seen(colours: np.ndarray) -> Map:
+def perceptual(colours: np.ndarray) -> Map:
     """As lightness and two axes of hue, in which distances are nearer to what the eye sees."""
     flat = colours.astype(np.float32, copy=False).reshape(-1, 3)
     return np.asarray(flat @ _LUMA_CHROMA.T).reshape(colours.shape)
@@ -118,7 +118,7 @@ def length(vectors: np.ndarray) -> Map:
 
 
 def distance(colours: np.ndarray, colour: np.ndarray) -> Map:
-    return length(seen(colours.astype(np.float32) - colour))
+    return length(perceptual(colours.astype(np.float32) - colour))
 
 
 def middle(colours: np.ndarray) -> Colour:
@@ -166,14 +166,14 @@ def unlikeness(target: np.ndarray, render: np.ndarray, stretch: float) -> float:
     return worst / max(20, int(np.ptp(inner)))
 
 
-def soft(picture: Image, unit: float) -> list[np.ndarray]:
+def blurred(picture: Image, unit: float) -> list[np.ndarray]:
     """Lightness and hue, blurred past what compression and resampling change."""
     planes = cv2.split(cv2.cvtColor(picture, cv2.COLOR_RGB2YCrCb))
     blurs = np.array([LUMA_BLUR, CHROMA_BLUR, CHROMA_BLUR]) * max(1, unit) ** 0.5
     return [cv2.GaussianBlur(*each) for each in zip(planes, [(0, 0)] * 3, blurs, strict=True)]
 
 
-def beyond(
+def outside_range(
     first: list[np.ndarray], second: list[np.ndarray], reach: int, where: Mask
 ) -> tuple[Map, Map]:
     """How far each picture lies outside the other's local range of colours, less the noise."""

@@ -5,7 +5,7 @@ import numpy as np
 
 from paircoder.figures.align import align
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import Picture, draw
+from paircoder.figures.overlay import PlacedImage, draw
 
 SIDE = 800
 MOST_CORNERS = 150
@@ -14,12 +14,12 @@ AGREED = 1.0  # pixels
 MOSTLY = 0.5
 FARTHEST = 0.012  # of the longer side
 EDGE = 30  # levels
-STAYED = 0.1  # of the edges: so many match only where they were drawn
+STAYED = 0.1  # share of the edges that must match only in place, for the render to stay there
 WHOLE = 0.45  # pixels: a frame this near to whole pixels, at its own size, is put on them
 
 
-def place(target: Picture, render: Picture) -> Picture:
-    """Where the render lies best. A large part that has moved does not take the rest with it."""
+def place(target: PlacedImage, render: PlacedImage) -> PlacedImage:
+    """The render in its best position. One large part that has moved does not shift the rest."""
     moved = _refine(target, align(target, render))
     scale = target.frame.width / render.frame.width
     unmoved = render.moved(scale, 0, 0)
@@ -38,8 +38,8 @@ def place(target: Picture, render: Picture) -> Picture:
     return unmoved if only_here > STAYED * len(here) else moved
 
 
-def _refine(target: Picture, render: Picture) -> Picture:
-    """Most corners must agree on the correction, so that no fault is taken for a shift."""
+def _refine(target: PlacedImage, render: PlacedImage) -> PlacedImage:
+    """Most corners must agree on the correction, so that no mismatch is taken for a shift."""
     scale = min(1, SIDE / target.frame.side)
     size = max(1, round(target.frame.width * scale)), max(1, round(target.frame.height * scale))
     wanted, drawn = (
@@ -69,4 +69,4 @@ def _refine(target: Picture, render: Picture) -> Picture:
         return render
     whole = Box(0, 0, *render.image.size).moved(1, round(frame.left), round(frame.top))
     frame = whole if np.abs(np.subtract(frame, whole)).max() < WHOLE else frame
-    return Picture(render.image, render.paper, frame, render.ink.carried(render.frame, frame))
+    return PlacedImage(render.image, render.paper, frame, render.ink.carried(render.frame, frame))

@@ -1,6 +1,6 @@
 """Measure where two aligned pictures differ, and sum that up from 0 to 1.
 
-Both measures are shares of what was drawn, not of the canvas, so empty paper earns nothing.
+Both measures are shares of what was drawn, not of the canvas, so an empty background earns nothing.
 """
 
 import math
@@ -14,14 +14,14 @@ from PIL import Image, ImageDraw
 from skimage.metrics import structural_similarity
 
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import Colour, Overlay, bounded
+from paircoder.figures.overlay import AlignedPair, Colour, bounded
 
 Map = NDArray[np.float32]  # rows and columns come last; colour is in levels, 0 to 255
 
 WORKING_SIDE = 384
 BLUR = (0.8, 1.3, 1.3)  # for Y, Cb and Cr: JPEG keeps colour at half the resolution
 CHROMA_WEIGHT = 1.5
-TOLERANCE = 0.005  # of the longer side: how far an edge may stray for free
+TOLERANCE = 0.005  # of the longer side: how far an edge may be off without counting
 NOISE = 5  # levels that compression and palettes may add anywhere
 BLOCK_NOISE = 300  # over the longer side: more on an icon that is only a few JPEG blocks wide
 RINGING = 0.1  # of the local contrast: what they may add beside an edge
@@ -70,15 +70,15 @@ class Measurement:
     error: Map
 
     @classmethod
-    def of(cls, pair: Overlay, target_paper: Colour, render_paper: Colour) -> Self:
+    def of(cls, pair: AlignedPair, target_paper: Colour, render_paper: Colour) -> Self:
         trusted = _away_from_seams(pair)
         target = Features.of(pair.target, target_paper, trusted)
         render = Features.of(pair.render, render_paper, trusted)
         return cls(target, render, _colour_error(target.colour, render.colour) * trusted)
 
 
-def likeness(pair: Overlay, target_paper: Colour, render_paper: Colour) -> float:
-    """Outlines set the ceiling, and colours decide how much of it is reached."""
+def likeness(pair: AlignedPair, target_paper: Colour, render_paper: Colour) -> float:
+    """The outlines' match is the most it can be, and wrong colours lower it."""
     measured = Measurement.of(_small(pair), target_paper, render_paper)
     weight = _importance(measured.target, measured.render)
     target, render = measured.target.outline * weight, measured.render.outline * weight
@@ -89,7 +89,7 @@ def likeness(pair: Overlay, target_paper: Colour, render_paper: Colour) -> float
     return 1 - loss * min(1, loss / FAR_OFF)
 
 
-def ssim(pair: Overlay) -> float:
+def ssim(pair: AlignedPair) -> float:
     pair = _small(pair)
     # A picture smaller than the window is extended to fill it.
     padding = [(0, max(0, SSIM_WINDOW - side)) for side in reversed(pair.target.size)]
@@ -100,10 +100,10 @@ def ssim(pair: Overlay) -> float:
     return float(structural_similarity(target, render, win_size=SSIM_WINDOW, data_range=255))
 
 
-def _small(pair: Overlay) -> Overlay:
+def _small(pair: AlignedPair) -> AlignedPair:
     target, render = bounded(pair.target, WORKING_SIDE), bounded(pair.render, WORKING_SIDE)
     seams = tuple(each.moved(target.width / pair.target.width) for each in pair.seams)
-    return Overlay(target, render, pair.window, seams)
+    return AlignedPair(target, render, pair.window, seams)
 
 
 def agreement(first: Map, second: Map) -> Map:
@@ -137,8 +137,8 @@ def _outline(colour: Map) -> Map:
     return np.asarray(doubled * (strength / np.maximum(energy, 1e-6)))
 
 
-def _away_from_seams(pair: Overlay) -> Map:
-    """1, except where a picture's edge meets padding: that line is the alignment's own doing."""
+def _away_from_seams(pair: AlignedPair) -> Map:
+    """1, except where a picture's edge meets padding: the alignment made that line."""
     mask = Image.new("F", pair.target.size, 1)
     reach = round(SEAM * max(mask.size))
     for seam in pair.seams:
@@ -192,7 +192,7 @@ def _colour_match(measured: Measurement, weight: Map) -> float:
 
 
 def _outline_match(target: Map, render: Map, blur: float) -> float:
-    """Unrelated textures agree as often as they oppose, and so come to nothing."""
+    """Unrelated textures agree as often as they disagree, and so score 0."""
     sigma = max(1, blur * max(target.shape[1:]))
     first, second = _pooled(target, sigma), _pooled(render, sigma)
     weight = length(first) + length(second)

@@ -18,7 +18,7 @@ _PLACES = (
 )
 
 
-class Problem(Enum):
+class Issue(Enum):
     """A finding's kind, and its words. `{is}`, `{has}`, `{s}` and `{es}` agree with the name."""
 
     def __init__(self, kind: str, words: str) -> None:
@@ -133,7 +133,7 @@ class Problem(Enum):
 class Facts(NamedTuple):
     """What a finding says of its subject."""
 
-    problem: Problem
+    problem: Issue
     present: Any = ""
     """The render's value: a colour, a text, a list of texts, a kind of dash, an angle."""
     wanted: Any = ""

@@ -4,7 +4,7 @@ from PIL import Image
 
 from paircoder.figures.align import align
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import Picture, draw
+from paircoder.figures.overlay import PlacedImage, draw
 from paircoder.fit import pixels
 
 _CLEARLY_BETTER = 0.6
@@ -15,8 +15,8 @@ _SMALLEST = 8
 
 def locate(target: Image.Image, render: Image.Image) -> Box | None:
     """Where the render belongs, in whole pixels, if it is clearly not just where it lies."""
-    goal, seen = Picture.of(target), pixels.of_image(render)
-    best = Box(*map(round, align(goal, Picture.of(render)).frame))
+    goal, seen = PlacedImage.of(target), pixels.of_image(render)
+    best = Box(*map(round, align(goal, PlacedImage.of(render)).frame))
     if best == goal.frame or min(best.width, best.height) < _SMALLEST:
         return None
 
@@ -38,7 +38,7 @@ def locate(target: Image.Image, render: Image.Image) -> Box | None:
 
 
 def cut_out(target: Image.Image, box: Box) -> Image.Image:
-    goal = Picture.of(target)
+    goal = PlacedImage.of(target)
     return draw(target, goal.frame, box, (int(box.width), int(box.height)), goal.paper)
 
 

@@ -13,7 +13,7 @@ from paircoder.figures.finding import Finding, score_of
 from paircoder.figures.findings.layout.relayout import drawn_by
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import encode_preview, store_preview
-from paircoder.verify.offers import Draft, Offer, tried
+from paircoder.verify.offers import Draft, OfferedChange, tried
 
 
 def match(
@@ -28,7 +28,7 @@ def match(
     found = compare(wanted, render, draft.trace, partial(draft.draw, draft.program))
     likeness = round(found.likeness, 4)
 
-    def trial(program: str, offers: Sequence[Offer]) -> list[bool] | None:
+    def trial(program: str, offers: Sequence[OfferedChange]) -> list[bool] | None:
         changed, kind = partial(draft.draw, program), offers[0].finding.kind
         return found.trial(changed, kind, [each.wanted for each in offers])
 
@@ -55,7 +55,7 @@ def match_style(
     """The same, against a picture whose values and labels are not the chart's own."""
     likeness, findings = style.judge(reference, render, draft.trace, shrunk_by)
 
-    def trial(program: str, offers: Sequence[Offer]) -> list[bool] | None:
+    def trial(program: str, offers: Sequence[OfferedChange]) -> list[bool] | None:
         result = draft.draw(program, None)
         if (changed := drawn_by(result)) is None:
             return None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from paircoder.figures.finding import Finding
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 from toolchains import InputError, Result, Toolchain
 from toolchains.boxes import area
 from toolchains.editing.control import Control
@@ -29,13 +29,13 @@ class Draft:
 
 
 @dataclass(frozen=True, eq=False)
-class Offer:
+class OfferedChange:
     finding: Finding
     wanted: str
     edits: dict[Span, str]
     element: Element
 
-    def clashes(self, other: "Offer") -> bool:
+    def clashes(self, other: "OfferedChange") -> bool:
         """Then one render could not hold both, or could not tell them apart."""
         if self.finding.kind != other.finding.kind or self.wanted == other.wanted:
             return True
@@ -43,14 +43,14 @@ class Offer:
         return any(one.start <= two.end and two.start <= one.end for one, two in spans)
 
 
-Trial = Callable[[str, Sequence[Offer]], Sequence[bool] | None]
+Trial = Callable[[str, Sequence[OfferedChange]], Sequence[bool] | None]
 """Draws a program with these changes, and says which helped. None if it cannot tell which."""
 
 
 def tried(findings: Sequence[Finding], draft: Draft, trial: Trial) -> tuple[Finding, ...]:
     """With `wanted` only where setting it helps. Most rounds need one render for it, or none."""
 
-    def helpful(group: list[Offer]) -> list[Offer]:
+    def helpful(group: list[OfferedChange]) -> list[OfferedChange]:
         edits = {span: text for each in group for span, text in each.edits.items()}
         if (verdicts := trial(rewrite(draft.program, edits), group)) is not None:
             return [each for each, helps in zip(group, verdicts, strict=True) if helps]
@@ -82,7 +82,7 @@ def control_for(finding: Finding, handle: Handle) -> str | None:
     return max(fitting, key=fitness).key if fitting else None
 
 
-def _offers(findings: Sequence[Finding], draft: Draft) -> Iterator[Offer]:
+def _offers(findings: Sequence[Finding], draft: Draft) -> Iterator[OfferedChange]:
     elements = draft.trace.elements if draft.trace else ()
     indices = {each.name: index for index, each in enumerate(elements)}
     for finding in findings:
@@ -94,11 +94,13 @@ def _offers(findings: Sequence[Finding], draft: Draft) -> Iterator[Offer]:
         except InputError:
             continue
         if edits:
-            yield Offer(finding, finding.wanted, dict(edits), elements[indices[finding.element]])
+            yield OfferedChange(
+                finding, finding.wanted, dict(edits), elements[indices[finding.element]]
+            )
 
 
-def _groups(offers: list[Offer]) -> list[list[Offer]]:
-    groups: list[list[Offer]] = []
+def _groups(offers: list[OfferedChange]) -> list[list[OfferedChange]]:
+    groups: list[list[OfferedChange]] = []
     for offer in offers:
         group = next((each for each in groups if not any(map(offer.clashes, each))), None)
         group.append(offer) if group else groups.append([offer])
@@ -109,5 +111,5 @@ def _withdrawn(finding: Finding, refuted_for: Element | None) -> Finding:
     """A colour that did not help is not quoted either, or a Driver would use it."""
     text = finding.text
     if refuted_for and finding.kind == "colour":
-        text = Facts(Problem.OTHER_COLOUR).sentence(Name.of(refuted_for))
+        text = Facts(Issue.OTHER_COLOUR).sentence(Name.of(refuted_for))
     return finding.model_copy(update={"wanted": None, "text": text})

@@ -40,6 +40,6 @@ def _prepare(blobs: Blobs, target: Picture | None) -> None:
     if target and _reading.acquire(blocking=False):
         try:
             with contextlib.suppress(KeyError, PairCoderError):  # the session may be deleted
-                preloading.read_ahead(np.asarray(bounded(open_flat(blobs, target))))
+                preloading.preload(np.asarray(bounded(open_flat(blobs, target))))
         finally:
             _reading.release()

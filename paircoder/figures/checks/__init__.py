@@ -1,4 +1,4 @@
-"""What would spoil a figure for its readers. These checks need no target."""
+"""What would make a figure hard to read. These checks need no target."""
 
 from PIL import Image
 
@@ -6,7 +6,7 @@ from paircoder.figures.checks.collisions import collisions
 from paircoder.figures.checks.colour_blind import merging_colours
 from paircoder.figures.checks.contrast import low_contrast
 from paircoder.figures.checks.edges import clipped
-from paircoder.figures.checks.figure import Page
+from paircoder.figures.checks.figure import CheckedFigure
 from paircoder.figures.checks.legends import legends_over_data
 from paircoder.figures.checks.tiny import tiny_type
 from paircoder.figures.finding import Finding
@@ -18,8 +18,8 @@ _MOST_OF_A_KIND = 4
 
 
 def check(render: Image.Image, trace: Trace, paper: Paper | None = None) -> tuple[Finding, ...]:
-    """With a paper, `render` is the whole of it. Without one, only plain faults are reported."""
+    """With a paper, `render` is the whole of it. Without one, only clear problems count."""
     if trace.owner_map.shape != (render.height, render.width):
         return ()
-    page = Page(render, trace, paper)
-    return tuple(found for each in _CHECKS for found in list(each(page))[:_MOST_OF_A_KIND])
+    figure = CheckedFigure(render, trace, paper)
+    return tuple(found for each in _CHECKS for found in list(each(figure))[:_MOST_OF_A_KIND])

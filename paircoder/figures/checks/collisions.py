@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from paircoder.figures.checks.figure import Page, family, grouped, named
+from paircoder.figures.checks.figure import CheckedFigure, family, grouped, named
 from paircoder.figures.finding import Finding
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import shared, shrunk, union
 from toolchains.naming import Name
 from toolchains.trace import Element
@@ -24,24 +24,24 @@ _MOST_PAIRS = 600
 _Pair = tuple[Element, Element]
 
 
-def collisions(page: Page) -> Iterator[Finding]:
-    ink = functools.cache(page.ink)
+def collisions(figure: CheckedFigure) -> Iterator[Finding]:
+    ink = functools.cache(figure.ink)
     met = [
         (first, second)
-        for first, second in itertools.islice(_near_pairs(page.texts), _MOST_PAIRS)
+        for first, second in itertools.islice(_near_pairs(figure.texts), _MOST_PAIRS)
         if not _is_echo(first, second)
         and _reaches(ink(first), second, ink(second))
         and _reaches(ink(second), first, ink(first))
     ]
     for pairs in grouped(met, lambda pair: frozenset(map(family, pair))):
-        yield _between_texts(page, pairs)
+        yield _between_texts(figure, pairs)
     crowded = {each.parent for pair in met if pair[0].parent != pair[1].parent for each in pair}
-    if spilt := [each for each in _spilt(page) if each.parent not in crowded]:
-        remedy = f"Leave more room between the panels, or {page.smaller_type()}"
-        yield page.finding(Facts(Problem.SPILT), spilt, remedy=remedy)
+    if overflowing := [each for each in _overflowing(figure) if each.parent not in crowded]:
+        remedy = f"Leave more room between the panels, or {figure.smaller_type()}"
+        yield figure.finding(Facts(Issue.SPILT), overflowing, remedy=remedy)
 
 
-def _between_texts(page: Page, pairs: list[_Pair]) -> Finding:
+def _between_texts(figure: CheckedFigure, pairs: list[_Pair]) -> Finding:
     firsts, seconds = zip(*pairs, strict=True)
     first, second = pairs[0]
     parts = [each for pair in pairs for each in pair]
@@ -58,9 +58,9 @@ def _between_texts(page: Page, pairs: list[_Pair]) -> Finding:
         name = Name(f"the {first.name} and the {second.name}")
     # A label that was placed by hand is the one to move.
     parts.sort(key=lambda each: bool(each.role))
-    facts = Facts(Problem.CROWDED if is_crowd else Problem.COLLISION)
-    remedy += f", or {page.smaller_type()}"
-    return page.finding(facts, parts, union(here), name=name, remedy=remedy)
+    facts = Facts(Issue.CROWDED if is_crowd else Issue.COLLISION)
+    remedy += f", or {figure.smaller_type()}"
+    return figure.finding(facts, parts, union(here), name=name, remedy=remedy)
 
 
 def _near_pairs(texts: list[Element]) -> Iterator[_Pair]:
@@ -88,12 +88,14 @@ def _reaches(ink: NDArray[np.float64], text: Element, own_ink: NDArray[np.float6
     return bool(inside.all(axis=1).any())
 
 
-def _spilt(page: Page) -> Iterator[Element]:
+def _overflowing(figure: CheckedFigure) -> Iterator[Element]:
     """Only into panels with upright frames: the box of a pie or a 3D view is mostly empty."""
-    framed = {each.parent for each in page.elements if (each.role, each.side) == ("spine", "left")}
-    frames = [each.box for at, each in enumerate(page.elements) if at in framed]
-    for text in page.texts:
-        own = page.parent(text)
+    framed = {
+        each.parent for each in figure.elements if (each.role, each.side) == ("spine", "left")
+    }
+    frames = [each.box for at, each in enumerate(figure.elements) if at in framed]
+    for text in figure.texts:
+        own = figure.parent(text)
         if own and own.role == "panel" and text.role in ("tick label", "axis label", "title"):
             core = shrunk(text.box, 0.15 * text.font_size)
             if any(shared(core, each) and not shared(shrunk(each, -1), own.box) for each in frames):

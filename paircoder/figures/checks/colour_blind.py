@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.checks.colours import Levels, encoded, levels, linear
-from paircoder.figures.checks.figure import Page, grouped
+from paircoder.figures.checks.figure import CheckedFigure, grouped
 from paircoder.figures.finding import Finding
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import union
 from toolchains.naming import Names
 from toolchains.text import quoted
@@ -44,56 +44,62 @@ _Merger = tuple[Element, Element, str]
 """Two series, and the readers who see them as one."""
 
 
-def merging_colours(page: Page) -> Iterator[Finding]:
+def merging_colours(figure: CheckedFigure) -> Iterator[Finding]:
     """One finding for each set of colours, however many panels use it."""
-    sets = {frozenset(map(_colour, each)): each for each in reversed(list(_series(page)))}
+    sets = {frozenset(map(_colour, each)): each for each in reversed(list(_series(figure)))}
     for series in reversed(sets.values()):
-        if merged := sorted(_merged(page, series), key=lambda each: [*_SIMULATIONS].index(each[2])):
-            yield _finding(page, series, merged)
+        if merged := sorted(
+            _merged(figure, series), key=lambda each: [*_SIMULATIONS].index(each[2])
+        ):
+            yield _finding(figure, series, merged)
 
 
-def _finding(page: Page, series: list[Element], merged: list[_Merger]) -> Finding:
-    """It tells of the commonest kind of sight, and changes the colour that merges most."""
+def _finding(figure: CheckedFigure, series: list[Element], merged: list[_Merger]) -> Finding:
+    """Names the commonest colour blindness, and suggests replacing the most confused colour."""
     first, second, readers = merged[0]
     culprit = max(second, first, key=lambda one: sum(one in each[:2] for each in merged))
     others = {_colour(each) for each in series} - {_colour(culprit)}
     cue = {"line": ", or dashes", "markers": ", or another marker"}.get(culprit.kind, "")
-    return page.finding(
-        Facts(Problem.CONFUSABLE, how=readers),
+    return figure.finding(
+        Facts(Issue.CONFUSABLE, how=readers),
         [culprit],
         union([first.box, second.box]),
-        series=[f"{_called(page, each)} ({_colour(each)})" for each in (first, second)],
+        series=[f"{_called(figure, each)} ({_colour(each)})" for each in (first, second)],
         pairs=len(merged),
-        remedy=f"Give {_called(page, culprit)} another colour, such as {_safest(others)}{cue}",
+        remedy=f"Give {_called(figure, culprit)} another colour, such as {_safest(others)}{cue}",
     )
 
 
-def _series(page: Page) -> Iterator[list[Element]]:
+def _series(figure: CheckedFigure) -> Iterator[list[Element]]:
     """Sets of elements that a reader has to tell apart."""
-    coloured = [each for each in page.elements if _colour(each)]
+    coloured = [each for each in figure.elements if _colour(each)]
     keys = [each for each in coloured if each.role == "legend key"]
     yield from (each[:_MOST_SERIES] for each in grouped(keys, lambda each: each.parent))
-    if keys or not page.paper:
+    if keys or not figure.paper:
         return
-    kinds = ("line", "markers") if page.is_chart else ("line", "shape")
-    marks = [each for each in coloured if each.kind in kinds and not (page.is_chart and each.role)]
-    for group in grouped(marks, lambda each: (page.is_chart and each.parent, each.kind)):
-        distinct = [each[0] for each in grouped(group, lambda e: (_colour(e), _cues(page, e)))]
-        # The many colours of an illustration are no code.
-        if len(distinct) <= (_MOST_UNNAMED if page.is_chart else 12 if page.texts else 3):
+    kinds = ("line", "markers") if figure.is_chart else ("line", "shape")
+    marks = [
+        each for each in coloured if each.kind in kinds and not (figure.is_chart and each.role)
+    ]
+    for group in grouped(marks, lambda each: (figure.is_chart and each.parent, each.kind)):
+        distinct = [each[0] for each in grouped(group, lambda e: (_colour(e), _cues(figure, e)))]
+        # An illustration's many colours do not stand for series.
+        if len(distinct) <= (_MOST_UNNAMED if figure.is_chart else 12 if figure.texts else 3):
             yield distinct
 
 
-def _merged(page: Page, series: list[Element]) -> Iterator[_Merger]:
+def _merged(figure: CheckedFigure, series: list[Element]) -> Iterator[_Merger]:
     if len(series) < 2:
         return
     normal, *simulated = _differences(np.array([levels(_colour(each)) for each in series]))
     for (a, first), (b, second) in itertools.combinations(enumerate(series), 2):
-        excused = not page.paper and {_colour(first), _colour(second)} == _DEFAULT_SECOND_AND_THIRD
+        excused = (
+            not figure.paper and {_colour(first), _colour(second)} == _DEFAULT_SECOND_AND_THIRD
+        )
         seen = zip(_SIMULATIONS, simulated, strict=True)
         readers = next((name for name, each in seen if each[a, b] < _MERGED), None)
         distinct = normal[a, b] > _DISTINCT and not excused
-        if readers and distinct and _cues(page, first) == _cues(page, second):
+        if readers and distinct and _cues(figure, first) == _cues(figure, second):
             yield first, second, readers
 
 
@@ -111,15 +117,15 @@ def _safest(others: set[str]) -> str:
     return _SAFE[int(apart[: len(_SAFE), len(_SAFE) :].min(axis=1).argmax())]
 
 
-def _cues(page: Page, element: Element) -> tuple[object, ...]:
+def _cues(figure: CheckedFigure, element: Element) -> tuple[object, ...]:
     """All but colour that sets it apart."""
     filled = element.kind not in ("line", "markers")
-    hatched = filled and element.role == "legend key" and _is_hatched(page, element)
+    hatched = filled and element.role == "legend key" and _is_hatched(figure, element)
     return element.kind, element.marker, not filled and element.dashes, hatched
 
 
-def _is_hatched(page: Page, key: Element) -> bool:
-    pixels, _ = page.around(key, -(key.box[3] - key.box[1]) / 4)
+def _is_hatched(figure: CheckedFigure, key: Element) -> bool:
+    pixels, _ = figure.around(key, -(key.box[3] - key.box[1]) / 4)
     return bool(np.ptp(pixels, axis=(0, 1)).max() > 64)
 
 
@@ -128,7 +134,7 @@ def _colour(element: Element) -> str:
     return first or element.stroke or ""
 
 
-def _called(page: Page, element: Element) -> str:
+def _called(figure: CheckedFigure, element: Element) -> str:
     if element.role != "legend key":
         return f"the {element.name}"
-    return f"the series {quoted(element.label)}{Names(page.elements).place(element)}"
+    return f"the series {quoted(element.label)}{Names(figure.elements).place(element)}"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.checks.colours import contrast, levels
-from paircoder.figures.checks.figure import Page, family, grouped
+from paircoder.figures.checks.figure import CheckedFigure, family, grouped
 from paircoder.figures.finding import Finding
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import area
 from toolchains.trace import Element
 
@@ -17,39 +17,39 @@ _FOR_TEXT_IN_PRINT, _FOR_TEXT, _FOR_DATA = 3, 2.3, 1.25
 _MOST_PIXELS_READ = 2000
 
 
-class _Reading(NamedTuple):
+class _Contrast(NamedTuple):
     element: Element
     ratio: float
     on_light: bool
 
 
-def low_contrast(page: Page) -> Iterator[Finding]:
-    least = _FOR_TEXT_IN_PRINT if page.paper else _FOR_TEXT
-    texts = (_read(page, each) for each in page.texts if not _is_watermark(page, each))
+def low_contrast(figure: CheckedFigure) -> Iterator[Finding]:
+    least = _FOR_TEXT_IN_PRINT if figure.paper else _FOR_TEXT
+    texts = (_measure(figure, each) for each in figure.texts if not _is_watermark(figure, each))
     faint = sorted((each for each in texts if each and each.ratio < least), key=lambda e: e.ratio)
-    for group in grouped(faint, lambda each: _cause(page, each.element)):
-        yield _finding(page, group, _FOR_TEXT_IN_PRINT)
-    series = grouped(filter(_is_data, page.elements), lambda e: (e.parent, e.fill, e.stroke))
+    for group in grouped(faint, lambda each: _cause(figure, each.element)):
+        yield _finding(figure, group, _FOR_TEXT_IN_PRINT)
+    series = grouped(filter(_is_data, figure.elements), lambda e: (e.parent, e.fill, e.stroke))
     largest = (max(each, key=lambda mark: area(mark.box)) for each in series[:50])
-    marks = (_read(page, each) for each in largest) if page.is_chart else ()
+    marks = (_measure(figure, each) for each in largest) if figure.is_chart else ()
     faint = [each for each in marks if each and each.ratio < _FOR_DATA]
     for group in grouped(faint, lambda each: family(each.element)):
-        yield _finding(page, group, None)
+        yield _finding(figure, group, None)
 
 
-def _finding(page: Page, group: list[_Reading], wanted: float | None) -> Finding:
+def _finding(figure: CheckedFigure, group: list[_Contrast], wanted: float | None) -> Finding:
     parts, worst = [each.element for each in group], group[0]
     ratio, how = math.floor(worst.ratio * 10) / 10, "darker" if worst.on_light else "lighter"
-    return page.finding(Facts(Problem.FAINT, ratio, wanted, how=how), parts)
+    return figure.finding(Facts(Issue.FAINT, ratio, wanted, how=how), parts)
 
 
-def _cause(page: Page, text: Element) -> object:
+def _cause(figure: CheckedFigure, text: Element) -> object:
     """The line that writes a chart's notes, whatever their colours, or else the colour."""
-    return text.line if page.is_chart and not text.role else text.fill
+    return text.line if figure.is_chart and not text.role else text.fill
 
 
-def _read(page: Page, element: Element) -> _Reading | None:
-    pixels, own = page.around(element, 2)
+def _measure(figure: CheckedFigure, element: Element) -> _Contrast | None:
+    pixels, own = figure.around(element, 2)
     colours = [each for each in (element.fill, element.stroke) if each]
     if not colours or not own.any() or own.all():
         return None
@@ -66,11 +66,11 @@ def _read(page: Page, element: Element) -> _Reading | None:
     # A halo or an outline is among its own pixels.
     ratios += [float(np.percentile(contrast(each, inside), 80)) for each in (inks[0], ground)]
     on_light = contrast(ground, np.zeros(3)) > contrast(ground, np.ones(3))
-    return _Reading(element, max(ratios), bool(on_light))
+    return _Contrast(element, max(ratios), bool(on_light))
 
 
-def _is_watermark(page: Page, text: Element) -> bool:
-    return text.opacity < 1 and text.font_size > min(page.width, page.height) / 15
+def _is_watermark(figure: CheckedFigure, text: Element) -> bool:
+    return text.opacity < 1 and text.font_size > min(figure.width, figure.height) / 15
 
 
 def _is_data(element: Element) -> bool:

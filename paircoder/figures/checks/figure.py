@@ -1,4 +1,4 @@
-"""A render with its trace, and the way in which the checks speak of its parts."""
+"""A render with its trace, and how the checks group and name its elements."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
@@ -21,7 +21,7 @@ from toolchains.trace import Element, Trace
 T = TypeVar("T")
 
 
-class Page:
+class CheckedFigure:
     def __init__(self, render: Image.Image, trace: Trace, paper: Paper | None) -> None:
         self.pixels = np.asarray(on_white(render))
         self.width, self.height = render.size
@@ -75,7 +75,7 @@ class Page:
         )
 
     def smaller_type(self) -> str:
-        """A remedy for a crowded figure, as far as its reader has one at hand."""
+        """Advice for a crowded figure. Only a chart in print has a setting for the type size."""
         return "lower the type size" if self.paper and self.is_chart else "use smaller type"
 
 
@@ -87,7 +87,7 @@ def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
 
 
 def family(element: Element) -> Hashable:
-    """What one change would mend together: all x tick labels, or all that one line writes."""
+    """What one change would fix together: all x tick labels, or all that one line writes."""
     return (element.role, element.axis) if element.role else element.line or element.name
 
 

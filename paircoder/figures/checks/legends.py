@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw
 
-from paircoder.figures.checks.figure import Page, named
+from paircoder.figures.checks.figure import CheckedFigure, named
 from paircoder.figures.finding import Finding
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import Box, shared, shrunk
 from toolchains.trace import ERROR_BARS, Element
 
@@ -23,20 +23,20 @@ _IN_PIECES = {
 """Their points are of many strokes, and so are not joined one to the next."""
 
 
-def legends_over_data(page: Page) -> Iterator[Finding]:
-    for index, legend in enumerate(page.elements):
+def legends_over_data(figure: CheckedFigure) -> Iterator[Finding]:
+    for index, legend in enumerate(figure.elements):
         if legend.kind != "legend":
             continue
-        em = max((each.font_size for each in page.texts if each.parent == index), default=0)
+        em = max((each.font_size for each in figure.texts if each.parent == index), default=0)
         core = shrunk(legend.box, _GRAZE * em)
-        others = (each for each in page.elements if each.parent != index)
-        if hidden := [each for each in others if _lies_under(page, each, core)]:
-            facts = Facts(Problem.COVERED, how=named(hidden).words)
+        others = (each for each in figure.elements if each.parent != index)
+        if hidden := [each for each in others if _lies_under(figure, each, core)]:
+            facts = Facts(Issue.COVERED, how=named(hidden).words)
             remedy = "Move it to an empty corner, or outside the axes"
-            yield page.finding(facts, [legend], remedy=remedy)
+            yield figure.finding(facts, [legend], remedy=remedy)
 
 
-def _lies_under(page: Page, element: Element, legend: Box) -> bool:
+def _lies_under(figure: CheckedFigure, element: Element, legend: Box) -> bool:
     """The inside of a wide band says nothing, so only an area's outline counts."""
     common = shared(element.box, legend)
     if not common or element.role in ("pane", "legend key"):
@@ -45,7 +45,7 @@ def _lies_under(page: Page, element: Element, legend: Box) -> bool:
         return True
     if element.kind not in ("line", "markers", "area") or not element.points:
         return False
-    left, top, right, bottom = page.within(common)
+    left, top, right, bottom = figure.within(common)
     sheet = Image.new("1", (right - left, bottom - top))
     points = [(x - left, y - top) for x, y in element.points]
     if element.kind == "markers" or (element.shape or element.role) in _IN_PIECES:

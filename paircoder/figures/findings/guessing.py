@@ -1,9 +1,9 @@
-"""Stands in for a trace: takes the render's patches of colour and runs of text for its elements."""
+"""Guesses the elements of a render that has no trace, from its patches of colour and its text."""
 
 import cv2
 import numpy as np
 
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text.labels import SURE, Texts
 from paircoder.figures.findings.text.unmatched import is_wording
 from paircoder.figures.pixels import (
@@ -52,8 +52,8 @@ def guess(texts: Texts) -> None:
     _read(scene, texts)
 
 
-def _patches(scene: Scene) -> list[tuple[np.ndarray, Patch]]:
-    """A colour is one that some pixel shares with a neighbour, which those of an edge seldom do."""
+def _patches(scene: ComparedScene) -> list[tuple[np.ndarray, Patch]]:
+    """Only colours that neighbouring pixels share count, which leaves out blended edges."""
     render, found = scene.render, []
     spread = cv2.morphologyEx(render, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     left = np.ones(render.shape[:2], bool)
@@ -70,7 +70,7 @@ def _patches(scene: Scene) -> list[tuple[np.ndarray, Patch]]:
     return found
 
 
-def _read(scene: Scene, texts: Texts) -> None:
+def _read(scene: ComparedScene, texts: Texts) -> None:
     """Only text whose pixels differ is read."""
     lettering = texts.render
     differs = grow(

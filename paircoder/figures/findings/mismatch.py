@@ -1,4 +1,4 @@
-"""One cause of difference, in a scene's pixels, and how much it weighs."""
+"""One difference between the pictures, in a scene's pixels, and how much it weighs."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from paircoder.figures.box import Box
 from paircoder.figures.sentences import Facts
 
-# The least real fault must outweigh a light one together with all that noise can cost.
+# The smallest real mismatch must cost more than a light one plus compression noise.
 LIGHT, SLIGHT, PLAIN, WRONG_TEXT, GRAVE = 0.008, 0.03, 0.05, 0.07, 0.25
 
 
 @dataclass(frozen=True)
-class Fault:
+class Mismatch:
     facts: Facts
     box: Box
     weight: float
@@ -22,9 +22,9 @@ class Fault:
     """The text or colour that the element would have to be given."""
     line: int | None = None
     """Where it is not that of the element."""
-    parts: Sequence["Fault"] = ()
+    parts: Sequence["Mismatch"] = ()
     """Those of single elements of its group."""
-    entries: "Fault | None" = None
+    entries: "Mismatch | None" = None
     """A missing series is missing from the legend too."""
     from_line: int = 0
     alike: int = 0
@@ -35,13 +35,16 @@ class Fault:
         return (self.parts[0] if self.parts else self).facts.problem.kind
 
 
-def as_one(faults: Sequence[Fault]) -> Fault:
+def as_one(mismatches: Sequence[Mismatch]) -> Mismatch:
     """The worst of several with one cause, in a box around them all."""
-    worst = max(faults, key=lambda each: each.weight)
-    box, weight = Box.around(each.box for each in faults), worst.weight * min(2, len(faults) ** 0.3)
-    return replace(worst, box=box, weight=weight, alike=sum(1 + e.alike for e in faults) - 1)
+    worst = max(mismatches, key=lambda each: each.weight)
+    box, weight = (
+        Box.around(each.box for each in mismatches),
+        worst.weight * min(2, len(mismatches) ** 0.3),
+    )
+    return replace(worst, box=box, weight=weight, alike=sum(1 + e.alike for e in mismatches) - 1)
 
 
 def weigh(share: float, least: float = SLIGHT) -> float:
-    """A fault that spoils this share of the picture."""
+    """The weight of a mismatch that covers this share of the picture."""
     return float(least + (GRAVE - least) * min(1, 2 * share) ** 0.7)

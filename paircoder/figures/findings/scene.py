@@ -10,24 +10,24 @@ import numpy as np
 from PIL.Image import fromarray
 
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import Overlay, Picture
+from paircoder.figures.overlay import AlignedPair, PlacedImage
 from paircoder.figures.pixels import (
     Image,
     Map,
     Mask,
     Patch,
     among,
-    beyond,
+    blurred,
     grey,
     grow,
-    soft,
+    outside_range,
 )
 from toolchains.naming import Names
 from toolchains.trace import Element, Trace
 
 USUAL_SIDE = 640
 USUAL_EM = 14  # pixels: 10 points at 100 dpi
-CHART_REACH = 2  # units by which an edge may stray for free
+CHART_REACH = 2  # units by which an edge may be off without counting
 DRAWING_REACH = 3.2
 MOST_PANELS = 36
 SEAM = 3  # pixels, either way
@@ -35,7 +35,7 @@ BACKDROPS = ("background", "axes")
 
 
 @dataclass
-class Scene:
+class ComparedScene:
     """All lengths are in these pictures' pixels."""
 
     target: Image
@@ -44,10 +44,10 @@ class Scene:
     owners: np.ndarray
     """The index of the topmost element at each pixel, or -1."""
     explained: Mask
-    """Where a difference has been put into words, or forgiven."""
+    """Where a difference has been reported or is to be ignored."""
 
     @classmethod
-    def of(cls, pair: Overlay, frame: Box, trace: Trace | None) -> Self:
+    def of(cls, pair: AlignedPair, frame: Box, trace: Trace | None) -> Self:
         """`frame` is where the traced render lies in the target."""
         size = pair.target.size
         explained = np.zeros(size[::-1], np.uint8)
@@ -69,7 +69,7 @@ class Scene:
 
     @functools.cached_property
     def unit(self) -> float:
-        """A pixel of a chart of the usual size: tolerances grow with the size of the type."""
+        """What one pixel of a usual chart measures here. Tolerances grow with the font size."""
         sizes = [each.font_size for each in self.elements if each.text and each.font_size]
         by_side = max(self.size) / USUAL_SIDE
         by_type = float(np.median(sizes)) / USUAL_EM if sizes else by_side
@@ -81,7 +81,7 @@ class Scene:
 
     @functools.cached_property
     def reach(self) -> int:
-        """A chart's edges stand for values. A drawing's were judged by eye."""
+        """How far an edge may be off: less in a chart, where edges stand for values."""
         return round(self.unit * (CHART_REACH if self.of_kind("axes") else DRAWING_REACH))
 
     @functools.cached_property
@@ -89,13 +89,15 @@ class Scene:
         """How far the target's colours are from any nearby in the render, and the reverse."""
         # The blur would spread them to sound pixels.
         differs = cv2.inRange(cv2.absdiff(self.target, self.render), (0, 0, 0), (8, 8, 8)) == 0
-        target, render = soft(self.target, self.unit), soft(self.render, self.unit)
-        return beyond(target, render, self.reach, differs)
+        target, render = blurred(self.target, self.unit), blurred(self.render, self.unit)
+        return outside_range(target, render, self.reach, differs)
 
     @functools.cached_property
     def inks(self) -> tuple[Box, Box]:
         """Around all that is drawn, in the render and in the target."""
-        return Picture.of(fromarray(self.render)).ink, Picture.of(fromarray(self.target)).ink
+        return PlacedImage.of(fromarray(self.render)).ink, PlacedImage.of(
+            fromarray(self.target)
+        ).ink
 
     @functools.cached_property
     def is_noisy(self) -> bool:
@@ -174,7 +176,7 @@ class Scene:
             self.explained[where.window] |= grow(where.mask, margin)
 
     def repaint(self, patch: Patch, change: Map) -> None:
-        """Mends a colour in the render, so that what else is wrong can be seen."""
+        """Corrects a colour in the render, so that other differences can be seen."""
         pixels = self.render[patch.window]
         pixels[patch.mask] = np.clip(pixels[patch.mask] + change, 0, 255)
         vars(self).pop("errors", None)

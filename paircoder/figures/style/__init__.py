@@ -5,7 +5,7 @@ import math
 from PIL import Image
 
 from paircoder.figures.finding import Finding
-from paircoder.figures.style.differences import Look, differences
+from paircoder.figures.style.differences import ChartStyle, differences
 from paircoder.figures.style.image import Box
 from toolchains.naming import Name
 from toolchains.trace import Trace
@@ -14,8 +14,8 @@ from toolchains.trace import Trace
 def judge(
     reference: Image.Image, render: Image.Image, trace: Trace | None, shrunk_by: float
 ) -> tuple[float, tuple[Finding, ...]]:
-    """A likeness from 0 to 1, and findings, the weightiest first. Both pictures lie on white."""
-    theirs, ours = Look(reference), Look(render, trace)
+    """A likeness from 0 to 1, and findings, the worst first. Both pictures are opaque."""
+    theirs, ours = ChartStyle(reference), ChartStyle(render, trace)
     found = sorted(differences(theirs, ours), key=lambda each: -each.loss)
     findings = tuple(
         Finding(

@@ -8,7 +8,16 @@ import numpy as np
 from scipy.ndimage import binary_fill_holes
 
 from paircoder.figures.pixels import length
-from paircoder.figures.style.image import Array, Blot, Box, Shade, Sheet, blots, inside, morph
+from paircoder.figures.style.image import (
+    Array,
+    Box,
+    ChartImage,
+    Component,
+    Shade,
+    components,
+    inside,
+    morph,
+)
 from toolchains.boxes import shared, union
 
 _TINTED, _INKED, _BOLD = 2.5, 8, 25
@@ -16,7 +25,7 @@ _TINTED, _INKED, _BOLD = 2.5, 8, 25
 
 
 @dataclass(frozen=True)
-class Grounds:
+class Backgrounds:
     page: Shade
     area: Box
     plot: Shade | None
@@ -28,22 +37,22 @@ class Grounds:
         return self.plot or self.page
 
 
-def find_grounds(sheet: Sheet) -> Grounds:
-    page = _rim(sheet.rgb)
-    away = sheet.away(page)
-    if card := _card(sheet, away):
+def find_backgrounds(image: ChartImage) -> Backgrounds:
+    page = _rim(image.rgb)
+    away = image.away(page)
+    if card := _card(image, away):
         # Painted over, the margin of a screenshot is part of the page.
-        page, margin = _rim(inside(sheet.rgb, card)), np.ones(away.shape, bool)
+        page, margin = _rim(inside(image.rgb, card)), np.ones(away.shape, bool)
         inside(margin, card)[:] = False
-        sheet.rgb = np.where(margin[..., None], np.array(page.rgb, np.uint8), sheet.rgb)
-        sheet.lab[margin] = page.lab
-        away = sheet.away(page)
+        image.rgb = np.where(margin[..., None], np.array(page.rgb, np.uint8), image.rgb)
+        image.lab[margin] = page.lab
+        away = image.away(page)
     if disc := _disc(away > _INKED):
-        return Grounds(page, disc, None, is_round=True)
-    if panel := _panel(sheet, page):
+        return Backgrounds(page, disc, None, is_round=True)
+    if panel := _panel(image, page):
         return panel
-    area = _area(away > _INKED) or sheet.whole
-    return Grounds(page, area, page if (inside(away, area) < _TINTED).mean() > 0.2 else None)
+    area = _area(away > _INKED) or image.whole
+    return Backgrounds(page, area, page if (inside(away, area) < _TINTED).mean() > 0.2 else None)
 
 
 def _rim(pixels: Array) -> Shade:
@@ -52,9 +61,9 @@ def _rim(pixels: Array) -> Shade:
     return Shade.commonest(np.concatenate([side.reshape(-1, 3) for side in sides]))
 
 
-def _card(sheet: Sheet, away: Array) -> Box | None:
+def _card(image: ChartImage, away: Array) -> Box | None:
     """A page that lies on a margin of another colour, with nothing outside it."""
-    pieces = blots(morph(away > 4, cv2.MORPH_OPEN, 3))
+    pieces = components(morph(away > 4, cv2.MORPH_OPEN, 3))
     if not pieces or pieces[0].span < away.size / 2 or min(pieces[0].size) < 20:
         return None
     left, top, right, bottom = pieces[0].box
@@ -68,45 +77,45 @@ def _card(sheet: Sheet, away: Array) -> Box | None:
 def _disc(inked: Array) -> Box | None:
     """A pie or a polar plot, which has no sides to frame."""
     filled = binary_fill_holes(morph(inked, cv2.MORPH_CLOSE, 9))
-    largest = blots(morph(filled, cv2.MORPH_OPEN, 15))[:1]
+    largest = components(morph(filled, cv2.MORPH_OPEN, 15))[:1]
     return next((each.box for each in largest if _is_disc(each, filled)), None)
 
 
-def _is_disc(blot: Blot, filled: Array) -> bool:
-    (width, height), patch = blot.size, inside(filled, blot.box)
-    if blot.span < filled.size / 12 or abs(math.log(width / height)) > 0.2:
+def _is_disc(component: Component, filled: Array) -> bool:
+    (width, height), patch = component.size, inside(filled, component.box)
+    if component.span < filled.size / 12 or abs(math.log(width / height)) > 0.2:
         return False
     rows, columns = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
     return bool((patch == (rows**2 + columns**2 <= 1)).mean() > 0.85)
 
 
-def _panel(sheet: Sheet, page: Shade) -> Grounds | None:
+def _panel(image: ChartImage, page: Shade) -> Backgrounds | None:
     """A filled rectangle, or several alike, over a good part of the page."""
-    tinted = length(cv2.blur(sheet.lab, (3, 3)) - page.lab) > _TINTED
+    tinted = length(cv2.blur(image.lab, (3, 3)) - page.lab) > _TINTED
     solid = morph(morph(tinted, cv2.MORPH_OPEN, 3), cv2.MORPH_CLOSE, 9)  # over a grid's lines
     solid = morph(solid, cv2.MORPH_OPEN, max(15, min(tinted.shape) // 20))
-    panels = [each for each in blots(solid) if each.fill > 0.85 and min(each.size) > 40]
+    panels = [each for each in components(solid) if each.fill > 0.85 and min(each.size) > 40]
     alike = [each for each in panels if np.allclose(each.size, panels[0].size, rtol=0.1)]
     if sum(each.span for each in alike) < tinted.size / 4:
         return None
     area = _trimmed(panels[0].box, morph(tinted, cv2.MORPH_OPEN, 7))
     if min(inside(tinted, area).shape) < 30:
         return None
-    shade = Shade.commonest(inside(sheet.rgb, area)[5:12])
-    bare = inside(sheet.away(shade), area) < 4
+    shade = Shade.commonest(inside(image.rgb, area)[5:12])
+    bare = inside(image.away(shade), area) < 4
     top, left, right = (side.mean() for side in (bare[5:12], bare[:, 5:12], bare[:, -12:-5]))
     is_pale = shade.away(page) < _BOLD and top > 0.5
     # Marks lie on a bold background. Nothing lies on a broad bar.
     is_backdrop = min(top, left, right) > 0.6 and bare[5:-5, 5:-5].mean() < 0.97
     return (
-        Grounds(page, area, shade)
+        Backgrounds(page, area, shade)
         if shade.away(page) > _TINTED and (is_pale or is_backdrop)
         else None
     )
 
 
 def _trimmed(box: Box, mask: Array) -> Box:
-    """Without the labels that cling to it."""
+    """Without the labels that touch it."""
     columns, rows = (np.flatnonzero(inside(mask, box).mean(axis) > 0.6) for axis in (0, 1))
     if not (columns.size and rows.size):
         return box
@@ -118,7 +127,9 @@ def _area(inked: Array) -> Box | None:
     """Around all that is too large to be text, but for other plots and colour bars."""
     height, width = inked.shape
     large = [
-        each for each in blots(inked) if max(each.size[0] / width, each.size[1] / height) > 0.15
+        each
+        for each in components(inked)
+        if max(each.size[0] / width, each.size[1] / height) > 0.15
     ]
 
     if not large:

@@ -45,7 +45,7 @@ class Shade:
         return f"#{bytes(self.rgb).hex()}"
 
 
-class Sheet:
+class ChartImage:
     """Boxes are in its own pixels, which are fewer than a large picture's."""
 
     def __init__(self, picture: Image.Image) -> None:
@@ -76,7 +76,7 @@ def morph(mask: Array, operation: int, side: int) -> Array:
 
 
 @dataclass(frozen=True)
-class Blot:
+class Component:
     """A connected piece of a mask."""
 
     box: Box
@@ -95,8 +95,8 @@ class Blot:
         return self.pixels / self.span
 
 
-def blots(mask: Array) -> list[Blot]:
+def components(mask: Array) -> list[Component]:
     """The one with the largest box first."""
     stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:].tolist()
-    found = [Blot((x, y, x + width, y + height), area) for x, y, width, height, area in stats]
+    found = [Component((x, y, x + width, y + height), area) for x, y, width, height, area in stats]
     return sorted(found, key=lambda each: -each.span)

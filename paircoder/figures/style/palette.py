@@ -7,8 +7,8 @@ import numpy as np
 from PIL import ImageColor
 
 from paircoder.figures.pixels import length
-from paircoder.figures.style.backgrounds import Grounds
-from paircoder.figures.style.image import Array, Box, Shade, Sheet, to_lab
+from paircoder.figures.style.backgrounds import Backgrounds
+from paircoder.figures.style.image import Array, Box, ChartImage, Shade, to_lab
 from toolchains.trace import Element, Trace
 
 _MOST_SWATCHES = 40
@@ -33,27 +33,29 @@ class Swatch:
     element: Element | None = None
 
 
-def find_palette(sheet: Sheet, grounds: Grounds, trace: Trace | None = None) -> list[Swatch]:
+def find_palette(
+    image: ChartImage, backgrounds: Backgrounds, trace: Trace | None = None
+) -> list[Swatch]:
     """The most used first. A trace adds the mark that has each colour, and its exact value."""
-    ground = grounds.behind_marks
-    away = np.minimum(sheet.away(ground), sheet.away(grounds.page))
-    coloured = length(sheet.lab[..., 1:] - ground.lab[1:]) > _COLOURED
+    ground = backgrounds.behind_marks
+    away = np.minimum(image.away(ground), image.away(backgrounds.page))
+    coloured = length(image.lab[..., 1:] - ground.lab[1:]) > _COLOURED
     square = np.ones((5, 5), np.uint8)
-    flat = length(cv2.morphologyEx(sheet.lab, cv2.MORPH_GRADIENT, square)) < 6
+    flat = length(cv2.morphologyEx(image.lab, cv2.MORPH_GRADIENT, square)) < 6
     greys = flat & ~coloured & (away > _COLOURED)
     fills = (flat & coloured) | (greys if greys.mean() > 0.005 else False)
     # Blends at the edges of marks are paler than a pixel nearby.
     cores = coloured & (away >= 0.92 * cv2.dilate(away, square))
-    stands_out = (abs(sheet.lab[..., 0] - ground.lab[0]) > 10) | (away > 35)
+    stands_out = (abs(image.lab[..., 0] - ground.lab[0]) > 10) | (away > 35)
     # A line may cross a pale band, but what lies beside a bold fill is its fringe.
     beside = cv2.dilate(away * fills, np.ones((17, 17), np.uint8))
     strokes = cores & stands_out & ((beside == 0) | ((beside < 40) & (away > beside + 20)))
 
     found: list[Swatch] = []
-    for mask, estimates in ((fills, sheet.rgb), (strokes, _restored(sheet, ground))):
-        for places in _clusters(sheet, mask):
-            swatch = _swatch(sheet, places, estimates, grounds.area)
-            named = _named(swatch, places, sheet, trace) if trace else swatch
+    for mask, estimates in ((fills, image.rgb), (strokes, _restored(image, ground))):
+        for places in _clusters(image, mask):
+            swatch = _swatch(image, places, estimates, backgrounds.area)
+            named = _named(swatch, places, image, trace) if trace else swatch
             if named and not any(_repeats(named, each, ground) for each in found):
                 found.append(named)
     return found
@@ -96,7 +98,7 @@ def _is_tint(pale: Shade, full: Shade, ground: Shade, slack: float) -> bool:
 
 
 def _is_near(rough: Shade, other: Shade, ground: Shade) -> bool:
-    """An estimate is surer of its hue than of its depth."""
+    """An estimated colour's hue is more reliable than its saturation."""
     seen, true = (_chroma(each) - _chroma(ground) for each in (rough, other))
     if abs(true) < _COLOURED:
         return False
@@ -108,15 +110,15 @@ def _is_near(rough: Shade, other: Shade, ground: Shade) -> bool:
 
 
 def _chroma(shade: Shade) -> complex:
-    """As JPEG stores it, where a wash keeps its angle."""
+    """Cb + Cr·j, as in JPEG. Fading changes its length but not its angle."""
     red, _, blue = shade.rgb - shade.rgb @ _LUMA
     return complex(0.564 * blue, 0.713 * red)
 
 
-def _clusters(sheet: Sheet, mask: Array) -> list[Array]:
+def _clusters(image: ChartImage, mask: Array) -> list[Array]:
     """The flat indices of the pixels of each colour."""
     places = np.flatnonzero(mask)
-    colours = sheet.lab.reshape(-1, 3)[places]
+    colours = image.lab.reshape(-1, 3)[places]
     cells = ((colours + 128) // 4).astype(int) @ np.array([4096, 64, 1])
     _, first, members, counts = np.unique(cells, True, True, True)
     found: list[Array] = []
@@ -129,31 +131,31 @@ def _clusters(sheet: Sheet, mask: Array) -> list[Array]:
     return found
 
 
-def _restored(sheet: Sheet, ground: Shade) -> Array:
+def _restored(image: ChartImage, ground: Shade) -> Array:
     """JPEG smears the colour of a thin mark, but not its lightness. This gathers it back in."""
-    ink = sheet.rgb.astype(np.float32) - np.array(ground.rgb, np.float32)
+    ink = image.rgb.astype(np.float32) - np.array(ground.rgb, np.float32)
     nearby = cv2.blur(ink, (7, 7))
     depth, spread = ink @ _LUMA, nearby @ _LUMA
     gain = np.divide(depth, spread, out=np.ones_like(depth), where=abs(spread) > 1).clip(1, 7)
     return np.asarray((nearby * gain[..., None] + ground.rgb).clip(0, 255))
 
 
-def _swatch(sheet: Sheet, places: Array, estimates: Array, area: Box) -> Swatch:
-    pixels = sheet.rgb.reshape(-1, 3)[places]
+def _swatch(image: ChartImage, places: Array, estimates: Array, area: Box) -> Swatch:
+    pixels = image.rgb.reshape(-1, 3)[places]
     shade = Shade.of(pixels)
     is_exact = (pixels == shade.rgb).all(axis=1).mean() > 0.4
     if not is_exact:
         shade = Shade.of(estimates.reshape(-1, 3)[places])
-    points = np.column_stack(np.divmod(places, sheet.width)[::-1])
+    points = np.column_stack(np.divmod(places, image.width)[::-1])
     (left, top), (right, bottom) = points.min(axis=0).tolist(), (points.max(axis=0) + 1).tolist()
     within = (points > np.add(area[:2], _FRAME)) & (points < np.add(area[2:], -_FRAME))
     is_in_plot = bool(within.all(axis=1).sum() > _FEWEST_PIXELS / 2)
     return Swatch(shade, bool(is_exact), len(places), (left, top, right, bottom), is_in_plot)
 
 
-def _named(swatch: Swatch, places: Array, sheet: Sheet, trace: Trace) -> Swatch | None:
+def _named(swatch: Swatch, places: Array, image: ChartImage, trace: Trace) -> Swatch | None:
     """`None` for the colour of something that is no mark, such as a title."""
-    rows, columns = ((each * sheet.scale).astype(int) for each in np.divmod(places, sheet.width))
+    rows, columns = ((each * image.scale).astype(int) for each in np.divmod(places, image.width))
     height, width = trace.owner_map.shape
     owners = trace.owner_map[rows.clip(max=height - 1), columns.clip(max=width - 1)]
     if (index := np.bincount(owners + 1).argmax() - 1) < 0:

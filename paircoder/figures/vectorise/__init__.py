@@ -11,7 +11,7 @@ from paircoder.figures.vectorise.colours import (
     read_pixels,
 )
 from paircoder.figures.vectorise.layers import stack_layers
-from paircoder.figures.vectorise.shapes import Pen
+from paircoder.figures.vectorise.shapes import LayerWriter
 
 __all__ = ["RECIPES", "Recipe", "trace"]
 
@@ -71,6 +71,8 @@ def _shapes(picture: Image.Image, recipe: Recipe, side: int) -> list[str]:
     rows, columns = grid.shape
     zoom = max(rows, columns) / max(copy.size)
     curves = edge_length(grid) <= MAX_CURVED_LENGTH
-    pen = Pen(picture.width / columns, picture.height / rows, zoom, recipe.tolerance, curves)
+    writer = LayerWriter(
+        picture.width / columns, picture.height / rows, zoom, recipe.tolerance, curves
+    )
     layers = stack_layers(grid, palette, zoom, recipe.speck, recipe.max_shapes)
-    return [pen.draw(layer) for layer in layers]
+    return [writer.draw(layer) for layer in layers]

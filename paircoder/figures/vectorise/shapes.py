@@ -20,7 +20,7 @@ MAX_STRAY = 0.03  # Of a shape's size, so that letters are drawn with more care 
 
 
 @dataclass(frozen=True)
-class Box:
+class RoundedBox:
     """A rectangle with rounded corners, which at their roundest make it an ellipse."""
 
     centre: complex
@@ -36,7 +36,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Pen:
+class LayerWriter:
     """Draws layers of the tracing grid in the picture's own coordinates."""
 
     cell_width: float
@@ -59,7 +59,7 @@ class Pen:
         path = "".join(self._subpath(outline, stray) for outline in outlines)
         return f'<path fill="{layer.fill}" d="{path}"/>'  # the colour first, where it can be found
 
-    def _primitive(self, box: Box, origin: complex) -> str:
+    def _primitive(self, box: RoundedBox, origin: complex) -> str:
         rx, ry = self._numbers(box.radii)
         if box.radii == box.half:
             cx, cy = self._numbers(origin + box.centre)
@@ -92,7 +92,7 @@ class Pen:
         return f"{round(x, digits) + 0:g}", f"{round(y, digits) + 0:g}"  # Adding 0 turns -0 into 0.
 
 
-def _boxes_around(silhouette: Mask, visible: Mask) -> Iterator[Box]:
+def _boxes_around(silhouette: Mask, visible: Mask) -> Iterator[RoundedBox]:
     """Yield the primitives that a patch might be, with its overlap and then without."""
     for mask in (silhouette, visible):
         rows, columns = ndimage.find_objects(mask.view(np.uint8))[0]
@@ -102,8 +102,8 @@ def _boxes_around(silhouette: Mask, visible: Mask) -> Iterator[Box]:
         area = np.count_nonzero(silhouette[rows, columns])
         radius = ((width * height - area) / CORNER_CUT) ** 0.5
         if area >= MIN_FILLED * width * height:
-            yield Box(centre, half, 0)
+            yield RoundedBox(centre, half, 0)
         if area >= MIN_FILLED * width * height * np.pi / 4:
             round_half = (width + height) / 4 * (1 + 1j) if abs(width - height) <= 1 else half
-            yield Box(centre, round_half, round_half)
-            yield Box(centre, half, min(radius, half.real, half.imag) * (1 + 1j))
+            yield RoundedBox(centre, round_half, round_half)
+            yield RoundedBox(centre, half, min(radius, half.real, half.imag) * (1 + 1j))

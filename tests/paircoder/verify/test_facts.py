@@ -8,7 +8,7 @@ import pytest
 
 import toolchains
 from paircoder.figures.finding import Finding
-from paircoder.figures.sentences import Problem
+from paircoder.figures.sentences import Issue
 from paircoder.verify.offers import control_for
 from tests.paircoder.fit.benches import drawn, verifier
 from tests.toolchains.editing.trying import draw
@@ -76,7 +76,7 @@ def test_other_names_and_sentences_give_the_same_findings_and_offers(monkeypatch
         return result.model_copy(update={"trace": result.trace and renamed(result.trace)})
 
     monkeypatch.setattr(trying.toolchain, "run", renaming)
-    for problem in Problem:
+    for problem in Issue:
         monkeypatch.setattr(problem, "words", "something is amiss")
     after = trying.verify(DRAFT)
     assert all(each.text.startswith("something is amiss") for each in after.findings)

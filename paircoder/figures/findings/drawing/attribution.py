@@ -1,4 +1,4 @@
-"""Lays each difference that is still unexplained at an element's door, or at nobody's."""
+"""Finds the element, if any, that causes each difference that is still unexplained."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.scene import BACKDROPS, Scene
+from paircoder.figures.findings.scene import BACKDROPS, ComparedScene
 from paircoder.figures.pixels import (
     Colour,
     Map,
@@ -18,8 +18,8 @@ from paircoder.figures.pixels import (
     distance,
     grow,
     length,
+    perceptual,
     places,
-    seen,
 )
 
 MOST_COLOURS = 12
@@ -32,23 +32,23 @@ NOTHING = np.empty((0, 2), np.float32)
 
 
 @dataclass(frozen=True, eq=False)
-class Blot:
+class MissingPatch:
     """A patch of one colour that the target has and the render lacks."""
 
     patch: Patch
     colour: Colour
     mass: float
-    """Its pixels, each counted by how wrong it is."""
+    """Its area, with each pixel weighted by how wrong it is."""
 
 
 @dataclass(eq=False)
-class Charge:
+class Deviation:
     """What is wrong with one element."""
 
-    lacks: list[Blot] = field(default_factory=list)
-    """Where it should be."""
+    lacks: list[MissingPatch] = field(default_factory=list)
+    """Where the target has it and the render does not."""
     surplus: Map = field(default_factory=NOTHING.copy)
-    """The points where it should not be."""
+    """The points where the render has it and the target does not."""
     surplus_mass: float = 0
 
     @property
@@ -64,23 +64,23 @@ class Charge:
         return Box.of_points(np.vstack([self.lack, self.surplus])).grown(0.5)
 
 
-def blame(scene: Scene) -> tuple[dict[int, Charge], list[Blot]]:
-    """The charges against each element, and the blots that none accounts for."""
+def attribute(scene: ComparedScene) -> tuple[dict[int, Deviation], list[MissingPatch]]:
+    """How each element deviates, and the missing patches that no element accounts for."""
     lacking, surplus = (
         np.minimum(each / FULL_ERROR, 1) * ~scene.explained for each in scene.errors
     )
-    charges: dict[int, Charge] = defaultdict(Charge)
-    strays = []
+    deviations: dict[int, Deviation] = defaultdict(Deviation)
+    unexplained = []
     is_ground = scene.is_of_kind(*BACKDROPS)
     # A soft edge belongs to what lies on top.
     owners: np.ndarray = cv2.dilate(scene.owners.astype(np.int16), np.ones((3, 3), np.uint8))
-    for blot in _blots(scene, lacking):
-        patch = blot.patch
+    for missing in _missing_patches(scene, lacking):
+        patch = missing.patch
         owner = int(np.bincount(patch.of(owners) + 1).argmax()) - 1
         overdraws = not is_ground[owner] and np.mean(patch.of(surplus) > 0) > 0.3
-        neighbour = _neighbour(scene, blot)
+        neighbour = _neighbour(scene, missing)
         in_picture = owner >= 0 and scene.elements[owner].kind == "picture"
-        if in_picture and (neighbour or 0) <= owner and not _is_mark(scene, blot):
+        if in_picture and (neighbour or 0) <= owner and not _is_mark(scene, missing):
             surplus[patch.window][patch.mask] = patch.of(lacking)
             continue
         if neighbour is not None and neighbour < owner and (overdraws or is_ground[neighbour]):
@@ -89,9 +89,9 @@ def blame(scene: Scene) -> tuple[dict[int, Charge], list[Blot]]:
             neighbour = None
         beneath = owners[patch.window] != neighbour
         if neighbour is None or is_ground[neighbour]:
-            strays.append(blot)
+            unexplained.append(missing)
         else:
-            charges[neighbour].lacks.append(blot)
+            deviations[neighbour].lacks.append(missing)
             beneath &= owners[patch.window] <= max(owner, neighbour)
         surplus[patch.window][grow(patch.mask, scene.reach) & beneath] = 0
     rows, columns = places((surplus > 0) & ~is_ground.take(owners))
@@ -100,18 +100,20 @@ def blame(scene: Scene) -> tuple[dict[int, Charge], list[Blot]]:
     for index in np.argsort(-masses, kind="stable")[:MOST_ELEMENTS].tolist():
         if masses[index] > SPECK:
             mine = owners == index
-            charges[index].surplus = np.column_stack([columns[mine], rows[mine]]) + np.float32(0.5)
-            charges[index].surplus_mass = float(masses[index])
-    return dict(charges), strays
+            deviations[index].surplus = np.column_stack([columns[mine], rows[mine]]) + np.float32(
+                0.5
+            )
+            deviations[index].surplus_mass = float(masses[index])
+    return dict(deviations), unexplained
 
 
-def _is_mark(scene: Scene, blot: Blot) -> bool:
-    """Something drawn over a picture, unlike a change in the picture, leaves it showing around."""
-    lacking, surplus = (float(blot.patch.of(each).mean()) for each in scene.errors)
+def _is_mark(scene: ComparedScene, missing: MissingPatch) -> bool:
+    """Whether it is drawn over an image. The image then still shows around it."""
+    lacking, surplus = (float(missing.patch.of(each).mean()) for each in scene.errors)
     return surplus < 0.2 * lacking
 
 
-def _blots(scene: Scene, lacking: Map) -> Iterator[Blot]:
+def _missing_patches(scene: ComparedScene, lacking: Map) -> Iterator[MissingPatch]:
     rows, columns = places(lacking > 0)
     for _ in range(MOST_COLOURS):
         if lacking[rows, columns].sum() < SPECK:
@@ -119,10 +121,10 @@ def _blots(scene: Scene, lacking: Map) -> Iterator[Blot]:
         there, drawn = scene.target[rows, columns], scene.render[rows, columns].astype(np.float32)
         colour = commonest(there, scene.errors[0][rows, columns] ** 2)
         # An edge's pixels lie between this colour and whatever the render has there.
-        full, part = seen(colour - drawn), seen(there - drawn)
+        full, part = perceptual(colour - drawn), perceptual(there - drawn)
         share = np.clip(np.sum(full * part, axis=1) / np.maximum(length(full) ** 2, 1), 0, 1.25)
         is_like = length(part - full * share[:, None]) < 8 + 0.22 * length(part)
-        # A pale fringe is like any colour, so it waits for the one that it is the fringe of.
+        # A pale edge resembles every colour, so it only counts next to a solid pixel.
         mask, is_core = np.zeros(lacking.shape, bool), is_like & (share > CORE)
         mask[rows[is_core], columns[is_core]] = True
         is_like &= grow(mask, scene.reach + 2)[rows, columns]
@@ -130,16 +132,16 @@ def _blots(scene: Scene, lacking: Map) -> Iterator[Blot]:
         for patch in clusters(mask, scene.reach + 2, MOST_PATCHES):
             if (mass := float(patch.of(lacking).sum())) > SPECK / 3:
                 votes = patch.of(scene.errors[0]) ** 2
-                yield Blot(patch, commonest(patch.of(scene.target), votes), mass)
+                yield MissingPatch(patch, commonest(patch.of(scene.target), votes), mass)
         rows, columns = rows[~is_like], columns[~is_like]
 
 
-def _neighbour(scene: Scene, blot: Blot) -> int | None:
-    """The element beside a blot that has its colour, and so might have reached it."""
-    patch = blot.patch
+def _neighbour(scene: ComparedScene, missing: MissingPatch) -> int | None:
+    """The element next to a missing patch that has its colour, and so should perhaps cover it."""
+    patch = missing.patch
     ring = patch.having(grow(patch.mask, scene.reach + 2))
-    contrast = float(distance(commonest(patch.of(scene.render)), blot.colour))
-    is_like = distance(ring.of(scene.render), blot.colour) < 6 + 0.25 * contrast
+    contrast = float(distance(commonest(patch.of(scene.render)), missing.colour))
+    is_like = distance(ring.of(scene.render), missing.colour) < 6 + 0.25 * contrast
     owners, counts = np.unique(ring.of(scene.owners)[is_like], return_counts=True)
     found: dict[int, int] = {
         owner: count
@@ -151,10 +153,10 @@ def _neighbour(scene: Scene, blot: Blot) -> int | None:
     return max(found, key=found.__getitem__, default=None)
 
 
-def _in_line(bar: Box, blot: Box) -> float:
-    """How well a blot continues a bar. The next bar of a histogram touches it too."""
+def _in_line(bar: Box, missing: Box) -> float:
+    """How well a patch continues a bar. The next bar of a histogram touches it too."""
     return max(
-        (min(bar[way + 2], blot[way + 2]) - max(bar[way], blot[way]))
-        / (max(bar[way + 2], blot[way + 2]) - min(bar[way], blot[way]))
+        (min(bar[way + 2], missing[way + 2]) - max(bar[way], missing[way]))
+        / (max(bar[way + 2], missing[way + 2]) - min(bar[way], missing[way]))
         for way in (0, 1)
     )

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.drawing.ink import Inked, full_colour, other_colour
-from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, Fault, weigh
-from paircoder.figures.findings.scene import BACKDROPS, Scene
+from paircoder.figures.findings.drawing.ink import StrokeSample, full_colour, other_colour
+from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, Mismatch, weigh
+from paircoder.figures.findings.scene import BACKDROPS, ComparedScene
 from paircoder.figures.pixels import (
     Colour,
     Patch,
@@ -18,7 +18,7 @@ from paircoder.figures.pixels import (
     shrink,
     unhexed,
 )
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 from toolchains.rasters import hexed
 
 MOST_FILLS = 300
@@ -34,17 +34,17 @@ SAME_COLOUR, SAME_GUESS = 8, 60
 
 
 @dataclass(frozen=True)
-class Change:
+class Recolouring:
     index: int
     own: Colour
     wanted: Colour
-    spoilt: float
-    """The number of pixels, each counted by how wrong it looks."""
+    wrong_area: float
+    """In pixels, each weighted by how wrong it looks."""
     is_exact: bool
 
 
-def fills(scene: Scene, *kinds: str) -> list[Change]:
-    """They are mended in the scene, so that what else is wrong with those elements can be seen."""
+def fills(scene: ComparedScene, *kinds: str) -> list[Recolouring]:
+    """Each is corrected in the scene, so that other differences of its element can be seen."""
     indices = scene.most_changed(scene.of_kind(*kinds), MOST_FILLS)
     found = [(index, pair) for index in indices if (pair := _fill(scene, index))]
     changes = []
@@ -54,7 +54,7 @@ def fills(scene: Scene, *kinds: str) -> list[Change]:
         scene.repaint(own.having(near), wanted - colour)
         if element.kind not in BACKDROPS:
             scene.explain(own.having(own.mask & ~shrink(near, 2)), scene.reach)
-        spoilt = own.area * min(1, float(distance(wanted, colour)) / 200)
+        wrong_area = own.area * min(1, float(distance(wanted, colour)) / 200)
         if element.fill and element.opacity < 1:
             declared = unhexed(element.fill)
             cover = _cover(scene, own, colour, declared, element.opacity)
@@ -65,11 +65,15 @@ def fills(scene: Scene, *kinds: str) -> list[Change]:
             for each in [element.stroke if element.kind == "line" else element.fill]
         ):
             continue  # resampling has changed the render's colour, and the program's is right
-        changes.append(Change(index, colour, wanted, spoilt, is_exact=element.opacity == 1))
+        changes.append(
+            Recolouring(index, colour, wanted, wrong_area, is_exact=element.opacity == 1)
+        )
     return changes
 
 
-def _cover(scene: Scene, own: Patch, shown: Colour, declared: Colour, opacity: float) -> float:
+def _cover(
+    scene: ComparedScene, own: Patch, shown: Colour, declared: Colour, opacity: float
+) -> float:
     """How much of a shown colour is the element's. Translucent marks that overlap add up."""
     around = own.having(~grow(own.mask, 1)).of(scene.render)
     ground = commonest(around) if len(around) else np.full(3, 255, np.float32)
@@ -83,7 +87,7 @@ def _is_filled(own: Patch) -> bool:
     return own.having(shrink(own.mask, 2)).area >= max(FEWEST_PIXELS, own.area / 12)
 
 
-def _fill(scene: Scene, index: int) -> tuple[Colour, Colour] | None:
+def _fill(scene: ComparedScene, index: int) -> tuple[Colour, Colour] | None:
     """The colour inside an element, and the target's there, if that is another."""
     own = scene.owned([index], 5)
     inner = own.having(shrink(own.mask, 2) & ~scene.explained[own.window])
@@ -115,7 +119,7 @@ def _fill(scene: Scene, index: int) -> tuple[Colour, Colour] | None:
     return colour, wanted
 
 
-def stroke(scene: Scene, index: int, ink: Inked) -> Change | None:
+def stroke(scene: ComparedScene, index: int, ink: StrokeSample) -> Recolouring | None:
     element = scene.elements[index]
     by_lightness = scene.is_exact or bool(element.line and element.kind != "spine")
     if _is_filled(ink.own) or not other_colour(
@@ -134,16 +138,16 @@ def stroke(scene: Scene, index: int, ink: Inked) -> Change | None:
     if distance(colour, wanted) < (SAME_GUESS if scene.is_noisy else 2 * SAME_COLOUR):
         return None
     scene.explain(ink.own, scene.reach)
-    return Change(index, colour, wanted, 2 * ink.own.area, is_exact=False)
+    return Recolouring(index, colour, wanted, 2 * ink.own.area, is_exact=False)
 
 
-def faults(scene: Scene, changes: list[Change]) -> Iterator[Fault]:
-    """All that has one colour in the render, and one other in the target, is one fault."""
-    groups: list[list[Change]] = []
-    for change in sorted(changes, key=lambda each: (scene.is_key(each.index), -each.spoilt)):
+def mismatches(scene: ComparedScene, changes: list[Recolouring]) -> Iterator[Mismatch]:
+    """All that has one colour in the render, and one other in the target, is one mismatch."""
+    groups: list[list[Recolouring]] = []
+    for change in sorted(changes, key=lambda each: (scene.is_key(each.index), -each.wrong_area)):
         group = next((each for each in groups if _alike(scene, each[0], change)), None)
         group.append(change) if group else groups.append([change])
-    by_call: dict[object, list[list[Change]]] = {}
+    by_call: dict[object, list[list[Recolouring]]] = {}
     for group in groups:
         by_call.setdefault(scene.call(group[0].index), []).append(group)
     for together in by_call.values():
@@ -153,7 +157,7 @@ def faults(scene: Scene, changes: list[Change]) -> Iterator[Fault]:
             yield from (_one_colour(scene, group) for group in together)
 
 
-def _alike(scene: Scene, first: Change, other: Change) -> bool:
+def _alike(scene: ComparedScene, first: Recolouring, other: Recolouring) -> bool:
     slack = 2 * SAME_COLOUR if first.is_exact and other.is_exact else SAME_GUESS
     is_same = distance(first.own, other.own) < SAME_COLOUR
     return bool(
@@ -161,25 +165,25 @@ def _alike(scene: Scene, first: Change, other: Change) -> bool:
     )
 
 
-def _one_colour(scene: Scene, group: list[Change]) -> Fault:
+def _one_colour(scene: ComparedScene, group: list[Recolouring]) -> Mismatch:
     main = next((each for each in group if each.is_exact), group[0])
     indices = [each.index for each in group if not scene.is_key(each.index)] or [main.index]
-    problem = Problem.BACKGROUND if scene.elements[indices[0]].kind == "axes" else Problem.COLOUR
+    problem = Issue.BACKGROUND if scene.elements[indices[0]].kind == "axes" else Issue.COLOUR
     facts = Facts(problem, hexed(main.own), hexed(main.wanted))
     box = Box.around(map(scene.box, indices))
-    return Fault(facts, box, _weight(scene, group), indices[0], indices, facts.wanted)
+    return Mismatch(facts, box, _weight(scene, group), indices[0], indices, facts.wanted)
 
 
-def _palette(scene: Scene, changes: list[Change]) -> Fault:
+def _palette(scene: ComparedScene, changes: list[Recolouring]) -> Mismatch:
     indices, first = [each.index for each in changes if not scene.is_key(each.index)], changes[0]
     indices = indices or [first.index]
     box, weight = Box.around(map(scene.box, indices)), _weight(scene, changes)
-    one = Facts(Problem.IN_PALETTE, hexed(first.own), hexed(first.wanted))
-    parts = [Fault(one, box, weight, first.index)]
-    return Fault(Facts(Problem.PALETTE), box, weight, first.index, indices, parts=parts)
+    one = Facts(Issue.IN_PALETTE, hexed(first.own), hexed(first.wanted))
+    parts = [Mismatch(one, box, weight, first.index)]
+    return Mismatch(Facts(Issue.PALETTE), box, weight, first.index, indices, parts=parts)
 
 
-def _weight(scene: Scene, changes: list[Change]) -> float:
+def _weight(scene: ComparedScene, changes: list[Recolouring]) -> float:
     is_plain = distance(changes[0].own, changes[0].wanted) > PLAINLY
-    share = sum(each.spoilt for each in changes) / scene.frame.area
+    share = sum(each.wrong_area for each in changes) / scene.frame.area
     return weigh(share, PLAIN if is_plain else SLIGHT)

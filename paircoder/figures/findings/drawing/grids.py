@@ -8,17 +8,17 @@ import numpy as np
 from scipy import ndimage
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.mismatch import PLAIN, Fault
-from paircoder.figures.findings.scene import BACKDROPS, MOST_PANELS, Scene
+from paircoder.figures.findings.mismatch import PLAIN, Mismatch
+from paircoder.figures.findings.scene import BACKDROPS, MOST_PANELS, ComparedScene
 from paircoder.figures.pixels import Map, Mask, grey, grow
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 
 FAINTEST = 2.5  # levels, on average along a line
 RINGING = 8  # pixels from an edge that a JPEG block may reach
 STRONGER = 2.2
 
 
-def faults(scene: Scene) -> Iterator[Fault]:
+def mismatches(scene: ComparedScene) -> Iterator[Mismatch]:
     if not scene.of_kind("axes"):
         return
     open_ground = scene.is_of_kind(*BACKDROPS, "grid")[scene.owners]
@@ -35,14 +35,14 @@ def faults(scene: Scene) -> Iterator[Fault]:
         facts = verdict if len(ways) > 1 else verdict._replace(axis="x" if ways.pop() else "y")
         box = Box.around(map(scene.box, every))
         grids = [each for each in scene.of_kind("grid") if scene.elements[each].parent in every]
-        if facts.problem is Problem.MISSING_GRID:
-            yield Fault(facts, box, PLAIN, min(grids or every))
+        if facts.problem is Issue.MISSING_GRID:
+            yield Mismatch(facts, box, PLAIN, min(grids or every))
         elif grids:
             scene.explain(scene.owned(grids, 2), 2)
-            yield Fault(facts, box, PLAIN, grids[0])
+            yield Mismatch(facts, box, PLAIN, grids[0])
 
 
-def _verdict(scene: Scene, box: Box, way: int, clear: Mask) -> Facts | None:
+def _verdict(scene: ComparedScene, box: Box, way: int, clear: Mask) -> Facts | None:
     window = scene.window(box, -4 * scene.unit)
     if np.array_equal(scene.target[window], scene.render[window]):
         return None
@@ -63,9 +63,9 @@ def _verdict(scene: Scene, box: Box, way: int, clear: Mask) -> Facts | None:
     extra = own[near[0][own] < 0.15 * render[own]]
     verdict: Facts | None
     if len(missing) > 1 and len(extra) > 1:
-        verdict = Facts(Problem.GRID_MOVED)
+        verdict = Facts(Issue.GRID_MOVED)
     elif len(missing) > 1 or len(extra) > 1:
-        verdict = Facts(Problem.MISSING_GRID if len(missing) > 1 else Problem.EXTRA_GRID)
+        verdict = Facts(Issue.MISSING_GRID if len(missing) > 1 else Issue.EXTRA_GRID)
     elif len(theirs) > 1 and len(own) > 1:
         broken = [_is_broken(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
         ratio = float(np.median(target[theirs]) / np.median(render[own]))
@@ -77,7 +77,7 @@ def _verdict(scene: Scene, box: Box, way: int, clear: Mask) -> Facts | None:
     return verdict
 
 
-def _explain(scene: Scene, box: Box, way: int, lines: np.ndarray) -> None:
+def _explain(scene: ComparedScene, box: Box, way: int, lines: np.ndarray) -> None:
     """These lines, and those at the same spacing that too little can be seen of."""
     places = lines.tolist()
     if len(lines) > 1 and (step := np.diff(lines).min()) > scene.em:
@@ -91,10 +91,10 @@ def _explain(scene: Scene, box: Box, way: int, lines: np.ndarray) -> None:
 def _look(broken: list[bool], ratio: float) -> Facts | None:
     if broken[0] != broken[1] and (ratio < 0.85 if broken[0] else ratio > 1.2):
         words = ["solid", "dashed or dotted"]
-        return Facts(Problem.GRID_DASHES, words[broken[1]], words[broken[0]])
+        return Facts(Issue.GRID_DASHES, words[broken[1]], words[broken[0]])
     if 1 / STRONGER < ratio < STRONGER:
         return None
-    return Facts(Problem.GRID_STRENGTH, how="fainter" if ratio > 1 else "stronger")
+    return Facts(Issue.GRID_STRENGTH, how="fainter" if ratio > 1 else "stronger")
 
 
 def _ridges(levels: np.ndarray, unit: float) -> Map:

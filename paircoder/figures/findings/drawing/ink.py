@@ -1,32 +1,32 @@
-"""Measures something thin, whose pixels are all part ink and part paper, in both pictures."""
+"""Measures a thin stroke, whose pixels all blend its colour with the background."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from paircoder.figures.findings.scene import Scene
-from paircoder.figures.pixels import Colour, Image, Map, Patch, grow, length, middle, seen
+from paircoder.figures.findings.scene import ComparedScene
+from paircoder.figures.pixels import Colour, Image, Map, Patch, grow, length, middle, perceptual
 
 FEWEST_PIXELS = 8
 FAINTEST = 20  # levels from the paper
 CLEAN = 0.85  # share of the paper that is exactly its colour
 
 
-class Ink(NamedTuple):
+class InkSample(NamedTuple):
     paper: Colour
     peak: Colour
     """The colour where it is strongest."""
     total: Map
-    """The sum of its differences from the paper, as seen. No blur changes this."""
+    """The sum of its differences from the background. Blurring does not change this."""
     is_clean: bool
     """Neither compressed nor resampled."""
 
     @classmethod
-    def of(cls, pixels: np.ndarray, around: np.ndarray, strongest: int) -> "Ink":
+    def of(cls, pixels: np.ndarray, around: np.ndarray, strongest: int) -> "InkSample":
         around = around[:: 1 + len(around) // 500]
         paper = middle(around)
-        differences = seen(pixels - paper)
+        differences = perceptual(pixels - paper)
         levels = length(differences)
         peak = middle(pixels[np.argsort(levels)[-max(1, strongest) :]])
         is_clean = bool((around == paper).mean() > CLEAN)
@@ -34,7 +34,7 @@ class Ink(NamedTuple):
 
     @property
     def contrast(self) -> float:
-        return float(length(seen(self.peak - self.paper)))
+        return float(length(perceptual(self.peak - self.paper)))
 
     @property
     def amount(self) -> float:
@@ -42,21 +42,21 @@ class Ink(NamedTuple):
 
     def cover(self, picture: Image) -> Map:
         """From 0 on paper to about 1 in ink of any colour."""
-        return np.asarray(length(seen(picture - self.paper)) / max(self.contrast, FAINTEST))
+        return np.asarray(length(perceptual(picture - self.paper)) / max(self.contrast, FAINTEST))
 
 
 @dataclass(frozen=True)
-class Inked:
-    """An element where nothing else is near it."""
+class StrokeSample:
+    """The part of an element that has nothing else near it, in both pictures."""
 
     own: Patch
     clear: Patch
     """Where there is only the element and its paper."""
-    target: Ink
-    render: Ink
+    target: InkSample
+    render: InkSample
 
 
-def inked(scene: Scene, index: int) -> Inked | None:
+def inked(scene: ComparedScene, index: int) -> StrokeSample | None:
     own = scene.owned([index], 6 * scene.unit)
     owners, near = scene.owners[own.window], grow(own.mask, 2)
     ring = grow(own.mask, 2 + 2 * scene.unit) & ~near
@@ -68,14 +68,18 @@ def inked(scene: Scene, index: int) -> Inked | None:
     if min(core.area, around.area) < FEWEST_PIXELS:
         return None
     target, render = (
-        Ink.of(band.of(picture), around.of(picture), core.area // 5)
+        InkSample.of(band.of(picture), around.of(picture), core.area // 5)
         for picture in (scene.target, scene.render)
     )
-    return Inked(own, own.having(clear), target, render) if render.contrast > FAINTEST else None
+    return (
+        StrokeSample(own, own.having(clear), target, render) if render.contrast > FAINTEST else None
+    )
 
 
-def other_colour(target: Ink, render: Ink, is_exact: bool, by_lightness: bool = True) -> bool:
-    """Compression pales a thin stroke's hue, and resampling its peak. Neither is a new colour."""
+def other_colour(
+    target: InkSample, render: InkSample, is_exact: bool, by_lightness: bool = True
+) -> bool:
+    """Allows for compression and resampling, which fade a thin stroke's hue and lighten it."""
     if target.contrast < FAINTEST or not target.amount or not render.amount:
         return False
     palest, turn, fade = (0.9, 0.09, 0.75) if target.is_clean else (0.4, 0.2, 0.55)
@@ -88,7 +92,7 @@ def other_colour(target: Ink, render: Ink, is_exact: bool, by_lightness: bool = 
     return bool(cosine < np.cos(turn) or (is_as_wide and (is_lighter or is_darker or is_tinted)))
 
 
-def full_colour(target: Ink, render: Ink, declared: Colour) -> Colour:
-    """What the target's ink would be at full strength, judging by how far the render's gets."""
-    strength = render.contrast / max(float(length(seen(declared - render.paper))), 1)
+def full_colour(target: InkSample, render: InkSample, declared: Colour) -> Colour:
+    """The target's true colour, assuming that it has faded as much as the render's."""
+    strength = render.contrast / max(float(length(perceptual(declared - render.paper))), 1)
     return np.asarray(target.paper + (target.peak - target.paper) / np.clip(strength, 0.15, 1))

@@ -7,11 +7,11 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.drawing.ink import Inked
-from paircoder.figures.findings.mismatch import PLAIN, Fault
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.drawing.ink import StrokeSample
+from paircoder.figures.findings.mismatch import PLAIN, Mismatch
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.pixels import SHIFT, Map, grey, unlikeness
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 
 SIDE = 28  # of the square in which a marker is judged
 MIDDLE = (slice(SIDE // 2 - 1, SIDE // 2 + 1),) * 2
@@ -45,24 +45,24 @@ SHAPES = {
 SIZES = np.geomspace(2.5, 13, 22)
 
 
-class Fit(NamedTuple):
+class MarkerMatch(NamedTuple):
     shape: str
     size: float
     errors: dict[str, float]
     is_hollow: bool
 
 
-def style(scene: Scene, index: int, ink: Inked) -> Fault | None:
+def style(scene: ComparedScene, index: int, ink: StrokeSample) -> Mismatch | None:
     element = scene.elements[index]
     size = element.marker_size or 8 * scene.unit
     if not (facts := _by_stack(scene, index, ink, size)):
         return None
     for x, y in element.points:
         scene.explain(Box(x, y, x, y), 1.1 * size + 2)
-    return Fault(facts, scene.box(index).grown(size / 2), PLAIN, index)
+    return Mismatch(facts, scene.box(index).grown(size / 2), PLAIN, index)
 
 
-def _by_pixels(scene: Scene, index: int, size: float) -> Facts | None:
+def _by_pixels(scene: ComparedScene, index: int, size: float) -> Facts | None:
     """For markers too crowded or too faint to be named. It needs all else to agree exactly."""
     element = scene.elements[index]
     points = [(x, y) for x, y in element.points if scene.frame.holds((x, y))][:MOST_MARKERS]
@@ -76,10 +76,10 @@ def _by_pixels(scene: Scene, index: int, size: float) -> Facts | None:
         is_there = 0.5 < amounts[0] / amounts[1] < 2
         is_alike = abs(int(np.ptp(target)) - int(np.ptp(render))) < 12
         other += is_there and is_alike and 0.12 < unlikeness(target, render, 2 * size) < 0.8
-    return Facts(Problem.OTHER_MARKER, element.marker) if other > 0.7 * len(points) else None
+    return Facts(Issue.OTHER_MARKER, element.marker) if other > 0.7 * len(points) else None
 
 
-def _by_stack(scene: Scene, index: int, ink: Inked, size: float) -> Facts | None:
+def _by_stack(scene: ComparedScene, index: int, ink: StrokeSample, size: float) -> Facts | None:
     """Where their shape cannot be made out, their pixels decide."""
     element, centres = scene.elements[index], _apart(scene, index, size + 1)
     if not len(centres) or size < 4:
@@ -98,25 +98,25 @@ def _by_stack(scene: Scene, index: int, ink: Inked, size: float) -> Facts | None
     fits = theirs.errors[theirs.shape] < GOOD_FIT
     if element.kind == "line":
         has_more = fits and (target - render)[weights].sum() > 0.035 * SIDE**2
-        return Facts(Problem.UNMARKED, wanted=theirs.shape) if has_more else None
+        return Facts(Issue.UNMARKED, wanted=theirs.shape) if has_more else None
     own = _fit(render, weights)
     if line.any() and np.mean(target > 0.5) < 0.5 * np.mean(render > 0.5) and not fits:
-        return Facts(Problem.MARKED)
+        return Facts(Issue.MARKED)
     if theirs.is_hollow != own.is_hollow and abs(target - render)[MIDDLE].mean() > 0.45:
         fills = ("hollow", "filled") if own.is_hollow else ("filled", "hollow")
-        return Facts(Problem.MARKER_FILL, *fills)
+        return Facts(Issue.MARKER_FILL, *fills)
     return _shape_or_size(element.marker, own, theirs) if fits else _by_pixels(scene, index, size)
 
 
-def _shape_or_size(marker: str, own: Fit, theirs: Fit) -> Facts | None:
+def _shape_or_size(marker: str, own: MarkerMatch, theirs: MarkerMatch) -> Facts | None:
     if theirs.shape != marker and theirs.errors[own.shape] > BETTER * theirs.errors[theirs.shape]:
-        return Facts(Problem.MARKER, marker or own.shape, theirs.shape)
+        return Facts(Issue.MARKER, marker or own.shape, theirs.shape)
     if not 1 / LARGER < (ratio := theirs.size / own.size) < LARGER:
-        return Facts(Problem.MARKER_SIZE, how="small" if ratio > 1 else "large", ratio=ratio)
+        return Facts(Issue.MARKER_SIZE, how="small" if ratio > 1 else "large", ratio=ratio)
     return None
 
 
-def _apart(scene: Scene, index: int, gap: float) -> Map:
+def _apart(scene: ComparedScene, index: int, gap: float) -> Map:
     """The element's points that show, and that stand clear of one another."""
     points = np.array(scene.elements[index].points, np.float32).reshape(-1, 2)
     points = points[((points >= 0) & (points < scene.size)).all(axis=1)]
@@ -137,7 +137,7 @@ def _square(levels: Map, centre: np.ndarray, span: float) -> Map:
 
 
 def _stack(cover: Map, centres: Map, span: float) -> tuple[Map, float]:
-    """Each is centred on its own ink first. Also returns how far most had to move for that."""
+    """The median of the markers, each centred first, and how far most had to move for that."""
     cover, squares, moves = np.minimum(cover, 1).astype(np.float32), [], []
     offsets = np.arange(SIDE) - (SIDE - 1) / 2
     near = np.hypot(offsets, offsets[:, None]) < 0.4 * SIDE
@@ -152,7 +152,7 @@ def _stack(cover: Map, centres: Map, span: float) -> tuple[Map, float]:
     return np.median(squares, axis=0), float(np.quantile(moves, 0.6))
 
 
-def _fit(stack: Map, weights: np.ndarray) -> Fit:
+def _fit(stack: Map, weights: np.ndarray) -> MarkerMatch:
     is_hollow = bool(stack[MIDDLE].mean() < 0.3 * stack.max())
     if is_hollow:
         outlines, _ = cv2.findContours(
@@ -164,12 +164,12 @@ def _fit(stack: Map, weights: np.ndarray) -> Fit:
     errors /= max(float(np.sum(levels**2)), 1)
     shape, size = np.unravel_index(errors.argmin(), errors.shape)
     by_shape = dict(zip(SHAPES, errors.min(axis=1).tolist(), strict=True))
-    return Fit(list(SHAPES)[shape], float(SIZES[size]), by_shape, is_hollow)
+    return MarkerMatch(list(SHAPES)[shape], float(SIZES[size]), by_shape, is_hollow)
 
 
 @functools.cache
 def _templates() -> Map:
-    """By shape, blur and size, each centred on its ink."""
+    """Pictures of markers by shape, blur and size, each centred."""
 
     def drawn(corners: np.ndarray, blur: float) -> Map:
         large = np.zeros((8 * SIDE, 8 * SIDE), np.float32)

@@ -1,4 +1,4 @@
-"""Puts into words what is out of place, out of shape, missing or extra."""
+"""Finds what is out of place, out of shape, missing or extra."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -8,68 +8,74 @@ import numpy as np
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.describing import are_one_set
-from paircoder.figures.findings.drawing.attribution import Blot, Charge, blame
+from paircoder.figures.findings.drawing.attribution import Deviation, MissingPatch, attribute
 from paircoder.figures.findings.drawing.verdicts import verdict
-from paircoder.figures.findings.mismatch import PLAIN, Fault, weigh
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.mismatch import PLAIN, Mismatch, weigh
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.pixels import commonest, distance, shrink
-from paircoder.figures.sentences import Facts, Problem, place
+from paircoder.figures.sentences import Facts, Issue, place
 from toolchains.rasters import hexed
 
 LEAST_MASS = 7  # wholly wrong pixels, at the usual size
 MANY = 12
-MOST_CHARGES = 60
+MOST_DEVIATIONS = 60
 SAME_COLOUR = 45
 
 
-def faults(scene: Scene) -> Iterator[Fault]:
-    charges, strays = blame(scene)
+def mismatches(scene: ComparedScene) -> Iterator[Mismatch]:
+    deviations, unexplained = attribute(scene)
     least = LEAST_MASS * scene.unit * scene.reach / 2
-    things = _things(scene, strays)
-    worst = sorted(charges, key=lambda each: -charges[each].mass)[:MOST_CHARGES]
+    things = _things(scene, unexplained)
+    worst = sorted(deviations, key=lambda each: -deviations[each].mass)[:MOST_DEVIATIONS]
     for index in worst:
-        if charges[index].surplus_mass > least / 2:
-            _claim(scene, index, charges[index], things)
-    causes = [charges[index] for index in worst] + [
-        Charge([blot]) for each in things for blot in each
+        if deviations[index].surplus_mass > least / 2:
+            _claim(scene, index, deviations[index], things)
+    causes = [deviations[index] for index in worst] + [
+        Deviation([missing]) for each in things for missing in each
     ]
     fringes = _fringes(scene, causes)
-    yield from _charged(scene, {i: charges[i] for i in worst if charges[i] not in fringes}, least)
-    spare = [blot for each in fringes for blot in each.lacks]
+    yield from _of_elements(
+        scene, {i: deviations[i] for i in worst if deviations[i] not in fringes}, least
+    )
+    spare = [missing for each in fringes for missing in each.lacks]
     yield from _lacking(scene, [[b for b in thing if b not in spare] for thing in things], least)
 
 
-def _charged(scene: Scene, charges: dict[int, Charge], least: float) -> Iterator[Fault]:
+def _of_elements(
+    scene: ComparedScene, deviations: dict[int, Deviation], least: float
+) -> Iterator[Mismatch]:
     by_call: dict[object, list[int]] = {}
-    for index, charge in charges.items():
+    for index, deviation in deviations.items():
         is_sliver = scene.elements[index].kind == "bar" and min(scene.box(index).size) < 4
-        if not is_sliver or charge.mass > 2 * least:
+        if not is_sliver or deviation.mass > 2 * least:
             by_call.setdefault(scene.call(index), []).append(index)
     for indices in by_call.values():
-        if sum(charges[index].mass for index in indices) > least:
-            most = charges[indices[0]].mass
-            chosen = [each for each in indices if charges[each].mass > min(least, most / 3)]
-            fault = _one_call(scene, {index: charges[index] for index in chosen})
+        if sum(deviations[index].mass for index in indices) > least:
+            most = deviations[indices[0]].mass
+            chosen = [each for each in indices if deviations[each].mass > min(least, most / 3)]
+            mismatch = _one_call(scene, {index: deviations[index] for index in chosen})
             in_legend = scene.elements[chosen[0]].role in ("legend", "legend key")
-            if not in_legend or fault.kind == "extra":  # its size follows from its text
-                yield fault
+            if not in_legend or mismatch.kind == "extra":  # its size follows from its text
+                yield mismatch
 
 
-def _lacking(scene: Scene, things: list[list[Blot]], least: float) -> Iterator[Fault]:
+def _lacking(
+    scene: ComparedScene, things: list[list[MissingPatch]], least: float
+) -> Iterator[Mismatch]:
     spread: list[Box] = []
-    for blots in things:
-        if sum(each.mass for each in blots) > least:
-            fault = _missing(scene, blots)
+    for patches in things:
+        if sum(each.mass for each in patches) > least:
+            mismatch = _missing(scene, patches)
             # Where translucent markers overlap they make colours of their own.
-            if len(blots) < MANY or not any(each.holds(fault.box.centre) for each in spread):
-                yield fault
-            spread += [fault.box] * (len(blots) >= MANY)
+            if len(patches) < MANY or not any(each.holds(mismatch.box.centre) for each in spread):
+                yield mismatch
+            spread += [mismatch.box] * (len(patches) >= MANY)
 
 
-def _fringes(scene: Scene, causes: list[Charge]) -> list[Charge]:
-    """Those that lie along a much larger one, which is what makes them differ."""
+def _fringes(scene: ComparedScene, causes: list[Deviation]) -> list[Deviation]:
+    """The small deviations that lie along a much larger one, and are only its side effect."""
     largest = np.zeros(scene.explained.shape, np.float32)
-    causes = sorted(causes, key=lambda each: each.mass)[-2 * MOST_CHARGES :]
+    causes = sorted(causes, key=lambda each: each.mass)[-2 * MOST_DEVIATIONS :]
     points = [np.vstack([each.lack, each.surplus]).astype(int).T for each in causes]
     for cause, (x, y) in zip(causes, points, strict=True):
         largest[y, x] = cause.mass
@@ -81,61 +87,65 @@ def _fringes(scene: Scene, causes: list[Charge]) -> list[Charge]:
     ]
 
 
-def _things(scene: Scene, strays: list[Blot]) -> list[list[Blot]]:
-    """Blots of one colour are one series, and a blot within another is part of it."""
-    things: list[list[Blot]] = []
-    for blot in sorted(strays, key=lambda each: -each.mass):
-        box = blot.patch.box
+def _things(scene: ComparedScene, unexplained: list[MissingPatch]) -> list[list[MissingPatch]]:
+    """Patches of one colour are one series, and a patch within another is part of it."""
+    things: list[list[MissingPatch]] = []
+    for missing in sorted(unexplained, key=lambda each: -each.mass):
+        box = missing.patch.box
 
-        def belongs(thing: list[Blot], blot: Blot = blot, box: Box = box) -> bool:
+        def belongs(
+            thing: list[MissingPatch], missing: MissingPatch = missing, box: Box = box
+        ) -> bool:
             is_within = thing[0].patch.box.grown(scene.reach + 2).holds(box.centre)
-            is_part = is_within and blot.mass < 0.5 * thing[0].mass
-            return is_part or bool(distance(thing[0].colour, blot.colour) < SAME_COLOUR)
+            is_part = is_within and missing.mass < 0.5 * thing[0].mass
+            return is_part or bool(distance(thing[0].colour, missing.colour) < SAME_COLOUR)
 
         thing = next(filter(belongs, things), None)
-        thing.append(blot) if thing else things.append([blot])
+        thing.append(missing) if thing else things.append([missing])
     return things
 
 
-def _claim(scene: Scene, index: int, charge: Charge, things: list[list[Blot]]) -> None:
+def _claim(
+    scene: ComparedScene, index: int, deviation: Deviation, things: list[list[MissingPatch]]
+) -> None:
     """What is extra here and missing there, in the same colour and amount, has moved."""
-    x, y = charge.surplus.astype(int).T
+    x, y = deviation.surplus.astype(int).T
     drawn = commonest(scene.render[y, x], scene.errors[1][y, x] ** 2)
     for thing in things:
         like = [each for each in thing if distance(drawn, each.colour) < SAME_COLOUR]
         like.sort(key=lambda each: scene.box(index).gap(each.patch.box.centre))
-        room = 2.5 * charge.surplus_mass - sum(each.mass for each in charge.lacks)
+        room = 2.5 * deviation.surplus_mass - sum(each.mass for each in deviation.lacks)
         taken = [
             each
             for each, total in zip(like, np.cumsum([b.mass for b in like]), strict=True)
             if total < room
         ]
         if sum(each.mass for each in taken) > 0.25 * room / 2.5:
-            charge.lacks += taken
+            deviation.lacks += taken
             thing[:] = [each for each in thing if each not in taken]
 
 
-def _one_call(scene: Scene, charges: dict[int, Charge]) -> Fault:
-    each = [verdict(scene, index, charge) for index, charge in charges.items()]
+def _one_call(scene: ComparedScene, deviations: dict[int, Deviation]) -> Mismatch:
+    each = [verdict(scene, index, deviation) for index, deviation in deviations.items()]
     if len(each) == 1:
         return each[0]
-    indices, first = list(charges), each[0]
-    if all(fault.kind == "extra" for fault in each):
-        first = replace(first, facts=Facts(Problem.EXTRA), group=indices)
+    indices, first = list(deviations), each[0]
+    if all(mismatch.kind == "extra" for mismatch in each):
+        first = replace(first, facts=Facts(Issue.EXTRA), group=indices)
     elif are_one_set(scene, indices):
-        first = replace(first, facts=Facts(Problem.BARS), group=indices, parts=each)
+        first = replace(first, facts=Facts(Issue.BARS), group=indices, parts=each)
     else:
         first = replace(first, from_line=len(each) - 1)
-    share = sum(charge.mass for charge in charges.values()) / scene.frame.area
+    share = sum(deviation.mass for deviation in deviations.values()) / scene.frame.area
     weight = max(weigh(share, PLAIN), first.weight)
-    return replace(first, box=Box.around(fault.box for fault in each), weight=weight)
+    return replace(first, box=Box.around(mismatch.box for mismatch in each), weight=weight)
 
 
-def _missing(scene: Scene, blots: list[Blot]) -> Fault:
-    main = blots[0]
-    blots = [each for each in blots if each.mass > main.mass / 20]
-    box, own = Box.around(each.patch.box for each in blots), main.patch.box
-    alike = sum(bool(distance(each.colour, main.colour) < SAME_COLOUR) for each in blots)
+def _missing(scene: ComparedScene, patches: list[MissingPatch]) -> Mismatch:
+    main = patches[0]
+    patches = [each for each in patches if each.mass > main.mass / 20]
+    box, own = Box.around(each.patch.box for each in patches), main.patch.box
+    alike = sum(bool(distance(each.colour, main.colour) < SAME_COLOUR) for each in patches)
     is_thin = shrink(main.patch.mask, 2.5 * scene.unit).sum() < 0.05 * main.patch.area
     if is_thin and own.side > 2 * scene.em:
         what = "a line" if alike < 3 or own.side > 0.5 * box.side else "lines"
@@ -146,6 +156,6 @@ def _missing(scene: Scene, blots: list[Blot]) -> Fault:
     else:
         what = "a shape" if alike == 1 else "shapes"
     where = place(box, scene.frame, "across the picture")
-    facts = Facts(Problem.MISSING, wanted=hexed(main.colour), how=what, where=where)
-    share = sum(each.mass for each in blots) / scene.frame.area
-    return Fault(facts, box, weigh(share, PLAIN))
+    facts = Facts(Issue.MISSING, wanted=hexed(main.colour), how=what, where=where)
+    share = sum(each.mass for each in patches) / scene.frame.area
+    return Mismatch(facts, box, weigh(share, PLAIN))

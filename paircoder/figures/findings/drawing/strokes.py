@@ -6,11 +6,11 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from paircoder.figures.findings.drawing.ink import Inked
-from paircoder.figures.findings.mismatch import PLAIN, Fault
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.drawing.ink import StrokeSample
+from paircoder.figures.findings.mismatch import PLAIN, Mismatch
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.pixels import Map, Mask, Patch, commonest, distance, grow, shrink
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 
 MOST_SAMPLES = 4000
 MOST_PARTS = 60
@@ -25,7 +25,7 @@ class Pattern(NamedTuple):
     dashes: str
     """Empty if the line is not there, or only here and there."""
     weight: float
-    """Its ink across, where it is drawn."""
+    """Its width times its opacity, leaving out the gaps."""
 
 
 class Covers(NamedTuple):
@@ -37,8 +37,8 @@ class Covers(NamedTuple):
     render: Map
 
 
-def thin(scene: Scene, ink: Inked) -> Covers:
-    """By the contrast with its paper."""
+def thin(scene: ComparedScene, ink: StrokeSample) -> Covers:
+    """Measured by its contrast with the background."""
     target, render = (
         each.cover(picture[ink.own.window])
         for each, picture in ((ink.target, scene.target), (ink.render, scene.render))
@@ -48,8 +48,8 @@ def thin(scene: Scene, ink: Inked) -> Covers:
     )
 
 
-def thick(scene: Scene, index: int) -> Covers:
-    """By its colour, whatever lies behind it."""
+def thick(scene: ComparedScene, index: int) -> Covers:
+    """Measured by its colour, whatever lies behind it."""
     width = scene.elements[index].stroke_width
     own = scene.owned([index], width)
     colour = commonest(own.of(scene.render))
@@ -61,7 +61,7 @@ def thick(scene: Scene, index: int) -> Covers:
     return Covers(own, ~others, target, render)
 
 
-def style(scene: Scene, index: int, covers: Covers, recoloured: bool) -> Fault | None:
+def style(scene: ComparedScene, index: int, covers: Covers, recoloured: bool) -> Mismatch | None:
     element, own = scene.elements[index], covers.own
     width = element.stroke_width
     gap = 1 if element.dashes in ("", "solid") else min(2 + 2.5 * width, 40)
@@ -85,19 +85,19 @@ def style(scene: Scene, index: int, covers: Covers, recoloured: bool) -> Fault |
     drawn = element.dashes or render.dashes
     is_clear_cut = bool(element.dashes) or "solid" in (drawn, target.dashes)
     if drawn and is_clear_cut and target.dashes not in (drawn, render.dashes):
-        facts = Facts(Problem.DASHES, drawn, target.dashes)
+        facts = Facts(Issue.DASHES, drawn, target.dashes)
     elif not recoloured and not 1 / wider < ratio < wider:
-        facts = Facts(Problem.WIDTH, how="thin" if ratio > 1 else "thick", ratio=ratio)
+        facts = Facts(Issue.WIDTH, how="thin" if ratio > 1 else "thick", ratio=ratio)
     else:
         if gap > 1:
             _forgive_phase(scene, covers, gap)
         return None
     scene.explain(own, scene.reach + gap + width * max(0, ratio - 1) / 2)
-    return Fault(facts, scene.box(index), PLAIN, index)
+    return Mismatch(facts, scene.box(index), PLAIN, index)
 
 
-def _forgive_phase(scene: Scene, covers: Covers, gap: float) -> None:
-    """Where both lines take the same course, it is no fault that their dashes fall elsewhere."""
+def _forgive_phase(scene: ComparedScene, covers: Covers, gap: float) -> None:
+    """Where both lines take the same course, dashes that fall elsewhere do not count."""
     course = shrink(grow(covers.own.mask, gap), gap - 1) | covers.own.mask
     shared = course & grow(course & (covers.target > 0.5), gap)
     scene.explain(covers.own.having(shared), scene.reach)

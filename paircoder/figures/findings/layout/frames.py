@@ -19,7 +19,7 @@ CONTENT_MATCH, CONTENT_GAIN = 0.6, 0.12
 CONTENT_SAME = 0.99
 
 
-class Rules:
+class StraightEdges:
     """A picture's long straight edges: spines, grid lines, the rim of a face or an image."""
 
     def __init__(self, picture: Image, unit: float, is_noisy: bool) -> None:
@@ -141,7 +141,7 @@ def _stretches(flags: np.ndarray) -> np.ndarray:
     return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
 
 
-def by_rules(target: Rules, render: Rules, box: Box, guess: Box) -> Box | None:
+def by_edges(target: StraightEdges, render: StraightEdges, box: Box, guess: Box) -> Box | None:
     """The render's frame is found in the same way, so that the method's bias cancels."""
     wanted = render.describe(np.array([box], np.float32))[0]
     if min(wanted[:2, 0].max(), wanted[2:, 0].max()) < 0.8:

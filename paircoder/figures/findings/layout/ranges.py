@@ -6,12 +6,12 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.mismatch import PLAIN, Fault, weigh
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.mismatch import PLAIN, Mismatch, weigh
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
 from paircoder.figures.pixels import grey
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 
 Ticks = list[tuple[str, float]]  # each label, and where it is from 0 to 1 along the axis
 
@@ -22,13 +22,13 @@ SAME_CONTENT = 0.93
 
 
 @dataclass(frozen=True)
-class Range:
+class AxisRange:
     view: tuple[float, float]
     """The target's limits, where the render's are 0 and 1."""
-    fault: Fault
+    mismatch: Mismatch
 
 
-def range_of(texts: Texts, axes: int, way: int, frame: Box, zoom: float) -> Range | None:
+def range_of(texts: Texts, axes: int, way: int, frame: Box, zoom: float) -> AxisRange | None:
     """How the x (0) or y (1) axis differs from that of the target's `frame`, if it does."""
     scene, box = texts.scene, texts.scene.box(axes)
     labels = [
@@ -61,8 +61,8 @@ def range_of(texts: Texts, axes: int, way: int, frame: Box, zoom: float) -> Rang
     facts = _facts(view, values, pixel)._replace(axis="y" if way else "x")
     line = tick.styled_on[0] if tick.styled_on else tick.line
     weight = weigh(move / 4, PLAIN if move > 0.03 else PLAIN * 0.6)
-    fault = Fault(facts, Box.around([band, frame]), weight, axes, line=line)
-    return Range((view[0], view[1]), fault)
+    mismatch = Mismatch(facts, Box.around([band, frame]), weight, axes, line=line)
+    return AxisRange((view[0], view[1]), mismatch)
 
 
 def _beside(band: Box, box: Box, frame: Box, way: int, zoom: float) -> Box:
@@ -117,8 +117,8 @@ def _line(pairs: list[tuple[float | None, float]], slack: float) -> np.ndarray |
     return np.asarray((np.array([0, 1]) - start) / slope)
 
 
-def _same_content(scene: Scene, box: Box, frame: Box) -> bool:
-    """Then only the labels are at fault."""
+def _same_content(scene: ComparedScene, box: Box, frame: Box) -> bool:
+    """Whether the plots look the same, in which case only the labels are wrong."""
     target, render = (
         cv2.resize(grey(picture[scene.window(each, -3)]), (96, 96), interpolation=cv2.INTER_AREA)
         for picture, each in ((scene.target, frame), (scene.render, box))
@@ -130,12 +130,12 @@ def _facts(view: np.ndarray, values: np.ndarray | None, pixel: float) -> Facts:
     if values is None:
         span = view[1] - view[0]
         how = "a narrower" if span > 1.02 else "a wider" if span < 0.98 else "another"
-        return Facts(Problem.RANGE, how=how)
+        return Facts(Issue.RANGE, how=how)
     own, theirs = (
         " to ".join(_rounded(limit, 1.3 * pixel * abs(ends[1] - ends[0])) for limit in ends)
         for ends in (values, values[0] + view * (values[1] - values[0]))
     )
-    return Facts(Problem.LIMITS, own, theirs)
+    return Facts(Issue.LIMITS, own, theirs)
 
 
 def _rounded(value: float, slack: float) -> str:

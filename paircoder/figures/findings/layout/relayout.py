@@ -1,4 +1,4 @@
-"""Has a chart drawn again with the target's margins and ranges, so that neither floods the list."""
+"""Redraws a chart with the target's margins and ranges, so that each makes only one finding."""
 
 import math
 from collections.abc import Callable
@@ -8,14 +8,14 @@ import numpy as np
 from PIL import Image
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.layout.frames import Rules, by_content, by_rules
+from paircoder.figures.findings.layout.frames import StraightEdges, by_content, by_edges
 from paircoder.figures.findings.layout.ranges import range_of
 from paircoder.figures.findings.layout.zoom import zoom_of
-from paircoder.figures.findings.mismatch import LIGHT, Fault
-from paircoder.figures.findings.scene import MOST_PANELS, Scene
+from paircoder.figures.findings.mismatch import LIGHT, Mismatch
+from paircoder.figures.findings.scene import MOST_PANELS, ComparedScene
 from paircoder.figures.findings.text.labels import Texts
-from paircoder.figures.overlay import Overlay
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.overlay import AlignedPair
+from paircoder.figures.sentences import Facts, Issue
 from toolchains import Result
 from toolchains.layout import WHOLE_VIEW, Layout, Panel
 from toolchains.rasters import UNDECODABLE, on_white, open_png
@@ -28,14 +28,14 @@ Redraw = Callable[[Layout | None], Result]
 
 
 @dataclass
-class Plan:
+class LayoutPlan:
     """Edges are in the scene's pixels."""
 
     panels: list[Panel]
     zoom: float
     page: Box
     """Where the whole of the render is to lie."""
-    faults: list[Fault] = field(default_factory=list)
+    mismatches: list[Mismatch] = field(default_factory=list)
 
     @property
     def moves(self) -> bool:
@@ -51,7 +51,7 @@ class Plan:
         return box.carried(after, shown.moved(1, *before[:2]), 1 / self.zoom)
 
 
-def plan(texts: Texts, frame: Box, page: Box) -> Plan | None:
+def plan(texts: Texts, frame: Box, page: Box) -> LayoutPlan | None:
     """The target lies at `frame` and the render at `page`. None if margins and ranges agree."""
     scene = texts.scene
     axes = [each for each in scene.of_kind("axes") if min(scene.box(each).size) > 3][:MOST_PANELS]
@@ -64,24 +64,24 @@ def plan(texts: Texts, frame: Box, page: Box) -> Plan | None:
         if moves
         else 1
     )
-    made = Plan([], zoom, page.carried(*scene.inks) if moves else page)
+    made = LayoutPlan([], zoom, page.carried(*scene.inks) if moves else page)
     for index, after in frames.items():
         ranges = [range_of(texts, index, way, after, zoom) for way in (0, 1)]
         x_view, y_view = (each.view if each else WHOLE_VIEW for each in ranges)
         made.panels.append(
             Panel(before=scene.box(index), after=after, x_view=x_view, y_view=y_view)
         )
-        made.faults += [each.fault for each in ranges if each]
-    if not (moves or made.faults):
+        made.mismatches += [each.mismatch for each in ranges if each]
+    if not (moves or made.mismatches):
         return None
-    made.faults += _margins(scene, frames, zoom, page)
+    made.mismatches += _margins(scene, frames, zoom, page)
     return made
 
 
-def carry_out(
-    made: Plan, texts: Texts, page: Box, size: tuple[int, int], redraw: Redraw
+def redraw_with(
+    made: LayoutPlan, texts: Texts, page: Box, size: tuple[int, int], redraw: Redraw
 ) -> Texts | None:
-    """Those of a scene with the new render, if it can be drawn. `size` is that of the first."""
+    """The texts of a scene with the new render, or None. `size` is that of the first render."""
     scene = texts.scene
     panels = tuple(
         each.model_copy(update={"before": tuple(Box(*each.before).within(page, size))})
@@ -100,7 +100,9 @@ def carry_out(
     if (render := drawn_by(result)) is None:
         return None
     target = Image.fromarray(scene.target)
-    again = Scene.of(Overlay(target, render, scene.frame, ()), scene.frame, result.trace)
+    again = ComparedScene.of(
+        AlignedPair(target, render, scene.frame, ()), scene.frame, result.trace
+    )
     if not made.moves:  # a target's padding may be of another colour than the figure
         again.explained[:] = True
         again.explained[scene.window(page)] = scene.explained[scene.window(page)]
@@ -125,11 +127,13 @@ def _frames(texts: Texts, axes: list[int]) -> dict[int, Box]:
     found = {box: box for box in anchored}
     others = sorted(set(map(scene.box, axes)) - anchored, key=lambda each: (-each.area, each))
     rules = [
-        Rules(each, scene.unit, scene.is_noisy) for each in (scene.target, scene.render) if others
+        StraightEdges(each, scene.unit, scene.is_noisy)
+        for each in (scene.target, scene.render)
+        if others
     ]
     for box in others:
         guess = box.carried(*scene.inks)
-        frame = by_rules(rules[0], rules[1], box, guess)
+        frame = by_edges(rules[0], rules[1], box, guess)
         frame = frame or by_content(scene.target, scene.render, box, guess)
         if frame and all(math.dist(frame, other) > scene.em for other in found.values()):
             found[box] = frame
@@ -153,8 +157,10 @@ def _is_anchored(texts: Texts, axes: int) -> bool:
     return all(len(each) > 1 and np.mean(each) > 0.8 for each in same.values())
 
 
-def _margins(scene: Scene, frames: dict[int, Box], zoom: float, page: Box) -> list[Fault]:
-    """Nothing, if the axes were only shifted and scaled along with their text."""
+def _margins(
+    scene: ComparedScene, frames: dict[int, Box], zoom: float, page: Box
+) -> list[Mismatch]:
+    """Finds nothing if the axes were only shifted and scaled along with their text."""
     before = np.array([scene.box(index) for index in frames]).reshape(-1, 2)
     after = np.array(list(frames.values())).reshape(-1, 2)
     rest = after - before * zoom
@@ -167,5 +173,5 @@ def _margins(scene: Scene, frames: dict[int, Box], zoom: float, page: Box) -> li
         for ratio, words in zip(ratios, [("narrower", "wider"), ("shorter", "taller")], strict=True)
         if abs(ratio - 1) > 0.015
     ]
-    facts = Facts(Problem.AXES_SIZE if how else Problem.AXES_MOVED, how=how)
-    return [Fault(facts, Box.around(frames.values()), LIGHT, largest)]
+    facts = Facts(Issue.AXES_SIZE if how else Issue.AXES_MOVED, how=how)
+    return [Mismatch(facts, Box.around(frames.values()), LIGHT, largest)]

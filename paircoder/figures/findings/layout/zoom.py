@@ -14,7 +14,7 @@ ZOOMS = (0.4, 2.5)
 
 
 def zoom_of(texts: Texts, frames: dict[int, Box], likely: list[float]) -> float:
-    """Roughly by its letters, then by its words. A `likely` zoom that is near enough is taken."""
+    """Estimated from letter heights, then word widths, and rounded to a `likely` zoom if near."""
     scene = texts.scene
     theirs = _letter_size(texts.target, list(frames.values()))
     own = _letter_size(texts.render, list(map(scene.box, frames)))
@@ -38,5 +38,5 @@ def zoom_of(texts: Texts, frames: dict[int, Box], likely: list[float]) -> float:
 
 
 def _letter_size(lettering: Lettering, frames: list[Box]) -> float:
-    """Among the marks outside the axes."""
+    """The height of letters outside the axes."""
     return lettering.letter_size(~np.any([lettering.inside(e.grown(3)) for e in frames], axis=0))

@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.mismatch import SLIGHT, Fault
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.mismatch import SLIGHT, Mismatch
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text.labels import Label
-from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.findings.text.lettering import TextRun
 from paircoder.figures.pixels import grow
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 
 BOLDER = 1.28  # times as much ink
 OTHER_COLOUR = 1.35  # times as strong an ink
 FEWEST_MARKS = 3
 
 
-def faults(scene: Scene, labels: list[Label]) -> Iterator[Fault]:
+def mismatches(scene: ComparedScene, labels: list[Label]) -> Iterator[Mismatch]:
     """One typeface is darker than another, so a label must differ from the rest as well."""
-    same = [each for each in labels if each.settled]
+    same = [each for each in labels if each.matched]
     ratios = [_more_ink(each) for each in same]
     groups: dict[tuple[object, bool], list[Label]] = {}
     for at, (label, ratio) in enumerate(zip(same, ratios, strict=True)):
@@ -32,7 +32,7 @@ def faults(scene: Scene, labels: list[Label]) -> Iterator[Fault]:
         indices = list(dict.fromkeys(each.index for each in group))
         weights = ("regular", "bold") if is_bolder else ("bold", "regular")
         box = Box.around(map(scene.box, indices))
-        yield Fault(Facts(Problem.WEIGHT, *weights), box, SLIGHT, indices[0], indices)
+        yield Mismatch(Facts(Issue.WEIGHT, *weights), box, SLIGHT, indices[0], indices)
 
 
 def _more_ink(label: Label) -> float:
@@ -43,7 +43,7 @@ def _more_ink(label: Label) -> float:
     return theirs / own if 1 / OTHER_COLOUR < their_peak / peak < OTHER_COLOUR else 1
 
 
-def _ink(run: Run) -> tuple[float, float]:
+def _ink(run: TextRun) -> tuple[float, float]:
     """Its mean and its strongest level. Blur and size change the mean very little."""
     patch = run.patch(2)
     levels = run.lettering.ink[patch.window][grow(patch.mask, 1)]

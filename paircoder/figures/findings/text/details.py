@@ -3,7 +3,7 @@
 import unicodedata
 
 from paircoder.figures.findings.text.labels import Label, Texts
-from paircoder.figures.findings.text.ocr import Reading
+from paircoder.figures.findings.text.ocr import ReadText
 from paircoder.figures.findings.text.spelling import plain, skeleton
 
 # How sure the recogniser must be: where the pixels tell too, where they do not, and under noise.
@@ -37,8 +37,8 @@ def respelt(texts: Texts, label: Label, text: str) -> str:
     return text if made == written else made
 
 
-def _letters(reading: Reading, like: str) -> list[tuple[str, float]] | None:
-    """Each with its chance, if they answer one for one to those of a text."""
+def _letters(reading: ReadText, like: str) -> list[tuple[str, float]] | None:
+    """The letters and their probabilities, if they match those of `like` one for one."""
     read = zip("".join(reading.text.split()), reading.chances, strict=True)
     letters = [(letter, chance) for letter, chance in read if skeleton(letter)]
     is_like = [skeleton(letter) for letter, _ in letters] == [*filter(None, map(skeleton, like))]

@@ -8,9 +8,9 @@ from itertools import product
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.scene import Scene
-from paircoder.figures.findings.text.lettering import Lettering, Run, axes_of
-from paircoder.figures.findings.text.ocr import Reading
+from paircoder.figures.findings.scene import ComparedScene
+from paircoder.figures.findings.text.lettering import Lettering, TextRun, axes_of
+from paircoder.figures.findings.text.ocr import ReadText
 from paircoder.figures.pixels import SHIFT, Image, grey, unlikeness
 from toolchains.trace import Element
 
@@ -31,12 +31,12 @@ class Label:
     em: float
     extent: Box
     """Along the text and down from it."""
-    own: Run | None = None
+    own: TextRun | None = None
     """Its marks in the render."""
-    found: Run | None = None
-    """What the target has in its stead."""
-    settled: bool = False
-    """The target says the same, or nothing else can be shown."""
+    found: TextRun | None = None
+    """What the target has in its place."""
+    matched: bool = False
+    """The target has the same text, or no difference can be proved."""
     respelt: str | None = None
     """The target's text, where only an accent, a capital or the like tells the two apart."""
 
@@ -78,9 +78,9 @@ def labels_of(index: int, element: Element) -> list[Label]:
 class Texts:
     """The text of a scene's two pictures. Only what differs is read, and only so much of it."""
 
-    def __init__(self, scene: Scene) -> None:
+    def __init__(self, scene: ComparedScene) -> None:
         self.scene, self._allowance = scene, float(MOST_READING)
-        self._read: set[Run] = set()
+        self._read: set[TextRun] = set()
         self._unlikeness: dict[Label, float] = {}
 
     @property
@@ -102,22 +102,22 @@ class Texts:
     def render(self) -> Lettering:
         return Lettering(self.scene.render, self.scene.em)
 
-    def read(self, run: Run | None) -> Reading:
+    def read(self, run: TextRun | None) -> ReadText:
         if run is None or (run not in self._read and self._allowance < run.cost):
-            return Reading("", 0)
+            return ReadText("", 0)
         self._allowance -= 0 if run in self._read else run.cost
         self._read.add(run)
         return run.reading
 
-    def own(self, label: Label) -> Run | None:
+    def own(self, label: Label) -> TextRun | None:
         free = self.render.inside(label.extent.grown(1), label.angle)
         return self.render.run_at(label.extent, label.angle, label.em, free, gap=math.inf)
 
-    def retyped(self, render: Image) -> Image:
-        """With the target's type wherever the words are the same."""
+    def with_target_type(self, render: Image) -> Image:
+        """The render, with the target's pixels over each text that says the same."""
         render, scene = render.copy(), self.scene
         for label in self.labels:
-            if label.settled and label.found:
+            if label.matched and label.found:
                 for box in scene.box(label.index), label.found.box:
                     render[scene.window(box, 2)] = scene.target[scene.window(box, 2)]
         return render

@@ -30,7 +30,7 @@ def axes_of(angle: float) -> Map:
 
 
 @dataclass(frozen=True, eq=False)
-class Run:
+class TextRun:
     """A line of marks."""
 
     lettering: "Lettering"
@@ -49,7 +49,7 @@ class Run:
 
     @property
     def cost(self) -> float:
-        """Of reading it: about that many milliseconds."""
+        """Roughly the milliseconds that it takes to read."""
         return 5 + 3 * self.extent.width / self._height
 
     @property
@@ -68,16 +68,18 @@ class Run:
         window = self.box.grown(margin).window(self.lettering.size)
         return Patch(window, among(self.lettering.labels[window], self.marks + 1))
 
-    def upside_down(self) -> "Run":
+    def upside_down(self) -> "TextRun":
         left, top, right, bottom = self.extent
-        return Run(self.lettering, self.marks, self.angle + 180, Box(-right, -bottom, -left, -top))
+        return TextRun(
+            self.lettering, self.marks, self.angle + 180, Box(-right, -bottom, -left, -top)
+        )
 
     @property
     def _height(self) -> float:
         return max(self.extent.height, 0.6 * self.lettering.em)
 
     @functools.cached_property
-    def reading(self) -> ocr.Reading:
+    def reading(self) -> ocr.ReadText:
         """All else is wiped from the strip first: a tick mark would be read as a minus sign."""
         scale = ocr.HEIGHT / (STRIP * self._height)
         size = round((self.extent.width + 0.8 * self._height) * scale), ocr.HEIGHT
@@ -155,7 +157,7 @@ class Lettering:
         return np.ones(len(self.areas), bool)
 
     def share_in(self, mask: Mask) -> Map:
-        """Of each mark's pixels."""
+        """The share of each mark's pixels that lie in the mask."""
         return np.asarray(np.add.reduceat(mask[self._pixels], self._starts, dtype=int) / self.areas)
 
     def inside(self, box: Box, angle: float = 0) -> Mask:
@@ -166,7 +168,7 @@ class Lettering:
 
     def run_at(
         self, extent: Box, angle: float, em: float, free: Mask, gap: float = GAP
-    ) -> Run | None:
+    ) -> TextRun | None:
         """The marks in a stretch of a line, and those that continue it either way."""
         start, top, end, bottom = self.extents(angle).T
         is_dash = (end - start > 1.3 * em) & (bottom - top < 0.35 * em)
@@ -186,9 +188,9 @@ class Lettering:
             left, right = start[chosen].min() - gap * em, end[chosen].max() + gap * em
         if not chosen.any():
             return None
-        return Run(self, np.flatnonzero(chosen), angle, _bounds(self.extents(angle)[chosen]))
+        return TextRun(self, np.flatnonzero(chosen), angle, _bounds(self.extents(angle)[chosen]))
 
-    def runs(self, seeds: Mask, free: Mask, angle: float | None = None) -> Iterator[Run]:
+    def runs(self, seeds: Mask, free: Mask, angle: float | None = None) -> Iterator[TextRun]:
         """The runs through some marks: level or upright, unless an angle is given."""
         free = free.copy()
         boxes = self.extents(0)
@@ -209,7 +211,7 @@ class Lettering:
             free[run.marks] = False
             yield run
 
-    def _through(self, mark: int, angle: float, free: Mask) -> Run | None:
+    def _through(self, mark: int, angle: float, free: Mask) -> TextRun | None:
         extent = Box(*self.extents(angle)[mark].tolist())
         em = min(max(self.em, 1.3 * extent.height), 3 * self.em)
         return self.run_at(extent, angle, em, free)

@@ -21,15 +21,15 @@ READINGS_KEPT = 1024
 _loading = threading.Lock()
 
 
-class Reading(NamedTuple):
+class ReadText(NamedTuple):
     text: str
     confidence: float
-    """That of the least certain letter."""
+    """The probability of the least certain letter."""
     chances: tuple[float, ...] = ()
-    """Of each letter but the spaces: that it is this very one, and no look-alike."""
+    """For each letter but spaces: the probability that it is this one, and no look-alike."""
 
 
-def read(strip: Image) -> Reading:
+def read(strip: Image) -> ReadText:
     """`strip` is grey, upright and `HEIGHT` high. A target's strips recur in every round."""
     if strip.shape[1] > WIDEST:
         strip = np.asarray(cv2.resize(strip, (WIDEST, HEIGHT), interpolation=cv2.INTER_AREA))
@@ -65,7 +65,7 @@ def _load() -> tuple[Any, list[str]]:
 
 
 @functools.lru_cache(READINGS_KEPT)
-def _read(levels: bytes) -> Reading:
+def _read(levels: bytes) -> ReadText:
     session, letters = load()
     strip = np.frombuffer(levels, np.uint8).reshape(HEIGHT, -1).astype(np.float32) / 127.5 - 1
     (chances,) = session.run(None, {"x": np.broadcast_to(strip, (1, 3, *strip.shape)).copy()})[0]
@@ -78,11 +78,11 @@ def _read(levels: bytes) -> Reading:
             columns = chances[list(group)]
             sure.append(max(_chance(letters[index], column, letters) for column in columns))
             exact.append(float(columns[:, index].max()))
-    return Reading("".join(said).strip(), min(sure, default=0), tuple(exact))
+    return ReadText("".join(said).strip(), min(sure, default=0), tuple(exact))
 
 
 def _chance(letter: str, chances: np.ndarray, letters: list[str]) -> float:
-    """Doubt between 3 and ³, or 0 and O, is no doubt."""
+    """Look-alikes, such as 3 and ³ or 0 and O, count as one letter."""
     likely = np.flatnonzero(chances > 0.02)
     return float(
         sum(chances[each] for each in likely if skeleton(letters[each]) == skeleton(letter))

@@ -2,13 +2,13 @@
 
 from paircoder.figures.findings.scene import USUAL_EM
 from paircoder.figures.findings.text.labels import MOST_READING
-from paircoder.figures.findings.text.lettering import Lettering, Run
+from paircoder.figures.findings.text.lettering import Lettering, TextRun
 from paircoder.figures.pixels import Image
 
 CAPITAL_HEIGHT = 0.75  # ems
 
 
-def read_ahead(target: Image) -> None:
+def preload(target: Image) -> None:
     """The recogniser keeps its readings by their pixels, so this changes no finding."""
     lettering = Lettering(target, USUAL_EM)
     if em := lettering.letter_size(lettering.every) / CAPITAL_HEIGHT:
@@ -21,5 +21,5 @@ def read_ahead(target: Image) -> None:
         _ = run.reading
 
 
-def _may_be_a_marker(run: Run) -> bool:
+def _may_be_a_marker(run: TextRun) -> bool:
     return not (run.is_wordlike or run.stands_alone)

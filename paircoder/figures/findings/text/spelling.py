@@ -41,7 +41,7 @@ def plain(text: str) -> str:
 
 @functools.lru_cache(4096)
 def skeleton(text: str) -> str:
-    """What is left of a text when all that the recogniser may confuse is made one."""
+    """The text with each set of look-alike characters replaced by one of them."""
     letters = unicodedata.normalize("NFKD", plain(text))
     kept = "".join(each for each in letters if not unicodedata.combining(each))
     return re.sub(r"[\s^]", "", kept).translate(_ALIKE)

@@ -1,54 +1,54 @@
-"""All that is wrong with the tick labels of one axis, as one fault."""
+"""All that is wrong with the tick labels of one axis, as one mismatch."""
 
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.mismatch import PLAIN, WRONG_TEXT, Fault
+from paircoder.figures.findings.mismatch import PLAIN, WRONG_TEXT, Mismatch
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
-from paircoder.figures.findings.text.lettering import Run
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.findings.text.lettering import TextRun
+from paircoder.figures.sentences import Facts, Issue
 from toolchains.trace import Axis
 
 SLANTS = (0, 45, 90, 30, -45, 60, -30, 270)
 MOST_TRIED = 3
 
 
-def fault(
+def mismatch(
     texts: Texts,
     axes: int,
     axis: Axis | None,
     own: list[Label],
-    loose: list[Run],
-    found: list[Fault],
-) -> Fault:
-    """`found` are the faults of single labels, and `loose` those that only the target has."""
+    left_over: list[TextRun],
+    found: list[Mismatch],
+) -> Mismatch:
+    """`found` are the mismatches of single labels. Only the target has the `left_over` ones."""
     scene, way, frame = texts.scene, int(axis != "x"), texts.scene.box(axes)
-    unread = [each for each in own if not each.settled]
-    if len(found) == 1 == len(unread) and found[0].kind == "text" and not loose:
+    unread = [each for each in own if not each.matched]
+    if len(found) == 1 == len(unread) and found[0].kind == "text" and not left_over:
         return found[0]
     boxes = [scene.box(each.index) for each in own]
-    boxes += [run.box for run in loose] + [each.box for each in found]
+    boxes += [run.box for run in left_over] + [each.box for each in found]
     box, index = Box.around(boxes), own[0].index if own else axes
     on_frame = Box(*np.clip(box, frame[:2] * 2, frame[2:] * 2).tolist())
     scene.explain(Box.around([box, on_frame]), 2)  # tick marks go with their labels
     drawn = _in_order([(each.centre, each.text) for each in own], way)
     read = [(each.centre + each.offset, _said(texts, each)) for each in own]
-    wanted = _in_order(read + [(run.centre, run.reading.text) for run in loose], way)
+    wanted = _in_order(read + [(run.centre, run.reading.text) for run in left_over], way)
     may_slant = axis == "x" and len(unread) > len(own) / 3
     if may_slant and (slant := _slant(texts, own, box, frame)) is not None:
-        return Fault(Facts(Problem.TICK_ANGLE, own[0].angle, slant, axis), box, PLAIN, index)
+        return Mismatch(Facts(Issue.TICK_ANGLE, own[0].angle, slant, axis), box, PLAIN, index)
     if drawn and drawn == wanted:
-        return Fault(Facts(Problem.TICKS_MOVED, axis=axis), box, PLAIN, index)
+        return Mismatch(Facts(Issue.TICKS_MOVED, axis=axis), box, PLAIN, index)
     if drawn and not wanted:
-        return Fault(Facts(Problem.EXTRA_TICKS, axis=axis), box, WRONG_TEXT, index)
-    problem = Problem.TICKS if drawn else Problem.MISSING_TICKS
-    return Fault(Facts(problem, drawn, wanted, axis), box, WRONG_TEXT, index)
+        return Mismatch(Facts(Issue.EXTRA_TICKS, axis=axis), box, WRONG_TEXT, index)
+    problem = Issue.TICKS if drawn else Issue.MISSING_TICKS
+    return Mismatch(Facts(problem, drawn, wanted, axis), box, WRONG_TEXT, index)
 
 
 def _said(texts: Texts, label: Label) -> str:
-    if label.settled or not label.found:
-        return label.text * label.settled
+    if label.matched or not label.found:
+        return label.text * label.matched
     reading = texts.read(label.found)
     return reading.text if reading.confidence >= SURE else "?"
 

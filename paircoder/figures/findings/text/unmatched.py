@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.mismatch import WRONG_TEXT, Fault
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.mismatch import WRONG_TEXT, Mismatch
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text import spelling
-from paircoder.figures.findings.text.lettering import Run
-from paircoder.figures.sentences import Facts, Problem, place
+from paircoder.figures.findings.text.lettering import TextRun
+from paircoder.figures.sentences import Facts, Issue, place
 from toolchains.trace import Axis, Role
 
 KEY = 3.4  # ems from the left of a legend's frame to its entries
@@ -17,8 +17,8 @@ SURELY = 0.85
 _MARKER_LIKE = set("0oO1lIixXvVA8TH" + spelling.STROKES)
 
 
-class Cause(NamedTuple):
-    """What texts have in common when their faults are one: the ticks of an axis, or a call."""
+class TextGroup(NamedTuple):
+    """What texts have in common when their mismatches are one: the ticks of an axis, or a call."""
 
     axes: int | None
     role: Role = ""
@@ -26,12 +26,12 @@ class Cause(NamedTuple):
     call: object = None
 
 
-def is_text(scene: Scene, run: Run) -> bool:
+def is_text(scene: ComparedScene, run: TextRun) -> bool:
     has_role = bool(role_of(scene, run).role) and any(map(str.isalnum, run.reading.text))
     return has_role or is_wording(run, scene.em)
 
 
-def is_wording(run: Run, em: float) -> bool:
+def is_wording(run: TextRun, em: float) -> bool:
     """A marker, or a row of them, can be read as a letter."""
     said = run.reading.text.replace(" ", "")
     letters = set(filter(str.isalnum, said)) - _MARKER_LIKE
@@ -44,48 +44,48 @@ def is_wording(run: Run, em: float) -> bool:
     )
 
 
-def role_of(scene: Scene, run: Run) -> Cause:
+def role_of(scene: ComparedScene, run: TextRun) -> TextGroup:
     """The axes that a text belongs to, and what it is to them, by where it stands."""
     box, em, every = run.box, scene.em, scene.of_kind("axes")
     if not every:
-        return Cause(None)
+        return TextGroup(None)
     axes = min(every, key=lambda each: scene.box(each).gap(box.centre))
     frame, (x, y) = scene.box(axes), box.centre
     is_centred = np.abs(np.subtract(box.centre, frame.centre)) < em
     is_wordy = spelling.number(run.reading.text) is None
     if y < frame.top - 0.3 * em and not run.angle and (is_wordy or is_centred[0]):
-        return Cause(axes, "title")
+        return TextGroup(axes, "title")
     if y > frame.bottom + 0.3 * em and frame.left - 2 * em < x < frame.right + em:
         if box.top < frame.bottom + 1.3 * em:
-            return Cause(axes, "tick label", "x")
-        return Cause(axes, "axis label", "x") if is_centred[0] else Cause(axes)
+            return TextGroup(axes, "tick label", "x")
+        return TextGroup(axes, "axis label", "x") if is_centred[0] else TextGroup(axes)
     gap = max(frame.left - box.right, box.left - frame.right)
     if gap > 0 and run.angle and is_centred[1]:
-        return Cause(axes, "axis label", "y")
-    return Cause(axes, "tick label", "y") if 0 < gap < 1.2 * em else Cause(axes)
+        return TextGroup(axes, "axis label", "y")
+    return TextGroup(axes, "tick label", "y") if 0 < gap < 1.2 * em else TextGroup(axes)
 
 
-def missing(scene: Scene, cause: Cause, runs: list[Run]) -> Fault:
+def missing(scene: ComparedScene, cause: TextGroup, runs: list[TextRun]) -> Mismatch:
     runs = sorted(runs, key=lambda run: (round(run.box.top / scene.em), run.box.left))
     box = Box.around(run.box for run in runs)
     is_column = np.ptp([run.box.left for run in runs]) < 3 and box.height < 2 * scene.em * len(runs)
     if cause.role:
-        problem = Problem.MISSING_TITLE if cause.role == "title" else Problem.MISSING_LABEL
+        problem = Issue.MISSING_TITLE if cause.role == "title" else Issue.MISSING_LABEL
     elif cause.axes is not None and len(runs) > 1 and is_column and all(map(_has_key, runs)):
-        box, problem = with_key(box, scene.em), Problem.MISSING_LEGEND
+        box, problem = with_key(box, scene.em), Issue.MISSING_LEGEND
         scene.explain(box, 3)
     else:
-        problem = Problem.MISSING_TEXT
+        problem = Issue.MISSING_TEXT
     read, where = tuple(run.reading.text for run in runs), place(box, scene.frame, everywhere="")
     facts = Facts(problem, wanted=read, axis=cause.axis, where=where * (not cause.role))
-    return Fault(facts, box, WRONG_TEXT, cause.axes)
+    return Mismatch(facts, box, WRONG_TEXT, cause.axes)
 
 
 def with_key(entry: Box, em: float) -> Box:
     return entry._replace(left=entry.left - KEY * em).grown(0.7 * em)
 
 
-def _has_key(run: Run) -> bool:
+def _has_key(run: TextRun) -> bool:
     lettering, (_, y) = run.lettering, run.box.centre
     key = Box(run.box.left - 2.4 * lettering.em, y - 3, run.box.left - lettering.em, y + 3)
     window = key.window(lettering.size)

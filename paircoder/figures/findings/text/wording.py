@@ -5,49 +5,49 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.drawing.colours import Change
-from paircoder.figures.findings.drawing.ink import Ink, full_colour, inked, other_colour
-from paircoder.figures.findings.mismatch import LIGHT, PLAIN, WRONG_TEXT, Fault
-from paircoder.figures.findings.scene import Scene
+from paircoder.figures.findings.drawing.colours import Recolouring
+from paircoder.figures.findings.drawing.ink import InkSample, full_colour, inked, other_colour
+from paircoder.figures.findings.mismatch import LIGHT, PLAIN, WRONG_TEXT, Mismatch
+from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text import spelling
 from paircoder.figures.findings.text.details import respelt
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
-from paircoder.figures.findings.text.lettering import Run
+from paircoder.figures.findings.text.lettering import TextRun
 from paircoder.figures.pixels import Image, among, distance, grow, unhexed
-from paircoder.figures.sentences import Facts, Problem
+from paircoder.figures.sentences import Facts, Issue
 
 MOVED = 1.0  # ems
 OTHER_SIZE = 0.13
 
 
-def of_label(texts: Texts, label: Label) -> Fault | None:
+def of_label(texts: Texts, label: Label) -> Mismatch | None:
     scene, element = texts.scene, texts.scene.elements[label.index]
     box = scene.box(label.index)
     both = Box.around([box, label.found.box]) if label.found else box
-    if label.settled:
-        facts = Facts(Problem.TEXT_MOVED, label.text, move=tuple(label.offset))
-        return Fault(facts, both, PLAIN, label.index) if is_moved(label) else None
+    if label.matched:
+        facts = Facts(Issue.TEXT_MOVED, label.text, move=tuple(label.offset))
+        return Mismatch(facts, both, PLAIN, label.index) if is_moved(label) else None
     if not label.found and scene.frame.holds(label.centre.tolist()) and _differs(scene, box):
-        return Fault(Facts(Problem.EXTRA_TEXT, label.text), box, WRONG_TEXT, label.index)
+        return Mismatch(Facts(Issue.EXTRA_TEXT, label.text), box, WRONG_TEXT, label.index)
     reading = texts.read(label.found)
     is_sure = reading.confidence >= SURE and not _is_crossed(texts, label)
     if label.respelt or (is_sure and spelling.is_credible(label.text, reading.text)):
         read = label.respelt or respelt(texts, label, spelling.respell(label.text, reading.text))
         if read == label.text:
             return None
-        facts, is_maths = Facts(Problem.TEXT, label.text, read), spelling.is_maths(element.text)
+        facts, is_maths = Facts(Issue.TEXT, label.text, read), spelling.is_maths(element.text)
         offer = None if is_maths else element.text.replace(label.text, read, 1)
-        return Fault(facts, both, WRONG_TEXT, label.index, offer=offer)
+        return Mismatch(facts, both, WRONG_TEXT, label.index, offer=offer)
     if is_cut_off(scene, label):
         return None
     if _is_plainly_other(texts, label) or (
         _is_other_length(texts, label) and _differs(scene, both)
     ):
-        return Fault(Facts(Problem.UNREADABLE, label.text), both, PLAIN, label.index)
+        return Mismatch(Facts(Issue.UNREADABLE, label.text), both, PLAIN, label.index)
     return None
 
 
-def is_cut_off(scene: Scene, label: Label) -> bool:
+def is_cut_off(scene: ComparedScene, label: Label) -> bool:
     box, inner = scene.box(label.index), scene.frame.grown(-1)
     return not (inner.holds(box[:2]) and inner.holds(box[2:]))
 
@@ -79,51 +79,51 @@ def is_moved(label: Label) -> bool:
     return bool(np.hypot(*label.offset) > MOVED * label.em + growth)
 
 
-def swaps(scene: Scene, labels: list[Label]) -> Iterator[tuple[Fault, list[Label]]]:
+def swaps(scene: ComparedScene, labels: list[Label]) -> Iterator[tuple[Mismatch, list[Label]]]:
     """Two labels, each of which the target has where the other is."""
     moved = [
         each
         for each in labels
-        if each.settled and each.found and np.hypot(*each.offset) > 0.7 * each.em
+        if each.matched and each.found and np.hypot(*each.offset) > 0.7 * each.em
     ]
     for number, first in enumerate(moved):
         for other in moved[number + 1 :]:
             if _stands_at(scene, first, other) and _stands_at(scene, other, first):
-                facts = Facts(Problem.SWAPPED, (first.text, other.text))
+                facts = Facts(Issue.SWAPPED, (first.text, other.text))
                 both = [first.index, other.index]
                 box = Box.around(map(scene.box, both))
-                yield Fault(facts, box, WRONG_TEXT, first.index, both), [first, other]
+                yield Mismatch(facts, box, WRONG_TEXT, first.index, both), [first, other]
 
 
-def _stands_at(scene: Scene, label: Label, other: Label) -> bool:
+def _stands_at(scene: ComparedScene, label: Label, other: Label) -> bool:
     return bool(
         label.found and label.found.box.grown(2).holds(scene.box(other.index).centre)
     ) or bool(label.found and scene.box(other.index).grown(2).holds(label.found.box.centre))
 
 
-def _differs(scene: Scene, box: Box) -> bool:
+def _differs(scene: ComparedScene, box: Box) -> bool:
     return bool(sum(np.count_nonzero(each[scene.window(box)] > 5) for each in scene.errors) > 3)
 
 
 def _is_other_length(texts: Texts, label: Label) -> bool:
-    """Than the other labels are, beside their own."""
-    usual = np.median([each.stretch for each in texts.labels if each.settled] or [1])
+    """Whether its length differs from the target's by more than the other labels' do."""
+    usual = np.median([each.stretch for each in texts.labels if each.matched] or [1])
     return bool(
         abs(np.log(label.stretch / usual)) * label.extent.width
         > 0.25 * label.extent.width + 0.3 * label.em
     )
 
 
-def colour(scene: Scene, label: Label) -> Change | None:
-    """Of a text that is there, whatever it says."""
+def colour(scene: ComparedScene, label: Label) -> Recolouring | None:
+    """The wrong colour of a text that both pictures have, whatever it says."""
     element = scene.elements[label.index]
-    if label.found and label.own and (label.settled or label.found.is_wordlike):
+    if label.found and label.own and (label.matched or label.found.is_wordlike):
         target, render = _ink(scene.target, label.found), _ink(scene.render, label.own)
-    elif label.settled and scene.changed[label.index] and (ink := inked(scene, label.index)):
+    elif label.matched and scene.changed[label.index] and (ink := inked(scene, label.index)):
         target, render = ink.target, ink.render
     else:
         return None
-    is_same_type = abs(label.stretch - 1) * label.extent.width < 2 and label.settled
+    is_same_type = abs(label.stretch - 1) * label.extent.width < 2 and label.matched
     if not other_colour(
         target, render, scene.is_exact, by_lightness=is_same_type and target.is_clean
     ):
@@ -137,21 +137,21 @@ def colour(scene: Scene, label: Label) -> Change | None:
     own = unhexed(element.fill) if element.fill else render.peak
     wanted = np.clip(full_colour(target, render, own), 0, 255)
     is_plain = distance(own, wanted) > (70 if scene.is_noisy else 35)
-    return Change(label.index, own, wanted, 0, is_exact=False) if is_plain else None
+    return Recolouring(label.index, own, wanted, 0, is_exact=False) if is_plain else None
 
 
-def _ink(picture: Image, run: Run) -> Ink:
+def _ink(picture: Image, run: TextRun) -> InkSample:
     window, own = run.patch(5)
     pixels, around = picture[window], ~grow(run.lettering.labels[window] > 0, 1)
-    return Ink.of(
+    return InkSample.of(
         pixels[grow(own, 2)], pixels[around if around.any() else own], int(own.sum()) // 8
     )
 
 
-def font(scene: Scene, labels: list[Label]) -> Fault | None:
-    """Hinting alone makes one word a tenth wider, but not most of them."""
+def font(scene: ComparedScene, labels: list[Label]) -> Mismatch | None:
+    """Hinting can make one word a tenth wider, so several must agree."""
     other = [each for each in labels if _is_other_size(each, 0.7 * OTHER_SIZE)]
-    stretches = [each.stretch for each in labels if each.settled and len(each.text) > 1]
+    stretches = [each.stretch for each in labels if each.matched and len(each.text) > 1]
     if len(other) < 3 or abs(np.median(stretches) - 1) < 0.7 * OTHER_SIZE:
         other = [each for each in other if _is_other_size(each, OTHER_SIZE) and len(each.text) > 3]
     if not other:
@@ -160,12 +160,12 @@ def font(scene: Scene, labels: list[Label]) -> Fault | None:
     ratio = float(np.median([each.stretch for each in other]))
     indices = list(dict.fromkeys(each.index for each in other))
     how = f"{abs(1 / ratio - 1):.0%} {'narrower' if ratio > 1 else 'wider'}"
-    facts = Facts(Problem.FONT if len(indices) < 3 else Problem.ALL_FONTS, how=how)
-    return Fault(facts, Box.around(map(scene.box, indices)), LIGHT, indices[0], indices)
+    facts = Facts(Issue.FONT if len(indices) < 3 else Issue.ALL_FONTS, how=how)
+    return Mismatch(facts, Box.around(map(scene.box, indices)), LIGHT, indices[0], indices)
 
 
 def _is_other_size(label: Label, by: float) -> bool:
-    if not (label.settled and label.found and label.own and is_resized(label)):
+    if not (label.matched and label.found and label.own and is_resized(label)):
         return False
     taller = label.found.extent.height / label.own.extent.height
     return abs(np.log(label.stretch)) > by and 0.72 < label.stretch / taller < 1.38
