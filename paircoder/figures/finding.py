@@ -30,7 +30,7 @@ class Finding(Record):
     """The same place in the model's."""
     element: str | None = None
     """Its name in the render's trace."""
-    problem: str | None = None
+    issue: str | None = None
     """What differs, more exactly than `kind` says: `dashes`, `width`, `limits`, `missing_grid`."""
     axis: Axis | None = None
     present: str | None = None

@@ -133,7 +133,7 @@ class Issue(Enum):
 class Facts(NamedTuple):
     """What a finding says of its subject."""
 
-    problem: Issue
+    issue: Issue
     present: Any = ""
     """The render's value: a colour, a text, a list of texts, a kind of dash, an angle."""
     wanted: Any = ""
@@ -148,15 +148,15 @@ class Facts(NamedTuple):
     @property
     def stored(self) -> dict[str, Any]:
         """Fields of its `Finding`."""
-        is_value = self.problem.kind in ("colour", "text") and isinstance(self.present, str)
+        is_value = self.issue.kind in ("colour", "text") and isinstance(self.present, str)
         present = self.present if is_value and self.present else None
-        return {"problem": self.problem.name.lower(), "axis": self.axis, "present": present}
+        return {"issue": self.issue.name.lower(), "axis": self.axis, "present": present}
 
     def sentence(self, name: Name, **phrases: Any) -> str:
         verbs = ("are", "have", "", "") if name.plural else ("is", "has", "s", "es")
         phrases |= zip(("is", "has", "s", "es"), verbs, strict=True)
         return _Formatter().format(
-            self.problem.words,
+            self.issue.words,
             name=name.words,
             at=self.where and f" {self.where}",
             ticks=f"{self.axis} tick labels{phrases.get('panel', '')}",

@@ -65,13 +65,13 @@ class CheckedFigure:
         place = self.within(box or union(each.box for each in parts if each.parent == first.parent))
         text = facts.sentence(phrases.pop("name", None) or named(parts), **phrases)
         return Finding(
-            kind=facts.problem.kind,
+            kind=facts.issue.kind,
             text=text[0].upper() + text[1:],
             box=place,
             render_box=place,
             line=first.line,
             element=first.name,
-            problem=facts.problem.name.lower(),
+            issue=facts.issue.name.lower(),
         )
 
     def smaller_type(self) -> str:

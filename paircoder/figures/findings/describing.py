@@ -1,5 +1,7 @@
 """Names the elements that a mismatch is about, for its sentence."""
 
+from functools import partial
+
 from paircoder.figures.findings.mismatch import Mismatch
 from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.sentences import LONGEST_QUOTE, Issue, listed
@@ -8,23 +10,22 @@ from toolchains.text import nth, quoted
 
 
 def describe(scene: ComparedScene, mismatch: Mismatch, name: Name | None = None) -> str:
-    if mismatch.element is None:
-        return mismatch.facts.sentence(Name(""), parts=()) + _sequel(scene, mismatch)
-    first, group = scene.elements[mismatch.element], mismatch.group or [mismatch.element]
-    axes = mismatch.element if first.kind == "axes" else first.parent
-    quoting = zip(
-        group, mismatch.facts.present if mismatch.group else [mismatch.facts.present], strict=False
-    )
-    is_bars = mismatch.facts.problem is Issue.BARS
-    return mismatch.facts.sentence(
+    """`name` replaces that of its element."""
+    facts, index = mismatch.facts, mismatch.element
+    if index is None:
+        return facts.sentence(Name("")) + _sequel(scene, mismatch)
+    first, group = scene.elements[index], mismatch.group or [index]
+    axes = index if first.kind == "axes" else first.parent
+    lines = facts.present if facts.issue is Issue.SWAPPED else [str(facts.present)]
+    names = [_nth(scene, each) if facts.issue is Issue.BARS else None for each in mismatch.parts]
+    words = facts.sentence(
         name or _together(scene, group),
         bare=scene.names.without_text(first),
-        quoting=" and ".join(_quoting(scene, index, str(line)) for index, line in quoting),
+        quoting=" and ".join(map(partial(_quoting, scene), group, lines)),
         panel=scene.names.of_axes(axes) if axes in scene.of_kind("axes") else "",
-        parts=[
-            describe(scene, each, _nth(scene, each) if is_bars else None) for each in mismatch.parts
-        ],
-    ) + _sequel(scene, mismatch)
+        parts=list(map(partial(describe, scene), mismatch.parts, names)),
+    )
+    return words + _sequel(scene, mismatch)
 
 
 def are_one_set(scene: ComparedScene, indices: list[int]) -> bool:

@@ -35,7 +35,7 @@ def _cause(scene: ComparedScene, mismatch: Mismatch) -> object:
     facts = mismatch.facts._replace(
         ratio=1, wanted=mismatch.facts.wanted if mismatch.kind == "missing" else ""
     )
-    if facts.problem in (Issue.LIMITS, Issue.RANGE):
+    if facts.issue in (Issue.LIMITS, Issue.RANGE):
         return facts
     if element and mismatch.kind in ("style", "marker", "extra", "missing"):
         return element.line if element.call else element.fill or id(mismatch), facts
@@ -56,12 +56,12 @@ def _is_layout(scene: ComparedScene, mismatch: Mismatch) -> bool:
 def _with_entries(scene: ComparedScene, mismatches: list[Mismatch]) -> list[Mismatch]:
     """A missing series is missing from the legend too. Its key tells which it is."""
     mismatches = list(mismatches)
-    for entry in [each for each in mismatches if each.facts.problem is Issue.MISSING_ENTRIES]:
+    for entry in [each for each in mismatches if each.facts.issue is Issue.MISSING_ENTRIES]:
         key = scene.target[scene.window(with_key(entry.box, scene.em))]
         for number, series in enumerate(mismatches):
-            is_series = series.facts.problem is Issue.MISSING
+            is_series = series.facts.issue is Issue.MISSING
             if is_series and distance(key, unhexed(series.facts.wanted)).min() < 25:
-                too = replace(entry, facts=entry.facts._replace(problem=Issue.ENTRIES_TOO))
+                too = replace(entry, facts=entry.facts._replace(issue=Issue.ENTRIES_TOO))
                 mismatches[number] = replace(
                     series, entries=too, weight=series.weight + entry.weight
                 )

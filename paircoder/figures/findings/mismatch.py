@@ -32,7 +32,7 @@ class Mismatch:
 
     @property
     def kind(self) -> str:
-        return (self.parts[0] if self.parts else self).facts.problem.kind
+        return (self.parts[0] if self.parts else self).facts.issue.kind
 
 
 def as_one(mismatches: Sequence[Mismatch]) -> Mismatch:

@@ -19,7 +19,7 @@ def judge(
     found = sorted(differences(theirs, ours), key=lambda each: -each.loss)
     findings = tuple(
         Finding(
-            kind=each.facts.problem.kind,
+            kind=each.facts.issue.kind,
             text=each.facts.sentence(Name.of(each.element) if each.element else Name("a mark")),
             box=_scaled(each.boxes[0], theirs.scale * shrunk_by),
             render_box=_scaled(each.boxes[1], ours.scale),

@@ -51,7 +51,7 @@ class StyleDifference:
 
     @property
     def offer(self) -> str | None:
-        return (self.facts.wanted or None) if self.facts.problem.kind == "colour" else None
+        return (self.facts.wanted or None) if self.facts.issue.kind == "colour" else None
 
 
 def differences(reference: ChartStyle, render: ChartStyle) -> list[StyleDifference]:

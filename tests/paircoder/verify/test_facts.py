@@ -62,7 +62,7 @@ def test_other_names_give_the_same_controls(program, toolchain):
 def test_other_names_and_sentences_give_the_same_findings_and_offers(monkeypatch):
     trying = verifier(DRAFT, drawn(TRUTH, (600, 300)))
     before = trying.verify(DRAFT)
-    facts = {(each.problem, each.axis, each.present, each.wanted) for each in before.findings}
+    facts = {(each.issue, each.axis, each.present, each.wanted) for each in before.findings}
     assert facts >= {
         ("colour", None, "#4c72b0", "#d01c8b"),
         ("text", None, "Budget", "Results"),
@@ -76,8 +76,8 @@ def test_other_names_and_sentences_give_the_same_findings_and_offers(monkeypatch
         return result.model_copy(update={"trace": result.trace and renamed(result.trace)})
 
     monkeypatch.setattr(trying.toolchain, "run", renaming)
-    for problem in Issue:
-        monkeypatch.setattr(problem, "words", "something is amiss")
+    for issue in Issue:
+        monkeypatch.setattr(issue, "words", "something is amiss")
     after = trying.verify(DRAFT)
     assert all(each.text.startswith("something is amiss") for each in after.findings)
     old, new = (

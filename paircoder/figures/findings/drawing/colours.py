@@ -168,8 +168,8 @@ def _alike(scene: ComparedScene, first: Recolouring, other: Recolouring) -> bool
 def _one_colour(scene: ComparedScene, group: list[Recolouring]) -> Mismatch:
     main = next((each for each in group if each.is_exact), group[0])
     indices = [each.index for each in group if not scene.is_key(each.index)] or [main.index]
-    problem = Issue.BACKGROUND if scene.elements[indices[0]].kind == "axes" else Issue.COLOUR
-    facts = Facts(problem, hexed(main.own), hexed(main.wanted))
+    issue = Issue.BACKGROUND if scene.elements[indices[0]].kind == "axes" else Issue.COLOUR
+    facts = Facts(issue, hexed(main.own), hexed(main.wanted))
     box = Box.around(map(scene.box, indices))
     return Mismatch(facts, box, _weight(scene, group), indices[0], indices, facts.wanted)
 

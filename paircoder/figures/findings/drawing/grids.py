@@ -35,7 +35,7 @@ def mismatches(scene: ComparedScene) -> Iterator[Mismatch]:
         facts = verdict if len(ways) > 1 else verdict._replace(axis="x" if ways.pop() else "y")
         box = Box.around(map(scene.box, every))
         grids = [each for each in scene.of_kind("grid") if scene.elements[each].parent in every]
-        if facts.problem is Issue.MISSING_GRID:
+        if facts.issue is Issue.MISSING_GRID:
             yield Mismatch(facts, box, PLAIN, min(grids or every))
         elif grids:
             scene.explain(scene.owned(grids, 2), 2)

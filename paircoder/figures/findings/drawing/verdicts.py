@@ -37,7 +37,7 @@ def verdict(scene: ComparedScene, index: int, deviation: Deviation) -> Mismatch:
         facts = _line(scene, index, deviation, own.points)
     else:
         facts = _shape(deviation, own.box, own.points)
-    is_plain = facts.problem.kind in ("extra", "missing") or element.kind == "bar"
+    is_plain = facts.issue.kind in ("extra", "missing") or element.kind == "bar"
     least = PLAIN if is_plain else SLIGHT
     return Mismatch(facts, box, weigh(deviation.mass / scene.frame.area, least), index)
 

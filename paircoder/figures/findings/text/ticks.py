@@ -42,8 +42,8 @@ def mismatch(
         return Mismatch(Facts(Issue.TICKS_MOVED, axis=axis), box, PLAIN, index)
     if drawn and not wanted:
         return Mismatch(Facts(Issue.EXTRA_TICKS, axis=axis), box, WRONG_TEXT, index)
-    problem = Issue.TICKS if drawn else Issue.MISSING_TICKS
-    return Mismatch(Facts(problem, drawn, wanted, axis), box, WRONG_TEXT, index)
+    issue = Issue.TICKS if drawn else Issue.MISSING_TICKS
+    return Mismatch(Facts(issue, drawn, wanted, axis), box, WRONG_TEXT, index)
 
 
 def _said(texts: Texts, label: Label) -> str:

@@ -70,14 +70,14 @@ def missing(scene: ComparedScene, cause: TextGroup, runs: list[TextRun]) -> Mism
     box = Box.around(run.box for run in runs)
     is_column = np.ptp([run.box.left for run in runs]) < 3 and box.height < 2 * scene.em * len(runs)
     if cause.role:
-        problem = Issue.MISSING_TITLE if cause.role == "title" else Issue.MISSING_LABEL
+        issue = Issue.MISSING_TITLE if cause.role == "title" else Issue.MISSING_LABEL
     elif cause.axes is not None and len(runs) > 1 and is_column and all(map(_has_key, runs)):
-        box, problem = with_key(box, scene.em), Issue.MISSING_LEGEND
+        box, issue = with_key(box, scene.em), Issue.MISSING_LEGEND
         scene.explain(box, 3)
     else:
-        problem = Issue.MISSING_TEXT
+        issue = Issue.MISSING_TEXT
     read, where = tuple(run.reading.text for run in runs), place(box, scene.frame, everywhere="")
-    facts = Facts(problem, wanted=read, axis=cause.axis, where=where * (not cause.role))
+    facts = Facts(issue, wanted=read, axis=cause.axis, where=where * (not cause.role))
     return Mismatch(facts, box, WRONG_TEXT, cause.axes)
 
 
