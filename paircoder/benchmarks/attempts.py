@@ -16,7 +16,7 @@ from paircoder.benchmarks.base import Problem
 from paircoder.benchmarks.grades import Grading
 from paircoder.benchmarks.history import result_of
 from paircoder.benchmarks.judging import ModelJudge
-from paircoder.benchmarks.opening import pose
+from paircoder.benchmarks.opening import open_task
 from paircoder.benchmarks.outcomes import Fault, Outcome, outcome_of
 from paircoder.benchmarks.plans import Arm, Plan
 from paircoder.engine import Crew, Gates, own_failure, play
@@ -91,7 +91,7 @@ def open_in_memory(job: CaseJob) -> Session:
         name = f"solution{toolchains.get(statement.toolchain).suffix}"
         solution = File(name, job.problem.key.solution.encode())
         statement = statement.model_copy(update={"code": solution})
-    return pose(statement, arm.seats, arm.settings, arm.approach, MemoryStore())
+    return open_task(statement, arm.seats, arm.settings, arm.approach, MemoryStore())
 
 
 def _take_up(job: CaseJob, store: Store) -> Session:

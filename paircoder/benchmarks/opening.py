@@ -12,7 +12,7 @@ from paircoder.records.seats import Seats
 from paircoder.records.settings import Settings
 
 
-def pose(
+def open_task(
     statement: Statement, seats: Seats, settings: Settings, approach: Approach, store: Store
 ) -> Session:
     if statement.examples:

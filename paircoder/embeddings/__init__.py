@@ -5,7 +5,7 @@ import threading
 from collections.abc import Container
 
 from paircoder.embeddings.measurer import Measurer
-from paircoder.embeddings.messages import Question
+from paircoder.embeddings.messages import PngPair
 from paircoder.embeddings.record import Metric, Similarity
 from toolchains.installing import Software, install_command
 
@@ -32,7 +32,7 @@ def similarities(
         reason = f"The learned metrics are not installed. Run: {install_command('metrics')}"
         return tuple(Similarity(metric=each, model=models[each], reason=reason) for each in models)
     found = [
-        _measurer.measure(Question(metric=each, model=model, pictures=(target, render)), cancel)
+        _measurer.measure(PngPair(metric=each, model=model, pictures=(target, render)), cancel)
         for each, model in models.items()
     ]
     return () if cancel.is_set() else tuple(filter(None, found))

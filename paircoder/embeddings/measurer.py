@@ -5,7 +5,7 @@ import threading
 import time
 from concurrent.futures import Future, wait
 
-from paircoder.embeddings.messages import Answer, Question
+from paircoder.embeddings.messages import PngPair, Rating
 from paircoder.embeddings.record import Metric, Similarity
 from paircoder.runtime.child import Child
 
@@ -18,13 +18,13 @@ class Measurer:
     """One thread sends the requests in turn, so a caller can cancel at any moment."""
 
     def __init__(self) -> None:
-        self._waiting: queue.SimpleQueue[tuple[Question, Future[Similarity]]] = queue.SimpleQueue()
+        self._waiting: queue.SimpleQueue[tuple[PngPair, Future[Similarity]]] = queue.SimpleQueue()
         self._lines: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._failed: dict[tuple[Metric, str], tuple[float, Similarity]] = {}
         self._child: Child | None = None
         self._started = threading.Lock()
 
-    def measure(self, question: Question, cancel: threading.Event) -> Similarity | None:
+    def measure(self, question: PngPair, cancel: threading.Event) -> Similarity | None:
         """None if cancelled. A download that has begun goes on, for the next caller."""
         if cancel.is_set():
             return None
@@ -48,7 +48,7 @@ class Measurer:
             if result.set_running_or_notify_cancel():
                 result.set_result(self._answer(question))
 
-    def _answer(self, question: Question) -> Similarity:
+    def _answer(self, question: PngPair) -> Similarity:
         model = question.metric, question.model
         when, failure = self._failed.get(model, (0, None))
         if failure and time.monotonic() - when < RETRY_SECONDS:
@@ -59,18 +59,18 @@ class Measurer:
             return question.unavailable(f"Its process could not be started: {error}")
         if not answer:
             reason = "Its process ended twice without an answer. Is there enough memory?"
-            answer = Answer(similarity=question.unavailable(reason), lasting=True)
+            answer = Rating(similarity=question.unavailable(reason), lasting=True)
         if answer.lasting:
             self._failed[model] = time.monotonic(), answer.similarity
         return answer.similarity
 
-    def _ask(self, question: Question) -> Answer | None:
+    def _ask(self, question: PngPair) -> Rating | None:
         if not self._child:
             self._lines = queue.SimpleQueue()
             self._child = Child("paircoder.embeddings.worker", self._lines.put)
         self._child.tell(question)
         if line := self._lines.get():
-            return Answer.model_validate_json(line)
+            return Rating.model_validate_json(line)
         self._end_child()
         return None
 

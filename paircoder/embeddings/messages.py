@@ -4,7 +4,7 @@ from paircoder.embeddings.record import Metric, Similarity
 from toolchains.record import Record
 
 
-class Question(Record):
+class PngPair(Record):
     metric: Metric
     model: str
     pictures: tuple[bytes, bytes]
@@ -13,7 +13,7 @@ class Question(Record):
         return Similarity(metric=self.metric, model=self.model, reason=reason)
 
 
-class Answer(Record):
+class Rating(Record):
     similarity: Similarity
     lasting: bool = False
     """The model itself failed, so it would fail on other pictures too."""

@@ -8,7 +8,7 @@ import os
 import psutil
 from PIL import Image
 
-from paircoder.embeddings.messages import Answer, Question
+from paircoder.embeddings.messages import PngPair, Rating
 from paircoder.embeddings.record import Similarity
 from paircoder.runtime.child import Parent, gist
 from toolchains.rasters import on_white
@@ -22,23 +22,23 @@ def main() -> None:
     psutil.Process().nice(getattr(psutil, "IDLE_PRIORITY_CLASS", 19))  # Windows names it
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, (os.cpu_count() or 1) // 2)))
     while True:
-        parent.tell(answer(Question.model_validate_json(parent.messages.get())))
+        parent.tell(answer(PngPair.model_validate_json(parent.messages.get())))
 
 
-def answer(question: Question) -> Answer:
+def answer(question: PngPair) -> Rating:
     try:
         target, render = map(_decoded, question.pictures)
     except Exception:  # Pillow's decoders raise all kinds
-        return Answer(similarity=question.unavailable("One of the pictures cannot be read."))
+        return Rating(similarity=question.unavailable("One of the pictures cannot be read."))
     try:
         from paircoder.embeddings import encoders
 
         value = encoders.cosine(encoders.load(question.metric, question.model), target, render)
     except Exception as error:
-        return Answer(similarity=question.unavailable(gist(error)), lasting=True)
+        return Rating(similarity=question.unavailable(gist(error)), lasting=True)
     if not math.isfinite(value):
-        return Answer(similarity=question.unavailable("The model's output is not a number."))
-    return Answer(similarity=Similarity(metric=question.metric, model=question.model, value=value))
+        return Rating(similarity=question.unavailable("The model's output is not a number."))
+    return Rating(similarity=Similarity(metric=question.metric, model=question.model, value=value))
 
 
 @functools.lru_cache(maxsize=2)

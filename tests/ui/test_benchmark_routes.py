@@ -77,7 +77,7 @@ def make(client, folder, **fields):
         ({"seated": False, "models": [" "]}, "at least one model"),
         ({"models": ["human"]}, "cannot wait for a person"),
         ({"limit": "1.5"}, "whole number"),
-        ({"limit": "0"}, "from 1 up"),
+        ({"limit": "0"}, "at least 1 task"),
         ({"rounds": "many"}, "'many' will not do for rounds"),
         ({"at_once": "0"}, "will not do for at_once"),
         ({"dollars": "$5"}, "price is unknown"),

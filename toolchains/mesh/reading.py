@@ -18,7 +18,7 @@ from toolchains.mesh.parts import CLAY, Part, fault_in, from_y_up
 _COMPRESSIONS = (b"KHR_draco_mesh_compression", b"_meshopt_compression")
 
 
-class Unreadable(Exception):
+class BadMesh(Exception):
     pass
 
 
@@ -29,20 +29,20 @@ def read_parts(name: str, limits: Limits | None = None) -> list[Part]:
     content = content.removeprefix(codecs.BOM_UTF8) if kind == "obj" else content
     header = content[: 20 + int.from_bytes(content[12:16], "little")]
     if kind == "glb" and any(each in header for each in _COMPRESSIONS):
-        raise Unreadable("Its mesh is compressed. Export it without Draco or meshopt compression.")
+        raise BadMesh("Its mesh is compressed. Export it without Draco or meshopt compression.")
     try:
         scene = trimesh.load_scene(io.BytesIO(content), kind, process=False)
         # Counted first, because a small file can place one mesh a great many times.
         excess = limits and limits.too_many_triangles(sum(len(m.faces) for *_, m in _placed(scene)))
         parts = [] if excess else list(_parts(scene, kind))
     except Exception as error:  # trimesh's readers fail in every way that Python can
-        raise Unreadable(f"It is damaged, or not {kind.upper()} ({error}).") from None
+        raise BadMesh(f"It is damaged, or not {kind.upper()} ({error}).") from None
     if excess:
-        raise Unreadable(excess)
+        raise BadMesh(excess)
     if not parts:
-        raise Unreadable(f"It holds no triangles: it is empty, cut short, or not {kind.upper()}.")
+        raise BadMesh(f"It holds no triangles: it is empty, cut short, or not {kind.upper()}.")
     if limits and (fault := fault_in(parts, limits)):
-        raise Unreadable(fault)
+        raise BadMesh(fault)
     return parts
 
 

@@ -72,6 +72,6 @@ def _in_worker(function: str, arguments: tuple[Any, ...]) -> Result:
 
     try:
         result: Result = getattr(inspection, function)(*arguments)
-    except reading.Unreadable as error:
+    except reading.BadMesh as error:
         return Result.failure(str(error))
     return result

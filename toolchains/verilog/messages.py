@@ -60,7 +60,7 @@ _DETAIL = _pattern(r"\d|expect|\bgot\b")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Ruling:
     good: bool
     overall: bool
     """It is about the whole run, not one check."""
@@ -69,7 +69,7 @@ class Reading:
     total: int | None = None
 
 
-def read(line: str) -> Reading | None:
+def read(line: str) -> Ruling | None:
     """None for a line that passes no judgement."""
     rest = " ".join(line.split())
     counts: dict[str, int] = {}
@@ -84,10 +84,10 @@ def read(line: str) -> Reading | None:
     if counts:
         short = counts.get("passed", 0) < counts.get("total", 0) and "passed" in counts
         good = not (failure or counts.get("failed") or short or counts.get("total") == 0)
-        return Reading(good, True, counts.get("passed"), counts.get("failed"), counts.get("total"))
+        return Ruling(good, True, counts.get("passed"), counts.get("failed"), counts.get("total"))
     if not failure and not success:
         return None
     bare = not re.search(r"(?i)[a-z]{2}", re.sub(r"(?i)test|(pass|fail)\w*|error", "", rest))
     banner = bare and re.search(r"[=*]{3}", rest)
     sweeping = (bare or _OVERALL.search(rest)) and not _DETAIL.search(rest)
-    return Reading(not failure, overall=bool(cleared or banner or sweeping))
+    return Ruling(not failure, overall=bool(cleared or banner or sweeping))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from toolchains.base import Tally
-from toolchains.verilog.messages import Reading, read
+from toolchains.verilog.messages import Ruling, read
 from toolchains.verilog.source import MARK, PROGRAM, TESTS, HdlText
 
 _LONGEST_LINE = 300
@@ -21,7 +21,7 @@ _STATED_TIME = re.compile(r"first (?:mismatch|error|failure)\D*\btime\W*(\d{1,18
 @dataclass(frozen=True)
 class Remark:
     text: str
-    reading: Reading
+    reading: Ruling
     time: int | None
     """In ticks."""
     place: tuple[str, int] | None = None
@@ -74,7 +74,7 @@ def judge(printed: str, unit: int) -> Verdict:
         time = int(found["time"][:18]) if found["time"] else time
         if found["kind"] in ("ERROR", "FATAL"):
             place = (found["file"], int(found["line"]))
-            remarks.append(Remark(text or "A check failed.", Reading(False, False), time, place))
+            remarks.append(Remark(text or "A check failed.", Ruling(False, False), time, place))
         elif found["kind"] == "WARNING":
             warnings.append((text, found["file"], int(found["line"])))
         elif time is None:
@@ -83,7 +83,7 @@ def judge(printed: str, unit: int) -> Verdict:
             # `%t` prints ticks, and `%d` prints units.
             ticks = int(stated[1]) * unit
             remarks.append(
-                Remark(text, Reading(False, False), ticks if ticks <= time else int(stated[1]))
+                Remark(text, Ruling(False, False), ticks if ticks <= time else int(stated[1]))
             )
         elif reading := read(text):
             remarks.append(Remark(text, reading, time))

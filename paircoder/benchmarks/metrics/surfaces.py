@@ -7,7 +7,7 @@ from trimesh import Trimesh
 from toolchains import SetupError
 from toolchains.mesh.measuring import NEAR, Surface, f_score
 from toolchains.mesh.parts import Part, Points
-from toolchains.mesh.reading import Unreadable, read_parts
+from toolchains.mesh.reading import BadMesh, read_parts
 
 _PROBES = 4096
 
@@ -15,7 +15,7 @@ _PROBES = 4096
 def read_target(name: str) -> list[Part]:
     try:
         return read_parts(name)
-    except Unreadable as error:
+    except BadMesh as error:
         raise SetupError(f"The benchmark's mesh cannot be used. {error}") from None
 
 

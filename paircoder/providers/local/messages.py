@@ -3,7 +3,7 @@
 from toolchains.record import Record
 
 
-class Order(Record):
+class ServerRequest(Record):
     weights: str
     key: str
     """Made up for this server, which answers nobody without it."""

@@ -7,7 +7,7 @@ import secrets
 import threading
 from collections.abc import AsyncIterator, Callable
 
-from paircoder.providers.local.messages import Address, News, Order
+from paircoder.providers.local.messages import Address, News, ServerRequest
 from paircoder.runtime.child import Child
 from toolchains import SetupError
 
@@ -46,7 +46,7 @@ class _Server:
         self._progress: list[str] = []
         self._timer: threading.Timer | None = None
         self._child = Child(WORKER, self._hear)
-        self._child.tell(Order(weights=weights, key=secrets.token_urlsafe()))
+        self._child.tell(ServerRequest(weights=weights, key=secrets.token_urlsafe()))
 
     async def ready(self, progress: Callable[[str], None]) -> Address:
         if self._address:

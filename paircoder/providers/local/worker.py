@@ -5,14 +5,14 @@ from pathlib import Path
 
 import psutil
 
-from paircoder.providers.local.messages import News, Order
+from paircoder.providers.local.messages import News, ServerRequest
 from paircoder.runtime.child import Parent, gist, leave
 from toolchains import SetupError
 
 
 def main() -> None:
     parent = Parent()
-    order = Order.model_validate_json(parent.messages.get())
+    order = ServerRequest.model_validate_json(parent.messages.get())
     # torch's threads wait for each other, so it crawls if one of them has to share its core.
     cores = psutil.cpu_count(logical=False) or 1
     os.environ.setdefault("OMP_NUM_THREADS", str(max(1, cores - 1)))

@@ -7,7 +7,7 @@ import pytest
 from paircoder import Approach, MemoryStore, Run, Settings, benchmarks
 from paircoder.benchmarks.base import Statement
 from paircoder.benchmarks.grades import Grading
-from paircoder.benchmarks.opening import pose
+from paircoder.benchmarks.opening import open_task
 from paircoder.engine import Crew
 from paircoder.records.seats import choose_seats
 from tests.endpoint import MODEL, program, revise
@@ -75,7 +75,9 @@ class Contract:
 
         endpoint.script(*[reply] * 30)
         seats = choose_seats(MODEL, api_base=endpoint.url)
-        session = pose(problem.statement, seats, Settings(rounds=2), Approach(rivals=False), store)
+        session = open_task(
+            problem.statement, seats, Settings(rounds=2), Approach(rivals=False), store
+        )
         state = Run(session, Crew(toolchain)).finish()
 
         assert state.ending.fault is None, state.ending

@@ -63,7 +63,7 @@ def test_no_slant_lets_the_outside_leak_into_voxels():
     cube = box(1, 1, 1)
     for turn in Rotation.random(5, rng=1).as_matrix():
         slanted = turned(cube, turn)
-        grid = voxels.Grid(slanted.bounds, 40)
+        grid = voxels.VoxelGrid(slanted.bounds, 40)
         assert grid.filled(slanted)[grid.cells(np.zeros((1, 3)))].all()
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from paircoder import Approach, MemoryStore, Run, Settings
 from paircoder.benchmarks.grades import Grading
-from paircoder.benchmarks.opening import pose
+from paircoder.benchmarks.opening import open_task
 from paircoder.engine import Crew
 from paircoder.records.seats import choose_seats
 from tests.endpoint import ACCEPT, MODEL, program
@@ -54,7 +54,7 @@ class TestPandasPlotBench(Contract):
         problem = next(benchmark.read(write(tmp_path, table), None))
         endpoint.script(program(problem.key.solution), ACCEPT)
         seats, store = choose_seats(MODEL, api_base=endpoint.url), MemoryStore()
-        session = pose(problem.statement, seats, Settings(), Approach(), store)
+        session = open_task(problem.statement, seats, Settings(), Approach(), store)
         state = Run(session, Crew(get("matplotlib"))).finish()
 
         assert f'pd.read_csv("{path}")' in endpoint.requests[0].text

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
-from paircoder.embeddings.messages import Question
+from paircoder.embeddings.messages import PngPair
 from paircoder.embeddings.worker import answer
 from tests.paircoder.embeddings.pictures import FRACTAL, encoded, house
 
@@ -16,7 +16,7 @@ MODELS = [("CLIP", "clip"), ("SigLIP-2", "siglip"), ("DINOv2", "dino")]
 
 
 def measure(metric, model, render=FRACTAL):
-    return answer(Question(metric=metric, model=str(model), pictures=(house(), render))).similarity
+    return answer(PngPair(metric=metric, model=str(model), pictures=(house(), render))).similarity
 
 
 @pytest.mark.parametrize(("metric", "name"), MODELS)

@@ -225,8 +225,8 @@ def test_an_example_reads_back_as_it_is_spelled(args, output):
 
 
 def test_importing_is_light():
-    modules = ", ".join(
-        f"paircoder.discovery.{name}" for name in ("reading", "memorising", "probes")
+    modules = (
+        "paircoder.inputs.examples, paircoder.synthesis.memorising, paircoder.synthesis.probes"
     )
     check = f"import sys, {modules}; assert not {{'numpy', 'pandas'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)

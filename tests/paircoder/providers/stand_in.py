@@ -3,13 +3,13 @@
 import os
 import time
 
-from paircoder.providers.local.messages import Address, News, Order
+from paircoder.providers.local.messages import Address, News, ServerRequest
 from paircoder.runtime.child import Parent
 
 
 def main():
     parent = Parent()
-    order = Order.model_validate_json(parent.messages.get())
+    order = ServerRequest.model_validate_json(parent.messages.get())
     address = Address(url=os.environ["STAND_IN"], model="served", key=order.key, sees=True)
     parent.tell(News(progress="Ready.", address=address))
     time.sleep(3600)

@@ -15,7 +15,7 @@ _STEP = 0.7  # of a voxel. All of a triangle is then within half a voxel of a po
 _POINTS_AT_ONCE = 1_000_000
 
 
-class Grid:
+class VoxelGrid:
     def __init__(self, corners: Points, voxels: int) -> None:
         """So many voxels along the longest side of the box around the corners."""
         self._low, sides = corners.min(axis=0), np.ptp(corners, axis=0)
@@ -39,14 +39,14 @@ class Exterior(Surface):
 
     def __init__(self, mesh: Trimesh) -> None:
         super().__init__(mesh)
-        grid = Grid(mesh.bounds, 256)
+        grid = VoxelGrid(mesh.bounds, 256)
         exposed = ndimage.maximum_filter(~grid.filled(mesh), 3)[grid.cells(self.points)]
         self.points, self.faces = self.points[exposed], self.faces[exposed]
         self.normals = self.normals[exposed]
 
 
 def iou(one: Trimesh, other: Trimesh) -> float:
-    grid = Grid(np.vstack([one.bounds, other.bounds]), 128)
+    grid = VoxelGrid(np.vstack([one.bounds, other.bounds]), 128)
     ours, theirs = grid.filled(one), grid.filled(other)
     return float((ours & theirs).sum() / (ours | theirs).sum())
 
