@@ -31,7 +31,6 @@ _WIDE_COVERAGE = (
 
 @functools.cache
 def files() -> dict[str, set[str]]:
-    """The files of each family."""
     manager = font_manager.fontManager
     # matplotlib's cached list does not notice a font that came or went after it was made.
     manager.ttflist = [font for font in manager.ttflist if Path(font.fname).exists()]

@@ -25,7 +25,6 @@ class Limits(Record):
     output_mb: float = Field(1, gt=0, title="One verification, MB printed")
 
     def within(self, seconds: float) -> "Limits":
-        """These limits, with the time for one verification capped."""
         times = {name: min(seconds, getattr(self, name)) for name in ("seconds", "blender_seconds")}
         return self.model_copy(update=times)
 

@@ -27,7 +27,6 @@ class Statement(Record):
     examples: tuple[Example, ...] = ()
     """With these the session is a discovery."""
     pictures: tuple[bytes, ...] = ()
-    """Those that the examples name."""
 
 
 class Key(Record):

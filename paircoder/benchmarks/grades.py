@@ -58,7 +58,6 @@ class Grade(Record):
 
     @classmethod
     def of_run(cls, result: Result) -> "Grade":
-        """Of a run with the hidden tests."""
         share = result.tests.passed / max(1, result.tests.total) if result.tests else 0
         return cls.of_tests(not result.errors, why_failed(result), share)
 

@@ -46,8 +46,6 @@ class Answer:
 
 @dataclass
 class _Streamed:
-    """A reply so far."""
-
     text: list[str] = field(default_factory=list)
     reasoning: list[str] = field(default_factory=list)
     length: int = 0

@@ -46,7 +46,6 @@ def read_mesh(name: str, content: bytes, limits: Limits) -> Result:
 
 
 def store_mesh(blobs: Blobs, shown: Result) -> tuple[Mesh, Picture]:
-    """Stores the model and a picture of it."""
     made = shown.artifacts
     portrait = store_picture(blobs, open_png(made["png"]), made["png"])
     return Mesh(glb=blobs.put(made["glb"]), views=blobs.put(made["views"])), portrait

@@ -54,7 +54,6 @@ def open_picture(blobs: Blobs, picture: Picture) -> Image.Image:
 
 
 def open_flat(blobs: Blobs, picture: Picture) -> Image.Image:
-    """The picture flattened onto its background."""
     return on_ground(open_picture(blobs, picture), picture.ground)
 
 

@@ -93,7 +93,6 @@ def _is_own(pin: Pin, lines_that_stood: set[str]) -> bool:
 
 
 def pins_on(program: str, numbers: Iterable[int]) -> tuple[Pin, ...]:
-    """Pins for these lines as they are now."""
     now, rows = outline(program), dict(enumerate(program.split("\n"), 1))
     lines = dict.fromkeys(one_line(rows.get(number, "")) for number in numbers)
     return tuple(

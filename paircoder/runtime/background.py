@@ -45,7 +45,6 @@ class PollInterval:
 
     @property
     def seconds(self) -> float:
-        """How long each watcher should wait between two polls."""
         return max(self.shortest, self._members / self.most_a_second)
 
     @contextlib.contextmanager

@@ -86,7 +86,6 @@ def _magnitude(value: Any) -> float:
 
 
 def _maker(values: Sequence[Any], random: Random) -> Maker:
-    """Makes values like these."""
     kinds = list(dict.fromkeys(map(type, values)))
     if len(kinds) > 1:
         makers = [_maker([v for v in values if type(v) is kind], random) for kind in kinds]

@@ -40,7 +40,6 @@ class Grid:
     data: bytes
     separator: str = ","
     notes: tuple[str, ...] = ()
-    """Notes for the user."""
     repairs: tuple[str, ...] = ()
     """How it differs from a plain CSV."""
     skipped_lines: int = 0
@@ -84,7 +83,6 @@ def as_text(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
 
 
 def quote(text: str) -> str:
-    """For a message."""
     return f'"{text[:40]}…"' if len(text) > 40 else f'"{text}"'
 
 

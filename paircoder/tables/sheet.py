@@ -37,7 +37,6 @@ class Sheet:
     places: tuple[int, ...]
     """Each column's place in the grid."""
     line: int
-    """The line on which it starts."""
     notes: tuple[str, ...] = ()
     """What was skipped or filled in."""
 
@@ -135,8 +134,6 @@ def _merged_down(rows: Iterable[Row], merges: Iterable[Merge]) -> Iterator[Row]:
 
 
 class _RowScan:
-    """One pass over all the rows."""
-
     def __init__(self, grid: Grid, top: Top) -> None:
         self.used = set(compress(count(), top.names))
         """The columns that have a name or a value."""

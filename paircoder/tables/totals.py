@@ -88,8 +88,6 @@ def _label(cells: Sequence[str]) -> str:
 
 
 class _Sums:
-    """Of each column of some rows."""
-
     def __init__(self) -> None:
         self.first_line = self.last_line = 0
         self._sums = defaultdict[_ColumnAndMark, float](float)

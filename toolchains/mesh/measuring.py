@@ -84,7 +84,6 @@ class Surface:
 
 
 def likeness(model: Surface, target: Surface) -> Likeness:
-    """Compares two surfaces that are already aligned."""
     gaps, agreements = [], []
     for one, other in ((model, target), (target, model)):
         distances, normals = other.nearest(one.points[-_MEASURED_POINTS:])

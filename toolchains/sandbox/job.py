@@ -107,7 +107,6 @@ class Job:
     def overrun(
         self, watch: Stopwatch, processes: list[psutil.Process], printed: int
     ) -> str | None:
-        """Which limit the job has exceeded, if any."""
         watch.look_at(processes)
         if watch.seconds > self.limits.seconds + _GRACE_SECONDS:
             return self.timed_out

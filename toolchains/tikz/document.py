@@ -46,7 +46,6 @@ _PACKAGES_IMPLIED = {
 class Document:
     program: str
     text: str
-    """What pdflatex reads."""
     supplied: str = ""
     """The preamble that a bare picture was given."""
 

@@ -49,7 +49,6 @@ def as_target(picture: bytes) -> File:
 class Figures(Benchmark[FigureKey]):
     key = FigureKey
     made: Metric
-    """The share of programs that make a picture."""
     side: int
     """The side of the square on which SSIM is measured."""
     seconds: float | None = None

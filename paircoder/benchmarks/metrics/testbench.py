@@ -14,7 +14,6 @@ class Testbench(Key):
     solution: str
     source: str
     files: dict[str, bytes] = {}  # noqa: RUF012
-    """Those that it reads."""
 
 
 class Simulated(Benchmark[Testbench]):

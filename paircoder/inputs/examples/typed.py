@@ -37,7 +37,6 @@ class _TypedLine:
 
 
 def looks_typed(text: str) -> bool:
-    """Whether the text is typed examples, rather than the rows of a table."""
     lines = [line for _, line in islice(_lines(text, []), 50)]
     marked = [
         line

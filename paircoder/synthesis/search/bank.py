@@ -77,7 +77,6 @@ class Bank:
         return [term for cost in range(most_cost + 1) for term in self.levels[kind, cost]]
 
     def grow(self) -> Work:
-        """Adds the terms of the next cost."""
         self.level += 1
         work = 0
         for operator in self.operators:

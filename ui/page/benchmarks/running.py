@@ -50,7 +50,6 @@ def form(request: Request, site: TheSite, benchmark: str = "humaneval") -> dict[
 
 @router.post("")
 def make(request: Request, site: TheSite, form: BatchForm) -> dict[str, str]:
-    """Nothing is spent until it is started."""
     authorize(request, None, "manage")
     batch = open_batch(
         site.runner,

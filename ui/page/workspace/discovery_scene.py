@@ -110,7 +110,6 @@ class DiscoveryScene(Scene[Candidate]):
 
     @property
     def lineage(self) -> list[tuple[Candidate, list[list[CodeLine]]]]:
-        """Each step to the shown candidate, with its change."""
         line = self.discovery.lineage(self.shown) if self.shown else []
         before = ["", *(each.program for each in line)]
         return [

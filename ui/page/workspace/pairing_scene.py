@@ -36,7 +36,6 @@ class PairingScene(Scene[Round]):
 
     @property
     def turn(self) -> Turn | None:
-        """The turn that an agent is taking."""
         return self.step if isinstance(self.step, Turn) else None
 
     @functools.cached_property
