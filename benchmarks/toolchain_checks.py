@@ -18,7 +18,7 @@ import trimesh
 
 import toolchains
 from toolchains import Options, Result
-from toolchains.mesh import studio
+from toolchains.mesh import renderer
 from toolchains.mesh.parts import Part, as_glb
 
 ROUNDS = 15
@@ -69,13 +69,13 @@ def compare(case: Case) -> None:
 def time_views() -> None:
     torus = trimesh.creation.torus(1, 0.3, major_sections=250, minor_sections=200)
     glb = as_glb([Part("torus", torus.vertices, torus.faces)])
-    first = seconds(partial(studio.portray, glb, Options()))
+    first = seconds(partial(renderer.portray, glb, Options()))
     print(f"{len(torus.faces):,} triangles, after a start of {first:.1f} s:")
     for words, work in {
-        "Four views (target 1.5 s)": partial(studio.portray, glb, Options(), 4),
-        "The agents' six views": partial(studio.portray, glb, Options(), 6),
+        "Four views (target 1.5 s)": partial(renderer.portray, glb, Options(), 4),
+        "The agents' six views": partial(renderer.portray, glb, Options(), 6),
         "Those, and every measure against a target": partial(
-            studio.inspect, glb, {"glb": glb}, Options()
+            renderer.inspect, glb, {"glb": glb}, Options()
         ),
     }.items():
         print(f"  {words}: {statistics.median(seconds(work) for _ in range(7)):.2f} s")

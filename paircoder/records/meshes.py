@@ -6,7 +6,7 @@ from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import Picture, store_picture
 from toolchains import InputError, Limits, Options, Result, SetupError
 from toolchains.installing import install_command
-from toolchains.mesh import MESH, studio
+from toolchains.mesh import MESH, renderer
 from toolchains.rasters import open_png
 from toolchains.record import Record
 
@@ -42,7 +42,7 @@ def read_mesh(name: str, content: bytes, limits: Limits) -> Result:
         return _sound(name, Result.failure(excess))
     if suffix in (".step", ".stp"):
         content, suffix = _sound(name, _from_step(content, options)).artifacts["glb"], ".glb"
-    return _sound(name, studio.present(content, suffix, options))
+    return _sound(name, renderer.present(content, suffix, options))
 
 
 def store_mesh(blobs: Blobs, shown: Result) -> tuple[Mesh, Picture]:
@@ -54,7 +54,7 @@ def store_mesh(blobs: Blobs, shown: Result) -> tuple[Mesh, Picture]:
 def _from_step(content: bytes, options: Options) -> Result:
     from toolchains import cadquery
 
-    studio.prepare()
+    renderer.prepare()
     return cadquery.read_step(content, options)
 
 

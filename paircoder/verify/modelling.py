@@ -7,7 +7,7 @@ from paircoder.inputs.task import Target
 from paircoder.records.blobs import Blobs
 from paircoder.records.meshes import Distances, store_mesh
 from toolchains import Diagnostic, Options, Result
-from toolchains.mesh import studio
+from toolchains.mesh import renderer
 from toolchains.mesh.shape import DIFFERENCES, Shape
 
 
@@ -20,7 +20,7 @@ def look_at_model(
         kind, blob = ("glb", target.mesh.glb) if target.mesh else ("png", target.picture.png)
         wanted[kind] = blobs.get(blob)
     in_metres = target is not None and target.name.lower().endswith(".glb")  # as glTF has it
-    shown = studio.inspect(built.artifacts.get("glb", b""), wanted, options, in_metres=in_metres)
+    shown = renderer.inspect(built.artifacts.get("glb", b""), wanted, options, in_metres=in_metres)
     if shown.errors:
         fault = f"It made a model, but that could not be drawn. {shown.errors[0].message}"
         return built.model_copy(update={"diagnostics": (Diagnostic(message=fault),)}), {}

@@ -7,7 +7,7 @@ from paircoder.inputs.task import Brief
 from paircoder.records.blobs import Blobs
 from paircoder.records.pictures import Picture, open_flat
 from toolchains import PairCoderError, Toolchain
-from toolchains.mesh import studio
+from toolchains.mesh import renderer
 
 _reading = threading.Lock()
 
@@ -16,7 +16,7 @@ def warm_up(toolchain: Toolchain) -> None:
     """Starts its workers, without waiting."""
     toolchain.prepare()
     if "glb" in toolchain.formats:
-        studio.prepare()
+        renderer.prepare()
 
 
 def prepare_matching(brief: Brief, toolchain: Toolchain, blobs: Blobs, *, unread: bool) -> None:

@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 
 from tests.toolchains.helpers import encoded, model, said
 from toolchains import Limits, Options
-from toolchains.mesh import solids, studio
+from toolchains.mesh import renderer, solids
 from toolchains.mesh.parts import EMPTY, Part, as_glb, finish
 from toolchains.mesh.shape import Shape
 
@@ -31,7 +31,7 @@ def glb(*meshes, colour=(0.5, 0.5, 0.5)):
 
 
 def inspected(mesh, **target):
-    result = studio.inspect(mesh if isinstance(mesh, bytes) else glb(mesh), target, Options())
+    result = renderer.inspect(mesh if isinstance(mesh, bytes) else glb(mesh), target, Options())
     assert not result.errors, result.output
     return result, Shape.model_validate_json(result.artifacts["shape"])
 
@@ -153,7 +153,7 @@ def test_views_have_the_models_colour_stand_upright_and_show_its_inside(every_le
 
 
 def test_views_alone_come_as_a_portrait_or_a_sheet_with_no_warning():
-    drawn = [studio.portray(glb(bracket()), Options(), count) for count in (1, 4)]
+    drawn = [renderer.portray(glb(bracket()), Options(), count) for count in (1, 4)]
     portrait, sheet = (pixels(each.artifacts["png"]) for each in drawn)
     assert sheet.shape == (1024, 1024, 3)
     assert (sheet[40:500, :500] == portrait[40:500, :500]).all()
@@ -163,7 +163,7 @@ def test_views_alone_come_as_a_portrait_or_a_sheet_with_no_warning():
 def test_a_picture_is_matched_from_the_side_that_it_shows():
     turned = bracket()
     turned.vertices = Rotation.from_euler("z", -120, degrees=True).apply(turned.vertices)
-    picture = studio.portray(glb(turned), Options()).artifacts["png"]
+    picture = renderer.portray(glb(turned), Options()).artifacts["png"]
     result, shape = inspected(bracket(), png=picture)
     assert shape.closeness > 0.9
     assert np.abs(pixels(result.artifacts["png"]) - pixels(picture)).mean() < 25
@@ -173,7 +173,7 @@ def test_a_picture_is_matched_from_the_side_that_it_shows():
 def test_holes_that_show_the_background_count_against_a_picture():
     holes = [box(3, 3, 9, at=(x, y, 0)) for x in (-6, 6) for y in (-4, 4)]
     drilled = trimesh.boolean.difference([box(20, 14, 0.5), *holes])
-    picture = studio.portray(glb(drilled), Options()).artifacts["png"]
+    picture = renderer.portray(glb(drilled), Options()).artifacts["png"]
     assert inspected(drilled, png=picture)[1].closeness > 0.95
     assert inspected(box(20, 14, 0.5), png=picture)[1].closeness < 0.9
 
@@ -225,7 +225,7 @@ def test_a_dense_mesh_is_coarsened_to_show_its_distance_and_still_matches_itself
 
 
 def test_what_a_program_passes_off_as_a_mesh_is_an_error():
-    assert "damaged" in said(studio.inspect(b"glTF, honestly", {}, Options()))
+    assert "damaged" in said(renderer.inspect(b"glTF, honestly", {}, Options()))
 
 
 def test_a_model_that_cannot_be_used_says_why():

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from toolchains.base import Files, Options, Result
 from toolchains.installing import Packaged
-from toolchains.mesh import studio
-from toolchains.mesh.studio import MESH
+from toolchains.mesh import renderer
+from toolchains.mesh.renderer import MESH
 
 __all__ = ["MESH", "Modeller"]
 
@@ -26,6 +26,6 @@ class Modeller(Packaged, ABC):
         built = self.build(program, inputs, replace(options, format="glb"))
         if built.errors:
             return built.model_copy(update={"artifacts": {}})
-        drawn = studio.portray(built.artifacts.get("glb", b""), options)
+        drawn = renderer.portray(built.artifacts.get("glb", b""), options)
         diagnostics = built.diagnostics + drawn.diagnostics
         return built.model_copy(update={"artifacts": drawn.artifacts, "diagnostics": diagnostics})

@@ -12,7 +12,7 @@ from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, beside, files_in, rows
 from paircoder.inputs.task import File
 from toolchains import InputError, SetupError
-from toolchains.mesh import studio
+from toolchains.mesh import renderer
 
 _ANNOTATIONS = "annotations.jsonl"
 _FILES = ("*_3d_full.jsonl", "*_3d_demo.jsonl", f"text_to_3d/{_ANNOTATIONS}", _ANNOTATIONS)
@@ -79,7 +79,7 @@ class P3d(Benchmark[P3dKey]):
     def portrait(self, problem: Problem[P3dKey], grading: Grading) -> bytes | None:
         if problem.statement.target or not problem.key.mesh:
             return None
-        return studio.present(problem.key.mesh, ".stl", grading.options()).artifacts.get("png")
+        return renderer.present(problem.key.mesh, ".stl", grading.options()).artifacts.get("png")
 
 
 def _listed(manifest: Path, toolchain: str | None) -> Iterator[Problem[P3dKey]]:

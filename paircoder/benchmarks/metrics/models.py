@@ -8,7 +8,7 @@ import toolchains
 from paircoder.benchmarks.grades import Grading, why_failed
 from toolchains import Files, Result, SetupError
 from toolchains.installing import require
-from toolchains.mesh import studio
+from toolchains.mesh import renderer
 from toolchains.sandbox import Worker
 
 Values = dict[str, float]
@@ -29,7 +29,7 @@ def build(name: str, program: str, seconds: float, grading: Grading) -> bytes:
 
 
 def portray(glb: bytes, grading: Grading) -> bytes | None:
-    return studio.portray(glb, grading.options()).artifacts.get("png")
+    return renderer.portray(glb, grading.options()).artifacts.get("png")
 
 
 def measure(work: Callable[[], Values], files: Files, grading: Grading) -> Values:

@@ -9,7 +9,7 @@ from paircoder.benchmarks.grades import Grading, Judge
 from paircoder.benchmarks.metrics.models import Values
 from paircoder.benchmarks.metrics.p3d.key import P3dKey, QaItem
 from paircoder.prompting import templates_in
-from toolchains.mesh import studio
+from toolchains.mesh import renderer
 
 _RATED = ("shape", "identity", "finish")
 _UNRECOGNISED, _BEST_FINISH_IF_SO = 4, 3
@@ -22,7 +22,7 @@ def can_judge(key: P3dKey) -> bool:
 
 def judged(program: str, model: bytes, key: P3dKey, judge: Judge, grading: Grading) -> Values:
     """Nothing if there are no views to show, or the reply cannot be read."""
-    shown = studio.present(model, ".glb", grading.options())
+    shown = renderer.present(model, ".glb", grading.options())
     if shown.errors:
         return {}
     views = shown.artifacts["views"]
@@ -31,7 +31,7 @@ def judged(program: str, model: bytes, key: P3dKey, judge: Judge, grading: Gradi
             program=program, facts=shown.facts, questions=key.questions, letters=ascii_uppercase
         )
         return _accuracy(judge(prompt, [views]), key.questions)
-    target = studio.present(key.mesh or b"", ".stl", grading.options())
+    target = renderer.present(key.mesh or b"", ".stl", grading.options())
     if target.errors:
         return {}
     prompt = _templates.get_template("ratings.md").render()
