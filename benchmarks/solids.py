@@ -26,8 +26,8 @@ from benchmarks.verdicts_cad import cadquery_programs, openscad_programs
 from paircoder.figures.finding import spared
 from toolchains import Options, Result
 from toolchains.mesh import measuring, solids
-from toolchains.mesh.differences import Overlay
-from toolchains.mesh.parts import Part, Points, from_y_up
+from toolchains.mesh.differences import AlignedPair
+from toolchains.mesh.parts import MeshPart, Points, from_y_up
 from toolchains.mesh.reading import read_parts
 from toolchains.mesh.shape import Difference
 from toolchains.mesh.views import Frame
@@ -54,7 +54,10 @@ def run(toolchain: str, source: str, file_format: str = "glb") -> Result:
 def mesh_of(result: Result) -> trimesh.Trimesh:
     scene = trimesh.load_scene(io.BytesIO(result.artifacts["glb"]), "glb", process=False)
     return solids.welded(
-        [Part(name, from_y_up(each.vertices), each.faces) for name, each in scene.geometry.items()]
+        [
+            MeshPart(name, from_y_up(each.vertices), each.faces)
+            for name, each in scene.geometry.items()
+        ]
     )
 
 
@@ -71,7 +74,7 @@ def retessellated(toolchain: str, source: str, side: float) -> trimesh.Trimesh |
         shape = cq.Compound.makeCompound(cq.importers.importStep(str(step)).solids())
         shape.exportStl(str(stl), _COARSE[0] * side, _COARSE[1], relative=False, parallel=False)
         mesh = trimesh.load_mesh(stl)
-    return solids.welded([Part("model", mesh.vertices, mesh.faces)])
+    return solids.welded([MeshPart("model", mesh.vertices, mesh.faces)])
 
 
 def faults(
@@ -122,7 +125,7 @@ class Trial:
 
     def _judge(self, kind: str, mesh: trimesh.Trimesh) -> tuple[float, float, list[Difference]]:
         """F@0.05 alone, the score, and the findings."""
-        overlay = Overlay.of(mesh, self.target, Frame(*mesh.bounds), in_metres=False)
+        overlay = AlignedPair.of(mesh, self.target, Frame(*mesh.bounds), in_metres=False)
         found = overlay.differences()
         plain = measuring.likeness(overlay.model, overlay.target).f_score
         self.counts[kind] += 1

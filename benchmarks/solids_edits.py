@@ -10,7 +10,7 @@ import trimesh
 from manifold3d import Manifold
 
 from toolchains.mesh import solids
-from toolchains.mesh.parts import Part, Points, from_y_up
+from toolchains.mesh.parts import MeshPart, Points, from_y_up
 
 _PRIMITIVE = re.compile(r"\b(cylinder|cube|sphere)\s*\(")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.S)
@@ -69,7 +69,7 @@ def reexported(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
     """Cut into other triangles, with another axis up, moved, and rounded as in a text file."""
     finer = mesh.subdivide()
     vertices = np.round(from_y_up(finer.vertices) + mesh.extents / 3, 3)
-    return solids.welded([Part("model", vertices, finer.faces)])
+    return solids.welded([MeshPart("model", vertices, finer.faces)])
 
 
 def drilled(mesh: trimesh.Trimesh) -> tuple[trimesh.Trimesh, Points] | None:
@@ -82,5 +82,5 @@ def drilled(mesh: trimesh.Trimesh) -> tuple[trimesh.Trimesh, Points] | None:
     if (hole := whole ^ drill).is_empty():
         return None
     left = (whole - drill).to_mesh64()
-    part = Part("model", left.vert_properties, left.tri_verts.astype(np.int64))
+    part = MeshPart("model", left.vert_properties, left.tri_verts.astype(np.int64))
     return solids.welded([part]), np.reshape(hole.bounding_box(), (2, 3))

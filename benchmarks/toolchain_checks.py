@@ -19,7 +19,7 @@ import trimesh
 import toolchains
 from toolchains import Options, Result
 from toolchains.mesh import renderer
-from toolchains.mesh.parts import Part, as_glb
+from toolchains.mesh.parts import MeshPart, as_glb
 
 ROUNDS = 15
 PROGRAMS = Path(__file__).with_name("programs")
@@ -68,7 +68,7 @@ def compare(case: Case) -> None:
 
 def time_views() -> None:
     torus = trimesh.creation.torus(1, 0.3, major_sections=250, minor_sections=200)
-    glb = as_glb([Part("torus", torus.vertices, torus.faces)])
+    glb = as_glb([MeshPart("torus", torus.vertices, torus.faces)])
     first = seconds(partial(renderer.portray, glb, Options()))
     print(f"{len(torus.faces):,} triangles, after a start of {first:.1f} s:")
     for words, work in {

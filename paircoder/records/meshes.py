@@ -32,7 +32,7 @@ def is_mesh(name: str) -> bool:
 
 
 def read_mesh(name: str, content: bytes, limits: Limits) -> Result:
-    """As `studio.present` gives it."""
+    """As `renderer.present` gives it."""
     suffix, options = PurePath(name).suffix.lower(), Options(limits=limits)
     if not MESH.present():
         raise SetupError(f"Reading {name} needs the 3D tools. Run: {install_command('cadquery')}")

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from tests.toolchains.helpers import encoded, model, said
 from toolchains import Limits, Options
 from toolchains.mesh import renderer, solids
-from toolchains.mesh.parts import EMPTY, Part, as_glb, finish
+from toolchains.mesh.parts import EMPTY, MeshPart, as_glb, finish
 from toolchains.mesh.shape import Shape
 
 pytestmark = pytest.mark.extra
@@ -27,7 +27,7 @@ def bracket():
 
 
 def glb(*meshes, colour=(0.5, 0.5, 0.5)):
-    return as_glb([Part("part", each.vertices, each.faces, colour) for each in meshes])
+    return as_glb([MeshPart("part", each.vertices, each.faces, colour) for each in meshes])
 
 
 def inspected(mesh, **target):
@@ -124,8 +124,14 @@ def test_topology_counts_open_flipped_and_shared_edges():
 
 def test_parts_that_touch_are_no_flaw_and_patches_make_one_surface():
     left, right = box(2, 2, 2), box(2, 2, 2, at=(2, 0, 0))
-    touching = [Part("a", left.vertices, left.faces), Part("b", right.vertices, right.faces)]
-    patches = [Part("a", left.vertices, left.faces[:5]), Part("b", left.vertices, left.faces[5:])]
+    touching = [
+        MeshPart("a", left.vertices, left.faces),
+        MeshPart("b", right.vertices, right.faces),
+    ]
+    patches = [
+        MeshPart("a", left.vertices, left.faces[:5]),
+        MeshPart("b", left.vertices, left.faces[5:]),
+    ]
     for parts, whole in ((touching, box(4, 2, 2, at=(1, 0, 0))), (patches, left)):
         _, shape = inspected(as_glb(parts), glb=glb(whole))
         assert (shape.topology.non_manifold, shape.topology.open, shape.likeness.iou) == (0, 0, 1)
@@ -207,9 +213,9 @@ def test_any_soup_of_triangles_and_boxes_can_be_welded_cut_and_counted():
     random = np.random.default_rng(0)
     for _ in range(150):
         boxes = [box(*random.integers(1, 3, 3), at=random.integers(0, 3, 3)) for _ in range(3)]
-        parts = [Part(random.choice(["a", "b"]), each.vertices, each.faces) for each in boxes]
+        parts = [MeshPart(random.choice(["a", "b"]), each.vertices, each.faces) for each in boxes]
         corners = random.integers(0, 3, (6, 3)).astype(float)
-        parts.append(Part("soup", corners, random.integers(0, 6, (random.integers(1, 9), 3))))
+        parts.append(MeshPart("soup", corners, random.integers(0, 6, (random.integers(1, 9), 3))))
         mesh = solids.welded(parts[: random.integers(1, 5)])
         assert 0 <= solids.solid(mesh).volume() <= 24 + 8
         assert (solids.section(mesh, 0.25).vertices[:, 1] == 0.25).all()
@@ -232,7 +238,7 @@ def test_a_model_that_cannot_be_used_says_why():
     cube = box(1, 1, 1)
 
     def fault(vertices, **limits):
-        return said(finish([Part("lid", vertices, cube.faces)], "glb", Limits(**limits)))
+        return said(finish([MeshPart("lid", vertices, cube.faces)], "glb", Limits(**limits)))
 
     assert EMPTY in fault(cube.vertices * 0)
     assert "lid has coordinates that are not finite" in fault(cube.vertices * np.nan)

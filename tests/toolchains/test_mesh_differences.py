@@ -6,7 +6,7 @@ import trimesh
 from manifold3d import Manifold
 
 from paircoder.figures.finding import spared
-from toolchains.mesh.differences import Overlay
+from toolchains.mesh.differences import AlignedPair
 from toolchains.mesh.views import Frame
 
 pytestmark = pytest.mark.extra
@@ -33,7 +33,7 @@ def mesh(*solids):
 
 def laid(model, target):
     model, target = (mesh(*np.ravel([each])) for each in (model, target))
-    return Overlay.of(model, target, Frame(*model.bounds), in_metres=False)
+    return AlignedPair.of(model, target, Frame(*model.bounds), in_metres=False)
 
 
 def left(found):

@@ -72,7 +72,9 @@ def _finish(outcome: "SceneData", file_format: str, limits: Limits) -> Result:
         return Result.failure(shorten(message), line)
     labels = _labels({piece[0] for piece in outcome["pieces"]})
     made = [
-        parts.Part(labels[name], vertices, faces, parts.CLAY if linear is None else _srgb(linear))
+        parts.MeshPart(
+            labels[name], vertices, faces, parts.CLAY if linear is None else _srgb(linear)
+        )
         for name, vertices, faces, linear in outcome["pieces"]
     ]
     result = parts.finish(made, file_format, limits)

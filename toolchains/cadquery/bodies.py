@@ -15,7 +15,7 @@ from OCP.Message import Message
 from toolchains.base import Diagnostic, Result, warning
 from toolchains.limits import Limits
 from toolchains.mesh import parts
-from toolchains.mesh.parts import CLAY, Part, in_words
+from toolchains.mesh.parts import CLAY, MeshPart, in_words
 
 _SAG = 0.001  # how far a triangle may stray from its surface, as a share of the body's diagonal
 _FINEST_SAG = 1e-6
@@ -68,13 +68,13 @@ def finish(bodies: Sequence[Body], file_format: str, limits: Limits) -> Result:
     )
 
 
-def meshed(body: Body) -> Part:
+def meshed(body: Body) -> MeshPart:
     """Through a file, which is many times faster than asking for each triangle from Python."""
     BRepTools.Clean_s(body.shape.wrapped)  # or the mesh of the program's own export is used
     sag = max(_SAG * _diagonal(body.shape), _FINEST_SAG)
     written = body.shape.exportStl(".body.stl", sag, _BEND, relative=False, parallel=False)
     mesh = trimesh.load_mesh(".body.stl") if written else trimesh.Trimesh()
-    return Part(body.name, mesh.vertices, mesh.faces, body.colour)
+    return MeshPart(body.name, mesh.vertices, mesh.faces, body.colour)
 
 
 def _diagonal(shape: cq.Shape) -> float:

@@ -43,7 +43,7 @@ _MATERIAL = {
 
 
 @dataclass(frozen=True)
-class Overlay:
+class AlignedPair:
     """A model that has been aligned with its target."""
 
     model: Surface

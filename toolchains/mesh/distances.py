@@ -7,7 +7,7 @@ import pyvista
 import trimesh
 
 from toolchains.mesh.measuring import NEAR, VERY_NEAR, Surface
-from toolchains.mesh.parts import Part
+from toolchains.mesh.parts import MeshPart
 from toolchains.mesh.solids import coarsened
 from toolchains.mesh.views import as_polydata
 
@@ -21,7 +21,7 @@ _CELLS = 160
 
 @dataclass(frozen=True)
 class DistanceColours:
-    parts: list[Part]
+    parts: list[MeshPart]
     """Grey where the surfaces meet, then amber, then magenta."""
     whole: trimesh.Trimesh
     """What they were cut from."""
@@ -55,9 +55,9 @@ def _subdivided(piece: pyvista.PolyData, side: float) -> pyvista.PolyData:
     return piece
 
 
-def _coloured(piece: pyvista.PolyData, other: Surface, side: float) -> Part:
+def _coloured(piece: pyvista.PolyData, other: Surface, side: float) -> MeshPart:
     vertices = np.asarray(piece.points, float)
     gaps = other.nearest(vertices, within=NEAR * side)[0] / side
     channels = np.transpose(list(_STOPS.values()))
     colours = np.transpose([np.interp(gaps, list(_STOPS), each) for each in channels])
-    return Part("distance", vertices, np.asarray(piece.regular_faces), colours)
+    return MeshPart("distance", vertices, np.asarray(piece.regular_faces), colours)

@@ -11,9 +11,9 @@ from PIL import Image, ImageOps
 from toolchains.base import Diagnostic, Result, Size, warning
 from toolchains.limits import Limits
 from toolchains.mesh import distances, measuring, outline, views
-from toolchains.mesh.differences import Overlay
+from toolchains.mesh.differences import AlignedPair
 from toolchains.mesh.measuring import NEAR, VERY_NEAR, Surface
-from toolchains.mesh.parts import Part, as_glb, describe
+from toolchains.mesh.parts import MeshPart, as_glb, describe
 from toolchains.mesh.reading import read_parts
 from toolchains.mesh.shape import DIFFERENCES, Likeness, Shape, Topology
 from toolchains.mesh.solids import topology, welded
@@ -29,7 +29,7 @@ class _MeshReport:
 
 def warm_up() -> None:
     box = trimesh.creation.box()
-    parts = [Part("box", box.vertices, box.faces)]
+    parts = [MeshPart("box", box.vertices, box.faces)]
     _show(parts, Frame.around(parts), welded(parts))
 
 
@@ -56,7 +56,7 @@ def inspect(limits: Limits, in_metres: bool) -> Result:
         frame = Frame.around(target)
     report, edges = _show(parts, frame, mesh), topology(mesh)
     report.facts += _flaws(edges)
-    overlay = Overlay.of(mesh, welded(target), frame, in_metres=in_metres) if target else None
+    overlay = AlignedPair.of(mesh, welded(target), frame, in_metres=in_metres) if target else None
     shape = Shape(
         topology=edges,
         likeness=_beside_mesh(overlay, report) if overlay else None,
@@ -69,7 +69,7 @@ def inspect(limits: Limits, in_metres: bool) -> Result:
     )
 
 
-def _show(parts: Sequence[Part], frame: Frame, whole: trimesh.Trimesh) -> _MeshReport:
+def _show(parts: Sequence[MeshPart], frame: Frame, whole: trimesh.Trimesh) -> _MeshReport:
     tiles = views.draw(parts, frame, SHEET, whole)
     ruled = [views.with_rulers(tile, frame, view) for tile, view in zip(tiles, SHEET, strict=True)]
     sheet = views.sheet(ruled, [view.title for view in SHEET])
@@ -85,7 +85,7 @@ def _flaws(edges: Topology) -> Iterator[str]:
         yield f"At {edges.non_manifold:,} edges, more than two faces meet."
 
 
-def _beside_mesh(overlay: Overlay, report: _MeshReport) -> Likeness:
+def _beside_mesh(overlay: AlignedPair, report: _MeshReport) -> Likeness:
     model, target = overlay.model, overlay.target
     report.diagnostics += map(warning, overlay.forgiven())
     report.artifacts["differences"] = DIFFERENCES.dump_json(overlay.differences())
@@ -115,7 +115,7 @@ def _show_distances(model: Surface, target: Surface, report: _MeshReport) -> Non
 
 
 def _beside_picture(
-    parts: Sequence[Part], mesh: trimesh.Trimesh, report: _MeshReport
+    parts: Sequence[MeshPart], mesh: trimesh.Trimesh, report: _MeshReport
 ) -> float | None:
     wanted = outline.silhouette(Image.open("target.png"))
     if wanted is None:

@@ -23,7 +23,7 @@ _MOST_PARTS_NAMED = 12
 
 
 @dataclass(frozen=True)
-class Part:
+class MeshPart:
     """An object of several colours can be several parts of one name."""
 
     name: str
@@ -37,7 +37,7 @@ def from_y_up(vertices: Points) -> Points:
     return np.asarray(vertices @ _Z_UP_TO_Y_UP.T)
 
 
-def finish(parts: Sequence[Part], file_format: str, limits: Limits) -> Result:
+def finish(parts: Sequence[MeshPart], file_format: str, limits: Limits) -> Result:
     """The model as `glb` or `stl`, with its size and parts as facts; or why there is none."""
     parts = [part for part in parts if len(part.faces)]
     if fault := fault_in(parts, limits):
@@ -46,14 +46,14 @@ def finish(parts: Sequence[Part], file_format: str, limits: Limits) -> Result:
     return Result(artifacts={file_format: content}, facts=describe(parts))
 
 
-def joined(parts: Sequence[Part]) -> trimesh.Trimesh:
+def joined(parts: Sequence[MeshPart]) -> trimesh.Trimesh:
     vertices, faces = trimesh.util.append_faces(
         [part.vertices for part in parts], [part.faces for part in parts]
     )
     return trimesh.Trimesh(vertices, faces, process=False)
 
 
-def as_glb(parts: Sequence[Part]) -> bytes:
+def as_glb(parts: Sequence[MeshPart]) -> bytes:
     scene = trimesh.Scene()
     for part in parts:
         linear = srgb_to_linear(np.asarray(part.colour, float).clip(0, 1))
@@ -69,7 +69,7 @@ def as_glb(parts: Sequence[Part]) -> bytes:
     return bytes(trimesh.exchange.gltf.export_glb(scene, include_normals=False))
 
 
-def fault_in(parts: Sequence[Part], limits: Limits) -> str | None:
+def fault_in(parts: Sequence[MeshPart], limits: Limits) -> str | None:
     if excess := limits.too_many_triangles(sum(len(part.faces) for part in parts)):
         return excess
     for part in parts:
@@ -78,8 +78,8 @@ def fault_in(parts: Sequence[Part], limits: Limits) -> str | None:
     return None if parts and joined(parts).area > 0 else EMPTY
 
 
-def describe(parts: Sequence[Part]) -> tuple[str, ...]:
-    pieces: dict[str, list[Part]] = {}
+def describe(parts: Sequence[MeshPart]) -> tuple[str, ...]:
+    pieces: dict[str, list[MeshPart]] = {}
     for part in parts:
         pieces.setdefault(part.name, []).append(part)
     triangles = sum(len(part.faces) for part in parts)
@@ -92,7 +92,7 @@ def describe(parts: Sequence[Part]) -> tuple[str, ...]:
     return whole, f"Its parts are: {'; '.join(named + more)}."
 
 
-def _extent(parts: Sequence[Part]) -> str:
+def _extent(parts: Sequence[MeshPart]) -> str:
     low, high = joined(parts).bounds
     side = (high - low).max()
     return f"{in_words(high - low, ' × ')} around ({in_words((low + high) / 2, side=side)})"

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from trimesh.visual.color import linear_to_srgb
 
 from toolchains.limits import Limits
-from toolchains.mesh.parts import CLAY, Part, fault_in, from_y_up
+from toolchains.mesh.parts import CLAY, MeshPart, fault_in, from_y_up
 
 _COMPRESSIONS = (b"KHR_draco_mesh_compression", b"_meshopt_compression")
 
@@ -22,7 +22,7 @@ class BadMesh(Exception):
     pass
 
 
-def read_parts(name: str, limits: Limits | None = None) -> list[Part]:
+def read_parts(name: str, limits: Limits | None = None) -> list[MeshPart]:
     """An STL file has z up. The other two have y up."""
     path = Path(name)
     content, kind = path.read_bytes(), path.suffix[1:]
@@ -54,7 +54,7 @@ def _placed(scene: trimesh.Scene) -> Iterator[tuple[str, Any, trimesh.Trimesh]]:
             yield str(key), transform, mesh
 
 
-def _parts(scene: trimesh.Scene, kind: str) -> Iterator[Part]:
+def _parts(scene: trimesh.Scene, kind: str) -> Iterator[MeshPart]:
     for name, transform, shared in _placed(scene):
         mesh = shared.copy().apply_transform(transform)
         mesh.remove_unreferenced_vertices()  # fails on an index that is out of range
@@ -63,7 +63,7 @@ def _parts(scene: trimesh.Scene, kind: str) -> Iterator[Part]:
         vertices = mesh.vertices if kind == "stl" else from_y_up(mesh.vertices)
         # trimesh numbers the pieces of an object that has several colours.
         stem = re.sub(r"_\d+$", "", name)
-        yield Part(
+        yield MeshPart(
             stem if stem in scene.geometry else name,
             np.array(vertices),
             np.array(mesh.faces),

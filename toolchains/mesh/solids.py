@@ -7,13 +7,13 @@ import trimesh
 from manifold3d import Manifold, ManifoldError, Mesh64, OpType, triangulate
 from numpy.typing import NDArray
 
-from toolchains.mesh.parts import Part, joined
+from toolchains.mesh.parts import MeshPart, joined
 from toolchains.mesh.shape import Topology
 
 _MOST_TRIANGLES = 500_000  # beyond this, a solid takes most of a minute
 
 
-def welded(parts: Sequence[Part]) -> trimesh.Trimesh:
+def welded(parts: Sequence[MeshPart]) -> trimesh.Trimesh:
     """Parts that only touch stay apart, unless they are patches of one surface."""
     whole = joined(parts)
     names = list(dict.fromkeys(part.name for part in parts))

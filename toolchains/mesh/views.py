@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from PIL import Image, ImageDraw, ImageFont
 
 from toolchains import rasters
-from toolchains.mesh.parts import Part, Points, joined
+from toolchains.mesh.parts import MeshPart, Points, joined
 from toolchains.mesh.solids import section
 
 TILE = 512
@@ -64,7 +64,7 @@ class Frame:
     high: Points
 
     @classmethod
-    def around(cls, parts: Sequence[Part]) -> Self:
+    def around(cls, parts: Sequence[MeshPart]) -> Self:
         return cls(*joined(parts).bounds)
 
     @property
@@ -95,7 +95,7 @@ class Frame:
 
 
 def draw(
-    parts: Sequence[Part],
+    parts: Sequence[MeshPart],
     frame: Frame,
     views: Sequence[View],
     whole: trimesh.Trimesh,

@@ -9,7 +9,7 @@ import trimesh
 
 from toolchains.base import Diagnostic, Result
 from toolchains.limits import Limits
-from toolchains.mesh.parts import Part, finish
+from toolchains.mesh.parts import MeshPart, finish
 from toolchains.openscad import font_checks
 from toolchains.openscad.log import PROGRAM, Log
 from toolchains.sandbox import OutOfTime
@@ -30,7 +30,7 @@ def build(program: str, file_format: str, limits: Limits) -> Result:
         return Result(diagnostics=(*_why_it_failed(log, status), *log.warnings))
     log.ignore_unused_variables()
     mesh = trimesh.load_mesh(_MESH)
-    made = finish([Part("model", mesh.vertices, mesh.faces)], file_format, limits)
+    made = finish([MeshPart("model", mesh.vertices, mesh.faces)], file_format, limits)
     notes = [*log.errors, *log.losses, *log.warnings, *font_checks.check(source)]
     if made.errors:
         return Result(diagnostics=(*made.errors, *notes))

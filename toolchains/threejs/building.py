@@ -50,12 +50,12 @@ def build(three: Path, file_format: str, limits: Limits) -> Result:
     )
 
 
-def _read_part(file: IO[bytes], name: str, vertices: int, faces: int) -> parts.Part:
+def _read_part(file: IO[bytes], name: str, vertices: int, faces: int) -> parts.MeshPart:
     def triples(count: int, kind: str) -> Any:
         return np.frombuffer(file.read(3 * count * np.dtype(kind).itemsize), kind).reshape(-1, 3)
 
     points, colours = triples(vertices, "f8"), triples(vertices, "f4")
-    return parts.Part(
+    return parts.MeshPart(
         shorten(name),
         parts.from_y_up(points),
         triples(faces, "u4").astype(np.int64),

@@ -6,13 +6,13 @@ from trimesh import Trimesh
 
 from toolchains import SetupError
 from toolchains.mesh.measuring import NEAR, Surface, f_score
-from toolchains.mesh.parts import Part, Points
+from toolchains.mesh.parts import MeshPart, Points
 from toolchains.mesh.reading import BadMesh, read_parts
 
 _PROBES = 4096
 
 
-def read_target(name: str) -> list[Part]:
+def read_target(name: str) -> list[MeshPart]:
     try:
         return read_parts(name)
     except BadMesh as error:

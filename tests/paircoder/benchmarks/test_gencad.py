@@ -13,7 +13,7 @@ from paircoder.benchmarks.grades import Grading
 from paircoder.benchmarks.metrics import chamfer, models
 from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from toolchains import InputError, Limits, SetupError
-from toolchains.mesh.parts import Part, as_glb
+from toolchains.mesh.parts import MeshPart, as_glb
 
 pytestmark = pytest.mark.extra
 
@@ -74,7 +74,7 @@ def sheets(*heights):
     """Unit squares, one above another."""
     square = [(0, 0), (1, 0), (1, 1), (0, 1)]
     meshes = [trimesh.Trimesh([(*each, z) for each in square], [(0, 1, 2, 3)]) for z in heights]
-    return as_glb([Part("sheet", each.vertices, each.faces) for each in meshes])
+    return as_glb([MeshPart("sheet", each.vertices, each.faces) for each in meshes])
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from paircoder.benchmarks.metrics.p3d.scoring import with_buckets
 from paircoder.benchmarks.metrics.surfaces import affine, framing, moved
 from tests.toolchains.test_mesh import box, bracket
 from toolchains.mesh.measuring import Surface
-from toolchains.mesh.parts import Part
+from toolchains.mesh.parts import MeshPart
 
 pytestmark = pytest.mark.extra
 
@@ -107,7 +107,8 @@ def test_pieces_that_touch_are_apart_only_if_the_program_kept_them_so():
     cubes = [box(1, 1, 1), box(1, 1, 1, at=(1, 0, 0)), box(3, 3, 3, at=(9, 0, 0))]
     for names, areas in (("abc", [54, 6, 6]), ("aaa", [54, 12])):
         made = [
-            Part(name, each.vertices, each.faces) for name, each in zip(names, cubes, strict=True)
+            MeshPart(name, each.vertices, each.faces)
+            for name, each in zip(names, cubes, strict=True)
         ]
         assert [each.area for each in parts.pieces(made)] == areas
 

@@ -14,7 +14,7 @@ from paircoder.benchmarks.metrics.p3d.key import Track
 from paircoder.benchmarks.metrics.surfaces import framing, moved, quality, read_target, tree
 from toolchains.mesh import solids
 from toolchains.mesh.measuring import NEAR, VERY_NEAR, Surface, f_score
-from toolchains.mesh.parts import Part
+from toolchains.mesh.parts import MeshPart
 from toolchains.mesh.reading import read_parts
 
 _POINTS = 8192
@@ -79,7 +79,7 @@ def exact_iou(model: Trimesh, target: Trimesh) -> float:
     return voxels.iou(model, target)
 
 
-def _as_in_stl(made: Sequence[Part]) -> Trimesh:
+def _as_in_stl(made: Sequence[MeshPart]) -> Trimesh:
     """Merges coincident vertices, as STL does, which has no separate parts."""
     mesh = solids.welded([replace(each, name="") for each in made])
     if not mesh.area:

@@ -11,7 +11,7 @@ from trimesh.sample import sample_surface
 
 from paircoder.benchmarks.metrics.models import Values
 from toolchains.mesh.measuring import f_score
-from toolchains.mesh.parts import Part, Points
+from toolchains.mesh.parts import MeshPart, Points
 from toolchains.mesh.solids import welded
 
 _POINTS = 1024
@@ -22,7 +22,7 @@ _MOST_PIECES, _MOST_COMPARED = 1000, 60  # the benchmark's assemblies have up to
 _TURNS = Rotation.create_group("O").as_matrix()
 
 
-def pieces(parts: Sequence[Part]) -> Iterator[Trimesh]:
+def pieces(parts: Sequence[MeshPart]) -> Iterator[Trimesh]:
     """The model's connected surfaces, the largest first. Parts that it keeps apart stay so."""
     mesh = welded(parts)
     owners = graph.connected_component_labels(mesh.edges, len(mesh.vertices))[mesh.faces[:, 0]]
