@@ -3,8 +3,8 @@
 from typing import Any
 
 from toolchains.boxes import Box, union
+from toolchains.matplotlib.tracing.appearance import looks
 from toolchains.matplotlib.tracing.lines import ProgramLines
-from toolchains.matplotlib.tracing.looks import looks
 from toolchains.matplotlib.tracing.part import Part
 from toolchains.matplotlib.tracing.recording import Recording
 from toolchains.matplotlib.tracing.series import series_among

@@ -14,10 +14,10 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.legend import Legend
 from matplotlib.text import Text
 
-from toolchains.matplotlib.tracing.furniture import Furniture, innermost
+from toolchains.matplotlib.tracing.appearance import lettering
+from toolchains.matplotlib.tracing.decorations import Furniture, innermost
 from toolchains.matplotlib.tracing.history import History
-from toolchains.matplotlib.tracing.ink import Ink
-from toolchains.matplotlib.tracing.looks import lettering
+from toolchains.matplotlib.tracing.owners import Ink
 from toolchains.matplotlib.tracing.panels import hosts_in, projection_of, role_of
 from toolchains.matplotlib.tracing.part import Part
 from toolchains.matplotlib.tracing.plotted import Plotted
