@@ -22,7 +22,7 @@ from toolchains.matplotlib import layout
 from toolchains.matplotlib.export import saving
 from toolchains.matplotlib.export.capture import Camera, has_content, saved_part, savefig
 from toolchains.matplotlib.notes import ChartWarnings
-from toolchains.matplotlib.tracing import Tracer, checked
+from toolchains.matplotlib.tracing import ChartTracer, checked
 from toolchains.rasters import is_pasted
 from toolchains.script import PROGRAM, diagnose, run_program
 from toolchains.trace import Trace
@@ -47,7 +47,7 @@ class _Camera(Camera[_Shot]):
         super().__init__()
         self._options, self._size, self._format = options, options.size, options.format
         self._sheet = options.paper.sheet if options.paper else None
-        self._tracer = Tracer() if options.trace and options.format == "png" else None
+        self._tracer = ChartTracer() if options.trace and options.format == "png" else None
         self._is_long = Path(PROGRAM).stat().st_size > _LONG_PROGRAM_BYTES
         self.decoded: set[tuple[int, int]] = set()
         """The sizes of the picture files that the program has opened."""

@@ -17,7 +17,8 @@ def describe(scene: ComparedScene, mismatch: Mismatch, name: Name | None = None)
     first, group = scene.elements[index], mismatch.group or [index]
     axes = index if first.kind == "axes" else first.parent
     lines = facts.present if facts.issue is Issue.SWAPPED else [str(facts.present)]
-    names = [_nth(scene, each) if facts.issue is Issue.BARS else None for each in mismatch.parts]
+    is_series = facts.issue is Issue.BARS and _series(scene, group) is not None
+    names = [_nth(scene, each) if is_series else None for each in mismatch.parts]
     words = facts.sentence(
         name or _together(scene, group),
         bare=scene.names.without_text(first),
@@ -47,12 +48,18 @@ def _together(scene: ComparedScene, indices: list[int]) -> Name:
         return Name.of(first)
     if are_one_set(scene, indices):
         every = sum(scene.call(each) == scene.call(indices[0]) for each in scene.of_kind("bar"))
-        series = of_series(first) if len(set(map(of_series, elements))) == 1 else ""
+        series = _series(scene, indices) or ""
         count = "the" if every == len(indices) else len(indices)
         return Name(f"{count} bars{series}{scene.names.place(first)}", True)
     if first.kind == "text" and len({(each.role, each.axis) for each in elements}) == 1:
         return Name(f"{len(indices)} {texts_like(first)}", True)
     return Name(listed([each.name for each in elements], most=1), True)
+
+
+def _series(scene: ComparedScene, bars: list[int]) -> str | None:
+    """None if they are of several, as from a call in a loop."""
+    first, *others = {of_series(scene.elements[index]) for index in bars}
+    return None if others else first
 
 
 def _nth(scene: ComparedScene, mismatch: Mismatch) -> Name | None:

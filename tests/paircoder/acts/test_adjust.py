@@ -145,6 +145,14 @@ def test_a_dismissed_finding_leaves_the_score_and_the_prompts_of_every_round():
     assert session.state.rounds[0].evidence.score == pytest.approx(before, abs=1e-4)
 
 
+def test_dismissing_the_range_of_one_axis_leaves_that_of_the_other():
+    session = opened()
+    take(session)
+    found(session, *(LABEL.model_copy(update={"axis": axis}) for axis in "xy"))
+    acts.dismiss(session, 1, 1)
+    assert list(session.state.latest.evidence.open_remarks) == [2]
+
+
 @pytest.mark.parametrize("wanted", [{"finding": 0}, {"finding": 2}, {"finding": 1, "text": "old"}])
 def test_only_a_finding_that_is_there_can_be_dismissed(wanted):
     session = opened()

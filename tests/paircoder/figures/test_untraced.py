@@ -5,6 +5,8 @@ import pytest
 import toolchains
 from paircoder import File, Task, check
 
+pytestmark = pytest.mark.extra
+
 TIKZ = r"""\begin{tikzpicture}
 \draw (0,0) rectangle (8,4);
 \fill[blue] (1,1) rectangle (3,3);

@@ -87,6 +87,19 @@ def test_other_names_and_sentences_give_the_same_findings_and_offers(monkeypatch
     assert (new, after.score) == (old, before.score)
 
 
+def test_bars_of_several_series_from_one_line_keep_their_own_names():
+    loop = """import matplotlib.pyplot as plt
+ax = plt.figure(figsize=(4, 3)).add_subplot(ylim=(0, 9))
+for at, (name, last) in enumerate(zip('ab', {})):
+    ax.bar([at, at + 3], [5, last], label=name)
+"""
+    draft = loop.format((2, 3))
+    (finding,) = verifier(draft, drawn(loop.format((7, 7)), (400, 300))).verify(draft).findings
+    assert finding.text == (
+        "2 bars differ: second bar of 'a' is too short and second bar of 'b' is too short"
+    )
+
+
 def test_a_colour_goes_to_the_control_that_has_the_present_one():
     disc, chart = draw(DISC, "svg").handle("circle"), draw(DRAFT, "matplotlib")
     assert control_for(colour("#ff6347"), disc) == "fill"

@@ -17,7 +17,7 @@ from pydantic import ValidationError
 
 from toolchains.matplotlib.tracing.elements import describe
 from toolchains.matplotlib.tracing.history import History
-from toolchains.matplotlib.tracing.recording import Recording
+from toolchains.matplotlib.tracing.recording import DrawingLog
 from toolchains.matplotlib.tracing.strokes import READERS
 from toolchains.script import PROGRAM
 from toolchains.trace import Trace
@@ -25,17 +25,17 @@ from toolchains.trace import Trace
 _MOST_SECONDS = 8.0
 
 
-class Tracer:
+class ChartTracer:
     """Make it before the program runs. Its patches are never undone."""
 
     def __init__(self) -> None:
         self.trace: Trace | None = None
         """Of the figure that was last saved under `watching`, if all went well. See `checked`."""
         self._history, self._program = History(), Path(PROGRAM).read_bytes()
-        self._recording: Recording | None = None
+        self._recording: DrawingLog | None = None
         self._seconds_left = _MOST_SECONDS
         for name in READERS:
-            setattr(RendererAgg, name, self._overheard(name, getattr(RendererAgg, name)))
+            setattr(RendererAgg, name, self._intercepted(name, getattr(RendererAgg, name)))
 
     @contextlib.contextmanager
     def watching(self, figure: Figure) -> Iterator[None]:
@@ -45,7 +45,7 @@ class Tracer:
             clear(canvas)
             with self._giving_up():
                 if canvas is cast(Any, figure.canvas).renderer._renderer:
-                    self._recording = Recording(figure, canvas, self._history)
+                    self._recording = DrawingLog(figure, canvas, self._history)
 
         def finish(_: object) -> None:
             with self._giving_up():
@@ -63,8 +63,8 @@ class Tracer:
             figure.canvas.mpl_disconnect(listener)
             self._recording = None
 
-    def _overheard(self, name: str, draw: Callable[..., None]) -> Callable[..., None]:
-        def overheard(canvas: Any, *args: Any, **kwargs: Any) -> None:
+    def _intercepted(self, name: str, draw: Callable[..., None]) -> Callable[..., None]:
+        def intercepted(canvas: Any, *args: Any, **kwargs: Any) -> None:
             afterwards = None
             if (recording := self._recording) and recording.canvas is canvas:
                 with self._giving_up():
@@ -75,11 +75,11 @@ class Tracer:
                 with self._giving_up():
                     afterwards()
 
-        return overheard
+        return intercepted
 
     @contextlib.contextmanager
     def _giving_up(self) -> Iterator[None]:
-        """A chart without a trace is better than no chart, whether from an error or for time."""
+        """Drops the trace on an error or when time is up, so that the chart is still drawn."""
         started = time.process_time()
         try:
             yield
@@ -91,7 +91,7 @@ class Tracer:
 
 
 def checked(trace: Trace | None) -> Trace | None:
-    """Left to the end, because it decodes a picture, and a program that does is suspected."""
+    """Done last, because decoding a picture while the program runs would count as pasting one."""
     try:
         return Trace.model_validate(dict(trace)) if trace else None
     except ValidationError:

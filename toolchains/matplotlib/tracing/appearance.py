@@ -6,15 +6,15 @@ import numpy as np
 from matplotlib.colors import to_hex, to_rgba
 from matplotlib.path import Path
 
-from toolchains.matplotlib.tracing.part import Part
-from toolchains.matplotlib.tracing.strokes import Stroke
+from toolchains.matplotlib.tracing.part import ChartPart
+from toolchains.matplotlib.tracing.strokes import DrawCall
 from toolchains.trace import FARTHEST
 from toolchains.tracing import plain, thinned
 
 _POLYGONS = {5: "pentagon", 6: "hexagon", 8: "octagon", 10: "star"}
 
 
-def looks(part: Part, dpi: float, height: int) -> dict[str, Any]:
+def appearance(part: ChartPart, dpi: float, height: int) -> dict[str, Any]:
     """Fields of its element."""
     if part.kind == "text" or not part.strokes:
         return {}
@@ -32,7 +32,7 @@ def looks(part: Part, dpi: float, height: int) -> dict[str, Any]:
 
 
 def lettering(text: Any) -> dict[str, Any]:
-    """Asked while it is drawn: some texts stand at their true angle only then."""
+    """Call this while the text is drawn: some have their true angle only then."""
     colour = to_rgba(text.get_color(), text.get_alpha())
     return {
         "text": plain(text.get_text()),
@@ -43,8 +43,8 @@ def lettering(text: Any) -> dict[str, Any]:
     }
 
 
-def _points(part: Part, height: int) -> tuple[tuple[float, float], ...]:
-    strokes: list[Stroke] = part.strokes if part.shared_by else part.strokes[-1:]
+def _points(part: ChartPart, height: int) -> tuple[tuple[float, float], ...]:
+    strokes: list[DrawCall] = part.strokes if part.shared_by else part.strokes[-1:]
     points = np.concatenate([each.points for each in strokes])
     return thinned(points * (1, -1) + (0, height))
 

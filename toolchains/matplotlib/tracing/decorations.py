@@ -8,8 +8,8 @@ from matplotlib.offsetbox import DrawingArea, TextArea
 from matplotlib.spines import Spine
 from matplotlib.text import Text
 
-from toolchains.matplotlib.tracing.history import Call, History
-from toolchains.matplotlib.tracing.part import Part, labelled
+from toolchains.matplotlib.tracing.history import Execution, History
+from toolchains.matplotlib.tracing.part import ChartPart, labelled
 from toolchains.trace import Role, Side
 
 _HEADINGS: dict[str, tuple[Role, dict[str, str]]] = {
@@ -26,11 +26,11 @@ def innermost(kind: type, chain: list[Any]) -> Any:
     return next((artist for artist in chain if isinstance(artist, kind)), None)
 
 
-class Furniture:
+class Decorations:
     def __init__(self, history: History) -> None:
         self._history, self._of = history, history.of
 
-    def part(self, chain: list[Any], axes: Any) -> Part | None:
+    def part(self, chain: list[Any], axes: Any) -> ChartPart | None:
         """`chain` is the artist that draws, then each that it is drawn for."""
         artist = chain[0]
         if legend := innermost(Legend, chain):
@@ -39,32 +39,32 @@ class Furniture:
             return self._of_axis(artist, axis, innermost(Tick, chain))
         if isinstance(artist, Spine):
             side = artist.spine_type if artist.spine_type in get_args(Side) else None
-            return Part("spine", "spine", self._restyled(artist, axes), {"side": side})
+            return ChartPart("spine", "spine", self._restyled(artist, axes), {"side": side})
         for attribute, (role, facts) in _HEADINGS.items():
             if isinstance(artist, Text) and getattr(chain[1], attribute, None) is artist:
-                return Part("text", role, self._worded(artist), dict(facts), 0)
+                return ChartPart("text", role, self._worded(artist), dict(facts), 0)
         return None
 
-    def backdrop(self, owner: Any) -> list[Call | None]:
-        """The calls behind the ground of a figure or of axes."""
+    def backdrop(self, owner: Any) -> list[Execution | None]:
+        """The calls that made and styled the background of a figure or of axes."""
         return self._restyled(owner.patch, owner)
 
-    def legend(self, legend: Legend) -> Part:
+    def legend(self, legend: Legend) -> ChartPart:
         calls = [*self._of(legend).calls, *self._of(legend.legendPatch).changed()]
-        return Part("legend", "legend", calls, {}, 0, legend, is_data=True, artist=legend)
+        return ChartPart("legend", "legend", calls, {}, 0, legend, is_data=True, artist=legend)
 
-    def _restyled(self, artist: Any, owner: Any) -> list[Call | None]:
+    def _restyled(self, artist: Any, owner: Any) -> list[Execution | None]:
         return [*self._of(artist).changed()[::-1], self._of(owner).made]
 
-    def _worded(self, text: Any) -> list[Call | None]:
+    def _worded(self, text: Any) -> list[Execution | None]:
         past = self._of(text)
         return [*past.changed("text")[-1:], *past.changed()] or [past.made]
 
-    def _of_legend(self, chain: list[Any], legend: Any) -> Part:
+    def _of_legend(self, chain: list[Any], legend: Any) -> ChartPart:
         artist, made = chain[0], self._of(legend).made
         calls = [made, *self._of(artist).changed()]
         if artist is legend.get_title():
-            return Part("text", "legend title", self._worded(artist), {}, 0)
+            return ChartPart("text", "legend title", self._worded(artist), {}, 0)
         box = innermost(DrawingArea, chain) or innermost(TextArea, chain)
         if box is None:
             return self.legend(legend)
@@ -74,37 +74,37 @@ class Furniture:
         series = self._history.series_of(legend)[index]
         origins = [call for each in series for call in self._of(each).calls]
         if artist is label:
-            return Part("text", "legend entry", calls + origins, words, index)
-        return Part("shape", "legend key", calls + origins, words, index, box)
+            return ChartPart("text", "legend entry", calls + origins, words, index)
+        return ChartPart("shape", "legend key", calls + origins, words, index, box)
 
-    def _of_axis(self, artist: Any, axis: Any, tick: Any) -> Part:
+    def _of_axis(self, artist: Any, axis: Any, tick: Any) -> ChartPart:
         letter = next((name for name, it in axis.axes._axis_map.items() if it is axis), "x")
         is_minor = tick is not None and not tick._major
         facts = {"axis": letter, "minor": is_minor}
         made = self._of(axis.axes).made
         if artist is axis.label:
-            return Part("text", "axis label", self._worded(artist), facts, 0)
+            return ChartPart("text", "axis label", self._worded(artist), facts, 0)
         if artist is axis.offsetText:
             calls = [*self._of(axis.major).changed()[::-1], made, *self._of(artist).changed()]
-            return Part("text", "offset", calls, facts)
+            return ChartPart("text", "offset", calls, facts)
         if artist is getattr(axis, "pane", None):
-            return Part("area", "pane", self._restyled(artist, axis.axes), facts)
+            return ChartPart("area", "pane", self._restyled(artist, axis.axes), facts)
         grids = self._history.grids(axis, "minor" if is_minor else "major")
         if artist is (tick.gridline if tick else getattr(axis, "gridlines", None)):
             calls = [*grids[::-1]] or [made]
             calls += self._of(artist).changed()
             shared_by = axis.axes, is_minor, calls[0]
-            return Part("grid", "grid", calls, {"minor": is_minor}, 0, shared_by)
+            return ChartPart("grid", "grid", calls, {"minor": is_minor}, 0, shared_by)
         if tick is None:
-            return Part("spine", "spine", self._restyled(artist, axis.axes), facts)
+            return ChartPart("spine", "spine", self._restyled(artist, axis.axes), facts)
 
         ticker = self._of(axis.minor if is_minor else axis.major)
-        looks = self._of(axis).changed("tick_params") + self._of(artist).changed()
+        appearance = self._of(axis).changed("tick_params") + self._of(artist).changed()
         limits = self._of(axis.axes).changed(f"{letter}lim")
         if isinstance(artist, Text):
-            calls = [*ticker.changed()[::-1], *looks[::-1]] or [made]
+            calls = [*ticker.changed()[::-1], *appearance[::-1]] or [made]
             ordinal = (axis.minorTicks if is_minor else axis.majorTicks).index(tick)
             facts |= labelled(artist.get_text())
-            return Part("text", "tick label", [*calls, *limits], facts, ordinal)
-        calls = [*ticker.changed("locator")[::-1], *looks[::-1]] or [made]
-        return Part("tick", "tick marks", [*calls, *limits], facts, 0, (axis, is_minor))
+            return ChartPart("text", "tick label", [*calls, *limits], facts, ordinal)
+        calls = [*ticker.changed("locator")[::-1], *appearance[::-1]] or [made]
+        return ChartPart("tick", "tick marks", [*calls, *limits], facts, 0, (axis, is_minor))

@@ -3,21 +3,21 @@
 from typing import Any
 
 from toolchains.boxes import Box, union
-from toolchains.matplotlib.tracing.appearance import looks
+from toolchains.matplotlib.tracing.appearance import appearance
 from toolchains.matplotlib.tracing.lines import ProgramLines
-from toolchains.matplotlib.tracing.part import Part
-from toolchains.matplotlib.tracing.recording import Recording
+from toolchains.matplotlib.tracing.part import ChartPart
+from toolchains.matplotlib.tracing.recording import DrawingLog
 from toolchains.matplotlib.tracing.series import series_among
 from toolchains.trace import Element, Trace
 from toolchains.tracing import bounded, named, owners_png
 
 
-def describe(recording: Recording, program: bytes, dpi: float) -> Trace:
+def describe(recording: DrawingLog, program: bytes, dpi: float) -> Trace:
     """The figure must still have the size and the transforms that it was drawn with.
 
     The trace is not yet validated.
     """
-    recording.ink.dry()
+    recording.ink.flush()
     parts = recording.parts
     lines = ProgramLines(program, (call for part in parts for call in part.calls if call))
     boxes = [_box(part, number, recording) for number, part in enumerate(parts, 1)]
@@ -37,7 +37,7 @@ def describe(recording: Recording, program: bytes, dpi: float) -> Trace:
                 ordinal=part.ordinal,
                 **part.facts,
                 **lines.fields(tuple(filter(None, part.calls))),
-                **(looks(part, dpi, recording.ink.height) if box else {}),
+                **(appearance(part, dpi, recording.ink.height) if box else {}),
             )
         )
     shown = named(every, {at for at, box in enumerate(boxes) if box})
@@ -49,7 +49,7 @@ def describe(recording: Recording, program: bytes, dpi: float) -> Trace:
     )
 
 
-def _kind(part: Part) -> Any:
+def _kind(part: ChartPart) -> Any:
     """A legend's key is of the kind of what it shows."""
     if part.role == "legend key":
         lines = [each for each in part.strokes if each.marker is None]
@@ -57,7 +57,7 @@ def _kind(part: Part) -> Any:
     return part.kind
 
 
-def _box(part: Part, number: int, recording: Recording) -> Box | None:
+def _box(part: ChartPart, number: int, recording: DrawingLog) -> Box | None:
     """`None` for what left no mark."""
     ink = recording.ink
     if part.kind in ("axes", "legend"):

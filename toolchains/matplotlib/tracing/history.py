@@ -1,4 +1,4 @@
-"""Watches a program at work: which of its calls made each artist, and which changed it."""
+"""Records which of a program's calls made each artist, and which changed it."""
 
 import contextlib
 import functools
@@ -22,7 +22,7 @@ from toolchains.script import PROGRAM
 
 _DEEPEST_HELPER = 5
 _MOST_CHANGES = 20
-_LOOKS = {
+_SETTERS = {
     Artist: "figure alpha zorder visible path_effects",
     text.Text: "text color fontsize fontweight fontfamily fontstyle fontproperties rotation bbox "
     "position x y horizontalalignment verticalalignment",
@@ -48,7 +48,7 @@ _PIECES = {
     "cmeans": "lines of the means",
     "cmedians": "lines of the medians",
 }
-# Under these, matplotlib changes artists on its own account, whichever line set it going.
+# Within these, matplotlib changes artists by itself, so no line of the program is credited.
 _HOUSEKEEPING = frozenset(
     "draw get_tightbbox get_window_extent tight_layout apply_aspect autoscale_view _update_ticks "  # noqa: SIM905
     "get_major_ticks get_minor_ticks reset_ticks __clear print_figure twinx twiny".split()
@@ -56,7 +56,7 @@ _HOUSEKEEPING = frozenset(
 
 
 @dataclass(frozen=True, eq=False)
-class Call:
+class Execution:
     """One execution of a call in the program."""
 
     stack: tuple[tuple[CodeType, int], ...]
@@ -64,16 +64,16 @@ class Call:
 
 
 @dataclass
-class Past:
-    made: Call | None = None
-    changes: dict[tuple[str, object], Call] = field(default_factory=dict)
+class ArtistHistory:
+    made: Execution | None = None
+    changes: dict[tuple[str, object], Execution] = field(default_factory=dict)
     """The latest call for each setter and instruction, the oldest first."""
 
     @property
-    def calls(self) -> list[Call | None]:
+    def calls(self) -> list[Execution | None]:
         return [self.made, *self.changes.values()]
 
-    def changed(self, *setters: str) -> list[Call]:
+    def changed(self, *setters: str) -> list[Execution]:
         """By these setters, or by any."""
         return [
             call for (setter, _), call in self.changes.items() if not setters or setter in setters
@@ -81,33 +81,33 @@ class Past:
 
 
 class History:
-    """Listens from its creation on."""
+    """Patches matplotlib, and records from then on."""
 
     def __init__(self) -> None:
-        self._pasts: WeakKeyDictionary[object, Past] = WeakKeyDictionary()
+        self._pasts: WeakKeyDictionary[object, ArtistHistory] = WeakKeyDictionary()
         self.legends: dict[Legend, list[Any]] = {}
         """The handles that each was given."""
         self.pieces: WeakKeyDictionary[Artist, str] = WeakKeyDictionary()
         """What each artist of a box or violin plot is."""
-        self._latest: tuple[FrameType, Call] | None = None
+        self._latest: tuple[FrameType, Execution] | None = None
         self._paused = False
-        self._watch(Artist, "__init__", self._note_birth)
+        self._watch(Artist, "__init__", self._note_creation)
         self._watch(Legend, "_init_legend_box", self._note_handles)
         self._watch(Axis, "set_tick_params", self._note_ticks)
         for plot in ("bxp", "violin"):
             setattr(Axes, plot, self._noting_pieces(getattr(Axes, plot)))
-        for kind, looks in _LOOKS.items():
-            for look in looks.split():
+        for kind, appearance in _SETTERS.items():
+            for look in appearance.split():
                 self._watch(kind, f"set_{look}", functools.partial(self._note_change, look))
         for which in ("major", "minor"):
             for part in ("locator", "formatter"):
                 note = functools.partial(self._note_ticker, which, part)
                 self._watch(Axis, f"set_{which}_{part}", note)
 
-    def of(self, thing: object) -> Past:
-        return self._pasts.get(thing) or Past()
+    def of(self, thing: object) -> ArtistHistory:
+        return self._pasts.get(thing) or ArtistHistory()
 
-    def grids(self, axis: Axis, which: str) -> list[Call]:
+    def grids(self, axis: Axis, which: str) -> list[Execution]:
         return self.of(axis).changed(f"grid {which}")
 
     def series_of(self, legend: Legend) -> list[list[Artist]]:
@@ -149,8 +149,10 @@ class History:
 
         return watched
 
-    def _note_birth(self, artist: Artist) -> None:
-        self._pasts[artist] = Past(self._call(_HOUSEKEEPING - {"__clear", "twinx", "twiny"}))
+    def _note_creation(self, artist: Artist) -> None:
+        self._pasts[artist] = ArtistHistory(
+            self._call(_HOUSEKEEPING - {"__clear", "twinx", "twiny"})
+        )
 
     def _note_handles(self, legend: Legend, handles: list[Any], *_: object, **__: object) -> None:
         self.legends[legend] = handles
@@ -170,13 +172,13 @@ class History:
 
     def _note_change(self, setter: str, thing: object, *_: object, **__: object) -> None:
         if call := self._call(_HOUSEKEEPING):
-            past = self._pasts.get(thing) or self._pasts.setdefault(thing, Past())
+            past = self._pasts.get(thing) or self._pasts.setdefault(thing, ArtistHistory())
             if call is not past.made and len(past.changes) < _MOST_CHANGES:
                 key = setter, call.stack[0]
                 past.changes.pop(key, None)
                 past.changes[key] = call
 
-    def _call(self, unless_under: frozenset[str]) -> Call | None:
+    def _call(self, unless_under: frozenset[str]) -> Execution | None:
         entry = sys._getframe(2)
         while (frame := entry.f_back) and frame.f_code.co_filename != PROGRAM:
             if frame.f_code.co_name in unless_under:
@@ -186,7 +188,7 @@ class History:
             return None
         # The library's outermost frame lives exactly as long as one execution of the call.
         if not self._latest or self._latest[0] is not entry:
-            self._latest = entry, Call(_stack(frame))
+            self._latest = entry, Execution(_stack(frame))
         return self._latest[1]
 
 

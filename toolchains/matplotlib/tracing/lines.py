@@ -11,14 +11,14 @@ from typing import Any
 from toolchains.editing.python.nodes import arguments, start
 from toolchains.editing.python.source import PythonSource
 from toolchains.editing.python.values import defining_lines
-from toolchains.matplotlib.tracing.history import Call
+from toolchains.matplotlib.tracing.history import Execution
 from toolchains.tracing import other_lines
 
 _positions = functools.cache(lambda code: [*code.co_positions()])
 
 
 class ProgramLines:
-    def __init__(self, program: bytes, calls: Iterable[Call]) -> None:
+    def __init__(self, program: bytes, calls: Iterable[Execution]) -> None:
         """`calls` are all that drew or styled something."""
         self._source = PythonSource(decode_source(program), deepest=sys.maxsize)
         steps = {step for call in calls for step in call.stack}
@@ -27,7 +27,7 @@ class ProgramLines:
         self.fields = functools.cache(self._fields)
         self._values = functools.cache(self._value_lines)
 
-    def _fields(self, calls: tuple[Call, ...]) -> dict[str, Any]:
+    def _fields(self, calls: tuple[Execution, ...]) -> dict[str, Any]:
         """Those of the element that the first call drew and the others styled."""
         if not calls:
             return {}

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.backends._backend_agg import RendererAgg  # type: ignore[attr-defined]
 
 from toolchains.boxes import Box, union
-from toolchains.matplotlib.tracing.strokes import Stroke
+from toolchains.matplotlib.tracing.strokes import DrawCall
 from toolchains.trace import MOST_PIXELS
 
 _LEAST_COVER = 0.25
@@ -16,8 +16,8 @@ _LEAST_COVER_ON_GROUND = 0.08
 _MOST_EFFORT = 50_000
 
 
-class Ink:
-    """Repeats each stroke on a clear sheet, where even white on white leaves a mark."""
+class OwnerMap:
+    """Repeats each stroke on a transparent canvas, where even white on white leaves a mark."""
 
     def __init__(self, canvas: Any, dpi: float, grounds: int) -> None:
         """The first `grounds` numbers are those of the background and the axes."""
@@ -26,36 +26,38 @@ class Ink:
         self.height, self.width = self._canvas.shape
         if self._canvas.size > MOST_PIXELS:
             raise ValueError("The picture is too large to trace.")
-        self._sheet, self._dpi = RendererAgg(self.width, self.height, dpi), dpi
-        self._marks = np.asarray(self._sheet).view("<u4")[..., 0]
+        self._spare, self._dpi = RendererAgg(self.width, self.height, dpi), dpi
+        self._marks = np.asarray(self._spare).view("<u4")[..., 0]
         self.numbers = np.zeros(self._canvas.shape, np.uint16)
-        """Of the topmost part at each pixel."""
+        """The number of the topmost part at each pixel."""
         self.boxes: dict[int, Box] = {}
         """Around each part's ink, whether or not that was covered later."""
         self._number, self._faintest = 0, 1.0
-        self._wet: list[Box] = []
+        self._pending: list[Box] = []
 
     @property
     def is_begun(self) -> bool:
         return self._number > 0
 
-    def add(self, number: int, stroke: Stroke, repeat: Callable[[Any], None]) -> Callable[[], None]:
+    def add(
+        self, number: int, stroke: DrawCall, repeat: Callable[[Any], None]
+    ) -> Callable[[], None]:
         """Call this before a stroke is made, and what it returns afterwards."""
         if number != self._number:
-            self.dry()
+            self.flush()
         self._number = number
         self._faintest = min(self._faintest, *stroke.opacities or [0])
-        self._wet.append(self._reach(stroke))
+        self._pending.append(self._reach(stroke))
         if stroke.effort <= _MOST_EFFORT:
-            return lambda: repeat(self._sheet)
+            return lambda: repeat(self._spare)
         before = self._canvas.copy()  # quicker than drawing it twice
         return lambda: np.putmask(self._marks, before != self._canvas, 0xFF000000)
 
-    def dry(self) -> None:
-        """Gives what is on the sheet to the part that drew it, and clears the sheet."""
-        if not self._wet:
+    def flush(self) -> None:
+        """Assigns the pixels of the spare canvas to the part that drew them, and clears it."""
+        if not self._pending:
             return
-        left, top, right, bottom = union(self._wet)
+        left, top, right, bottom = union(self._pending)
         left, top = max(0, math.floor(left)), max(0, math.floor(top))
         window = np.s_[top : max(0, math.ceil(bottom)), left : max(0, math.ceil(right))]
         marks, numbers = self._marks[window], self.numbers[window]
@@ -71,13 +73,13 @@ class Ink:
                 covered |= fringe & (numbers <= self._grounds)
             np.copyto(numbers, self._number, where=covered)
             marks[:] = 0
-        self._wet, self._faintest = [], 1.0
+        self._pending, self._faintest = [], 1.0
 
     def downwards(self, extent: Box) -> Box:
         left, bottom, right, top = extent
         return left, self.height - top, right, self.height - bottom
 
-    def _reach(self, stroke: Stroke) -> Box:
+    def _reach(self, stroke: DrawCall) -> Box:
         if not stroke.extent:
             return 0, 0, self.width, self.height
         left, top, right, bottom = (

@@ -7,8 +7,8 @@ from typing import Any
 
 from matplotlib.cbook import is_math_text
 
-from toolchains.matplotlib.tracing.history import Call
-from toolchains.matplotlib.tracing.strokes import Stroke
+from toolchains.matplotlib.tracing.history import Execution
+from toolchains.matplotlib.tracing.strokes import DrawCall
 from toolchains.trace import Kind, Role
 from toolchains.tracing import as_label
 
@@ -16,10 +16,10 @@ _MARKUP = re.compile(r"\\(math(default|rm|it|bf)|text)\b|[$\\{}]")
 
 
 @dataclass(eq=False)
-class Part:
+class ChartPart:
     kind: Kind
     role: Role
-    calls: Sequence[Call | None]
+    calls: Sequence[Execution | None]
     """The first that is known drew it, and the others styled it."""
     facts: dict[str, Any] = field(default_factory=dict)
     """Further fields of its element."""
@@ -32,7 +32,7 @@ class Part:
     artist: Any = None
     axes: Any = None
     legend: Any = None
-    strokes: list[Stroke] = field(default_factory=list)
+    strokes: list[DrawCall] = field(default_factory=list)
 
 
 def labelled(text: str) -> dict[str, Any]:

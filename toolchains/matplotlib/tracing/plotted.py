@@ -14,7 +14,7 @@ from matplotlib.table import Cell
 from matplotlib.text import Text
 
 from toolchains.matplotlib.tracing.history import History
-from toolchains.matplotlib.tracing.part import Part, labelled
+from toolchains.matplotlib.tracing.part import ChartPart, labelled
 from toolchains.trace import Kind, Role, Shape
 
 # The first that fits.
@@ -44,7 +44,7 @@ class Plotted:
     def __init__(self, history: History) -> None:
         self._history = history
         self._containers = functools.cache(_containers)
-        self._ordinals = functools.cache(self._count_off)
+        self._ordinals = functools.cache(self._number_artists)
         self._in_legends = {
             artist: text.get_text()
             for legend in history.legends
@@ -52,10 +52,10 @@ class Plotted:
             for artist in series
         }
 
-    def part(self, chain: list[Any], axes: Any, as_markers: bool) -> Part:
+    def part(self, chain: list[Any], axes: Any, as_markers: bool) -> ChartPart:
         artist, holder = chain[:2]
         part = self._identified(artist, holder, axes, as_markers)
-        # What is made while drawing, such as the head of an arrow, has no past of its own.
+        # What is made while drawing, such as the head of an arrow, has no history of its own.
         pasts = (self._history.of(each) for each in chain)
         part.calls = next((past.calls for past in pasts if past.made), ())
         if part.role in ("text box", "arrow"):
@@ -65,17 +65,17 @@ class Plotted:
         part.is_data = True
         return part
 
-    def _identified(self, artist: Any, holder: Any, axes: Any, as_markers: bool) -> Part:
+    def _identified(self, artist: Any, holder: Any, axes: Any, as_markers: bool) -> ChartPart:
         if isinstance(artist, Text):
             role: Role = "table cell" if isinstance(holder, Cell) else ""
-            return Part("text", role, (), labelled(artist.get_text()))
+            return ChartPart("text", role, (), labelled(artist.get_text()))
         if isinstance(holder, Text):
             if artist is holder.get_bbox_patch():
-                return Part("shape", "text box", (), labelled(holder.get_text()))
-            return Part("line", "arrow", (), labelled(holder.get_text()))
+                return ChartPart("shape", "text box", (), labelled(holder.get_text()))
+            return ChartPart("line", "arrow", (), labelled(holder.get_text()))
         if isinstance(artist, Cell):
             at = next(at for at, cell in holder.get_celld().items() if cell is artist)
-            return Part("shape", "table cell", (), {"cell": at})
+            return ChartPart("shape", "table cell", (), {"cell": at})
         container, index = self._containers(axes).get(artist, (None, 0))
         # A histogram gives its label to its first bar.
         leader = container[0] if container and artist.get_label() == "_nolegend_" else None
@@ -85,14 +85,14 @@ class Plotted:
         part.facts |= labelled(label)
         return part
 
-    def _alone(self, artist: Any, as_markers: bool) -> Part:
+    def _alone(self, artist: Any, as_markers: bool) -> ChartPart:
         kind, shape = next((kind, shape) for of, kind, shape in _SHAPES if isinstance(artist, of))
         if as_markers and isinstance(artist, Line2D):
             kind, shape = "markers", "markers"
         if getattr(artist, "filled", True) is False or not getattr(artist, "fill", True):
             kind = "line"
         facts = {"shape": self._history.pieces.get(artist, shape)}
-        return Part(kind, "slice" if shape == "slice" else "", (), facts)
+        return ChartPart(kind, "slice" if shape == "slice" else "", (), facts)
 
     def _label(self, *holders: Any) -> str:
         for holder in holders:
@@ -102,7 +102,7 @@ class Plotted:
                     return label
         return ""
 
-    def _count_off(self, axes: Any) -> dict[Any, int]:
+    def _number_artists(self, axes: Any) -> dict[Any, int]:
         counts: Counter[object] = Counter()
         ordinals = {}
         for artist in axes._children:
@@ -123,11 +123,11 @@ def _containers(axes: Any) -> dict[Any, tuple[Any, int]]:
     return found
 
 
-def _in_container(artist: Any, container: Any, index: int, axes: Any) -> Part | None:
+def _in_container(artist: Any, container: Any, index: int, axes: Any) -> ChartPart | None:
     if isinstance(container, BarContainer) and isinstance(artist, patches.Patch):
         sets = [id(each) for each in axes.containers if isinstance(each, BarContainer)]
         facts = {"index": index, "series": sets.index(id(container)) if len(sets) > 1 else None}
-        return Part("bar", "bar", (), facts if len(container) > 1 else {}, index)
+        return ChartPart("bar", "bar", (), facts if len(container) > 1 else {}, index)
     role: Role
     if isinstance(container, StemContainer) and artist is not container.markerline:
         role = "stems" if artist is container.stemlines else "baseline"
@@ -135,4 +135,4 @@ def _in_container(artist: Any, container: Any, index: int, axes: Any) -> Part | 
         role = "error bar caps" if isinstance(artist, Line2D) else "error bars"
     else:
         return None
-    return Part("line", role, (), {}, 0, (id(container), role))
+    return ChartPart("line", role, (), {}, 0, (id(container), role))

@@ -15,13 +15,13 @@ from matplotlib.legend import Legend
 from matplotlib.text import Text
 
 from toolchains.matplotlib.tracing.appearance import lettering
-from toolchains.matplotlib.tracing.decorations import Furniture, innermost
+from toolchains.matplotlib.tracing.decorations import Decorations, innermost
 from toolchains.matplotlib.tracing.history import History
-from toolchains.matplotlib.tracing.owners import Ink
+from toolchains.matplotlib.tracing.owners import OwnerMap
 from toolchains.matplotlib.tracing.panels import hosts_in, projection_of, role_of
-from toolchains.matplotlib.tracing.part import Part
+from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.matplotlib.tracing.plotted import Plotted
-from toolchains.matplotlib.tracing.strokes import Stroke
+from toolchains.matplotlib.tracing.strokes import DrawCall
 from toolchains.trace import MOST_ELEMENTS
 
 _DRAWING = frozenset({"draw", "draw_wrapper", "draw_pane", "draw_grid"})
@@ -30,22 +30,22 @@ _MOST_TEXTS_FROM_ONE_CALL = 1200
 _MOST_STROKES_KEPT = 1000
 
 
-class Recording:
+class DrawingLog:
     def __init__(self, figure: Figure, canvas: Any, history: History) -> None:
         self.canvas, self.hosts = canvas, hosts_in(figure)
-        self.ink = Ink(canvas, figure.dpi, grounds=1 + len(self.hosts))
-        self._furniture, self._plotted = Furniture(history), Plotted(history)
+        self.ink = OwnerMap(canvas, figure.dpi, grounds=1 + len(self.hosts))
+        self._decorations, self._plotted = Decorations(history), Plotted(history)
         self._numbers: dict[Hashable, int] = {}
         self._from_call: Counter[Hashable] = Counter()
-        self.parts: list[Part] = []
+        self.parts: list[ChartPart] = []
         """A part's number is its index, from 1."""
-        self._add(Part("background", "", self._furniture.backdrop(figure)), figure.patch)
+        self._add(ChartPart("background", "", self._decorations.backdrop(figure)), figure.patch)
         for axes, host in self.hosts.items():
-            calls, facts = self._furniture.backdrop(axes), {"projection": projection_of(axes)}
-            self._add(Part("axes", role_of(axes, host), calls, facts, axes=axes), axes.patch)
+            calls, facts = self._decorations.backdrop(axes), {"projection": projection_of(axes)}
+            self._add(ChartPart("axes", role_of(axes, host), calls, facts, axes=axes), axes.patch)
 
-    def note(self, stroke: Stroke, repeat: Callable[[Any], None]) -> Callable[[], None]:
-        """As `Ink.add`, for whichever artist is drawing."""
+    def note(self, stroke: DrawCall, repeat: Callable[[Any], None]) -> Callable[[], None]:
+        """As `OwnerMap.add`, for whichever artist is drawing."""
         drawing = _artists(sys._getframe())
         artist = next(drawing)
         if isinstance(artist, PolyCollection | LineCollection | PatchCollection | ContourSet):
@@ -54,30 +54,32 @@ class Recording:
         aspect = artist.get_text() if isinstance(artist, Text) else stroke.marker is not None
         number = self._numbers.get((artist, aspect))
         if not number:
-            number = self._meet(list(dict.fromkeys([artist, *drawing])), aspect)
+            number = self._new_part(list(dict.fromkeys([artist, *drawing])), aspect)
         if len(strokes := self.parts[number - 1].strokes) < _MOST_STROKES_KEPT:
             strokes.append(stroke)
         return self.ink.add(number, stroke, repeat)
 
-    def _meet(self, chain: list[Any], aspect: bool | str) -> int:
+    def _new_part(self, chain: list[Any], aspect: bool | str) -> int:
         artist, axes = chain[0], innermost(_AxesBase, chain)
         if isinstance(chain[1], SubFigure) and artist is chain[1].patch:
-            calls = self._furniture.backdrop(chain[1])
-            return self._add(Part("background", "subfigure", calls), artist)
+            calls = self._decorations.backdrop(chain[1])
+            return self._add(ChartPart("background", "subfigure", calls), artist)
         if (legend := innermost(Legend, chain)) and legend not in self._numbers:
-            whole = self._furniture.legend(legend)  # one without a frame draws nothing itself
+            whole = self._decorations.legend(legend)  # one without a frame draws nothing itself
             whole.axes = axes
             self._add(whole, legend)
-        part = self._furniture.part(chain, axes) or self._plotted.part(chain, axes, aspect is True)
+        part = self._decorations.part(chain, axes) or self._plotted.part(
+            chain, axes, aspect is True
+        )
         part.axes, part.legend = axes, legend
         if part.kind == "text":
             part.facts |= lettering(artist)
         return self._add(self._crowd(part) or part, artist, aspect)
 
-    def _crowd(self, part: Part) -> Part | None:
+    def _crowd(self, part: ChartPart) -> ChartPart | None:
         """What stands for this part and its like, once there are too many of them."""
         if len(self.parts) >= MOST_ELEMENTS - 1:
-            return Part("group", "rest", (), shared_by="rest")
+            return ChartPart("group", "rest", (), shared_by="rest")
         call = next(filter(None, part.calls), None)
         like = part.kind, call and call.stack[0]
         self._from_call[like] += part.is_data
@@ -86,9 +88,11 @@ class Recording:
         if not part.is_data or (self._from_call[like] <= most and not is_filling_up):
             return None
         kind = "group" if part.kind == "text" else part.kind
-        return Part(kind, "crowd", part.calls, {}, None, (like, part.axes), True, axes=part.axes)
+        return ChartPart(
+            kind, "crowd", part.calls, {}, None, (like, part.axes), True, axes=part.axes
+        )
 
-    def _add(self, part: Part, artist: Any, aspect: bool | str = False) -> int:
+    def _add(self, part: ChartPart, artist: Any, aspect: bool | str = False) -> int:
         number = self._numbers.get(part.shared_by)
         if not number:
             part.artist = part.artist or artist

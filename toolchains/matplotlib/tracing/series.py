@@ -12,7 +12,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import StepPatch
 
-from toolchains.matplotlib.tracing.part import Part
+from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.naming import series_name
 from toolchains.trace import MOST_CATEGORIES, MOST_POINTS, MOST_SERIES, Element, Series
 from toolchains.tracing import plain
@@ -26,11 +26,11 @@ class _Numbers(NamedTuple):
     lies_down: bool = False
 
 
-def series_among(parts: Sequence[Part], elements: Sequence[Element]) -> tuple[Series, ...]:
+def series_among(parts: Sequence[ChartPart], elements: Sequence[Element]) -> tuple[Series, ...]:
     """There is a part for each element. Lone marks from one call site are one series."""
     plotted = [(index, part) for index, part in enumerate(parts) if _is_plotted(part)]
     bars = dict(each for axes in {part.axes for _, part in plotted} for each in _bars(axes))
-    found: dict[Hashable, tuple[int, Part, dict[Hashable, _Numbers]]] = {}
+    found: dict[Hashable, tuple[int, ChartPart, dict[Hashable, _Numbers]]] = {}
     for index, part in plotted:
         if (reading := _read(part, bars)) is not None:
             call = next(filter(None, part.calls), None)
@@ -41,14 +41,14 @@ def series_among(parts: Sequence[Part], elements: Sequence[Element]) -> tuple[Se
     return tuple(_series(at, elements[at], part, [*each.values()]) for at, part, each in firsts)
 
 
-def _is_plotted(part: Part) -> bool:
+def _is_plotted(part: ChartPart) -> bool:
     is_flat = part.axes is not None and part.axes.name != "3d"
     is_mark = part.role in ("", "bar", "slice", "error bars") and part.kind != "text"
     return part.is_data and is_flat and is_mark and not hasattr(part.axes, "_colorbar")
 
 
 def _bars(axes: Any) -> Iterator[tuple[Any, _Numbers]]:
-    """Each bar, with the reading of its whole set."""
+    """Each bar, with the numbers of its whole set."""
     for each in axes.containers:
         if isinstance(each, BarContainer) and each.datavalues is not None:
             lies_down = each.orientation == "horizontal"
@@ -57,7 +57,7 @@ def _bars(axes: Any) -> Iterator[tuple[Any, _Numbers]]:
             yield from ((bar, reading) for bar in each)
 
 
-def _read(part: Part, bars: dict[Any, _Numbers]) -> _Numbers | None:
+def _read(part: ChartPart, bars: dict[Any, _Numbers]) -> _Numbers | None:
     """`None` for what is not placed by data, such as a line across the whole axes."""
     artist, axes = part.artist, part.axes
     if artist in bars:
@@ -99,7 +99,7 @@ def _pairs(artist: Any, points: Any, axes: Any) -> _Numbers:
 
 
 def _scattered(artist: Any, axes: Any) -> _Numbers:
-    """On a map the places may well be typed, while sizes or colours show the data."""
+    """Sizes or colours, if they vary: on a map they hold the data, and positions do not."""
     reading = _pairs(artist, artist.get_offsets(), axes)
     for shown in (artist.get_sizes(), artist.get_array()):
         if np.size(shown) == np.size(reading.values) > 1 and np.ptp(shown):
@@ -117,7 +117,7 @@ def _band(artist: Any) -> _Numbers:
     return _Numbers(artist, values, np.concatenate([one[:, 0] for one, _ in edges]), lies_down)
 
 
-def _series(index: int, first: Element, part: Part, readings: list[_Numbers]) -> Series:
+def _series(index: int, first: Element, part: ChartPart, readings: list[_Numbers]) -> Series:
     values = np.concatenate([_floats(each.values) for each in readings])
     places = np.nan_to_num(np.concatenate([_floats(each.places) for each in readings]))
     kept = np.flatnonzero(np.isfinite(values))

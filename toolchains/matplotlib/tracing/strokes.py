@@ -15,7 +15,7 @@ _NO_POINTS = np.empty((0, 2))
 
 
 @dataclass
-class Stroke:
+class DrawCall:
     """One drawing call. Its y runs upwards, as matplotlib's does, and its widths are in points."""
 
     extent: Box | None = None
@@ -68,15 +68,15 @@ def _extent(points: NDArray[np.float64], margin: float = 0) -> Box | None:
     return (left - margin, bottom - margin, right + margin, top + margin) if is_finite else None
 
 
-def _outlined(gc: Any, face: Sequence[float] | None) -> Stroke:
+def _outlined(gc: Any, face: Sequence[float] | None) -> DrawCall:
     fills = []
     if face is not None:
         is_forced = gc.get_forced_alpha() or len(face) == 3
         fills = [(*face[:3], gc.get_alpha() if is_forced else face[3])]
-    return Stroke(None, fills, [gc.get_rgb()], gc.get_linewidth(), gc.get_dashes()[1])
+    return DrawCall(None, fills, [gc.get_rgb()], gc.get_linewidth(), gc.get_dashes()[1])
 
 
-def _path(gc: Any, path: Any, transform: Any, face: Any = None) -> Stroke:
+def _path(gc: Any, path: Any, transform: Any, face: Any = None) -> DrawCall:
     stroke = _outlined(gc, face)
     stroke.points = transform.transform_affine(path.vertices)
     stroke.extent = None if gc.get_sketch_params() else _extent(stroke.points)
@@ -86,7 +86,7 @@ def _path(gc: Any, path: Any, transform: Any, face: Any = None) -> Stroke:
 
 def _markers(
     gc: Any, marker: Any, size: Any, path: Any, transform: Any, face: Any = None
-) -> Stroke:
+) -> DrawCall:
     stroke = _path(gc, path, transform, face)
     stroke.marker = size.transform_path_affine(marker)
     radius = float(np.abs(stroke.marker.vertices).max(initial=0))
@@ -97,11 +97,11 @@ def _markers(
 
 def _collection(
     gc: Any, transform: Any, paths: Any, sizes: Any, *rest: Any, **_: Any
-) -> Stroke | None:
+) -> DrawCall | None:
     if not len(paths):
         return None
     offsets, offset_transform, fills, edges, widths, styles = rest[:6]
-    stroke = Stroke(None, fills, edges, float(np.max(widths, initial=0)))
+    stroke = DrawCall(None, fills, edges, float(np.max(widths, initial=0)))
     stroke.pattern = styles[0][1] if len(styles) else None
     stroke.effort = 10 * len(offsets) + sum(len(path.vertices) for path in paths)
     if len(sizes):
@@ -116,22 +116,22 @@ def _collection(
     return stroke
 
 
-def _glyph(bitmap: Any, left: float, bottom: float, angle: float, gc: Any) -> Stroke | None:
+def _glyph(bitmap: Any, left: float, bottom: float, angle: float, gc: Any) -> DrawCall | None:
     rows, columns = np.shape(bitmap)
     extent = None if angle else (left, bottom - rows, left + columns, bottom)
-    return Stroke(extent, [gc.get_rgb()], is_glyph=True) if rows and columns else None
+    return DrawCall(extent, [gc.get_rgb()], is_glyph=True) if rows and columns else None
 
 
-def _image(gc: Any, left: float, bottom: float, pixels: Any) -> Stroke:
-    return Stroke((left, bottom, left + pixels.shape[1], bottom + pixels.shape[0]))
+def _image(gc: Any, left: float, bottom: float, pixels: Any) -> DrawCall:
+    return DrawCall((left, bottom, left + pixels.shape[1], bottom + pixels.shape[0]))
 
 
-READERS: dict[str, Callable[..., Stroke | None]] = {
+READERS: dict[str, Callable[..., DrawCall | None]] = {
     "draw_path": _path,
     "draw_markers": _markers,
     "draw_path_collection": _collection,
     "draw_text_image": _glyph,
     "draw_image": _image,
-    "draw_quad_mesh": lambda gc, transform, columns, rows, *_: Stroke(effort=columns * rows),
-    "draw_gouraud_triangles": lambda gc, triangles, *_: Stroke(effort=len(triangles)),
+    "draw_quad_mesh": lambda gc, transform, columns, rows, *_: DrawCall(effort=columns * rows),
+    "draw_gouraud_triangles": lambda gc, triangles, *_: DrawCall(effort=len(triangles)),
 }
