@@ -23,7 +23,7 @@ import trimesh
 import toolchains
 from benchmarks import solids_edits as edits
 from benchmarks.verdicts_cad import cadquery_programs, openscad_programs
-from paircoder.figures.finding import spared
+from paircoder.figures.finding import share_left
 from toolchains import Options, Result
 from toolchains.mesh import measuring, solids
 from toolchains.mesh.differences import AlignedPair
@@ -129,7 +129,7 @@ class Trial:
         found = overlay.differences()
         plain = measuring.likeness(overlay.model, overlay.target).f_score
         self.counts[kind] += 1
-        return plain, plain * spared(sum(each.weight for each in found)), found
+        return plain, plain * share_left(sum(each.weight for each in found)), found
 
     def _print(self, kind: str, score: float, found: list[Difference]) -> None:
         print(f"{self.name}, {kind}: {score:.2f}, {found[0].text if found else 'no finding'}")

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from PIL import Image
 
 from paircoder.figures.difference import difference_view
-from paircoder.figures.finding import Finding, score_of, spared
+from paircoder.figures.finding import Finding, score_of, share_left
 from paircoder.figures.findings import trials
 from paircoder.figures.findings.describing import describe
 from paircoder.figures.findings.guessing import guess
@@ -67,7 +67,7 @@ def compare(
         mismatches.sort(key=lambda each: -each.weight)
         view = aside.submit(difference_view, scene, Image.fromarray(drawn), mismatches, goal.paper)
         with_target_type = replace(pair, render=Image.fromarray(texts.with_target_type(drawn)))
-        unlisted = spared(sum(each.weight for each in mismatches[MOST_FINDINGS:]) / 4)
+        unlisted = share_left(sum(each.weight for each in mismatches[MOST_FINDINGS:]) / 4)
         alike = likeness(with_target_type, goal.paper, draft.paper) * unlisted
 
     def laid_over(changed: relayout.Redraw) -> Texts | None:

@@ -53,9 +53,11 @@ class Finding(Record):
 
 def score_of(likeness: float, findings: Iterable[Finding]) -> float:
     """From 0 to 1. What a person has dismissed does not count."""
-    return round(likeness * spared(sum(each.weight for each in findings if not each.dismissed)), 4)
+    return round(
+        likeness * share_left(sum(each.weight for each in findings if not each.dismissed)), 4
+    )
 
 
-def spared(weight: float) -> float:
+def share_left(weight: float) -> float:
     """The share of a score left by findings. It levels off, so poor drafts rank by likeness."""
     return 1 - _MOST_TAKEN * weight / (_MOST_TAKEN + weight)

@@ -5,7 +5,7 @@ import pytest
 import trimesh
 from manifold3d import Manifold
 
-from paircoder.figures.finding import spared
+from paircoder.figures.finding import share_left
 from toolchains.mesh.differences import AlignedPair
 from toolchains.mesh.views import Frame
 
@@ -37,7 +37,7 @@ def laid(model, target):
 
 
 def left(found):
-    return spared(sum(each.weight for each in found))
+    return share_left(sum(each.weight for each in found))
 
 
 CHAMFER = Manifold.cube((200, 1, 1), center=True).rotate((45, 0, 0)).translate((0, 0, 6))
