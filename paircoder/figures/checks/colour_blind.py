@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from paircoder.figures.checks.colours import Levels, encoded, levels, linear
+from paircoder.figures.checks.colours import Levels, levels
 from paircoder.figures.checks.figure import CheckedFigure, grouped
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Issue
@@ -14,23 +14,10 @@ from toolchains.naming import Names
 from toolchains.text import quoted
 from toolchains.trace import Element
 
-# Machado, Oliveira and Fernandes (2009), at full severity. They act on linear RGB.
 _SIMULATIONS = {
-    "green-blind readers (deuteranopia)": (
-        (0.367322, 0.860646, -0.227968),
-        (0.280085, 0.672501, 0.047413),
-        (-0.011820, 0.042940, 0.968881),
-    ),
-    "red-blind readers (protanopia)": (
-        (0.152286, 1.052583, -0.204868),
-        (0.114503, 0.786281, 0.099216),
-        (-0.003882, -0.048116, 1.051998),
-    ),
-    "blue-blind readers (tritanopia)": (
-        (1.255528, -0.076749, -0.178779),
-        (-0.078411, 0.930809, 0.147602),
-        (0.004733, 0.691367, 0.303900),
-    ),
+    "green-blind readers (deuteranopia)": "deutan",
+    "red-blind readers (protanopia)": "protan",
+    "blue-blind readers (tritanopia)": "tritan",
 }
 # In CIEDE2000.
 _DISTINCT, _MERGED = 20, 8.5
@@ -105,9 +92,14 @@ def _merged(figure: CheckedFigure, series: list[Element]) -> Iterator[_Merger]:
 
 def _differences(colours: Levels) -> list[Levels]:
     """Between each two colours: for normal sight, and then in each simulation."""
-    from skimage.color import deltaE_ciede2000, rgb2lab  # slow to import
+    from coloraide import Color  # both are slow to import
+    from skimage.color import deltaE_ciede2000, rgb2lab
 
-    seen = (encoded(linear(colours) @ np.transpose(each)) for each in _SIMULATIONS.values())
+    def simulated(colour: Levels, sight: str) -> list[float]:
+        own = Color("srgb", colour.tolist())
+        return own.filter(sight, method="machado", out_space="srgb").clip().coords()
+
+    seen = (np.array([simulated(c, each) for c in colours]) for each in _SIMULATIONS.values())
     labs = map(rgb2lab, (colours, *seen))
     return [deltaE_ciede2000(*np.broadcast_arrays(lab[:, None], lab[None])) for lab in labs]
 

@@ -17,11 +17,6 @@ def linear(colours: Levels) -> Levels:
     return np.where(colours <= 0.04045, colours / 12.92, ((colours + 0.055) / 1.055) ** 2.4)
 
 
-def encoded(light: Levels) -> Levels:
-    light = light.clip(0, 1)
-    return np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
-
-
 def contrast(first: Levels, second: Levels) -> Levels:
     """WCAG's ratio, from 1 to 21."""
     one, other = (linear(each) @ (0.2126, 0.7152, 0.0722) + 0.05 for each in (first, second))
