@@ -8,6 +8,7 @@ from paircoder.records.seats import Seats
 from sessions.files import write_whole
 from toolchains import InputError, Limits, SetupError
 from toolchains.record import Record
+from toolchains.text import must_be_utf8
 
 FILE = "settings.json"
 
@@ -21,13 +22,12 @@ class Preferences(Record):
     def load(cls, home: Path) -> "Preferences":
         path = home / FILE
         try:
-            return cls.model_validate_json(path.read_text("utf-8-sig"))
+            with must_be_utf8(str(path)):
+                return cls.model_validate_json(path.read_text("utf-8-sig"))
         except FileNotFoundError:
             return cls()
         except OSError as unreadable:
             raise SetupError(f"{path} cannot be read: {unreadable.strerror}.") from None
-        except UnicodeDecodeError:
-            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
         except ValidationError as invalid:
             error = invalid.errors()[0]
             place = "".join(f" {name}:" for name in error["loc"])

@@ -11,9 +11,6 @@ from PIL import Image, ImageFilter
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-UNDECODABLE = (OSError, SyntaxError, ValueError, Image.DecompressionBombError)
-"""What Pillow may raise for a candidate's bytes, as it opens them or first reads a pixel."""
-
 WHITE = "#ffffff"
 
 _EDGE_STRENGTH = 24
@@ -23,6 +20,16 @@ _PASTED_SHARE = 0.6
 def open_png(png: bytes) -> Image.Image:
     """No other decoder gets to see the bytes, whatever they are."""
     return Image.open(io.BytesIO(png), formats=["PNG"])
+
+
+def untrusted_png(png: bytes | None, largest: tuple[int, int]) -> Image.Image | None:
+    """A program's picture as RGBA. None if it cannot be read, or is wider or taller than this."""
+    try:
+        picture = open_png(png or b"")
+        fits = picture.width <= largest[0] and picture.height <= largest[1]
+        return picture.convert("RGBA") if fits else None
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        return None
 
 
 def as_png(picture: Image.Image, **options: Any) -> bytes:

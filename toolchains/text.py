@@ -1,7 +1,22 @@
 """Text as it is stored, and as it is put into a message."""
 
+import contextlib
+from collections.abc import Iterator
+
+from toolchains.errors import InputError
+
 _LONGEST_WORD = 24
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+
+
+@contextlib.contextmanager
+def must_be_utf8(name: str) -> Iterator[None]:
+    """Around the reading of a user's file."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        kind = '"CSV UTF-8"' if name.lower().endswith((".csv", ".tsv")) else "UTF-8"
+        raise InputError(f"{name}: this is not UTF-8 text. Save it as {kind}.") from None
 
 
 def valid(text: str) -> str:

@@ -13,6 +13,7 @@ from paircoder.inputs.task import File
 from toolchains import InputError, SetupError
 from toolchains.installing import Software, install_command
 from toolchains.limits import MB
+from toolchains.text import must_be_utf8
 
 SOFTWARE = Software(modules=("pyarrow",), extras=("parquet",))
 TABLES = ("*.jsonl", "*.jsonl.gz", "*.parquet")
@@ -67,9 +68,8 @@ def _hidden(path: Path, root: Path) -> bool:
 
 def _rows(file: Path) -> Iterator[tuple[str, Any]]:
     try:
-        yield from _parquet_rows(file) if file.suffix == ".parquet" else _json_rows(file)
-    except UnicodeDecodeError:
-        raise InputError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None
+        with must_be_utf8(file.name):
+            yield from _parquet_rows(file) if file.suffix == ".parquet" else _json_rows(file)
     except (OSError, EOFError, ValueError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or str(error).rstrip(".")
         raise InputError(f"{file} cannot be read: {cause}.") from None

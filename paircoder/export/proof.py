@@ -3,8 +3,6 @@
 import statistics
 from dataclasses import dataclass
 
-from PIL import Image
-
 from paircoder.export.files import drawn
 from paircoder.figures.checks import check
 from paircoder.figures.finding import Finding
@@ -12,13 +10,13 @@ from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import Paper
 from toolchains.print_layout.sheet import MM_IN_AN_INCH, PREVIEW_PIXELS
-from toolchains.rasters import UNDECODABLE, WHITE, is_opaque, on_ground, open_png
+from toolchains.rasters import WHITE, is_opaque, on_ground, untrusted_png
 
 CHECKED = (
     "clipped or colliding text, a legend over data, tiny type, low contrast, "
     "and colours that merge for colour-blind readers"
 )
-_LONGEST_SIDE = 16_000
+_LARGEST = (2 * PREVIEW_PIXELS, 16_000)
 _WHITE_INK = "The dark grey is not in the files. On white paper, the white parts will not show."
 
 
@@ -68,7 +66,8 @@ def proof(verifier: Verifier, program: str, paper: Paper) -> Proof:
     dpi = paper.sheet.preview_dpi
     result = drawn(verifier, program, "png", paper.model_copy(update={"dpi": dpi}), trace=True)
     png = result.artifacts["png"]
-    render = _decode(png)
+    if not (render := untrusted_png(png, _LARGEST)):
+        raise InputError("The figure is too tall for its width, or unreadable. Give it a height.")
     findings = (
         check(on_ground(render, verifier.ground), result.trace, paper) if result.trace else None
     )
@@ -78,14 +77,3 @@ def proof(verifier: Verifier, program: str, paper: Paper) -> Proof:
     sizes = [each.font_size * 72 / dpi for each in elements if each.font_size]
     type_pt = round(statistics.median_low(sizes), 1) if sizes else None
     return Proof(paper, png, render.size, findings, warnings, type_pt, verifier.ground)
-
-
-def _decode(png: bytes) -> Image.Image:
-    """These bytes come from a candidate."""
-    try:
-        picture = open_png(png)
-        if picture.width > 2 * PREVIEW_PIXELS or picture.height > _LONGEST_SIDE:
-            raise InputError("The figure is too tall for its width. Give it a height.")
-        return picture.convert("RGBA")
-    except UNDECODABLE:
-        raise InputError("The program made no picture that can be read.") from None

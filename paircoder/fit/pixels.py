@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from toolchains.base import Size
-from toolchains.rasters import UNDECODABLE, as_png, on_ground, on_white, open_png
+from toolchains.rasters import as_png, on_ground, on_white, untrusted_png
 
 Pixels = NDArray[np.float32]
 """Rows, columns, and red, green and blue from 0 to 255."""
@@ -18,11 +18,8 @@ def of_image(image: Image.Image) -> Pixels:
 
 def decode(png: bytes | None, size: Size, ground: str) -> Pixels | None:
     """These bytes come from a candidate, which was asked for this size at most."""
-    try:
-        image = open_png(png or b"")
-        return of_image(on_ground(image, ground)) if max(image.size) <= max(size) + 2 else None
-    except UNDECODABLE:
-        return None
+    image = untrusted_png(png, (max(size) + 2, max(size) + 2))
+    return of_image(on_ground(image, ground)) if image else None
 
 
 def encode(pixels: Pixels) -> bytes:

@@ -14,6 +14,7 @@ from paircoder.tables.sheet import Sheet, find_sheet
 from paircoder.tables.totals import without_totals
 from toolchains.errors import InputError
 from toolchains.limits import Limits
+from toolchains.text import must_be_utf8
 
 __all__ = ["SUFFIXES", "Table", "read_grid", "read_table"]
 
@@ -52,14 +53,13 @@ def read_grid(
 
 def read_table(name: str, data: bytes, limits: Limits | None = None) -> Table:
     """As a CSV for `pd.read_csv`. An InputError begins with the file's name."""
-    try:
-        sheet = find_sheet(read_grid(name, data, limits or Limits()))
-        _require_names(sheet)
-        return _tidy(without_totals(with_labels_repeated(without_footnotes(sheet))), data)
-    except UnicodeDecodeError as error:
-        raise InputError(f'{name}: this is not UTF-8 text. Save it as "CSV UTF-8".') from error
-    except InputError as error:
-        raise InputError(f"{name}: {error}") from error
+    with must_be_utf8(name):
+        try:
+            sheet = find_sheet(read_grid(name, data, limits or Limits()))
+            _require_names(sheet)
+            return _tidy(without_totals(with_labels_repeated(without_footnotes(sheet))), data)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from error
 
 
 def _tidy(sheet: Sheet, saved: bytes) -> Table:

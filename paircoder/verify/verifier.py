@@ -21,9 +21,10 @@ from toolchains import Diagnostic, Limits, Options, PairCoderError, Result, Tool
 from toolchains.base import Files, Size, warning
 from toolchains.layout import Layout
 from toolchains.paper import Paper
-from toolchains.rasters import UNDECODABLE, WHITE, as_png, on_ground, open_png
+from toolchains.rasters import WHITE, as_png, on_ground, untrusted_png
 from toolchains.trace import Trace
 
+_LARGEST = (2 * LONGEST_SIDE, 2 * LONGEST_SIDE)
 _BLANK = "The render is blank: the program drew nothing that can be seen."
 _PASTED = "This pastes in a raster picture instead of drawing it. Draw it with real shapes."
 _UNCHECKED = (
@@ -125,13 +126,13 @@ class Verifier:
 
     def _illustration(self, result: Result) -> dict[str, Any]:
         png = result.artifacts.get("png", b"")
-        picture = _decode(png)
+        picture = untrusted_png(png, _LARGEST)
         return {"render": store_picture(self.blobs, picture, png)} if picture else {}
 
     def _look(self, program: str, result: Result) -> tuple[Faults, dict[str, Any]]:
         """Why the render does not count, if it does not, and the evidence's picture fields."""
         png = result.artifacts.get("png", b"")
-        render = _decode(png)
+        render = untrusted_png(png, _LARGEST)
         if render is None:
             return (Diagnostic(message="The program made no picture that can be read."),), {}
         seen: dict[str, Any] = {"render": store_picture(self.blobs, render, png, self.ground)}
@@ -208,16 +209,7 @@ class Verifier:
 
 def _laid_on(ground: str, result: Result) -> Result:
     """With an opaque picture, where the white that its readers assume would be wrong."""
-    if ground == WHITE or not (picture := _decode(result.artifacts.get("png", b""))):
+    if ground == WHITE or not (picture := untrusted_png(result.artifacts.get("png"), _LARGEST)):
         return result
     png = as_png(on_ground(picture, ground), compress_level=1)
     return result.model_copy(update={"artifacts": {**result.artifacts, "png": png}})
-
-
-def _decode(png: bytes) -> Image.Image | None:
-    """These bytes come from a candidate."""
-    try:
-        image = open_png(png)
-        return image.convert("RGBA") if max(image.size) <= 2 * LONGEST_SIDE else None
-    except UNDECODABLE:
-        return None

@@ -16,6 +16,7 @@ from paircoder.inputs.examples.values import at
 from paircoder.records.blobs import Blob
 from paircoder.synthesis.examples import Example, Inputs, consistent, literal, picture_name
 from toolchains import InputError, Limits
+from toolchains.text import must_be_utf8
 
 __all__ = [
     "SUFFIXES",
@@ -66,7 +67,7 @@ def read_file(
     pictures: Pictures | None = None,
 ) -> ParsedExamples:
     limits.check_size(name, len(content), "data")
-    with _refusals(name):
+    with must_be_utf8(name), _refusals(name):
         suffix = _suffix(name)
         if suffix in tables.SUFFIXES:
             drafts = read_tabular(name, content, limits, output)
@@ -109,7 +110,7 @@ def read_inputs(
     has them all, or else its first ones.
     """
     limits.check_size(name, len(content), "data")
-    with _refusals(name):
+    with must_be_utf8(name), _refusals(name):
         if any(example.picture for example in like):
             raise InputError("a function of pictures cannot be applied to a file of rows.")
         suffix, kinds = _suffix(name), inputs.kinds_of(like)
@@ -189,8 +190,6 @@ def _refusals(name: str | None) -> Iterator[None]:
     """Makes each error message begin with the file's name, or else with a capital."""
     try:
         yield
-    except UnicodeDecodeError:
-        raise InputError(f"{name}: this is not UTF-8 text. Save it again as UTF-8.") from None
     except InputError as error:
         message = str(error)
         raise InputError(

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from paircoder.figures.finding import Finding
+from paircoder.inputs.targets import LONGEST_SIDE
 from paircoder.tables import SUFFIXES
 from paircoder.verify.data_use.categories import numbers_as_categories
 from paircoder.verify.data_use.series import Columns, Stray, finding_about, suspects
 from paircoder.verify.data_use.tables import numbers_by_name, with_other_values
 from toolchains import Diagnostic, Result
 from toolchains.base import Files
-from toolchains.rasters import UNDECODABLE, open_png
+from toolchains.rasters import untrusted_png
 from toolchains.trace import Element, Trace
 
 # Further tables rule out the chance that the first happened to give the same chart.
@@ -91,13 +92,10 @@ def _fault(png: bytes, trace: Trace | None, other: Result, so_far: str) -> str |
 
 def _changed_pixels(png: bytes, other: bytes) -> NDArray[np.bool_] | None:
     """`None` if they differ in size. Both come from a candidate."""
-    try:
-        one, two = (open_png(each) for each in (png, other))
-        if one.size != two.size:
-            return None
-        return np.asarray((np.asarray(one.convert("RGBA")) != two.convert("RGBA")).any(axis=2))
-    except UNDECODABLE:
+    one, two = (untrusted_png(each, (2 * LONGEST_SIDE, 2 * LONGEST_SIDE)) for each in (png, other))
+    if not (one and two and one.size == two.size):
         return None
+    return np.asarray((np.asarray(one) != two).any(axis=2))
 
 
 def _is_text(changed: NDArray[np.bool_], trace: Trace, before: Trace) -> bool:

@@ -102,7 +102,7 @@ def test_what_the_layout_does_not_explain_is_named_before_any_task(tmp_path, fil
 
 
 def test_a_bad_file_is_named_with_its_task(tmp_path):
-    with pytest.raises(InputError, match=r"The task a: prompt\.txt is not UTF-8"):
+    with pytest.raises(InputError, match=r"The task a: prompt\.txt: this is not UTF-8"):
         read(write(tmp_path, {"a/prompt.txt": "Draw.".encode("utf-16")}))
     with pytest.raises(InputError, match="cannot be read"):
         read(tmp_path / "absent.png")

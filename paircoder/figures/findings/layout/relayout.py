@@ -18,7 +18,7 @@ from paircoder.figures.overlay import AlignedPair
 from paircoder.figures.sentences import Facts, Issue
 from toolchains import Result
 from toolchains.layout import WHOLE_VIEW, Layout, Panel
-from toolchains.rasters import UNDECODABLE, on_white, open_png
+from toolchains.rasters import on_white, untrusted_png
 
 ROUGHLY_SAME = 0.45  # of a label's contrast
 SAME_FRAME = 1.6  # pixels
@@ -114,11 +114,9 @@ def drawn_by(result: Result) -> Image.Image | None:
     """The picture of a traced run, on white."""
     if result.errors or not result.trace:
         return None
-    try:
-        picture = open_png(result.artifacts.get("png", b""))
-        return on_white(picture) if picture.size == result.trace.owner_map.shape[::-1] else None
-    except UNDECODABLE:
-        return None
+    height, width = result.trace.owner_map.shape
+    picture = untrusted_png(result.artifacts.get("png"), (width, height))
+    return on_white(picture) if picture and picture.size == (width, height) else None
 
 
 def _frames(texts: Texts, axes: list[int]) -> dict[int, Box]:
