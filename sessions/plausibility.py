@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import toolchains
 from paircoder import events as e
 from paircoder.engine import next_steps
 from paircoder.events import discovery as d
@@ -11,7 +10,8 @@ from paircoder.inputs import datafiles
 from paircoder.log.discovery_state import LAST_STAGE
 from paircoder.log.fold import apply, fold
 from paircoder.log.state import State
-from toolchains import InputError
+from toolchains import InputError, Toolchain
+from toolchains.unavailable import Unavailable
 
 # So that the sum over a whole log still fits in SQLite's integers.
 _LARGEST_NUMBER = 1e14
@@ -22,27 +22,29 @@ def check_events(events: Sequence[e.Event]) -> None:
     started = events[0]
     if not isinstance(started, e.Started):
         raise InputError("The bundle is damaged: its log has no start event.")
-    toolchains.get(started.brief.toolchain)
     if not all(map(datafiles.NAME.fullmatch, started.brief.inputs)):
         raise InputError("The bundle is damaged: it names a file outside the program's folder.")
-    state = fold([started])
+    state, toolchain = fold([started]), started.brief.toolchain_to_view
     for position, event in enumerate(events, 1):
         try:
             before, state = state, apply(state, event)
             next_steps(replace(state, dormant=False, hold=None))
             possible = _sound(state, event) and _can_follow(before, event, position)
+            possible = possible and _tests_suit(toolchain, state, event)
         except (IndexError, KeyError, OverflowError, ValueError):
             possible = False
         if not (possible and _in_range(event.model_dump())):
             raise InputError(f"The bundle is damaged: event {position} cannot have happened.")
 
 
+def _tests_suit(toolchain: Toolchain, state: State, event: e.Event) -> bool:
+    paths, tests = {each.path for each in toolchain.test_formats}, state.brief.tests
+    needs_tests = state.settings.test_first or isinstance(event, e.WroteTests)
+    suit = tests.path in paths if tests else bool(paths) or not needs_tests
+    return suit or isinstance(toolchain, Unavailable)
+
+
 def _sound(state: State, event: e.Event) -> bool:
-    formats, tests = toolchains.get(state.brief.toolchain).test_formats, state.brief.tests
-    if tests and tests.path not in {each.path for each in formats}:
-        return False
-    if not formats and (state.settings.test_first or isinstance(event, e.WroteTests)):
-        return False
     if isinstance(event, d.ExamplesChanged):
         arities = {len(each.args) for each in state.examples.values()}
         if len(arities) > 1 or not state.brief.abilities.runs_examples:

@@ -4,12 +4,12 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections.abc import Iterable
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
-import toolchains
 from paircoder import acts
 from paircoder.acts.handover import hand_back
 from paircoder.engine import Crew, Gates, has_work, own_failure, play
@@ -24,7 +24,8 @@ from sessions.home import home
 from sessions.leases import Lease, Leases
 from sessions.links import Links
 from sessions.summaries import Query, Summary
-from toolchains import PairCoderError
+from toolchains import PairCoderError, SetupError, Toolchain
+from toolchains.unavailable import Unavailable
 
 _CLOSING_SECONDS = 5
 
@@ -64,7 +65,7 @@ class Playing:
 
 
 class Runner:
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path | None = None, toolchains: Iterable[Toolchain] = ()) -> None:
         """Uses the sessions in `folder`, by default the user's data folder."""
         folder = folder or home()
         self.store = SqliteStore(folder / "paircoder.db", at_rest=self._keep_summary)
@@ -74,18 +75,26 @@ class Runner:
         self.halts: dict[str, str] = {}
         """By session: why it stopped, when the reason could not be stored in its log."""
         self.queues = render_queues()
+        self._own_toolchains = {each.name: each for each in toolchains}
         self._playing: dict[str, Playing] = {}
         self._futures: set[Future[None]] = set()
 
     def open(self, session_id: str) -> Session:
         return Session(self.store, session_id)
 
+    def toolchain(self, session: Session) -> Toolchain:
+        """A missing one is a stand-in, with which the session can be viewed but not played."""
+        brief = session.state.brief
+        return self._own_toolchains.get(brief.toolchain) or brief.toolchain_to_view
+
     def crew(self, session: Session) -> Crew:
+        if isinstance(toolchain := self.toolchain(session), Unavailable):
+            raise SetupError(toolchain.reason)
         gates = Gates(
             running=partial(self.queues["round"].turn, session.id),
             fitting=partial(self.queues["fit"].turn, session.id),
         )
-        return Crew(toolchains.get(session.state.brief.toolchain), self.keys, gates)
+        return Crew(toolchain, self.keys, gates)
 
     def queued(self, session_id: str) -> dict[str, int]:
         """How many jobs are ahead of this session, in each queue where it waits."""

@@ -4,7 +4,7 @@ from toolchains.base import Diagnostic, Files, Options, Result, Tally, TestForma
 from toolchains.errors import InputError, PairCoderError, SetupError
 from toolchains.guessing import guess
 from toolchains.limits import Limits
-from toolchains.names import NAMES, get
+from toolchains.names import NAMES, all_names, every, get
 
 __all__ = [
     "NAMES",
@@ -19,6 +19,8 @@ __all__ = [
     "Tally",
     "TestFormat",
     "Toolchain",
+    "all_names",
+    "every",
     "get",
     "guess",
 ]

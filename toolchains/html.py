@@ -18,6 +18,7 @@ class Html(Packaged):
     name = "html"
     title = "Web page (HTML)"
     suffix = ".html"
+    other_suffixes = (".htm",)
     language = "html"
     software = CHROMIUM
     formats: tuple[str, ...] = ("png", "pdf")

@@ -96,6 +96,9 @@ class Packaged:
     """The base of a toolchain that `paircoder install` can install."""
 
     name: str
+    other_suffixes: tuple[str, ...] = ()
+    sign = ""
+    """A regular expression that tells its programs from others with the same suffix."""
     software = Software()
     formats: tuple[str, ...] = ()
     fills_size = False

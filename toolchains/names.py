@@ -1,47 +1,105 @@
-"""Which toolchains there are. None is imported until it is asked for."""
+"""Which toolchains there are. None is imported until it is asked for.
 
+A name is only ever looked up in these tables. So a stored or imported session, which holds one,
+cannot bring in code that the user has not installed or named.
+"""
+
+import contextlib
+import functools
 import importlib
-from collections.abc import Iterator
+import importlib.util
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from toolchains.base import Toolchain
-from toolchains.errors import InputError
+from toolchains.errors import InputError, SetupError
+from toolchains.text import quoted
 
-# In the order in which they are offered. One that is not listed comes last, with its own `suffix`.
-SUFFIXES = {
-    "matplotlib": (),
-    "svg": (".svg",),
-    "tikz": (".tex", ".tikz"),
-    "cadquery": (),
-    "openscad": (".scad",),
-    "cad-json": (".json",),
-    "threejs": (),
-    "blender": (),
-    "verilog": (".v", ".sv"),
-    "html": (".html", ".htm"),
-    "react": (".jsx",),
-    "python": (".py",),
-    "cpp": (".cpp", ".cc", ".cxx"),
-    "java": (".java",),
-    "javascript": (".js", ".mjs", ".cjs"),
+_SHIPPED = {
+    "matplotlib": "toolchains.matplotlib",
+    "svg": "toolchains.svg",
+    "tikz": "toolchains.tikz",
+    "cadquery": "toolchains.cadquery",
+    "openscad": "toolchains.openscad",
+    "cad-json": "toolchains.cad_json",
+    "threejs": "toolchains.threejs",
+    "blender": "toolchains.blender",
+    "verilog": "toolchains.verilog",
+    "html": "toolchains.html",
+    "react": "toolchains.react",
+    "python": "toolchains.python",
+    "cpp": "toolchains.cpp",
+    "java": "toolchains.java",
+    "javascript": "toolchains.javascript",
 }
+"""In the order in which they are offered. Each module defines `TOOLCHAIN`."""
+
+NAMES = tuple(_SHIPPED)
+
+_importing = threading.RLock()
 
 
-def _found() -> Iterator[str]:
-    """Each module or package here that defines a `TOOLCHAIN`."""
-    here = Path(__file__).parent
-    for file in sorted([*here.glob("[a-z]*.py"), *here.glob("*/__init__.py")]):
-        if b"\nTOOLCHAIN" in file.read_bytes():
-            module = file.stem if file.parent == here else file.parent.name
-            yield module.replace("_", "-")
-
-
-NAMES = tuple(dict.fromkeys([*SUFFIXES, *_found()]))
+def all_names() -> list[str]:
+    """PairCoder's own, and then the user's."""
+    return list(_SHIPPED | _added())
 
 
 def get(name: str) -> Toolchain:
-    if name not in NAMES:
-        raise InputError(f"There is no toolchain '{name}'. Choose from {', '.join(NAMES)}.")
-    module = importlib.import_module(f"toolchains.{name.replace('-', '_')}")
-    toolchain: Toolchain = module.TOOLCHAIN
+    if name in _SHIPPED:
+        toolchain: Toolchain = importlib.import_module(_SHIPPED[name]).TOOLCHAIN
+        return toolchain
+    if not (load := _added().get(name)):
+        choices = ", ".join(all_names())
+        raise InputError(f"There is no toolchain {quoted(name)}. Choose from {choices}.")
+    try:
+        toolchain = load()
+        if toolchain.name != name:
+            raise ValueError(f"its name must be '{name}', not '{toolchain.name}'.")
+    except Exception as error:  # another author's module can raise anything
+        raise SetupError(f"The {name} toolchain cannot be loaded: {error}") from error
     return toolchain
+
+
+def every() -> Iterator[Toolchain]:
+    """Leaves out any that cannot be loaded. `paircoder doctor` says why."""
+    for name in all_names():
+        with contextlib.suppress(SetupError):
+            yield get(name)
+
+
+def _added() -> dict[str, Callable[[], Toolchain]]:
+    """How to load each that another package declares, or that the user names."""
+    files = map(Path, filter(None, os.environ.get("PAIRCODER_TOOLCHAINS", "").split(os.pathsep)))
+    named = {file.stem.replace("_", "-"): functools.partial(_from_file, file) for file in files}
+    return {**_entry_points(), **named}
+
+
+@functools.cache
+def _entry_points() -> dict[str, Callable[[], Toolchain]]:
+    from importlib.metadata import entry_points  # a worker has no need of it
+
+    return {each.name: each.load for each in entry_points(group="paircoder.toolchains")}
+
+
+def _from_file(file: Path) -> Toolchain:
+    """Imports it under its own name, as its workers will. Its folder stays off `sys.path`."""
+    file = file.expanduser().absolute()
+    with _importing:
+        known = importlib.util.find_spec(file.stem)
+        if known and Path(known.origin or "").resolve() != file.resolve():
+            raise ImportError(f"Python already has a module {file.stem}. Rename {file}.")
+        if file.stem not in sys.modules:
+            spec = importlib.util.spec_from_file_location(file.stem, file)
+            if not (spec and spec.loader):
+                raise ImportError(f"{file} is not a .py file.")
+            sys.modules[file.stem] = module = importlib.util.module_from_spec(spec)
+            try:
+                spec.loader.exec_module(module)
+            except BaseException:
+                del sys.modules[file.stem]
+                raise
+        toolchain: Toolchain = sys.modules[file.stem].TOOLCHAIN
+        return toolchain

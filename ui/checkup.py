@@ -48,16 +48,17 @@ def sandbox_advice() -> str | None:
 
 def _toolchains() -> list[Item]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(_toolchain, toolchains.NAMES))
+        return list(pool.map(_toolchain, toolchains.all_names()))
 
 
 def _toolchain(name: str) -> Item:
-    toolchain = toolchains.get(name)
-    if not toolchain.installed():
-        return Item(name, False, f"run {toolchain.install_command}")
-    if sandbox.needs_consent():
-        return Item(name, True, "runs once you agree on the page, or set PAIRCODER_UNCONFINED=1")
     try:
+        toolchain = toolchains.get(name)
+        if not toolchain.installed():
+            return Item(name, False, f"run {toolchain.install_command}")
+        if sandbox.needs_consent():
+            advice = "runs once you agree on the page, or set PAIRCODER_UNCONFINED=1"
+            return Item(name, True, advice)
         errors = toolchain.run(toolchain.sample, {}, Options()).errors
     except SetupError as error:
         return Item(name, False, str(error))

@@ -33,7 +33,7 @@ _OFTEN_FROM_ELSEWHERE = {
 
 
 def catalogue() -> dict[str, Software]:
-    found = map(toolchains.get, toolchains.NAMES)
+    found = toolchains.every()
     return {each.name: each.software for each in found if isinstance(each, Packaged)} | EXTRAS
 
 

@@ -10,7 +10,7 @@ from paircoder.inputs import targets
 from paircoder.records import meshes
 from toolchains import InputError
 from toolchains.cases import CASES
-from toolchains.names import SUFFIXES
+from toolchains.guessing import suffixes
 
 Role = Literal["prompt", "target", "data", "tests", "hidden_tests", "start", "solution"]
 Parts = dict[Role, Path]
@@ -22,7 +22,7 @@ _NAMED = re.compile(
     re.IGNORECASE,
 )
 _TARGETS = (*targets.SUFFIXES, *meshes.SUFFIXES)
-_PROGRAMS = {suffix for suffixes in SUFFIXES.values() for suffix in suffixes}
+_PROGRAMS = suffixes()
 _TEXTS = (".txt", ".md")
 _SUITING: dict[Role, Container[str]] = {
     "prompt": _TEXTS,

@@ -16,15 +16,14 @@ from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
 from paircoder.records.pictures import Picture, store_picture
 from toolchains import InputError, Limits, TestFormat, Toolchain
 from toolchains.abilities import Abilities
+from toolchains.guessing import guess_for_task
 from toolchains.installing import require
-from toolchains.names import SUFFIXES
 from toolchains.record import Record
-from toolchains.text import valid
+from toolchains.text import must_be_utf8, valid
+from toolchains.unavailable import get_or_stand_in
 
 LONGEST_PROMPT = 100_000
 _TESTS_SHOWN = 8000
-_TESTED_BY = {suffix: name for name, suffixes in SUFFIXES.items() for suffix in suffixes}
-del _TESTED_BY[".json"]  # such tests are cases with the wrong suffix, not a CAD model
 
 
 @dataclass(frozen=True)
@@ -101,6 +100,11 @@ class Brief(Record):
         return wanted and self.target is not None and not self.target.mesh
 
     @property
+    def toolchain_to_view(self) -> Toolchain:
+        """Its toolchain, or where that is missing a stand-in that runs nothing."""
+        return get_or_stand_in(self.toolchain, draws=bool(self.target or self.abilities.traces))
+
+    @property
     def title(self) -> str:
         first_line = self.prompt.partition("\n")[0][:120]
         return first_line or (self.target.name if self.target else f"A {self.toolchain} program")
@@ -164,17 +168,11 @@ def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
 
 
 def guess_toolchain(task: Task, code: File | None) -> str | None:
-    if code:
-        name = toolchains.guess(code.name, text_of(code))
-        if name == "matplotlib" and task.tests:
-            return "python"
-        if name == "python" and _has_mesh_target(task):
-            return "cadquery"
-        # A script can plot through pandas without naming matplotlib.
-        return "matplotlib" if name == "python" and task.target and not task.tests else name
-    if task.tests:
-        return _TESTED_BY.get(PurePath(_name(task.tests)).suffix.lower(), "python")
-    return "cadquery" if _has_mesh_target(task) else None
+    return guess_for_task(
+        toolchains.guess(code.name, text_of(code)) if code else None,
+        _name(task.tests) if task.tests else None,
+        "mesh" if _has_mesh_target(task) else "picture" if task.target else None,
+    )
 
 
 def _name(source: Source) -> str:
@@ -229,7 +227,5 @@ def load(source: Source, limits: Limits, kind: Literal["picture", "program", "da
 
 
 def text_of(file: File) -> str:
-    try:
+    with must_be_utf8(file.name):
         return file.content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError:
-        raise InputError(f"{file.name} is not UTF-8 text. Save it as UTF-8.") from None

@@ -1,7 +1,6 @@
 """Runs the manual's programs."""
 
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,7 +9,7 @@ import pytest
 from PIL import Image
 
 from paircoder import Limits
-from tests.docs.pages import ROOT, blocks
+from tests.docs.pages import blocks
 from tests.endpoint import ACCEPT, MODEL, Reply, program, revise
 from tests.paircoder.samples import BARS, FLAG, flag
 from tests.sessions.tasks import mends_odd_tasks_and_breaks_the_second, write_tasks
@@ -65,15 +64,16 @@ def test_a_toolchain_by_itself():
     assert names["png"].startswith(b"\x89PNG")
 
 
-def test_a_new_toolchain_is_one_file():
-    shutil.copytree(ROOT / "toolchains", "toolchains")
-    Path("toolchains/awk.py").write_text(blocks("docs/toolchains.md", "python")[1])
+def test_a_new_toolchain_is_one_file(monkeypatch):
+    Path("mine").mkdir()
+    monkeypatch.setenv("PAIRCODER_TOOLCHAINS", "mine/awk.py")
+    Path("mine/awk.py").write_text(blocks("docs/toolchains.md", "python")[1])
     Path("flag.awk").write_text('BEGIN { print "P3 2 1 255  255 0 0  0 0 255" }')
 
-    def python(*words):  # which finds the copy first
+    def python(*words):
         return subprocess.check_output([sys.executable, "-c", *words], text=True)
 
-    assert python("from toolchains import NAMES; print(*NAMES)").split() == [*NAMES, "awk"]
+    assert python("import toolchains; print(*toolchains.all_names())").split() == [*NAMES, "awk"]
     python("from ui.cli import main; main()", "check", "flag.awk", "--out", "made")
     assert Image.open("made/render.png").getpixel((500, 250))[:3] == (0, 0, 255)
 

@@ -15,7 +15,7 @@ from tests.tiers import using
 from tests.toolchains import helpers
 from tests.toolchains.helpers import RED, model, picture, said, share
 from tests.toolchains.samples import samples
-from toolchains import NAMES, InputError, Options, SetupError
+from toolchains import InputError, Options, SetupError
 
 MAGIC = {
     "png": b"\x89PNG\r\n\x1a\n",
@@ -26,6 +26,7 @@ MAGIC = {
     "stl": b"",
     "step": b"ISO-10303-21;",
 }
+NAMES = toolchains.all_names()
 FORMATS = [(name, each) for name in NAMES for each in toolchains.get(name).formats]
 MODELLERS = [name for name, format in FORMATS if format == "glb"]
 DRAWERS = [name for name, format in FORMATS if format == "png" and name not in MODELLERS]

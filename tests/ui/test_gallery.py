@@ -3,12 +3,12 @@ import pytest
 from paircoder import Limits, MemoryStore
 from paircoder.inputs.task import prepare
 from tests.tiers import using
-from toolchains.names import SUFFIXES
+from toolchains import NAMES
 from ui.examples import FOLDER, examples
 
 
 def test_every_listed_toolchain_has_an_example():
-    assert {each.toolchain for each in examples().values()} >= set(SUFFIXES)
+    assert {each.toolchain for each in examples().values()} >= set(NAMES)
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,7 @@ from pathlib import Path
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.editing.dimensions import HasDimensions, python
 from toolchains.editing.dimensions.named import Named
+from toolchains.guessing import python_import
 from toolchains.installing import Software
 from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
@@ -52,6 +53,7 @@ class Blender(Modeller, HasDimensions):
     name = "blender"
     title = "3D scene (Blender)"
     suffix = ".py"
+    sign = python_import("bpy", "bmesh")
     language = "python"
     software = MESH + Software(programs=("blender",), debian=("blender", "python3-numpy"))
     sample = "import bpy\n\nbpy.ops.mesh.primitive_monkey_add()\n"

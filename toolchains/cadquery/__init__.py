@@ -8,6 +8,7 @@ from toolchains.cadquery import stacks
 from toolchains.editing.dimensions import HasDimensions, python
 from toolchains.editing.dimensions.named import Named
 from toolchains.errors import SetupError
+from toolchains.guessing import python_import
 from toolchains.installing import Software, install_command
 from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
@@ -30,6 +31,7 @@ class CadQuery(Modeller, HasDimensions):
     name = "cadquery"
     title = "CAD model (CadQuery)"
     suffix = ".py"
+    sign = python_import("cadquery")
     language = "python"
     software = CAD
     formats: tuple[str, ...] = ("png", "glb", "stl", "step")

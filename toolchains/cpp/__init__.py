@@ -30,6 +30,7 @@ class Cpp(Code):
     name = "cpp"
     title = "C++ code"
     suffix = ".cpp"
+    other_suffixes = (".cc", ".cxx")
     language = "cpp"
     software = Software(programs=("g++", "addr2line"), debian=("g++",))
     tools = Gcc()

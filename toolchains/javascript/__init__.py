@@ -33,6 +33,7 @@ class JavaScript(Code):
     name = "javascript"
     title = "JavaScript code"
     suffix = ".js"
+    other_suffixes = (".mjs", ".cjs")
     language = "javascript"
     software = NODE
     tools = Node()

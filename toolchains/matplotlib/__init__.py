@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from toolchains.base import Files, Options, Result, Size, Toolchain
 from toolchains.editing.base import Subject
 from toolchains.editing.control import Offer
+from toolchains.guessing import python_import
 from toolchains.installing import Packaged
 from toolchains.paper import Paper
 from toolchains.printable import Sources
@@ -20,6 +21,8 @@ from toolchains.variants import run_variants
 if TYPE_CHECKING:
     from toolchains.editing.parameters import IsFree, Panel
 
+# pandas draws with matplotlib, which the script then has no need to name.
+_PANDAS_PLOT = r"\A(?=(?s:.*)\bpandas\b)(?s:.*)^[^#\n]*\.(plot(ting)?[.( ]|(hist|boxplot)\()"
 # For a script that asks for `usetex`, on a machine that has LaTeX.
 _worker = Worker(__name__, Needs(readable=(Path("/etc/texmf"), Path("/var/lib/texmf"))))
 
@@ -28,6 +31,7 @@ class Matplotlib(Packaged):
     name = "matplotlib"
     title = "Chart (matplotlib)"
     suffix = ".py"
+    sign = python_import("matplotlib", "pylab", "seaborn") + f"|{_PANDAS_PLOT}"
     language = "python"
     formats: tuple[str, ...] = ("png", "svg", "pdf", "eps")
     takes_data = True

@@ -7,6 +7,7 @@ from pathlib import Path
 from toolchains.base import Files, Options, Result, Size, TestFormat, Toolchain
 from toolchains.browser import CHROMIUM, RUBRIC
 from toolchains.errors import InputError
+from toolchains.guessing import javascript_import
 from toolchains.installing import Packaged
 from toolchains.node import node_needs, node_with_packages
 from toolchains.sandbox import Worker
@@ -38,6 +39,8 @@ class React(Packaged):
     name = "react"
     title = "React component"
     suffix = ".jsx"
+    other_suffixes = (".js", ".mjs", ".cjs")
+    sign = javascript_import("react", "react-dom")
     language = "jsx"
     software = _SOFTWARE
     formats: tuple[str, ...] = ("png", "pdf")

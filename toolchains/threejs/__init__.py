@@ -10,6 +10,7 @@ from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.editing.dimensions import HasDimensions
 from toolchains.editing.dimensions.declared import declared
 from toolchains.editing.dimensions.named import Named
+from toolchains.guessing import javascript_import
 from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
 from toolchains.node import node_needs, node_with_packages
@@ -32,6 +33,8 @@ class ThreeJs(Modeller, HasDimensions):
     name = "threejs"
     title = "3D scene (three.js)"
     suffix = ".js"
+    other_suffixes = (".mjs", ".cjs")
+    sign = javascript_import("three") + r"|\bnew THREE\."
     language = "javascript"
     software = _SOFTWARE
     sample = "scene.add(new THREE.Mesh(new THREE.TorusGeometry(), new THREE.MeshBasicMaterial()));"

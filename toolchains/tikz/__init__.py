@@ -18,6 +18,7 @@ class Tikz(Packaged, HasDimensions):
     name = "tikz"
     title = "Figure (TikZ)"
     suffix = ".tex"
+    other_suffixes = (".tikz",)
     language = "latex"
     software = texlive.SOFTWARE
     formats: tuple[str, ...] = ("png", "pdf")

@@ -37,6 +37,7 @@ class Verilog(Packaged):
     name = "verilog"
     title = "Circuit (Verilog)"
     suffix = ".v"
+    other_suffixes = (".sv",)
     language = "verilog"
     software = _SOFTWARE
     takes_data = True

@@ -26,6 +26,7 @@ def play_in_foreground(
     confirm: bool = False,
 ) -> NoReturn:
     """A session that was stopped or failed is reopened, with `seats` if they are given."""
+    crew = runner.crew(session)
     lease = runner.leases.take(session.id)
     if lease is None:
         raise Refusal(f"Session {session.id} is already running.")
@@ -34,7 +35,7 @@ def play_in_foreground(
         if session.state.settings.approval:  # nobody can approve from the terminal
             settings = session.state.settings.model_copy(update={"approval": False})
             acts.configure(session, settings=settings)
-        _follow(Run(session, runner.crew(session)))
+        _follow(Run(session, crew))
     finally:
         lease.release()
     if pairing := hand_back(session):
@@ -111,7 +112,7 @@ def _hand_over_discovery(
 
 
 def _write_result(runner: Runner, session: Session, result: Round, out: Path) -> None:
-    state, toolchain = session.state, runner.crew(session).toolchain
+    state, toolchain = session.state, runner.toolchain(session)
     kept = (rounds.stored(result.evidence) if result.evidence else {}) | state.brief.inputs
     files = {name: runner.store.get(blob) for name, blob in kept.items()}
     files[f"program{toolchain.suffix}"] = result.program.encode()

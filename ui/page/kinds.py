@@ -11,14 +11,12 @@ from toolchains.installing import require
 from ui.page.markup import notice
 
 _SQUARE = 0.1
-_LANGUAGES = ("python", "javascript")
-"""A program that shows no sign of a library may still use one, through a module of its own."""
 
 
 def choices() -> list[tuple[str, str]]:
     return [
         (each.title if each.installed() else f"{each.title}: not installed", each.name)
-        for each in map(toolchains.get, toolchains.NAMES)
+        for each in toolchains.every()
     ]
 
 
@@ -41,7 +39,7 @@ class Clues:
 
     def possible(self) -> list[str]:
         """The toolchains that can work with these files."""
-        return [name for name in toolchains.NAMES if self._suit(toolchains.get(name))]
+        return [each.name for each in toolchains.every() if self._suit(each)]
 
     def suggested(self, usual: str) -> str:
         if guessed := self._guess():
@@ -70,7 +68,9 @@ class Clues:
         if not self.code or self._guess() in (None, toolchain.name):
             return True
         by_itself = toolchains.guess(self.code.name, text_of(self.code))
-        return by_itself in _LANGUAGES and toolchains.get(by_itself).suffix == toolchain.suffix
+        # One that shows no sign of a library may still use it, through a module of its own.
+        is_plain = by_itself == toolchains.guess(self.code.name, "")
+        return is_plain and toolchains.get(by_itself).suffix == toolchain.suffix
 
 
 def _is_an_icon(target: Target) -> bool:

@@ -44,7 +44,7 @@ class Site:
         return session
 
     def verifier(self, session: Session, cancel: threading.Event | None = None) -> Verifier:
-        toolchain = self.runner.crew(session).toolchain
+        toolchain = self.runner.toolchain(session)
         return Verifier.of(session.state, toolchain, session.store, cancel)
 
     def start(self, task: Task, settings: Settings, people: Collection[SeatId] = ()) -> str:

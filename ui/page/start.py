@@ -9,7 +9,7 @@ from paircoder.inputs import targets
 from paircoder.records import meshes
 from paircoder.records.seats import SeatId
 from paircoder.records.settings import checked
-from toolchains.names import SUFFIXES
+from toolchains.guessing import suffixes
 from ui.examples import examples
 from ui.page import kinds, start_forms
 from ui.page.access import authorize
@@ -43,7 +43,7 @@ _SWITCHES = [
 _DROPPED = {
     "target": [*targets.SUFFIXES, *meshes.SUFFIXES],
     "data": tables.SUFFIXES,
-    "code": [each for suffixes in SUFFIXES.values() for each in suffixes if each != ".json"],
+    "code": [each for each in suffixes() if each != ".json"],
 }
 """What a file is for when it is dropped on no field. The first that fits counts."""
 

@@ -14,7 +14,7 @@ from paircoder.benchmarks.reading import beside
 from paircoder.inputs.task import File, Task, format_of_tests, guess_toolchain, text_of
 from paircoder.records.evidence import Evidence
 from paircoder.verify.verifier import Verifier
-from toolchains import NAMES, InputError, Toolchain, get
+from toolchains import InputError, Toolchain, all_names, get
 from toolchains.installing import require
 
 
@@ -27,7 +27,7 @@ class Folder(Benchmark[FolderKey]):
     title = "Your own folder"
     about = "Your own prompts, targets and tests"
     key = FolderKey
-    toolchains = NAMES
+    toolchains = tuple(all_names())
     metrics = (PASS_AT_1, RUN_RATE, SCORE, SSIM, CLIP, DINO)
     evidence = "A task's prompt, target, data, tests and starting program, and how each round runs."
     grading = "Its tests, shown and hidden, and its target. With neither, whether the program runs."

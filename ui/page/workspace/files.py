@@ -29,7 +29,7 @@ def picture(request: Request, site: TheSite, session_id: str, digest: str) -> Re
 def download(request: Request, site: TheSite, session_id: str, number: int, name: str) -> Response:
     authorize(request, session_id, "watch")
     session = site.session(session_id)
-    state, toolchain = session.state, site.runner.crew(session).toolchain
+    state, toolchain = session.state, site.runner.toolchain(session)
     made = rounds.export(name, state, state.round(number), toolchain, session.store)
     return attachment(made.content, made.warnings)
 

@@ -9,6 +9,7 @@ from markupsafe import Markup, escape
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import get_lexer_by_name
+from pygments.util import ClassNotFound
 
 _LEXERS = {"svg": "xml"}
 _LONGEST_HIGHLIGHTED = 100_000
@@ -26,7 +27,10 @@ def listing(program: str, language: str) -> list[CodeLine]:
     if len(program) > _LONGEST_HIGHLIGHTED:
         html = str(escape(program))
     else:
-        lexer = get_lexer_by_name(_LEXERS.get(language, language), stripnl=False)
+        try:
+            lexer = get_lexer_by_name(_LEXERS.get(language, language), stripnl=False)
+        except ClassNotFound:  # a user's own toolchain may have any language
+            lexer = get_lexer_by_name("text", stripnl=False)
         html = highlight(program.replace("\r", " "), lexer, HtmlFormatter(nowrap=True))
     return [CodeLine(number, Markup(line)) for number, line in enumerate(_lines(html), 1)]
 

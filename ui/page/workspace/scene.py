@@ -96,9 +96,9 @@ class Scene(abc.ABC, Generic[P]):
         """Names, tags and notes are shown as they are today, even in a replay."""
         return self.history[-1].state
 
-    @property
+    @functools.cached_property
     def toolchain(self) -> toolchains.Toolchain:
-        return toolchains.get(self.state.brief.toolchain)
+        return self.state.brief.toolchain_to_view
 
     @functools.cached_property
     def calls(self) -> dict[int, int]:

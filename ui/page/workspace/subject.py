@@ -46,7 +46,7 @@ class Subject:
     @classmethod
     def of(cls, site: Site, session_id: str, number: int, may_run: bool) -> Self:
         session = site.session(session_id)
-        state, toolchain = session.state, site.runner.crew(session).toolchain
+        state, toolchain = session.state, site.runner.toolchain(session)
         chosen = state.round(number)
         if state.planted and not state.ending:
             raise InputError("In “Spot the fault”, you find the line yourself.")
