@@ -16,7 +16,7 @@ from paircoder.pairing.turns import Turn
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import Picture, open_picture
 from toolchains.text import one_line
-from ui.page.workspace.scene import Download, Scene
+from ui.page.workspace.scene import Download, RenderFacts, Scene
 
 _LANGUAGES = {".py": "Python", ".tex": "TeX", ".v": "Verilog", ".cpp": "C++", ".java": "Java"}
 
@@ -128,15 +128,14 @@ class PairingScene(Scene[Round]):
         return isinstance(self.step, Tune)
 
     @property
-    def inspection(self) -> dict[str, object]:
-        """For the scripts that select and adjust."""
+    def render_facts(self) -> RenderFacts:
         evidence = self.pictured.evidence if self.pictured else None
-        return {
-            "points": "png" in self.toolchain.formats and not (self.state.planted or self.at),
-            "traced": bool(evidence and evidence.trace) and not (self.state.planted or self.at),
-            "settled": bool(self.shown and self.shown.evidence),
-            "settling": bool(self.state.undo) and self.verifying and self.state.ending is not None,
-        }
+        return RenderFacts(
+            points="png" in self.toolchain.formats and not (self.state.planted or self.at),
+            traced=bool(evidence and evidence.trace) and not (self.state.planted or self.at),
+            settled=bool(self.shown and self.shown.evidence),
+            settling=bool(self.state.undo) and self.verifying and self.state.ending is not None,
+        )
 
     @property
     def pinned_lines(self) -> dict[int, str]:

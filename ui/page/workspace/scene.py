@@ -13,6 +13,7 @@ from paircoder.log.discovery_state import Candidate
 from paircoder.log.store import Entry
 from paircoder.pairing.turns import Turn
 from paircoder.records.blobs import Blobs
+from toolchains.record import Record
 from ui.page.markup import render
 from ui.page.workspace.listing import CodeLine, changes, listing
 from ui.page.workspace.moments import Moment, call_behind, calls_in_flight, turns_of
@@ -24,6 +25,18 @@ REGIONS = (
 
 
 P = TypeVar("P", Round, Candidate)
+
+
+class RenderFacts(Record):
+    """For the scripts that select and adjust."""
+
+    points: bool = False
+    """A place in the render can be pointed at."""
+    traced: bool = False
+    settled: bool = False
+    """The shown round has been checked."""
+    settling: bool = False
+    """An adjustment to a finished session is being checked."""
 
 
 @dataclass(frozen=True)
@@ -113,8 +126,8 @@ class Scene(abc.ABC, Generic[P]):
         return False
 
     @property
-    def inspection(self) -> dict[str, object]:
-        return {}
+    def render_facts(self) -> RenderFacts:
+        return RenderFacts()
 
     @property
     def lines(self) -> list[CodeLine]:
