@@ -39,7 +39,7 @@ def load_litellm() -> Any:
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
     # Programs do repeat themselves: a row of zeros is not a stuck model.
-    litellm.REPEATED_STREAMING_CHUNK_LIMIT = LONGEST_REPLY  # type: ignore[attr-defined]
+    litellm.REPEATED_STREAMING_CHUNK_LIMIT = LONGEST_REPLY
     return litellm
 
 
