@@ -50,10 +50,11 @@ def test_server_that_was_killed_is_started_again(confined):
 
 
 def test_idle_server_is_let_go(monkeypatch):
-    monkeypatch.setattr(warm, "IDLE_SECONDS", 0.5)
     worker = Worker("toolchains.limits")
     worker.prepare()
     wait_until(lambda: servers("toolchains.limits"))
+    monkeypatch.setattr(warm, "IDLE_SECONDS", 0.05)
+    worker.run(NOTHING, {}, Options())
     wait_until(lambda: not servers("toolchains.limits"))
     assert worker.run(NOTHING, {}, Options()) == Result()
 

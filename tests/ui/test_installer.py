@@ -106,12 +106,13 @@ def test_a_session_in_svg_starts_no_other_worker_and_loads_no_heavy_library():
         import sys, psutil, paircoder
         from ui.examples import examples
         paircoder.pair(examples()["fox"].task, model="builtin").finish()
-        words = {word for each in psutil.Process().children(True) for word in each.cmdline()}
+        # Only the servers: a job's processes may end while they are being looked at.
+        words = {word for each in psutil.Process().children() for word in each.cmdline()}
         print(sorted(word for word in words if word.startswith("toolchains.")))
         print({"trimesh", "pyvista", "cadquery", "torch"} & set(sys.modules))
     """
-    printed = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert printed.stdout.splitlines() == [
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert printed.splitlines() == [
         str(["toolchains.sandbox.server", "toolchains.svg"]),
         "set()",
     ]
