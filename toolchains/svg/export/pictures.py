@@ -19,7 +19,7 @@ from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import HREFS, Element, elements, new, own, set_style, style_of, wrap
 from toolchains.svg.export.page import Page, Pixels
 from toolchains.svg.tracing.styles import Cascade
-from toolchains.svg.tracing.walk import Node, Walk
+from toolchains.svg.walk import Node, Walk
 
 _EFFECTS = ("opacity", "clip-path", "mask", "filter", "mix-blend-mode")
 _MOST_PICTURES = 100

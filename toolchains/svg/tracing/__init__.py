@@ -9,12 +9,12 @@ from toolchains.boxes import Box, union
 from toolchains.rasters import open_png
 from toolchains.svg import document
 from toolchains.svg.browser.cascade import Styles
+from toolchains.svg.source import tags
 from toolchains.svg.tracing.elements import identity, ink_boxes, lines, looks, shape
 from toolchains.svg.tracing.parts import Part, Parts
 from toolchains.svg.tracing.stencil import Render, Stencil
 from toolchains.svg.tracing.styles import Cascade
-from toolchains.svg.tracing.tags import tags
-from toolchains.svg.tracing.walk import Walk
+from toolchains.svg.walk import Walk
 from toolchains.trace import MOST_PIXELS, Element, Trace
 from toolchains.tracing import bounded, named, owners_png
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 from toolchains.boxes import Box
 from toolchains.svg import coordinates, geometry
 from toolchains.svg.document import Element
+from toolchains.svg.source import Tag
 from toolchains.svg.tracing.parts import Part
 from toolchains.svg.tracing.styles import paint
-from toolchains.svg.tracing.tags import Tag
-from toolchains.svg.tracing.walk import SHAPES, Node, Walk
+from toolchains.svg.walk import SHAPES, Node, Walk
 from toolchains.trace import FARTHEST
 from toolchains.tracing import dash_style, other_lines, plain, thinned
 

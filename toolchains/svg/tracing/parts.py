@@ -7,7 +7,7 @@ from lxml import etree
 
 from toolchains.svg.document import NAMESPACE, Element
 from toolchains.svg.tracing.styles import paint
-from toolchains.svg.tracing.walk import SHAPES, Node
+from toolchains.svg.walk import SHAPES, Node
 from toolchains.trace import Kind
 from toolchains.tracing import as_label
 

@@ -12,7 +12,7 @@ from toolchains.rasters import open_png
 from toolchains.svg.document import HREFS, NAMESPACE, Element, elements
 from toolchains.svg.geometry import length
 from toolchains.svg.tracing.styles import paint
-from toolchains.svg.tracing.walk import SHAPES, Node, Walk
+from toolchains.svg.walk import SHAPES, Node, Walk
 
 Render = Callable[[Element], bytes]
 

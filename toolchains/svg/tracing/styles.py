@@ -7,7 +7,7 @@ from tinycss2.color3 import parse_color  # type: ignore[import-untyped]
 from toolchains.svg.browser.cascade import Setting, Style, Styles
 from toolchains.svg.document import Element
 from toolchains.svg.geometry import length
-from toolchains.svg.tracing.tags import Tag
+from toolchains.svg.source import Tag
 
 INHERITED = {
     "fill": "black",
