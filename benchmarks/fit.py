@@ -24,7 +24,7 @@ from paircoder.fit import Fit, fit
 from toolchains.editing.spans import rewrite
 from toolchains.editing.values import Colour, Number, Value
 from toolchains.matplotlib.literals import constants
-from toolchains.svg.literals import elements
+from toolchains.svg.drawing import Drawing
 
 LEAST_CUT, MOST_SECONDS = 0.8, 15
 
@@ -33,7 +33,7 @@ def roughened(figure: Figure) -> str:
     """Colours off by up to 30 levels, sizes by 25%, and places by 2% of the largest, or more."""
     chance, draft = random.Random(figure.name), figure.draft
     if figure.toolchain == "svg":
-        values = [value for element in elements.read(draft) for value in element.values]
+        values = Drawing(draft).all_literals()
     else:
         values = [each.value for each in constants.read(draft) if each.uses]
     side = max((each.value for each in values if isinstance(each, Number) and each.axis), default=0)

@@ -35,7 +35,7 @@ from toolchains.cad_json import document
 from toolchains.editing.spans import rewrite
 from toolchains.editing.values import Number
 from toolchains.matplotlib.literals import constants
-from toolchains.svg.literals import elements
+from toolchains.svg.drawing import Drawing
 from toolchains.verilog.vcd import Dump, shown
 
 ROOT = Path(__file__).parents[1]
@@ -148,11 +148,7 @@ def python_literals(text):
 
 
 def svg_literals(text):
-    def numbers(program):
-        values = (value for element in elements.read(program) for value in element.values)
-        return [value for value in values if isinstance(value, Number)]
-
-    found = numbers(text)
+    found = [each for each in Drawing(text).all_literals() if isinstance(each, Number)]
     assert all(float(text[each.span.start : each.span.end]) == each.value for each in found)
     for each in found:
         each.written(each.value, text)

@@ -1,10 +1,13 @@
-"""Inside a worker: an SVG as a tree."""
+"""An SVG as a tree."""
+
+import re
 
 from lxml import etree
 
 NAMESPACE = "http://www.w3.org/2000/svg"
 Element = etree._Element
 HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
+_URL = re.compile(r"url\(['\" ]*#([^'\" )]+)")
 
 
 def parse(source: str | bytes) -> Element:
@@ -16,6 +19,20 @@ def parse(source: str | bytes) -> Element:
     )
     content = source.encode(errors="replace") if isinstance(source, str) else source
     return etree.fromstring(content, parser)
+
+
+def text_of(source: str | bytes, root: Element) -> str:
+    """In the encoding that `parse` found."""
+    encoding = root.getroottree().docinfo.encoding
+    return source if isinstance(source, str) else source.decode(encoding or "utf-8", "replace")
+
+
+def adopt_namespace(root: Element) -> bool:
+    """Whether it had none. Old editors left it out, and so does markup copied from a web page."""
+    if is_missing := root.tag == "svg":
+        for element in list(root.iter("{}*")):
+            element.tag = f"{{{NAMESPACE}}}{element.tag!s}"
+    return is_missing
 
 
 def elements(root: Element, *names: str) -> list[Element]:
@@ -30,6 +47,11 @@ def name_of(element: Element) -> str:
 
 def link_of(element: Element) -> str:
     return next(filter(None, map(element.get, HREFS)), "").strip()
+
+
+def urls(value: str) -> list[str]:
+    """The ids that a property's value refers to."""
+    return _URL.findall(value)
 
 
 def by_id(root: Element) -> dict[str, Element]:

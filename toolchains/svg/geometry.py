@@ -13,6 +13,7 @@ from toolchains.svg.coordinates import NUMBER, PIXELS_IN, fitted, numbers
 from toolchains.svg.document import Element
 
 Point = tuple[float, float]
+Attributes = Element | dict[str, str]
 
 _LENGTH = re.compile(rf"\s*({NUMBER.pattern})([a-z%]*)\s*")
 _SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
@@ -20,14 +21,20 @@ _STEPS = np.linspace(0, 1, 13)[:, None]
 _BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(4)[::-1]
 
 
+def dimension(text: str | None) -> tuple[float, str] | None:
+    """Its number and its unit, if that is all it has."""
+    found = _LENGTH.fullmatch(text or "")
+    return (float(found[1]), found[2]) if found else None
+
+
 def length(text: str | None, whole: float = 1, em: float = 16, otherwise: float = 0) -> float:
-    if not (match := _LENGTH.fullmatch(text or "")):
+    if not (found := dimension(text)):
         return otherwise
     units = {**PIXELS_IN, "%": whole / 100, "em": em, "ex": em / 2}
-    return float(match[1]) * units.get(match[2], 1)
+    return found[0] * units.get(found[1], 1)
 
 
-def attribute(element: Element, name: str, window: Point, otherwise: float = 0) -> float:
+def attribute(element: Attributes, name: str, window: Point, otherwise: float = 0) -> float:
     """A percentage is one of the window's width, height or diagonal."""
     across = "x" in name or name == "width"
     whole = math.hypot(*window) / math.sqrt(2) if name == "r" else window[0 if across else 1]
@@ -47,6 +54,20 @@ def origin(text: str, window: Point) -> Point:
 def view_box(element: Element) -> list[float] | None:
     box = numbers(element.get("viewBox", ""))
     return box if len(box) == 4 and min(box[2:]) > 0 else None
+
+
+def size_of(root: Element, window: Point) -> Point:
+    """A side that is not given follows from the `viewBox`, or else fills the window."""
+    width, height = (length(root.get(side), whole=0) for side in ("width", "height"))
+    if not (box := view_box(root)):
+        return width or window[0], height or window[1]
+    width = width or height * box[2] / box[3] or box[2]
+    return width, height or width * box[3] / box[2]
+
+
+def user_size(root: Element) -> Point:
+    """What a percentage is one of, in the root's own units."""
+    return viewport(root, size_of(root, (0, 0)))[1]
 
 
 def viewport(element: Element, size: Point) -> tuple[Transform, Point]:
@@ -73,7 +94,7 @@ class _Pen(BasePen):  # type: ignore[misc]
 
 
 def outline(
-    element: Element, name: str, window: Point
+    element: Attributes, name: str, window: Point
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """A shape's corners, and enough more points along its curves to find its box."""
 

@@ -1,30 +1,26 @@
 """Inside a worker: gives an SVG the size at which it is handed in. It is scaled as a whole."""
 
 import math
-import re
 
 from lxml import etree
 
 from toolchains.base import Size
 from toolchains.paper import Paper
-from toolchains.svg.coordinates import PIXELS_IN
+from toolchains.svg import geometry
 from toolchains.svg.document import NAMESPACE, Element
 
 _IN_PRINT = "data-millimetres"
-_LENGTH = re.compile(r"\s*\+?(\d*\.?\d+(?:[eE][-+]?\d+)?)([a-z]*)\s*")
-_PIXELS_IN = PIXELS_IN | {"em": 16}
 
 
 def resize(root: Element, paper: Paper) -> Size:
     """Changes the tree, and returns its size in pixels."""
-    box = [float(each) for each in root.get("viewBox", "").replace(",", " ").split()]
-    sides = [_pixels(root.get(name, "")) for name in ("width", "height")]
-    if len(box) != 4:
-        box = [0, 0, *sides]
-        root.set("viewBox", " ".join(map(str, box)))
-    if min(box[2:]) <= 0:
+    across, down = geometry.size_of(root, (0, 0))
+    if min(across, down) <= 0:
         raise ValueError("it has no size.")
-    shape = sides[1] / sides[0] if all(sides) else box[3] / box[2]
+    if not (box := geometry.view_box(root)):
+        box = [0, 0, across, down]
+        root.set("viewBox", " ".join(map(str, box)))
+    shape = down / across
     width_mm, height_mm = paper.sheet.millimetres(shape)
     if not math.isclose(height_mm / width_mm, shape, rel_tol=0.005):
         _keep_shape(root, box, shape)
@@ -44,11 +40,6 @@ def in_millimetres(root: Element) -> tuple[float, float] | None:
     root.set("width", f"{width:g}mm")
     root.set("height", f"{height:g}mm")
     return width, height
-
-
-def _pixels(length: str) -> float:
-    found = _LENGTH.fullmatch(length)
-    return float(found[1]) * _PIXELS_IN.get(found[2], 1) if found else 0
 
 
 def _keep_shape(root: Element, box: list[float], shape: float) -> None:

@@ -9,7 +9,7 @@ from PIL import Image
 from toolchains import fonts
 from toolchains.base import Options, Result, Size
 from toolchains.rasters import is_pasted, open_png
-from toolchains.svg import painting, paper
+from toolchains.svg import geometry, painting, paper
 from toolchains.svg.browser.mending import mend
 from toolchains.svg.document import NAMESPACE, Element, elements, parse
 from toolchains.svg.export import check_png, export
@@ -17,7 +17,6 @@ from toolchains.svg.tracing import Tracer
 from toolchains.text import shorten
 
 _SIZE_WITHOUT_TARGET = (1024, 1024)
-_LENGTH = re.compile(r"\s*(\d*\.?\d+)([a-z]*)\s*")
 _POSITION = re.compile(r", line \d+, column \d+$")
 
 
@@ -77,8 +76,8 @@ def _give_viewport(root: Element, size: Size | None) -> None:
     elif len(unset) == 1:  # the other side follows from the viewBox's shape
         shape = dict(zip(sides, map(float, box[2:]), strict=True))
         (given,) = set(sides) - set(unset)
-        if length := _LENGTH.fullmatch(root.get(given, "")):
-            root.set(unset[0], f"{float(length[1]) * shape[unset[0]] / shape[given]}{length[2]}")
+        if length := geometry.dimension(root.get(given)):
+            root.set(unset[0], f"{length[0] * shape[unset[0]] / shape[given]}{length[1]}")
 
 
 def _remove_rasters(root: Element) -> bool:

@@ -12,7 +12,7 @@ from paircoder.verify.verifier import Verifier
 from tests.paircoder.fit.benches import drawn, svg, verifier
 from toolchains import InputError
 from toolchains.rasters import on_white
-from toolchains.svg.literals import elements as literals
+from toolchains.svg.drawing import Drawing
 
 SUN = '<circle cx="14" cy="14" r="8" fill="#ffcc4d"/>'
 HILL = '<path d="m6 42 18-16 18 16z" style="fill:#3b88c3"/>'
@@ -23,7 +23,7 @@ AMPLE = 200
 
 
 def numbers(program):
-    values = (value for element in literals.read(program) for value in element.values)
+    values = Drawing(program).all_literals()
     return [each.value for each in values if not isinstance(each.value, str)]
 
 

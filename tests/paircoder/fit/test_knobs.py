@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from paircoder.fit.tidy import shortest, tidy
 from tests.paircoder.fit.benches import svg
 from toolchains.editing.parameters import Setting
-from toolchains.svg.literals.elements import read
+from toolchains.svg.drawing import Drawing
 from toolchains.svg.parameters import panel_for
 
 
@@ -62,4 +62,24 @@ def test_tidying_a_relative_path_does_not_add_up_its_rounding(changes):
     made = panel('<path d="m1.5.5 2 3-1 4 .25.5 6 1 2 2"/>')
     tidied = tidy(made, Setting(np.array(changes), ()), slack=0.06, idle=0.1)
     assert np.abs(tidied.changes - changes).max() <= 0.012
-    assert all(round(each.value, 2) == each.value for each in read(made.write(tidied))[1].values)
+    written = Drawing(made.write(tidied)).all_literals()
+    assert all(round(each.value, 2) == each.value for each in written)
+
+
+def test_only_what_shows_is_tuned():
+    css = "rect { fill: #111 } .unused { fill: #222 } @media print { rect { stroke: #333 } }"
+    made = panel(f"<style>{css}</style>", *['<rect width="4" height="4" fill="#444"/>'] * 2)
+    assert [(each.name, each.colour.value) for each in made.paints] == [
+        ("fill of the rule for rect", "#111111")
+    ]
+
+
+def test_a_parameter_is_named_after_its_element():
+    made = panel('<g/><g opacity=".5"><circle id="sun" r="2"/></g>')
+    names = ["opacity of the second group", "radius of the circle 'sun'"]
+    assert [each.name for each in made.dials] == names
+
+
+def test_a_box_follows_a_transform_in_css():
+    made = panel('<rect width="12" height="12" style="transform: translateX(50%)"/>')
+    assert made.knobs[-1].box == pytest.approx((0.5, 0, 0.75, 0.25), abs=0.03)

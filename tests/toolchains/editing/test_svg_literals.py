@@ -4,13 +4,13 @@ from hypothesis import strategies as st
 
 from toolchains import InputError
 from toolchains.editing.spans import rewrite
-from toolchains.svg.literals import elements as svg
+from toolchains.svg import drawing
+from toolchains.svg.drawing import Drawing
 
 
 def values(body):
     program = f'<svg width="9">{body}</svg>'
-    elements = svg.read(program)[1:]
-    found = [v for each in elements for group in (each, *each.rules) for v in group.values]
+    found = Drawing(program).all_literals()
     return [(program[v.span.start : v.span.end], v.value, v.name) for v in found]
 
 
@@ -25,8 +25,8 @@ def test_attributes_and_style_in_either_quotes_after_text_that_is_not_ascii():
 
 
 def test_style_rules_and_colours_of_every_spelling():
-    body = """<style><![CDATA[ @media print { .a { fill: #ABC !important } } b{stroke:navy} ]]>
-        </style><g fill="#11223380" stroke="url(#red)" color="none"/>"""
+    body = """<style><![CDATA[ @media all { .a { fill: #ABC !important } } .a{stroke:navy} ]]>
+        </style><g class="a"/><g fill="#11223380" stroke="url(#red)" color="none"/>"""
     assert [each[:2] for each in values(body)] == [
         ("#ABC", "#aabbcc"),
         ("navy", "#000080"),
@@ -35,43 +35,55 @@ def test_style_rules_and_colours_of_every_spelling():
 
 
 def test_packed_path_data_with_arc_flags_and_implied_commands():
-    (_, path) = svg.read('<svg><path d="m1.5.5-2 3e1a1 2 0 016 7z"/></svg>')
-    assert [each.value for each in path.values] == [1.5, 0.5, -2, 30, 1, 2, 0, 0, 1, 6, 7]
-    assert [each.role for each in path.values[7:9]] == ["structure"] * 2
-    assert (path.values[-1].name, path.values[-1].axis) == ("y of point 3", "y")
+    path = Drawing('<svg><path d="m1.5.5-2 3e1a1 2 0 016 7z"/></svg>').all_literals()
+    assert [each.value for each in path] == [1.5, 0.5, -2, 30, 1, 2, 0, 0, 1, 6, 7]
+    assert [each.role for each in path[7:9]] == ["structure"] * 2
+    assert (path[-1].name, path[-1].axis) == ("y of point 3", "y")
 
 
-def test_elements_know_their_names_parents_and_content():
-    program = '<svg width="9"><g transform="rotate(3 4,5)"><text id="t">é</text><g/></g></svg>'
-    root, group, text, inner = svg.read(program)
-    assert [each.name for each in (group, text, inner)] == [
-        "first group",
-        "text 't'",
-        "second group",
-    ]
-    assert (text.parent, inner.content, root.values[0].role) == (1, None, "structure")
-    assert program[text.content.start : text.content.end] == "é"
-    assert [each.role for each in group.values] == ["angle", "position", "position"]
+@pytest.mark.parametrize(
+    "before",
+    ["\r\n\r\n", "svg &gt; g {}", "<![CDATA[ a[b='&amp;'] {} ]]>", "<!-- g{r:1} -->", "/* é🙂 */"],
+)
+def test_a_value_in_a_style_sheet_is_found_after_whatever_xml_rewrites(before):
+    found = values(f"<style>{before} g {{ stroke-width: 2.5px }}</style><g/>")
+    assert found == [("2.5", 2.5, "stroke width")]
 
 
 @settings(max_examples=40)
 @given(st.dictionaries(st.integers(0, 7), st.integers(-40, 40).map(lambda each: each / 4)))
 def test_any_numbers_of_a_packed_path_can_be_rewritten_without_running_together(new):
     program = '<svg><path d="M1.5.5-2-.25.75.1l3-4"/></svg>'
-    numbers = svg.read(program)[1].values
+    numbers = Drawing(program).all_literals()
     edits = {numbers[at].span: numbers[at].written(value, program) for at, value in new.items()}
-    again = svg.read(rewrite(program, edits))[1].values
+    again = Drawing(rewrite(program, edits)).all_literals()
     assert [each.value for each in again] == [new.get(at, n.value) for at, n in enumerate(numbers)]
 
 
-def test_an_entity_is_not_expanded():
+def test_what_an_entity_holds_is_left_alone():
     program = """<!DOCTYPE svg [<!ENTITY dot "<circle r='2'/>">]><svg>&dot;<rect x="3"/></svg>"""
-    assert [each.tag for each in svg.read(program)] == ["svg", "rect"]
+    assert [each.value for each in Drawing(program).all_literals()] == [3]
 
 
 @pytest.mark.parametrize(
-    ("program", "cause"), [("<svg><g></svg>", "not well formed"), ("<g>" * 9999, "nested")]
+    ("program", "cause"),
+    [("<svg><g></svg>", "not well formed"), ("<g>" * 300 + "</g>" * 300, "nested")],
+    ids=["unclosed", "deep"],
 )
 def test_bad_input_names_its_cause(program, cause):
     with pytest.raises(InputError, match=cause):
-        svg.read(program)
+        Drawing(program)
+
+
+@pytest.mark.parametrize(
+    "css",
+    [
+        f"a {'g ' * 30} {{ fill: red }}",
+        "".join(f"g {{ --v{n}: var(--v{n + 1}, var(--v{n + 1})) }}" for n in range(50)),
+    ],
+    ids=["selector", "variables"],
+)
+def test_styles_that_would_take_years_are_given_up(css, monkeypatch):
+    monkeypatch.setattr(drawing, "MOST_SECONDS", 0.2)
+    with pytest.raises(InputError, match="take over"):
+        values(f"<style>{css}</style>{'<g>' * 60}{'</g>' * 60}")

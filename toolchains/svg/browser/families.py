@@ -9,7 +9,8 @@ from lxml import etree
 
 from toolchains import fonts
 from toolchains.base import Diagnostic, warning
-from toolchains.svg.browser.cascade import Setting, Styles
+from toolchains.svg.browser.cascade import Styles
+from toolchains.svg.browser.sheets import Declaration
 from toolchains.svg.document import Element
 
 _HOLDERS_OF_TEXT = ("{*}text", "{*}foreignObject")
@@ -55,16 +56,16 @@ def _visit(
     """`asked` has the weight and slant as written, which apply again where a named face ends."""
     style = styles[element]
     written = {
-        name: setting
+        name: it
         for name in ("font-family", *asked)
-        if (setting := style.get(name) or Setting(element.get(name, ""))).value
+        if (it := style.get(name) or Declaration(element.get(name, ""))).value
         not in ("", "inherit", "unset", "revert")
     }
     given, choice = written.pop("font-family", None), above
     asked = asked | {name: it.value for name, it in written.items()}
     if given or not above:  # with none named, each viewer would take a default of its own
         choice = _choice(given.value if given else "serif")
-        style["font-family"] = Setting(f"'{choice.family}'", given.line if given else None)
+        style["font-family"] = Declaration(f"'{choice.family}'", given.line if given else None)
         element.attrib.pop("font-family", "")
         if given and choice.missing and _may_write(element):
             message = fonts.missing(choice.missing, choice.family)
@@ -74,7 +75,7 @@ def _visit(
         value = choice.face.get(name, asked[name])
         if value.isdigit():  # resvg knows only the hundreds
             value = str(min(900, max(100, round(int(value), -2))))
-        style[name] = written.get(name, Setting(""))._replace(value=value)
+        style[name] = written.get(name, Declaration(""))._replace(value=value)
     for child in element.iterchildren(etree.Element):
         yield from _visit(child, styles, asked, choice)
 

@@ -7,9 +7,17 @@ from typing import NamedTuple
 from lxml import etree
 
 from toolchains.base import Diagnostic, warning
-from toolchains.svg.browser import cascade, families, labels, shapes, webfonts
+from toolchains.svg.browser import families, inlining, labels, shapes, webfonts
 from toolchains.svg.browser.cascade import Styles
-from toolchains.svg.document import HREFS, NAMESPACE, Element, elements, name_of, set_style
+from toolchains.svg.document import (
+    HREFS,
+    NAMESPACE,
+    Element,
+    adopt_namespace,
+    elements,
+    name_of,
+    set_style,
+)
 
 _UNDRAWN = {
     "clip-path": re.compile(r"(circle|ellipse|inset|path|polygon|rect|xywh)\("),
@@ -17,6 +25,7 @@ _UNDRAWN = {
     "text-shadow": re.compile(r"(?!none)"),
     "background-image": re.compile(r"(?!none)"),
 }
+_NO_NAMESPACE = f'Without xmlns="{NAMESPACE}", a browser does not open it as a picture.'
 _UNIT = re.compile(r"\d(deg|turn|rad|px)")
 
 
@@ -27,9 +36,9 @@ class Mended(NamedTuple):
 
 def mend(root: Element) -> Mended:
     """Changes the tree. Each warning comes once."""
-    found = list(_adopt_namespace(root))
+    found = [warning(_NO_NAMESPACE, root.sourceline)] if adopt_namespace(root) else []
     webfonts.install(root)
-    styles = cascade.resolve(root)
+    styles = inlining.inline(root)
     found += families.choose(root, styles)
     found += labels.draw(root, styles)
     found += [*_drop_links(root), *_undrawn(root, styles)]
@@ -39,15 +48,6 @@ def mend(root: Element) -> Mended:
             set_style(element, {name: it.value for name, it in styles[element].items()})
         element.attrib.pop("requiredFeatures", "")  # browsers take it as met
     return Mended(list({each.message: each for each in reversed(found)}.values())[::-1], styles)
-
-
-def _adopt_namespace(root: Element) -> Iterator[Diagnostic]:
-    """Old editors left it out, and so does markup copied from a web page."""
-    if root.tag == "svg":
-        for element in list(root.iter("{}*")):
-            element.tag = f"{{{NAMESPACE}}}{element.tag!s}"
-        message = f'Without xmlns="{NAMESPACE}", a browser does not open it as a picture.'
-        yield warning(message, root.sourceline)
 
 
 def _drop_links(root: Element) -> Iterator[Diagnostic]:

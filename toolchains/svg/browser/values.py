@@ -2,11 +2,11 @@
 
 import functools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import tinycss2  # type: ignore[import-untyped]
-from tinycss2.color4 import parse_color  # type: ignore[import-untyped]
+from tinycss2 import color3, color4
 
 from toolchains.svg.coordinates import PIXELS_IN
 
@@ -17,6 +17,12 @@ _KEYWORDS = {"currentcolor": "currentColor", "rebeccapurple": "#663399"}
 _PLAIN_RGB = re.compile(r"rgb\(\d+, ?\d+, ?\d+\)")
 _PAINTED = ("fill", "stroke", "color", "background-color", "border-color")
 _PAINT = re.compile(r"none|context-(fill|stroke)|inherit|initial|unset|.*\(.*", re.S | re.I)
+_RESETS = {
+    **{(name, "unset"): "inherit" for name in ("fill", "stroke", "color")},
+    ("fill", "initial"): "black",
+    ("stroke", "initial"): "none",
+    ("color", "currentColor"): "inherit",
+}
 _FONT = re.compile(
     r"(?P<before>([\w-]+\s+)*?)(?P<size>[\d.]+[a-z%]+|[a-z-]*(small|medium|large))"
     r"(\s*/\s*(?P<height>\S+))?\s+(?P<family>.+)",
@@ -28,10 +34,16 @@ _UNITS = PIXELS_IN | {"rem": 16}
 _LONGEST = 100_000  # variables can double each other
 
 
-def substituted(value: str, variables: Mapping[str, str], via: tuple[str, ...] = ()) -> str | None:
+def substituted(
+    value: str,
+    variables: Mapping[str, str],
+    check_time: Callable[[], None],
+    via: tuple[str, ...] = (),
+) -> str | None:
     """Without `var()`. None if it needs a variable that is not set."""
     if "var(" not in value:
         return value
+    check_time()
     text = ""
     for token in tinycss2.parse_component_value_list(value):
         if token.type != "function":
@@ -40,11 +52,11 @@ def substituted(value: str, variables: Mapping[str, str], via: tuple[str, ...] =
             name, comma, fallback = tinycss2.serialize(token.arguments).partition(",")
             name, part = name.strip(), None
             if name in variables and name not in via:
-                part = substituted(variables[name], variables, (*via, name)) or None
+                part = substituted(variables[name], variables, check_time, (*via, name)) or None
             if part is None and comma:
-                part = substituted(fallback.strip(), variables, via)
+                part = substituted(fallback.strip(), variables, check_time, via)
         else:
-            inside = substituted(tinycss2.serialize(token.arguments), variables, via)
+            inside = substituted(tinycss2.serialize(token.arguments), variables, check_time, via)
             part = inside and f"{token.name}({inside})"
         if part is None or len(text) > _LONGEST:
             return None
@@ -65,14 +77,33 @@ def plain(value: str) -> str:
 @functools.lru_cache(maxsize=4096)
 def is_valid(name: str, value: str) -> bool:
     """A browser skips a bad paint and keeps the one before, where resvg would paint black."""
-    return name not in _PAINTED or bool(_PAINT.fullmatch(value) or parse_color(value))
+    if name in _PAINTED:
+        return bool(_PAINT.fullmatch(value) or color4.parse_color(value))
+    return bool(value) or name.startswith("--")
+
+
+@functools.lru_cache(maxsize=4096)
+def is_plain(name: str, value: str) -> bool:
+    """Whether every renderer reads it as a browser does."""
+    is_spelled_out = "var(" not in value and (name, value) not in _RESETS
+    return is_spelled_out and plain(value) == value and is_valid(name, value)
+
+
+@functools.lru_cache(maxsize=4096)
+def colour_of(paint: str) -> tuple[str | None, float]:
+    """Of a plain value: `#rrggbb` if it is a colour that shows, and its alpha."""
+    colour = color3.parse_color(paint)
+    if not isinstance(colour, tuple):
+        return None, float(paint != "none")
+    red, green, blue = (round(255 * min(1, max(0, level))) for level in colour[:3])
+    return (f"#{red:02x}{green:02x}{blue:02x}" if colour[3] else None), colour[3]
 
 
 def longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
     if "var(" in value:
         yield name, value
-    elif name in ("fill", "stroke") and value == "unset":
-        yield name, "inherit"
+    elif (name, value) in _RESETS:
+        yield name, _RESETS[name, value]
     elif name == "font" and (font := _FONT.fullmatch(value)):
         before = font["before"].split()
         yield "font-style", next((w for w in before if w in ("italic", "oblique")), "normal")

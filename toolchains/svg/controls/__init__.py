@@ -4,50 +4,54 @@ from collections.abc import Iterator
 
 from toolchains.editing.control import Offer, Setting
 from toolchains.svg.controls import words
-from toolchains.svg.controls.drawing import Drawing
+from toolchains.svg.controls.editor import Editor
 from toolchains.svg.controls.geometry import Geometry
 from toolchains.svg.controls.paint import Paint
-from toolchains.svg.literals.elements import Element
+from toolchains.svg.drawing import Drawing
+from toolchains.svg.walk import SHAPES, Node
 from toolchains.trace import Trace
-
-_SHAPES = ("path", "rect", "circle", "ellipse", "line", "polygon", "polyline")
 
 
 def offer(program: str, trace: Trace, index: int | None) -> Offer:
-    drawing, drawn = Drawing(program), trace.elements[index or 0]
-    if index is None or not drawn.ordinal or drawn.ordinal >= len(drawing.elements):
-        return Offer(_background(drawing))
-    element = drawing.elements[drawn.ordinal]
-    if element.tag in ("tspan", "textPath"):
-        element = next((e for e in drawing.lineage(element) if e.tag == "text"), element)
     rows, columns = trace.owner_map.shape
-    geometry = Geometry(drawing, element, drawn, (columns, rows))
-    moves = (drawing.declared(each, "transform") for each in drawing.lineage(element))
-    lines = {each.span.line_in(program) for each in moves if each}
+    drawing, drawn = Drawing(program, (columns, rows)), trace.elements[index or 0]
+    if index is None or not drawn.ordinal or drawn.ordinal >= len(drawing.elements):
+        return Offer(list(_background(drawing)))
+    node = drawing.node(drawing.elements[drawn.ordinal])
+    if node.name in ("tspan", "textPath"):
+        node = next((each for each in node.lineage() if each.name == "text"), node)
+    if not drawing.tags[node.element].insert_at:
+        return Offer()
+    editor = Editor(drawing, node)
+    geometry = Geometry(editor, drawn.box, max(rows, columns))
+    moves = (each.style["transform"] for each in node.lineage() if "transform" in each.style)
+    lines = {span.line_in(program) for span in map(drawing.span, moves) if span}
     move = geometry.move if geometry.movable else None
-    return Offer(_settings(drawing, element, geometry), move, lines)
+    return Offer(list(_settings(editor, geometry)), move, lines)
 
 
-def _settings(drawing: Drawing, element: Element, geometry: Geometry) -> Iterator[Setting]:
-    lineage = drawing.lineage(element)
-    if element.tag == "use" and (original := drawing.linked(element)):
-        lineage = [original, *lineage]
-    runs = words.runs(drawing, lineage[0]) if lineage[0].tag == "text" else []
-    if runs and lineage[0] is element:
-        lineage = drawing.lineage(words.holder(drawing, runs[0]))
-    paint = Paint(drawing, lineage, geometry.extent)
+def _settings(editor: Editor, geometry: Geometry) -> Iterator[Setting]:
+    drawing, node = editor.drawing, editor.node
+    if node.name == "use" and (original := drawing.linked(node.element)) is not None:
+        node = drawing.child(node, original)
+    runs = words.runs(drawing, node.element) if node.name == "text" else []
+    if runs and node is editor.node:
+        node = drawing.node(words.holder(drawing, node.element, runs[0]))
+    paint = Paint(editor if node is editor.node else Editor(drawing, node), geometry.extent)
     if runs:
-        yield from words.wording(drawing, runs)
-        yield from words.font(drawing, lineage, paint, geometry.extent)
-    painted = list(paint.settings()) if runs or lineage[0].tag in _SHAPES else []
+        yield from words.wording(drawing.program, runs)
+        yield from words.font(paint, geometry.extent)
+    painted = list(paint.settings()) if runs or _is_painted(node) else []
     yield from (each for each in painted if each.control.kind != "choice")
     yield from geometry.settings()
-    yield from paint.opacity("opacity", drawing.declared(element, "opacity"), element)
+    yield from Paint(editor, geometry.extent).opacity("opacity")
     yield from (each for each in painted if each.control.kind == "choice")
 
 
+def _is_painted(node: Node) -> bool:
+    return node.name in SHAPES and node.name != "image"
+
+
 def _background(drawing: Drawing) -> Iterator[Setting]:
-    for name in ("background-color", "background"):
-        if name in drawing.root.style:
-            written = drawing.declared(drawing.root, name)
-            yield from Paint(drawing, [drawing.root], 1).colours("Background", name, written)
+    if "background-color" in drawing.top.css:
+        yield from Paint(Editor(drawing, drawing.top), 1).colours("Background", "background-color")

@@ -2,17 +2,19 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from fontTools.misc.transform import Transform
 
-from toolchains import trace
+from toolchains.boxes import Box
 from toolchains.editing.control import ANGLE, Edits, Place, Range, Setting, number, plain, rounded
+from toolchains.editing.spans import Span
 from toolchains.editing.values import NUMBER
-from toolchains.svg.controls import space
-from toolchains.svg.controls.drawing import Drawing
-from toolchains.svg.coordinates import numbers, scale_of
+from toolchains.svg import document
+from toolchains.svg.browser.shapes import TRANSFORMS
+from toolchains.svg.controls.editor import Editor
+from toolchains.svg.coordinates import PIXELS_IN, numbers, scale_of
 from toolchains.svg.literals import paths
-from toolchains.svg.literals.elements import Element
 
 _POINTS = {
     **dict.fromkeys(("rect", "text", "image", "use", "svg"), (("x", "y"),)),
@@ -36,15 +38,15 @@ _SCALE = Range(0.1, 3, 0.01, least=0.001, most=1e6)
 
 
 class Geometry:
-    def __init__(
-        self, drawing: Drawing, element: Element, drawn: trace.Element, size: tuple[int, int]
-    ) -> None:
-        self._drawing, self._element, self._box = drawing, element, drawn.box
-        self._around = space.around(drawing, element, size)
-        self._inside = self._around.transform(space.own(drawing, element))
-        self._side = max(size)
-        self._transform = drawing.attribute(element, "transform")
-        lead = _LEAD.match(self._transform.text if self._transform else "")
+    def __init__(self, editor: Editor, box: Box, side: int) -> None:
+        """`side` is the picture's longer one."""
+        self._editor, self._node, self._box, self._side = editor, editor.node, box, side
+        assert self._node.parent
+        self._around, self._inside = self._node.parent.matrix, self._node.own_matrix
+        self._program, written = editor.drawing.program, editor.tag.attributes.get("transform")
+        self._transform = written or Span(0, 0)
+        lead = _LEAD.match(self._program[self._transform.start : self._transform.end].strip())
+        self._transform_place = editor.place("transform")
         assert lead  # all of it is optional
         self._lead = lead
         self._x, self._y, self._scale = (
@@ -52,7 +54,7 @@ class Geometry:
             float(lead[2] or 0),
             float(lead[3] or 1),
         )
-        is_styled = drawing.declared(element, "transform") != self._transform
+        is_styled = self._node.css.keys() & TRANSFORMS
         self.movable = not is_styled and scale_of(self._inside) > 0 and scale_of(self._around) > 0
 
     @property
@@ -61,41 +63,45 @@ class Geometry:
         return self._side / (scale_of(self._inside) or 1)
 
     def settings(self) -> Iterator[Setting]:
-        for name, label in _SIZES.get(self._element.tag, {}).items():
+        for name, label in _SIZES.get(self._node.name, {}).items():
             yield from self._length(name, label, least=0)
-        if self._element.tag != "text" or self._has_own_points():
-            for name in sum(_POINTS.get(self._element.tag, ()), ()):
+        if self._node.name != "text" or self._has_own_points():
+            for name in sum(_POINTS.get(self._node.name, ()), ()):
                 yield from self._length(name, _PLACES[name])
-        if self.movable and (self._element.tag not in _POINTS or not self._has_own_points()):
+        if self.movable and (self._node.name not in _POINTS or not self._has_own_points()):
             reach = self._side / scale_of(self._around) / 2
             across = self._transformed().through(lambda x: (x, self._y, self._scale))
             down = self._transformed().through(lambda y: (self._x, y, self._scale))
             yield number("Shift right", self._x, across, Range.around(self._x, reach))
             yield number("Shift down", self._y, down, Range.around(self._y, reach))
-        if self.movable and self._element.tag not in (*_SIZES, "line", "text", "svg"):
+        if self.movable and self._node.name not in (*_SIZES, "line", "text", "svg"):
             yield number("Scale", self._scale, self._transformed().through(self._scaled), _SCALE)
-        if self._transform and (found := _ROTATION.search(self._transform.text)):
-            angle = self._transform.part(*found.span(1))
-            place = self._drawing.length_place(angle, self._element, "transform")
+        found = _ROTATION.search(self._program, self._transform.start, self._transform.end)
+        if found and "transform" not in self._node.css:
+            span = Span(*found.span(1))
+            place = Place(lambda angle: {span: plain(angle)}, span.line_in(self._program))
             yield number("Rotation", float(found[1]), place, ANGLE)
 
     def move(self, dx: float, dy: float) -> Edits:
         if self._lead[1] or self._is_tied() or not self._has_own_points():
             x, y = self._shift(self._around, dx, dy)
             return self._transformed().write((self._x + x, self._y + y, self._scale))
-        shift, program = self._shift(self._inside, dx, dy), self._drawing.program
-        if self._element.tag in ("polygon", "polyline"):
-            corners = paths.points(program, self._element.attributes["points"])
+        shift, program = self._shift(self._inside, dx, dy), self._program
+        if self._node.name in ("polygon", "polyline"):
+            corners = paths.points(program, self._editor.tag.attributes["points"])
             moved = ((each, shift[each.axis == "y"]) for each in corners)
             return {n.span: n.written(n.value + by, program, 9) for n, by in moved if by}
-        edits, absent = Edits(), {}
-        for pair in _POINTS[self._element.tag]:
-            for name, by in zip(pair, shift, strict=True):
-                if by and (written := self._drawing.attribute(self._element, name)):
-                    edits[written.span] = plain((written.pixels or 0) + by)
-                elif by:
-                    absent[name] = plain(by)
-        return edits | self._drawing.added(self._element, absent)
+        steps = (
+            each for pair in _POINTS[self._node.name] for each in zip(pair, shift, strict=True)
+        )
+        return self._editor.overriding(
+            {name: plain((self._pixels(name) or 0) + by) for name, by in steps if by}
+        )
+
+    def _pixels(self, name: str) -> float | None:
+        """None if it is relative to something."""
+        amount, unit = self._editor.length(name, "0") or (0, "?")
+        return amount * PIXELS_IN[unit] if unit in PIXELS_IN else None
 
     def _shift(self, matrix: Transform, dx: float, dy: float) -> tuple[float, float]:
         shift = matrix.inverse().transformVector((dx, dy))
@@ -104,43 +110,36 @@ class Geometry:
 
     def _has_own_points(self) -> bool:
         """Whether a few plain numbers of its own say where all of it is."""
-        element, drawing = self._element, self._drawing
-        if element.tag in ("polygon", "polyline"):
-            return 0 < len(numbers(drawing.text(element, "points"))) <= 24
-        names = sum(_POINTS.get(element.tag, ()), ())
-        written = filter(None, (drawing.attribute(element, name) for name in names))
-        placed = [
-            child
-            for child in (drawing.children(element) if element.tag == "text" else ())
-            if child.tag == "textPath" or {"x", "y"} & child.attributes.keys()
-        ]
-        return bool(names) and not placed and all(each.pixels is not None for each in written)
+        node = self._node
+        if node.name in ("polygon", "polyline"):
+            return 0 < len(numbers(node.value("points"))) <= 24
+        names = sum(_POINTS.get(node.name, ()), ())
+        has_placed_spans = node.name == "text" and any(
+            document.name_of(child) == "textPath" or {"x", "y"} & set(child.keys())
+            for child in node.element
+        )
+        return bool(names) and not has_placed_spans and None not in map(self._pixels, names)
 
     def _is_tied(self) -> bool:
         """To something that would stay behind if only its coordinates changed."""
-        lineage = self._drawing.lineage(self._element)
-        if self._element.tag == "svg":
-            return False
-        paints = (self._drawing.inherited(lineage, name) for name in ("fill", "stroke"))
-        servers = [self._drawing.named(each.text) for each in paints if each and "url" in each.text]
-        return (
-            any(self._drawing.declared(self._element, n) for n in ("clip-path", "mask", "filter"))
-            or any(s and (s.tag == "pattern" or "gradientUnits" in s.attributes) for s in servers)
-            or self._transform is not None
+        node, by_id = self._node, self._editor.drawing.by_id
+        links = document.urls(node.value("fill") + node.value("stroke"))
+        servers = [by_id[each] for each in links if each in by_id]
+        return node.name != "svg" and (
+            any(map(node.value, ("clip-path", "mask", "filter", "transform")))
+            or any(document.name_of(s) == "pattern" or s.get("gradientUnits") for s in servers)
         )
 
     def _length(self, name: str, label: str, least: float | None = None) -> Iterator[Setting]:
-        drawing, element = self._drawing, self._element
-        written = drawing.attribute(element, name)
-        is_corner = label == "Corner radius"
-        other = drawing.attribute(element, "ry") if is_corner else None
-        if not (length := written.length if written else other.length if other else (0, "")):
+        editor, is_corner = self._editor, label == "Corner radius"
+        own, other = self._node.value(name), self._node.value("ry") if is_corner else ""
+        written = "ry" if other and not own else name
+        if not (length := editor.length(written, "0")):
             return
-        value, unit = length
-        place = drawing.length_place(written or other, element, name)
-        if written and other and other.text == written.text:
-            twin, own = drawing.length_place(other, element, "ry"), place
-            place = Place(lambda radius: own.write(radius) | twin.write(radius), own.line)
+        (value, unit), place = length, editor.length_place(written)
+        if own and own == other:
+            first, twin = place, editor.length_place("ry")
+            place = replace(first, write=lambda radius: first.write(radius) | twin.write(radius))
         reach = 50 if unit == "%" else abs(value) if unit not in ("", "px") else self.extent / 2
         if least == 0:
             reach = max(value, reach / (4 if is_corner else 5))
@@ -166,4 +165,4 @@ class Geometry:
             written += f" scale({scale})" if scale != "1" or self._lead[3] else ""
             return written + (" " if rest[:1].isalpha() else "") + rest
 
-        return self._drawing.place(self._transform, self._element, "transform").through(text)
+        return self._transform_place.through(text)

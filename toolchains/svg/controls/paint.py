@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise
 
 from toolchains.editing.control import (
@@ -18,119 +19,114 @@ from toolchains.editing.control import (
 )
 from toolchains.editing.spans import Span
 from toolchains.editing.values import Colour
-from toolchains.svg.controls.drawing import Drawing, Written
+from toolchains.svg import document
+from toolchains.svg.browser.values import colour_of
+from toolchains.svg.controls.editor import Editor
 from toolchains.svg.coordinates import numbers
 from toolchains.svg.literals import paths
-from toolchains.svg.literals.elements import Element
 from toolchains.svg.literals.properties import values_of
 
 _DASHES = {"none": (), "solid": (), "dashed": (3, 2), "dotted": (1, 2)}
+_UNPAINTED = ("none", "transparent")
 _MOST_STOPS = 8
 
 
 class Paint:
-    def __init__(self, drawing: Drawing, lineage: list[Element], extent: float) -> None:
-        self._drawing, self._lineage, self._extent = drawing, lineage, extent
-        self._element = lineage[0]
+    def __init__(self, editor: Editor, extent: float) -> None:
+        self.editor, self._node, self._extent = editor, editor.node, extent
 
     def settings(self) -> Iterator[Setting]:
-        fill, stroke = self._find("fill"), self._find("stroke")
-        is_filled = not fill or fill.text not in ("none", "transparent")
-        is_stroked = bool(stroke and stroke.text not in ("none", "transparent") and self._width())
-        if is_filled and self._has_area():
-            yield from self.colours("Fill", "fill", fill)
+        node, has_area = self._node, self._has_area()
+        is_filled = node.value("fill") not in _UNPAINTED
+        is_stroked = node.value("stroke") not in _UNPAINTED and node.stroke_width > 0
+        if is_filled and has_area:
+            yield from self.colours("Fill", "fill")
         if is_stroked:
-            yield from self.colours("Stroke", "stroke", stroke)
-            width = self._find("stroke-width")
-            yield from self.length("Stroke width", "stroke-width", 1, self._extent / 16, width)
-        dashes = numbers(written.text) if (written := self._find("stroke-dasharray")) else []
-        style = "dotted" if any(dashes) and dashes[0] <= 1.5 * self._width() else "dashed"
+            yield from self.colours("Stroke", "stroke")
+            yield from self.length("Stroke width", "stroke-width", self._extent / 16)
+        dashes = numbers(node.value("stroke-dasharray"))
+        style = "dotted" if any(dashes) and dashes[0] <= 1.5 * node.stroke_width else "dashed"
         style = "none" if not is_stroked else style if any(dashes) else "solid"
         place = Place(lambda new: self._restyled(new, is_stroked, any(dashes)))
         yield choice("Stroke style", style, place, [*_DASHES])
-        if self._has_area() and (is_stroked or not is_filled):
+        if has_area and (is_stroked or not is_filled):
             paints = {"yes": {"fill": "#cccccc"}, "no": {"fill": "none"}}
-            place = Place(lambda new: self._drawing.overriding(self._element, paints[new]))
+            place = Place(lambda new: self.editor.overriding(paints[new]))
             yield choice("Filled", "yes" if is_filled else "no", place, [*paints])
         for name, shows in (
-            ("fill-opacity", is_filled and self._has_area()),
+            ("fill-opacity", is_filled and has_area),
             ("stroke-opacity", is_stroked),
         ):
-            if shows and (written := self._find(name)) and written.text != "1":
-                yield from self.opacity(name, written, self._element)
+            if shows and node.value(name) != "1":
+                yield from self.opacity(name)
 
-    def colours(self, label: str, name: str, written: Written | None) -> Iterator[Setting]:
-        if written and written.text.startswith("url"):
-            yield from self._stops(label, written)
-            return
-        if written and written.text.lower() == "currentcolor" and (found := self._find("color")):
-            written = Written(found.span, found.text, found.shared or written.shared)
-        yield self._colour(label, written, self._lineage, name)
+    def colours(self, label: str, name: str) -> Iterator[Setting]:
+        if self._node.value(name).startswith("url"):
+            yield from self._stops(label, name)
+        else:
+            yield _colour(self.editor, label, name)
 
-    def length(
-        self, label: str, name: str, default: float, reach: float, written: Written | None
-    ) -> Iterator[Setting]:
-        if length := written.length if written else (default, ""):
-            place = self._drawing.length_place(written, self._element, name)
-            reach = max(length[0], reach) if length[1] in ("", "px", "pt") else length[0]
-            yield number(label, length[0], place, Range.around(length[0], reach, least=0))
+    def length(self, label: str, name: str, reach: float) -> Iterator[Setting]:
+        if length := self.editor.length(name):
+            value, unit = length
+            reach = max(value, reach) if unit in ("", "px", "pt") else value
+            place = self.editor.length_place(name)
+            yield number(label, value, place, Range.around(value, reach, least=0))
 
-    def opacity(self, name: str, written: Written | None, element: Element) -> Iterator[Setting]:
-        if length := written.length if written else (1, ""):
+    def opacity(self, name: str) -> Iterator[Setting]:
+        if length := self.editor.length(name, "1"):
             value = length[0] / (100 if length[1] == "%" else 1)
-            place = self._drawing.place(written, element, name).through(plain)
+            place = self.editor.place(name).through(plain)
             yield number(name.replace("-", " ").capitalize(), value, place, FRACTION)
 
-    def _find(self, name: str) -> Written | None:
-        return self._drawing.inherited(self._lineage, name)
-
-    def _width(self) -> float:
-        written = self._find("stroke-width")
-        return written.pixels if written and written.pixels is not None else 1
-
     def _has_area(self) -> bool:
-        if self._element.tag == "path" and (span := self._element.attributes.get("d")):
-            steps = (each.command.upper() for each in paths.segments(self._drawing.program, span))
+        if self._node.name == "path" and (span := self.editor.tag.attributes.get("d")):
+            segments = paths.segments(self.editor.drawing.program, span)
+            steps = (each.command.upper() for each in segments)
             return any(a != "M" != b or b not in "MLHVZ" for a, b in pairwise(steps) if b != "Z")
-        return self._element.tag != "line"
+        return self._node.name != "line"
 
-    def _colour(
-        self, label: str, written: Written | None, lineage: list[Element], name: str
-    ) -> Setting:
-        place = self._drawing.place(written, lineage[0], name)
-        text = self._drawing.computed(written, lineage) if written else ""
-        found = next(values_of(text, "fill", Span(0, len(text))), None)
-        if not isinstance(found, Colour):
-            return colour(label, "#000000", place)
-        before, after = text[: found.span.start], text[found.span.end :]  # which may be its alpha
-        return colour(
-            label, found.value, place.through(lambda new: before + found.written(new, text) + after)
-        )
-
-    def _stops(self, label: str, paint: Written) -> Iterator[Setting]:
-        gradient = self._drawing.named(paint.text)
+    def _stops(self, label: str, name: str) -> Iterator[Setting]:
+        drawing = self.editor.drawing
+        gradient = drawing.by_id.get("".join(document.urls(self._node.value(name))[:1]))
         for _ in range(_MOST_STOPS):  # a gradient may borrow another's stops
-            if gradient and not self._drawing.children(gradient):
-                gradient = self._drawing.linked(gradient)
-        if not gradient:
+            if gradient is not None and not document.elements(gradient, "stop"):
+                gradient = drawing.linked(gradient)
+        if gradient is None:
             return
-        name = re.escape(self._drawing.text(gradient, "id"))
-        shared = paint.shared or len(re.findall(rf"#{name}(?![\w-])", self._drawing.program)) > 1
-        stops = [each for each in self._drawing.children(gradient) if each.tag == "stop"]
-        for count, stop in enumerate(stops[:_MOST_STOPS], 1):
-            found = self._drawing.declared(stop, "stop-color")
-            written = found and Written(found.span, found.text, shared or found.shared)
-            lineage = self._drawing.lineage(stop)
-            yield self._colour(f"{label} colour {count}", written, lineage, "stop-color")
+        links = re.findall(rf"#{re.escape(gradient.get('id', ''))}(?![\w-])", drawing.program)
+        shared = self.editor.place(name).shared or len(links) > 1
+        for count, stop in enumerate(gradient.findall("{*}stop")[:_MOST_STOPS], 1):
+            editor = Editor(drawing, drawing.node(stop))
+            yield _colour(editor, f"{label} colour {count}", "stop-color", shared)
 
     def _restyled(self, style: str, is_stroked: bool, is_dashed: bool) -> Edits:
         if style == "none":
-            return self._drawing.overriding(self._element, {"stroke": "none"})
-        values, width = {}, self._width()
+            return self.editor.overriding({"stroke": "none"})
+        values, width = {}, self._node.stroke_width
         if not is_stroked:
             width = max(width, rounded(self._extent / 128, self._extent / 500))
             values = {"stroke": "#000000", "stroke-width": plain(width)}
         if _DASHES[style] or is_dashed:
             pattern = " ".join(plain(width * each) for each in _DASHES[style])
             values["stroke-dasharray"] = pattern or "none"
-        return self._drawing.overriding(self._element, values)
+        return self.editor.overriding(values)
+
+
+def _colour(editor: Editor, label: str, name: str, shared: bool = False) -> Setting:
+    """A new colour keeps the old one's alpha, and where it can, its spelling."""
+    own, source = editor.place(name), editor.node.source_of(name)
+    text, place = editor.node.value(source), editor.place(source)
+    place = place if place.line else own  # `currentColor`, with no `color` written anywhere
+    place = replace(place, shared=shared or own.shared or place.shared)
+    shown, alpha = colour_of(text)
+    literal = next(values_of(text, "fill", Span(0, len(text))), None)
+
+    def spelled(new: str) -> str:
+        if isinstance(literal, Colour):
+            start, end = literal.span.start, literal.span.end
+            return text[:start] + literal.written(new, text) + text[end:]
+        return f"{new}{round(255 * alpha):02x}" if 0 < alpha < 1 else new
+
+    value = shown or (literal.value if isinstance(literal, Colour) else "#000000")
+    return colour(label, value, place.through(spelled))

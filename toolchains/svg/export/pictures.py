@@ -18,7 +18,6 @@ from toolchains.svg import coordinates
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import HREFS, Element, elements, new, own, set_style, style_of, wrap
 from toolchains.svg.export.page import Page, Pixels
-from toolchains.svg.tracing.styles import Cascade
 from toolchains.svg.walk import Node, Walk
 
 _EFFECTS = ("opacity", "clip-path", "mask", "filter", "mix-blend-mode")
@@ -51,7 +50,7 @@ def replace_patterns(page: Page, styles: Styles, file_format: str) -> list[Diagn
 
 def _replace_each(page: Page, styles: Styles, file_format: str, fault: _Fault) -> list[Diagnostic]:
     try:
-        top = Walk(page.root, Cascade(styles, {}), (page.width, page.height)).top
+        top = Walk(page.root, styles, (page.width, page.height)).top
     except OverflowError:
         return []
     found = list(_beyond(top, fault))

@@ -1,20 +1,27 @@
 """The knobs of an SVG."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field, replace
+
+from lxml import etree
 
 from toolchains.base import Size
 from toolchains.boxes import Box
 from toolchains.editing.parameters import FIXED, MOST_KNOBS, Dial, IsFree, Knob, Paint, Panel, Part
+from toolchains.editing.spans import Span
 from toolchains.editing.values import Axis, Colour, Number, Value
-from toolchains.svg.literals import elements as svg
+from toolchains.svg.browser.sheets import Rule
+from toolchains.svg.drawing import FRAME, Drawing
 from toolchains.svg.literals import paths
 from toolchains.svg.parameters.outlines import Pen, polygon
-from toolchains.svg.parameters.placing import Place, corners, places
+from toolchains.svg.parameters.placing import Placement, corners, placements
+from toolchains.svg.walk import Node
+from toolchains.text import nth
 
 _SHAPES = {"path", "rect", "circle", "ellipse", "line", "polygon", "polyline", "text", "use"}
 _GRADIENTS = {"linearGradient", "radialGradient"}
-_FRAME = {"x", "y", "width", "height"}
+_NOUNS = {"g": "group", "rect": "rectangle", "use": "copy", "stop": "gradient stop"}
 _COORDINATES = {"x", "y", "cx", "cy", "fx", "fy", "x1", "y1", "x2", "y2"}
 # How far a point may travel: a share of its shape's size, between two shares of the picture's.
 _TRAVEL, _LEAST_TRAVEL, _MOST_TRAVEL = 0.5, 0.06, 0.16
@@ -22,51 +29,62 @@ _FONT_PIXELS = 16
 
 
 def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
-    panel, elements = Panel(program), svg.read(program)
-    for element, place in zip(elements, places(program, elements, size), strict=True):
+    panel, drawing = Panel(program), Drawing(program, size)
+    counts, taken = Counter[str](), set[Span]()
+    for node, place in placements(drawing, size):
         if len(panel.knobs) >= MOST_KNOBS:
             break
-        if element.tag not in ("filter", "mask"):  # theirs only bound an effect
-            _Shape(panel, element, place, is_free).add()
+        kind, label = etree.QName(node.element).localname, node.element.get("id")
+        noun = _NOUNS.get(kind, kind)
+        name = f"{noun} '{label}'" if label else f"{nth(counts[kind])} {noun}"
+        counts[kind] += 1
+        if node.name not in ("filter", "mask"):  # theirs only bound an effect
+            shape = _Shape(panel, node, place, is_free)
+            shape.add(drawing, f"the {name if node.parent else 'picture'}", taken)
     return panel
 
 
 @dataclass
 class _Shape:
     panel: Panel
-    element: svg.Element
-    place: Place
+    node: Node
+    place: Placement
     is_free: IsFree
     part: int = FIXED
     anchors: dict[tuple[Axis, float], int] = field(default_factory=dict)
 
-    def add(self) -> None:
-        panel, element, owner = self.panel, self.element, f"the {self.element.name}"
-        if element.tag in _SHAPES:
+    def add(self, drawing: Drawing, owner: str, taken: set[Span]) -> None:
+        """`taken` has the literals in style sheets that an earlier element has added."""
+        panel, node, tag = self.panel, self.node, drawing.tags[self.node.element]
+        own = list[Value]()
+        for value, it in drawing.literals(node, but=("d", "points")):
+            if not isinstance(it.origin, Rule):
+                own.append(value)
+            elif value.span not in taken:
+                taken.add(value.span)
+                self._add(value, f"the rule for {it.origin.selector[:40]}", None)
+        if node.name in _SHAPES:
             self.part = len(panel.parts)
-            hide_at = None if "display" in element.attributes else element.insert_at
-            panel.parts.append(Part(owner, element.span, hide_at))
+            hide_at = None if "display" in tag.attributes else tag.insert_at
+            panel.parts.append(Part(owner, Span(tag.start, tag.content.start), hide_at))
         first, pen = len(panel.knobs), Pen(panel, self.place, owner, self._knob)
-        if "d" in element.attributes:
-            pen.follow(paths.segments(panel.program, element.attributes["d"]))
-        elif "points" in element.attributes:
-            pen.follow(polygon(list(paths.points(panel.program, element.attributes["points"]))))
-        points = pen.points or corners(element)
+        if "d" in tag.attributes and "d" not in node.css:
+            pen.follow(paths.segments(panel.program, tag.attributes["d"]))
+        elif "points" in tag.attributes:
+            pen.follow(polygon(list(paths.points(panel.program, tag.attributes["points"]))))
+        points = pen.points or corners(node)
         box = self.place.box(pen.hull or points)
         # A path's points can do all that its transform can. A pivot follows its shape's centre.
-        for value in sorted(element.values, key=lambda each: each.key == "transform"):
-            if value.key not in ("d", "points") and not (pen.points and value.key == "transform"):
+        for value in sorted(own, key=lambda each: (each.key == "transform", each.span)):
+            if not (pen.points and value.key == "transform"):
                 self._add(value, owner, box)
-        for rule in element.rules:
-            for value in rule.values:
-                self._add(value, f"the rule for {rule.selector[:40]}", None)
         self._bound(panel.knobs[first:], points)
 
     def _add(self, value: Value, owner: str, box: Box | None) -> None:
         panel, name = self.panel, f"{value.name} of {owner}"
         if isinstance(value, Colour):
             panel.paints += [Paint(value, name, box)] if self.is_free(value.span) else []
-        elif (self._is_backdrop() and value.key in _FRAME) or not (knob := self._knob(value)):
+        elif (value.key in FRAME and self._is_backdrop()) or not (knob := self._knob(value)):
             return
         elif not value.name.endswith(paths.PIVOT):
             knob.box = box
@@ -93,19 +111,17 @@ class _Shape:
         return knob
 
     def _is_backdrop(self) -> bool:
-        box = replace(self.place, stroke=0).box(corners(self.element))
-        return bool(
-            box and self.element.tag == "rect" and max(box[:2]) < 1e-3 < 0.999 < min(box[2:])
-        )
+        box = self.node.name == "rect" and replace(self.place, stroke=0).box(corners(self.node))
+        return bool(box and max(box[:2]) < 1e-3 < 0.999 < min(box[2:]))
 
     def _is_share(self, number: Number) -> bool:
-        in_gradient = self.element.tag in _GRADIENTS and abs(number.value) <= 1
-        return in_gradient or number.unit == "%" or self.element.tag == "stop"
+        in_gradient = self.node.name in _GRADIENTS and abs(number.value) <= 1
+        return in_gradient or number.unit == "%" or self.node.name == "stop"
 
     def _is_deliberate(self, number: Number) -> bool:
         """From one side of a shape or the canvas to the other: a background, or a gradient."""
         whole = 100 if number.unit == "%" else 1
-        is_stop = self.element.tag == "stop"
+        is_stop = self.node.name == "stop"
         return self._is_share(number) and number.value in (0, whole) and not is_stop
 
     def _unit(self, number: Number) -> float:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from toolchains.boxes import union
 from toolchains.editing.parameters import FIXED, Dial, Knob, Panel
 from toolchains.editing.values import Number
+from toolchains.svg.geometry import Point
 from toolchains.svg.literals.paths import Segment
-from toolchains.svg.parameters.placing import Place, Point
+from toolchains.svg.parameters.placing import Placement
 
 
 class _Coordinate(NamedTuple):
@@ -23,7 +24,7 @@ class Pen:
     """Follows a path, and adds its knobs and dials to a panel."""
 
     def __init__(
-        self, panel: Panel, place: Place, owner: str, knob_for: Callable[[Number], Knob | None]
+        self, panel: Panel, place: Placement, owner: str, knob_for: Callable[[Number], Knob | None]
     ) -> None:
         self.points: list[Point] = []
         self.hull: list[Point] = []

@@ -13,7 +13,6 @@ from toolchains.svg.source import tags
 from toolchains.svg.tracing.elements import identity, ink_boxes, lines, looks, shape
 from toolchains.svg.tracing.parts import Part, Parts
 from toolchains.svg.tracing.stencil import Render, Stencil
-from toolchains.svg.tracing.styles import Cascade
 from toolchains.svg.walk import Walk
 from toolchains.trace import MOST_PIXELS, Element, Trace
 from toolchains.tracing import bounded, named, owners_png
@@ -37,8 +36,8 @@ class Tracer:
             return None
 
     def _trace(self, picture: Image.Image, render: Render, styles: Styles) -> Trace:
-        size, places = picture.size, tags(self._source, self._written)
-        walk = Walk(self._root, Cascade(styles, places), size)
+        size, places = picture.size, tags(document.text_of(self._source, self._root), self._written)
+        walk = Walk(self._root, styles, size)
         parts = dict(enumerate(Parts(walk.top), 1))
         painted = {node: number for number, part in parts.items() for node in part.painters}
         stencil = Stencil(walk, painted)

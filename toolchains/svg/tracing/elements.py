@@ -1,7 +1,6 @@
 """Describes the parts of an SVG: their boxes, their looks and their lines."""
 
 import math
-import re
 from typing import Any
 
 import numpy as np
@@ -9,16 +8,15 @@ from numpy.typing import NDArray
 
 from toolchains.boxes import Box
 from toolchains.svg import coordinates, geometry
-from toolchains.svg.document import Element
+from toolchains.svg.browser.cascade import INITIAL, PAINTING
+from toolchains.svg.document import Element, urls
 from toolchains.svg.source import Tag
 from toolchains.svg.tracing.parts import Part
-from toolchains.svg.tracing.styles import paint
 from toolchains.svg.walk import SHAPES, Node, Walk
 from toolchains.trace import FARTHEST
 from toolchains.tracing import dash_style, other_lines, plain, thinned
 
 _SHAPES = {"rect": "rectangle", "image": "picture"}
-_LINK = re.compile(r"url\(['\" ]*#([^'\" )]+)")
 
 
 def ink_boxes(numbers: NDArray[np.uint16]) -> dict[int, Box]:
@@ -62,23 +60,23 @@ def identity(part: Part) -> dict[str, Any]:
 def looks(part: Part) -> dict[str, Any]:
     node = part.node
     if part.kind == "background":
-        return {"fill": paint(node.style, "background-color")[0]}
+        return {"fill": node.paint("background-color")[0]}
     if part.kind in ("group", "picture") or part.is_crowd:
         return {"opacity": node.opacity}
     if part.kind == "text":
         node = next((each for each in part.painters if (each.element.text or "").strip()), node)
-    fill, fill_opacity = (None, 0) if part.kind == "line" else paint(node.style, "fill")
-    stroke, stroke_opacity = paint(node.style, "stroke")
+    fill, fill_opacity = (None, 0) if part.kind == "line" else node.paint("fill")
+    stroke, stroke_opacity = node.paint("stroke")
     found = {"fill": fill, "opacity": round(node.opacity * (fill_opacity or stroke_opacity), 3)}
     if width := _stroke_width(node):
         pattern = [
-            each * node.scale for each in coordinates.numbers(node.style["stroke-dasharray"].value)
+            each * node.scale for each in coordinates.numbers(node.value("stroke-dasharray"))
         ]
         found |= {"stroke": stroke, "stroke_width": width, "dashes": dash_style(pattern, width)}
     if part.kind == "text":
         found["text"] = plain(part.text)
         found["angle"] = round(-math.degrees(math.atan2(node.matrix.xy, node.matrix.xx)), 2) + 0
-        found["font_size"] = _pixels(float(node.style["font-size"].value), node)
+        found["font_size"] = _pixels(node.font_size, node)
     return found
 
 
@@ -91,11 +89,17 @@ def lines(part: Part, tags: dict[Element, Tag], walk: Walk) -> dict[str, Any]:
     if not tag:  # a label that was written in HTML
         page = node.parent and tags.get(node.parent.element)
         return {"line": page.line, "last_line": page.last_line} if page else {}
-    settings = [each for painter in part.painters[:5] for each in painter.style.values()]
-    links = [walk.by_id.get(link) for each in settings for link in _LINK.findall(each.value)]
+    settings = [
+        each
+        for painter in part.painters[:5]
+        for name, each in painter.style.items()
+        if name in PAINTING or name not in INITIAL or name in painter.css
+    ]
+    links = [walk.by_id.get(link) for each in settings for link in urls(each.value)]
     links += [walk.linked(each) for each in links if each is not None]
     sources = [
         node.element,
+        *(each.element for each in settings if not each.line),
         *(inner for each in links if each is not None for inner in each.iter()),
     ]
     others = [tags[each].line for each in sources if each in tags]
@@ -109,8 +113,7 @@ def lines(part: Part, tags: dict[Element, Tag], walk: Walk) -> dict[str, Any]:
 
 
 def _stroke_width(node: Node) -> float:
-    width = geometry.length(node.style["stroke-width"].value, node.window[0])
-    return _pixels(width, node) if paint(node.style, "stroke")[1] else 0
+    return _pixels(node.stroke_width, node) if node.paint("stroke")[1] else 0
 
 
 def _pixels(units: float, node: Node) -> float:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from lxml import etree
 
 from toolchains.svg.document import NAMESPACE, Element
-from toolchains.svg.tracing.styles import paint
 from toolchains.svg.walk import SHAPES, Node
 from toolchains.trace import Kind
 from toolchains.tracing import as_label
@@ -33,13 +32,13 @@ class Parts(list[Part]):
     """In the order of drawing."""
 
     def __init__(self, top: Node) -> None:
-        if "background-color" in top.style:
+        if "background-color" in top.css:
             self.append(Part("background", "", top, painters=[top]))
         for child in top.children:
             self._gather(child, None, "")
 
     def _gather(self, node: Node, parent: int | None, label: str) -> None:
-        if not node.opacity or (_paints(node) and node.style["visibility"].value != "visible"):
+        if not node.opacity or (_paints(node) and node.value("visibility") != "visible"):
             return
         if len(self) >= _MOST_PARTS:
             if not self[-1].is_crowd:
@@ -77,7 +76,7 @@ def _is_mere_wrapper(node: Node) -> bool:
 def _kind(node: Node) -> Kind:
     if node.name == "image":
         return "picture"
-    return "line" if node.name == "line" or not paint(node.style, "fill")[1] else "shape"
+    return "line" if node.name == "line" or not node.paint("fill")[1] else "shape"
 
 
 def _words(node: Node) -> str:

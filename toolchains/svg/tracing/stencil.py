@@ -10,8 +10,6 @@ from PIL import Image
 
 from toolchains.rasters import open_png
 from toolchains.svg.document import HREFS, NAMESPACE, Element, elements
-from toolchains.svg.geometry import length
-from toolchains.svg.tracing.styles import paint
 from toolchains.svg.walk import SHAPES, Node, Walk
 
 Render = Callable[[Element], bytes]
@@ -82,8 +80,8 @@ class Stencil:
         colour = "#" + (number * _SCATTER % (1 << 24)).to_bytes(3, "little").hex()
         if node is self._walk.top:
             return _restyle(twin, f"{_FLAT};background-color:{colour}")
-        is_filled, is_stroked = (paint(node.style, name)[1] > 0 for name in ("fill", "stroke"))
-        width = length(node.style["stroke-width"].value, node.window[0]) * is_stroked
+        is_filled, is_stroked = (node.paint(name)[1] > 0 for name in ("fill", "stroke"))
+        width = node.stroke_width * is_stroked
         pixel = 1 / (node.scale or 1)
         if node.name == "image":
             twin.tag, is_filled, width = f"{{{NAMESPACE}}}rect", True, 0

@@ -6,9 +6,10 @@ from lxml import etree
 
 from toolchains.base import Diagnostic, warning
 from toolchains.svg import geometry
-from toolchains.svg.browser.cascade import Setting, Styles
+from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.browser.labels.boxes import lay_out
 from toolchains.svg.browser.labels.nodes import Node
+from toolchains.svg.browser.sheets import Declaration
 from toolchains.svg.document import NAMESPACE, Element, elements, new
 
 _XHTML = "http://www.w3.org/1999/xhtml"
@@ -20,8 +21,7 @@ _OF_A_PAGE = ("x", "y", "width", "height", "requiredExtensions")
 
 
 def draw(root: Element, styles: Styles) -> Iterator[Diagnostic]:
-    size = [geometry.length(root.get(side)) for side in ("width", "height")]
-    across, down = (geometry.view_box(root) or [0, 0, *size])[2:]
+    across, down = geometry.user_size(root)
     for page in elements(root, "foreignObject"):
         # Illustrator hides its own data in one that no browser shows either.
         if page.get("requiredExtensions", _XHTML) != _XHTML or page not in styles:
@@ -52,4 +52,4 @@ def _replace(page: Element, drawn: list[Element], styles: Styles) -> None:
     page[:] = drawn or [new("g")]
     # HTML takes none of SVG's paint and alignment from around it.
     usual = {"stroke": "none", "stroke-dasharray": "none", "fill-opacity": "1"}
-    styles[page] |= {name: Setting(value) for name, value in usual.items()}
+    styles[page] |= {name: Declaration(value) for name, value in usual.items()}
