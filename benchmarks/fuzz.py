@@ -25,7 +25,7 @@ import pandas as pd
 
 from paircoder import InputError, Limits, MemoryStore
 from paircoder.inputs.examples import read_call, read_inputs, read_text
-from paircoder.pairing.code_blocks import HABITS
+from paircoder.pairing.code_blocks import CONVENTIONS
 from paircoder.pairing.programs import Unusable, read_program
 from paircoder.pairing.reviews import read_review
 from paircoder.synthesis.examples import Example, same_literal
@@ -86,7 +86,7 @@ def is_read(name, text):
 
 
 def reply(text):
-    language = next((name for name in HABITS if name in text), "python")
+    language = next((name for name in CONVENTIONS if name in text), "python")
     program = read_program(text, language, previous="x = 1\n")
     assert program.code.strip()
     assert not set(program.code) - set(text) - set(" \n\ufffd"), "the program has invented text"
