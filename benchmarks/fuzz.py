@@ -80,7 +80,7 @@ def is_read(name, text):
     try:
         with warnings.catch_warnings(action="ignore"):
             PARSERS[name].read(text)
-    except (InputError, Unusable, document.Fault):
+    except (InputError, Unusable, document.JsonError):
         return False
     return True
 
@@ -131,7 +131,7 @@ def bundle(log):
 
 def cad_json(text):
     def plain(value):
-        value = value.value if isinstance(value, document.Node) else value
+        value = value.value if isinstance(value, document.JsonNode) else value
         if isinstance(value, dict):
             return {name: plain(each) for name, each in value.items()}
         return list(map(plain, value)) if isinstance(value, list) else value

@@ -42,7 +42,6 @@ def on_white(picture: Image.Image) -> Image.Image:
 
 
 def on_ground(picture: Image.Image, colour: str) -> Image.Image:
-    """The picture flattened onto a background of that colour."""
     if not is_opaque(picture):
         rgba = picture.convert("RGBA")
         picture = Image.alpha_composite(Image.new("RGBA", rgba.size, colour), rgba)

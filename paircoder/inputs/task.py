@@ -28,8 +28,6 @@ _TESTS_SHOWN = 8000
 
 @dataclass(frozen=True)
 class File:
-    """A file that is held in memory."""
-
     name: str
     content: bytes
 
@@ -44,7 +42,6 @@ class Task:
     code: Source | None = None
     """A program to start from."""
     data: Source | Sequence[Source] | None = None
-    """One file or several."""
     tests: Source | None = None
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None

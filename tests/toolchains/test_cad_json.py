@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 import toolchains
 from tests.toolchains.helpers import model, run, said
 from tests.toolchains.samples.cad_json import OBLONG, SAMPLES, circle, document, part, polygon
-from toolchains.cad_json.document import Fault, Node, parse
+from toolchains.cad_json.document import JsonError, JsonNode, parse
 
 pytestmark = pytest.mark.extra
 
@@ -138,7 +138,7 @@ values = st.recursive(
 
 
 def plain(value):
-    value = value.value if isinstance(value, Node) else value
+    value = value.value if isinstance(value, JsonNode) else value
     if isinstance(value, dict):
         return {name: plain(each) for name, each in value.items()}
     return [plain(each) for each in value] if isinstance(value, list) else value
@@ -159,7 +159,7 @@ def test_parser_refuses_just_what_is_not_json(start, length, typed):
     try:
         expected = json.loads(text)
     except json.JSONDecodeError:
-        with pytest.raises(Fault):
+        with pytest.raises(JsonError):
             parse(text)
     else:
         assert plain(parse(text)) == expected
@@ -167,7 +167,7 @@ def test_parser_refuses_just_what_is_not_json(start, length, typed):
 
 @pytest.mark.parametrize("text", ["[" * 100_000, "1" * 100_000], ids=["deep", "long"])
 def test_parser_refuses_the_outsized(text):
-    with pytest.raises(Fault):
+    with pytest.raises(JsonError):
         parse(text)
 
 

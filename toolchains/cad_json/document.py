@@ -13,19 +13,19 @@ _LARGEST = 1e9
 _LONGEST_NAME = 40
 
 
-class Fault(Exception):
+class JsonError(Exception):
     def __init__(self, message: str, line: int | None) -> None:
         super().__init__(message)
         self.line = line
 
 
 @dataclass(frozen=True)
-class Node:
+class JsonNode:
     value: Any
     """An object is a dict of nodes. An array is a list of plain values."""
     line: int
     path: tuple[str, ...] = ()
-    repeated: list["Node"] = field(default_factory=list)
+    repeated: list["JsonNode"] = field(default_factory=list)
     """Members that are lost, because a later one has the same name."""
 
     @property
@@ -37,8 +37,8 @@ class Node:
         names = [name for name in self.path[1:] if name != "sketch"] or self.path
         return " > ".join(json.dumps(name[:_LONGEST_NAME])[1:-1] for name in names) or "The JSON"
 
-    def fault(self, problem: str) -> Fault:
-        return Fault(f"{self.place} {problem}", self.line)
+    def fault(self, problem: str) -> JsonError:
+        return JsonError(f"{self.place} {problem}", self.line)
 
     def error(self, problem: str) -> Diagnostic:
         return Diagnostic(message=f"{self.place} {problem}", line=self.line)
@@ -46,17 +46,17 @@ class Node:
     def warning(self, problem: str) -> Diagnostic:
         return warning(f"{self.place} {problem}", self.line)
 
-    def members(self) -> dict[str, "Node"]:
+    def members(self) -> dict[str, "JsonNode"]:
         if not isinstance(self.value, dict):
             raise self.fault('must be an object, as in {"name": …}.')
         return self.value
 
-    def get(self, name: str, default: object = None) -> "Node":
+    def get(self, name: str, default: object = None) -> "JsonNode":
         if name in self.members():
             return self.members()[name]
         if default is None:
             raise self.fault(f'lacks "{name}".')
-        return Node(default, self.line, (*self.path, name))
+        return JsonNode(default, self.line, (*self.path, name))
 
     def number(self) -> float:
         if not _is_number(self.value):
@@ -69,13 +69,13 @@ class Node:
             raise self.fault(f"must be a list of {count} plain numbers.")
         return [float(each) for each in listed]
 
-    def all_repeated(self) -> Iterator["Node"]:
+    def all_repeated(self) -> Iterator["JsonNode"]:
         yield from self.repeated
         for member in self.value.values() if isinstance(self.value, dict) else ():
             yield from member.all_repeated()
 
 
-def parse(text: str) -> Node:
+def parse(text: str) -> JsonNode:
     text = text.removeprefix("\ufeff")
     try:
         json.loads(text)  # so that what follows can rely on the syntax
@@ -83,13 +83,13 @@ def parse(text: str) -> Node:
         line, first = next(tokens)
         return _node(first, tokens, line, ())
     except json.JSONDecodeError as error:
-        raise Fault(
+        raise JsonError(
             f"This is not JSON: {error.msg.removesuffix(' at')} at column {error.colno}. "
             "JSON has no comments, arithmetic or trailing commas.",
             error.lineno,
         ) from None
     except (RecursionError, ValueError):
-        raise Fault("The JSON is nested too deeply, or has too long a number.", None) from None
+        raise JsonError("The JSON is nested too deeply, or has too long a number.", None) from None
 
 
 def _tokens(text: str) -> Iterator[tuple[int, str]]:
@@ -101,10 +101,12 @@ def _tokens(text: str) -> Iterator[tuple[int, str]]:
             yield line, token
 
 
-def _node(first: str, rest: Iterator[tuple[int, str]], line: int, path: tuple[str, ...]) -> Node:
+def _node(
+    first: str, rest: Iterator[tuple[int, str]], line: int, path: tuple[str, ...]
+) -> JsonNode:
     if first not in ("{", "["):
-        return Node(json.loads(first), line, path)
-    node = Node({} if first == "{" else [], line, path)
+        return JsonNode(json.loads(first), line, path)
+    node = JsonNode({} if first == "{" else [], line, path)
     for line, token in rest:
         if token in ("}", "]"):
             break

@@ -12,7 +12,7 @@ from dataclasses import replace
 import cadquery as cq
 
 from toolchains.base import Diagnostic, Result
-from toolchains.cad_json.document import Fault, Node, parse
+from toolchains.cad_json.document import JsonError, JsonNode, parse
 from toolchains.cad_json.outlines import blaming, draw, plane_of
 from toolchains.cadquery.bodies import Body, finish, shape_of
 from toolchains.limits import Limits
@@ -30,7 +30,7 @@ def build(text: str, file_format: str, limits: Limits) -> Result:
     builder = _Builder()
     try:
         builder.add_all(parse(text).get("parts"))
-    except Fault as fault:
+    except JsonError as fault:
         return Result.failure(str(fault), fault.line)
     if builder.skipped and not builder.bodies:
         errors = [Diagnostic(message=str(each), line=each.line) for each in builder.skipped]
@@ -45,21 +45,21 @@ class _Builder:
     def __init__(self) -> None:
         self.bodies: list[Body] = []
         self._latest = cq.Workplane()
-        self.skipped: list[Fault] = []
+        self.skipped: list[JsonError] = []
         self.notes: list[Diagnostic] = []
 
-    def add_all(self, parts: Node) -> None:
+    def add_all(self, parts: JsonNode) -> None:
         for lost in parts.all_repeated():
             self.notes.append(lost.error("is ignored, because its name is used again."))
         for part in parts.members().values():
             print(part.line, part.place)  # the host reads this if the kernel crashes or hangs
             try:
                 self._apply(part, self._solid(part))
-            except Fault as fault:
+            except JsonError as fault:
                 self.skipped.append(fault)
         print("done")
 
-    def _apply(self, part: Node, solid: cq.Workplane) -> None:
+    def _apply(self, part: JsonNode, solid: cq.Workplane) -> None:
         operation = part.get("extrusion").get("operation", _NEW)
         combine = _COMBINATIONS.get(str(operation.value))
         if combine and self.bodies:
@@ -81,7 +81,7 @@ class _Builder:
         self._latest = solid
         self.bodies.append(Body(part.place, shape_of(solid)))
 
-    def _solid(self, part: Node) -> cq.Workplane:
+    def _solid(self, part: JsonNode) -> cq.Workplane:
         extrusion, sketch, plane = part.get("extrusion"), part.get("sketch"), plane_of(part)
         forward = max(extrusion.get("extrude_depth_towards_normal", 0).number(), 0)
         backward = max(extrusion.get("extrude_depth_opposite_normal", 0).number(), 0)
@@ -97,7 +97,9 @@ class _Builder:
         with blaming(sketch, "has faces that cannot be united."):
             return functools.reduce(cq.Workplane.union, solids)
 
-    def _face(self, face: Node, plane: cq.Plane, forward: float, backward: float) -> cq.Workplane:
+    def _face(
+        self, face: JsonNode, plane: cq.Plane, forward: float, backward: float
+    ) -> cq.Workplane:
         outline, *holes = face.members().values()
         with blaming(outline, "encloses no area that can be extruded."):
             solid = draw(outline, plane, self.notes).extrude(
@@ -107,7 +109,7 @@ class _Builder:
             try:
                 with blaming(hole, "cannot be cut out of the face's first loop."):
                     holed = solid.cut(draw(hole, plane, self.notes).extrude(forward or backward))
-            except Fault as fault:
+            except JsonError as fault:
                 self.notes.append(_skipping("This hole", fault))
                 continue
             if not shape_of(holed).Solids():
@@ -120,7 +122,7 @@ class _Builder:
         return solid
 
 
-def _skipping(what: str, fault: Fault) -> Diagnostic:
+def _skipping(what: str, fault: JsonError) -> Diagnostic:
     return Diagnostic(message=f"{fault} {what} is skipped.", line=fault.line)
 
 

@@ -8,23 +8,23 @@ import cadquery as cq
 from scipy.spatial.transform import Rotation
 
 from toolchains.base import Diagnostic
-from toolchains.cad_json.document import Fault, Node
+from toolchains.cad_json.document import JsonError, JsonNode
 
 _NOTICEABLE_GAP = 1e-3
 
 
 @contextlib.contextmanager
-def blaming(node: Node, problem: str) -> Iterator[None]:
+def blaming(node: JsonNode, problem: str) -> Iterator[None]:
     """Rewords the kernel's errors, which have no common base class and say little."""
     try:
         yield
-    except Fault:
+    except JsonError:
         raise
     except Exception as error:
         raise node.fault(problem) from error
 
 
-def plane_of(part: Node) -> cq.Plane:
+def plane_of(part: JsonNode) -> cq.Plane:
     system = part.get("coordinate_system", {})
     angles = system.get("Euler Angles", [0, 0, 0]).numbers(3)
     origin = system.get("Translation Vector", [0, 0, 0]).numbers(3)
@@ -32,7 +32,7 @@ def plane_of(part: Node) -> cq.Plane:
     return cq.Plane(cq.Vector(*origin), cq.Vector(*across), cq.Vector(*normal))
 
 
-def draw(loop: Node, plane: cq.Plane, notes: list[Diagnostic]) -> cq.Workplane:
+def draw(loop: JsonNode, plane: cq.Plane, notes: list[Diagnostic]) -> cq.Workplane:
     curves = list(loop.members().values())
     if not curves:
         raise loop.fault("has no curves.")
@@ -46,7 +46,7 @@ def draw(loop: Node, plane: cq.Plane, notes: list[Diagnostic]) -> cq.Workplane:
         if not curve.name.startswith(("line", "arc", "circle")):
             notes.append(curve.error("is ignored: a curve is named line_N, arc_N or circle_N."))
             continue
-        with contextlib.suppress(Fault):  # only the first curve needs a start
+        with contextlib.suppress(JsonError):  # only the first curve needs a start
             if math.dist(_point(curve, "Start Point"), position) > _NOTICEABLE_GAP:
                 notes.append(curve.warning(f"is drawn from {position}, where the last one ended."))
         pen, position = _extend(pen, curve), _point(curve, "End Point")
@@ -54,19 +54,19 @@ def draw(loop: Node, plane: cq.Plane, notes: list[Diagnostic]) -> cq.Workplane:
         return pen.close()
 
 
-def _is_circle(curve: Node) -> bool:
+def _is_circle(curve: JsonNode) -> bool:
     """One that is given by three points is an arc, whatever its name."""
     return curve.name.startswith("circle") and "Mid Point" not in curve.members()
 
 
-def _circle(curve: Node, plane: cq.Plane) -> cq.Workplane:
+def _circle(curve: JsonNode, plane: cq.Plane) -> cq.Workplane:
     radius = curve.get("Radius")
     if radius.number() <= 0:
         raise radius.fault("must be above zero.")
     return cq.Workplane(plane).moveTo(*_point(curve, "Center")).circle(radius.number())
 
 
-def _extend(pen: cq.Workplane, curve: Node) -> cq.Workplane:
+def _extend(pen: cq.Workplane, curve: JsonNode) -> cq.Workplane:
     end = _point(curve, "End Point")
     if curve.name.startswith("line"):
         with blaming(curve, "has no length: it ends where the pen already is."):
@@ -75,6 +75,6 @@ def _extend(pen: cq.Workplane, curve: Node) -> cq.Workplane:
         return pen.threePointArc(_point(curve, "Mid Point"), end)
 
 
-def _point(curve: Node, name: str) -> tuple[float, float]:
+def _point(curve: JsonNode, name: str) -> tuple[float, float]:
     x, y = curve.get(name).numbers(2)
     return x, y

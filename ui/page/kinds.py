@@ -21,7 +21,6 @@ def choices() -> list[tuple[str, str]]:
 
 
 def note_on(name: str) -> str:
-    """How to install it, if that is needed."""
     try:
         require(toolchains.get(name))
     except PairCoderError as error:

@@ -93,7 +93,6 @@ def read_call(text: str, arity: int | None, limits: Limits, like: Sequence[Examp
 
 
 def read_value(text: str, limits: Limits) -> str:
-    """One typed value, as a literal."""
     limits.check_size("The value", len(text), "data")
     if not text.strip():
         raise InputError('The value is missing. Write "" for empty text.')

@@ -56,7 +56,6 @@ class Scene(abc.ABC, Generic[P]):
     log: Sequence[Entry]
     history: Sequence[Moment]
     may: Collection[str] = ()
-    """What the viewer may do."""
     running: bool = False
     chosen: int | None = None
     """The round that the viewer has picked. Otherwise the page keeps up with the session."""
