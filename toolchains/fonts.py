@@ -3,8 +3,9 @@
 import contextlib
 import functools
 from pathlib import Path
+from typing import Any
 
-from matplotlib import font_manager, ft2font
+from matplotlib import font_manager, ft2font, rcParams, rcParamsDefault
 
 SANS, SERIF, MONO = "DejaVu Sans", "DejaVu Serif", "DejaVu Sans Mono"  # matplotlib ships these
 
@@ -65,6 +66,24 @@ def alike(family: str) -> str | None:
 def stand_in(family: str) -> str:
     """What is drawn in place of a family that is not installed."""
     return installed(_STAND_INS.get(family.lower().replace(" ", ""), SANS)) or SANS
+
+
+def with_stand_ins(wanted: Any) -> tuple[font_manager.FontProperties, str | None]:
+    """A chart's font in families that are installed, and a warning if its first choice is not."""
+    font = font_manager.FontProperties._from_any(wanted).copy()  # type: ignore[attr-defined]
+    first, *others = (name for family in font.get_family() for name in _expanded(family))
+    present = first
+    if first not in font_manager.font_family_aliases and not installed(first):
+        present = next(filter(installed, others), stand_in(first))
+    font.set_family([present, *others, *fallbacks()])
+    return font, None if present == first else missing(first, present)
+
+
+def _expanded(family: str) -> list[str]:
+    """A generic family that the program has redefined stands for the fonts that it named."""
+    key: Any = f"font.{family}"
+    redefined = key in rcParams and rcParams[key] != rcParamsDefault[key]
+    return list(rcParams[key]) if redefined and rcParams[key] else [family]
 
 
 @functools.cache

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from pydantic import Field
 
 from toolchains.errors import InputError
-from toolchains.print_layout.sheet import Sheet
+from toolchains.print_layout.sheet import PaperSheet
 from toolchains.record import Record
 
 LIMITS = {"width_mm": (5, 1500), "height_mm": (5, 1500), "dpi": (10, 2400), "type_pt": (3, 100)}
@@ -30,8 +30,8 @@ class Paper(Record):
     Without one, it is the usual size for this width, or less where labels would collide."""
 
     @property
-    def sheet(self) -> Sheet:
-        return Sheet(**dict(self))
+    def sheet(self) -> PaperSheet:
+        return PaperSheet(**dict(self))
 
 
 class NamedSize(NamedTuple):

@@ -8,7 +8,7 @@ from toolchains.paper import Paper
 
 
 @dataclass(frozen=True)
-class Sources:
+class ZipSources:
     """A toolchain's part of an exported zip, with which the figure is made without PairCoder."""
 
     program: str
@@ -27,4 +27,4 @@ class Printable(Protocol):
     sets_type: bool
     """The figure is laid out again for `Paper.type_pt`, and not scaled as a whole."""
 
-    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> Sources: ...
+    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources: ...

@@ -182,7 +182,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
     files = {"/pictures/{digest}", "/rounds/{number}/{name}", "/candidates/{number}/{name}"}
     pointing = {"/rounds/{number}/select", "/rounds/{number}/colour"}
     exporting = {
-        f"/rounds/{{number}}/hand-in/{each}" for each in ("dialog", "proof", "figure.{suffix}")
+        f"/rounds/{{number}}/print/{each}" for each in ("dialog", "proof", "figure.{suffix}")
     }
     assert set(reachable(watch, own)) == looking | files | pointing | exporting
     assert set(reachable(watch, other)) == set(reachable(drive, other)) == set()

@@ -12,7 +12,7 @@ from toolchains.editing.control import Offer
 from toolchains.guessing import python_import
 from toolchains.installing import Packaged
 from toolchains.paper import Paper
-from toolchains.printable import Sources
+from toolchains.printable import ZipSources
 from toolchains.sandbox import Needs, Worker
 from toolchains.script import PROGRAM, with_program
 from toolchains.trace import Trace
@@ -78,7 +78,7 @@ class Matplotlib(Packaged):
         width, height = (side * (inches if inches <= 12 else 8) / max(size) for side in size)
         return f"figsize=({width:.3g}, {height:.3g})"
 
-    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> Sources:
+    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
         from toolchains.matplotlib.sources import sources
 
         return sources(program, data_files, paper)

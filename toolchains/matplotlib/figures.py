@@ -20,7 +20,7 @@ from toolchains import fonts
 from toolchains.base import Diagnostic, Options, Result
 from toolchains.matplotlib import layout
 from toolchains.matplotlib.export import saving
-from toolchains.matplotlib.export.capture import Camera, has_content, saved_part, savefig
+from toolchains.matplotlib.export.capture import FigureCapture, has_content, saved_part, savefig
 from toolchains.matplotlib.notes import ChartWarnings
 from toolchains.matplotlib.tracing import ChartTracer, checked
 from toolchains.rasters import is_pasted
@@ -42,7 +42,7 @@ class _Shot:
     trace: Trace | None
 
 
-class _Camera(Camera[_Shot]):
+class _Capture(FigureCapture[_Shot]):
     def __init__(self, options: Options) -> None:
         super().__init__()
         self._options, self._size, self._format = options, options.size, options.format
@@ -52,18 +52,18 @@ class _Camera(Camera[_Shot]):
         self.decoded: set[tuple[int, int]] = set()
         """The sizes of the picture files that the program has opened."""
 
-    def take(self, figure: Figure, look: dict[str, Any]) -> _Shot:
+    def take(self, figure: Figure, save_args: dict[str, Any]) -> _Shot:
         def save() -> bytes:
             buffer = io.BytesIO()
-            savefig(figure, buffer, format="png", **look, **_QUICK_PNG)
+            savefig(figure, buffer, format="png", **save_args, **_QUICK_PNG)
             return buffer.getvalue()
 
         with self._tracer.watching(figure) if self._tracer else contextlib.nullcontext():
-            look = look | {"dpi": self._dpi(figure, look)}
-            look = saving.ready(figure, self._format, self._sheet, look)
+            save_args = save_args | {"dpi": self._dpi(figure, save_args)}
+            save_args = saving.ready(figure, self._format, self._sheet, save_args)
             if self._options.layout:
-                look = layout.impose(self._options.layout, figure, look)
-            saved = save() if self._format == "png" else _written(figure, self._format, look)
+                save_args = layout.impose(self._options.layout, figure, save_args)
+            saved = save() if self._format == "png" else _written(figure, self._format, save_args)
         content, pasted = saving.finished(saved, self._format, self._sheet), False
         if (self.decoded or self._is_long) and self._format == "png":
             with contextlib.ExitStack() as hidden:
@@ -84,38 +84,38 @@ class _Camera(Camera[_Shot]):
         has_ticks = isinstance(axes, Axes) and axes.axison and len(axes.get_xticks()) > 0
         return len(shape) != 2 or shape[::-1] in self.decoded or not (has_ticks or artist.colorbar)
 
-    def _dpi(self, figure: Figure, look: dict[str, Any]) -> float:
-        width, height = saved_part(figure, look).size
+    def _dpi(self, figure: Figure, save_args: dict[str, Any]) -> float:
+        width, height = saved_part(figure, save_args).size
         if self._size:
             return float(min(self._size[0] / width, self._size[1] / height))
         return float(min(self._options.dpi, _LONGEST_SIDE / max(width, height)))
 
 
-def _written(figure: Figure, file_format: str, look: dict[str, Any]) -> bytes:
+def _written(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
     from toolchains.matplotlib.export.vector_files import written  # neither is needed for a preview
     from toolchains.svg.render import picture
 
-    return written(figure, file_format, look, picture)
+    return written(figure, file_format, save_args, picture)
 
 
 def draw(options: Options) -> Result:
     """The process ends after this call, so its patches are never undone."""
-    camera = _Camera(options)
+    capture = _Capture(options)
     notes = ChartWarnings()
     open_picture = ImageFile.ImageFile.__init__
 
     def notice_picture(picture: ImageFile.ImageFile, *args: Any, **kwargs: Any) -> None:
         open_picture(picture, *args, **kwargs)
-        camera.decoded.add(picture.size)
+        capture.decoded.add(picture.size)
 
     patch.object(ImageFile.ImageFile, "__init__", notice_picture).start()
     patch.object(TexManager, "_cache_dir", Path("tex.cache").resolve()).start()
-    camera.watch()
+    capture.watch()
 
     shot, error = None, run_program()
     if not error:
         try:
-            shot = camera.meant()
+            shot = capture.result()
         except BaseException as late:  # bad mathtext, for one, only fails when it is drawn
             error = diagnose(late)
     if not shot:
@@ -123,8 +123,8 @@ def draw(options: Options) -> Result:
         return Result(diagnostics=(error, *notes.diagnostics()))
     if not shot.has_content:
         notes.add("The axes are empty: nothing is plotted in them.")
-    if len(camera.drawn) > 1:
-        notes.add(f"The program made {len(camera.drawn)} figures. Only one of them is used.")
+    if len(capture.drawn) > 1:
+        notes.add(f"The program made {len(capture.drawn)} figures. Only one of them is used.")
     return Result(
         diagnostics=notes.diagnostics(),
         artifacts={options.format: shot.content},

@@ -16,17 +16,17 @@ _SAME_BOX = 6  # pixels
 _imposed: WeakKeyDictionary[Figure, dict[str, Any]] = WeakKeyDictionary()
 
 
-def impose(layout: Layout, figure: Figure, look: dict[str, Any]) -> dict[str, Any]:
+def impose(layout: Layout, figure: Figure, save_args: dict[str, Any]) -> dict[str, Any]:
     """Returns the arguments for `savefig`, given those that it would have had."""
     if figure not in _imposed:  # a script may save its figure twice
-        _imposed[figure] = _rearrange(layout, figure, look)
-    return look | _imposed[figure]
+        _imposed[figure] = _rearrange(layout, figure, save_args)
+    return save_args | _imposed[figure]
 
 
-def _rearrange(layout: Layout, figure: Figure, look: dict[str, Any]) -> dict[str, Any]:
-    figure.set_dpi(look["dpi"])
+def _rearrange(layout: Layout, figure: Figure, save_args: dict[str, Any]) -> dict[str, Any]:
+    figure.set_dpi(save_args["dpi"])
     _settle(figure)
-    crop = saved_part(figure, look)
+    crop = saved_part(figure, save_args)
     corner = np.array([crop.x0, crop.y1]) * figure.dpi
     placed = _pair(figure.axes, layout.panels, corner)
     _set_views(placed)

@@ -1,4 +1,4 @@
-"""Inside a worker: what matplotlib would only mutter about, above all fonts that it lacks."""
+"""Inside a worker: collects matplotlib's warnings, above all those about missing fonts."""
 
 import functools
 import logging
@@ -8,7 +8,7 @@ import warnings
 from typing import Any
 from unittest.mock import patch
 
-from matplotlib import font_manager, rcParams, rcParamsDefault
+from matplotlib import font_manager
 
 from toolchains import fonts
 from toolchains.base import Diagnostic, warning
@@ -59,19 +59,7 @@ class ChartWarnings(logging.Handler):
             self.add(str(message), program_line(traceback.extract_stack()))
 
     def _find_fonts(self, wanted: Any, *args: Any, **kwargs: Any) -> Any:
-        font = font_manager.FontProperties._from_any(wanted).copy()  # type: ignore[attr-defined]
-        families = [name for family in font.get_family() for name in self._expand(family)]
-        first = families[0]
-        if first not in font_manager.font_family_aliases and not fonts.installed(first):
-            present = next(filter(fonts.installed, families), fonts.stand_in(first))
-            self.add(fonts.missing(first, present))
-            families[0] = present
-        font.set_family([*families, *fonts.fallbacks()])
+        font, note = fonts.with_stand_ins(wanted)
+        if note:
+            self.add(note)
         return _files_for(font, len(font_manager.fontManager.ttflist), *args, **kwargs)
-
-    @staticmethod
-    def _expand(family: str) -> list[str]:
-        """A generic family that the program has redefined stands for the fonts that it named."""
-        key: Any = f"font.{family}"
-        redefined = key in rcParams and rcParams[key] != rcParamsDefault[key]
-        return list(rcParams[key]) if redefined and rcParams[key] else [family]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from importlib import metadata, resources
 
 from toolchains.paper import Paper
-from toolchains.printable import Sources
+from toolchains.printable import ZipSources
 from toolchains.syntax import imported
 
 _LAYOUT_NEEDS = ("matplotlib", "numpy", "fonttools", "pillow", "pypdfium2")
@@ -23,10 +23,10 @@ The code in press/ lays the chart out for its size, and embeds its fonts. It is 
 under the MIT licence."""
 
 
-def sources(program: str, data_files: Collection[str], paper: Paper) -> Sources:
+def sources(program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
     tree = ast.parse(program)
     files = {"requirements.txt": _requirements(tree, data_files), **_layout_code()}
-    return Sources(_with_size(program, tree, paper), _README, files)
+    return ZipSources(_with_size(program, tree, paper), _README, files)
 
 
 def _with_size(program: str, tree: ast.Module, paper: Paper) -> str:

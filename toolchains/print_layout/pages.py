@@ -4,12 +4,12 @@ import io
 import math
 import re
 
-from .sheet import POINTS_IN_A_MM, Sheet
+from .sheet import POINTS_IN_A_MM, PaperSheet
 
 EPS_BOXES = re.compile(rb"%%BoundingBox:.*\n(?:%%HiResBoundingBox:.*\n)?")
 
 
-def pdf_on(sheet: Sheet, pdf: bytes) -> bytes:
+def pdf_on(sheet: PaperSheet, pdf: bytes) -> bytes:
     """Centred, if the sheet has another shape."""
     import pypdfium2
     from pypdfium2 import raw

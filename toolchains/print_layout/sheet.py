@@ -13,7 +13,7 @@ PREVIEW_PIXELS = 1400
 _PNG_HEADER_BYTES = 33
 
 
-class Sheet(NamedTuple):
+class PaperSheet(NamedTuple):
     width_mm: float
     height_mm: float | None = None
     dpi: float = 300

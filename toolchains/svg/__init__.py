@@ -9,7 +9,7 @@ from toolchains.editing.base import Subject
 from toolchains.editing.control import Offer
 from toolchains.installing import Packaged
 from toolchains.paper import Paper
-from toolchains.printable import Sources
+from toolchains.printable import ZipSources
 from toolchains.sandbox import Worker
 from toolchains.trace import Trace
 from toolchains.variants import run_variants
@@ -65,12 +65,12 @@ class Svg(Packaged):
 
         return panel_for(program, size, is_free)
 
-    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> Sources:
+    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
         readme = (
             "Both SVG files open in any browser or vector editor. "
             "figure.svg has the size above, and carries its fonts."
         )
-        return Sources(program, readme)
+        return ZipSources(program, readme)
 
 
 TOOLCHAIN: Toolchain = Svg()

@@ -8,7 +8,7 @@ from toolchains.editing.dimensions import HasDimensions
 from toolchains.editing.dimensions.named import Named
 from toolchains.installing import Packaged
 from toolchains.paper import Paper
-from toolchains.printable import Sources
+from toolchains.printable import ZipSources
 from toolchains.tikz import dimensions, formats, texlive
 from toolchains.tikz.document import Document, complete
 from toolchains.tikz.pdflatex import Format
@@ -63,13 +63,13 @@ class Tikz(Packaged, HasDimensions):
     def dimensions(self, program: str) -> Iterable[Named]:
         return dimensions.read(program)
 
-    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> Sources:
+    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
         document = complete(program)
         readme = (
             "`pdflatex program.tex` draws the figure again at its natural size. To place that at "
             f"the size above:\n\n    \\includegraphics[width={paper.width_mm:g}mm]{{program.pdf}}"
         )
-        return Sources(document.text if document else program, readme)
+        return ZipSources(document.text if document else program, readme)
 
 
 TOOLCHAIN: Toolchain = Tikz()

@@ -7,10 +7,10 @@ import pypdfium2
 from pypdfium2 import raw
 
 from toolchains.base import Diagnostic, warning
-from toolchains.print_layout.sheet import POINTS_IN_A_MM, SMALLEST_TYPE_PT, Sheet
+from toolchains.print_layout.sheet import POINTS_IN_A_MM, SMALLEST_TYPE_PT, PaperSheet
 
 
-def tiny_type(page: pypdfium2.PdfPage, sheet: Sheet) -> list[Diagnostic]:
+def tiny_type(page: pypdfium2.PdfPage, sheet: PaperSheet) -> list[Diagnostic]:
     """By most of its letters, since subscripts are meant to be small."""
     text, matrix = page.get_textpage(), raw.FS_MATRIX()
     sizes = [

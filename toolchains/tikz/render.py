@@ -9,7 +9,7 @@ from pypdfium2 import raw
 
 from toolchains.base import Options, Result, Size, warning
 from toolchains.print_layout.pages import pdf_on
-from toolchains.print_layout.sheet import Sheet, with_dpi
+from toolchains.print_layout.sheet import PaperSheet, with_dpi
 from toolchains.rasters import as_png
 from toolchains.tikz import log as logs
 from toolchains.tikz import paper, pdflatex
@@ -71,7 +71,7 @@ def _file(pdf: pypdfium2.PdfDocument, options: Options) -> bytes:
     return as_png(_picture(pdf[0], options.size or _SIZE_WITHOUT_TARGET), compress_level=1)
 
 
-def _on_paper(pdf: pypdfium2.PdfDocument, file_format: str, sheet: Sheet) -> bytes:
+def _on_paper(pdf: pypdfium2.PdfDocument, file_format: str, sheet: PaperSheet) -> bytes:
     """It is scaled as a whole, type and all."""
     scaled = pdf_on(sheet, _saved(pdf))
     if file_format == "pdf":

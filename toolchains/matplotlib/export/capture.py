@@ -17,11 +17,11 @@ from matplotlib.transforms import BboxBase
 Shot = TypeVar("Shot")
 
 savefig, _close = Figure.savefig, plt.close
-"""As they were before a camera watched."""
-_LOOK = ("bbox_inches", "pad_inches", "bbox_extra_artists", "facecolor", "edgecolor", "transparent")
+"""As they were before `watch` replaced them."""
+_KEPT = ("bbox_inches", "pad_inches", "bbox_extra_artists", "facecolor", "edgecolor", "transparent")
 
 
-class Camera(ABC, Generic[Shot]):
+class FigureCapture(ABC, Generic[Shot]):
     """Takes a figure when it is saved or shown: what follows may clear it."""
 
     def __init__(self) -> None:
@@ -32,8 +32,8 @@ class Camera(ABC, Generic[Shot]):
         self._without_data: Figure | None = None
 
     @abstractmethod
-    def take(self, figure: Figure, look: dict[str, Any]) -> Shot:
-        """`look` is what the script asked of `savefig`."""
+    def take(self, figure: Figure, save_args: dict[str, Any]) -> Shot:
+        """`save_args` is what the script asked of `savefig`."""
 
     @abstractmethod
     def copy(self, shot: Shot, path: Path) -> None:
@@ -47,7 +47,7 @@ class Camera(ABC, Generic[Shot]):
         patch.object(Figure, "savefig", lambda *args, **kw: self._on_savefig(*args, **kw)).start()
         patch.object(FigureCanvasBase, "draw_idle", lambda *_: None).start()
 
-    def meant(self) -> Shot | None:
+    def result(self) -> Shot | None:
         """The last figure that was saved, or else shown, or else drawn on, or else labelled."""
         if shot := self._saved or self._shown:
             self._last_open()
@@ -58,12 +58,12 @@ class Camera(ABC, Generic[Shot]):
         self.drawn.add(figure)
         return self.take(figure, {})
 
-    def _on_savefig(self, figure: Figure, fname: Any, **look: Any) -> None:
+    def _on_savefig(self, figure: Figure, fname: Any, **given: Any) -> None:
         if has_content(figure):
             self.drawn.add(figure)
-            self._saved = self.take(figure, {key: look[key] for key in _LOOK if key in look})
+            self._saved = self.take(figure, {key: given[key] for key in _KEPT if key in given})
         if not isinstance(fname, str | os.PathLike):
-            savefig(figure, fname, **look)
+            savefig(figure, fname, **given)
         elif self._saved:
             # The script may read its file back, and may name a folder that only its author has.
             with contextlib.suppress(OSError):
@@ -86,18 +86,19 @@ class Camera(ABC, Generic[Shot]):
         for figure in figures:
             if figure.canvas.callbacks.callbacks.get("draw_event") and not has_content(figure):
                 figure.draw_without_rendering()  # an animation then draws its first frame
-            if any(map(_is_dressed, figure.axes)):
+            if any(map(_is_labelled, figure.axes)):
                 self._without_data = figure
         drawn = list(filter(has_content, figures))
         self.drawn.update(drawn)
         return drawn[-1] if drawn else None
 
 
-def saved_part(figure: Figure, look: dict[str, Any]) -> BboxBase:
+def saved_part(figure: Figure, save_args: dict[str, Any]) -> BboxBase:
     """The part of the figure that is saved, in inches."""
-    crop, pad = look.get("bbox_inches") or rcParams["savefig.bbox"], look.get("pad_inches")
+    crop = save_args.get("bbox_inches") or rcParams["savefig.bbox"]
+    pad = save_args.get("pad_inches")
     if crop == "tight":
-        crop = figure.get_tightbbox(bbox_extra_artists=look.get("bbox_extra_artists"))
+        crop = figure.get_tightbbox(bbox_extra_artists=save_args.get("bbox_extra_artists"))
         crop = crop.padded(rcParams["savefig.pad_inches"] if pad in (None, "layout") else pad)
     return crop if isinstance(crop, BboxBase) else figure.bbox_inches
 
@@ -112,7 +113,7 @@ def has_content(figure: Figure) -> bool:
     )
 
 
-def _is_dressed(axes: Axes) -> bool:
+def _is_labelled(axes: Axes) -> bool:
     """Empty axes can be the picture, as a labelled grid or a map's graticule is."""
     labels = (axes.get_title(), axes.get_title("left"), axes.get_xlabel(), axes.get_ylabel())
     return any(labels) or (type(axes) is not Axes and axes.name != "3d")

@@ -1,7 +1,7 @@
 """Lays a chart out again for its paper.
 
-No font size or line width is touched. The chart is laid out on a page as much larger than the paper
-as its type is too large, and the finished file is scaled: so everything keeps step with the type.
+No font size or line width is changed. To halve the type, the chart is laid out on a page twice the
+size of the paper, and the finished file is scaled down. Lines and markers shrink with the type.
 """
 
 import statistics
@@ -18,7 +18,7 @@ from matplotlib.text import Text
 from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from ...print_layout.sheet import MM_IN_AN_INCH, SMALLEST_TYPE_PT, Sheet
+from ...print_layout.sheet import MM_IN_AN_INCH, SMALLEST_TYPE_PT, PaperSheet
 from . import measuring, spacing
 from .crowding import Crowding
 from .floats import Float, floats, tie_notes
@@ -46,37 +46,37 @@ class _Draft:
 
 
 @dataclass(frozen=True)
-class _Fit:
+class _Attempt:
     page: Bbox
     content: Bbox
     """Both in the figure's inches."""
     crowding: Crowding
 
 
-_laid_out: WeakKeyDictionary[Figure, tuple[_Draft, _Fit]] = WeakKeyDictionary()
+_laid_out: WeakKeyDictionary[Figure, tuple[_Draft, _Attempt]] = WeakKeyDictionary()
 """A script may save a figure again, with or without adding to it."""
 
 
-def lay_out(figure: Figure, sheet: Sheet, crop: Bbox | str | None) -> Bbox:
+def lay_out(figure: Figure, sheet: PaperSheet, crop: Bbox | str | None) -> Bbox:
     """Changes the figure, and returns the page in its inches. `crop` is how it was to be saved."""
     rcParams["text.hinting"] = "no_hinting"  # or the width of a text would depend on the dpi
     dpi, figure.dpi = figure.dpi, _MEASURING_DPI
-    draft, fit = _laid_out.get(figure) or (_survey(figure, crop), None)
+    draft, fit = _laid_out.get(figure) or (_measure_draft(figure, crop), None)
     if not (fit and _still_holds(figure, fit)):
-        fit = _best_fit(figure, sheet, draft)
+        fit = _best_attempt(figure, sheet, draft)
         _laid_out[figure] = draft, fit
     figure.dpi = dpi
     return fit.page
 
 
-def _still_holds(figure: Figure, fit: _Fit) -> bool:
+def _still_holds(figure: Figure, fit: _Attempt) -> bool:
     content = measuring.content(figure, measuring.draw_texts(figure))
     return np.allclose(
         np.divide(content.extents, figure.dpi), fit.content.extents, atol=_NEAR_INCHES
     )
 
 
-def _best_fit(figure: Figure, sheet: Sheet, draft: _Draft) -> _Fit:
+def _best_attempt(figure: Figure, sheet: PaperSheet, draft: _Draft) -> _Attempt:
     tie_notes(figure)
     paper = np.array(sheet.millimetres(draft.shape)) / MM_IN_AN_INCH
     undo = ExitStack()  # a label that one attempt wraps or slants may fit as it was in the next
@@ -102,7 +102,7 @@ def _best_fit(figure: Figure, sheet: Sheet, draft: _Draft) -> _Fit:
     return fit
 
 
-def _taller(figure: Figure, fit: _Fit, draft: _Draft, paper: NDArray[np.float64]) -> float:
+def _taller(figure: Figure, fit: _Attempt, draft: _Draft, paper: NDArray[np.float64]) -> float:
     """The height of paper on which the panels are not too low."""
     lacking = fit.crowding.height_lacking(draft.crowding)
     rows = len({round(axes.bbox.y0) for axes in measuring.charts(figure)})
@@ -110,7 +110,7 @@ def _taller(figure: Figure, fit: _Fit, draft: _Draft, paper: NDArray[np.float64]
     return float(min(paper[1] * (1 + growth), _TALLEST_SHAPE * paper[0]))
 
 
-def _survey(figure: Figure, crop: Bbox | str | None) -> _Draft:
+def _measure_draft(figure: Figure, crop: Bbox | str | None) -> _Draft:
     texts = measuring.draw_texts(figure)
     content = measuring.content(figure, texts)
     bleeds = np.allclose(content.extents, figure.bbox.extents, atol=1)
@@ -144,7 +144,7 @@ def _body_type(figure: Figure, texts: dict[Text, Bbox]) -> float | None:
     return statistics.median_low(float(each.get_fontsize()) for each in body) if body else None
 
 
-def _scales(draft: _Draft, sheet: Sheet) -> list[float]:
+def _scales(draft: _Draft, sheet: PaperSheet) -> list[float]:
     """To try in turn. Where the draft is merely shrunk, nothing new can collide."""
     shrunk = sheet.width_mm / MM_IN_AN_INCH / draft.width
     if not draft.type_pt:
@@ -158,7 +158,7 @@ def _scales(draft: _Draft, sheet: Sheet) -> list[float]:
     return [*(each for each in larger if not draft.crowding.narrows(shrunk / each)), least]
 
 
-def _fill(figure: Figure, whole: NDArray[np.float64], draft: _Draft, undo: ExitStack) -> _Fit:
+def _fill(figure: Figure, whole: NDArray[np.float64], draft: _Draft, undo: ExitStack) -> _Attempt:
     """Resizes the figure until what it draws just fills a page of this size."""
     inches = figure.dpi_scale_trans
     size, page = whole, Bbox.from_bounds(0, 0, *whole).transformed(inches)
@@ -174,11 +174,11 @@ def _fill(figure: Figure, whole: NDArray[np.float64], draft: _Draft, undo: ExitS
         if not changed and np.abs(better - size).max() < _NEAR_INCHES:
             break
         size = better
-    # What still does not fit is made to, by a larger page and so by smaller type.
+    # If it still does not fit, the page grows, which makes the type smaller on paper.
     size = whole * max(1, *(np.add(content.size, draft.margin) / whole))
     corner = np.array(content.min) - (size - content.size) / 2
     crowding = _crowding(figure, texts, size[1], draft.type_pt)
-    return _Fit(Bbox.from_bounds(*corner, *size), content, crowding)
+    return _Attempt(Bbox.from_bounds(*corner, *size), content, crowding)
 
 
 def _stretch(figure: Figure) -> NDArray[np.float64]:
@@ -193,9 +193,9 @@ def _make_room(
 ) -> bool:
     if spacing.wrap_titles(figure, texts, page, undo) | spacing.slant_ticks(figure, texts, undo):
         return True
-    if spacing.fold_legends(figure, page, undo) or spacing.raise_limits(figure, texts, undo):
+    if spacing.narrow_legends(figure, page, undo) or spacing.raise_limits(figure, texts, undo):
         return True
-    parted = spacing.part_panels(figure, undo)
+    parted = spacing.widen_gutters(figure, undo)
     moved = [
         each.keep_place(figure, draft.floats[:at], undo) for at, each in enumerate(draft.floats)
     ]

@@ -31,7 +31,7 @@ _SETTINGS: dict[Any, Any] = {
 _STYLED_TEXT = re.compile(r'<(?:text|tspan) [^>]*?style="([^"]*font-family[^"]*)"[^>]*>([^<]*)')
 _SPACE_THAT_SVG_DROPS = re.compile(r"^ | $|(?<= ) ")
 _FORMULA_FONTS = re.compile(r"cm[a-z]+10|DejaVu \w+ Display|STIXSize\w+|STIXNonUnicode")
-"""Their letters are not where Unicode has them, or are larger forms that no viewer finds."""
+"""Their glyphs do not follow Unicode, so a viewer could not draw them as live text."""
 
 _get_subset = _backend_pdf_ps.get_glyphs_subset
 _draw_text: Callable[..., None] = RendererSVG.draw_text
@@ -58,7 +58,7 @@ def with_fonts(svg: bytes) -> bytes:
 
 @functools.cache
 def _patch_backends() -> None:
-    logging.getLogger("fontTools").setLevel(logging.ERROR)  # it frets over old fonts' dates
+    logging.getLogger("fontTools").setLevel(logging.ERROR)  # it warns about the dates in old fonts
     patch.object(_backend_pdf_ps, "get_glyphs_subset", _truetype_subset).start()
     patch.object(backend_ps, "_font_to_ps_type42", _write_type42).start()
     patch.object(RendererSVG, "draw_text", _draw_svg_text).start()
@@ -85,7 +85,7 @@ def _write_type42(path: FontPath, number: int, glyphs: Iterable[int], eps: io.St
 def _draw_svg_text(
     renderer: Any, gc: Any, x: float, y: float, text: str, font: Any, *args: Any, **how: Any
 ) -> None:
-    """Names the fonts that matplotlib measured, and not those that the program wished for."""
+    """Names the fonts that matplotlib measured, not those that the program asked for."""
     if how.get("ismath"):
         glyphs = renderer._text2path.mathtext_parser.parse(text, 72, font)[3]
         families = [glyph[0].family_name for glyph in glyphs]
@@ -103,7 +103,7 @@ def _draw_svg_text(
 
 
 def _set_at_own_size(outliner: Any, font: FontProperties) -> Any:
-    """matplotlib sets outlines at 100 pt and shrinks them, which spaces a formula otherwise."""
+    """matplotlib sets outlines at 100 pt and shrinks them, which changes a formula's spacing."""
     parse, scale = outliner.mathtext_parser.parse, outliner.FONT_SCALE / font.get_size_in_points()
 
     def enlarged(text: str, dpi: float, _: FontProperties) -> Any:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from ...print_layout import pages
-from ...print_layout.sheet import MM_IN_AN_INCH, POINTS_IN_A_MM, Sheet, with_dpi
+from ...print_layout.sheet import MM_IN_AN_INCH, POINTS_IN_A_MM, PaperSheet, with_dpi
 from .layout import lay_out
 
 _SVG_SIZE = re.compile(rb'width="([\d.]+)pt" height="([\d.]+)pt"')
@@ -17,7 +17,7 @@ _SPARE_PIXEL = 0.001
 
 
 def ready(
-    figure: Figure, file_format: str, sheet: Sheet | None, look: dict[str, Any]
+    figure: Figure, file_format: str, sheet: PaperSheet | None, save_args: dict[str, Any]
 ) -> dict[str, Any]:
     """Returns the arguments for `savefig`, given those that it would have had."""
     if file_format != "png":
@@ -25,17 +25,17 @@ def ready(
 
         use_real_fonts()
     if sheet:
-        page = lay_out(figure, sheet, look.get("bbox_inches") or rcParams["savefig.bbox"])
+        page = lay_out(figure, sheet, save_args.get("bbox_inches") or rcParams["savefig.bbox"])
         dpi = sheet.dpi * sheet.width_mm / MM_IN_AN_INCH / page.width
         if file_format == "png":
             pixels = sheet.pixels(page.height / page.width)
             width, height = ((side + _SPARE_PIXEL) / dpi for side in pixels)
             page = Bbox.from_bounds(page.x0, page.y0, width, height)
-        look = look | {"dpi": dpi, "bbox_inches": page}
-    return look
+        save_args = save_args | {"dpi": dpi, "bbox_inches": page}
+    return save_args
 
 
-def finished(content: bytes, file_format: str, sheet: Sheet | None) -> bytes:
+def finished(content: bytes, file_format: str, sheet: PaperSheet | None) -> bytes:
     if file_format == "svg":
         from .live_text import with_fonts
 
@@ -48,7 +48,7 @@ def finished(content: bytes, file_format: str, sheet: Sheet | None) -> bytes:
     return resize(sheet, content)
 
 
-def _eps_on(sheet: Sheet, eps: bytes) -> bytes:
+def _eps_on(sheet: PaperSheet, eps: bytes) -> bytes:
     """Scales a file that already has the sheet's shape."""
     boxes = pages.EPS_BOXES.search(eps)
     assert boxes
@@ -59,7 +59,7 @@ def _eps_on(sheet: Sheet, eps: bytes) -> bytes:
     return pages.eps_bounded(eps, *millimetres).replace(b"%%EndProlog\n", start.encode(), 1)
 
 
-def _svg_on(sheet: Sheet, svg: bytes) -> bytes:
+def _svg_on(sheet: PaperSheet, svg: bytes) -> bytes:
     def resized(size: re.Match[bytes]) -> bytes:
         width, height = sheet.millimetres(float(size[2]) / float(size[1]))
         return f'width="{width:g}mm" height="{height:g}mm"'.encode()

@@ -1,6 +1,6 @@
 """Makes room for type that has grown against its chart.
 
-Each step says whether it changed the chart, and leaves the way back on `undo`.
+Each step says whether it changed the chart, and registers on `undo` how to take that back.
 """
 
 import itertools
@@ -55,7 +55,7 @@ def wrap_titles(figure: Figure, texts: dict[Text, Bbox], page: Bbox, undo: ExitS
     return changed
 
 
-def fold_legends(figure: Figure, page: Bbox, undo: ExitStack) -> bool:
+def narrow_legends(figure: Figure, page: Bbox, undo: ExitStack) -> bool:
     """Halves the columns of a legend that is too wide. Its keys stay as they were drawn."""
     changed = False
     legend: Any
@@ -98,7 +98,7 @@ def raise_limits(figure: Figure, texts: dict[Text, Bbox], undo: ExitStack) -> bo
     return changed
 
 
-def part_panels(figure: Figure, undo: ExitStack) -> bool:
+def widen_gutters(figure: Figure, undo: ExitStack) -> bool:
     """Widens the gutters in which labels meet. Panels that were made to touch still do."""
     if lays_itself_out(figure):
         return False

@@ -12,13 +12,13 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from matplotlib import font_manager, rcdefaults, rcParams
+from matplotlib import font_manager, rcdefaults
 from matplotlib.figure import Figure
 
 from ... import fonts
-from ...print_layout.sheet import Sheet
+from ...print_layout.sheet import PaperSheet
 from . import saving
-from .capture import Camera
+from .capture import FigureCapture
 from .vector_files import written
 
 _FORMATS = ("png", "pdf", "svg", "eps")
@@ -28,28 +28,28 @@ _find_fonts = font_manager.fontManager._find_fonts_by_props
 
 
 def hand_in(**size: Any) -> None:
-    """From here on, the figure that is saved, or else shown, or else left is also `figure.*`.
+    """Also writes the figure that the script saves, shows or leaves open, as `figure.*`.
 
     `size` is `width_mm`, and may be `height_mm`, `dpi` and `type_pt` too.
     """
     os.chdir(Path(sys.argv[0]).resolve().parent)
     _start_as_in_paircoder()
-    writer = _Writer(Sheet(**size))
+    writer = _Writer(PaperSheet(**size))
     writer.watch()
-    atexit.register(writer.meant)
+    atexit.register(writer.result)
 
 
-class _Writer(Camera[Path]):
-    def __init__(self, sheet: Sheet) -> None:
+class _Writer(FigureCapture[Path]):
+    def __init__(self, sheet: PaperSheet) -> None:
         super().__init__()
         self._sheet, self._stem = sheet, Path.cwd() / "figure"
 
     def copy(self, shot: Path, path: Path) -> None:
         shutil.copyfile(shot.with_suffix(path.suffix or ".png"), path)
 
-    def take(self, figure: Figure, look: dict[str, Any]) -> Path:
+    def take(self, figure: Figure, save_args: dict[str, Any]) -> Path:
         for kind in _FORMATS:
-            saved = written(figure, kind, saving.ready(figure, kind, self._sheet, look))
+            saved = written(figure, kind, saving.ready(figure, kind, self._sheet, save_args))
             content = saving.finished(saved, kind, self._sheet)
             self._stem.with_suffix(f".{kind}").write_bytes(content)
         return self._stem
@@ -70,9 +70,4 @@ def _start_as_in_paircoder() -> None:
 
 
 def _with_stand_ins(wanted: Any, *args: Any, **kwargs: Any) -> Any:
-    font = font_manager.FontProperties._from_any(wanted).copy()  # type: ignore[attr-defined]
-    settings: Any = rcParams
-    names = [each for name in font.get_family() for each in settings.get(f"font.{name}", [name])]
-    first = next(filter(fonts.installed, names), fonts.stand_in(names[0] if names else ""))
-    font.set_family([first, *names, *fonts.fallbacks()])
-    return _find_fonts(font, *args, **kwargs)
+    return _find_fonts(fonts.with_stand_ins(wanted)[0], *args, **kwargs)

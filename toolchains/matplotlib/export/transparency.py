@@ -16,15 +16,15 @@ from matplotlib.backends.backend_ps import RendererPS
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.figure import Figure
 
-_Renderer: Any = RendererPS
-_draw_shape, _draw_markers = _Renderer._draw_ps, _Renderer.draw_markers
-_draw_image = _Renderer.draw_image
-_Twin: Any = RendererPdf
-_check_gc, _draw_pdf_image = _Twin.check_gc, _Twin.draw_image
+_PsRenderer: Any = RendererPS
+_draw_shape, _draw_markers = _PsRenderer._draw_ps, _PsRenderer.draw_markers
+_draw_image = _PsRenderer.draw_image
+_PdfRenderer: Any = RendererPdf
+_check_gc, _draw_pdf_image = _PdfRenderer.check_gc, _PdfRenderer.draw_image
 
 
 def flatten(figure: Figure) -> None:
-    """Fills that show through each other become a picture. All else is mixed with its ground."""
+    """Overlapping see-through fills become a picture. Others are blended with the background."""
     _mix_with(_ground(figure))
     if [axes for axes in figure.axes if _rasterise_overlaps(axes)]:
         warnings.warn(

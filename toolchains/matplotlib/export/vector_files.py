@@ -30,23 +30,23 @@ _MOST_MARKS = 50_000
 
 
 def written(
-    figure: Figure, file_format: str, look: dict[str, Any], read_svg: Reader | None = None
+    figure: Figure, file_format: str, save_args: dict[str, Any], read_svg: Reader | None = None
 ) -> bytes:
-    """`look` has the arguments for `savefig`. A PNG is drawn as the preview is."""
+    """`save_args` has the arguments for `savefig`. A PNG is drawn as the preview is."""
     read = {"png": None, "svg": read_svg}.get(file_format, proofing.pdf_drawn)
     if read and _marks(figure) <= _MOST_MARKS:
         with _type_as_in_print():
-            return _compared(figure, file_format, look, read)
+            return _compared(figure, file_format, save_args, read)
     if read:
         _warn(f"The {file_format.upper()} has too many marks to be compared with the preview.")
     if file_format == "eps":
         transparency.flatten(figure)
-    return _saved(figure, file_format, look)
+    return _saved(figure, file_format, save_args)
 
 
-def _compared(figure: Figure, file_format: str, look: dict[str, Any], read: Reader) -> bytes:
-    page = saved_part(figure, look)
-    fine = look | {"bbox_inches": page, "dpi": proofing.SIDE / max(page.size)}
+def _compared(figure: Figure, file_format: str, save_args: dict[str, Any], read: Reader) -> bytes:
+    page = saved_part(figure, save_args)
+    fine = save_args | {"bbox_inches": page, "dpi": proofing.SIDE / max(page.size)}
     with _without_hatches(figure) as is_hatched:
         plain = _preview(figure, fine)
     preview = _preview(figure, fine) if is_hatched else plain
@@ -55,13 +55,13 @@ def _compared(figure: Figure, file_format: str, look: dict[str, Any], read: Read
         preview = proofing.on_white(preview)
 
     def differences() -> list[proofing.Box]:
-        drawn = read(_twin(figure, file_format, fine), plain.size)
+        drawn = read(_to_compare(figure, file_format, fine), plain.size)
         return proofing.differences(plain, drawn, on_paper=file_format == "eps")
 
     with _without_hatches(figure):
         boxes = differences()
     if not boxes:
-        return _saved(figure, file_format, look)
+        return _saved(figure, file_format, save_args)
     _warn(proofing.embedded(file_format, boxes))
     with _covered(figure, page, preview, boxes):
         if not is_hatched and (boxes := differences()):
@@ -80,22 +80,22 @@ def _marks(artist: Any) -> int:
     return sum(map(_marks, artist.get_children()))
 
 
-def _saved(figure: Figure, file_format: str, look: dict[str, Any]) -> bytes:
+def _saved(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
     file = io.BytesIO()
-    savefig(figure, file, format=file_format, **look)
+    savefig(figure, file, format=file_format, **save_args)
     return file.getvalue()
 
 
-def _preview(figure: Figure, look: dict[str, Any]) -> Image.Image:
-    return proofing.opened(_saved(figure, "png", look | {"pil_kwargs": {"compress_level": 0}}))
+def _preview(figure: Figure, save_args: dict[str, Any]) -> Image.Image:
+    return proofing.opened(_saved(figure, "png", save_args | {"pil_kwargs": {"compress_level": 0}}))
 
 
-def _twin(figure: Figure, file_format: str, look: dict[str, Any]) -> bytes:
-    """The file with its pictures as fine as the preview's. PostScript would need an interpreter."""
+def _to_compare(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
+    """The file at the preview's resolution. A PDF stands in for EPS, which we cannot draw."""
     if file_format == "svg":
-        return live_text.with_fonts(_saved(figure, "svg", look))
+        return live_text.with_fonts(_saved(figure, "svg", save_args))
     with transparency.in_pdf(figure) if file_format == "eps" else contextlib.nullcontext():
-        return _saved(figure, "pdf", look)
+        return _saved(figure, "pdf", save_args)
 
 
 @contextlib.contextmanager
@@ -135,7 +135,7 @@ def _without_hatches(figure: Figure) -> Iterator[bool]:
 def _covered(
     figure: Figure, page: BboxBase, preview: Image.Image, boxes: Sequence[proofing.Box]
 ) -> Iterator[None]:
-    """By pieces of the preview, but only for this file: a script may go on drawing."""
+    """Lays pieces of the preview over the boxes, for this file only: a script may draw on."""
     with contextlib.ExitStack() as stack:
         for (left, top, right, bottom), piece in proofing.pieces(preview, boxes):
             inches = page.min + np.array([[left, 1 - bottom], [right, 1 - top]]) * page.size

@@ -20,7 +20,7 @@ from ui.page.site import Site, TheSite
 from ui.page.workspace.files import attachment
 from ui.page.workspace.queueing import IN_TURN
 
-router = APIRouter(prefix="/sessions/{session_id}/rounds/{number}/hand-in")
+router = APIRouter(prefix="/sessions/{session_id}/rounds/{number}/print")
 
 
 def _paper(asked: Annotated[Paper, Query()]) -> Paper:
@@ -36,7 +36,7 @@ def dialog(request: Request, site: TheSite, session_id: str, number: int, name: 
     verifier, _ = _round(site, session_id, number)
     return render(
         "dialogs/export",
-        api=f"api/sessions/{session_id}/rounds/{number}/hand-in",
+        api=f"api/sessions/{session_id}/rounds/{number}/print",
         number=number,
         stem=PurePath(name).stem or "figure",
         sizes=SIZES,
