@@ -12,7 +12,6 @@ from toolchains.matplotlib.literals.constants import Constant, constants
 
 _TRAVEL: dict[Role, float] = {"position": 0.15, "limit": 0.3, "data": 0.5, "angle": 0.08}
 """How far a knob may move things, in shares of the picture's side."""
-_KNOWN_UNITS = {"line width": 0.5, "marker size": 0.7, "font size": 0.25, "opacity": 0.03}
 
 
 def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
@@ -46,8 +45,6 @@ def _name(constant: Constant) -> str:
 
 def _known_unit(source: PythonSource, constant: Constant, number: Number, side: int) -> float:
     """Or 0. Within a factor of three is close enough."""
-    if number.role == "angle":
-        return 1
     if number.key in ("rect", "bbox_to_anchor") or constant.uses[0].call == "subplots_adjust":
         return (4 if number.key.endswith("space") else 1) / side
     if number.role == "limit" and number.key not in ("vmin", "vmax"):
@@ -56,7 +53,7 @@ def _known_unit(source: PythonSource, constant: Constant, number: Number, side: 
             case [ast.Constant(int(low) | float(low)), ast.Constant(int(high) | float(high))]:
                 may_be_logarithmic = 0 < 50 * low <= high
                 return 0 if may_be_logarithmic else 2 * abs(high - low) / side
-    return 0 if number.key == "s" else _KNOWN_UNITS.get(number.name, 0)
+    return constant.step
 
 
 def _family(source: PythonSource, node: ast.AST) -> Hashable:

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import toolchains
-from paircoder.figures.finding import Finding
 from tests.toolchains.editing.trying import AWKWARD, another_value, draw, miss, new_lines
 from toolchains.editing.handle import Handle
 from toolchains.matplotlib.controls.wording import as_typed, for_matplotlib
@@ -194,20 +193,6 @@ def test_any_text_becomes_the_literal(typed):
 def test_dollar_signs_stay_unless_they_enclose_a_formula(typed, written):
     assert for_matplotlib(typed) == written
     assert as_typed(written) == typed
-
-
-def test_a_finding_goes_to_its_control():
-    drawn = chart(BARS)
-
-    def key(name, text, wanted, box=None):
-        finding = Finding(kind="", text=text, box=(0, 0, 1, 1), render_box=box, wanted=wanted)
-        return drawn.handle(name).key_for(finding)
-
-    own = tuple(map(round, drawn.element("first bar").box))
-    assert key("x label", "x label reads 'Team'; the target has 'Club'", "Club") == "text"
-    assert key("axes", "y label is missing: 'Share'", "Share") == "y-label"
-    assert key("first bar", "first bar is #4c72b0", PINK, own) == "colour-of-this-bar"
-    assert key("first bar", "the bars are #4c72b0", PINK, (0, 0, 480, 360)) == "colour"
 
 
 def test_pinning_a_bar_covers_its_values():

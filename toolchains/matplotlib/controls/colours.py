@@ -2,12 +2,14 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain
 
 from toolchains.editing import control
 from toolchains.editing.control import Edits, Place, Setting
 from toolchains.editing.values import Colour
-from toolchains.matplotlib.controls.site import Found, Site, is_literal
-from toolchains.matplotlib.literals.colours import colour_in, rgb_span
+from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.literals.colours import colour_literal
 
 
 def colour(
@@ -32,30 +34,15 @@ def literal_place(
 ) -> Place | None:
     """The literal that the arguments lead to, or else any that they may hold, of this colour."""
     for argument in arguments:
-        followed = [site.follow(argument, item) for item in (None, *items)]
-        for found in followed:
-            if _shows(found.value, present):
-                return _place(site, found.value, found.shared)
-        if same := [each for each in site.values.possibilities(argument) if _shows(each, present)]:
-            return _place(site, same[0], True)
+        followed = (site.follow(argument, item) for item in (None, *items))
+        possible = ((each, True) for each in site.values.possibilities(argument))
+        for node, shared in chain(((each.value, each.shared) for each in followed), possible):
+            if (literal := colour_literal(site.script, node)) and literal.value == present:
+                return Place(
+                    partial(_recoloured, literal, site.script.program), node.lineno, shared
+                )
     return None
 
 
-def _shows(node: ast.expr, present: str) -> bool:
-    return is_literal(node) and colour_in(node) == present
-
-
-def _place(site: Site, node: ast.expr, shared: bool) -> Place:
-    script = site.script
-    span = script.span(node)
-
-    def write(new: str) -> Edits:
-        if isinstance(node, ast.Tuple):
-            levels = rgb_span(script, node)
-            return {levels: Colour(levels, new, "", "", "fractions").written(new, script.program)}
-        was = str(getattr(node, "value", ""))
-        alpha = was[7:] if was.startswith("#") else ""
-        cased = new.upper() if was.startswith("#") and was.isupper() else new
-        return {span: site.source(cased + alpha, Found(node, node, shared, False))}
-
-    return Place(write, node.lineno, shared)
+def _recoloured(literal: Colour, program: str, new: str) -> Edits:
+    return {literal.span: literal.written(new, program)}

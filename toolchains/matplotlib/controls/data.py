@@ -23,14 +23,12 @@ _COUNTS = ("levels", "gridsize", "markevery")
 def values(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
     """Where they are a list in the script."""
     column = _column(figure, element, site)
-    count = len(site.values.items(column) or ()) if column else 0
-    if not column or not count:
+    if not (column and (items := site.values.items(column))):
         return
     if element.kind == "bar" or element.role == "slice":
         wanted = {"Value": element.ordinal or 0}
     else:
-        wanted = {f"Value {n + 1}": n for n in range(count) if count <= _MOST_VALUES}
-    items = site.values.items(column) or []
+        wanted = {f"Value {n + 1}": n for n in range(len(items)) if len(items) <= _MOST_VALUES}
     numbers = [site.follow(each).number or 0 for each in items[:200]]
     largest = max(map(abs, numbers))
     are_counts = largest >= 10 and all(isinstance(each, int) for each in numbers)
@@ -79,9 +77,8 @@ def with_the_rest(site: Site, settings: Iterable[Setting]) -> Iterator[Setting]:
         place = site.replacing(found.value, found.shared).through(plain)
         if place.span not in taken and found.number is not None:
             taken.add(place.span)
-            yield number(
-                in_words(what.name).capitalize(), found.number, place, _reach(found.number, what)
-            )
+            label = in_words(what.name).capitalize()
+            yield number(label, found.number, place, _reach(found.number, what))
 
 
 def _numbers(site: Site) -> Iterator[tuple[Found, Meaning]]:
@@ -92,10 +89,8 @@ def _numbers(site: Site) -> Iterator[tuple[Found, Meaning]]:
             own = uses(site.script, found.value) if found.number is not None else []
             what = next((meaning(use) for use in own if use.node is call), None)
             if what and _RULES.fullmatch(what.key):
-                yield (
-                    found,
-                    what._replace(name="end" if call.args[0] is not argument else "position"),
-                )
+                name = "position" if call.args[:1] == [argument] else "end"
+                yield found, what._replace(name=name)
             elif what and (what.role not in ("data", "structure") or what.key in _COUNTS):
                 yield found, what
 

@@ -27,14 +27,13 @@ def settings(figure: Figure, element: Element) -> Iterator[Setting]:
     elif element.role != "legend key":
         return
     elif same := next((each for each in series if shown(each) == shown(element)), None):
-        own = plotted.settings(figure, same)
-        yield from (each for each in own if not each.control.key.startswith(("value", "colour-of")))
+        yield from plotted.settings(figure, same, whole_series=True)
     else:
         yield from plotted.as_written(figure, element, figure.with_sources(element))
 
 
 def _words(figure: Figure, element: Element, series: list[Element]) -> Place | None:
-    site, panel = figure.site(element), figure.panel(figure.axes_of(element))
+    site, panel = figure.site(element), figure.panel(figure.elements[element.parent or 0].parent)
     method = f"get_legend().texts[{element.ordinal}].set_text"
     reworded = panel.sole_argument(method) if not panel.repeats else None
     spare = reworded and reworded.through(site.source)

@@ -16,9 +16,8 @@ from toolchains.matplotlib.controls.site import Home, Site, home_in
 from toolchains.syntax import called
 from toolchains.trace import TICKS, Element, Role, Trace
 
-MAKERS = ("figure", "subplots", "subplot_mosaic", "Figure")
-DEFAULT_INCHES = (6.4, 4.8)
-
+_MAKERS = ("figure", "subplots", "subplot_mosaic", "Figure")
+_DEFAULT_WIDTH = 6.4 * 72  # in points
 _DEFAULT_SPINE_POINTS = 0.8
 _OVERRIDING = ("tick_params", "grid", "set_xlim", "set_ylim", "set_xticks", "set_yticks")
 _SETTER = re.compile(r"setp?|set_(?![xyz](l|t|s)|title|label|prop_cycle)\w+")
@@ -29,16 +28,10 @@ class Figure:
         self.script, self.elements = Script(program), trace.elements
         self.height, self.width = trace.owner_map.shape
         self.panel = functools.cache(self._panel)
+        self._first = next(filter(None, map(self.call, self.elements)), None)
 
     def call(self, element: Element) -> ast.Call | None:
         return self.script.call_ending.get(element.call[2:]) if element.call else None
-
-    def axes_of(self, element: Element) -> int | None:
-        """The index of the axes that it is in."""
-        index = element.parent
-        while index is not None and self.elements[index].kind != "axes":
-            index = self.elements[index].parent
-        return index
 
     def children(
         self, parent: int | None, role: Role | None = None, axis: str | None = None
@@ -60,11 +53,7 @@ class Figure:
         """Its call, then those that restyle it."""
         if not (call := self.call(element)):
             return Site(self.script, [])
-        setters = [
-            each
-            for each in self.script.calls
-            if each.lineno in element.styled_on and _SETTER.fullmatch(called(each))
-        ]
+        setters = [c for c in self.with_sources(element).calls if _SETTER.fullmatch(called(c))]
         run, runs = self.run(element)
         many = len({each.ordinal for each in self.peers(element)}) > 1
         home, passes = home_in(self.script, call), passes_of(self.script, call, run, runs)
@@ -84,13 +73,14 @@ class Figure:
     @functools.cached_property
     def maker(self) -> ast.Call | None:
         """The call that takes the figure's size."""
-        first = min(
-            (e.line for e in self.elements if e.kind == "axes" and e.line), default=math.inf
-        )
+        lines = (e.line for e in self.elements if e.kind == "axes" and e.line)
+        first = min(lines, default=math.inf)
         sized = (c for c in self.script.calls if pandas_kind(c) and not keyword(c, "ax"))
         # `figure.subplots()` adds to a figure that is already made.
-        own = {*MAKERS, *(f"{self.script.pyplot}.{each}" for each in MAKERS)}
-        new = (call for call in self.script.calls_of(*MAKERS) if self.script.text(call.func) in own)
+        own = {*_MAKERS, *(f"{self.script.pyplot}.{each}" for each in _MAKERS)}
+        new = (
+            call for call in self.script.calls_of(*_MAKERS) if self.script.text(call.func) in own
+        )
         made = sorted([*new, *sized], key=start)
         return next((call for call in reversed(made) if call.lineno <= first), None)
 
@@ -99,8 +89,8 @@ class Figure:
         """The calls that concern the whole figure, from its making on."""
         if not self.maker:
             return Site(self.script, [])
-        resized = self.later("set_size_inches")
-        return Site(self.script, [self.maker, *resized], home_in(self.script, self.maker))
+        calls = [self.maker, *self.later("set_size_inches")]
+        return Site(self.script, calls, home_in(self.script, self.maker))
 
     @functools.cached_property
     def later_calls(self) -> list[ast.Call]:
@@ -116,7 +106,7 @@ class Figure:
     @functools.cached_property
     def name(self) -> str | None:
         result = self.script.parents[self.maker] if self.maker else None
-        if isinstance(result, ast.Assign) and self.maker and called(self.maker) in MAKERS:
+        if isinstance(result, ast.Assign) and self.maker and called(self.maker) in _MAKERS:
             target = result.targets[0]
             target = target.elts[0] if isinstance(target, ast.Tuple) else target
             if isinstance(target, ast.Name) and not self.script.loops_around(result):
@@ -126,8 +116,7 @@ class Figure:
     @property
     def is_implied(self) -> bool:
         """pyplot made it unasked, for the first thing that was drawn."""
-        first = next(filter(None, map(self.call, self.elements)), None)
-        function = self.script.text(first.func) if first and not self.maker else ""
+        function = self.script.text(self._first.func) if self._first and not self.maker else ""
         return function.startswith(f"{self.script.pyplot}.") and not function.endswith("matshow")
 
     @property
@@ -155,10 +144,7 @@ class Figure:
 
     def at_start(self, statement: str) -> Edits:
         """Before anything is drawn."""
-        script, first = (
-            self.script,
-            self.maker or next(filter(None, map(self.call, self.elements)), None),
-        )
+        script, first = self.script, self.maker or self._first
         holders = (each for each in script.tree.body if first and each in script.ancestors(first))
         return writing.before(script, next(holders, script.tree.body[-1]), statement)
 
@@ -225,7 +211,7 @@ class Figure:
 
     @functools.cached_property
     def _pixels_per_point(self) -> float:
-        return next(filter(None, self._scales()), self.width / DEFAULT_INCHES[0] / 72)
+        return next(filter(None, self._scales()), self.width / _DEFAULT_WIDTH)
 
     def _scales(self) -> Iterator[float]:
         """From whatever has a known size in points and in pixels, the surest first."""
@@ -238,7 +224,7 @@ class Figure:
             if isinstance(size_given, int | float) and size_given and each.role != "legend title":
                 yield each.font_size / size_given
         if not (size or self.is_cropped or self.script.rc_param("figure.figsize")):
-            yield self.width / DEFAULT_INCHES[0] / 72
+            yield self.width / _DEFAULT_WIDTH
         for each in self.elements:
             if each.kind in ("spine", "tick") and each.stroke_width:
                 yield each.stroke_width / _DEFAULT_SPINE_POINTS

@@ -50,27 +50,30 @@ class Format:
     def editing(self, part: str) -> Place | None:
         """Takes the part's new letters."""
         is_its_place = part in self.parts or not self.is_alone
-        place = self.site.place(self.found, "") if self.found and is_its_place else None
-        return place and place.through(lambda new: self._source(self.parts | {part: new}))
+        if not (self.found and is_its_place):
+            return None
+        place = self.site.rewording(self.found.node, self.found.shared)
+        return place.through(lambda new: _joined(self.parts | {part: new}))
 
     def overriding(self, part: str, name: str) -> Place | None:
         """Moves the part into a keyword, since matplotlib warns of having both."""
         site, found, home = self.site, self.found, self.site.home
-        if not found or not (place := site.place(found, "")):
+        if not found:
             return None
         if [*self.parts] == ["colour"]:
-            return place.through(lambda new: site.source(new, found))
+            return site.rewording(found.node, found.shared)
         if not home or not self.is_alone or (found.value is not found.argument and site.repeats):
             return None
-        rest = self._source({key: each for key, each in self.parts.items() if key != part})
+        rest = _joined({key: each for key, each in self.parts.items() if key != part})
 
         def write(new: str) -> Edits:
-            own = {site.script.span(found.argument): rest}
+            own = {site.script.span(found.argument): site.source(rest, found.node)}
             return writing.merged(own, home({name: site.source(new)}))
 
         return Place(write, found.argument.lineno, site.repeats or site.many)
 
-    def _source(self, parts: dict[str, str]) -> str:
-        # A dot after a dash would read as a line style.
-        order = sorted(parts, key=lambda part: part != "marker") if "." in parts.values() else parts
-        return self.site.source("".join(parts[part] for part in order), self.found)
+
+def _joined(parts: dict[str, str]) -> str:
+    # A dot after a dash would read as a line style.
+    order = sorted(parts, key=lambda part: part != "marker") if "." in parts.values() else parts
+    return "".join(parts[part] for part in order)

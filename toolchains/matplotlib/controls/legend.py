@@ -13,9 +13,8 @@ from toolchains.matplotlib.controls import wording
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.nudges import Nudge, dropped, is_in, shares_of
-from toolchains.matplotlib.controls.ranges import FONT_SIZE
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import SHOWN, Site, switch
+from toolchains.matplotlib.controls.site import FONT_SIZE, SHOWN, Site, switch
 from toolchains.syntax import called
 from toolchains.trace import Element
 

@@ -53,11 +53,8 @@ def _given(site: Site, letter: str, end: int) -> ast.expr | None:
         if called(call) == "axis" and call.args and site.values.length(call.args[0]) == 4:
             several, index = call.args[0], end + 2 * (letter == "y")
         elif called(call).endswith("lim"):
-            if (
-                len(call.args) == 1
-                and not call.keywords
-                and site.follow(call.args[0]).number is None
-            ):
+            is_sole = len(call.args) == 1 and not call.keywords
+            if is_sole and site.follow(call.args[0]).number is None:
                 several = call.args[0]
             elif alone := replace(site, calls=[call]).argument(_ENDS[letter][end]):
                 return alone

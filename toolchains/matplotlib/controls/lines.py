@@ -7,9 +7,8 @@ from toolchains.editing.control import Range, Setting
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.formats import Format
-from toolchains.matplotlib.controls.ranges import LENGTH, LINE_WIDTH
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.site import LENGTH, LINE_WIDTH, Site
 from toolchains.trace import Element
 
 WIDTH, STYLE = "linewidth lw linewidths", "linestyle ls linestyles"
@@ -32,12 +31,10 @@ def stroke(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
 
 
 def line_and_markers(figure: Figure, element: Element) -> tuple[Element | None, Element | None]:
-    """The trace tells them apart, though they are one series."""
-    run = element.call, element.ordinal, figure.run(element)[0]
-    alike = (each for each in figure.children(element.parent, "") if each.call == element.call)
-    parts = {
-        e.kind: e for e in alike if (e.call, e.ordinal) == run[:2] and figure.run(e)[0] == run[2]
-    }
+    """The trace has two elements for a series that is drawn with both."""
+    alike = (e for e in figure.children(element.parent, "") if e.call == element.call)
+    alike = (e for e in alike if e.ordinal == element.ordinal)
+    parts = {e.kind: e for e in alike if figure.run(e)[0] == figure.run(element)[0]}
     return parts.get("line"), parts.get("markers")
 
 

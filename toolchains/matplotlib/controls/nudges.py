@@ -54,11 +54,8 @@ def nudged(site: Site, nudges: Mapping[str, Nudge], **more: str) -> Edits:
             edits |= shifted(site, argument, nudge.ruler, nudge.pixels)
         elif nudge.pixels:
             added[name] = nudge.source
-    return (
-        writing.merged(edits, site.home(added | more) if site.home else {})
-        if added | more
-        else edits
-    )
+    added |= more
+    return writing.merged(edits, site.home(added)) if added and site.home else edits
 
 
 def shifted(site: Site, argument: ast.expr, ruler: Ruler, pixels: float) -> Edits:

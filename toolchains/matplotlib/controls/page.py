@@ -9,9 +9,8 @@ from toolchains.editing.python.nodes import start
 from toolchains.matplotlib.controls import margins
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.ranges import FAMILIES, FONT_SIZE
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.site import FAMILIES, FONT_SIZE, Site
 from toolchains.syntax import called
 
 _INCHES = Range(1, 16, 0.1, least=0.2, most=100)
@@ -57,8 +56,9 @@ def _size(figure: Figure) -> Iterator[Setting]:
     shown = [round(figure.points(side) / 72, 1) for side in (figure.width, figure.height)]
     for index, label in enumerate(("Width in inches", "Height in inches")):
         found = site.follow(pair[index]) if pair and len(pair) == 2 else None
-        if found and found.number is not None and (place := site.place(found, "")):
-            yield control.number(label, found.number, place.through(plain), _INCHES)
+        if found and found.number is not None:
+            written = site.replacing(found.value, found.shared).through(plain)
+            yield control.number(label, found.number, written, _INCHES)
         elif not given and not figure.is_cropped and (place := _new_size(figure)):
             one_side = place.through(partial(_with, shown, index))
             yield control.number(label, shown[index], one_side, _INCHES)

@@ -48,9 +48,7 @@ class Panel:
 
     def go_by(self, name: str, add: Callable[[str], Edits], more: list[ast.Call]) -> None:
         """For axes that the script never names, or styles under another name."""
-        own = (
-            call for call in self._script.calls if self._script.text(call).startswith(f"{name}.")
-        )
+        own = (c for c in self._script.calls if self._script.text(c).startswith(f"{name}."))
         self.calls = sorted({*self.calls, *more, *own}, key=start)
         self.name, self.add, self.repeats = name, add, False
 
@@ -153,9 +151,8 @@ class Panel:
         for call in (each for each in ast.walk(statement) if isinstance(each, ast.Call)):
             aim = call.args[0] if called(call) == "setp" and call.args else call.func
             is_aimed = script.text(aim).startswith(tuple(f"{each}." for each in names))
-            if (is_aimed or _receiver(script, call) == name) and not _NOT_ITS_OWN.search(
-                script.text(call.func)
-            ):
+            is_aimed |= _receiver(script, call) == name
+            if is_aimed and not _NOT_ITS_OWN.search(script.text(call.func)):
                 yield call
 
 

@@ -25,10 +25,12 @@ _OWN = {
     r"|(Regular)?Polygon|Wedge|(FancyBbox|Path)Patch": areas.patch,
 }
 _MAPS = re.compile(r"(im|mat)show|pcolor(mesh)?|(tri)?contourf?|hexbin|hist2d|tripcolor")
+_LABEL = "label labels"
 _OF_NOTES = {"text box": "bbox", "arrow": "arrowprops"}
 
 
-def settings(figure: Figure, element: Element) -> Iterator[Setting]:
+def settings(figure: Figure, element: Element, whole_series: bool = False) -> Iterator[Setting]:
+    """`whole_series` leaves out the controls of single values and single bars."""
     site = figure.site(element)
     if not site.calls:
         return
@@ -43,15 +45,13 @@ def settings(figure: Figure, element: Element) -> Iterator[Setting]:
         mapped = [*areas.colour_map(site), *(own(figure, element, site) if own else ())]
         yield from data.with_the_rest(site, [*mapped, *_opacity(element, site)])
     elif own:
-        found = [*_colours(figure, element, site), *own(figure, element, site)]
+        found = [*_colours(figure, element, site, whole_series), *own(figure, element, site)]
         found += _opacity(element, site.within("wedgeprops") if kind == "pie" else site)
         if entry := legend_entry(figure, element):
             found += wording.text("Legend entry", *entry)
-        values = data.values(figure, element, site)
-        first = element.kind == "bar" or element.role == "slice"
-        yield from data.with_the_rest(
-            site, [*found[:1], *values, *found[1:]] if first else [*found, *values]
-        )
+        values = () if whole_series else data.values(figure, element, site)
+        at = 1 if element.kind == "bar" or element.role == "slice" else len(found)
+        yield from data.with_the_rest(site, [*found[:at], *values, *found[at:]])
     else:
         site = replace(site, home=None)  # an unknown call may take no other keywords
         yield from data.with_the_rest(site, as_written(figure, element, site))
@@ -60,33 +60,30 @@ def settings(figure: Figure, element: Element) -> Iterator[Setting]:
 def legend_entry(figure: Figure, element: Element) -> tuple[str, Place | None] | None:
     """The words that a legend has for it, and where its call is given them."""
     site = replace(figure.site(element), many=False)
-    if not (argument := site.argument("label labels")):
+    if not (argument := site.argument(_LABEL)):
         return None
     run, runs = figure.run(element)
-    index = (
-        (run if element.kind == "bar" else element.ordinal) if site.values.items(argument) else None
-    )
+    place = run if element.kind == "bar" else element.ordinal
+    index = place if site.values.items(argument) else None
     entries = (each for each in figure.elements if each.role == "legend entry")
     texts = [each.text for each in entries if element.line in (each.line, *each.styled_on)]
     words = site.follow(argument, index).string
     if words not in texts:
         words = texts[run] if len(texts) == runs and words is None else None
-    return (
-        None if words is None else (words, wording.text_place(site, "label labels", words, index))
-    )
+    return None if words is None else (words, wording.text_place(site, _LABEL, words, index))
 
 
 def _opacity(element: Element, site: Site) -> Iterator[Setting]:
     return site.number("Opacity", "alpha", element.opacity, FRACTION)
 
 
-def _colours(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
+def _colours(figure: Figure, element: Element, site: Site, whole: bool) -> Iterator[Setting]:
     if element.kind == "markers" and plot_kind(site.calls[0]) != "scatter":
         element = lines.line_and_markers(figure, element)[0] or element
         if element.kind == "markers" and site.argument("markerfacecolor mfc"):
             return
     places = [("Colour", series_place(figure, element, site))]
-    if element.kind == "bar" and site.many:
+    if element.kind == "bar" and site.many and not whole:
         is_varied = not site.repeats and len({each.fill for each in figure.peers(element)}) > 1
         places.insert(not is_varied, ("Colour of this bar", bar_place(figure, element, site)))
     for label, place in places:

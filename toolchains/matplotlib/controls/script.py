@@ -28,7 +28,7 @@ class Script(PythonSource):
                     found = getattr(self.parents[holder], "value", None)
         return found
 
-    def strings(self, value: str) -> list[ast.Constant]:
+    def strings(self, value: str | None) -> list[ast.Constant]:
         return [e for e in self.parents if isinstance(e, ast.Constant) and e.value == value]
 
     def is_key(self, name: ast.Name) -> bool:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import chain
 
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
@@ -161,9 +162,7 @@ def _keeping_others(figure: Figure, element: Element, place: Place) -> Place:
         for index, (first, *others) in enumerate(followers):
             site = figure.site(first)
             if others or _keyword(site.calls[0], first) == "colors" or not site.home:
-                return edits | _cycle(
-                    figure, [each for later in followers[index:] for each in later]
-                )
+                return edits | _cycle(figure, [*chain(*followers[index:])])
             edits |= site.home({"color": site.source(shown(first))})
         return edits
 
@@ -174,8 +173,7 @@ def _new_cycle(figure: Figure, element: Element, series: list[Element]) -> Place
     """For one of several series that a loop or a table of numbers draws."""
 
     def write(new: str) -> Edits:
-        rest = [each for later in _followers(figure, element) for each in later]
-        return _cycle(figure, series + rest, {element.name: new})
+        return _cycle(figure, [*chain(series, *_followers(figure, element))], {element.name: new})
 
     return Place(write) if _cycle(figure, series) else None
 

@@ -18,6 +18,10 @@ Home = Callable[[Arguments], Edits]
 """Adds keywords that no call has yet."""
 
 SHOWN = {"shown": True, "hidden": False}
+FAMILIES = ("sans-serif", "serif", "monospace")
+FONT_SIZE = Range(4, 36, 0.5, least=1, most=1000)
+LINE_WIDTH = Range(0, 8, 0.1, least=0, most=1000)
+LENGTH = Range(0, 20, 0.5, least=0, most=1000)
 
 _LARGEST = 1e15
 _FONT_DICTS = ("fontdict", "prop", "fontproperties", "textprops")
@@ -32,9 +36,15 @@ class Found:
     is_key: bool
 
     @property
+    def is_literal(self) -> bool:
+        parts = self.value.elts if isinstance(self.value, ast.Tuple) else [self.value]
+        is_plain = isinstance(self.value, ast.Constant) or None not in map(number_in, parts)
+        return is_plain and is_written(self.value)
+
+    @property
     def node(self) -> ast.expr:
         """What a new value replaces."""
-        return self.value if is_literal(self.value) else self.argument
+        return self.value if self.is_literal else self.argument
 
     @property
     def number(self) -> float | None:
@@ -64,9 +74,11 @@ class Site:
         return Evaluator(self.script, self.passes)
 
     def argument(self, names: str) -> ast.expr | None:
-        """`names` are a property's spellings, between spaces."""
+        """`names` are a property's spellings, between spaces. `None` counts as not given."""
         found = (self._argument(call, names.split()) for call in reversed(self.calls))
-        return next((each for each in found if each and not _is_none(each)), None)
+        return next(
+            (each for each in found if each and getattr(each, "value", each) is not None), None
+        )
 
     def constant(self, names: str) -> object:
         return self.values.constant(self.argument(names))
@@ -109,6 +121,10 @@ class Site:
         span = self.script.span(node)
         return Place(lambda source: {span: source}, node.lineno, shared, span)
 
+    def rewording(self, node: ast.expr, shared: bool = False) -> Place:
+        """Takes a string, and keeps the node's kind of quotes."""
+        return self.replacing(node, shared).through(lambda new: self.source(new, node))
+
     def number(
         self, label: str, names: str, present: float | None, reach: Range, item: int | None = None
     ) -> Iterator[Setting]:
@@ -126,19 +142,18 @@ class Site:
     ) -> Iterator[Setting]:
         """`spellings` are the choices, each with the value that stands for it."""
         found = self.find(names)
-        if found and not present and not is_literal(found.value):
+        if found and not present and not found.is_literal:
             return
         if not present:
             value = self.values.constant(found.value) if found else next(iter(spellings.values()))
             present = next((k for k, v in spellings.items() if v == value), str(value))
         if place := self.place(found, names):
-            written = place.through(lambda new: self.source(spellings[new], found))
+            like = found.node if found else None
+            written = place.through(lambda new: self.source(spellings[new], like))
             yield control.choice(label, present, written, [*spellings])
 
-    def source(self, value: object, like: Found | None = None) -> str:
-        if not isinstance(value, str):
-            return repr(value)
-        return writing.string(self.script, value, like.node if like else None)
+    def source(self, value: object, like: ast.expr | None = None) -> str:
+        return writing.string(self.script, value, like) if isinstance(value, str) else repr(value)
 
     def for_this_pass(self, argument: ast.expr) -> Place | None:
         """Gives one pass of a loop a value of its own, in place of a computed one."""
@@ -151,15 +166,13 @@ class Site:
 
     def within(self, name: str) -> "Site":
         """The properties in one of the last call's dicts."""
-        outer, holder = self.home, self.argument(name)
+        outer, holder, home = self.home, self.argument(name), None
         written = holder and self.values.follow(holder)
         if isinstance(written, ast.Dict | ast.Call) and self.values.entries(written) is not None:
-            return replace(self, home=home_in(self.script, written), inside=name)
-        if holder or not outer:
-            return replace(self, home=None, inside=name)
-        return replace(
-            self, home=lambda new: outer({name: writing.call_source("dict", new)}), inside=name
-        )
+            home = home_in(self.script, written)
+        elif outer and not holder:
+            home = lambda new: outer({name: writing.call_source("dict", new)})  # noqa: E731
+        return replace(self, home=home, inside=name)
 
     def _test(self, loop: ast.AST) -> str | None:
         if loop not in self.passes or not isinstance(loop, ast.For | ast.comprehension):
@@ -207,13 +220,3 @@ def home_in(script: Script, holder: ast.Call | ast.Dict) -> Home | None:
     if any(Evaluator(script).entries(each) is None for each in spread):
         return None
     return lambda values: writing.with_arguments(script, holder, values)
-
-
-def is_literal(node: ast.expr) -> bool:
-    if isinstance(node, ast.Tuple):
-        return is_written(node) and None not in map(number_in, node.elts)
-    return is_written(node) and (isinstance(node, ast.Constant) or number_in(node) is not None)
-
-
-def _is_none(node: ast.expr) -> bool:
-    return isinstance(node, ast.Constant) and node.value is None

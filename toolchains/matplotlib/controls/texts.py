@@ -10,8 +10,7 @@ from toolchains.editing.python.nodes import arguments
 from toolchains.matplotlib.controls import data, wording
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.ranges import FAMILIES, FONT_SIZE
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.site import FAMILIES, FONT_SIZE, Site
 from toolchains.syntax import called
 from toolchains.trace import Element
 

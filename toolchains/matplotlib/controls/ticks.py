@@ -9,9 +9,8 @@ from toolchains.editing.python.nodes import start
 from toolchains.matplotlib.controls import limits, lines, wording
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.ranges import FONT_SIZE, LENGTH
 from toolchains.matplotlib.controls.ruler import categories
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.site import FONT_SIZE, LENGTH, Site
 from toolchains.syntax import called
 from toolchains.trace import Element
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from toolchains.editing import control
 from toolchains.editing.control import Place, Setting
-from toolchains.editing.python.nodes import is_written
+from toolchains.editing.python.nodes import is_written, string_in
 from toolchains.matplotlib.controls.script import Script
-from toolchains.matplotlib.controls.site import Found, Site
+from toolchains.matplotlib.controls.site import Site
 from toolchains.syntax import called
 
 _MATH = re.compile(r"(?<!\\)\$")
@@ -24,12 +24,12 @@ def text_place(site: Site, names: str, present: str, item: int | None = None) ->
     if not found:
         place = site.place(None, names)
         return place and place.through(site.source)
-    if found.string == present and not found.is_key and is_written(found.value):
-        return _replacing(site, found)
+    if found.string == present and not found.is_key and _can_reword(site.script, found.value):
+        return site.rewording(found.value, found.shared)
     if site.many or item is not None:
         return among(site, [found.argument], present)
     if not site.repeats:
-        return _replacing(site, Found(found.argument, found.argument, False, False))
+        return site.rewording(found.argument)
     own = site.for_this_pass(found.argument)
     return own.through(site.source) if own else among(site, [found.argument], present)
 
@@ -40,10 +40,9 @@ def among(site: Site, arguments: Iterable[ast.expr], present: str) -> Place | No
         evaluator = site.values
         held = [*evaluator.possibilities(argument), *(evaluator.items(argument) or ())]
         same = {e for e in held if is_written(e) and getattr(e, "value", None) == present}
-        if len(same) == 1 and not any(map(site.script.is_key, evaluator.trail)):
-            node = same.pop()
-            if not _is_looked_up(site.script, node, present):
-                return _replacing(site, Found(node, node, False, False))
+        is_key = any(map(site.script.is_key, evaluator.trail))
+        if len(same) == 1 and not is_key and _can_reword(site.script, node := same.pop()):
+            return site.rewording(node)
     return None
 
 
@@ -55,25 +54,14 @@ def anywhere(site: Site, present: str) -> Place | None:
     is_column = any(getattr(each, "attr", None) == present for each in script.parents)
     if len(same) != 1 or reads_file or is_column:
         return None
-    if not isinstance(script.parents[same[0]], ast.List | ast.Tuple | ast.Dict):
-        return None
-    return _replacing(site, Found(same[0], same[0], False, False))
+    is_item = isinstance(script.parents[same[0]], ast.List | ast.Tuple | ast.Dict)
+    return site.rewording(same[0]) if is_item else None
 
 
-def _is_looked_up(script: Script, node: ast.expr, present: str) -> bool:
-    """A dict's key that is spelt out elsewhere too."""
-    holder = script.parents[node]
-    return isinstance(holder, ast.Dict) and node in holder.keys and len(script.strings(present)) > 1
-
-
-def _replacing(site: Site, found: Found) -> Place | None:
-    if found.string is not None and _is_looked_up(site.script, found.value, found.string):
-        found = Found(found.argument, found.argument, False, False)
-        if site.repeats:
-            own = site.for_this_pass(found.argument)
-            return own and own.through(site.source)
-    place = site.place(found, "")
-    return place and place.through(lambda new: site.source(new, found))
+def _can_reword(script: Script, node: ast.expr) -> bool:
+    """Not if it is computed, or is a dict's key that is spelt out elsewhere too."""
+    is_key = isinstance(holder := script.parents.get(node), ast.Dict) and node in holder.keys
+    return is_written(node) and not (is_key and len(script.strings(string_in(node))) > 1)
 
 
 def for_matplotlib(typed: str) -> str:

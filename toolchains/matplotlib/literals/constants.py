@@ -1,16 +1,14 @@
 """The numbers and colours in a matplotlib script, each named for what the script does with it."""
 
 import ast
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from toolchains.editing.python.nodes import number_in, string_in
 from toolchains.editing.python.source import PythonSource
 from toolchains.editing.python.uses import Use, uses
-from toolchains.editing.spans import Span
-from toolchains.editing.values import Colour, Number, Role, Value
-from toolchains.matplotlib.literals.colours import HEX, colour_in, rgb_span
+from toolchains.editing.values import Number, Role, Value
+from toolchains.matplotlib.literals.colours import HEX, colour_literal
 from toolchains.matplotlib.literals.meanings import Meaning, is_colour, key_of, meaning
 from toolchains.text import nth
 
@@ -26,6 +24,8 @@ class Constant:
     """The calls that take it, also through names, lists, loops and functions."""
     owner: str
     """The name that it is given, or else the function that takes it."""
+    step: float = 0
+    """The change that moves the picture by about a pixel, where the parameter alone tells."""
 
 
 def read(program: str) -> list[Constant]:
@@ -48,21 +48,23 @@ def _within(source: PythonSource, node: ast.AST) -> Iterator[Constant]:
 
 
 def _constant(source: PythonSource, node: ast.expr) -> Constant | None:
-    number, is_sequence = number_in(node), isinstance(node, ast.Tuple | ast.List)
     if isinstance(node, ast.UnaryOp) and node.operand.end_col_offset != node.end_col_offset:
         return None  # in `-(2)`, the span would hold one of the brackets
-    if number is None and not (colour_in(node) if is_sequence else string_in(node)):
+    number, text = number_in(node), string_in(node)
+    if number is None and not text and not colour_literal(source, node):
         return None
     found = tuple(uses(source, node))
-    value: Value | None
+    owner = _owner(source, node, found)
     if number is not None:
-        name, key, role, axis = _meaning(source, node, found)
+        name, key, role, axis, step = _meaning(source, node, found)
         if isinstance(source.parents[node], ast.List | ast.Tuple) and role == "data":
             name = f"{nth(source.indices[node])} value"
         value = Number(source.span(node), number, name, key, role, axis)
-    else:
-        value = _colour(source, node, next((key_of(use) for use in found if is_colour(use)), ""))
-    return Constant(value, node, found, _owner(source, node, found)) if value else None
+        return Constant(value, node, found, owner, step)
+    key = next((key_of(use) for use in found if is_colour(use)), "")
+    is_data = key == "c" and isinstance(node, ast.List)  # a value for each point of a scatter plot
+    colour = (key or HEX.fullmatch(text or "")) and colour_literal(source, node, key)
+    return Constant(colour, node, found, owner) if colour and not is_data else None
 
 
 def _meaning(source: PythonSource, node: ast.expr, found: tuple[Use, ...]) -> Meaning:
@@ -78,19 +80,6 @@ def _meaning(source: PythonSource, node: ast.expr, found: tuple[Use, ...]) -> Me
     meanings = [meaning(use) for use in final] or [Meaning("value", "", "data")]
     ranked = (each for role in _PRECEDENCE for each in meanings if each.role == role)
     return next(ranked, meanings[0])
-
-
-def _colour(source: PythonSource, node: ast.expr, key: str) -> Colour | None:
-    name = re.sub(r"_?colors?$", " colour", key).strip() if "color" in key else "colour"
-    is_hex = HEX.fullmatch(text := string_in(node) or "")
-    if not (value := (key or is_hex) and colour_in(node)):
-        return None
-    if isinstance(node, ast.Tuple | ast.List):
-        is_one = key != "c" or isinstance(node, ast.Tuple)  # `c` may list a value for each point
-        return Colour(rgb_span(source, node), value, name, key, "fractions") if is_one else None
-    first = source.span(node).start + 1
-    span = Span(first, first + (len(value) if is_hex else len(text)))
-    return Colour(span, value, name, key) if source.text(node)[1:-1] == text else None
 
 
 def _owner(source: PythonSource, node: ast.AST, found: tuple[Use, ...]) -> str:

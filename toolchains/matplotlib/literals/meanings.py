@@ -15,6 +15,7 @@ class Meaning(NamedTuple):
     key: str
     role: Role
     axis: Axis = None
+    step: float = 0
 
 
 _STRUCTURAL_CALLS = re.compile(
@@ -26,17 +27,18 @@ _STRUCTURAL = re.compile(
     r"figsize|dpi|zorder|bins|n?cols?|nrows|loc|axis|num|size|seed|markevery|levels|\w*weight"
     r"|[rc](stride|count)|base|[xyz]ticks|numpoints|scatterpoints"
 )
-_STYLES: dict[str, tuple[str, Role]] = {
-    r"lw|\w*linewidths?|mew|markeredgewidth|capthick": ("line width", "size"),
-    r"ms|markersize|markerscale": ("marker size", "size"),
-    r"\w*fontsize|labelsize|titlesize|font\.size": ("font size", "size"),
-    r"\w*alpha": ("opacity", "opacity"),
+# By keyword: a name, a role, and the change that moves the picture by about a pixel.
+_STYLES: dict[str, tuple[str, Role, float]] = {
+    r"lw|\w*linewidths?|mew|markeredgewidth|capthick": ("line width", "size", 0.5),
+    r"ms|markersize|markerscale": ("marker size", "size", 0.7),
+    r"\w*fontsize|labelsize|titlesize|font\.size": ("font size", "size", 0.25),
+    r"\w*alpha": ("opacity", "opacity", 0.03),
     r"capsize|widths?|rwidth|length|radius|shrink|fraction|aspect|\w+_ratios|mutation_scale"
-    r"|head_?(width|length)|handle(length|height)|(major|minor)\.size|dashes": ("", "size"),
-    r"\w*rotation|\w*angle|elev|azim": ("", "angle"),
-    r"\w*pad|padding|\w+spacing|[wh]space|\w+distance|explode|[xy]margin": ("", "position"),
-    r"xy|xytext|bbox_to_anchor|rect": ("", "position"),
-    r"[xyz]lim|limits|v(min|max)": ("", "limit"),
+    r"|head_?(width|length)|handle(length|height)|(major|minor)\.size|dashes": ("", "size", 0),
+    r"\w*rotation|\w*angle|elev|azim": ("", "angle", 1),
+    r"\w*pad|padding|\w+spacing|[wh]space|\w+distance|explode|[xy]margin": ("", "position", 0),
+    r"xy|xytext|bbox_to_anchor|rect": ("", "position", 0),
+    r"[xyz]lim|limits|v(min|max)": ("", "limit", 0),
 }
 _PLACING = re.compile(
     r"text|figtext|annotate|arrow|(set_|sup)?(title|[xy]label)|set_label_coords|subplots_adjust"
@@ -80,8 +82,8 @@ def meaning(use: Use) -> Meaning:
         is_count = call in ("linspace", "logspace") and use.parameter == 2
         return Meaning(key, key, "structure") if is_structure or is_count else _data(key)
     if role := _by_call(use, key, index is not None):
-        name = {"s": "marker size", "size": "font size"}.get(key, key)
-        return Meaning(name, key, role, _PLACES.get(key) if role == "position" else None)
+        name, step = {"s": ("marker size", 0), "size": ("font size", 0.25)}.get(key, (key, 0))
+        return Meaning(name, key, role, _PLACES.get(key) if role == "position" else None, step)
     if index is not None and index < len(parts := _PARTS.get(key, "").split()):
         part = parts[index]
         if part.endswith(("min", "max")):
@@ -89,7 +91,7 @@ def meaning(use: Use) -> Meaning:
         role = "position" if part in _PLACES else "size"
         return Meaning(f"{part} of {key}", key, role, _PLACES.get(part))
     if style := _style(key):
-        return Meaning(style[0] or key.replace("_", " "), key, style[1])
+        return Meaning(style[0] or key.replace("_", " "), key, style[1], step=style[2])
     return Meaning(key, key, "structure") if is_structure else _data(key)
 
 
@@ -116,7 +118,7 @@ def _by_call(use: Use, key: str, in_list: bool) -> Role | None:
 
 
 @functools.lru_cache(maxsize=1024)  # each number in a long list asks the same
-def _style(key: str) -> tuple[str, Role] | None:
+def _style(key: str) -> tuple[str, Role, float] | None:
     endings = (_last(key), ".".join(key.split(".")[-2:]))
     matches = (
         style for names, style in _STYLES.items() if any(re.fullmatch(names, e) for e in endings)
