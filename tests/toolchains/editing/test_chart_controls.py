@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 import toolchains
 from tests.toolchains.editing.trying import AWKWARD, another_value, draw, miss, new_lines
 from toolchains.editing.handle import Handle
-from toolchains.matplotlib.controls.wording import as_typed, for_matplotlib
+from toolchains.matplotlib.controls.strings import as_typed, for_matplotlib
 
 BARS = """\
 import matplotlib.pyplot as plt

@@ -8,15 +8,15 @@ from toolchains.matplotlib.controls import (
     axes,
     entries,
     grid,
-    headings,
+    heading_drags,
     legend,
-    notes,
-    page,
     plotted,
+    text_drags,
     texts,
     ticks,
+    whole_figure,
 )
-from toolchains.matplotlib.controls.figure import Figure
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.trace import Element, Trace
 
 _BY_KIND = {"text": texts.settings, "tick": ticks.marks, "grid": grid.settings, "spine": axes.spine}
@@ -31,7 +31,7 @@ def _settings(figure: Figure, index: int) -> Iterator[Setting]:
     element = figure.elements[index]
     parent = element.parent or 0
     if element.kind == "background":
-        return page.settings(figure)
+        return whole_figure.settings(figure)
     if element.kind == "axes":
         return axes.settings(figure, index)
     if element.kind == "legend":
@@ -52,6 +52,6 @@ def _mover(figure: Figure, element: Element) -> Move | None:
     if figure.children(element.parent, "pane"):
         return None
     if element.role in ("title", "axis label"):
-        return headings.mover(figure, element)
+        return heading_drags.mover(figure, element)
     is_note = (element.kind, element.role) in (("text", ""), ("shape", "text box"))
-    return notes.mover(figure, element) if is_note else None
+    return text_drags.mover(figure, element) if is_note else None

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from toolchains.editing.control import FRACTION, Range, Setting
 from toolchains.matplotlib.controls import lines
+from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
-from toolchains.matplotlib.controls.site import Site
 from toolchains.trace import Element
 
 _EDGE = "edgecolor ec edgecolors"

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from toolchains.editing.control import Range, Setting
 from toolchains.editing.python.nodes import start
 from toolchains.editing.python.writing import string
-from toolchains.matplotlib.controls import grid, legend, lines, wording
+from toolchains.matplotlib.controls import grid, legend, lines, strings
+from toolchains.matplotlib.controls.call_site import SHOWN, switch
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.limits import limits
-from toolchains.matplotlib.controls.ruler import is_flat
-from toolchains.matplotlib.controls.site import SHOWN, switch
+from toolchains.matplotlib.controls.scales import is_flat
 from toolchains.syntax import called
 from toolchains.trace import TICKS, Element
 
@@ -34,7 +34,7 @@ def settings(figure: Figure, axes: int) -> Iterator[Setting]:
         # One that is there has controls of its own.
         if not figure.children(axes, "axis label" if axis else "title", axis):
             place = panel.sole_argument(f"set_{name}")
-            yield from wording.text(label, "", place and place.through(panel.site([], None).source))
+            yield from strings.text(label, "", place and place.through(panel.site([], None).source))
     ticked = {each.axis for each in inside if each.role in TICKS}
     yield from grid.switches(figure, axes, (each for each in letters if each in ticked))
     if is_on:
@@ -75,7 +75,7 @@ def _colour_bar(figure: Figure, axes: int) -> Iterator[Setting]:
     if not site.calls or called(site.calls[0]) != "colorbar":
         return
     if not figure.children(axes, "axis label"):
-        yield from wording.text("Label", "", wording.text_place(site, "label", ""))
+        yield from strings.text("Label", "", strings.text_place(site, "label", ""))
     if not site.argument("cax"):
         is_flat_lying = site.constant("orientation") == "horizontal"
         yield from site.number("Length", "shrink", 1, Range(0.2, 1, 0.01, least=0.01))

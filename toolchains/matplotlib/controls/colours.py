@@ -8,7 +8,7 @@ from itertools import chain
 from toolchains.editing import control
 from toolchains.editing.control import Edits, Place, Setting
 from toolchains.editing.values import Colour
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.call_site import Site
 from toolchains.matplotlib.literals.colours import colour_literal
 
 

@@ -8,9 +8,9 @@ from dataclasses import replace
 from toolchains.editing.control import ANGLE, FRACTION, Range, Setting, in_words, number, plain
 from toolchains.editing.python.nodes import arguments
 from toolchains.editing.python.uses import uses
-from toolchains.matplotlib.controls.figure import Figure
+from toolchains.matplotlib.controls.call_site import Found, Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
-from toolchains.matplotlib.controls.site import Found, Site
 from toolchains.matplotlib.literals.meanings import Meaning, meaning
 from toolchains.trace import Element
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from toolchains.editing.control import Place, Setting
 from toolchains.editing.python.nodes import keyword
-from toolchains.matplotlib.controls import plotted, wording
-from toolchains.matplotlib.controls.figure import Figure
+from toolchains.matplotlib.controls import plotted, strings
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.series_colour import shown
 from toolchains.syntax import called
 from toolchains.trace import Element
@@ -23,7 +23,7 @@ def settings(figure: Figure, element: Element) -> Iterator[Setting]:
         if each.line in (element.line, *element.styled_on)
     ]
     if element.role == "legend entry":
-        yield from wording.text("Text", element.text, _words(figure, element, series))
+        yield from strings.text("Text", element.text, _words(figure, element, series))
     elif element.role != "legend key":
         return
     elif same := next((each for each in series if shown(each) == shown(element)), None):
@@ -41,12 +41,12 @@ def _words(figure: Figure, element: Element, series: list[Element]) -> Place | N
         return spare
     if called(site.calls[0]).endswith("legend"):
         given = filter(None, (*site.calls[0].args, site.argument("labels")))
-        if place := wording.among(site, given, element.text):
+        if place := strings.among(site, given, element.text):
             return place
     for entry in filter(None, (plotted.legend_entry(figure, each) for each in series)):
         if entry[0] == element.text and entry[1]:
             return entry[1]
     labels = filter(None, (keyword(call, "label") for call in figure.with_sources(element).calls))
     return (
-        wording.among(site, labels, element.text) or wording.anywhere(site, element.text) or spare
+        strings.among(site, labels, element.text) or strings.anywhere(site, element.text) or spare
     )

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import is_written
+from toolchains.matplotlib.controls.call_site import Found, Site
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import Found, Site
 from toolchains.syntax import called
 from toolchains.trace import Element
 

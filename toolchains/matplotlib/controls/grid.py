@@ -6,10 +6,10 @@ from functools import partial
 from toolchains.editing.control import FRACTION, Edits, Place, Setting, choice
 from toolchains.editing.python.writing import string
 from toolchains.matplotlib.controls import lines
+from toolchains.matplotlib.controls.call_site import SHOWN
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.ruler import is_flat
-from toolchains.matplotlib.controls.site import SHOWN
+from toolchains.matplotlib.controls.scales import is_flat
 from toolchains.syntax import called
 from toolchains.trace import Element
 

@@ -9,12 +9,12 @@ from toolchains.editing import control
 from toolchains.editing.control import FRACTION, Edits, Move, Place, Range, Setting
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import keyword
-from toolchains.matplotlib.controls import wording
+from toolchains.matplotlib.controls import strings
+from toolchains.matplotlib.controls.call_site import FONT_SIZE, SHOWN, Site, switch
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.nudges import Nudge, dropped, is_in, shares_of
+from toolchains.matplotlib.controls.dragging import Nudge, dropped, is_in, shares_of
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import FONT_SIZE, SHOWN, Site, switch
 from toolchains.syntax import called
 from toolchains.trace import Element
 
@@ -39,7 +39,7 @@ def settings(figure: Figure, index: int) -> Iterator[Setting]:
     is_framed = bool(legend.fill or legend.stroke)
     yield from site.choice("Frame", "frameon", "shown" if is_framed else "hidden", SHOWN)
     title = next((each.text for each in figure.children(index, "legend title")), "")
-    yield from wording.text("Legend title", title, wording.text_place(site, "title", title))
+    yield from strings.text("Legend title", title, strings.text_place(site, "title", title))
     if entries and len({each.fill for each in entries}) == 1:
         yield from colour(site, "Text colour", "labelcolor", entries[0].fill)
     if is_framed:

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from toolchains.editing.control import Place, Range, Setting, number, plain
 from toolchains.editing.python.nodes import keyword
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.ruler import Ruler, edges, ruler
+from toolchains.matplotlib.controls.call_site import Site, home_in
+from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.scales import Ruler, edges, ruler
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import Site, home_in
 from toolchains.syntax import called
 
 _ENDS = {"x": ("left xmin", "right xmax"), "y": ("bottom ymin", "top ymax")}

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 
 from toolchains.editing import control
 from toolchains.editing.control import Range, Setting
+from toolchains.matplotlib.controls.call_site import LENGTH, LINE_WIDTH, Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.formats import Format
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import LENGTH, LINE_WIDTH, Site
 from toolchains.trace import Element
 
 WIDTH, STYLE = "linewidth lw linewidths", "linestyle ls linestyles"

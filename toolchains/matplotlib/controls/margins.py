@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import product
 
 from toolchains.editing.control import Range, Setting, number, plain
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.site import Site, home_in
+from toolchains.matplotlib.controls.call_site import Site, home_in
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.syntax import called
 
 _DEFAULTS = {"left": 0.125, "right": 0.9, "bottom": 0.11, "top": 0.88}

@@ -7,12 +7,12 @@ from dataclasses import replace
 from toolchains.editing import control
 from toolchains.editing.control import FRACTION, Place, Setting
 from toolchains.editing.python.nodes import arguments
-from toolchains.matplotlib.controls import areas, data, lines, wording
+from toolchains.matplotlib.controls import areas, data, lines, strings
+from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import literal_place
-from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.script import plot_kind
 from toolchains.matplotlib.controls.series_colour import bar_place, series_place, shown
-from toolchains.matplotlib.controls.site import Site
 from toolchains.trace import ERROR_BARS, Element
 
 _OWN = {
@@ -48,7 +48,7 @@ def settings(figure: Figure, element: Element, whole_series: bool = False) -> It
         found = [*_colours(figure, element, site, whole_series), *own(figure, element, site)]
         found += _opacity(element, site.within("wedgeprops") if kind == "pie" else site)
         if entry := legend_entry(figure, element):
-            found += wording.text("Legend entry", *entry)
+            found += strings.text("Legend entry", *entry)
         values = () if whole_series else data.values(figure, element, site)
         at = 1 if element.kind == "bar" or element.role == "slice" else len(found)
         yield from data.with_the_rest(site, [*found[:at], *values, *found[at:]])
@@ -70,7 +70,7 @@ def legend_entry(figure: Figure, element: Element) -> tuple[str, Place | None] |
     words = site.follow(argument, index).string
     if words not in texts:
         words = texts[run] if len(texts) == runs and words is None else None
-    return None if words is None else (words, wording.text_place(site, _LABEL, words, index))
+    return None if words is None else (words, strings.text_place(site, _LABEL, words, index))
 
 
 def _opacity(element: Element, site: Site) -> Iterator[Setting]:

@@ -9,11 +9,11 @@ from itertools import chain
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import arguments, start
+from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour_place, literal_place
-from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.formats import Format
 from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
-from toolchains.matplotlib.controls.site import Site
 from toolchains.syntax import called
 from toolchains.trace import ERROR_BARS, Element
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 
 from toolchains.editing.control import ANGLE, Place, Setting
 from toolchains.editing.python.nodes import arguments
-from toolchains.matplotlib.controls import data, wording
+from toolchains.matplotlib.controls import data, strings
+from toolchains.matplotlib.controls.call_site import FAMILIES, FONT_SIZE, Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.site import FAMILIES, FONT_SIZE, Site
 from toolchains.syntax import called
 from toolchains.trace import Element
 
@@ -41,7 +41,7 @@ def _heading(element: Element) -> str:
 def settings(figure: Figure, element: Element) -> Iterator[Setting]:
     site = site_of(figure, element)
     own = [
-        *wording.text("Text", element.text, _words(figure, element)),
+        *strings.text("Text", element.text, _words(figure, element)),
         *_type(figure, element, site),
     ]
     is_its_own = site.calls and _TAKES_TYPE.fullmatch(called(site.calls[0]))
@@ -73,16 +73,16 @@ def _words(figure: Figure, element: Element) -> Place | None:
         return None
     call, heading = site.calls[0], _heading(element)
     if called(call) in ("bar_label", "pie", "table"):
-        place = wording.among(site, arguments(call), element.text)
-        return place or wording.anywhere(site, element.text)
+        place = strings.among(site, arguments(call), element.text)
+        return place or strings.anywhere(site, element.text)
     is_its_own = _TAKES_TYPE.fullmatch(called(call)) or called(call) in ("set_text", "colorbar")
     names = _WORDS if is_its_own else heading
     argument = site.argument(names)
     if isinstance(argument, ast.Call) and called(argument) == f"get_{heading}":
         earlier = panel.site([each for each in panel.calls if each is not call], None)
-        if place := wording.among(earlier, filter(None, [earlier.argument(heading)]), element.text):
+        if place := strings.among(earlier, filter(None, [earlier.argument(heading)]), element.text):
             return place
     if argument:
-        return wording.text_place(site, names, element.text)
+        return strings.text_place(site, names, element.text)
     place = panel.sole_argument(f"set_{heading}") if heading else None
     return place and place.through(site.source)  # pandas took it from a column's name

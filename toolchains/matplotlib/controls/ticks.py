@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from toolchains.editing.control import Edits, Place, Range, Setting
 from toolchains.editing.python.nodes import start
-from toolchains.matplotlib.controls import limits, lines, wording
+from toolchains.matplotlib.controls import limits, lines, strings
+from toolchains.matplotlib.controls.call_site import FONT_SIZE, LENGTH, Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.ruler import categories
-from toolchains.matplotlib.controls.site import FONT_SIZE, LENGTH, Site
+from toolchains.matplotlib.controls.scales import categories
 from toolchains.syntax import called
 from toolchains.trace import Element
 
@@ -31,7 +31,7 @@ def label(figure: Figure, element: Element) -> Iterator[Setting]:
         is_theirs = theirs and (not ours or start(ours) < start(theirs))
         return (listed, names) if is_theirs else (params, own)
 
-    yield from wording.text("Text", element.text, _words(figure, element, listed))
+    yield from strings.text("Text", element.text, _words(figure, element, listed))
     site, names = holder("fontsize size", "labelsize")
     yield from site.number("Font size", names, figure.size(element.font_size), FONT_SIZE)
     if figure.elements[element.parent or 0].projection != "polar":
@@ -57,7 +57,7 @@ def marks(figure: Figure, element: Element) -> Iterator[Setting]:
 def _words(figure: Figure, element: Element, listed: Site) -> Place | None:
     place = None
     if listed.argument("labels"):
-        place = wording.text_place(listed, "labels", element.text, element.ordinal)
+        place = strings.text_place(listed, "labels", element.text, element.ordinal)
     letter, panel = element.axis or "x", figure.panel(element.parent)
     names = categories(figure, figure.children(element.parent, element.role, letter))
 
@@ -67,7 +67,7 @@ def _words(figure: Figure, element: Element, listed: Site) -> Place | None:
         return panel.add(f"{panel.axes}.set_{letter}ticks({ticks})")
 
     spare = Place(spelt_out) if names and panel.name and not panel.repeats else None
-    return place or wording.anywhere(listed, element.text) or spare
+    return place or strings.anywhere(listed, element.text) or spare
 
 
 def _params(figure: Figure, element: Element) -> Site:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from toolchains.editing.control import Edits, plain, rounded
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import number_in
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.ruler import Ruler
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.scales import Ruler
 from toolchains.trace import Element
 
 Rulers = tuple[Ruler, Ruler]

@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import keyword, start
+from toolchains.matplotlib.controls.call_site import Home, Site, home_in
 from toolchains.matplotlib.controls.script import Script, pandas_kind
-from toolchains.matplotlib.controls.site import Home, Site, home_in
 from toolchains.syntax import called
 
 ENDINGS = ("savefig", "show", "close")

@@ -8,10 +8,10 @@ from functools import partial
 
 from toolchains.editing.control import Edits, Move
 from toolchains.editing.python.writing import merged
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.nudges import Nudge, nudged, shares_of, shifted
-from toolchains.matplotlib.controls.ruler import Ruler
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.dragging import Nudge, nudged, shares_of, shifted
+from toolchains.matplotlib.controls.scales import Ruler
 from toolchains.matplotlib.controls.texts import site_of
 from toolchains.syntax import called
 from toolchains.trace import Element

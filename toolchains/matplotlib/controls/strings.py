@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from toolchains.editing import control
 from toolchains.editing.control import Place, Setting
 from toolchains.editing.python.nodes import is_written, string_in
+from toolchains.matplotlib.controls.call_site import Site
 from toolchains.matplotlib.controls.script import Script
-from toolchains.matplotlib.controls.site import Site
 from toolchains.syntax import called
 
 _MATH = re.compile(r"(?<!\\)\$")

@@ -10,9 +10,9 @@ from toolchains.editing.control import Edits
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import keyword, start
 from toolchains.editing.python.values import Evaluator, passes_of
-from toolchains.matplotlib.controls.panel import ENDINGS, Panel
+from toolchains.matplotlib.controls.call_site import Home, Site, home_in
+from toolchains.matplotlib.controls.panel_calls import ENDINGS, Panel
 from toolchains.matplotlib.controls.script import Script, pandas_kind
-from toolchains.matplotlib.controls.site import Home, Site, home_in
 from toolchains.syntax import called
 from toolchains.trace import TICKS, Element, Role, Trace
 

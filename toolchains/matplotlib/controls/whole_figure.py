@@ -7,10 +7,10 @@ from toolchains.editing import control
 from toolchains.editing.control import Place, Range, Setting, plain
 from toolchains.editing.python.nodes import start
 from toolchains.matplotlib.controls import margins
+from toolchains.matplotlib.controls.call_site import FAMILIES, FONT_SIZE, Site
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.colours import colour
-from toolchains.matplotlib.controls.figure import Figure
 from toolchains.matplotlib.controls.script import pandas_kind
-from toolchains.matplotlib.controls.site import FAMILIES, FONT_SIZE, Site
 from toolchains.syntax import called
 
 _INCHES = Range(1, 16, 0.1, least=0.2, most=100)

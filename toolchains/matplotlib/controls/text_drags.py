@@ -8,8 +8,9 @@ from toolchains.editing.control import Edits, Move
 from toolchains.editing.python.nodes import is_written, keyword, number_in
 from toolchains.editing.python.writing import merged
 from toolchains.editing.spans import Span
-from toolchains.matplotlib.controls.figure import Figure
-from toolchains.matplotlib.controls.nudges import (
+from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.dragging import (
     Nudge,
     Rulers,
     dropped,
@@ -18,8 +19,7 @@ from toolchains.matplotlib.controls.nudges import (
     shares_of,
     shifted,
 )
-from toolchains.matplotlib.controls.ruler import ruler
-from toolchains.matplotlib.controls.site import Site
+from toolchains.matplotlib.controls.scales import ruler
 from toolchains.syntax import called
 from toolchains.trace import Element
 

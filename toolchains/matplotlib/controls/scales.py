@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from toolchains.editing.control import rounded
-from toolchains.matplotlib.controls.figure import Figure
+from toolchains.matplotlib.controls.chart import Figure
 from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.syntax import called
 from toolchains.trace import Element
