@@ -2,7 +2,7 @@ import pytest
 
 from toolchains.editing.python.source import PythonSource
 from toolchains.editing.python.uses import uses
-from toolchains.editing.python.values import Evaluator, defining_lines
+from toolchains.editing.python.values import ValueResolver, defining_lines
 
 
 def asked(program):
@@ -58,7 +58,7 @@ def test_a_read_sees_the_bindings_that_can_reach_it(program, lines):
 )
 def test_a_value_is_known_only_where_the_text_settles_it(program, value):
     source, argument = asked(program)
-    assert Evaluator(source).constant(argument) == value
+    assert ValueResolver(source).constant(argument) == value
 
 
 @pytest.mark.parametrize(

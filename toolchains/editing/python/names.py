@@ -34,7 +34,7 @@ class _Context(NamedTuple):
         return _Context(scopes + self.scopes, blocks)
 
 
-class Names:
+class NameResolver:
     """A binding is a node that gives a name a value: a target, a parameter, a `def`, an import."""
 
     def __init__(self, tree: ast.Module, parents: Mapping[ast.AST, ast.AST]) -> None:

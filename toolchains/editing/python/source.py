@@ -6,7 +6,7 @@ import warnings
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from toolchains.editing.python.names import COMPREHENSIONS, Names
+from toolchains.editing.python.names import COMPREHENSIONS, NameResolver
 from toolchains.editing.python.nodes import start
 from toolchains.editing.spans import Span
 from toolchains.errors import InputError
@@ -39,7 +39,7 @@ class PythonSource:
             for child in reversed(list(ast.iter_child_nodes(node))):
                 self.parents[child] = node
                 pending.append((child, depth + 1))
-        self.names = Names(self.tree, self.parents)
+        self.names = NameResolver(self.tree, self.parents)
         self.calls = sorted((n for n in self.parents if isinstance(n, ast.Call)), key=start)
         self.call_ending = {(call.end_lineno, call.end_col_offset): call for call in self.calls}
         """By line and column. For the interpreter, a method's call starts at the method's name."""

@@ -27,7 +27,7 @@ _ARITHMETIC: dict[type, Callable[[int, int], int]] = {
 
 
 @dataclass
-class Evaluator:
+class ValueResolver:
     source: PythonSource
     passes: Passes = field(default_factory=dict)
     trail: list[ast.Name] = field(default_factory=list)
@@ -41,8 +41,8 @@ class Evaluator:
 
     def constant(self, node: ast.expr | None) -> Any:
         """The value of a key, an index or a flag, or None."""
-        evaluator = Evaluator(self.source, self.passes)
-        match node and evaluator.follow(node):
+        resolver = ValueResolver(self.source, self.passes)
+        match node and resolver.follow(node):
             case ast.Constant(value):
                 return value
             case ast.UnaryOp() as negative:
@@ -52,7 +52,7 @@ class Evaluator:
                 if type(a) is type(b) is int and b:
                     return _ARITHMETIC[type(op)](a, b)
             case ast.Call(ast.Name("len"), [sized]):
-                return evaluator.length(sized)
+                return resolver.length(sized)
             case ast.Compare(left, [ast.Eq()], [right]):
                 a, b = self.constant(left), self.constant(right)
                 return None if a is None or b is None else a == b
@@ -100,7 +100,7 @@ class Evaluator:
     def count_passes(self, loop: ast.AST) -> int | None:
         """How often a loop's or a function's body runs."""
         if isinstance(loop, ast.For | ast.comprehension):
-            return Evaluator(self.source).length(loop.iter)
+            return ValueResolver(self.source).length(loop.iter)
         callers = self.source.names.callers(loop)
         return None if any(map(self.source.loops_around, callers)) else len(callers) or None
 
@@ -110,7 +110,7 @@ class Evaluator:
         every = itertools.product(*(range(self.count_passes(each) or 1) for each in loops))
         for indices in itertools.islice(every, _MOST_ITEMS):
             passes = dict(zip(loops, indices, strict=True))
-            yield from Evaluator(self.source, passes, self.trail)._branches(node)
+            yield from ValueResolver(self.source, passes, self.trail)._branches(node)
 
     def _branches(self, node: ast.expr) -> Iterator[ast.expr]:
         yield (node := self.follow(node))
@@ -208,7 +208,7 @@ class _Computed(ast.List):
 def passes_of(source: PythonSource, node: ast.AST, run: int, runs: int) -> Passes:
     """Those of one of a node's runs. Empty if the loops' lengths do not account for `runs`."""
     loops = source.loops_around(node)
-    lengths = [*map(Evaluator(source).count_passes, loops)]
+    lengths = [*map(ValueResolver(source).count_passes, loops)]
     known = math.prod(filter(None, lengths))
     if lengths.count(None) > 1 or runs % known or (None not in lengths and runs != known):
         return {}

@@ -16,10 +16,10 @@ _COMMENT = re.compile(r"#[^\r\n]*")
 _REST_OF_LINE = re.compile(r"[ \t]*(#[^\r\n]*)?(?=[\r\n]|\Z)")
 
 
-def string(script: PythonSource, value: str, like: ast.expr | None = None) -> str:
+def string(source: PythonSource, value: str, like: ast.expr | None = None) -> str:
     """A literal with the quotes of the one that it replaces, or else of the program."""
-    opening = re.match(r"(?i)f?(r?)f?(['\"])", script.text(like)) if like else None
-    usual = "'" if script.program.count("'") > script.program.count('"') else '"'
+    opening = re.match(r"(?i)f?(r?)f?(['\"])", source.text(like)) if like else None
+    usual = "'" if source.program.count("'") > source.program.count('"') else '"'
     quote = opening[2] if opening else usual
     wants_raw = (opening and opening[1]) or "\\" in value
     if wants_raw and value.isprintable() and quote not in value and not value.endswith("\\"):
@@ -28,56 +28,56 @@ def string(script: PythonSource, value: str, like: ast.expr | None = None) -> st
     return quote + "".join(letters) + quote
 
 
-def with_arguments(script: PythonSource, holder: ast.Call | ast.Dict, values: Arguments) -> Edits:
-    """After those that a call or a dict has, on lines of their own where the others are."""
+def with_arguments(source: PythonSource, holder: ast.Call | ast.Dict, values: Arguments) -> Edits:
+    """Appends to a call or a dict, one a line if the present ones are written so."""
     if isinstance(holder, ast.Dict):
         present: list[ast.expr | ast.keyword] = [*holder.values]
-        added = [f"{string(script, name)}: {value}" for name, value in values.items()]
+        added = [f"{string(source, name)}: {value}" for name, value in values.items()]
     else:
         present = [*holder.args, *holder.keywords]
         added = [f"{name}={value}" for name, value in values.items()]
-    close = script.span(holder).end - 1
+    close = source.span(holder).end - 1
     if not present or not added:
         return {Span(close, close): ", ".join(added)} if added else {}
     last = max(present, key=start)
-    after = script.span(last).end
-    gap = _COMMENT.sub(lambda found: " " * len(found[0]), script.program[after:close])
+    after = source.span(last).end
+    gap = _COMMENT.sub(lambda found: " " * len(found[0]), source.program[after:close])
     if "," in gap and (line_end := re.search(r"\r?\n[ \t]*\Z", gap)):
-        lead = _newline(script) + _indent(script, script.span(last).start)
+        lead = _newline(source) + _indent(source, source.span(last).start)
         at = after + line_end.start()
         return {Span(at, at): "".join(f"{lead}{each}," for each in added)}
     at = after + gap.rfind(")") + 1
     return {Span(at, at): "".join(f", {each}" for each in added)}
 
 
-def without(script: PythonSource, call: ast.Call, unwanted: Sequence[ast.keyword]) -> Edits:
+def without(source: PythonSource, call: ast.Call, unwanted: Sequence[ast.keyword]) -> Edits:
     """Takes keywords out of a call that keeps another argument."""
     present: list[ast.expr | ast.keyword] = [*call.args, *call.keywords]
     present.sort(key=start)
-    spans, edits = [*map(script.span, present)], Edits()
+    spans, edits = [*map(source.span, present)], Edits()
     last_kept = max(i for i, each in enumerate(present) if each not in unwanted)
     for index in map(present.index, unwanted):
         if index < last_kept:
             edits[Span(spans[index].start, spans[index + 1].start)] = ""
         else:
-            edits[Span(script.program.index(",", spans[index - 1].end), spans[index].end)] = ""
+            edits[Span(source.program.index(",", spans[index - 1].end), spans[index].end)] = ""
     return edits
 
 
-def after(script: PythonSource, statement: ast.stmt, *added: str) -> Edits:
-    span = script.span(statement)
-    rest = _REST_OF_LINE.match(script.program, span.end)
+def after(source: PythonSource, statement: ast.stmt, *added: str) -> Edits:
+    span = source.span(statement)
+    rest = _REST_OF_LINE.match(source.program, span.end)
     if isinstance(statement, ast.Return):
-        return before(script, statement, *added)
-    if not rest or not _opens_line(script, script.block(statement)[0]):
+        return before(source, statement, *added)
+    if not rest or not _opens_line(source, source.block(statement)[0]):
         return {Span(span.end, span.end): "".join(f"; {each}" for each in added)}
-    lead = _newline(script) + _indent(script, span.start)
+    lead = _newline(source) + _indent(source, span.start)
     return {Span(rest.end(), rest.end()): "".join(lead + each for each in added)}
 
 
-def before(script: PythonSource, statement: ast.stmt, *added: str) -> Edits:
-    at = script.span(statement).start
-    joint = _newline(script) + _indent(script, at) if _opens_line(script, statement) else "; "
+def before(source: PythonSource, statement: ast.stmt, *added: str) -> Edits:
+    at = source.span(statement).start
+    joint = _newline(source) + _indent(source, at) if _opens_line(source, statement) else "; "
     return {Span(at, at): "".join(each + joint for each in added)}
 
 
@@ -86,22 +86,22 @@ def call_source(function: str, values: Arguments, *leading: str) -> str:
 
 
 def merged(*many: Edits) -> Edits:
-    """Insertions at one place follow each other."""
+    """Joins edits. Insertions at the same place are kept, in order."""
     edits = Edits()
     for span, text in (edit for each in many for edit in each.items()):
         edits[span] = edits.get(span, "") + text
     return edits
 
 
-def _opens_line(script: PythonSource, statement: ast.stmt) -> bool:
-    at = script.span(statement).start
-    return not script.program[script.program.rfind("\n", 0, at) + 1 : at].strip()
+def _opens_line(source: PythonSource, statement: ast.stmt) -> bool:
+    at = source.span(statement).start
+    return not source.program[source.program.rfind("\n", 0, at) + 1 : at].strip()
 
 
-def _indent(script: PythonSource, at: int) -> str:
-    line = script.program[script.program.rfind("\n", 0, at) + 1 : at]
+def _indent(source: PythonSource, at: int) -> str:
+    line = source.program[source.program.rfind("\n", 0, at) + 1 : at]
     return line[: len(line) - len(line.lstrip())]
 
 
-def _newline(script: PythonSource) -> str:
-    return "\r\n" if "\r\n" in script.program else "\n"
+def _newline(source: PythonSource) -> str:
+    return "\r\n" if "\r\n" in source.program else "\n"

@@ -6,7 +6,6 @@ from itertools import chain
 from toolchains.editing.control import Move, Offer, Setting
 from toolchains.matplotlib.controls import (
     axes,
-    entries,
     grid,
     heading_drags,
     legend,
@@ -16,42 +15,42 @@ from toolchains.matplotlib.controls import (
     ticks,
     whole_figure,
 )
-from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.chart import Chart
 from toolchains.trace import Element, Trace
 
 _BY_KIND = {"text": texts.settings, "tick": ticks.marks, "grid": grid.settings, "spine": axes.spine}
 
 
 def offer(program: str, trace: Trace, index: int | None) -> Offer:
-    figure, index = Figure(program, trace), index or 0
-    return Offer(_settings(figure, index), _mover(figure, trace.elements[index]))
+    chart, index = Chart(program, trace), index or 0
+    return Offer(_settings(chart, index), _drag_of(chart, trace.elements[index]))
 
 
-def _settings(figure: Figure, index: int) -> Iterator[Setting]:
-    element = figure.elements[index]
+def _settings(chart: Chart, index: int) -> Iterator[Setting]:
+    element = chart.elements[index]
     parent = element.parent or 0
     if element.kind == "background":
-        return whole_figure.settings(figure)
+        return whole_figure.settings(chart)
     if element.kind == "axes":
-        return axes.settings(figure, index)
+        return axes.settings(chart, index)
     if element.kind == "legend":
-        return legend.settings(figure, index)
-    if figure.elements[parent].kind == "legend":
-        return chain(entries.settings(figure, element), legend.settings(figure, parent))
-    if figure.elements[parent].role == "colour bar" and element.kind not in ("text", "tick"):
-        return axes.settings(figure, parent)
+        return legend.settings(chart, index)
+    if chart.elements[parent].kind == "legend":
+        return chain(legend.entry(chart, element), legend.settings(chart, parent))
+    if chart.elements[parent].role == "colour bar" and element.kind not in ("text", "tick"):
+        return axes.settings(chart, parent)
     if element.role == "tick label":
-        return ticks.label(figure, element)
-    return _BY_KIND.get(element.kind, plotted.settings)(figure, element)
+        return ticks.label(chart, element)
+    return _BY_KIND.get(element.kind, plotted.settings)(chart, element)
 
 
-def _mover(figure: Figure, element: Element) -> Move | None:
-    for each in (element, figure.elements[element.parent or 0]):
+def _drag_of(chart: Chart, element: Element) -> Move | None:
+    for each in (element, chart.elements[element.parent or 0]):
         if each.kind == "legend":
-            return legend.mover(figure, each)
-    if figure.children(element.parent, "pane"):
+            return legend.drag_of(chart, each)
+    if chart.children(element.parent, "pane"):
         return None
     if element.role in ("title", "axis label"):
-        return heading_drags.mover(figure, element)
+        return heading_drags.drag_of(chart, element)
     is_note = (element.kind, element.role) in (("text", ""), ("shape", "text box"))
-    return text_drags.mover(figure, element) if is_note else None
+    return text_drags.drag_of(chart, element) if is_note else None

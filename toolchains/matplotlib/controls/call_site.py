@@ -1,4 +1,4 @@
-"""Where an element's properties are written in a script, or can be."""
+"""The calls that set an element's properties: reads their arguments, and writes new ones."""
 
 import ast
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,14 +8,14 @@ from toolchains.editing import control
 from toolchains.editing.control import Edits, Place, Range, Setting, plain
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import is_written, keyword, number_in, string_in
-from toolchains.editing.python.values import Evaluator, Passes
+from toolchains.editing.python.values import Passes, ValueResolver
 from toolchains.editing.python.writing import Arguments
 from toolchains.matplotlib.controls.script import Script
 from toolchains.matplotlib.literals.signatures import POSITIONAL
 from toolchains.syntax import called
 
-Home = Callable[[Arguments], Edits]
-"""Adds keywords that no call has yet."""
+AddKeywords = Callable[[Arguments], Edits]
+"""Adds keywords that none of a site's calls has yet."""
 
 SHOWN = {"shown": True, "hidden": False}
 FAMILIES = ("sans-serif", "serif", "monospace")
@@ -28,10 +28,10 @@ _FONT_DICTS = ("fontdict", "prop", "fontproperties", "textprops")
 
 
 @dataclass(frozen=True)
-class Found:
+class Resolved:
     argument: ast.expr
     value: ast.expr
-    """What the argument leads to."""
+    """The argument, followed through names, lists and dicts."""
     shared: bool
     is_key: bool
 
@@ -56,11 +56,11 @@ class Found:
 
 
 @dataclass(frozen=True)
-class Site:
+class CallSite:
     script: Script
     calls: Sequence[ast.Call]
-    """A later one overrides an earlier one."""
-    home: Home | None = None
+    """A later call overrides an earlier one."""
+    add: AddKeywords | None = None
     passes: Passes = field(default_factory=dict)
     repeats: bool = False
     """The calls run more than once."""
@@ -70,8 +70,8 @@ class Site:
     """The keyword of a dict that holds the properties, as `arrowprops` does."""
 
     @property
-    def values(self) -> Evaluator:
-        return Evaluator(self.script, self.passes)
+    def values(self) -> ValueResolver:
+        return ValueResolver(self.script, self.passes)
 
     def argument(self, names: str) -> ast.expr | None:
         """`names` are a property's spellings, between spaces. `None` counts as not given."""
@@ -83,38 +83,38 @@ class Site:
     def constant(self, names: str) -> object:
         return self.values.constant(self.argument(names))
 
-    def find(self, names: str, item: int | None = None) -> Found | None:
+    def find(self, names: str, item: int | None = None) -> Resolved | None:
         argument = self.argument(names)
         return self.follow(argument, item) if argument else None
 
-    def follow(self, argument: ast.expr, item: int | None = None) -> Found:
-        """With `item`, into a list that has a value for each element."""
+    def follow(self, argument: ast.expr, item: int | None = None) -> Resolved:
+        """`item` picks from a list that has a value for each element."""
 
-        def value_for(evaluator: Evaluator) -> tuple[ast.expr, bool]:
-            value = evaluator.follow(argument)
-            if item is not None and (items := evaluator.items(value)):
-                return evaluator.follow(items[item % len(items)]), len(items) > item
+        def value_for(resolver: ValueResolver) -> tuple[ast.expr, bool]:
+            value = resolver.follow(argument)
+            if item is not None and (items := resolver.items(value)):
+                return resolver.follow(items[item % len(items)]), len(items) > item
             return value, not self.many
 
-        value, is_own = value_for(evaluator := self.values)
+        value, is_own = value_for(resolver := self.values)
         if self.repeats:
             others = {loop: turn - 1 if turn else 1 for loop, turn in self.passes.items()}
-            is_own &= value_for(Evaluator(self.script, others))[0] is not value
+            is_own &= value_for(ValueResolver(self.script, others))[0] is not value
         elif ast.For in map(type, self.script.loops_around(argument)) and value is argument:
             is_own = False
-        is_shared = not is_own or any(map(self._is_reused, evaluator.trail))
-        return Found(argument, value, is_shared, any(map(self.script.is_key, evaluator.trail)))
+        is_shared = not is_own or any(map(self._is_reused, resolver.trail))
+        return Resolved(argument, value, is_shared, any(map(self.script.is_key, resolver.trail)))
 
-    def place(self, found: Found | None, names: str) -> Place | None:
-        """Takes the source of a value."""
+    def place(self, found: Resolved | None, names: str) -> Place | None:
+        """Where to write a value's source: over the present one, or as a new keyword."""
         if found:
             return self.replacing(found.node, found.shared)
         for call in self.calls:
             if unset := self._argument(call, names.split()):
                 return self.replacing(unset, self.repeats)
-        if home := self.home:
+        if add := self.add:
             name = names.split()[0]
-            return Place(lambda source: home({name: source}), None, self.repeats or self.many)
+            return Place(lambda source: add({name: source}), None, self.repeats or self.many)
         return None
 
     def replacing(self, node: ast.expr, shared: bool = False) -> Place:
@@ -126,7 +126,7 @@ class Site:
         return self.replacing(node, shared).through(lambda new: self.source(new, node))
 
     def number(
-        self, label: str, names: str, present: float | None, reach: Range, item: int | None = None
+        self, label: str, names: str, present: float | None, slider: Range, item: int | None = None
     ) -> Iterator[Setting]:
         """`present` is what the render shows, for when the script does not say."""
         found = self.find(names, item)
@@ -135,7 +135,7 @@ class Site:
         elif found and (self.many or self.values.items(found.value)):
             return
         if present is not None and (place := self.place(found, names)):
-            yield control.number(label, present, place.through(plain), reach)
+            yield control.number(label, present, place.through(plain), slider)
 
     def choice(
         self, label: str, names: str, present: str, spellings: Mapping[str, object]
@@ -164,23 +164,23 @@ class Site:
         otherwise = self.script.text(argument)
         return Place(lambda source: {span: f"{source} if {test} else {otherwise}"}, argument.lineno)
 
-    def within(self, name: str) -> "Site":
+    def within(self, name: str) -> "CallSite":
         """The properties in one of the last call's dicts."""
-        outer, holder, home = self.home, self.argument(name), None
+        outer, holder, add = self.add, self.argument(name), None
         written = holder and self.values.follow(holder)
         if isinstance(written, ast.Dict | ast.Call) and self.values.entries(written) is not None:
-            home = home_in(self.script, written)
+            add = adding_to(self.script, written)
         elif outer and not holder:
-            home = lambda new: outer({name: writing.call_source("dict", new)})  # noqa: E731
-        return replace(self, home=home, inside=name)
+            add = lambda new: outer({name: writing.call_source("dict", new)})  # noqa: E731
+        return replace(self, add=add, inside=name)
 
     def _test(self, loop: ast.AST) -> str | None:
         if loop not in self.passes or not isinstance(loop, ast.For | ast.comprehension):
             return None
         every = range(max(self.values.count_passes(loop) or 0, self.passes[loop] + 2))
         for target in (each for each in ast.walk(loop.target) if isinstance(each, ast.Name)):
-            given = [Evaluator(self.script, {**self.passes, loop: n}).given(target) for n in every]
-            values = [self.values.constant(each) for each in given]
+            resolvers = (ValueResolver(self.script, {**self.passes, loop: n}) for n in every)
+            values = [self.values.constant(each.given(target)) for each in resolvers]
             if (own := values[self.passes[loop]]) is not None and values.count(own) == 1:
                 return f"{target.id} == {self.source(own)}"
         return None
@@ -214,9 +214,9 @@ def switch(label: str, is_shown: bool, place: Place) -> Setting:
     return control.choice(label, "shown" if is_shown else "hidden", written, [*SHOWN])
 
 
-def home_in(script: Script, holder: ast.Call | ast.Dict) -> Home | None:
+def adding_to(script: Script, holder: ast.Call | ast.Dict) -> AddKeywords | None:
     """None if a `**` that cannot be read might already hold the keyword."""
     spread = (each.value for each in getattr(holder, "keywords", ()) if each.arg is None)
-    if any(Evaluator(script).entries(each) is None for each in spread):
+    if any(ValueResolver(script).entries(each) is None for each in spread):
         return None
     return lambda values: writing.with_arguments(script, holder, values)

@@ -8,19 +8,21 @@ from itertools import chain
 from toolchains.editing import control
 from toolchains.editing.control import Edits, Place, Setting
 from toolchains.editing.values import Colour
-from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.call_site import CallSite
 from toolchains.matplotlib.literals.colours import colour_literal
 
 
 def colour(
-    site: Site, label: str, names: str, present: str | None, items: Sequence[int] = ()
+    site: CallSite, label: str, names: str, present: str | None, items: Sequence[int] = ()
 ) -> Iterator[Setting]:
-    """`items` are the places that it may have in a list of colours."""
+    """`items` are the indices that it may have in a list of colours."""
     if present and (place := colour_place(site, names, present, items)):
         yield control.colour(label, present, place)
 
 
-def colour_place(site: Site, names: str, present: str, items: Sequence[int] = ()) -> Place | None:
+def colour_place(
+    site: CallSite, names: str, present: str, items: Sequence[int] = ()
+) -> Place | None:
     argument = site.argument(names)
     if argument and (place := literal_place(site, [argument], present, items)):
         return place
@@ -30,9 +32,9 @@ def colour_place(site: Site, names: str, present: str, items: Sequence[int] = ()
 
 
 def literal_place(
-    site: Site, arguments: Iterable[ast.expr], present: str, items: Sequence[int] = ()
+    site: CallSite, arguments: Iterable[ast.expr], present: str, items: Sequence[int] = ()
 ) -> Place | None:
-    """The literal that the arguments lead to, or else any that they may hold, of this colour."""
+    """A literal of this colour: the one that an argument resolves to, or else any in it."""
     for argument in arguments:
         followed = (site.follow(argument, item) for item in (None, *items))
         possible = ((each, True) for each in site.values.possibilities(argument))

@@ -8,8 +8,8 @@ from dataclasses import replace
 from toolchains.editing.control import ANGLE, FRACTION, Range, Setting, in_words, number, plain
 from toolchains.editing.python.nodes import arguments
 from toolchains.editing.python.uses import uses
-from toolchains.matplotlib.controls.call_site import Found, Site
-from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.call_site import CallSite, Resolved
+from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
 from toolchains.matplotlib.literals.meanings import Meaning, meaning
 from toolchains.trace import Element
@@ -20,9 +20,9 @@ _RULES = re.compile(r"ax[hv](line|span)|[hv]lines")
 _COUNTS = ("levels", "gridsize", "markevery")
 
 
-def values(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
-    """Where they are a list in the script."""
-    column = _column(figure, element, site)
+def values(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
+    """Controls for the data, if the script has it as a list."""
+    column = _column(chart, element, site)
     if not (column and (items := site.values.items(column))):
         return
     if element.kind == "bar" or element.role == "slice":
@@ -34,17 +34,17 @@ def values(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
     are_counts = largest >= 10 and all(isinstance(each, int) for each in numbers)
     for label, index in wanted.items():
         if (found := site.follow(column, index)).number is not None:
-            reach = Range.around(found.number, largest, 0 if element.role == "slice" else None)
-            reach = replace(reach, step=max(reach.step, 1)) if are_counts else reach
+            slider = Range.around(found.number, largest, 0 if element.role == "slice" else None)
+            slider = replace(slider, step=max(slider.step, 1)) if are_counts else slider
             place = site.replacing(found.value, found.shared).through(plain)
-            yield number(label, found.number, place, reach)
+            yield number(label, found.number, place, slider)
 
 
-def _column(figure: Figure, element: Element, site: Site) -> ast.expr | None:
+def _column(chart: Chart, element: Element, site: CallSite) -> ast.expr | None:
     call, index = site.calls[0], element.ordinal or 0
     kind, data = plot_kind(call), [each for each in call.args if site.follow(each).string is None]
     if pandas_kind(call):
-        return _of_frame(site, figure.run(element)[0] if element.kind == "bar" else index)
+        return _of_frame(site, chart.run(element)[0] if element.kind == "bar" else index)
     if kind in ("bar", "barh"):
         return site.argument("height" if kind == "bar" else "width")
     if kind == "stackplot" and len(data) > 2:
@@ -54,7 +54,7 @@ def _column(figure: Figure, element: Element, site: Site) -> ast.expr | None:
     return None
 
 
-def _of_frame(site: Site, series: int) -> ast.expr | None:
+def _of_frame(site: CallSite, series: int) -> ast.expr | None:
     call = site.calls[0]
     frame: ast.expr = call.func
     while isinstance(frame, ast.Attribute):
@@ -67,7 +67,7 @@ def _of_frame(site: Site, series: int) -> ast.expr | None:
     return drawn[series] if series < len(drawn) else None
 
 
-def with_the_rest(site: Site, settings: Iterable[Setting]) -> Iterator[Setting]:
+def with_other_numbers(site: CallSite, settings: Iterable[Setting]) -> Iterator[Setting]:
     """`settings`, then one for each other number among the call's arguments."""
     taken = set()
     for each in settings:
@@ -78,10 +78,10 @@ def with_the_rest(site: Site, settings: Iterable[Setting]) -> Iterator[Setting]:
         if place.span not in taken and found.number is not None:
             taken.add(place.span)
             label = in_words(what.name).capitalize()
-            yield number(label, found.number, place, _reach(found.number, what))
+            yield number(label, found.number, place, _range(found.number, what))
 
 
-def _numbers(site: Site) -> Iterator[tuple[Found, Meaning]]:
+def _numbers(site: CallSite) -> Iterator[tuple[Resolved, Meaning]]:
     call = site.calls[0]
     for argument in arguments(call):
         pair = argument.elts if isinstance(argument, ast.Tuple) and len(argument.elts) == 2 else []
@@ -95,7 +95,7 @@ def _numbers(site: Site) -> Iterator[tuple[Found, Meaning]]:
                 yield found, what
 
 
-def _reach(value: float, what: Meaning) -> Range:
+def _range(value: float, what: Meaning) -> Range:
     if what.key in _COUNTS and isinstance(value, int):
         return Range.count(value, least=2)
     fixed = {"opacity": FRACTION, "angle": ANGLE}.get(what.role)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import is_written
-from toolchains.matplotlib.controls.call_site import Found, Site
+from toolchains.matplotlib.controls.call_site import CallSite, Resolved
 from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.syntax import called
 from toolchains.trace import Element
@@ -17,22 +17,24 @@ _PARTS = {
     "marker": r"[.,ov^<>12348spP*hH+xXDd|_]",
 }
 _PART = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _PARTS.items()))
-_TAKERS = ("plot", "semilogx", "semilogy", "loglog", "step", "errorbar", "fill")
+_TAKES_FORMAT = ("plot", "semilogx", "semilogy", "loglog", "step", "errorbar", "fill")
 
 
 @dataclass(frozen=True)
-class Format:
-    site: Site
-    found: Found | None
+class FormatString:
+    site: CallSite
+    found: Resolved | None
     parts: dict[str, str]
     is_alone: bool = True
-    """No other format in the call would feel a keyword."""
+    """The call has no other format string, which a keyword would also affect."""
 
     @classmethod
-    def of(cls, site: Site, element: Element) -> "Format":
+    def of(cls, site: CallSite, element: Element) -> "FormatString":
         call = site.calls[0]
         given = site.find("fmt style", element.ordinal if pandas_kind(call) else None)
-        arguments = call.args[1:] if called(call) in _TAKERS and not site.argument("data") else []
+        arguments = (
+            call.args[1:] if called(call) in _TAKES_FORMAT and not site.argument("data") else []
+        )
         formats = [e for e in (given, *map(site.follow, arguments)) if e and e.string is not None]
         if not formats:
             return cls(site, None, {})
@@ -48,7 +50,7 @@ class Format:
         return self.parts.get("colour", "")
 
     def editing(self, part: str) -> Place | None:
-        """Takes the part's new letters."""
+        """Where to write new letters for one part."""
         is_its_place = part in self.parts or not self.is_alone
         if not (self.found and is_its_place):
             return None
@@ -57,18 +59,18 @@ class Format:
 
     def overriding(self, part: str, name: str) -> Place | None:
         """Moves the part into a keyword, since matplotlib warns of having both."""
-        site, found, home = self.site, self.found, self.site.home
+        site, found, add = self.site, self.found, self.site.add
         if not found:
             return None
         if [*self.parts] == ["colour"]:
             return site.rewording(found.node, found.shared)
-        if not home or not self.is_alone or (found.value is not found.argument and site.repeats):
+        if not add or not self.is_alone or (found.value is not found.argument and site.repeats):
             return None
         rest = _joined({key: each for key, each in self.parts.items() if key != part})
 
         def write(new: str) -> Edits:
             own = {site.script.span(found.argument): site.source(rest, found.node)}
-            return writing.merged(own, home({name: site.source(new)}))
+            return writing.merged(own, add({name: site.source(new)}))
 
         return Place(write, found.argument.lineno, site.repeats or site.many)
 

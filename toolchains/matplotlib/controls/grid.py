@@ -7,7 +7,7 @@ from toolchains.editing.control import FRACTION, Edits, Place, Setting, choice
 from toolchains.editing.python.writing import string
 from toolchains.matplotlib.controls import lines
 from toolchains.matplotlib.controls.call_site import SHOWN
-from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.scales import is_flat
 from toolchains.syntax import called
@@ -17,42 +17,40 @@ _LABELS = {"y": "Horizontal grid", "x": "Vertical grid"}
 _LAYERS = {"behind": True, "in front": False}
 
 
-def settings(figure: Figure, grid: Element) -> Iterator[Setting]:
-    if (axes := grid.parent) is None or figure.children(axes, "pane"):
+def settings(chart: Chart, grid: Element) -> Iterator[Setting]:
+    if (axes := grid.parent) is None or chart.children(axes, "pane"):
         return
-    panel, site = figure.panel(axes), figure.site(grid)
+    panel, site = chart.panel(axes), chart.site(grid)
     if not site.calls or called(site.calls[0]) != "grid":
-        letters = _letters(grid) if is_flat(figure, axes) else set()
+        letters = _letters(grid) if is_flat(chart, axes) else set()
         only = [f"axis={site.source(each)}" for each in letters if len(letters) == 1]
         site = panel.site([], panel.new("grid", *only))
     yield from colour(site, "Colour", "color c", grid.stroke)
-    yield from lines.stroke(figure, grid, site)
+    yield from lines.stroke(chart, grid, site)
     yield from site.number("Opacity", "alpha", grid.opacity, FRACTION)
-    yield from switches(figure, axes, "y" if figure.elements[axes].role == "twin axes" else "yx")
-    layers = [
-        each for each in figure.children(axes) if each is grid or each.kind in ("bar", "area")
-    ]
+    yield from switches(chart, axes, "y" if chart.elements[axes].role == "twin axes" else "yx")
+    layers = [each for each in chart.children(axes) if each is grid or each.kind in ("bar", "area")]
     if len(layers) > 1 and (place := panel.sole_argument("set_axisbelow")):
         present = "behind" if layers[0] is grid else "in front"
         yield choice("Layer", present, place.through(lambda new: str(_LAYERS[new])), [*_LAYERS])
 
 
-def switches(figure: Figure, axes: int, letters: Iterable[str]) -> Iterator[Setting]:
-    panel = figure.panel(axes)
-    drawn = {letter for each in figure.children(axes, "grid") for letter in _letters(each)}
-    for letter in letters if panel.name and is_flat(figure, axes) else ():
-        place = Place(partial(_switched, figure, axes, letter), shared=panel.repeats)
+def switches(chart: Chart, axes: int, letters: Iterable[str]) -> Iterator[Setting]:
+    panel = chart.panel(axes)
+    drawn = {letter for each in chart.children(axes, "grid") for letter in _letters(each)}
+    for letter in letters if panel.name and is_flat(chart, axes) else ():
+        place = Place(partial(_switched, chart, axes, letter), shared=panel.repeats)
         yield choice(_LABELS[letter], "shown" if letter in drawn else "hidden", place, [*SHOWN])
 
 
 def _letters(grid: Element) -> set[str]:
-    """Of the axes whose ticks it has lines for."""
+    """Of each axis that the grid has lines for."""
     ends = zip(grid.points[::2], grid.points[1::2], strict=False)
     return {"x" if abs(a[0] - b[0]) < abs(a[1] - b[1]) else "y" for a, b in ends}
 
 
-def _switched(figure: Figure, axes: int, letter: str, state: str) -> Edits:
-    panel, script = figure.panel(axes), figure.script
+def _switched(chart: Chart, axes: int, letter: str, state: str) -> Edits:
+    panel, script = chart.panel(axes), chart.script
     sites = [panel.site([call], None) for call in panel.named("grid")]
     last = next((s for s in sites[::-1] if s.constant("axis") in (letter, "both", None)), None)
     arguments = f"{SHOWN[state]}, axis={string(script, letter)}"

@@ -1,4 +1,4 @@
-"""One pair of axes in a script: the name it goes by, its calls, and where a new one belongs."""
+"""One pair of axes in a script: its name, the calls on it, and where a new call belongs."""
 
 import ast
 import re
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import keyword, start
-from toolchains.matplotlib.controls.call_site import Home, Site, home_in
+from toolchains.matplotlib.controls.call_site import AddKeywords, CallSite, adding_to
 from toolchains.matplotlib.controls.script import Script, pandas_kind
 from toolchains.syntax import called
 
@@ -19,7 +19,7 @@ _OF_AXES = re.compile(
     r"|(tri)?contourf?|hexbin|quiver|text|annotate|legend|grid|tick_params|bar_label|broken_barh"
     r"|(set_)?(title|[xy](label|lim|ticks|ticklabels|scale))|plot_surface|streamplot"
 )
-_MAKERS = ("add_subplot", "subplot", "add_axes", "axes", "gca", "twinx", "twiny", "inset_axes")
+_CREATORS = ("add_subplot", "subplot", "add_axes", "axes", "gca", "twinx", "twiny", "inset_axes")
 # Calls for the whole figure, and the drags that come after its layout.
 _NOT_ITS_OWN = re.compile(
     r"(tight_layout|subplots_adjust|suptitle|figtext|colorbar|title\.set_y|get_legend\(\)\.set"
@@ -28,25 +28,25 @@ _NOT_ITS_OWN = re.compile(
 _AS_PYPLOT = re.compile(r"set_(title|[xy](label|lim|scale))|(grid|tick_params|legend)")
 
 
-class Panel:
+class PanelCalls:
     def __init__(self, script: Script, drawing: Iterable[ast.Call], is_alone: bool) -> None:
-        """`drawing` are the calls behind its elements. `is_alone` in its figure."""
+        """`drawing` are the calls that drew its elements. `is_alone`: no other axes exist."""
         self._script, self._is_alone = script, is_alone
         named = [(name, call) for call in drawing if (name := _receiver(script, call))]
         named.sort(key=lambda each: each[0] == script.pyplot)
         self.name = named[0][0] if named else None
         self.calls: list[ast.Call] = []
-        """Those that are aimed at it, in their order."""
+        """The calls on these axes, in order."""
         self.repeats = False
         """The same calls serve other axes too."""
         self._last = self._gather(*named[0]) if named else script.tree.body[-1]
         self.add: Callable[[str], Edits] = lambda new: writing.after(script, self._last, new)
 
     def precedes(self, call: ast.Call) -> bool:
-        """Whether a new statement would, so that the call has the last word."""
+        """Whether a new statement would come before the call, and be overridden by it."""
         return self._script.span(self._last).end < self._script.span(call).start
 
-    def go_by(self, name: str, add: Callable[[str], Edits], more: list[ast.Call]) -> None:
+    def rename(self, name: str, add: Callable[[str], Edits], more: list[ast.Call]) -> None:
         """For axes that the script never names, or styles under another name."""
         own = (c for c in self._script.calls if self._script.text(c).startswith(f"{name}."))
         self.calls = sorted({*self.calls, *more, *own}, key=start)
@@ -57,8 +57,8 @@ class Panel:
         return f"{self.name}.gca()" if self.name == self._script.pyplot else str(self.name)
 
     @property
-    def is_lasting(self) -> bool:
-        """Whether its name still means it at the end of the script."""
+    def keeps_its_name(self) -> bool:
+        """Whether the name still refers to these axes at the end of the script."""
         if not self.name or self._script.loops_around(self._last):
             return False
         if self.name == self._script.pyplot:
@@ -79,14 +79,14 @@ class Panel:
         found = _AS_PYPLOT.fullmatch(method) if self.name == self._script.pyplot else None
         return f"{self.name}.{found[1] or found[3]}" if found else f"{self.axes}.{method}"
 
-    def new(self, method: str, *leading: str) -> Home | None:
-        """Keywords go into a new call of this method."""
+    def new(self, method: str, *leading: str) -> AddKeywords | None:
+        """Adds keywords in a new call of this method."""
         if not self.name:
             return None
         return lambda new: self.add(writing.call_source(self.function(method), new, *leading))
 
-    def sole_argument(self, method: str, rivals: str = "") -> Place | None:
-        """Of the last call of a method, or of a new one if a call with `rivals` in it follows."""
+    def sole_argument(self, method: str, overridden_by: str = "") -> Place | None:
+        """Of a method's last call, or of a new call if one with `overridden_by` follows that."""
         if not self.name:
             return None
         script, function = self._script, self.function(method)
@@ -94,16 +94,16 @@ class Panel:
         for call in reversed(self.calls):
             if (text := script.text(call.func)) in spellings and call.args:
                 return self.site([], None).replacing(call.args[0], self.repeats)
-            if rivals and rivals in text:
+            if overridden_by and overridden_by in text:
                 break
         return Place(lambda source: self.add(f"{function}({source})"), shared=self.repeats)
 
-    def tick_lists(self, letter: str) -> Site:
+    def tick_lists(self, letter: str) -> CallSite:
         return self.site(self.named(f"{letter}ticks", f"{letter}ticklabels"), None)
 
-    def site(self, calls: list[ast.Call], home: ast.Call | Home | None) -> Site:
-        home = home_in(self._script, home) if isinstance(home, ast.Call) else home
-        return Site(self._script, calls, home, repeats=self.repeats)
+    def site(self, calls: list[ast.Call], add: ast.Call | AddKeywords | None) -> CallSite:
+        add = adding_to(self._script, add) if isinstance(add, ast.Call) else add
+        return CallSite(self._script, calls, add, repeats=self.repeats)
 
     def _gather(self, name: str, anchor: ast.Call) -> ast.stmt:
         """Finds its calls, and returns the last statement that has one."""
@@ -123,7 +123,7 @@ class Panel:
             first -= 1
         while last + 1 < len(block) and not self._ends(block[last + 1], name):
             last += 1
-        owners = {each: [*self._aimed(each, name)] for each in block[first : last + 1]}
+        owners = {each: [*self._calls_on(each, name)] for each in block[first : last + 1]}
         self.calls = sorted((call for calls in owners.values() for call in calls), key=start)
         return max([statement, *(each for each in owners if owners[each])], key=start)
 
@@ -137,7 +137,7 @@ class Panel:
         bound = (e.id for e in nodes if isinstance(e, ast.Name) and isinstance(e.ctx, ast.Store))
         return any(each in names for each in bound) or any(called(e) in stops for e in nodes)
 
-    def _aimed(self, statement: ast.stmt, name: str) -> Iterator[ast.Call]:
+    def _calls_on(self, statement: ast.stmt, name: str) -> Iterator[ast.Call]:
         script, names = self._script, {name}
         if isinstance(statement, ast.FunctionDef):
             return
@@ -149,10 +149,10 @@ class Panel:
             if {name, name.partition("[")[0]} & {*listed} or over.endswith(".axes"):
                 names.add(statement.target.id)
         for call in (each for each in ast.walk(statement) if isinstance(each, ast.Call)):
-            aim = call.args[0] if called(call) == "setp" and call.args else call.func
-            is_aimed = script.text(aim).startswith(tuple(f"{each}." for each in names))
-            is_aimed |= _receiver(script, call) == name
-            if is_aimed and not _NOT_ITS_OWN.search(script.text(call.func)):
+            subject = call.args[0] if called(call) == "setp" and call.args else call.func
+            is_own = script.text(subject).startswith(tuple(f"{each}." for each in names))
+            is_own |= _receiver(script, call) == name
+            if is_own and not _NOT_ITS_OWN.search(script.text(call.func)):
                 yield call
 
 
@@ -172,7 +172,7 @@ def _receiver(script: Script, call: ast.Call) -> str | None:
         if keyword(call, "subplots", "secondary_y") or (name == "hist" and not keyword(call, "ax")):
             return None
         return script.text(axes) if axes else script.pyplot
-    if name in _MAKERS and isinstance(target, ast.Name):
+    if name in _CREATORS and isinstance(target, ast.Name):
         return target.id
     if not isinstance(call.func, ast.Attribute) or not _OF_AXES.fullmatch(name):
         return None

@@ -8,8 +8,8 @@ from toolchains.editing import control
 from toolchains.editing.control import FRACTION, Place, Setting
 from toolchains.editing.python.nodes import arguments
 from toolchains.matplotlib.controls import areas, data, lines, strings
-from toolchains.matplotlib.controls.call_site import Site
-from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.call_site import CallSite
+from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.colours import literal_place
 from toolchains.matplotlib.controls.script import plot_kind
 from toolchains.matplotlib.controls.series_colour import bar_place, series_place, shown
@@ -26,46 +26,46 @@ _OWN = {
 }
 _MAPS = re.compile(r"(im|mat)show|pcolor(mesh)?|(tri)?contourf?|hexbin|hist2d|tripcolor")
 _LABEL = "label labels"
-_OF_NOTES = {"text box": "bbox", "arrow": "arrowprops"}
+_TEXT_PARTS = {"text box": "bbox", "arrow": "arrowprops"}
 
 
-def settings(figure: Figure, element: Element, whole_series: bool = False) -> Iterator[Setting]:
+def settings(chart: Chart, element: Element, whole_series: bool = False) -> Iterator[Setting]:
     """`whole_series` leaves out the controls of single values and single bars."""
-    site = figure.site(element)
+    site = chart.site(element)
     if not site.calls:
         return
     kind = plot_kind(site.calls[0])
     own = next((each for names, each in _OWN.items() if re.fullmatch(names, kind)), None)
-    if element.role in _OF_NOTES:
-        site = site.within(_OF_NOTES[element.role])
-        yield from (*areas.part_of_note(figure, element, site), *_opacity(element, site))
+    if element.role in _TEXT_PARTS:
+        site = site.within(_TEXT_PARTS[element.role])
+        yield from (*areas.text_box_or_arrow(chart, element, site), *_opacity(element, site))
     elif element.role in ERROR_BARS:
-        yield from lines.error_bars(figure, element, site, own is areas.bars)
+        yield from lines.error_bars(chart, element, site, own is areas.bars)
     elif _MAPS.fullmatch(kind) or (site.argument("c cmap") and not shown(element)):
-        mapped = [*areas.colour_map(site), *(own(figure, element, site) if own else ())]
-        yield from data.with_the_rest(site, [*mapped, *_opacity(element, site)])
+        mapped = [*areas.colour_map(site), *(own(chart, element, site) if own else ())]
+        yield from data.with_other_numbers(site, [*mapped, *_opacity(element, site)])
     elif own:
-        found = [*_colours(figure, element, site, whole_series), *own(figure, element, site)]
+        found = [*_colours(chart, element, site, whole_series), *own(chart, element, site)]
         found += _opacity(element, site.within("wedgeprops") if kind == "pie" else site)
-        if entry := legend_entry(figure, element):
+        if entry := legend_entry(chart, element):
             found += strings.text("Legend entry", *entry)
-        values = () if whole_series else data.values(figure, element, site)
+        values = () if whole_series else data.values(chart, element, site)
         at = 1 if element.kind == "bar" or element.role == "slice" else len(found)
-        yield from data.with_the_rest(site, [*found[:at], *values, *found[at:]])
+        yield from data.with_other_numbers(site, [*found[:at], *values, *found[at:]])
     else:
-        site = replace(site, home=None)  # an unknown call may take no other keywords
-        yield from data.with_the_rest(site, as_written(figure, element, site))
+        site = replace(site, add=None)  # an unknown call may take no other keywords
+        yield from data.with_other_numbers(site, as_written(chart, element, site))
 
 
-def legend_entry(figure: Figure, element: Element) -> tuple[str, Place | None] | None:
-    """The words that a legend has for it, and where its call is given them."""
-    site = replace(figure.site(element), many=False)
+def legend_entry(chart: Chart, element: Element) -> tuple[str, Place | None] | None:
+    """Its words in a legend, and where the script has them."""
+    site = replace(chart.site(element), many=False)
     if not (argument := site.argument(_LABEL)):
         return None
-    run, runs = figure.run(element)
+    run, runs = chart.run(element)
     place = run if element.kind == "bar" else element.ordinal
     index = place if site.values.items(argument) else None
-    entries = (each for each in figure.elements if each.role == "legend entry")
+    entries = (each for each in chart.elements if each.role == "legend entry")
     texts = [each.text for each in entries if element.line in (each.line, *each.styled_on)]
     words = site.follow(argument, index).string
     if words not in texts:
@@ -73,30 +73,30 @@ def legend_entry(figure: Figure, element: Element) -> tuple[str, Place | None] |
     return None if words is None else (words, strings.text_place(site, _LABEL, words, index))
 
 
-def _opacity(element: Element, site: Site) -> Iterator[Setting]:
+def _opacity(element: Element, site: CallSite) -> Iterator[Setting]:
     return site.number("Opacity", "alpha", element.opacity, FRACTION)
 
 
-def _colours(figure: Figure, element: Element, site: Site, whole: bool) -> Iterator[Setting]:
+def _colours(chart: Chart, element: Element, site: CallSite, whole: bool) -> Iterator[Setting]:
     if element.kind == "markers" and plot_kind(site.calls[0]) != "scatter":
-        element = lines.line_and_markers(figure, element)[0] or element
+        element = lines.line_and_markers(chart, element)[0] or element
         if element.kind == "markers" and site.argument("markerfacecolor mfc"):
             return
-    places = [("Colour", series_place(figure, element, site))]
+    places = [("Colour", series_place(chart, element, site))]
     if element.kind == "bar" and site.many and not whole:
-        is_varied = not site.repeats and len({each.fill for each in figure.peers(element)}) > 1
-        places.insert(not is_varied, ("Colour of this bar", bar_place(figure, element, site)))
+        is_varied = not site.repeats and len({each.fill for each in chart.peers(element)}) > 1
+        places.insert(not is_varied, ("Colour of this bar", bar_place(chart, element, site)))
     for label, place in places:
         if place and (present := shown(element)):
             yield control.colour(label, present, place)
 
 
-def as_written(figure: Figure, element: Element, site: Site) -> Iterator[Setting]:
-    """Only what the calls already have."""
+def as_written(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
+    """Controls only for the arguments that the calls already have."""
     given = [each for call in site.calls[::-1] for each in arguments(call)[::-1]]
     for label, present in (("Colour", element.fill), ("Line colour", element.stroke)):
         if present and (place := literal_place(site, given, present, (element.ordinal or 0,))):
             yield control.colour(label, present, place)
     if element.stroke:
-        yield from lines.stroke(figure, element, site)
+        yield from lines.stroke(chart, element, site)
     yield from _opacity(element, site)

@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 
 from toolchains.editing.control import rounded
-from toolchains.matplotlib.controls.chart import Figure
+from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.script import pandas_kind
 from toolchains.syntax import called
 from toolchains.trace import Element
@@ -18,34 +18,34 @@ _NUMBER = re.compile(r"-?\d{1,14}(\.\d+)?")
 
 
 @dataclass(frozen=True)
-class Ruler:
+class Scale:
     origin: float
     slope: float
-    """Of the value, or of its logarithm, for each pixel."""
+    """The change for each pixel in the value, or in its logarithm."""
     is_log: bool = False
     spacing: float | None = None
-    """Of its ticks, where those are plain numbers."""
+    """The distance between ticks, if their labels are plain numbers."""
 
     def value(self, pixel: float) -> float:
         level = self.origin + self.slope * pixel
         return 10 ** min(level, 300) if self.is_log else level
 
     def reading(self, pixel: float) -> float:
-        return rounded(self.value(pixel), self.grain(self.value(pixel)))
+        return rounded(self.value(pixel), self.precision(self.value(pixel)))
 
     def moved(self, value: float, pixels: float) -> float:
         shift = self.slope * pixels
         return value * 10 ** min(shift, 300) if self.is_log else value + shift
 
-    def grain(self, value: float) -> float:
+    def precision(self, value: float) -> float:
         return abs(self.moved(value, 0.5) - value)
 
 
-def is_flat(figure: Figure, axes: int | None) -> bool:
+def is_flat(chart: Chart, axes: int | None) -> bool:
     """Neither polar nor three-dimensional."""
-    if axes is None or figure.elements[axes].role in ("colour bar", "secondary axis"):
+    if axes is None or chart.elements[axes].role in ("colour bar", "secondary axis"):
         return False
-    return figure.elements[axes].projection == "flat"
+    return chart.elements[axes].projection == "flat"
 
 
 def edges(axes: Element, letter: str) -> tuple[float, float]:
@@ -54,18 +54,18 @@ def edges(axes: Element, letter: str) -> tuple[float, float]:
     return (left, right) if letter == "x" else (bottom, top)
 
 
-def ruler(figure: Figure, axes: int | None, letter: str) -> Ruler | None:
-    if axes is None or not is_flat(figure, axes):
+def axis_scale(chart: Chart, axes: int | None, letter: str) -> Scale | None:
+    if axes is None or not is_flat(chart, axes):
         return None
-    labels = figure.children(axes, "tick label", letter) or _of_sharing_axes(figure, axes, letter)
+    labels = chart.children(axes, "tick label", letter) or _of_sharing_axes(chart, axes, letter)
     powers = [(each, _POWER.fullmatch(each.text)) for each in labels]
     logs = [
         (e, math.log10(float(p[1] or 1)) + float(p[3]) * math.log10(int(p[2])))
         for e, p in powers
         if p
     ]
-    values = logs or [*zip(labels, _values(figure, labels, letter), strict=False)]
-    marks = sorted((_place(figure, each, letter), value) for each, value in values)
+    values = logs or [*zip(labels, _values(chart, labels, letter), strict=False)]
+    marks = sorted((_place(chart, each, letter), value) for each, value in values)
     if len(marks) < 2 or marks[0][0] == marks[-1][0] or marks[0][1] == marks[-1][1]:
         return None
     slope = (marks[-1][1] - marks[0][1]) / (marks[-1][0] - marks[0][0])
@@ -73,27 +73,27 @@ def ruler(figure: Figure, axes: int | None, letter: str) -> Ruler | None:
     if any(abs((value - origin) / slope - pixel) > 3 for pixel, value in marks):
         return None
     is_plain = not logs and all(_reads(each) == value for each, value in values)
-    return Ruler(origin, slope, bool(logs), abs(marks[1][1] - marks[0][1]) if is_plain else None)
+    return Scale(origin, slope, bool(logs), abs(marks[1][1] - marks[0][1]) if is_plain else None)
 
 
-def _of_sharing_axes(figure: Figure, axes: int, letter: str) -> list[Element]:
+def _of_sharing_axes(chart: Chart, axes: int, letter: str) -> list[Element]:
     """A twin, or a panel of a shared grid, has no labels of its own."""
-    own = figure.elements[axes]
-    if own.role != "twin axes" and not figure.whole.constant(f"share{letter}"):
+    own = chart.elements[axes]
+    if own.role != "twin axes" and not chart.whole.constant(f"share{letter}"):
         return []
     aligned = (
         i
-        for i, e in enumerate(figure.elements)
+        for i, e in enumerate(chart.elements)
         if e.kind == "axes" and edges(e, letter) == edges(own, letter)
     )
-    return next(filter(None, (figure.children(each, "tick label", letter) for each in aligned)), [])
+    return next(filter(None, (chart.children(each, "tick label", letter) for each in aligned)), [])
 
 
-def _place(figure: Figure, label: Element, letter: str) -> float:
-    """Of its tick mark, or else of its middle."""
+def _place(chart: Chart, label: Element, letter: str) -> float:
+    """The pixel of a label's tick mark, or else of the label's middle."""
     side = "xy".index(letter)
     first, last = label.box[side], label.box[side + 2]
-    marks = (e for e in figure.children(label.parent, "tick marks", letter) if not e.minor)
+    marks = (e for e in chart.children(label.parent, "tick marks", letter) if not e.minor)
     beside = [p[side] for each in marks for p in each.points if first - 3 <= p[side] <= last + 3]
     middle = (first + last) / 2
     return min(beside, key=lambda each: abs(each - middle), default=middle)
@@ -104,40 +104,40 @@ def _reads(label: Element) -> float | None:
     return float(words) if _NUMBER.fullmatch(words) else None
 
 
-def categories(figure: Figure, labels: list[Element]) -> list[str]:
-    """All the labels of an axis whose ticks are 0, 1, 2… with a name for each, or else none."""
-    if not _are_names(figure, labels) or len(labels) > _MOST_CATEGORIES:
+def categories(chart: Chart, labels: list[Element]) -> list[str]:
+    """The labels, if the ticks are 0, 1, 2… and each has a name. Otherwise empty."""
+    if not _are_names(chart, labels) or len(labels) > _MOST_CATEGORIES:
         return []
-    listed = figure.panel(labels[0].parent).tick_lists(labels[0].axis or "x")
+    listed = chart.panel(labels[0].parent).tick_lists(labels[0].axis or "x")
     is_whole = [each.ordinal for each in labels] == [*range(len(labels))]
     return [each.text for each in labels] if is_whole and not listed.calls else []
 
 
-def _are_names(figure: Figure, labels: list[Element]) -> bool:
-    call = figure.call(labels[0]) if labels else None
+def _are_names(chart: Chart, labels: list[Element]) -> bool:
+    call = chart.call(labels[0]) if labels else None
     if not call or called(call) in _RELABELLING:
         return False
     if kind := pandas_kind(call):
         return kind == ("bar" if labels[0].axis == "x" else "barh")
-    words = {each.value for each in figure.script.parents if isinstance(each, ast.Constant)}
+    words = {each.value for each in chart.script.parents if isinstance(each, ast.Constant)}
     has_digits = any(re.search(r"\d", each.text) for each in labels)
     is_worded = called(call) in ("bar", "barh") and not has_digits
     return is_worded or all(each.text in words for each in labels)
 
 
-def _values(figure: Figure, labels: list[Element], letter: str) -> list[float]:
-    """None of them where a label may not be its tick's value: a date, a share, a thousand."""
-    if not labels or figure.children(labels[0].parent, "offset", letter):
+def _values(chart: Chart, labels: list[Element], letter: str) -> list[float]:
+    """The ticks' values. Empty if a label may differ from its value, as a date or `5%` does."""
+    if not labels or chart.children(labels[0].parent, "offset", letter):
         return []
     places = [each.ordinal or 0 for each in labels]
-    fixed = figure.panel(labels[0].parent).tick_lists(letter)
+    fixed = chart.panel(labels[0].parent).tick_lists(letter)
     if fixed.argument("labels"):
         ticks = fixed.argument("ticks")
         given = [*map(fixed.values.constant, (fixed.values.items(ticks) if ticks else None) or ())]
         is_known = max(places) < len(given) and all(type(each) in (int, float) for each in given)
         return [given[each] for each in places] if is_known else []
-    if _are_names(figure, labels):
+    if _are_names(chart, labels):
         return [*places]
-    call, numbers = figure.call(labels[0]), [*map(_reads, labels)]
+    call, numbers = chart.call(labels[0]), [*map(_reads, labels)]
     is_formatted = call and called(call) in _RELABELLING
     return [] if None in numbers or is_formatted else [each or 0 for each in numbers]

@@ -48,7 +48,7 @@ class Script(PythonSource):
 
 
 def pandas_kind(call: ast.Call) -> str | None:
-    """Of `frame.plot(…)` and `frame.plot.bar(…)`."""
+    """The kind of plot, if this is `frame.plot(…)` or the like."""
     match call.func:
         case ast.Attribute(ast.Attribute(_, "plot"), kind):
             return kind

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from toolchains.editing import control
 from toolchains.editing.control import Place, Setting
 from toolchains.editing.python.nodes import is_written, string_in
-from toolchains.matplotlib.controls.call_site import Site
+from toolchains.matplotlib.controls.call_site import CallSite
 from toolchains.matplotlib.controls.script import Script
 from toolchains.syntax import called
 
@@ -18,7 +18,7 @@ def text(label: str, present: str, place: Place | None) -> list[Setting]:
     return [control.text(label, as_typed(present), place.through(for_matplotlib))] if place else []
 
 
-def text_place(site: Site, names: str, present: str, item: int | None = None) -> Place | None:
+def text_place(site: CallSite, names: str, present: str, item: int | None = None) -> Place | None:
     """A computed text is replaced, and in a loop only for its own pass."""
     found = site.find(names, item)
     if not found:
@@ -34,19 +34,19 @@ def text_place(site: Site, names: str, present: str, item: int | None = None) ->
     return own.through(site.source) if own else among(site, [found.argument], present)
 
 
-def among(site: Site, arguments: Iterable[ast.expr], present: str) -> Place | None:
+def among(site: CallSite, arguments: Iterable[ast.expr], present: str) -> Place | None:
     """The one literal with these words that the arguments may hold."""
     for argument in arguments:
-        evaluator = site.values
-        held = [*evaluator.possibilities(argument), *(evaluator.items(argument) or ())]
+        resolver = site.values
+        held = [*resolver.possibilities(argument), *(resolver.items(argument) or ())]
         same = {e for e in held if is_written(e) and getattr(e, "value", None) == present}
-        is_key = any(map(site.script.is_key, evaluator.trail))
+        is_key = any(map(site.script.is_key, resolver.trail))
         if len(same) == 1 and not is_key and _can_reword(site.script, node := same.pop()):
             return site.rewording(node)
     return None
 
 
-def anywhere(site: Site, present: str) -> Place | None:
+def anywhere(site: CallSite, present: str) -> Place | None:
     """The only mention of these words, if that is an item of a list or the key of a dict."""
     script = site.script
     same = script.strings(present)
@@ -59,7 +59,7 @@ def anywhere(site: Site, present: str) -> Place | None:
 
 
 def _can_reword(script: Script, node: ast.expr) -> bool:
-    """Not if it is computed, or is a dict's key that is spelt out elsewhere too."""
+    """False for a computed string, and for a dict's key that is also written elsewhere."""
     is_key = isinstance(holder := script.parents.get(node), ast.Dict) and node in holder.keys
     return is_written(node) and not (is_key and len(script.strings(string_in(node))) > 1)
 
