@@ -38,7 +38,8 @@ class NameResolver:
     """A binding is a node that gives a name a value: a target, a parameter, a `def`, an import."""
 
     def __init__(self, tree: ast.Module, parents: Mapping[ast.AST, ast.AST]) -> None:
-        self._parents, self.bindings = parents, cache(self._bindings)
+        self._parents = parents
+        self.bindings, self.callers = cache(self._bindings), cache(self._callers)
         self._order: dict[ast.AST, int] = {}
         self._contexts: dict[ast.AST, _Context] = {}
         self._stores: dict[_Variable, list[ast.AST]] = defaultdict(list)
@@ -75,7 +76,7 @@ class NameResolver:
         """The reads that may see it."""
         return self._reads[binding]
 
-    def callers(self, function: ast.AST) -> list[ast.Call]:
+    def _callers(self, function: ast.AST) -> list[ast.Call]:
         """Empty if the function is also passed around, since it then has unknown callers."""
         users = {read: self._parents[read] for read in self.reads(function)}
         calls = [c for read, c in users.items() if isinstance(c, ast.Call) and c.func is read]
@@ -108,8 +109,10 @@ class NameResolver:
         for depth, scope in enumerate(scopes):
             stores = self._stores.get((scope, read.id), [])
             split = bisect(stores, self._order[read], key=self._order.__getitem__)
-            is_hidden = isinstance(scope, ast.ClassDef) and depth
-            if split if isinstance(scope, COMPREHENSIONS) else stores and not is_hidden:
+            # A method does not see its class's names, nor a comprehension's source its own target.
+            is_class = depth and isinstance(scope, ast.ClassDef)
+            is_early = not split and isinstance(scope, COMPREHENSIONS)
+            if stores and not (is_class or is_early):
                 break
         loops = {each for each in blocks if isinstance(each[0], ast.For | ast.While)}
         found = self._globals[read.id][:_NEAREST]

@@ -106,7 +106,8 @@ def _in_functions(source: PythonSource, held: _Holder) -> Iterator[ast.AST]:
         function = next((e for e in source.ancestors(node) if type(e) is ast.FunctionDef), node)
         yield from names.callers(function)
     owner = source.parents[parent] if isinstance(parent, ast.keyword | ast.arguments) else parent
-    for call in names.callers(owner) if isinstance(parent, ast.arguments) else [owner]:
+    is_default = isinstance(parent, ast.arguments)
+    for call in names.callers(owner)[:_MOST_STEPS] if is_default else [owner]:
         for parameter, value in names.passed(call).items():
             yield from names.reads(parameter) if value is node else ()
 
