@@ -99,16 +99,8 @@ def _has_fault(reviewed: Round) -> bool:
 
 def as_csv(sessions: Iterable[Session]) -> bytes:
     """What a fork or a copy shares with another of them is counted once, in the original."""
-    rows: list[list[object]] = [
-        [
-            "session",
-            "title",
-            "started",
-            "outcome",
-            "result",
-            *(each.name for each in fields(SeatRow)),
-        ]
-    ]
+    counts = [each.name for each in fields(SeatRow)]
+    rows: list[list[object]] = [["session", "title", "started", "outcome", "result", *counts]]
     sessions = sorted(sessions, key=_generation)
     for index, session in enumerate(sessions):
         counted = max([1, *(_in_common(session, each) for each in sessions[:index])])

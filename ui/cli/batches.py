@@ -53,11 +53,8 @@ def list_batches(as_json: bool) -> None:
     if as_json:
         return say_json(rows)
     for each, now in found:
-        status = (
-            f"{now.ungraded:,} not graded"
-            if now.ungraded and now.status == "finished"
-            else now.status
-        )
+        has_gaps = now.ungraded and now.status == "finished"
+        status = f"{now.ungraded:,} not graded" if has_gaps else now.status
         arms = ", ".join(arm.name for arm in each.plan.arms)
         say(
             f"{each.id}  {datetime.fromtimestamp(each.created):%Y-%m-%d %H:%M}  {status:13}  "

@@ -38,7 +38,7 @@ plan_options = options.together(
 )
 play_options = options.together(
     click.option(
-        "--at-once", type=int, metavar="N", help="Parallel tasks. [default: 8, or 2 per core]"
+        "--at-once", type=int, metavar="N", help="In parallel. [default: 8, or 2 per core]"
     ),
     click.option("--calls-per-minute", type=float, metavar="N", help="For all tasks together."),
     click.option("--tokens-per-minute", type=float, metavar="N", help="For all tasks together."),

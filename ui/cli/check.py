@@ -26,9 +26,7 @@ if TYPE_CHECKING:
 @click.option("--format", "formats", multiple=True, help="Also write this format: pdf, zip, stl…")
 @click.option("--size", help="A print size: column, double-column, slide, 89mm or 89x60mm.")
 @click.option("--dpi", type=float, help="The PNG's resolution. [default: 300; a slide: 144]")
-@click.option(
-    "--type-size", type=float, metavar="PT", help="The font size of a chart's tick labels."
-)
+@click.option("--type-size", type=float, metavar="PT", help="Font size of a chart's tick labels.")
 @options.as_json
 def check(
     program: Path,

@@ -13,22 +13,16 @@ from ui.cli.terminal import check_folder, report_progress
 @click.argument("examples", type=options.FILE, required=False)
 @click.option("--model", metavar="NAME", help="A litellm name, or builtin.")
 @options.api_base
-@click.option(
-    "--output", metavar="COLUMN", help="The column of outputs. [default: the last column]"
-)
+@click.option("--output", metavar="COLUMN", help="The column of outputs. [default: the last]")
 @click.option("--hold-out", default=0, metavar="N", help="Hide N examples, to test the result.")
 @click.option("--hint", default="", help="What you know about the function, in words.")
-@click.option(
-    "--black-box", type=options.FILE, help="A Python function to query. No model sees it."
-)
+@click.option("--black-box", type=options.FILE, help="Python code to query. No model sees it.")
 @click.option("--curriculum/--no-curriculum", default=True, help="Show the examples in stages.")
 @click.option("--premise/--no-premise", default=True, help="Ask for the smallest change.")
 @click.option("--feedback/--no-feedback", default=True, help="Say which examples fail, and how.")
 @click.option("--rivals/--no-rivals", default=True, help="Look for other programs that fit.")
 @click.option("--seed", default=0, show_default=True)
-@click.option(
-    "--search-seconds", default=5.0, show_default=True, help="The built-in search's time limit."
-)
+@click.option("--search-seconds", default=5.0, show_default=True, help="The search's time limit.")
 @options.max_cost
 @options.max_tokens
 @options.out

@@ -14,9 +14,7 @@ FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
 Option = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-toolchain = click.option(
-    "--toolchain", metavar="NAME", help="What runs the program. See `paircoder doctor`."
-)
+toolchain = click.option("--toolchain", metavar="NAME", help="`paircoder doctor` lists them.")
 target = click.option("--target", type=FILE, help="A picture, or an STL, OBJ, GLB or STEP file.")
 data = click.option(
     "--data", type=FILE, multiple=True, help="A file for the program to read. May be repeated."
@@ -25,7 +23,7 @@ tests = click.option(
     "--tests", type=FILE, help="A test file or a testbench, or JSON Lines of cases."
 )
 timeout = click.option(
-    "--timeout", type=float, metavar="SECONDS", help="The time limit for one run of a program."
+    "--timeout", type=float, metavar="SECONDS", help="Time limit for each program."
 )
 model = click.option("--model", metavar="NAME", help="Drives first: a litellm name, or builtin.")
 partner = click.option("--partner", metavar="NAME", help="The other seat. [default: the same]")

@@ -20,17 +20,12 @@ from ui.cli.terminal import check_folder
 @options.partner
 @options.api_base
 @click.option(
-    "--partner-api-base",
-    metavar="URL",
-    help="The partner's endpoint; gets PAIRCODER_PARTNER_API_KEY.",
+    "--partner-api-base", metavar="URL", help="The partner's; gets PAIRCODER_PARTNER_API_KEY."
 )
 @click.option("--rounds", default=4, show_default=True, help="The most programs to try.")
 @click.option("--mode", type=click.Choice(["pair", "single", "self-refine"]), default="pair")
 @click.option(
-    "--switch",
-    default="err1",
-    show_default=True,
-    help="When roles swap: errN, fixedN, timeN or none.",
+    "--switch", default="err1", show_default=True, help="Role swaps: errN, fixedN, timeN or none."
 )
 @click.option("--test-first", is_flag=True, help="The Navigator writes tests before any review.")
 @click.option("--full-history", is_flag=True, help="Send earlier rounds in full, not a summary.")

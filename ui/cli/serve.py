@@ -5,7 +5,7 @@ import click
 
 @click.command()
 @click.option(
-    "--host", default="127.0.0.1", show_default=True, help="Any other address needs a password."
+    "--host", default="127.0.0.1", show_default=True, help="Other addresses need a password."
 )
 @click.option("--port", type=click.IntRange(0, 65535), help="[default: 7860, or any free one]")
 @click.option("--no-browser", is_flag=True, help="Do not open a browser.")

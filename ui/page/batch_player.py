@@ -63,15 +63,8 @@ class BatchPlayer:
 
     def _standing(self, batch: Batch) -> tuple[object, ...]:
         """Includes the run, since a later one may fail the same cases for other reasons."""
-        now = self.look(batch)[0]
-        return (
-            batch.id,
-            self._playing.get(batch.id),
-            now.status,
-            now.passed,
-            now.failed,
-            now.ungraded,
-        )
+        now, run = self.look(batch)[0], self._playing.get(batch.id)
+        return batch.id, run, now.status, now.passed, now.failed, now.ungraded
 
 
 def _log_a_crash(future: Future[None]) -> None:

@@ -29,22 +29,15 @@ def try_it(request: Request, site: TheSite, session_id: str, number: int, text: 
     may = authorize(request, session_id, "take part")
     session = site.session(session_id)
     evaluator, program = _candidate(session, number)
+    now = evaluator.now
     call = outcome = complaint = None
     if text.strip():
         try:
-            args = read_call(
-                text, arity(session.state), evaluator.limits, like=evaluator.now.examples
-            )
+            args = read_call(text, arity(session.state), evaluator.limits, like=now.examples)
             call, outcome = f"f({key_of(args)})", evaluator.call(program, [args])[0]
         except InputError as error:
             complaint = str(error)
-    context = {
-        "call": call,
-        "outcome": outcome,
-        "complaint": complaint,
-        "now": evaluator.now,
-        "may": may,
-    }
+    context = {"call": call, "outcome": outcome, "complaint": complaint, "now": now, "may": may}
     return render("dialogs/try", session=session_id, number=number, text=text, **context)
 
 
