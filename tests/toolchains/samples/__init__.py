@@ -2,7 +2,7 @@
 
 import importlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Samples:
     empty: str
     """It is valid, but makes nothing."""
     endless: str
+    editable: dict[str, str] = field(default_factory=dict)
+    """By title, programs with many controls, each of which has a visible effect."""
     reading: Callable[[str], str] | None = None
     """Makes a program whose result differs if it can read this file, which holds `secret`."""
     secret: bytes = b"dear diary"

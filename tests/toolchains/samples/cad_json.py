@@ -36,6 +36,7 @@ def document(*parts):
 
 OBLONG = polygon((0, 0), (4, 0), (4, 2), (0, 2))
 
+
 SAMPLES = Samples(
     good=document(part(OBLONG)),
     broken=document(part(circle(0, 0, -1))),
@@ -44,4 +45,5 @@ SAMPLES = Samples(
     empty=document(),
     # JSON has no loops, but each of these holes takes longer to cut than the last.
     endless=document(part(OBLONG, *(circle(1 + n / 2000, 1, 0.5) for n in range(3000)))),
+    editable={"peg": document(part(circle(2, 1, 0.5), backward=0.5, at=(1, 2, 3)))},
 )
