@@ -1,6 +1,7 @@
 """What every toolchain must do. One that is not installed fails."""
 
 import io
+import os
 import re
 import select
 import socket
@@ -26,13 +27,19 @@ MAGIC = {
     "stl": b"",
     "step": b"ISO-10303-21;",
 }
-NAMES = toolchains.all_names()
+NAMES, OWN_FILES = toolchains.all_names(), os.environ.get("PAIRCODER_TOOLCHAINS", "")
 FORMATS = [(name, each) for name in NAMES for each in toolchains.get(name).formats]
 MODELLERS = [name for name, format in FORMATS if format == "glb"]
 DRAWERS = [name for name, format in FORMATS if format == "png" and name not in MODELLERS]
 LEVELS = ("full", "landlock", "none")
 
 every_toolchain = pytest.mark.parametrize("name", [*map(using, NAMES)])
+
+
+@pytest.fixture(autouse=True)
+def own_toolchains(home, monkeypatch):
+    """`home` hides this setting, with which an author tries a toolchain of their own."""
+    monkeypatch.setenv("PAIRCODER_TOOLCHAINS", OWN_FILES)
 
 
 def run(name, program, **options):
