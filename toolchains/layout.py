@@ -6,7 +6,7 @@ from toolchains.record import Record
 WHOLE_VIEW = (0.0, 1.0)
 
 
-class Panel(Record):
+class AxesPlace(Record):
     """One pair of axes. Its boxes are in pixels."""
 
     before: Box
@@ -24,4 +24,4 @@ class Layout(Record):
     stretch: tuple[float, float]
     shift: tuple[float, float]
     """What belongs to no axes, such as a figure's title, goes to `before × stretch + shift`."""
-    panels: tuple[Panel, ...]
+    panels: tuple[AxesPlace, ...]

@@ -9,7 +9,7 @@ from PIL import Image
 
 import toolchains
 from toolchains import Options
-from toolchains.layout import Layout, Panel
+from toolchains.layout import AxesPlace, Layout
 from toolchains.paper import Paper
 
 CHART = """\
@@ -200,7 +200,9 @@ def test_fitting_it_to_paper_is_credited_to_no_line():
 
 def test_an_imposed_layout_is_traced_and_credited_to_no_line():
     program = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
-    panel = Panel(before=named(program)["axes"].box, after=(90, 50, 600, 400), x_view=(0.1, 0.9))
+    panel = AxesPlace(
+        before=named(program)["axes"].box, after=(90, 50, 600, 400), x_view=(0.1, 0.9)
+    )
     layout = Layout(size=(700, 500), zoom=1, stretch=(1, 1), shift=(0, 0), panels=(panel,))
     moved = named(program, layout=layout)
     assert moved["axes"].box == pytest.approx(panel.after, abs=0.01)

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
-from toolchains.layout import WHOLE_VIEW, Layout, Panel
+from toolchains.layout import WHOLE_VIEW, AxesPlace, Layout
 from toolchains.matplotlib.export.capture import saved_part
 
 _SAME_BOX = 6  # pixels
@@ -58,7 +58,9 @@ def _settle(figure: Figure) -> None:
         axes.apply_aspect()
 
 
-def _pair(every: list[Axes], panels: tuple[Panel, ...], corner: Any) -> list[tuple[Axes, Panel]]:
+def _pair(
+    every: list[Axes], panels: tuple[AxesPlace, ...], corner: Any
+) -> list[tuple[Axes, AxesPlace]]:
     """Twin axes share a box, and are told apart by the order of drawing."""
     free, pairs = list(panels), []
     for axes in sorted(every, key=Axes.get_zorder):
@@ -70,7 +72,7 @@ def _pair(every: list[Axes], panels: tuple[Panel, ...], corner: Any) -> list[tup
     return pairs
 
 
-def _set_views(placed: list[tuple[Axes, Panel]]) -> None:
+def _set_views(placed: list[tuple[Axes, AxesPlace]]) -> None:
     """All limits are worked out before any is set, since axes may share theirs."""
     changes: list[tuple[Any, Any]] = []
     for axes, panel in placed:

@@ -11,7 +11,7 @@ from toolchains.paper import Paper
 from toolchains.printable import ZipSources
 from toolchains.tikz import dimensions, formats, texlive
 from toolchains.tikz.document import Document, complete
-from toolchains.tikz.pdflatex import Format
+from toolchains.tikz.pdflatex import TexFormat
 
 
 class Tikz(Packaged, HasDimensions):
@@ -83,7 +83,7 @@ def warm_up() -> None:
     Image.preinit()
 
 
-def _draw(document: Document, preloaded: Format | None, options: Options) -> Result:
+def _draw(document: Document, preloaded: TexFormat | None, options: Options) -> Result:
     from toolchains.tikz import render
 
     return render.draw(document, preloaded, options)

@@ -15,7 +15,7 @@ from pathlib import Path
 from toolchains.base import Options
 from toolchains.tikz import texlive
 from toolchains.tikz.document import without_comments
-from toolchains.tikz.pdflatex import PRELUDE, Format, dump
+from toolchains.tikz.pdflatex import PRELUDE, TexFormat, dump
 
 MOST_KEPT = 12
 """Of about 20 MB each."""
@@ -35,11 +35,11 @@ _LOADING = re.compile(
 )
 
 
-def for_document(text: str, options: Options) -> Format | None:
+def for_document(text: str, options: Options) -> TexFormat | None:
     code = without_comments(text)
     for length in _cuts(code):
         if file := _file(" ".join(code[:length].split()), options):
-            return Format(file, length)
+            return TexFormat(file, length)
     return None
 
 

@@ -25,7 +25,7 @@ _UNSETTLED = re.compile(r"Rerun to get|^No file program\.(toc|lof|lot|nav)", re.
 
 
 @dataclass(frozen=True)
-class Format:
+class TexFormat:
     file: Path
     length: int
     """It stands for this many of a document's first characters."""
@@ -45,7 +45,7 @@ def dump(head: str) -> Result:
     return Result(artifacts={"fmt": gzip.decompress(content) if content[:2] == _GZIP else content})
 
 
-def typeset(text: str, preloaded: Format | None) -> tuple[bool, str]:
+def typeset(text: str, preloaded: TexFormat | None) -> tuple[bool, str]:
     """Whether it worked, and the log."""
     skipped = preloaded.length if preloaded else 0
     Path(_SOURCE).write_text("%\n" * text.count("\n", 0, skipped) + text[skipped:])
@@ -59,14 +59,14 @@ def typeset(text: str, preloaded: Format | None) -> tuple[bool, str]:
     return worked, log
 
 
-def trace_lost_characters(preloaded: Format | None) -> str:
+def trace_lost_characters(preloaded: TexFormat | None) -> str:
     """The log of one more run, in which each dropped character is an error, and so has a line."""
     # pgf lowers this setting inside a picture, so it is given a dummy to lower instead.
     settings = r"\tracinglostchars=3 \newcount\tracinglostchars "
     return _run("-draftmode", *_start(preloaded, settings))[1]
 
 
-def _start(preloaded: Format | None, settings: str = "") -> list[str]:
+def _start(preloaded: TexFormat | None, settings: str = "") -> list[str]:
     commands = rf"\pdfsetrandomseed 1 {settings}\input{{{_SOURCE}}}"
     return [f"-fmt={preloaded.file}", commands] if preloaded else [_prelude() + commands]
 

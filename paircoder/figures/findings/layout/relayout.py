@@ -17,7 +17,7 @@ from paircoder.figures.findings.text.labels import Texts
 from paircoder.figures.overlay import AlignedPair
 from paircoder.figures.sentences import Facts, Issue
 from toolchains import Result
-from toolchains.layout import WHOLE_VIEW, Layout, Panel
+from toolchains.layout import WHOLE_VIEW, AxesPlace, Layout
 from toolchains.rasters import on_white, untrusted_png
 
 ROUGHLY_SAME = 0.45  # of a label's contrast
@@ -31,7 +31,7 @@ Redraw = Callable[[Layout | None], Result]
 class LayoutPlan:
     """Edges are in the scene's pixels."""
 
-    panels: list[Panel]
+    panels: list[AxesPlace]
     zoom: float
     page: Box
     """Where the whole of the render is to lie."""
@@ -69,7 +69,7 @@ def plan(texts: Texts, frame: Box, page: Box) -> LayoutPlan | None:
         ranges = [range_of(texts, index, way, after, zoom) for way in (0, 1)]
         x_view, y_view = (each.view if each else WHOLE_VIEW for each in ranges)
         made.panels.append(
-            Panel(before=scene.box(index), after=after, x_view=x_view, y_view=y_view)
+            AxesPlace(before=scene.box(index), after=after, x_view=x_view, y_view=y_view)
         )
         made.mismatches += [each.mismatch for each in ranges if each]
     if not (moves or made.mismatches):
