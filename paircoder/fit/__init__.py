@@ -39,7 +39,7 @@ def fit(
     When `seconds` are up it returns the best so far. If it is cancelled, it returns the original.
     """
     from paircoder.fit.charts import ChartSearch
-    from paircoder.fit.job import Job
+    from paircoder.fit.job import FitJob
     from paircoder.fit.shapes import ShapeSearch
 
     target, toolchain = verifier.brief.target, verifier.toolchain
@@ -48,6 +48,6 @@ def fit(
     if seconds is not None and not 0 < seconds < math.inf:
         raise InputError(f"Fit's time must be a number of seconds above 0, not {seconds:g}.")
     kind = ShapeSearch if toolchain.subject == "shapes" else ChartSearch
-    job = Job(verifier, target, program, tuple(pins), on_progress or (lambda _: None))
+    job = FitJob(verifier, target, program, tuple(pins), on_progress or (lambda _: None))
     usual = kind.seconds * (2 if data and kind is ChartSearch else 1)
     return job.run(toolchain, kind, data, seconds or usual)

@@ -4,32 +4,32 @@ import numpy as np
 
 from paircoder.fit import pixels
 from paircoder.fit.pixels import Pixels
-from paircoder.fit.renderer import Studio
-from toolchains.editing.parameters import Setting
+from paircoder.fit.renderer import Renderer
+from toolchains.editing.parameters import Variant
 
 _PROBE_PIXELS = 2
 
 
-def calibrate(studio: Studio, setting: Setting, parts: list[int]) -> dict[int, Pixels]:
-    """Scales each part's knobs so that a unit moves about a pixel. Returns what a turn changed."""
-    panel, base, changes = studio.panel, studio.render(setting), dict[int, Pixels]()
-    knobs = {part: np.flatnonzero(panel.each("part") == part) for part in parts}
+def calibrate(renderer: Renderer, variant: Variant, groups: list[int]) -> dict[int, Pixels]:
+    """Scales each group so that a unit moves about a pixel. Returns the pixels that it changed."""
+    space, base, changes = renderer.space, renderer.render(variant), dict[int, Pixels]()
+    parameters = {group: np.flatnonzero(space.each("group") == group) for group in groups}
     edges = np.hypot(*np.gradient(pixels.blurred(base, 2), axis=(0, 1)))
     for _ in range(3):
-        steps = _PROBE_PIXELS * panel.each("unit")
-        probes = [setting.turned(knobs[part], steps[knobs[part]]) for part in parts]
-        tried, parts = parts, []
-        for part, render in zip(tried, studio.render_all(probes), strict=True):
+        steps = _PROBE_PIXELS * space.each("unit")
+        probes = [variant.shifted(parameters[group], steps[parameters[group]]) for group in groups]
+        tried, groups = groups, []
+        for group, render in zip(tried, renderer.render_all(probes), strict=True):
             if render is None:
                 continue
             if moved := _movement(render - base, edges):
-                changes[part] = render - base
+                changes[group] = render - base
             # Past a few pixels the measure no longer grows.
             factor = 8 if not moved else 0.25 if moved > 4 else min(_PROBE_PIXELS / moved, 8)
-            for index in knobs[part]:
-                panel.knobs[index].rescale(factor)
+            for index in parameters[group]:
+                space.parameters[index].rescale(factor)
             if not 0.3 < factor < 8:
-                parts.append(part)
+                groups.append(group)
     return changes
 
 

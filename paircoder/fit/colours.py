@@ -3,55 +3,55 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paircoder.figures.pixels import Mask, grow
 from paircoder.fit import pixels, reach
 from paircoder.fit.pixels import Pixels
-from paircoder.fit.renderer import Studio
+from paircoder.fit.renderer import Renderer
 from toolchains.base import Size
-from toolchains.editing.parameters import Setting
+from toolchains.editing.parameters import Variant
 from toolchains.rasters import hexed
 
 _MOST_RENDERS = 12
 _FEWEST_PIXELS = 8
 _MOST_PIXELS = 3000
 _ALIKE = 14
-"""Levels within which two pixels show the same paint."""
+"""Levels within which two pixels show the same colour."""
 _AGREEMENT = 0.4
 _FAINTEST = 0.08
 _NOISE = 3
 
 
-def repaint(studio: Studio, setting: Setting, size: Size, opaque_only: bool) -> Setting:
+def recolour(renderer: Renderer, variant: Variant, size: Size, opaque_only: bool) -> Variant:
     """A translucent colour may wait, since the fault may be its opacity's."""
-    target, render = pixels.resized(studio.target, size), studio.render(setting, size)
+    target, render = pixels.resized(renderer.target, size), renderer.render(variant, size)
     found: dict[int, str] = {}
-    for index, cover in _covers(studio, setting, render):
+    for index, cover in _covers(renderer, variant, render):
         if cover.max() > (0.95 if opaque_only else _FAINTEST):
-            colour = _levels(setting.colours[index])
+            colour = _levels(variant.colours[index])
             if (seen := _seen(colour, cover, render, target)) is not None:
-                twins = (found[at] for at in found if setting.colours[at] == setting.colours[index])
+                twins = (found[at] for at in found if variant.colours[at] == variant.colours[index])
                 found[index] = _shared(seen, twins)
     if not found:
-        return setting
-    trial = setting.painted(found)
-    (after,) = studio.render_all([trial], size)
+        return variant
+    trial = variant.recoloured(found)
+    (after,) = renderer.render_all([trial], size)
     if after is None or pixels.error(after, target) >= pixels.error(render, target):
-        return setting
-    studio.keep(trial, after)
+        return variant
+    renderer.keep(trial, after)
     return trial
 
 
-def _covers(studio: Studio, setting: Setting, render: Pixels) -> Iterator[tuple[int, Pixels]]:
-    """How much of each pixel a paint makes up. A render tries one group in each channel."""
-    maps = reach.of_boxes([paint.box for paint in studio.panel.paints])
+def _covers(renderer: Renderer, variant: Variant, render: Pixels) -> Iterator[tuple[int, Pixels]]:
+    """How much of each pixel a colour makes up. A render tries one group in each channel."""
+    maps = reach.of_boxes([each.box for each in renderer.space.colours])
     groups = reach.apart(maps, range(len(maps)), 1)[: 3 * _MOST_RENDERS]
     trios = [groups[at : at + 3] for at in range(0, len(groups), 3)]
-    levels = np.array([_levels(each) for each in setting.colours])
+    levels = np.array([_levels(each) for each in variant.colours])
     pushes = np.where(levels < 128, 255, 0) - levels
 
-    def pushed(trio: list[list[int]]) -> Setting:
-        return setting.painted(
+    def pushed(trio: list[list[int]]) -> Variant:
+        return variant.recoloured(
             {
                 index: hexed(levels[index] + pushes[index] * np.eye(3)[channel])
                 for channel, group in enumerate(trio)
@@ -60,7 +60,7 @@ def _covers(studio: Studio, setting: Setting, render: Pixels) -> Iterator[tuple[
         )
 
     tile_of = reach.tile_of(render.shape).reshape(render.shape[:2])
-    probes = studio.render_all(map(pushed, trios), pixels.size_of(render))
+    probes = renderer.render_all(map(pushed, trios), pixels.size_of(render))
     for trio, probe in zip(trios, probes, strict=True):
         if probe is None:
             continue
@@ -87,7 +87,7 @@ def _seen(colour: Pixels, cover: Pixels, render: Pixels, target: Pixels) -> Pixe
         return None
     if np.median(pixels.strength(asked - seen)) > 0.7 * np.median(pixels.strength(asked - colour)):
         return None
-    rim = pixels.grown(cover > 0.02, 3) & ~pixels.grown(cover > 0.02, 1)
+    rim = grow(cover > 0.02, 3) & ~grow(cover > 0.02, 1)
     look, was = np.median(shown[agreed], axis=0), np.median(render.reshape(-1, 3)[inside], axis=0)
     if rim.any():
         # Where the target has no edge, taking its colour would only hide the shape.
@@ -98,7 +98,7 @@ def _seen(colour: Pixels, cover: Pixels, render: Pixels, target: Pixels) -> Pixe
     return np.asarray(seen.clip(0, 255))
 
 
-def _largest_cluster(colours: Pixels, radius: float) -> NDArray[np.bool_]:
+def _largest_cluster(colours: Pixels, radius: float) -> Mask:
     centres = colours[:: 1 + len(colours) // 24]
     members = pixels.strength(colours - centres[:, None]) < radius
     return np.asarray(members[members.sum(axis=1).argmax()])

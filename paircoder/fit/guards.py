@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from paircoder.figures.pixels import Mask, grow
 from paircoder.fit import pixels
-from paircoder.fit.renderer import Studio
+from paircoder.fit.renderer import Renderer
 from toolchains.base import Size
-from toolchains.editing.parameters import Setting
+from toolchains.editing.parameters import Variant
 
 Misfit = Literal["spurious", "hidden", "inflated"]
 
@@ -22,30 +22,30 @@ _FEWEST_PIXELS = 3
 
 @dataclass(frozen=True)
 class _Showing:
-    where: NDArray[np.bool_]
+    where: Mask
     support: float
     """From 1 where the target has all of the shape, to -1 where it has what lies behind."""
 
 
-def misfits(studio: Studio, end: Setting, size: Size) -> dict[int, Misfit]:
-    """Among the parts that moved furthest. Each is rendered with and without, before and after."""
-    panel, moved = studio.panel, np.zeros(len(studio.panel.parts) + 1)
+def misfits(renderer: Renderer, end: Variant, size: Size) -> dict[int, Misfit]:
+    """Among the groups that moved furthest. Each is rendered with and without, before and after."""
+    space, moved = renderer.space, np.zeros(len(renderer.space.groups) + 1)
     np.maximum.at(
         moved,
-        panel.each("part").astype(int),
-        np.abs(end.changes - panel.start.changes) / panel.each("unit"),
+        space.each("group").astype(int),
+        np.abs(end.changes - space.start.changes) / space.each("unit"),
     )
     furthest = np.argsort(-moved[:-1], kind="stable").tolist()
-    parts = [index for index in furthest if panel.parts[index].hide_at][:_MOST_SHAPES]
-    before = list(_showings(studio, Setting(panel.start.changes, end.colours), parts, size))
-    miss = pixels.strength(studio.render(end, size) - pixels.resized(studio.target, size))
-    wrong = ~pixels.grown(miss < _WRONG, 1)  # without the thin misses along edges
-    after = _showings(studio, end, parts, size)
+    groups = [index for index in furthest if space.groups[index].hide_at][:_MOST_SHAPES]
+    before = list(_showings(renderer, Variant(space.start.changes, end.colours), groups, size))
+    miss = pixels.strength(renderer.render(end, size) - pixels.resized(renderer.target, size))
+    wrong = ~grow(miss < _WRONG, 1)  # without the thin misses along edges
+    after = _showings(renderer, end, groups, size)
     verdicts = (_verdict(was, now, wrong) for was, now in zip(before, after, strict=True))
-    return {part: verdict for part, verdict in zip(parts, verdicts, strict=True) if verdict}
+    return {group: verdict for group, verdict in zip(groups, verdicts, strict=True) if verdict}
 
 
-def _verdict(was: _Showing, now: _Showing, wrong: NDArray[np.bool_]) -> Misfit | None:
+def _verdict(was: _Showing, now: _Showing, wrong: Mask) -> Misfit | None:
     area, new_area = was.where.sum(), now.where.sum()
     if new_area > 3 * area + _FEWEST_PIXELS:
         return "inflated" if area >= _FEWEST_PIXELS else None
@@ -59,11 +59,14 @@ def _verdict(was: _Showing, now: _Showing, wrong: NDArray[np.bool_]) -> Misfit |
     return "inflated" if new_area > 1.15 * area and spilt > 0.05 * area + _FEWEST_PIXELS else None
 
 
-def _showings(studio: Studio, setting: Setting, parts: list[int], size: Size) -> Iterator[_Showing]:
-    panel, whole = studio.panel, studio.render(setting, size)
-    target = pixels.resized(studio.target, size)
+def _showings(
+    renderer: Renderer, variant: Variant, groups: list[int], size: Size
+) -> Iterator[_Showing]:
+    space, whole = renderer.space, renderer.render(variant, size)
+    target = pixels.resized(renderer.target, size)
     miss = np.abs(whole - target).sum()
-    for render in studio.draw((panel.write(setting, panel.parts[each]) for each in parts), size):
+    programs = (space.write(variant, space.groups[each]) for each in groups)
+    for render in renderer.draw(programs, size):
         without = whole if render is None else render
         ink = max(np.abs(without - whole).sum(), 1)
         support = float((np.abs(without - target).sum() - miss) / ink)

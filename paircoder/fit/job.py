@@ -10,8 +10,8 @@ from paircoder.figures.box import Box
 from paircoder.fit import pixels
 from paircoder.fit.frame import cut_out, locate
 from paircoder.fit.record import Change, Fit, Progress, apply
-from paircoder.fit.renderer import Deadline, Stopped, Studio
-from paircoder.fit.search import Search
+from paircoder.fit.renderer import Deadline, Renderer, Stopped
+from paircoder.fit.search import FitSearch
 from paircoder.inputs.task import Target
 from paircoder.records.blobs import Staged
 from paircoder.records.evidence import Evidence
@@ -21,15 +21,15 @@ from paircoder.records.pins import Pin, complaints
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.editing.base import Tunable
-from toolchains.editing.parameters import Dial, Setting
+from toolchains.editing.parameters import Binding, Variant
 from toolchains.editing.spans import Span
 
-_HAIR = 0.003
+_SCORE_TOLERANCE = 0.003
 """By which the score may fall."""
 _REFUSED = "Some changes were dropped, because the picture was no better for them."
 
 
-class Job:
+class FitJob:
     def __init__(
         self,
         verifier: Verifier,
@@ -45,7 +45,7 @@ class Job:
         self._line_ends = [at + 1 for at, letter in enumerate(program) if letter == "\n"]
         self._notes: list[str] = []
 
-    def run(self, toolchain: Tunable, kind: type[Search], data: bool, seconds: float) -> Fit:
+    def run(self, toolchain: Tunable, kind: type[FitSearch], data: bool, seconds: float) -> Fit:
         draft = self._verifier.verify(self._program)
         if self._verifier.cancel.is_set():
             return self._unchanged(0)
@@ -54,7 +54,7 @@ class Job:
         render = open_flat(self._verifier.blobs, draft.render)
         frame = locate(self._picture, render)
         fills_canvas = math.dist(render.size, self._picture.size) < 2
-        if frame and not (kind.can_carry and fills_canvas):
+        if frame and not (kind.can_move_all and fills_canvas):
             self._wanted = cut_out(self._picture, frame)
             self._notes.append("The target has other margins. They were left out of the match.")
         before = self._error(self._program, draft)
@@ -63,30 +63,31 @@ class Job:
             return self._unchanged(before)
         side, pinned = max(self._wanted.size), self._pinned_lines()
         size = pixels.within(self._wanted.size, side / math.ceil(side / kind.longest_side))
-        panel = toolchain.parameters(self._program, size, lambda at: self._line(at) not in pinned)
+        space = toolchain.parameters(self._program, size, lambda at: self._line(at) not in pinned)
         if frame and self._wanted is self._picture:
-            panel.carry_to(frame.within(Box(0, 0, *self._picture.size), (1, 1)))
+            space.start_within(frame.within(Box(0, 0, *self._picture.size), (1, 1)))
         last_check = min(1.5 * draft.seconds + 0.2, seconds / 4)
         deadline = Deadline(self._verifier.cancel, self._started + seconds - last_check)
-        studio = Studio(self._verifier, panel, self._wanted, size, deadline, 3 * draft.seconds)
-        search = kind(studio, data)
+        renderer = Renderer(self._verifier, space, self._wanted, size, deadline, 3 * draft.seconds)
+        search = kind(renderer, data)
         self._search(search, before)
         made = self._checked(search, draft.score or 0, before) or self._unchanged(before)
-        self._on_progress(Progress(share=1, error=made.after, renders=studio.renders))
+        self._on_progress(Progress(share=1, error=made.after, renders=renderer.renders))
         return made
 
-    def _search(self, search: Search, before: float) -> None:
-        studio, deadline, end = search.studio, search.studio.deadline, search.studio.deadline.at
+    def _search(self, search: FitSearch, before: float) -> None:
+        renderer, deadline = search.renderer, search.renderer.deadline
+        end = deadline.at
         deadline.at -= search.settling * (end - time.monotonic())
-        closest, least, is_late = search.panel.draft, before, False
+        closest, least, is_late = search.space.draft, before, False
         try:
             # The search may see a smaller picture, where all errors are smaller.
-            scale = before / (pixels.error(studio.render(closest), studio.target) or before)
+            scale = before / (pixels.error(renderer.render(closest), renderer.target) or before)
             for share in search.approach():
-                render, png = studio.render(search.best), None
-                if (error := scale * pixels.error(render, studio.target)) < least:
+                render, png = renderer.render(search.best), None
+                if (error := scale * pixels.error(render, renderer.target)) < least:
                     closest, least, png = search.best, error, pixels.encode(render)
-                news = Progress(share=share, error=least, renders=studio.renders, png=png)
+                news = Progress(share=share, error=least, renders=renderer.renders, png=png)
                 self._on_progress(news)
         except Stopped:
             search.best, is_late = closest, True
@@ -97,7 +98,7 @@ class Job:
             is_late = True
         self._notes += [*search.notes, *["Time ran out. Fitting again may get closer."] * is_late]
 
-    def _checked(self, search: Search, score: float, before: float) -> Fit | None:
+    def _checked(self, search: FitSearch, score: float, before: float) -> Fit | None:
         """By the ordinary run, which alone decides."""
         known = {*complaints(self._pins, self._program)}
         for changes in dict.fromkeys(self._changes(search, each) for each in search.fallbacks()):
@@ -105,7 +106,7 @@ class Job:
             if not changes or {*complaints(self._pins, program)} - known:
                 continue
             evidence = self._verifier.verify(program)
-            scores = evidence.ok and (evidence.score or 0) >= score - _HAIR
+            scores = evidence.ok and (evidence.score or 0) >= score - _SCORE_TOLERANCE
             if scores and (after := self._error(program, evidence)) < before:
                 notes = tuple(self._notes)
                 return Fit(
@@ -114,18 +115,18 @@ class Job:
             self._notes += [_REFUSED] * (_REFUSED not in self._notes)
         return None
 
-    def _changes(self, search: Search, setting: Setting) -> tuple[Change, ...]:
+    def _changes(self, search: FitSearch, variant: Variant) -> tuple[Change, ...]:
         return tuple(
             Change(
                 line=self._line(span),
-                name=turned.name,
+                name=changed.name,
                 before=self._program[span.start : span.end],
                 after=text,
-                is_data=isinstance(turned, Dial) and turned.number.is_data,
+                is_data=isinstance(changed, Binding) and changed.number.is_data,
                 start=span.start,
                 end=span.end,
             )
-            for turned, span, text in sorted(search.panel.edits(setting), key=lambda each: each[1])
+            for changed, span, text in sorted(search.space.edits(variant), key=lambda each: each[1])
         )
 
     def _error(self, program: str, evidence: Evidence) -> float:

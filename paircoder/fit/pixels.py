@@ -56,11 +56,6 @@ def blurred(pixels: Pixels, sigma: float) -> Pixels:
     return np.asarray(cv2.GaussianBlur(pixels, (0, 0), sigma), np.float32) if sigma else pixels
 
 
-def grown(mask: NDArray[np.bool_], by: int) -> NDArray[np.bool_]:
-    square = np.ones((2 * by + 1,) * 2, np.uint8)
-    return np.asarray(cv2.dilate(mask.astype(np.uint8), square), bool)
-
-
 def strength(difference: Pixels) -> Pixels:
     """The largest of each pixel's three channels. `max(axis=2)` takes twenty times as long."""
     red, green, blue = np.moveaxis(np.abs(difference), -1, 0)

@@ -1,4 +1,4 @@
-"""Where each knob acts, so that knobs that are far apart can be tried in one render."""
+"""Where each parameter acts, so that parameters that are far apart can be tried in one render."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from paircoder.fit.pixels import grown
+from paircoder.figures.pixels import grow
 from toolchains.boxes import Box
 
 TILES = 64
@@ -41,7 +41,7 @@ def apart(maps: Tiles, indices: Iterable[int], margin: int) -> list[list[int]]:
     groups: list[list[int]] = []
     taken: list[int] = []
     for index in indices:
-        own, near = _bits(maps[index]), _bits(grown(maps[index], margin))
+        own, near = _bits(maps[index]), _bits(grow(maps[index], margin))
         free = next((at for at, tiles in enumerate(taken) if not tiles & own), len(groups))
         if free == len(groups):
             groups.append([])

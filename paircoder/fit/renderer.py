@@ -1,4 +1,4 @@
-"""Renders settings of a panel in the sandbox, until time is up."""
+"""Renders variants of a program in the sandbox, until time is up."""
 
 import threading
 import time
@@ -12,7 +12,7 @@ from paircoder.fit.pixels import Pixels
 from paircoder.verify.verifier import Verifier
 from toolchains import Options
 from toolchains.base import DrawsVariants, Size
-from toolchains.editing.parameters import Panel, Setting
+from toolchains.editing.parameters import SearchSpace, Variant
 from toolchains.trace import Trace
 
 _BATCH = 24
@@ -34,11 +34,11 @@ class Deadline(threading.Event):
         return self._cancel.is_set() or time.monotonic() > self.at
 
 
-class Studio:
+class Renderer:
     def __init__(
         self,
         verifier: Verifier,
-        panel: Panel,
+        space: SearchSpace,
         target: Image.Image,
         size: Size,
         deadline: Deadline,
@@ -47,7 +47,7 @@ class Studio:
         """`patience` is how many seconds one render may take."""
         assert isinstance(verifier.toolchain, DrawsVariants)
         self._ground = verifier.ground
-        self.panel, self.deadline, self.size, self.full_size = panel, deadline, size, target.size
+        self.space, self.deadline, self.size, self.full_size = space, deadline, size, target.size
         self.target = pixels.resized(pixels.of_image(target), size)
         self.renders = 0
         self._toolchain, self._run = verifier.toolchain, verifier.toolchain.run
@@ -55,33 +55,33 @@ class Studio:
             name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()
         }
         self._limits = verifier.limits.within(max(patience, _LEAST_PATIENCE))
-        self._kept: dict[Size, tuple[Setting, Pixels]] = {}
+        self._kept: dict[Size, tuple[Variant, Pixels]] = {}
 
-    def render(self, setting: Setting, size: Size | None = None) -> Pixels:
-        """Of a setting that is known to work."""
+    def render(self, variant: Variant, size: Size | None = None) -> Pixels:
+        """Of a variant that is known to work."""
         size = size or self.size
         kept, picture = self._kept.get(size, (None, None))
-        if kept is not setting:
-            (picture,) = self.render_all([setting], size)
+        if kept is not variant:
+            (picture,) = self.render_all([variant], size)
         if picture is None:
             raise Stopped
-        self.keep(setting, picture)
+        self.keep(variant, picture)
         return picture
 
-    def trace(self, setting: Setting) -> Trace | None:
+    def trace(self, variant: Variant) -> Trace | None:
         options = Options(self.size, limits=self._limits, cancel=self.deadline, trace=True)
-        trace = self._run(self.panel.write(setting), self._inputs, options).trace
+        trace = self._run(self.space.write(variant), self._inputs, options).trace
         if self.deadline.is_set():
             raise Stopped
         return trace
 
-    def keep(self, setting: Setting, picture: Pixels) -> None:
-        self._kept[pixels.size_of(picture)] = setting, picture
+    def keep(self, variant: Variant, picture: Pixels) -> None:
+        self._kept[pixels.size_of(picture)] = variant, picture
 
     def render_all(
-        self, settings: Iterable[Setting], size: Size | None = None
+        self, variants: Iterable[Variant], size: Size | None = None
     ) -> Iterator[Pixels | None]:
-        return self.draw(map(self.panel.write, settings), size or self.size)
+        return self.draw(map(self.space.write, variants), size or self.size)
 
     def draw(self, programs: Iterator[str], size: Size) -> Iterator[Pixels | None]:
         options = Options(size, limits=self._limits, cancel=self.deadline)

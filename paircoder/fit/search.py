@@ -1,26 +1,26 @@
-"""What every search keeps: the best setting so far, and what it has to say."""
+"""What every search keeps: the best variant so far, and what it has to say."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from typing import ClassVar
 
-from paircoder.fit.renderer import Studio
-from toolchains.editing.parameters import Setting
+from paircoder.fit.renderer import Renderer
+from toolchains.editing.parameters import Variant
 
 
-class Search(ABC):
+class FitSearch(ABC):
     seconds: ClassVar[float]
     """The time that it is given, unless the caller says."""
     longest_side: ClassVar[int]
     """A larger target is shrunk, by a whole factor, to this or less."""
     settling: float
     """The share of the time that is kept for `settle`."""
-    can_carry: ClassVar[bool]
-    """Its knobs can move and scale all that is drawn."""
+    can_move_all: ClassVar[bool]
+    """Its parameters can move and scale all that is drawn."""
 
-    def __init__(self, studio: Studio, data: bool) -> None:
-        self.studio, self.panel, self.data = studio, studio.panel, data
-        self.best = self.panel.start
+    def __init__(self, renderer: Renderer, data: bool) -> None:
+        self.renderer, self.space, self.data = renderer, renderer.space, data
+        self.best = self.space.start
         self.notes: list[str] = []
 
     @abstractmethod
@@ -29,9 +29,9 @@ class Search(ABC):
 
     @abstractmethod
     def settle(self) -> None:
-        """Makes `best` tidy, at once, and then takes back from it what was not earned."""
+        """Makes `best` tidy, at once, and then undoes the changes that did not help."""
 
-    def fallbacks(self) -> Iterator[Setting]:
+    def fallbacks(self) -> Iterator[Variant]:
         """What to offer, in turn, until one passes the last check."""
         yield self.best
-        yield Setting(self.panel.draft.changes, self.best.colours)
+        yield Variant(self.space.draft.changes, self.best.colours)

@@ -1,32 +1,32 @@
-"""Rounds a setting to values that a person might have typed."""
+"""Rounds a variant to values that a person might have typed."""
 
 import math
 
 import numpy as np
 
-from toolchains.editing.parameters import FIXED, Panel, Setting
+from toolchains.editing.parameters import FIXED, SearchSpace, Variant
 
 
-def tidy(panel: Panel, setting: Setting, slack: float, idle: float) -> Setting:
+def tidy(space: SearchSpace, variant: Variant, slack: float, idle: float) -> Variant:
     """Each number is the shortest within `slack` pixels.
 
     Within `idle` pixels it stays as it was, or else equal to one that it was equal to.
     """
-    changes = np.append(setting.changes, 0)
+    changes = np.append(variant.changes, 0)
     done, twins = {FIXED}, dict[tuple[float, float, str], float]()
-    for dial in panel.dials:
-        if dial.knob in done or dial.number.role == "structure":
+    for binding in space.bindings:
+        if binding.parameter in done or binding.number.role == "structure":
             continue
-        done.add(dial.knob)
-        unit, was = panel.knobs[dial.knob].unit, dial.number.value
-        value = was + changes[dial.knob] - changes[dial.origin]
-        kind = was, unit, dial.number.role
+        done.add(binding.parameter)
+        unit, was = space.parameters[binding.parameter].unit, binding.number.value
+        value = was + changes[binding.parameter] - changes[binding.origin]
+        kind = was, unit, binding.number.role
         near = (each for each in (was, twins.get(kind, was)) if abs(each - value) <= idle * unit)
         twins[kind] = value = next(
-            near, round(value) if dial.is_whole else shortest(value, slack * unit)
+            near, round(value) if binding.is_whole else shortest(value, slack * unit)
         )
-        changes[dial.knob] = value - was + changes[dial.origin]
-    return Setting(changes[:-1], setting.colours)
+        changes[binding.parameter] = value - was + changes[binding.origin]
+    return Variant(changes[:-1], variant.colours)
 
 
 def shortest(value: float, slack: float) -> float:

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 from PIL import Image
 
-from paircoder.fit.renderer import Studio
+from paircoder.fit.renderer import Renderer
 from tests.paircoder.fit.benches import drawn, svg
 from ui.cli import main
 
@@ -46,7 +46,7 @@ def test_ctrl_c_writes_nothing(monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Studio, "draw", interrupt)
+    monkeypatch.setattr(Renderer, "draw", interrupt)
     result = cli("fit dot.svg --target dot.png --out out")
     assert (result.exit_code, result.stdout, Path("out").exists()) == (1, "", False)
 

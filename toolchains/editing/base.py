@@ -7,7 +7,7 @@ from toolchains.editing.control import Offer
 from toolchains.trace import Trace
 
 if TYPE_CHECKING:  # numpy takes long to import
-    from toolchains.editing.parameters import IsFree, Panel
+    from toolchains.editing.parameters import IsFree, SearchSpace
 
 Subject = Literal["shapes", "chart"]
 
@@ -26,5 +26,5 @@ class Tunable(Protocol):
     subject: Subject
     """What it draws, which decides how Fit searches."""
 
-    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "Panel":
+    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "SearchSpace":
         """The numbers and colours that Fit may change, for a render of this size."""

@@ -1,4 +1,4 @@
-"""What Fit may turn in a program, and how a setting of it is written down."""
+"""What Fit may change in a program, and how a variant of it is written down."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -16,17 +16,17 @@ IsFree = Callable[[Span], bool]
 """Whether Fit may change the text there."""
 
 FIXED = -1
-"""In place of a knob's index."""
+"""In place of a parameter's index."""
 SIZES = (0.5, 2.0)
 """How far a size may shrink and grow. Beyond that, Fit would be redrawing."""
-MOST_KNOBS = 8000
+MOST_PARAMETERS = 8000
 _FAINTEST = 0.4
 _PLACES = 9
 
 
 @dataclass
-class Knob:
-    """One degree of freedom. Most turn one literal."""
+class Parameter:
+    """One degree of freedom. Most change one literal."""
 
     role: Role
     unit: float
@@ -34,25 +34,25 @@ class Knob:
     low: float
     high: float
     """The least and the greatest change."""
-    part: int = FIXED
+    group: int = FIXED
     box: Box | None = None
     """Where it acts, if that is known before any render."""
     follows: int = FIXED
-    """The knob before it along an outline, with which it tends to move."""
-    carried: tuple[float, float, float] = (0, 0, 0)
+    """The parameter before it along an outline, with which it tends to move."""
+    with_drawing: tuple[float, float, float] = (0, 0, 0)
     """Its change when the whole drawing doubles, moves by its width, and moves by its height."""
     start: float = 0
     """The change that the search sets out from, and is held to."""
 
     @classmethod
-    def of(cls, number: Number, unit: float, travel: float, part: int) -> "Knob":
+    def of(cls, number: Number, unit: float, travel: float, group: int) -> "Parameter":
         """`travel` bounds, in pixels, whatever has no bounds of its own."""
         low, high, value = -travel * unit, travel * unit, number.value
         if number.role in ("size", "scale"):
             low, high = sorted(value * (factor - 1) for factor in SIZES)
         elif number.role == "opacity":
             low, high = value * (_FAINTEST - 1), max(0, (100 if number.unit else 1) - value)
-        return cls(number.role, unit, low, high, part)
+        return cls(number.role, unit, low, high, group)
 
     def rescale(self, factor: float) -> None:
         self.unit *= factor
@@ -61,25 +61,25 @@ class Knob:
 
 
 @dataclass(frozen=True)
-class Dial:
-    """A number that follows a knob, less the knob of the point that it is relative to."""
+class Binding:
+    """A number that follows a parameter, less the parameter of the point that it is relative to."""
 
     number: Number
     name: str
-    knob: int
+    parameter: int
     origin: int = FIXED
     is_whole: bool = False
 
 
 @dataclass(frozen=True)
-class Paint:
+class ColourParameter:
     colour: Colour
     name: str
     box: Box | None = None
 
 
 @dataclass(frozen=True)
-class Part:
+class ParameterGroup:
     """A shape, or a list of numbers."""
 
     name: str
@@ -87,85 +87,88 @@ class Part:
     hide_at: Span | None = None
     """Where an attribute can leave it out of the picture."""
     is_calibrated: bool = True
-    """Otherwise the unit of its knobs is a guess."""
+    """Otherwise the unit of its parameters is a guess."""
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
+class Variant:
     changes: Vector
-    """Of each knob, from the draft."""
+    """Of each parameter, from the draft."""
     colours: tuple[str, ...]
 
-    def turned(self, knobs: int | list[int] | NDArray[np.intp], by: float | Vector) -> "Setting":
+    def shifted(self, indices: int | list[int] | NDArray[np.intp], by: float | Vector) -> "Variant":
         changes = self.changes.copy()
-        changes[knobs] += by
-        return Setting(changes, self.colours)
+        changes[indices] += by
+        return Variant(changes, self.colours)
 
-    def painted(self, colours: dict[int, str]) -> "Setting":
-        painted = (colours.get(index, was) for index, was in enumerate(self.colours))
-        return Setting(self.changes, tuple(painted))
+    def recoloured(self, colours: dict[int, str]) -> "Variant":
+        new = (colours.get(index, was) for index, was in enumerate(self.colours))
+        return Variant(self.changes, tuple(new))
 
 
 @dataclass
-class Panel:
-    """All that can be turned in one program."""
+class SearchSpace:
+    """All that can be changed in one program."""
 
     program: str
-    knobs: list[Knob] = field(default_factory=list)
-    dials: list[Dial] = field(default_factory=list)
-    paints: list[Paint] = field(default_factory=list)
-    parts: list[Part] = field(default_factory=list)
+    parameters: list[Parameter] = field(default_factory=list)
+    bindings: list[Binding] = field(default_factory=list)
+    colours: list[ColourParameter] = field(default_factory=list)
+    groups: list[ParameterGroup] = field(default_factory=list)
 
-    def add(self, knob: Knob) -> int:
-        self.knobs.append(knob)
-        return len(self.knobs) - 1
-
-    @property
-    def draft(self) -> Setting:
-        return Setting(np.zeros(len(self.knobs)), tuple(each.colour.value for each in self.paints))
+    def add(self, parameter: Parameter) -> int:
+        self.parameters.append(parameter)
+        return len(self.parameters) - 1
 
     @property
-    def start(self) -> Setting:
-        return Setting(self.each("start").astype(float), self.draft.colours)
+    def draft(self) -> Variant:
+        colours = tuple(each.colour.value for each in self.colours)
+        return Variant(np.zeros(len(self.parameters)), colours)
 
-    def carry_to(self, box: Box) -> None:
+    @property
+    def start(self) -> Variant:
+        return Variant(self.each("start").astype(float), self.draft.colours)
+
+    def start_within(self, box: Box) -> None:
         """Sets out with the whole drawing in this part of its canvas."""
         left, top, right, _ = box
-        self.paints = [
-            replace(each, box=each.box and _within(box, each.box)) for each in self.paints
+        self.colours = [
+            replace(each, box=each.box and _within(box, each.box)) for each in self.colours
         ]
-        for knob in self.knobs:
-            knob.start = float(np.dot(knob.carried, (right - left - 1, left, top)))
-            knob.low, knob.high = knob.low + knob.start, knob.high + knob.start
-            knob.box = knob.box and _within(box, knob.box)
+        for parameter in self.parameters:
+            parameter.start = float(np.dot(parameter.with_drawing, (right - left - 1, left, top)))
+            parameter.low += parameter.start
+            parameter.high += parameter.start
+            parameter.box = parameter.box and _within(box, parameter.box)
 
     def each(self, name: str) -> Vector:
-        """One field of every knob."""
-        return np.array([getattr(knob, name) for knob in self.knobs])
+        """One field of every parameter."""
+        return np.array([getattr(parameter, name) for parameter in self.parameters])
 
-    def line_of(self, part: int) -> int:
-        return self.parts[part].span.line_in(self.program)
+    def line_of(self, group: int) -> int:
+        return self.groups[group].span.line_in(self.program)
 
-    def edits(self, setting: Setting) -> Iterator[tuple[Dial | Paint, Span, str]]:
-        changes = np.append(setting.changes, 0)
-        moves = changes[self._wiring[0]] - changes[self._wiring[1]]
+    def edits(self, variant: Variant) -> Iterator[tuple[Binding | ColourParameter, Span, str]]:
+        changes = np.append(variant.changes, 0)
+        moves = changes[self._indices[0]] - changes[self._indices[1]]
         for index in np.flatnonzero(np.abs(moves) > 1e-12).tolist():
-            dial = self.dials[index]
-            value = dial.number.value + float(moves[index])
-            yield dial, dial.number.span, dial.number.written(value, self.program, _PLACES)
-        for paint, colour in zip(self.paints, setting.colours, strict=True):
-            if colour != paint.colour.value:
-                yield paint, paint.colour.span, paint.colour.written(colour, self.program)
+            binding = self.bindings[index]
+            value = binding.number.value + float(moves[index])
+            yield binding, binding.number.span, binding.number.written(value, self.program, _PLACES)
+        for each, colour in zip(self.colours, variant.colours, strict=True):
+            if colour != each.colour.value:
+                yield each, each.colour.span, each.colour.written(colour, self.program)
 
-    def write(self, setting: Setting, without: Part | None = None) -> str:
-        edits = {span: text for _, span, text in self.edits(setting)}
+    def write(self, variant: Variant, without: ParameterGroup | None = None) -> str:
+        edits = {span: text for _, span, text in self.edits(variant)}
         if without and without.hide_at:
             edits[without.hide_at] = ' display="none"'
         return rewrite(self.program, edits)
 
     @cached_property
-    def _wiring(self) -> NDArray[np.intp]:
-        return np.array([(each.knob, each.origin) for each in self.dials], np.intp).reshape(-1, 2).T
+    def _indices(self) -> NDArray[np.intp]:
+        pairs = [(each.parameter, each.origin) for each in self.bindings]
+        return np.array(pairs, np.intp).reshape(-1, 2).T
 
 
 def _within(outer: Box, inner: Box) -> Box:

@@ -23,6 +23,8 @@ class Number:
     role: Role
     axis: Axis = None
     unit: str = ""
+    is_pivot: bool = False
+    """A coordinate of a rotation's centre."""
 
     @property
     def is_data(self) -> bool:

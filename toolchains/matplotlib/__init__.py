@@ -19,7 +19,7 @@ from toolchains.trace import Trace
 from toolchains.variants import run_variants
 
 if TYPE_CHECKING:
-    from toolchains.editing.parameters import IsFree, Panel
+    from toolchains.editing.parameters import IsFree, SearchSpace
 
 # pandas draws with matplotlib, which the script then has no need to name.
 _PANDAS_PLOT = r"\A(?=(?s:.*)\bpandas\b)(?s:.*)^[^#\n]*\.(plot(ting)?[.( ]|(hist|boxplot)\()"
@@ -68,10 +68,10 @@ class Matplotlib(Packaged):
 
         return offer(program, trace, element) if trace and trace.elements else Offer()
 
-    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "Panel":
-        from toolchains.matplotlib.parameters import panel_for
+    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "SearchSpace":
+        from toolchains.matplotlib.parameters import parameters_of
 
-        return panel_for(program, size, is_free)
+        return parameters_of(program, size, is_free)
 
     def size_hint(self, size: Size) -> str:
         inches = max(*size, 400) / 100

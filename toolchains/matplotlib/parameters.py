@@ -1,42 +1,50 @@
-"""The knobs of a matplotlib script."""
+"""The parameters of a matplotlib script."""
 
 import ast
 from collections import defaultdict
 from collections.abc import Hashable
 
 from toolchains.base import Size
-from toolchains.editing.parameters import Dial, IsFree, Knob, Paint, Panel, Part
+from toolchains.editing.parameters import (
+    Binding,
+    ColourParameter,
+    IsFree,
+    Parameter,
+    ParameterGroup,
+    SearchSpace,
+)
 from toolchains.editing.python.source import PythonSource
 from toolchains.editing.values import Colour, Number, Role
 from toolchains.matplotlib.literals.constants import Constant, constants
 
 _TRAVEL: dict[Role, float] = {"position": 0.15, "limit": 0.3, "data": 0.5, "angle": 0.08}
-"""How far a knob may move things, in shares of the picture's side."""
+"""How far a parameter may move things, in shares of the picture's side."""
 
 
-def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
-    """Data is among the knobs, also where it must not change: Fit says when it seems off."""
-    source, panel = PythonSource(program), Panel(program)
+def parameters_of(program: str, size: Size, is_free: IsFree) -> SearchSpace:
+    """Data is among the parameters, also where it must not change: Fit says when it seems off."""
+    source, space = PythonSource(program), SearchSpace(program)
     families: dict[Hashable, list[tuple[Constant, Number]]] = defaultdict(list)
     for constant in constants(source):
         value = constant.value
         if not (constant.uses and is_free(value.span)):
             continue
         if isinstance(value, Colour):
-            panel.paints.append(Paint(value, _name(constant)))
+            space.colours.append(ColourParameter(value, _name(constant)))
         elif value.role != "structure" or value.key == "figsize":
             family = _family(source, constant.node) if value.is_data else value
             families[family].append((constant, value))
     for members in families.values():
-        (constant, first), part = members[0], len(panel.parts)
+        (constant, first), group = members[0], len(space.groups)
         known = _known_unit(source, constant, first, max(size))
-        panel.parts.append(Part(constant.owner, first.span, is_calibrated=bool(known)))
+        space.groups.append(ParameterGroup(constant.owner, first.span, is_calibrated=bool(known)))
         unit = known or 0.005 * (max(abs(number.value) for _, number in members) or 1)
         is_whole = first.is_data and all(isinstance(number.value, int) for _, number in members)
         for constant, number in members:
-            knob = panel.add(Knob.of(number, unit, _TRAVEL.get(number.role, 0) * max(size), part))
-            panel.dials.append(Dial(number, _name(constant), knob, is_whole=is_whole))
-    return panel
+            travel = _TRAVEL.get(number.role, 0) * max(size)
+            parameter = space.add(Parameter.of(number, unit, travel, group))
+            space.bindings.append(Binding(number, _name(constant), parameter, is_whole=is_whole))
+    return space
 
 
 def _name(constant: Constant) -> str:

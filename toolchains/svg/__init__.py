@@ -15,7 +15,7 @@ from toolchains.trace import Trace
 from toolchains.variants import run_variants
 
 if TYPE_CHECKING:
-    from toolchains.editing.parameters import IsFree, Panel
+    from toolchains.editing.parameters import IsFree, SearchSpace
 
 _worker = Worker(__name__)
 
@@ -60,10 +60,10 @@ class Svg(Packaged):
 
         return offer(program, trace, element) if trace and trace.elements else Offer()
 
-    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "Panel":
-        from toolchains.svg.parameters import panel_for
+    def parameters(self, program: str, size: Size, is_free: "IsFree") -> "SearchSpace":
+        from toolchains.svg.parameters import parameters_of
 
-        return panel_for(program, size, is_free)
+        return parameters_of(program, size, is_free)
 
     def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
         readme = (

@@ -1,13 +1,11 @@
-"""Inside a worker: gives an SVG the size at which it is handed in. It is scaled as a whole."""
+"""Inside a worker: gives an SVG the size at which it is exported. It is scaled as a whole."""
 
 import math
-
-from lxml import etree
 
 from toolchains.base import Size
 from toolchains.paper import Paper
 from toolchains.svg import geometry
-from toolchains.svg.document import NAMESPACE, Element
+from toolchains.svg.document import Element, new
 
 _IN_PRINT = "data-millimetres"
 
@@ -45,11 +43,10 @@ def in_millimetres(root: Element) -> tuple[float, float] | None:
 def _keep_shape(root: Element, box: list[float], shape: float) -> None:
     """Centres it on paper of another shape, where what lay beyond its edges must stay unseen."""
     width, height = max(box[2], box[3] / shape), max(box[3], box[2] * shape)
-    edges = (box[0] - (width - box[2]) / 2, box[1] - (height - box[3]) / 2, width, height)
+    x, y = box[0] - (width - box[2]) / 2, box[1] - (height - box[3]) / 2
     root.attrib.pop("preserveAspectRatio", "")
-    group = etree.Element(f"{{{NAMESPACE}}}g", {"clip-path": "url(#edge-of-the-drawing)"})
+    group = new("g", clip_path="url(#edge-of-the-drawing)")
     group.extend(list(root))
-    clip = etree.SubElement(root, f"{{{NAMESPACE}}}clipPath", id="edge-of-the-drawing")
-    names = ("x", "y", "width", "height")
-    etree.SubElement(clip, f"{{{NAMESPACE}}}rect", dict(zip(names, map(str, edges), strict=True)))
+    clip = new("clipPath", root, id="edge-of-the-drawing")
+    new("rect", clip, x=x, y=y, width=width, height=height)
     root.append(group)

@@ -1,4 +1,4 @@
-"""Inside a worker: an SVG as a picture, or as a file to hand in."""
+"""Inside a worker: an SVG as a picture, or as a file to export."""
 
 import re
 from functools import partial
@@ -68,16 +68,12 @@ def _give_viewport(root: Element, size: Size | None) -> None:
     unset = [name for name in sides if root.get(name, "auto").strip().endswith(("%", "auto"))]
     for name in unset:
         root.attrib.pop(name, "")
-    box = root.get("viewBox", "").replace(",", " ").split()
-    if unset and len(box) != 4:
-        window = size or open_png(painting.png(root)).size
-        for name in unset:
-            root.set(name, str(window[sides.index(name)]))
-    elif len(unset) == 1:  # the other side follows from the viewBox's shape
-        shape = dict(zip(sides, map(float, box[2:]), strict=True))
-        (given,) = set(sides) - set(unset)
-        if length := geometry.dimension(root.get(given)):
-            root.set(unset[0], f"{length[0] * shape[unset[0]] / shape[given]}{length[1]}")
+    if unset and not geometry.view_box(root):
+        size = size or open_png(painting.png(root)).size
+    elif len(unset) != 1:
+        return
+    for name in unset:
+        root.set(name, str(geometry.size_of(root, size or (0, 0))[sides.index(name)]))
 
 
 def _remove_rasters(root: Element) -> bool:

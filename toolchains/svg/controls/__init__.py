@@ -8,7 +8,7 @@ from toolchains.svg.controls.editor import Editor
 from toolchains.svg.controls.geometry import Geometry
 from toolchains.svg.controls.paint import Paint
 from toolchains.svg.drawing import Drawing
-from toolchains.svg.walk import SHAPES, Node
+from toolchains.svg.walk import SHAPES
 from toolchains.trace import Trace
 
 
@@ -41,15 +41,11 @@ def _settings(editor: Editor, geometry: Geometry) -> Iterator[Setting]:
     if runs:
         yield from words.wording(drawing.program, runs)
         yield from words.font(paint, geometry.extent)
-    painted = list(paint.settings()) if runs or _is_painted(node) else []
+    painted = list(paint.settings()) if runs or node.name in {*SHAPES} - {"image"} else []
     yield from (each for each in painted if each.control.kind != "choice")
     yield from geometry.settings()
     yield from Paint(editor, geometry.extent).opacity("opacity")
     yield from (each for each in painted if each.control.kind == "choice")
-
-
-def _is_painted(node: Node) -> bool:
-    return node.name in SHAPES and node.name != "image"
 
 
 def _background(drawing: Drawing) -> Iterator[Setting]:

@@ -17,9 +17,9 @@ from toolchains.svg.coordinates import PIXELS_IN, numbers, scale_of
 from toolchains.svg.literals import paths
 
 _POINTS = {
-    **dict.fromkeys(("rect", "text", "image", "use", "svg"), (("x", "y"),)),
-    **dict.fromkeys(("circle", "ellipse"), (("cx", "cy"),)),
-    "line": (("x1", "y1"), ("x2", "y2")),
+    **dict.fromkeys(("rect", "text", "image", "use", "svg"), ("x", "y")),
+    **dict.fromkeys(("circle", "ellipse"), ("cx", "cy")),
+    "line": ("x1", "y1", "x2", "y2"),
 }
 _SIZES = {
     "rect": {"width": "Width", "height": "Height", "rx": "Corner radius"},
@@ -46,14 +46,10 @@ class Geometry:
         self._program, written = editor.drawing.program, editor.tag.attributes.get("transform")
         self._transform = written or Span(0, 0)
         lead = _LEAD.match(self._program[self._transform.start : self._transform.end].strip())
-        self._transform_place = editor.place("transform")
         assert lead  # all of it is optional
-        self._lead = lead
-        self._x, self._y, self._scale = (
-            float(lead[1] or 0),
-            float(lead[2] or 0),
-            float(lead[3] or 1),
-        )
+        self._lead, self._place = lead, editor.place("transform").through(self._with_lead)
+        self._x, self._y = float(lead[1] or 0), float(lead[2] or 0)
+        self._scale = float(lead[3] or 1)
         is_styled = self._node.css.keys() & TRANSFORMS
         self.movable = not is_styled and scale_of(self._inside) > 0 and scale_of(self._around) > 0
 
@@ -66,16 +62,16 @@ class Geometry:
         for name, label in _SIZES.get(self._node.name, {}).items():
             yield from self._length(name, label, least=0)
         if self._node.name != "text" or self._has_own_points():
-            for name in sum(_POINTS.get(self._node.name, ()), ()):
+            for name in _POINTS.get(self._node.name, ()):
                 yield from self._length(name, _PLACES[name])
         if self.movable and (self._node.name not in _POINTS or not self._has_own_points()):
             reach = self._side / scale_of(self._around) / 2
-            across = self._transformed().through(lambda x: (x, self._y, self._scale))
-            down = self._transformed().through(lambda y: (self._x, y, self._scale))
+            across = self._place.through(lambda x: (x, self._y, self._scale))
+            down = self._place.through(lambda y: (self._x, y, self._scale))
             yield number("Shift right", self._x, across, Range.around(self._x, reach))
             yield number("Shift down", self._y, down, Range.around(self._y, reach))
         if self.movable and self._node.name not in (*_SIZES, "line", "text", "svg"):
-            yield number("Scale", self._scale, self._transformed().through(self._scaled), _SCALE)
+            yield number("Scale", self._scale, self._place.through(self._scaled), _SCALE)
         found = _ROTATION.search(self._program, self._transform.start, self._transform.end)
         if found and "transform" not in self._node.css:
             span = Span(*found.span(1))
@@ -85,18 +81,18 @@ class Geometry:
     def move(self, dx: float, dy: float) -> Edits:
         if self._lead[1] or self._is_tied() or not self._has_own_points():
             x, y = self._shift(self._around, dx, dy)
-            return self._transformed().write((self._x + x, self._y + y, self._scale))
+            return self._place.write((self._x + x, self._y + y, self._scale))
         shift, program = self._shift(self._inside, dx, dy), self._program
         if self._node.name in ("polygon", "polyline"):
             corners = paths.points(program, self._editor.tag.attributes["points"])
             moved = ((each, shift[each.axis == "y"]) for each in corners)
             return {n.span: n.written(n.value + by, program, 9) for n, by in moved if by}
-        steps = (
-            each for pair in _POINTS[self._node.name] for each in zip(pair, shift, strict=True)
-        )
-        return self._editor.overriding(
-            {name: plain((self._pixels(name) or 0) + by) for name, by in steps if by}
-        )
+        values = {
+            name: plain((self._pixels(name) or 0) + by) + "px" * (name in self._node.css)
+            for name in _POINTS[self._node.name]
+            if (by := shift["y" in name])
+        }
+        return self._editor.overriding(values)
 
     def _pixels(self, name: str) -> float | None:
         """None if it is relative to something."""
@@ -113,7 +109,7 @@ class Geometry:
         node = self._node
         if node.name in ("polygon", "polyline"):
             return 0 < len(numbers(node.value("points"))) <= 24
-        names = sum(_POINTS.get(node.name, ()), ())
+        names = _POINTS.get(node.name, ())
         has_placed_spans = node.name == "text" and any(
             document.name_of(child) == "textPath" or {"x", "y"} & set(child.keys())
             for child in node.element
@@ -131,7 +127,7 @@ class Geometry:
         )
 
     def _length(self, name: str, label: str, least: float | None = None) -> Iterator[Setting]:
-        editor, is_corner = self._editor, label == "Corner radius"
+        editor, is_corner = self._editor, (self._node.name, name) == ("rect", "rx")
         own, other = self._node.value(name), self._node.value("ry") if is_corner else ""
         written = "ry" if other and not own else name
         if not (length := editor.length(written, "0")):
@@ -154,15 +150,11 @@ class Geometry:
         corner = x - (x - self._x) * ratio, y - (y - self._y) * ratio
         return rounded(corner[0], grain), rounded(corner[1], grain), scale
 
-    def _transformed(self) -> Place:
-        """Takes x, y and scale, which lead the transform."""
+    def _with_lead(self, lead: tuple[float, float, float]) -> str:
+        """Its transform, starting with this x, y and scale."""
+        x, y, scale = map(plain, lead)
         rest = self._lead.string[self._lead.end() :]
-
-        def text(lead: tuple[float, float, float]) -> str:
-            x, y, scale = map(plain, lead)
-            comma = re.search(r",\s*", self._lead[0].partition(")")[0])
-            written = f"translate({x}{comma[0] if comma else ' '}{y})"
-            written += f" scale({scale})" if scale != "1" or self._lead[3] else ""
-            return written + (" " if rest[:1].isalpha() else "") + rest
-
-        return self._transform_place.through(text)
+        comma = re.search(r",\s*", self._lead[0].partition(")")[0])
+        written = f"translate({x}{comma[0] if comma else ' '}{y})"
+        written += f" scale({scale})" if scale != "1" or self._lead[3] else ""
+        return written + (" " if rest[:1].isalpha() else "") + rest

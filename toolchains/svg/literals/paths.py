@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle
 
 from toolchains.editing.spans import Span
 from toolchains.editing.values import NUMBER, Axis, Number, Role
 
-PIVOT = "the rotation's centre"
 _NUMBER = re.compile(rf"[\s,]*({NUMBER})")
 _FLAG = re.compile(r"[\s,]*([01])")
 _COMMAND = re.compile(r"[\s,]*([MLHVCSQTAZmlhvcsqtaz])")
@@ -40,7 +39,7 @@ _SLOTS: dict[str, tuple[_Slot, ...]] = {
 }
 _ARGUMENTS: dict[str, tuple[_Slot, ...]] = {
     "translate": _pair("the move"),
-    "rotate": (("rotation", "angle", None), *_pair(PIVOT)),
+    "rotate": (("rotation", "angle", None), *_pair("the rotation's centre")),
     "scale": (("scale", "scale", "x"), ("y scale", "scale", "y")),
     "skewX": (("x skew", "angle", "x"),),
     "skewY": (("y skew", "angle", "y"),),
@@ -85,7 +84,8 @@ def transform(program: str, span: Span, key: str) -> Iterator[Number]:
     for call in _TRANSFORM.finditer(program, span.start, span.end):
         slots = _ARGUMENTS.get(call[1], ())
         for each, slot in zip(_numbers(program, *call.span(2)), slots, strict=False):
-            yield _number(each, key, slot)
+            number = _number(each, key, slot)
+            yield replace(number, is_pivot=call[1] == "rotate" and number.role == "position")
 
 
 def _numbers(program: str, start: int, end: int) -> Iterator[re.Match[str]]:

@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from PIL import ImageColor
-
 from toolchains.editing.spans import Span
 from toolchains.editing.values import NUMBER, Axis, Colour, Number, Role, Value
+from toolchains.svg.browser.values import colour_of
 from toolchains.svg.literals import paths
 
 _LENGTH = re.compile(rf"(?<![\w#&.(-])({NUMBER})(%|[a-z]*)")
@@ -19,7 +18,6 @@ _COLOURS = {
     "color": "colour",
     "stop-color": "colour",
     "flood-color": "colour",
-    "background": "background",
     "background-color": "background",
 }
 _NUMBERS: dict[str, tuple[str, Role, Axis]] = {
@@ -78,10 +76,6 @@ def _colour(program: str, key: str, span: Span) -> Iterator[Colour]:
         return
     if _WITH_ALPHA.fullmatch(text):
         text, span = text[:-2], Span(span.start, span.end - 2)
-    try:
-        levels = ImageColor.getrgb(text)
-        value = bytes(levels).hex()
-    except ValueError:  # none, currentColor, a gradient…
-        return
-    if len(levels) == 3:
-        yield Colour(span, f"#{value}", _COLOURS[key], key)
+    shown, alpha = colour_of(text)
+    if shown and alpha == 1:
+        yield Colour(span, shown, _COLOURS[key], key)

@@ -1,4 +1,4 @@
-"""The knobs of an SVG."""
+"""The parameters of an SVG."""
 
 import math
 from collections import Counter
@@ -8,7 +8,16 @@ from lxml import etree
 
 from toolchains.base import Size
 from toolchains.boxes import Box
-from toolchains.editing.parameters import FIXED, MOST_KNOBS, Dial, IsFree, Knob, Paint, Panel, Part
+from toolchains.editing.parameters import (
+    FIXED,
+    MOST_PARAMETERS,
+    Binding,
+    ColourParameter,
+    IsFree,
+    Parameter,
+    ParameterGroup,
+    SearchSpace,
+)
 from toolchains.editing.spans import Span
 from toolchains.editing.values import Axis, Colour, Number, Value
 from toolchains.svg.browser.sheets import Rule
@@ -28,34 +37,34 @@ _TRAVEL, _LEAST_TRAVEL, _MOST_TRAVEL = 0.5, 0.06, 0.16
 _FONT_PIXELS = 16
 
 
-def panel_for(program: str, size: Size, is_free: IsFree) -> Panel:
-    panel, drawing = Panel(program), Drawing(program, size)
+def parameters_of(program: str, size: Size, is_free: IsFree) -> SearchSpace:
+    space, drawing = SearchSpace(program), Drawing(program, size)
     counts, taken = Counter[str](), set[Span]()
     for node, place in placements(drawing, size):
-        if len(panel.knobs) >= MOST_KNOBS:
+        if len(space.parameters) >= MOST_PARAMETERS:
             break
         kind, label = etree.QName(node.element).localname, node.element.get("id")
         noun = _NOUNS.get(kind, kind)
         name = f"{noun} '{label}'" if label else f"{nth(counts[kind])} {noun}"
         counts[kind] += 1
         if node.name not in ("filter", "mask"):  # theirs only bound an effect
-            shape = _Shape(panel, node, place, is_free)
+            shape = _Shape(space, node, place, is_free)
             shape.add(drawing, f"the {name if node.parent else 'picture'}", taken)
-    return panel
+    return space
 
 
 @dataclass
 class _Shape:
-    panel: Panel
+    space: SearchSpace
     node: Node
     place: Placement
     is_free: IsFree
-    part: int = FIXED
+    group: int = FIXED
     anchors: dict[tuple[Axis, float], int] = field(default_factory=dict)
 
     def add(self, drawing: Drawing, owner: str, taken: set[Span]) -> None:
         """`taken` has the literals in style sheets that an earlier element has added."""
-        panel, node, tag = self.panel, self.node, drawing.tags[self.node.element]
+        space, node, tag = self.space, self.node, drawing.tags[self.node.element]
         own = list[Value]()
         for value, it in drawing.literals(node, but=("d", "points")):
             if not isinstance(it.origin, Rule):
@@ -64,51 +73,50 @@ class _Shape:
                 taken.add(value.span)
                 self._add(value, f"the rule for {it.origin.selector[:40]}", None)
         if node.name in _SHAPES:
-            self.part = len(panel.parts)
+            self.group = len(space.groups)
             hide_at = None if "display" in tag.attributes else tag.insert_at
-            panel.parts.append(Part(owner, Span(tag.start, tag.content.start), hide_at))
-        first, pen = len(panel.knobs), Pen(panel, self.place, owner, self._knob)
+            space.groups.append(ParameterGroup(owner, Span(tag.start, tag.content.start), hide_at))
+        first, pen = len(space.parameters), Pen(space, self.place, owner, self._parameter)
         if "d" in tag.attributes and "d" not in node.css:
-            pen.follow(paths.segments(panel.program, tag.attributes["d"]))
+            pen.follow(paths.segments(space.program, tag.attributes["d"]))
         elif "points" in tag.attributes:
-            pen.follow(polygon(list(paths.points(panel.program, tag.attributes["points"]))))
+            pen.follow(polygon(list(paths.points(space.program, tag.attributes["points"]))))
         points = pen.points or corners(node)
         box = self.place.box(pen.hull or points)
         # A path's points can do all that its transform can. A pivot follows its shape's centre.
         for value in sorted(own, key=lambda each: (each.key == "transform", each.span)):
             if not (pen.points and value.key == "transform"):
                 self._add(value, owner, box)
-        self._bound(panel.knobs[first:], points)
+        self._bound(space.parameters[first:], points)
 
     def _add(self, value: Value, owner: str, box: Box | None) -> None:
-        panel, name = self.panel, f"{value.name} of {owner}"
+        space, name = self.space, f"{value.name} of {owner}"
         if isinstance(value, Colour):
-            panel.paints += [Paint(value, name, box)] if self.is_free(value.span) else []
-        elif (value.key in FRAME and self._is_backdrop()) or not (knob := self._knob(value)):
+            space.colours += [ColourParameter(value, name, box)] if self.is_free(value.span) else []
+        elif not (parameter := self._parameter(value)):
             return
-        elif not value.name.endswith(paths.PIVOT):
-            knob.box = box
-            panel.dials.append(Dial(value, name, panel.add(knob)))
+        elif not value.is_pivot:
+            parameter.box = box
+            space.bindings.append(Binding(value, name, space.add(parameter)))
             if value.key in ("x", "y", "cx", "cy"):
-                self.anchors[value.axis, value.value] = panel.dials[-1].knob
+                self.anchors[value.axis, value.value] = space.bindings[-1].parameter
         elif (value.axis, value.value) in self.anchors:
-            panel.dials.append(Dial(value, name, self.anchors[value.axis, value.value]))
+            space.bindings.append(Binding(value, name, self.anchors[value.axis, value.value]))
 
-    def _knob(self, number: Number) -> Knob | None:
+    def _parameter(self, number: Number) -> Parameter | None:
         is_void = number.role in ("size", "scale", "opacity") and not number.value
         if number.role == "structure" or is_void or not math.isfinite(number.value):
             return None
-        is_full = len(self.panel.knobs) >= MOST_KNOBS
+        is_full = len(self.space.parameters) >= MOST_PARAMETERS
         if is_full or self._is_deliberate(number) or not self.is_free(number.span):
             return None
-        knob = Knob.of(number, self._unit(number), _MOST_TRAVEL * max(self.place.size), self.part)
-        if number.key in _COORDINATES and not self._is_share(number):
-            knob.carried = self.place.carried(number.value, int(number.axis == "y"))
-        elif (
-            number.role == "size" and number.unit in ("", "px", "pt") and not self._is_share(number)
-        ):
-            knob.carried = number.value, 0, 0
-        return knob
+        travel, is_absolute = _MOST_TRAVEL * max(self.place.size), not self._is_share(number)
+        parameter = Parameter.of(number, self._unit(number), travel, self.group)
+        if is_absolute and number.key in _COORDINATES:
+            parameter.with_drawing = self.place.with_drawing(number.value, int(number.axis == "y"))
+        elif is_absolute and number.role == "size" and number.unit in ("", "px", "pt"):
+            parameter.with_drawing = number.value, 0, 0
+        return parameter
 
     def _is_backdrop(self) -> bool:
         box = self.node.name == "rect" and replace(self.place, stroke=0).box(corners(self.node))
@@ -120,13 +128,14 @@ class _Shape:
 
     def _is_deliberate(self, number: Number) -> bool:
         """From one side of a shape or the canvas to the other: a background, or a gradient."""
+        if number.key in FRAME and self._is_backdrop():
+            return True
         whole = 100 if number.unit == "%" else 1
-        is_stop = self.node.name == "stop"
-        return self._is_share(number) and number.value in (0, whole) and not is_stop
+        return self._is_share(number) and number.value in (0, whole) and self.node.name != "stop"
 
     def _unit(self, number: Number) -> float:
         side, percent = max(self.place.size), 100 if number.unit == "%" else 1
-        if number.role == "opacity" or (self._is_share(number) and self.part == FIXED):
+        if number.role == "opacity" or (self._is_share(number) and self.group == FIXED):
             return 0.02 * percent
         if number.role == "angle":
             return 1.0
@@ -137,13 +146,13 @@ class _Shape:
         per_unit = self.place.scale * (_FONT_PIXELS if number.unit.endswith("em") else 1)
         return (0.3 if number.key in ("font-size", "letter-spacing") else 1) / per_unit
 
-    def _bound(self, knobs: list[Knob], points: list[tuple[float, float]]) -> None:
+    def _bound(self, parameters: list[Parameter], points: list[tuple[float, float]]) -> None:
         """A small shape has no business far from where it was drawn."""
         if not points:
             return
         extent = max(max(axis) - min(axis) for axis in zip(*points, strict=True)) * self.place.scale
         travel = max(_TRAVEL * extent, _LEAST_TRAVEL * max(self.place.size))
-        for knob in knobs:
-            if knob.role == "position":
-                knob.high = min(knob.high, travel * knob.unit)
-                knob.low = -knob.high
+        for parameter in parameters:
+            if parameter.role == "position":
+                parameter.high = min(parameter.high, travel * parameter.unit)
+                parameter.low = -parameter.high

@@ -1,10 +1,10 @@
-"""The knobs of a path. Each moves one point, however the path is written."""
+"""The parameters of a path. Each moves one point, however the path is written."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from toolchains.boxes import union
-from toolchains.editing.parameters import FIXED, Dial, Knob, Panel
+from toolchains.editing.parameters import FIXED, Binding, Parameter, SearchSpace
 from toolchains.editing.values import Number
 from toolchains.svg.geometry import Point
 from toolchains.svg.literals.paths import Segment
@@ -13,7 +13,7 @@ from toolchains.svg.parameters.placing import Placement
 
 class _Coordinate(NamedTuple):
     value: float
-    knob: int
+    parameter: int
 
 
 _Spot = tuple[_Coordinate, _Coordinate]
@@ -21,15 +21,19 @@ _ORIGIN = _Coordinate(0, FIXED), _Coordinate(0, FIXED)
 
 
 class Pen:
-    """Follows a path, and adds its knobs and dials to a panel."""
+    """Follows a path, and adds its parameters and bindings to a space."""
 
     def __init__(
-        self, panel: Panel, place: Placement, owner: str, knob_for: Callable[[Number], Knob | None]
+        self,
+        space: SearchSpace,
+        place: Placement,
+        owner: str,
+        free: Callable[[Number], Parameter | None],
     ) -> None:
         self.points: list[Point] = []
         self.hull: list[Point] = []
         """The points, and as many more as it takes to surround its arcs."""
-        self._panel, self._place, self._owner, self._knob_for = panel, place, owner, knob_for
+        self._space, self._place, self._owner, self._free = space, place, owner, free
         self._start = self._at = self._handle = _ORIGIN
         self._last = [FIXED, FIXED]
 
@@ -65,51 +69,50 @@ class Pen:
         self._at, self._handle = spots[-1], spots[-2:][0]
 
     def _spot(self, pair: tuple[Number, Number], relative: bool, may_close: bool) -> _Spot:
-        """A point that returns to the start shares its knobs, so that the outline stays closed."""
+        """A point that returns to the start shares its parameters, to keep the outline closed."""
         ends = [each.value + at.value * relative for each, at in zip(pair, self._at, strict=True)]
         closes = may_close and all(
             abs(end - start.value) < 1e-9 for end, start in zip(ends, self._start, strict=True)
         )
-        x, y = (
-            self._coordinate(number, axis, relative, self._start[axis].knob if closes else None)
-            for axis, number in enumerate(pair)
-        )
+        shared = [each.parameter if closes else None for each in self._start]
+        x, y = (self._coordinate(pair[axis], axis, relative, shared[axis]) for axis in (0, 1))
         return x, y
 
     def _coordinate(
         self, number: Number, axis: int, relative: bool, shared: int | None = None
     ) -> _Coordinate:
         origin = self._at[axis] if relative else _ORIGIN[axis]
-        if not (knob := self._knob_for(number)):
-            return _Coordinate(origin.value + number.value, origin.knob)
-        knob.follows = self._last[axis]
-        knob.carried = self._place.carried(origin.value + number.value, axis)
-        self._last[axis] = index = self._panel.add(knob) if shared is None else shared
-        self._dial(number, index, origin.knob)
+        if not (parameter := self._free(number)):
+            return _Coordinate(origin.value + number.value, origin.parameter)
+        parameter.follows = self._last[axis]
+        parameter.with_drawing = self._place.with_drawing(origin.value + number.value, axis)
+        self._last[axis] = index = self._space.add(parameter) if shared is None else shared
+        self._bind(number, index, origin.parameter)
         return _Coordinate(origin.value + number.value, index)
 
     def _arc(self, across: Number, down: Number, tilt: Number) -> tuple[float, list[int]]:
-        """How far it can reach from its ends, and its knobs. A circular arc tends to stay one."""
-        knobs, is_round = list[int](), across.value == down.value
+        """Its reach from its ends, and its parameters. A circular arc tends to stay one."""
+        parameters, is_round = list[int](), across.value == down.value
         for number in (across, down) if is_round else (across, down, tilt):
-            if knob := self._knob_for(number):
-                knob.follows = knobs[-1] if knobs and is_round else FIXED
-                knobs.append(self._panel.add(knob))
-                self._dial(number, knobs[-1])
-        return 2 * max(abs(across.value), abs(down.value)), knobs
+            if parameter := self._free(number):
+                parameter.follows = parameters[-1] if parameters and is_round else FIXED
+                parameters.append(self._space.add(parameter))
+                self._bind(number, parameters[-1])
+        return 2 * max(abs(across.value), abs(down.value)), parameters
 
-    def _dial(self, number: Number, knob: int, origin: int = FIXED) -> None:
-        self._panel.dials.append(Dial(number, f"{number.name} of {self._owner}", knob, origin))
+    def _bind(self, number: Number, parameter: int, origin: int = FIXED) -> None:
+        name = f"{number.name} of {self._owner}"
+        self._space.bindings.append(Binding(number, name, parameter, origin))
 
     def _mirrored(self) -> _Spot:
         x, y = (
-            _Coordinate(2 * at.value - handle.value, handle.knob)
+            _Coordinate(2 * at.value - handle.value, handle.parameter)
             for at, handle in zip(self._at, self._handle, strict=True)
         )
         return x, y
 
     def _touch(self, spots: list[_Spot], bulge: float = 0, also: Iterable[int] = ()) -> None:
-        """These points shape one stretch of the outline, so their knobs act all along it."""
+        """These points shape one stretch of the outline, so their parameters act all along it."""
         if spots[0] is _ORIGIN:
             return
         points = [(x.value, y.value) for x, y in spots]
@@ -120,9 +123,9 @@ class Pen:
         self.points += points[: len(spots)]
         self.hull += points
         if box := self._place.box(points):
-            for index in {*also, *(each.knob for spot in spots for each in spot)} - {FIXED}:
-                knob = self._panel.knobs[index]
-                knob.box = union([box, knob.box or box])
+            for index in {*also, *(each.parameter for spot in spots for each in spot)} - {FIXED}:
+                parameter = self._space.parameters[index]
+                parameter.box = union([box, parameter.box or box])
 
 
 def polygon(numbers: list[Number]) -> list[Segment]:

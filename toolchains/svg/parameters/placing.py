@@ -31,8 +31,8 @@ class Placement:
         scale = scale_of(self.matrix)
         return scale if 1e-9 < scale < 1e9 else 1.0
 
-    def carried(self, value: float, axis: int) -> tuple[float, float, float]:
-        """`Knob.carried` for a coordinate."""
+    def with_drawing(self, value: float, axis: int) -> tuple[float, float, float]:
+        """`Parameter.with_drawing` for a coordinate."""
         a, b, c, d, e, f = self.matrix
         if not (self.is_sure and 1e-18 < abs(area := a * d - b * c) < 1e18):
             return value, 0, 0

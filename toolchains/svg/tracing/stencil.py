@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from toolchains.rasters import open_png
-from toolchains.svg.document import HREFS, NAMESPACE, Element, elements
+from toolchains.svg.document import HREFS, NAMESPACE, Element, elements, new
 from toolchains.svg.walk import SHAPES, Node, Walk
 
 Render = Callable[[Element], bytes]
@@ -35,7 +35,7 @@ class Stencil:
         """`numbers` has each node that paints."""
         self._walk, self._numbers = walk, numbers
         self._count = max(numbers.values(), default=0)
-        self._used = etree.Element(f"{{{NAMESPACE}}}defs")
+        self._used = new("defs")
         self._root = self._copy(walk.top)
         self._root.append(self._used)
         self._flatten_markers()
@@ -53,7 +53,7 @@ class Stencil:
         width, height = self._walk.size
         size = {"width": str(width), "height": str(height)}
         view = f"{-width / 2} {-height / 2} {2 * width} {2 * height}"
-        page = etree.Element(f"{{{NAMESPACE}}}svg", size, viewBox=view)
+        page = new("svg", width=width, height=height, viewBox=view)
         page.append(self._root)
         self._root.attrib.update(size | {"x": "0", "y": "0"})
         _restyle(self._root, "overflow:visible")
@@ -102,7 +102,7 @@ class Stencil:
         if masks := elements(self._root, "mask"):
             self._used.append(etree.fromstring(_ALL_OR_NOTHING))
         for mask in masks:
-            group = etree.Element(f"{{{NAMESPACE}}}g", filter="url(#traced-mask)")
+            group = new("g", filter="url(#traced-mask)")
             group.extend(list(mask))
             mask.append(group)
 

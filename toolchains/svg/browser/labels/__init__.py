@@ -8,7 +8,7 @@ from toolchains.base import Diagnostic, warning
 from toolchains.svg import geometry
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.browser.labels.boxes import lay_out
-from toolchains.svg.browser.labels.nodes import Node
+from toolchains.svg.browser.labels.nodes import HtmlNode
 from toolchains.svg.browser.sheets import Declaration
 from toolchains.svg.document import NAMESPACE, Element, elements, new
 
@@ -31,7 +31,7 @@ def draw(root: Element, styles: Styles) -> Iterator[Diagnostic]:
             yield warning(message, each.sourceline)
         node = None
         for each in reversed([page, *page.iterancestors()]):
-            node = Node(each, styles, node)
+            node = HtmlNode(each, styles, node)
         assert node
         x, y, width, height = (
             geometry.length(node.get(name) or page.get(name), whole)

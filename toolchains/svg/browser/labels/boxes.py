@@ -5,8 +5,8 @@ import itertools
 from collections.abc import Iterator
 
 from toolchains.svg.browser.labels.lines import Piece, pieces, set_lines
-from toolchains.svg.browser.labels.marks import Box, Mark
-from toolchains.svg.browser.labels.nodes import Node
+from toolchains.svg.browser.labels.marks import LayoutBox, Mark
+from toolchains.svg.browser.labels.nodes import HtmlNode
 from toolchains.svg.browser.values import SIDES
 
 _SHARES = {"center": 0.5, "middle": 0.5, "flex-end": 1, "end": 1, "bottom": 1}
@@ -14,14 +14,14 @@ _SHRINKING = ("inline-block", "inline-flex", "table", "table-cell")
 _CELL_SPACING = 2
 
 
-def lay_out(page: Node, width: float, height: float) -> Box:
+def lay_out(page: HtmlNode, width: float, height: float) -> LayoutBox:
     return _flow(page, width, height, False)
 
 
 @functools.lru_cache(maxsize=1024)  # each level of nesting lays its content out twice
 def _box(
-    node: Node, room: float, tall: float | None, shrinks: bool, cell_height: float | None = None
-) -> Box:
+    node: HtmlNode, room: float, tall: float | None, shrinks: bool, cell_height: float | None = None
+) -> LayoutBox:
     """With its margins, in a parent of that width and height. A cell is given its exact size."""
     margins = [node.length(f"margin-{side}", room) or 0 for side in SIDES]
     has_border = node.get("border-style") not in ("", "none", "hidden")
@@ -49,16 +49,16 @@ def _box(
     across, down = left + limit + right, top + height + bottom
     if node.get("margin-left") == "auto" and not shrinks:
         margins[3] = max(0, room - across) / (1 + (node.get("margin-right") == "auto"))
-    box = Box(margins[3] + across + margins[1], margins[0] + down + margins[2])
+    box = LayoutBox(margins[3] + across + margins[1], margins[0] + down + margins[2])
     box.place(_ground(node, across, down, border), margins[3], margins[0])
     sunk = _SHARES.get(node.get("vertical-align") or "middle", 0) * (cell_height is not None)
     box.place(inner, margins[3] + left, margins[0] + top + (height - inner.height) * sunk)
     return box
 
 
-def _ground(node: Node, width: float, height: float, border: float) -> Box:
+def _ground(node: HtmlNode, width: float, height: float, border: float) -> LayoutBox:
     if not (border or node.get("background-color")) or min(width, height) <= 0:
-        return Box()
+        return LayoutBox()
     look = {
         "width": max(width - border, 0.01),
         "height": max(height - border, 0.01),
@@ -67,13 +67,13 @@ def _ground(node: Node, width: float, height: float, border: float) -> Box:
         "stroke": (node.get("border-color") or node.get("color") or "black") if border else "none",
         "stroke-width": border,
     }
-    return Box(marks=[Mark("rect", border / 2, border / 2, look)])
+    return LayoutBox(marks=[Mark("rect", border / 2, border / 2, look)])
 
 
-def _content(node: Node, width: float, height: float | None, shrinks: bool) -> Box:
+def _content(node: HtmlNode, width: float, height: float | None, shrinks: bool) -> LayoutBox:
     if node.name == "img":
         look = {"width": width, "height": height or width, "href": node.element.get("src", "")}
-        return Box(width, height or width, None, [Mark("image", 0, 0, look)])
+        return LayoutBox(width, height or width, None, [Mark("image", 0, 0, look)])
     if node.display.endswith("flex"):
         return _flex(node, width, height, shrinks)
     if node.display == "table" and (rows := list(_rows(node))):
@@ -81,13 +81,13 @@ def _content(node: Node, width: float, height: float | None, shrinks: bool) -> B
     return _flow(node, width, height, shrinks)
 
 
-def _parts(node: Node, width: float) -> Iterator[Piece | Node]:
+def _parts(node: HtmlNode, width: float) -> Iterator[Piece | HtmlNode]:
     """Its words, and the blocks between them."""
     for each in node.content:
         if isinstance(each, str):
             yield from pieces(node, each)
         elif each.name == "br":
-            yield Piece(node, "\n", Box())
+            yield Piece(node, "\n", LayoutBox())
         elif each.display.startswith("inline-") or (each.name, each.display) == ("img", "inline"):
             yield Piece(each, "", _box(each, width, None, True))
         elif each.display in ("inline", "contents"):
@@ -96,8 +96,8 @@ def _parts(node: Node, width: float) -> Iterator[Piece | Node]:
             yield each
 
 
-def _flow(node: Node, width: float, height: float | None, shrinks: bool) -> Box:
-    box, margin = Box(0 if shrinks else width), 0.0
+def _flow(node: HtmlNode, width: float, height: float | None, shrinks: bool) -> LayoutBox:
+    box, margin = LayoutBox(0 if shrinks else width), 0.0
     for _, group in itertools.groupby(_parts(node, width), type):
         parts = list(group)
         words = [each for each in parts if isinstance(each, Piece)]
@@ -108,7 +108,7 @@ def _flow(node: Node, width: float, height: float | None, shrinks: bool) -> Box:
                 box.height + lines.height,
                 0,
             )
-        blocks = (each for each in parts if isinstance(each, Node))
+        blocks = (each for each in parts if isinstance(each, HtmlNode))
         for number, each in enumerate(blocks, 1):
             block = _box(each, width, height, shrinks or each.display in _SHRINKING)
             box.height -= max(0, min(margin, each.length("margin-top", width) or 0))
@@ -120,20 +120,22 @@ def _flow(node: Node, width: float, height: float | None, shrinks: bool) -> Box:
     return box
 
 
-def _bullet(item: Node, text: str) -> Box:
+def _bullet(item: HtmlNode, text: str) -> LayoutBox:
     if "none" in (item.get("list-style"), item.get("list-style-type")):
-        return Box()
+        return LayoutBox()
     gap = item.size / (2 if text == "•" else 4)
-    return Box(marks=[Mark("text", -gap, item.line.above, {"text-anchor": "end"}, ((item, text),))])
+    return LayoutBox(
+        marks=[Mark("text", -gap, item.line.above, {"text-anchor": "end"}, ((item, text),))]
+    )
 
 
-def _flex(node: Node, width: float, height: float | None, shrinks: bool) -> Box:
+def _flex(node: HtmlNode, width: float, height: float | None, shrinks: bool) -> LayoutBox:
     items = [
         _box(each, width, height, True)
-        if isinstance(each, Node)
+        if isinstance(each, HtmlNode)
         else set_lines(node, list(pieces(node, each)), width, True)
         for each in node.content
-        if isinstance(each, Node) or each.strip()
+        if isinstance(each, HtmlNode) or each.strip()
     ]
     main = int(node.get("flex-direction").startswith("column"))
     sizes, gap = [(each.width, each.height) for each in items], node.length("gap") or 0
@@ -143,7 +145,7 @@ def _flex(node: Node, width: float, height: float | None, shrinks: bool) -> Box:
     along, athwart = (
         _SHARES.get(node.get(name).split(" ")[-1], 0) for name in ("justify-content", "align-items")
     )
-    box, at = Box(*room), (room[main] - needed[main]) * along
+    box, at = LayoutBox(*room), (room[main] - needed[main]) * along
     if node.get("justify-content") == "space-between" and len(items) > 1:
         gap += (room[main] - needed[main]) / (len(items) - 1)
     for item, size in zip(items, sizes, strict=True):
@@ -153,17 +155,17 @@ def _flex(node: Node, width: float, height: float | None, shrinks: bool) -> Box:
     return box
 
 
-def _rows(node: Node) -> Iterator[list[Node]]:
+def _rows(node: HtmlNode) -> Iterator[list[HtmlNode]]:
     for each in node.content:
-        if isinstance(each, Node) and each.display == "table-row":
-            yield [cell for cell in each.content if isinstance(cell, Node)]
-        elif isinstance(each, Node):
+        if isinstance(each, HtmlNode) and each.display == "table-row":
+            yield [cell for cell in each.content if isinstance(cell, HtmlNode)]
+        elif isinstance(each, HtmlNode):
             yield from _rows(each)
 
 
 def _table(
-    node: Node, rows: list[list[Node]], width: float, height: float | None, shrinks: bool
-) -> Box:
+    node: HtmlNode, rows: list[list[HtmlNode]], width: float, height: float | None, shrinks: bool
+) -> LayoutBox:
     gap = 0 if node.get("border-collapse") == "collapse" else _CELL_SPACING
     columns = [
         max(_box(cell, width, None, True).width for cell in cells if cell) or 1
@@ -177,7 +179,7 @@ def _table(
         max((_box(*each, None, False, 0).height for each in row), default=0) for row in cells
     ]
     spare = max(0, (height or 0) - sum(heights) - gap * (len(rows) + 1)) / len(rows)
-    box = Box(width, gap)
+    box = LayoutBox(width, gap)
     for row, tall in zip(cells, heights, strict=True):
         x: float = gap
         for cell, wide in row:

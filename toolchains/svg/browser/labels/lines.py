@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from toolchains.svg.browser.labels.marks import Box, Mark
-from toolchains.svg.browser.labels.nodes import Extent, Node
+from toolchains.svg.browser.labels.marks import LayoutBox, Mark
+from toolchains.svg.browser.labels.nodes import Extent, HtmlNode
 
 _IDEOGRAPH = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef"
 _WORD = re.compile(rf"\n| |[{_IDEOGRAPH}][\u3001\u3002\uff0c]?|[^ \n{_IDEOGRAPH}-]+-?|-")
@@ -20,9 +20,9 @@ _LEEWAY = 0.1
 class Piece(NamedTuple):
     """A word, a space, a line break, or a box that sits in the line."""
 
-    node: Node
+    node: HtmlNode
     text: str
-    box: Box
+    box: LayoutBox
 
     @property
     def is_spare(self) -> bool:
@@ -37,18 +37,18 @@ class Piece(NamedTuple):
         return Extent(above, self.box.height - above)
 
 
-def pieces(node: Node, text: str) -> Iterator[Piece]:
+def pieces(node: HtmlNode, text: str) -> Iterator[Piece]:
     if not node.get("white-space").startswith(("pre", "break-spaces")):
         text = re.sub(r"[ \t\r\n]+", " ", text)
     for word in _WORD.findall(_CASES.get(node.get("text-transform"), str)(text.expandtabs())):
-        yield Piece(node, word, Box(node.width_of(word.strip("\n"))))
+        yield Piece(node, word, LayoutBox(node.width_of(word.strip("\n"))))
 
 
-def set_lines(block: Node, content: Sequence[Piece], width: float, shrinks: bool) -> Box:
+def set_lines(block: HtmlNode, content: Sequence[Piece], width: float, shrinks: bool) -> LayoutBox:
     """One that shrinks is only as wide as its lines need."""
     lines, wrapped = _broken(content, width)
     widest = max(map(_width, lines), default=0)
-    box = Box((max(width, widest) if wrapped else widest) if shrinks else width)
+    box = LayoutBox((max(width, widest) if wrapped else widest) if shrinks else width)
     share = _ALIGNED.get(block.get("text-align"), 0)
     for line in lines:
         extents = [block.line, *(each.extent for each in line)]
@@ -84,7 +84,7 @@ def _broken(content: Sequence[Piece], width: float) -> tuple[list[list[Piece]], 
     for line in lines:
         spaces = itertools.takewhile(lambda each: each.text in (" ", "\n"), reversed(line))
         for at in range(len(line) - len(list(spaces)), len(line)):
-            line[at] = line[at]._replace(text="\n", box=Box())
+            line[at] = line[at]._replace(text="\n", box=LayoutBox())
     return list(filter(None, lines)), wrapped
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from toolchains.svg.browser.labels.nodes import Node
+from toolchains.svg.browser.labels.nodes import HtmlNode
 from toolchains.svg.document import Element, new
 
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
@@ -15,7 +15,7 @@ class Mark:
     x: float
     y: float
     attributes: Mapping[str, object]
-    spans: tuple[tuple[Node, str], ...] = ()
+    spans: tuple[tuple[HtmlNode, str], ...] = ()
 
     def element(self, x: float, y: float) -> Element:
         made = new(self.tag, None, x=f"{self.x + x:g}", y=f"{self.y + y:g}", **self.attributes)
@@ -28,20 +28,20 @@ class Mark:
 
 
 @dataclass
-class Box:
+class LayoutBox:
     width: float = 0
     height: float = 0
     baseline: float | None = None
     """Of its last line."""
     marks: list[Mark] = field(default_factory=list)
 
-    def place(self, inner: "Box", x: float, y: float) -> None:
+    def place(self, inner: "LayoutBox", x: float, y: float) -> None:
         self.marks += [replace(each, x=each.x + x, y=each.y + y) for each in inner.marks]
         if inner.baseline is not None:
             self.baseline = y + inner.baseline
 
 
-def _lettering(node: Node) -> dict[str, str]:
+def _lettering(node: HtmlNode) -> dict[str, str]:
     attributes = {
         "font-family": node.get("font-family"),
         "font-size": f"{node.size:g}",

@@ -40,8 +40,8 @@ class Extent(NamedTuple):
     """The baseline."""
 
 
-class Node:
-    def __init__(self, element: Element, styles: Styles, parent: "Node | None") -> None:
+class HtmlNode:
+    def __init__(self, element: Element, styles: Styles, parent: "HtmlNode | None") -> None:
         self.element, self._styles = element, styles
         self.name = etree.QName(element).localname
         given = dict(element.items()) if name_of(element) else {}
@@ -84,12 +84,12 @@ class Node:
         return self.get("display") or "inline"
 
     @functools.cached_property
-    def content(self) -> list["Node | str"]:
-        def parts() -> Iterator[Node | str]:
+    def content(self) -> list["HtmlNode | str"]:
+        def parts() -> Iterator[HtmlNode | str]:
             yield self.element.text or ""
             for child in self.element:
                 if isinstance(child.tag, str) and not name_of(child):
-                    yield Node(child, self._styles, self)
+                    yield HtmlNode(child, self._styles, self)
                 yield child.tail or ""
 
         return [each for each in parts() if isinstance(each, str) or each.display != "none"]
