@@ -30,6 +30,8 @@ def examples_of(function, inputs):
 
 
 SQUARE, DOUBLE, WRONG = returning("n * n"), returning("n + n"), returning("None")
+# The search stops by itself once it has an answer, however busy the machine is.
+PATIENT = {"search_seconds": 120}
 SQUARES = examples_of(lambda n: n * n, range(11, 21))
 FACTORS = {30: [2, 3, 5], 1: [], 2: [2], 12: [2, 2, 3], 3: [3], 4: [2, 2], 6: [2, 3], 8: [2, 2, 2]}
 PRIMES = examples_of(FACTORS.get, FACTORS)

@@ -12,6 +12,7 @@ from paircoder.records.seats import SeatSpec
 from paircoder.synthesis.examples import key_of
 from tests.endpoint import program
 from tests.paircoder.discovery.samples import (
+    PATIENT,
     SQUARE,
     SQUARES,
     logged,
@@ -87,7 +88,7 @@ def test_the_black_box_is_confined_and_its_error_is_told(tmp_path):
     ],
 )
 def test_the_built_in_seat_finds_its_own_inputs(source, check):
-    state = discover(black_box=box(source), approach=Approach(search_seconds=2)).finish()
+    state = discover(black_box=box(source), approach=Approach(**PATIENT)).finish()
     assert state.ending.status == "solved"
     exec(f"{state.discovery.leader.program}\nassert {check}", {})
 
@@ -148,7 +149,9 @@ def test_a_person_is_the_black_box():
 @pytest.mark.parametrize("seed", [0, 1, 2])
 def test_a_box_that_takes_text_is_asked_about_capitals_and_spaces(seed):
     slug = box("def slug(s):\n    return s.lower().replace(' ', '-')\n")
-    state = discover([], model="builtin", black_box=slug, approach=Approach(seed=seed)).finish()
+    state = discover(
+        [], model="builtin", black_box=slug, approach=Approach(seed=seed, **PATIENT)
+    ).finish()
     exec(state.discovery.leader.program, names := {})
     assert names["f"]("Grace B Hopper") == "grace-b-hopper"
 

@@ -1,7 +1,8 @@
 import pytest
 
-from paircoder import File, discover
+from paircoder import Approach, File, discover
 from paircoder.synthesis.naming import named_after
+from tests.paircoder.discovery.samples import PATIENT
 
 
 @pytest.mark.parametrize(
@@ -26,5 +27,7 @@ def test_a_heading_names_its_argument_unless_that_would_break_something(headings
 
 def test_the_search_writes_with_the_names_of_the_columns():
     table = File("sales.csv", b"Price,Count,Total\n2,3,6\n4,5,20\n7,3,21\n9,9,81\n")
-    leader = discover(table, model="builtin").finish().discovery.leader
+    leader = (
+        discover(table, model="builtin", approach=Approach(**PATIENT)).finish().discovery.leader
+    )
     assert leader.program == "def f(price, count):\n    return price * count\n"

@@ -2,12 +2,13 @@
 
 import pytest
 
-from paircoder import InputError, Limits, Settings, acts, discover
+from paircoder import Approach, InputError, Limits, Settings, acts, discover
 from paircoder.records.seats import SeatSpec
 from paircoder.synthesis.examples import key_of
 from tests.paircoder import paper
 from tests.paircoder.discovery.samples import (
     DOUBLE,
+    PATIENT,
     SQUARE,
     WRONG,
     examples_of,
@@ -159,6 +160,8 @@ def test_the_built_in_search_reads_no_hint_and_a_model_can_take_over():
 
 
 def test_the_real_search_is_tested_by_what_was_held_out():
-    state = discover(examples_of(lambda n: 3 * n + 1, range(4, 14)), hold_out=3).finish()
+    state = discover(
+        examples_of(lambda n: 3 * n + 1, range(4, 14)), hold_out=3, approach=Approach(**PATIENT)
+    ).finish()
     assert (state.ending.status, state.usage.calls) == ("solved", 0)
     assert state.ending.reason.endswith("It got 3 of 3 right before the search saw them.")

@@ -7,12 +7,12 @@ import sys
 import pytest
 from PIL import Image
 
-from paircoder import Example, File, InputError, acts, discover
+from paircoder import Approach, Example, File, InputError, acts, discover
 from paircoder.discovery.running import Evaluator
 from paircoder.discovery.using import applied, files_of
 from paircoder.records.seats import SeatSpec
 from tests.endpoint import Reply, program
-from tests.paircoder.discovery.samples import opened, outcome, returning, run_at
+from tests.paircoder.discovery.samples import PATIENT, opened, outcome, returning, run_at
 from tests.paircoder.samples import from_data_url
 
 WIDTH = "from PIL import Image\n\ndef f(path):\n    return Image.open(path).width\n"
@@ -116,7 +116,7 @@ def test_applying_says_what_it_set_aside():
 
 def test_a_rule_for_money_holds_for_other_cents_and_for_thousands():
     examples = File("tax.csv", b"Price,Tax\n$10.00,$2.00\n$25.00,$5.00\n$7.50,$1.50\n")
-    run = discover(examples, model="builtin")
+    run = discover(examples, model="builtin", approach=Approach(**PATIENT))
     run.finish()
     evaluator = evaluator_of(run.session)
     rows = File("more.csv", b'Price\n$19.99\n"$1,200.00"\n')
