@@ -4,27 +4,33 @@
 that lacks the mark fails on every machine.
 """
 
-import functools
 import sys
+import tomllib
 from importlib.machinery import PathFinder
 
 import pytest
+from packaging.requirements import Requirement
 
 import toolchains
-from toolchains.installing import Software
-from ui.installer import catalogue
+from toolchains.installing import CHECKOUT, Software
 
 _WHOLE_FILE = "pytestmark = pytest.mark.extra"
 
 
-@functools.cache
-def _extras():
-    return {name: software for name, software in catalogue().items() if software != Software()}
+def _is_extra(toolchain):
+    return toolchains.get(toolchain).software != Software()
+
+
+def _modules_of_extras():
+    """Read, not imported from the product: pandas would load pyarrow before it could be hidden."""
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))["project"]
+    extras = (group for name, group in project["optional-dependencies"].items() if name != "dev")
+    return {Requirement(each).name for group in extras for each in group}
 
 
 def using(toolchain, *values, id=None):
     """A test's parameters, marked if the toolchain is an extra. By default they are its name."""
-    marks = [pytest.mark.extra] if toolchain in _extras() else []
+    marks = [pytest.mark.extra] if _is_extra(toolchain) else []
     return pytest.param(*(values or [toolchain]), marks=marks, id=id)
 
 
@@ -35,8 +41,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     config.addinivalue_line("markers", "extra: needs something that `./run install` adds")
     if config.option.quick:
-        _hide_modules(set(sum(_extras().values(), Software()).modules))
-        for name in _extras().keys() & toolchains.NAMES:
+        _hide_modules(_modules_of_extras())
+        for name in filter(_is_extra, toolchains.NAMES):
             _hide_toolchain(toolchains.get(name))
 
 
