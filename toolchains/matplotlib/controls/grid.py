@@ -14,7 +14,6 @@ from toolchains.syntax import called
 from toolchains.trace import Element
 
 _LABELS = {"y": "Horizontal grid", "x": "Vertical grid"}
-_LAYERS = {"behind": True, "in front": False}
 
 
 def settings(chart: Chart, grid: Element) -> Iterator[Setting]:
@@ -32,7 +31,9 @@ def settings(chart: Chart, grid: Element) -> Iterator[Setting]:
     layers = [each for each in chart.children(axes) if each is grid or each.kind in ("bar", "area")]
     if len(layers) > 1 and (place := panel.sole_argument("set_axisbelow")):
         present = "behind" if layers[0] is grid else "in front"
-        yield choice("Layer", present, place.through(lambda new: str(_LAYERS[new])), [*_LAYERS])
+        # "line" is matplotlib's default: in front of bars and areas, but behind plotted lines.
+        written = {"behind": "True", "in front": string(chart.script, "line")}
+        yield choice("Layer", present, place.through(written.get), [*written])
 
 
 def switches(chart: Chart, axes: int, letters: Iterable[str]) -> Iterator[Setting]:
