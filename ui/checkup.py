@@ -66,7 +66,7 @@ def _toolchain(name: str) -> Item:
 
 
 def _extras() -> list[Item]:
-    from toolchains import fonts
+    from toolchains.print_layout import fonts
 
     cairo = bool(ctypes.util.find_library("cairo"))
     cjk = not fonts.without_glyph("中")

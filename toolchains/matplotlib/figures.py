@@ -16,13 +16,13 @@ from matplotlib.figure import Figure
 from matplotlib.texmanager import TexManager
 from PIL import ImageFile
 
-from toolchains import fonts
 from toolchains.base import Diagnostic, Options, Result
 from toolchains.matplotlib import layout
 from toolchains.matplotlib.export import saving
 from toolchains.matplotlib.export.capture import FigureCapture, has_content, saved_part, savefig
 from toolchains.matplotlib.notes import ChartWarnings
 from toolchains.matplotlib.tracing import ChartTracer, checked
+from toolchains.print_layout import fonts
 from toolchains.rasters import is_pasted
 from toolchains.script import PROGRAM, diagnose, run_program
 from toolchains.trace import Trace

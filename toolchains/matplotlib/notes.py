@@ -10,8 +10,8 @@ from unittest.mock import patch
 
 from matplotlib import font_manager
 
-from toolchains import fonts
 from toolchains.base import Diagnostic, warning
+from toolchains.print_layout import fonts
 from toolchains.script import program_line
 from toolchains.text import shorten
 

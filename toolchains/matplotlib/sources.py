@@ -52,7 +52,7 @@ def _requirements(tree: ast.Module, data_files: Collection[str]) -> str:
 def _layout_code() -> dict[str, str]:
     """The modules that made the figure files, unchanged, in a package of their own."""
     root = resources.files("toolchains")
-    paths = ["fonts.py"] + [
+    paths = [
         f"{package}/{each.name}"
         for package in ("print_layout", "matplotlib/export")
         for each in root.joinpath(package).iterdir()

@@ -3,8 +3,8 @@
 import resvg_py
 from lxml import etree
 
-from toolchains import fonts
 from toolchains.base import Size
+from toolchains.print_layout import fonts
 from toolchains.svg.document import Element
 
 

@@ -6,8 +6,8 @@ from functools import partial
 from lxml import etree
 from PIL import Image
 
-from toolchains import fonts
 from toolchains.base import Options, Result, Size
+from toolchains.print_layout import fonts
 from toolchains.rasters import is_pasted, open_png
 from toolchains.svg import geometry, painting, paper
 from toolchains.svg.browser.mending import mend

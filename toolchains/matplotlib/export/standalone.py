@@ -15,7 +15,7 @@ import numpy as np
 from matplotlib import font_manager, rcdefaults
 from matplotlib.figure import Figure
 
-from ... import fonts
+from ...print_layout import fonts
 from ...print_layout.sheet import PaperSheet
 from . import saving
 from .capture import FigureCapture

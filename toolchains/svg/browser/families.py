@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from toolchains import fonts
 from toolchains.base import Diagnostic, warning
+from toolchains.print_layout import fonts
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.browser.sheets import Declaration
 from toolchains.svg.document import Element

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import tinycss2  # type: ignore[import-untyped]
 
-from toolchains import fonts
+from toolchains.print_layout import fonts
 from toolchains.svg.document import Element
 
 _CARRIED = re.compile(r"data:[^,]*;base64,([\w+/=\s]+)")

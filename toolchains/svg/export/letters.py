@@ -9,7 +9,7 @@ import pypdfium2
 from fontTools.misc.transform import Transform
 from pypdfium2 import raw
 
-from toolchains import fonts
+from toolchains.print_layout import fonts
 from toolchains.svg.browser.families import named
 from toolchains.svg.document import Element, elements, name_of, new, set_style, style_of, wrap
 from toolchains.svg.export import pdf

@@ -8,7 +8,7 @@ from unittest.mock import patch
 
 from lxml import etree
 
-from toolchains import fonts
+from toolchains.print_layout import fonts
 from toolchains.svg.export.page import ConversionError, Page
 
 

@@ -5,7 +5,7 @@ import re
 
 from lxml import etree
 
-from toolchains import fonts
+from toolchains.print_layout import fonts
 from toolchains.print_layout.subsets import font_faces
 from toolchains.svg.document import NAMESPACE, Element, elements
 

@@ -9,7 +9,7 @@ from lxml import etree
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font, Kerning, LoadFlags
 
-from toolchains import fonts
+from toolchains.print_layout import fonts
 from toolchains.svg import geometry
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import Element, name_of
