@@ -9,6 +9,7 @@ import functools
 import importlib
 import importlib.util
 import os
+import pkgutil
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -71,10 +72,23 @@ def every() -> Iterator[Toolchain]:
 
 
 def _added() -> dict[str, Callable[[], Toolchain]]:
-    """How to load each that another package declares, or that the user names."""
+    """How to load each that a package declares, or that the user has put here or named."""
     files = map(Path, filter(None, os.environ.get("PAIRCODER_TOOLCHAINS", "").split(os.pathsep)))
     named = {file.stem.replace("_", "-"): functools.partial(_from_file, file) for file in files}
-    return {**_entry_points(), **named}
+    return {**_entry_points(), **_in_this_package(), **named}
+
+
+@functools.cache
+def _in_this_package() -> dict[str, Callable[[], Toolchain]]:
+    """Any other module here that defines `TOOLCHAIN`. The shared ones are quick to import."""
+    found: dict[str, Callable[[], Toolchain]] = {}
+    for each in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        module, name = f"{__package__}.{each.name}", each.name.replace("_", "-")
+        with contextlib.suppress(Exception):  # one that fails is listed, and `get` says why
+            if name in _SHIPPED or not hasattr(importlib.import_module(module), "TOOLCHAIN"):
+                continue
+        found[name] = functools.partial(pkgutil.resolve_name, f"{module}:TOOLCHAIN")
+    return found
 
 
 @functools.cache

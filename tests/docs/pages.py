@@ -11,4 +11,15 @@ PAGES = {
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
+    return _fenced(PAGES[page], language)
+
+
+def released(page):
+    """The page's Python examples in each released manual."""
+    for manual in sorted(Path(__file__).with_name("released").glob("*.md")):
+        section = manual.read_text("utf-8").partition(f"\n## {page}\n")[2].partition("\n## ")[0]
+        yield from _fenced(section, "python")
+
+
+def _fenced(text, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.DOTALL | re.MULTILINE)

@@ -1,6 +1,7 @@
-"""Runs the manual's programs."""
+"""Runs the manual's programs, as they are today and as they were released."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,14 +10,19 @@ import pytest
 from PIL import Image
 
 from paircoder import Limits
-from tests.docs.pages import blocks
+from tests.docs.pages import ROOT, blocks, released
 from tests.endpoint import ACCEPT, MODEL, Reply, program, revise
 from tests.paircoder.samples import BARS, FLAG, flag
 from tests.sessions.tasks import mends_odd_tasks_and_breaks_the_second, write_tasks
 from tests.toolchains.helpers import run
 from toolchains import NAMES, Tally
 
-EXAMPLES = blocks("docs/python.md", "python")
+
+def each_example(page, having=""):
+    examples = dict.fromkeys([*blocks(page, "python"), *released(page)])
+    chosen = [each for each in examples if having in each]
+    assert chosen
+    return pytest.mark.parametrize("example", chosen, ids=range(len(chosen)))
 
 
 @pytest.fixture(autouse=True)
@@ -26,13 +32,12 @@ def scripted_model(endpoint, tmp_path, monkeypatch):
     monkeypatch.setenv("PAIRCODER_API_BASE", endpoint.url)
 
 
-def names_after(page):
-    [example] = blocks(page, "python")
+def names_after(example):
     exec(example, names := {})
     return names
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
+@each_example("docs/python.md")
 def test_the_api(example, endpoint):
     flag().save("logo.png")
     if "resume()" in example:
@@ -46,28 +51,35 @@ def test_the_api(example, endpoint):
         assert names["run"].state.ending.status == "accepted"
 
 
-def test_a_batch(endpoint, capsys):
+@each_example("docs/benchmarks.md")
+def test_a_batch(example, endpoint, capsys):
     write_tasks(Path("HumanEval.jsonl"), 5)
     endpoint.script(*[mends_odd_tasks_and_breaks_the_second] * 12)
-    names_after("docs/benchmarks.md")
+    names_after(example)
     assert "Sum/2 worsened" in capsys.readouterr().out
 
 
-def test_fit():
+@each_example("docs/fit.md")
+def test_fit(example):
     flag().save("icon.png")
     Path("icon.svg").write_text(FLAG.replace('x="70"', 'x="66"'))
-    assert 'x="70"' in names_after("docs/fit.md")["first_lines_only"]
+    assert 'x="70"' in names_after(example)["first_lines_only"]
 
 
-def test_a_toolchain_by_itself():
-    exec(blocks("docs/toolchains.md", "python")[0], names := {})
-    assert names["png"].startswith(b"\x89PNG")
+@each_example("docs/toolchains.md", having="toolchains.get")
+def test_a_toolchain_by_itself(example):
+    assert names_after(example)["png"].startswith(b"\x89PNG")
 
 
-def test_a_new_toolchain_is_one_file(monkeypatch):
-    Path("mine").mkdir()
-    monkeypatch.setenv("PAIRCODER_TOOLCHAINS", "mine/awk.py")
-    Path("mine/awk.py").write_text(blocks("docs/toolchains.md", "python")[1])
+@each_example("docs/toolchains.md", having="TOOLCHAIN")
+@pytest.mark.parametrize("folder", ["mine", "toolchains"])
+def test_a_new_toolchain_is_one_file(example, folder, monkeypatch):
+    if folder == "toolchains":
+        shutil.copytree(ROOT / folder, folder)  # a new process finds this copy first
+    else:
+        Path(folder).mkdir()
+        monkeypatch.setenv("PAIRCODER_TOOLCHAINS", f"{folder}/awk.py")
+    Path(folder, "awk.py").write_text(example)
     Path("flag.awk").write_text('BEGIN { print "P3 2 1 255  255 0 0  0 0 255" }')
 
     def python(*words):
