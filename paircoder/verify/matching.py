@@ -13,7 +13,7 @@ from paircoder.figures.finding import Finding, score_of
 from paircoder.figures.findings.layout.relayout import drawn_by
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import encode_preview, store_preview
-from paircoder.verify.offers import Draft, OfferedChange, tried
+from paircoder.verify.offers import OfferedChange, Redrawable, tried
 
 
 def match(
@@ -21,7 +21,7 @@ def match(
     shrunk_by: float,
     render: Image.Image,
     preview: Blob,
-    draft: Draft,
+    draft: Redrawable,
     blobs: Blobs,
 ) -> dict[str, Any]:
     """Fields of `Evidence`. Both pictures are opaque, and `preview` is the render's."""
@@ -50,7 +50,7 @@ def match(
 
 
 def match_style(
-    reference: Image.Image, shrunk_by: float, render: Image.Image, draft: Draft
+    reference: Image.Image, shrunk_by: float, render: Image.Image, draft: Redrawable
 ) -> dict[str, Any]:
     """The same, against a picture whose values and labels are not the chart's own."""
     likeness, findings = style.judge(reference, render, draft.trace, shrunk_by)

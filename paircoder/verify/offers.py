@@ -20,7 +20,7 @@ _OUTLINES = ("stroke", "outline-colour", "marker-edge")
 
 
 @dataclass(frozen=True)
-class Draft:
+class Redrawable:
     program: str
     toolchain: Toolchain
     trace: Trace | None
@@ -47,7 +47,7 @@ Trial = Callable[[str, Sequence[OfferedChange]], Sequence[bool] | None]
 """Draws a program with these changes, and says which helped. None if it cannot tell which."""
 
 
-def tried(findings: Sequence[Finding], draft: Draft, trial: Trial) -> tuple[Finding, ...]:
+def tried(findings: Sequence[Finding], draft: Redrawable, trial: Trial) -> tuple[Finding, ...]:
     """With `wanted` only where setting it helps. Most rounds need one render for it, or none."""
 
     def helpful(group: list[OfferedChange]) -> list[OfferedChange]:
@@ -82,7 +82,7 @@ def control_for(finding: Finding, handle: Handle) -> str | None:
     return max(fitting, key=fitness).key if fitting else None
 
 
-def _offers(findings: Sequence[Finding], draft: Draft) -> Iterator[OfferedChange]:
+def _offers(findings: Sequence[Finding], draft: Redrawable) -> Iterator[OfferedChange]:
     elements = draft.trace.elements if draft.trace else ()
     indices = {each.name: index for index, each in enumerate(elements)}
     for finding in findings:

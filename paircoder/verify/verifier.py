@@ -193,7 +193,7 @@ class Verifier:
         def draw(changed: str, layout: Layout | None) -> Result:
             return _laid_on(self.ground, self.run(changed, trace=True, layout=layout))
 
-        draft = offers.Draft(program, self.toolchain, trace, draw)
+        draft = offers.Redrawable(program, self.toolchain, trace, draw)
         if self.brief.borrows_look:
             return seen | matching.match_style(wanted, target.shrunk_by, render, draft)
         return matching.match(wanted, target.shrunk_by, render, preview, draft, self.blobs)

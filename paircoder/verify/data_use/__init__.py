@@ -10,7 +10,7 @@ from paircoder.figures.finding import Finding
 from paircoder.inputs.targets import LONGEST_SIDE
 from paircoder.tables import SUFFIXES
 from paircoder.verify.data_use.categories import numbers_as_categories
-from paircoder.verify.data_use.series import Columns, Stray, finding_about, suspects
+from paircoder.verify.data_use.series import Columns, Suspect, finding_about, suspects
 from paircoder.verify.data_use.tables import numbers_by_name, with_other_values
 from toolchains import Diagnostic, Result
 from toolchains.base import Files
@@ -31,7 +31,7 @@ _ONLY_TEXT = (
 )
 
 
-class Verdict(NamedTuple):
+class DataUse(NamedTuple):
     errors: tuple[Diagnostic, ...] = ()
     findings: tuple[Finding, ...] = ()
     """Series that are not from the table, but that its owner may have asked for."""
@@ -39,37 +39,37 @@ class Verdict(NamedTuple):
 
 def check(
     run: Callable[[Files], Result], inputs: Files, program: str, png: bytes, trace: Trace | None
-) -> Verdict:
+) -> DataUse:
     """`png` is what `run` draws from `inputs`. A program that uses its data costs one more run.
 
     Only a trace tells one series from another, and text from marks.
     """
     columns = numbers_by_name(inputs["data.csv"]) if "data.csv" in inputs else {}
-    strays = _suspects(trace, program, columns, inputs) if trace else []
+    suspected = _suspects(trace, program, columns, inputs) if trace else []
     fault, is_tried = None, False
     for seed in _SEEDS:
         if not (files := with_other_values(inputs, seed)):
-            return Verdict()
+            return DataUse()
         if (other := run(files)).errors:  # It may rely on the real values, as it is entitled to.
-            strays = [each for each in strays if is_tried or each.is_typed]
+            suspected = [each for each in suspected if is_tried or each.is_typed]
             break
         if fault or not is_tried:
             fault = _fault(png, trace, other, fault or _UNUSED)
         is_tried = True
-        strays = [each for each in strays if other.trace and each.stays_in(other.trace)]
-        if not (fault or strays):
+        suspected = [each for each in suspected if other.trace and each.stays_in(other.trace)]
+        if not (fault or suspected):
             break
     errors, findings = [Diagnostic(message=fault)] if fault else [], []
-    for each in strays[:_MOST_NAMED]:
+    for each in suspected[:_MOST_NAMED]:
         if fault or (is_tried and each.column):
-            message = f"{each.told(columns)}. Read them from the file."
+            message = f"{each.sentence(columns)}. Read them from the file."
             errors.append(Diagnostic(message=message, line=each.element.line))
         elif trace:
-            findings.append(finding_about(each.element, each.told(columns), trace))
-    return Verdict(tuple(errors), tuple(findings))
+            findings.append(finding_about(each.element, each.sentence(columns), trace))
+    return DataUse(tuple(errors), tuple(findings))
 
 
-def _suspects(trace: Trace, program: str, columns: Columns, inputs: Files) -> list[Stray]:
+def _suspects(trace: Trace, program: str, columns: Columns, inputs: Files) -> list[Suspect]:
     """Numbers that are text have their own finding. What is not typed may be from another file."""
     as_text = {each.element for each in numbers_as_categories(trace)}
     only_tables = all(name.lower().endswith(SUFFIXES) for name in inputs)

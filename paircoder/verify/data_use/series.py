@@ -18,7 +18,7 @@ _SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Stray:
+class Suspect:
     """A series that may not follow the table."""
 
     series: Series
@@ -36,7 +36,7 @@ class Stray:
             if other.elements[each.element].line == self.element.line
         )
 
-    def told(self, columns: Columns) -> str:
+    def sentence(self, columns: Columns) -> str:
         why = "are typed into the program" if self.is_typed else "stay when the table's change"
         text = f"The values of the {self.series.name} do not follow the table: they {why}"
         if self.column and not _same(self.series.values, columns[self.column]):
@@ -45,7 +45,7 @@ class Stray:
         return text
 
 
-def suspects(trace: Trace, program: str, columns: Columns) -> Iterator[Stray]:
+def suspects(trace: Trace, program: str, columns: Columns) -> Iterator[Suspect]:
     """Every series but those that only guide the eye."""
     numbers = _numbers_in(program)
     for series in trace.series:
@@ -58,7 +58,7 @@ def suspects(trace: Trace, program: str, columns: Columns) -> Iterator[Stray]:
             continue
         if named or not _is_guide(series, element, is_typed):
             copied = [name for name, cells in columns.items() if _same(series.values, cells)]
-            yield Stray(series, element, is_typed, next(iter(named + copied), None))
+            yield Suspect(series, element, is_typed, next(iter(named + copied), None))
 
 
 def finding_about(element: Element, text: str, trace: Trace) -> Finding:
