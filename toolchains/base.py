@@ -149,6 +149,7 @@ class DrawsVariants(Protocol):
         """
 
 
+@runtime_checkable
 class HintsSize(Protocol):
     def size_hint(self, size: Size) -> str:
         """The code that gives a picture these proportions, for the Driver's first prompt."""

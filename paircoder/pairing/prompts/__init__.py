@@ -11,6 +11,7 @@ from paircoder.prompting import joined, templates_in
 from paircoder.records.blobs import Blob
 from paircoder.records.seats import SeatId
 from toolchains import Toolchain
+from toolchains.base import HintsSize
 
 _MOST_CROPS = 3
 
@@ -40,9 +41,15 @@ def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain) -> Promp
     parts.append(text("wishes"))
     for request, crop in _crops(state) if sees and duty != "test" else ():
         parts += [text("crop", request=request), crop]
-    parts.append(text("request"))
+    parts.append(text("request", size_hint=_size_hint(state, toolchain)))
     role = "coach" if duty == "review" and state.settings.coach else duty
     return Prompt(system=text(f"{role}_role"), parts=joined(parts))
+
+
+def _size_hint(state: State, toolchain: Toolchain) -> str | None:
+    if (target := state.brief.target) and isinstance(toolchain, HintsSize):
+        return toolchain.size_hint((target.picture.width, target.picture.height))
+    return None
 
 
 def _pictures(shown: Round, state: State) -> Iterator[Blob]:
