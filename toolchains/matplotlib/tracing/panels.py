@@ -5,7 +5,6 @@ from typing import Any
 
 from matplotlib.axes._secondary_axes import SecondaryAxis
 from matplotlib.figure import Figure
-from matplotlib.projections import PolarAxes
 
 from toolchains.trace import Role
 
@@ -38,6 +37,7 @@ def role_of(axes: Any, host: Any) -> Role:
 
 
 def projection_of(axes: Any) -> str:
-    if isinstance(axes, PolarAxes):
-        return "polar"
-    return "3d" if axes.name == "3d" else "map" if "geo" in axes.spines else "flat"
+    """A script's own projection, such as a radar chart's, counts as flat and keeps its controls."""
+    if axes.name in ("polar", "3d"):
+        return str(axes.name)
+    return "map" if "geo" in axes.spines else "flat"
