@@ -21,9 +21,10 @@ from benchmarks.figures.faults import harmless_changes
 from paircoder import InputError, Limits, MemoryStore
 from paircoder.api import bench_for
 from paircoder.fit import Fit, fit
+from toolchains.editing.python.source import PythonSource
 from toolchains.editing.spans import rewrite
 from toolchains.editing.values import Colour, Number, Value
-from toolchains.matplotlib.literals import constants
+from toolchains.matplotlib.literals.constants import constants
 from toolchains.svg.drawing import Drawing
 
 LEAST_CUT, MOST_SECONDS = 0.8, 15
@@ -35,7 +36,7 @@ def roughened(figure: Figure) -> str:
     if figure.toolchain == "svg":
         values = Drawing(draft).all_literals()
     else:
-        values = [each.value for each in constants.read(draft) if each.uses]
+        values = [each.value for each in constants(PythonSource(draft)) if each.uses]
     side = max((each.value for each in values if isinstance(each, Number) and each.axis), default=0)
 
     def shaken(value: Value) -> str | None:

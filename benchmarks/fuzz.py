@@ -32,9 +32,10 @@ from paircoder.synthesis.examples import Example, same_literal
 from paircoder.tables import read_table
 from sessions.bundles import read_bundle, write_bundle
 from toolchains.cad_json import document
+from toolchains.editing.python.source import PythonSource
 from toolchains.editing.spans import rewrite
 from toolchains.editing.values import Number
-from toolchains.matplotlib.literals import constants
+from toolchains.matplotlib.literals.constants import constants
 from toolchains.svg.drawing import Drawing
 from toolchains.verilog.vcd import Dump, shown
 
@@ -141,7 +142,7 @@ def cad_json(text):
 
 
 def python_literals(text):
-    for constant in constants.read(text):
+    for constant in constants(PythonSource(text)):
         if isinstance(number := constant.value, Number):
             spelled = text[number.span.start : number.span.end]
             assert ast.literal_eval(f"({spelled})") == number.value

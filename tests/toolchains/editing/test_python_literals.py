@@ -1,11 +1,12 @@
 import pytest
 
 from toolchains import InputError
-from toolchains.matplotlib.literals import constants
+from toolchains.editing.python.source import PythonSource
+from toolchains.matplotlib.literals.constants import constants
 
 
 def roles(program):
-    found = (each.value for each in constants.read(program))
+    found = (each.value for each in constants(PythonSource(program)))
     return {program[v.span.start : v.span.end]: getattr(v, "role", v.value) for v in found}
 
 
@@ -50,7 +51,7 @@ def test_offsets_hold_after_letters_that_are_not_ascii_and_a_form_feed():
 
 
 def test_data_is_named_by_its_list():
-    last = constants.read("sales = np.array([3, 4])\nax.plot(sales)")[-1]
+    last = constants(PythonSource("sales = np.array([3, 4])\nax.plot(sales)"))[-1]
     assert (last.value.name, last.owner, last.value.is_data) == ("second value", "sales", True)
 
 
@@ -70,4 +71,4 @@ def test_a_name_that_feeds_itself_is_followed_only_so_far():
 )
 def test_bad_input_names_its_cause(program, cause):
     with pytest.raises(InputError, match=cause):
-        constants.read(program)
+        constants(PythonSource(program))

@@ -45,10 +45,6 @@ class FormatString:
             parts = {"colour": text} if text != "none" else {}
         return cls(site, found if is_written(found.value) else None, parts, len(formats) == 1)
 
-    @property
-    def colour(self) -> str:
-        return self.parts.get("colour", "")
-
     def editing(self, part: str) -> Place | None:
         """Where to write new letters for one part."""
         is_its_place = part in self.parts or not self.is_alone

@@ -56,7 +56,7 @@ def series_place(chart: Chart, element: Element, site: CallSite) -> Place | None
 def _in_place_of_default(
     chart: Chart, element: Element, site: CallSite, name: str, listed: Place | None
 ) -> Place | None:
-    if (form := FormatString.of(site, element)).colour:
+    if "colour" in (form := FormatString.of(site, element)).parts:
         return form.overriding("colour", "color")
     if site.argument("cmap colormap") and pandas_kind(site.calls[0]):
         return None
@@ -143,7 +143,7 @@ def _followers(chart: Chart, element: Element) -> list[list[Element]]:
             break
         if (first := firsts.get(later)) and _cycle_of(later) is cycle and shown(first):
             site = chart.site(first)
-            if not site.argument(NAMES) and not FormatString.of(site, first).colour:
+            if not site.argument(NAMES) and "colour" not in FormatString.of(site, first).parts:
                 found.append(_series(chart, first))
     return found
 

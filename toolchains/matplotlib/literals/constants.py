@@ -28,12 +28,8 @@ class Constant:
     """The change that moves the picture by about a pixel, where the parameter alone tells."""
 
 
-def read(program: str) -> list[Constant]:
-    """In the order of the text."""
-    return constants(PythonSource(program))
-
-
 def constants(source: PythonSource) -> list[Constant]:
+    """In the order of the text."""
     return sorted(_within(source, source.tree), key=lambda each: each.value.span)
 
 

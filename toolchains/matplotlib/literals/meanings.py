@@ -13,7 +13,7 @@ from toolchains.matplotlib.literals.signatures import POSITIONAL
 class Meaning(NamedTuple):
     name: str
     key: str
-    role: Role
+    role: Role = "data"
     axis: Axis = None
     step: float = 0
 
@@ -78,9 +78,10 @@ def meaning(use: Use) -> Meaning:
     key, call = key_of(use), use.call
     index = use.path[-1] if use.path and isinstance(use.path[-1], int) else None
     is_structure = _STRUCTURAL.fullmatch(_last(key)) or _STRUCTURAL_CALLS.fullmatch(call)
+    is_count = call in ("linspace", "logspace") and use.parameter == 2
+    usual = Meaning(key, key, "structure") if is_structure or is_count else Meaning("value", key)
     if use.node and _COMPUTING.fullmatch(ast.unparse(use.node.func)):
-        is_count = call in ("linspace", "logspace") and use.parameter == 2
-        return Meaning(key, key, "structure") if is_structure or is_count else _data(key)
+        return usual
     if role := _by_call(use, key, index is not None):
         name, step = {"s": ("marker size", 0), "size": ("font size", 0.25)}.get(key, (key, 0))
         return Meaning(name, key, role, _PLACES.get(key) if role == "position" else None, step)
@@ -92,11 +93,7 @@ def meaning(use: Use) -> Meaning:
         return Meaning(f"{part} of {key}", key, role, _PLACES.get(part))
     if style := _style(key):
         return Meaning(style[0] or key.replace("_", " "), key, style[1], step=style[2])
-    return Meaning(key, key, "structure") if is_structure else _data(key)
-
-
-def _data(key: str) -> Meaning:
-    return Meaning("value", key, "data")
+    return usual
 
 
 def _by_call(use: Use, key: str, in_list: bool) -> Role | None:
