@@ -132,3 +132,9 @@ def test_the_driver_is_told_of_a_transparent_background(endpoint, paper, told):
     task = Task(target=File("flag.png", encoded(flag(paper))), toolchain="svg")
     run_at(endpoint, task, mode="single").finish()
     assert ("is transparent" in endpoint.requests[0].text) == told
+
+
+def test_the_driver_is_told_the_size_where_the_toolchain_can_say_it():
+    state = after(0)
+    assert "proportions, as figsize=(4, 2.67) does." in text_of(prompt_for("write", state))
+    assert "proportions." in text_of(build("write", "A", state, toolchains.get("svg")))
