@@ -4,7 +4,7 @@ import random
 import pytest
 
 import toolchains
-from toolchains import Options
+from toolchains import Options, svg
 from toolchains.paper import Paper
 
 START = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 200 150">'
@@ -176,3 +176,10 @@ def test_a_failure_while_tracing_costs_only_the_trace():
     too_long = START + "\n" * 10**6 + '<circle r="50"/></svg>'
     assert run(too_long).trace is None
     assert run(too_long).artifacts == run(too_long, trace=False).artifacts
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-8-sig"])
+def test_a_file_is_traced_in_its_own_encoding(encoding):
+    file = '<svg xmlns="http://www.w3.org/2000/svg">\n<text y="20">é</text></svg>'.encode(encoding)
+    (text,) = svg.rasterise(file, Options(size=(50, 50), trace=True)).trace.elements
+    assert (text.text, text.line) == ("é", 2)

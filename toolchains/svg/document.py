@@ -21,12 +21,6 @@ def parse(source: str | bytes) -> Element:
     return etree.fromstring(content, parser)
 
 
-def text_of(source: str | bytes, root: Element) -> str:
-    """In the encoding that `parse` found."""
-    encoding = root.getroottree().docinfo.encoding
-    return source if isinstance(source, str) else source.decode(encoding or "utf-8", "replace")
-
-
 def adopt_namespace(root: Element) -> bool:
     """Whether it had none. Old editors left it out, and so does markup copied from a web page."""
     if is_missing := root.tag == "svg":

@@ -31,8 +31,8 @@ MOST_SECONDS = 5.0
 class Drawing:
     """To be read at once, in the thread that made it."""
 
-    def __init__(self, program: str, size: Size = (1000, 1000)) -> None:
-        """`size` is that of its picture."""
+    def __init__(self, program: str, size: Size = (1000, 1000), aspect: str = "") -> None:
+        """`size` is that of its picture, and `aspect` how it fills that, as for `Node.top`."""
         self.program, self._deadline = program, time.thread_time() + MOST_SECONDS
         try:
             root = document.parse(program)
@@ -45,8 +45,8 @@ class Drawing:
         document.adopt_namespace(root)
         self.by_id, self.cascade = document.by_id(root), Cascade(root, self._check_time)
         css, variables = self.cascade.resolve(root, {})
-        self.top = Node.top(root, css, size)
-        self._nodes = {root: self.top}
+        self.top = Node.top(root, css, size, aspect)
+        self._nodes, self._idle_since = {root: self.top}, time.thread_time()
         self._variables: dict[Node, Variables] = {self.top: variables}
         self._escaped = functools.cache(functools.partial(source.Escaped, program))
 
@@ -57,10 +57,11 @@ class Drawing:
         return self._nodes[element]
 
     def child(self, parent: Node, element: Element) -> Node:
+        self._deadline += time.thread_time() - self._idle_since  # the caller's work does not count
         self._check_time()
         css, variables = self.cascade.resolve(element, self._variables[parent])
         node = parent.child(element, css)
-        self._variables[node] = variables
+        self._variables[node], self._idle_since = variables, time.thread_time()
         return node
 
     def linked(self, element: Element) -> Element | None:

@@ -56,9 +56,11 @@ class Tag:
         return name.end() if name else 0
 
 
-def tags(program: str, elements: list[Element]) -> dict[Element, Tag]:
-    """For the elements as they were parsed. lxml keeps no positions, so expat reads them again."""
-    encoded, parser = program.encode(errors="replace"), expat.ParserCreate("utf-8")
+def tags(source: str | bytes, elements: list[Element]) -> dict[Element, Tag]:
+    """lxml keeps no positions, so expat reads the source again. Bytes give lines, but no spans."""
+    program = source if isinstance(source, str) else ""
+    encoded = program.encode(errors="replace")
+    parser = expat.ParserCreate("utf-8" if program else None)
     found: list[Tag] = []
     unclosed: list[Tag] = []
     byte = character = 0
@@ -82,7 +84,7 @@ def tags(program: str, elements: list[Element]) -> dict[Element, Tag]:
             tag.last_line = max(tag.last_line, parser.CurrentLineNumber)
 
     parser.StartElementHandler, parser.EndElementHandler = start, end
-    parser.Parse(encoded, True)
+    parser.Parse(encoded or source, True)
     return dict(zip(elements, found, strict=True))
 
 

@@ -11,13 +11,8 @@ from toolchains.svg.document import HREFS, Element, name_of
 _MOST_COPIED = 100_000  # `use` can multiply a small file without end
 
 
-def inline(root: Element) -> Styles:
-    """The style sheets are emptied."""
-    return _Inliner(root).styles
-
-
-class _Inliner:
-    """Variables pass through `use`, whose content then needs a copy of its own."""
+class Inliner:
+    """Empties the style sheets. Variables pass through `use`, whose content then needs a copy."""
 
     def __init__(self, root: Element) -> None:
         self._root, self._cascade, self._copied = root, Cascade(root), 0

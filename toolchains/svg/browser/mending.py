@@ -7,8 +7,9 @@ from typing import NamedTuple
 from lxml import etree
 
 from toolchains.base import Diagnostic, warning
-from toolchains.svg.browser import families, inlining, labels, shapes, webfonts
+from toolchains.svg.browser import families, labels, shapes, webfonts
 from toolchains.svg.browser.cascade import Styles
+from toolchains.svg.browser.inlining import Inliner
 from toolchains.svg.document import (
     HREFS,
     NAMESPACE,
@@ -38,7 +39,7 @@ def mend(root: Element) -> Mended:
     """Changes the tree. Each warning comes once."""
     found = [warning(_NO_NAMESPACE, root.sourceline)] if adopt_namespace(root) else []
     webfonts.install(root)
-    styles = inlining.inline(root)
+    styles = Inliner(root).styles
     found += families.choose(root, styles)
     found += labels.draw(root, styles)
     found += [*_drop_links(root), *_undrawn(root, styles)]

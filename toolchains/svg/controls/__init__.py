@@ -14,7 +14,7 @@ from toolchains.trace import Trace
 
 def offer(program: str, trace: Trace, index: int | None) -> Offer:
     rows, columns = trace.owner_map.shape
-    drawing, drawn = Drawing(program, (columns, rows)), trace.elements[index or 0]
+    drawing, drawn = Drawing(program, (columns, rows), "none"), trace.elements[index or 0]
     if index is None or not drawn.ordinal or drawn.ordinal >= len(drawing.elements):
         return Offer(list(_background(drawing)))
     node = drawing.node(drawing.elements[drawn.ordinal])

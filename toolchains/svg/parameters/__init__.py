@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from lxml import etree
 
@@ -118,6 +119,7 @@ class _Shape:
             parameter.with_drawing = number.value, 0, 0
         return parameter
 
+    @cached_property
     def _is_backdrop(self) -> bool:
         box = self.node.name == "rect" and replace(self.place, stroke=0).box(corners(self.node))
         return bool(box and max(box[:2]) < 1e-3 < 0.999 < min(box[2:]))
@@ -128,7 +130,7 @@ class _Shape:
 
     def _is_deliberate(self, number: Number) -> bool:
         """From one side of a shape or the canvas to the other: a background, or a gradient."""
-        if number.key in FRAME and self._is_backdrop():
+        if number.key in FRAME and self._is_backdrop:
             return True
         whole = 100 if number.unit == "%" else 1
         return self._is_share(number) and number.value in (0, whole) and self.node.name != "stop"

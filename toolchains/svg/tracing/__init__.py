@@ -36,7 +36,7 @@ class Tracer:
             return None
 
     def _trace(self, picture: Image.Image, render: Render, styles: Styles) -> Trace:
-        size, places = picture.size, tags(document.text_of(self._source, self._root), self._written)
+        size, places = picture.size, tags(self._source, self._written)
         walk = Walk(self._root, styles, size)
         parts = dict(enumerate(Parts(walk.top), 1))
         painted = {node: number for number, part in parts.items() for node in part.painters}
