@@ -11,6 +11,7 @@ from paircoder.records.pins import complaints, pins_on
 from paircoder.verify.verifier import Verifier
 from tests.paircoder.fit.benches import drawn, svg, verifier
 from toolchains import InputError
+from toolchains.abilities import Abilities
 from toolchains.rasters import on_white
 from toolchains.svg.drawing import Drawing
 
@@ -153,7 +154,8 @@ def test_what_cannot_be_fitted_says_why(target):
     where = verifier(DRAFT, target)
     assert cannot_fit(where.brief) is None
     assert "target" in cannot_fit(where.brief.model_copy(update={"target": None}))
-    assert "tikz" in cannot_fit(where.brief.model_copy(update={"toolchain": "tikz"}))
+    other = where.brief.model_copy(update={"toolchain": "tikz", "abilities": Abilities()})
+    assert "tikz" in cannot_fit(other)
     with pytest.raises(InputError, match="not well formed"):
         fit(where, "<svg")
 
