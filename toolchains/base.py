@@ -1,9 +1,9 @@
 """What every toolchain takes and gives."""
 
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol, runtime_checkable
+from typing import Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field
 
@@ -73,6 +73,10 @@ class Result(Record):
     @classmethod
     def failure(cls, message: str, line: int | None = None) -> "Result":
         return cls(diagnostics=(Diagnostic(message=message, line=line),))
+
+    def adding(self, *diagnostics: Diagnostic, facts: Iterable[str] = ()) -> Self:
+        more = {"diagnostics": self.diagnostics + diagnostics, "facts": (*self.facts, *facts)}
+        return self.model_copy(update=more)
 
     @property
     def errors(self) -> tuple[Diagnostic, ...]:

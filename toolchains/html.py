@@ -8,7 +8,6 @@ from toolchains.browser import CHROMIUM, RUBRIC
 from toolchains.installing import Packaged
 from toolchains.sandbox import Worker
 
-_worker = Worker(__name__, CHROMIUM.needs(reserves_addresses=True))
 _TAG = re.compile(r"<[a-z][^<>]*>", re.I)
 _FIXED_WIDTH = re.compile(r"<meta\s(?=[^<>]*viewport)[^<>]*[\s\"',]width\s*=\s*(\d{3,4})\b", re.I)
 _WIDTHS = range(200, 4097)
@@ -21,6 +20,7 @@ class Html(Packaged):
     other_suffixes = (".htm",)
     language = "html"
     software = CHROMIUM
+    worker = Worker("toolchains.browser.visit", CHROMIUM.needs(reserves_addresses=True))
     formats: tuple[str, ...] = ("png", "pdf")
     fills_size = True
     takes_data = True
@@ -34,19 +34,12 @@ class Html(Packaged):
     )
     rubric = RUBRIC
 
-    def prepare(self) -> None:
-        _worker.prepare()
-
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         work = partial(_show, program, dict(inputs), options.size, options.format)
-        return _worker.run(work, {}, options)
+        return self.worker.run(work, {}, options)
 
 
 TOOLCHAIN: Toolchain = Html()
-
-
-def warm_up() -> None:
-    import toolchains.browser.visit  # noqa: F401
 
 
 def _show(program: str, inputs: Files, size: Size | None, file_format: str) -> Result:

@@ -8,11 +8,12 @@ import sys
 import sysconfig
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from toolchains.base import TestFormat, Toolchain
 from toolchains.errors import SetupError
-from toolchains.sandbox import Needs
+from toolchains.sandbox import Needs, Worker
 
 CHECKOUT = Path(__file__).parents[1]
 _BESIDE_BIN = ("lib", "lib64", "libexec", "share", "include", "conf")
@@ -111,6 +112,18 @@ class Packaged:
 
     def installed(self) -> bool:
         return self.software.present()
+
+    def needs(self) -> Needs:
+        return self.software.needs()
+
+    @cached_property
+    def worker(self) -> Worker:
+        """Made late, since its software may be installed after this module was imported."""
+        return Worker(type(self).__module__, self.needs())
+
+    def prepare(self) -> None:
+        if self.installed():
+            self.worker.prepare()
 
 
 def require(toolchain: Toolchain) -> None:

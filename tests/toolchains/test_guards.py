@@ -86,7 +86,7 @@ def test_chromium_itself_cannot_read_the_users_files(at_level, diary):
     def outcome(level):
         at_level(level)
         work = partial(exec, textwrap.dedent(script), {})
-        return html._worker.run(work, {}, Options()).output.partition("\n")[0]
+        return html.Html.worker.run(work, {}, Options()).output.partition("\n")[0]
 
     assert outcome("full") == "net::ERR_FILE_NOT_FOUND"
     assert outcome("landlock") == "net::ERR_ACCESS_DENIED"

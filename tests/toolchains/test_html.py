@@ -210,7 +210,7 @@ def test_browser_that_does_not_start_is_a_matter_of_set_up(at_level, tmp_path, m
     broken.chmod(0o755)
     at_level("none")
     worker = Worker(html.__name__, Needs(environment={"PATH": str(tmp_path)}))
-    monkeypatch.setattr(html, "_worker", worker)
+    monkeypatch.setattr(html.Html, "worker", worker)
     with pytest.raises(SetupError, match=r"cannot run Chromium: libnss3\.so is missing"):
         run("html", samples("html").good)
 

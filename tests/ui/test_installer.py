@@ -113,6 +113,6 @@ def test_a_session_in_svg_starts_no_other_worker_and_loads_no_heavy_library():
     """
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.splitlines() == [
-        str(["toolchains.sandbox.server", "toolchains.svg"]),
+        str(["toolchains.sandbox.server", "toolchains.svg.render"]),
         "set()",
     ]

@@ -8,18 +8,15 @@ import os
 import re
 import site
 import subprocess
-from collections.abc import Iterable
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.editing.dimensions import HasDimensions, python
-from toolchains.editing.dimensions.named import Named
 from toolchains.guessing import python_import
 from toolchains.installing import Software
-from toolchains.limits import Limits
-from toolchains.mesh import MESH, Modeller
-from toolchains.sandbox import Worker
+from toolchains.mesh import MESH, SCENE_RUBRIC, Modeller
+from toolchains.sandbox import Worker, deferred
 from toolchains.script import with_program
 
 # One thread, because a fork keeps no others. Without handlers, a crash is seen as a crash.
@@ -56,12 +53,9 @@ class Blender(Modeller, HasDimensions):
     sign = python_import("bpy", "bmesh")
     language = "python"
     software = MESH + Software(programs=("blender",), debian=("blender", "python3-numpy"))
+    dimensions = staticmethod(python.read)
     sample = "import bpy\n\nbpy.ops.mesh.primitive_monkey_add()\n"
-    rubric = (
-        "Check in this order: missing or extra parts; proportions and which way it stands; parts "
-        "that float, or sink into each other; the shape of each part; colours. The views have "
-        "their own light, and show no texture, gloss or transparency: those are no fault."
-    )
+    rubric = SCENE_RUBRIC
 
     @cached_property
     def guidance(self) -> str:
@@ -72,22 +66,16 @@ class Blender(Modeller, HasDimensions):
         return _CONTRACT.format(blender="Blender {}.{}".format(*version)) + traps
 
     @cached_property
-    def _worker(self) -> Worker:
+    def worker(self) -> Worker:
         packages = os.pathsep.join(site.getsitepackages())
         needs = self.software.needs(reserves_addresses=True, PAIRCODER_PACKAGES=packages)
         launcher = (*BLENDER, "--python", str(Path(__file__).with_name("serve.py")), "--")
         return Worker(f"{__name__}.building", needs, launcher)
 
-    def prepare(self) -> None:
-        self._worker.prepare()
-
     def build(self, program: str, inputs: Files, options: Options) -> Result:
         options = options.lasting(options.limits.blender_seconds)
-        work = partial(_build, options.format, options.limits)
-        return self._worker.run(work, with_program(program, inputs), options)
-
-    def dimensions(self, program: str) -> Iterable[Named]:
-        return python.read(program)
+        work = deferred("toolchains.blender.building:build", options.format, options.limits)
+        return self.worker.run(work, with_program(program, inputs), options)
 
 
 TOOLCHAIN: Toolchain = Blender()
@@ -100,9 +88,3 @@ def _version() -> tuple[int, int] | None:
         return None
     found = re.search(rb"Blender (\d+)\.(\d+)", printed)
     return (int(found[1]), int(found[2])) if found else None
-
-
-def _build(file_format: str, limits: Limits) -> Result:
-    from toolchains.blender import building
-
-    return building.build(file_format, limits)

@@ -79,12 +79,7 @@ def _finish(outcome: "SceneData", file_format: str, limits: Limits) -> Result:
     ]
     result = parts.finish(made, file_format, limits)
     dropped = (Diagnostic(message=shorten(each)) for each in outcome["dropped"])
-    return result.model_copy(
-        update={
-            "facts": (*result.facts, *map(shorten, outcome["facts"])),
-            "diagnostics": (*result.diagnostics, *dropped),
-        }
-    )
+    return result.adding(*dropped, facts=map(shorten, outcome["facts"]))
 
 
 def _labels(names: set[str]) -> dict[str, str]:

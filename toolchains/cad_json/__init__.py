@@ -1,17 +1,14 @@
 """Solid models as sketches and extrusions in Text2CAD's minimal JSON, built with CadQuery."""
 
-from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.cad_json import dimensions
-from toolchains.cadquery import CAD, SOLID_RUBRIC, worker
+from toolchains.cadquery import CAD, SOLID_RUBRIC, CadQuery
 from toolchains.cadquery.stacks import blame_kernel
 from toolchains.editing.dimensions import HasDimensions
-from toolchains.editing.dimensions.named import Named
-from toolchains.limits import Limits
 from toolchains.mesh import Modeller
+from toolchains.sandbox import deferred
 
 _SAMPLE = Path(__file__).with_name("sample.json").read_text("utf-8")
 
@@ -22,7 +19,9 @@ class CadJson(Modeller, HasDimensions):
     suffix = ".json"
     language = "json"
     software = CAD
+    worker = CadQuery.worker
     formats: tuple[str, ...] = ("png", "glb", "stl", "step")
+    dimensions = staticmethod(dimensions.read)
     sample = _SAMPLE
     guidance = (
         f"Write JSON of this form, one curve to a line, with plain numbers:\n{_SAMPLE}"
@@ -36,24 +35,12 @@ class CadJson(Modeller, HasDimensions):
     )
     rubric = SOLID_RUBRIC
 
-    def prepare(self) -> None:
-        worker.prepare()
-
     def build(self, program: str, inputs: Files, options: Options) -> Result:
-        result = worker.run(partial(_build, program, options.format, options.limits), {}, options)
-        return _at_part_in_progress(result, options)
-
-    def dimensions(self, program: str) -> Iterable[Named]:
-        return dimensions.read(program)
+        work = deferred("toolchains.cad_json.features:build", program, options)
+        return _at_part_in_progress(self.worker.run(work, {}, options), options)
 
 
 TOOLCHAIN: Toolchain = CadJson()
-
-
-def _build(text: str, file_format: str, limits: Limits) -> Result:
-    from toolchains.cad_json import features
-
-    return features.build(text, file_format, limits)
 
 
 def _at_part_in_progress(result: Result, options: Options) -> Result:

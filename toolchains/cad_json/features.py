@@ -11,11 +11,10 @@ from dataclasses import replace
 
 import cadquery as cq
 
-from toolchains.base import Diagnostic, Result
+from toolchains.base import Diagnostic, Options, Result
 from toolchains.cad_json.document import JsonError, JsonNode, parse
 from toolchains.cad_json.outlines import blaming, draw, plane_of
 from toolchains.cadquery.bodies import Body, finish, shape_of
-from toolchains.limits import Limits
 
 _NEW = "NewBodyFeatureOperation"
 _COMBINATIONS: dict[str, Callable[[cq.Workplane, cq.Workplane], cq.Workplane]] = {
@@ -26,7 +25,7 @@ _COMBINATIONS: dict[str, Callable[[cq.Workplane, cq.Workplane], cq.Workplane]] =
 _MOST_NOTES = 8
 
 
-def build(text: str, file_format: str, limits: Limits) -> Result:
+def build(text: str, options: Options) -> Result:
     builder = _Builder()
     try:
         builder.add_all(parse(text).get("parts"))
@@ -35,10 +34,10 @@ def build(text: str, file_format: str, limits: Limits) -> Result:
     if builder.skipped and not builder.bodies:
         errors = [Diagnostic(message=str(each), line=each.line) for each in builder.skipped]
         return Result(diagnostics=tuple(errors[:_MOST_NOTES]))
-    made = finish(builder.bodies, file_format, limits)
+    made = finish(builder.bodies, options.format, options.limits)
     skipped = [_skipping("The whole part", each) for each in builder.skipped]
     notes = sorted(skipped + builder.notes, key=lambda each: each.severity)[:_MOST_NOTES]
-    return made.model_copy(update={"diagnostics": (*made.diagnostics, *notes)})
+    return made.adding(*notes)
 
 
 class _Builder:

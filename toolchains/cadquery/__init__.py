@@ -1,18 +1,13 @@
 """Solid models: a Python script for CadQuery. Its worker also reads STEP files."""
 
-from collections.abc import Iterable
-from functools import partial
-
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.cadquery import stacks
 from toolchains.editing.dimensions import HasDimensions, python
-from toolchains.editing.dimensions.named import Named
 from toolchains.errors import SetupError
 from toolchains.guessing import python_import
 from toolchains.installing import Software, install_command
-from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
-from toolchains.sandbox import Worker
+from toolchains.sandbox import Worker, deferred
 from toolchains.script import with_program
 
 CAD = MESH + Software(modules=("cadquery",), debian=("libexpat1", "libx11-6"), extras=("cad",))
@@ -23,9 +18,6 @@ SOLID_RUBRIC = (
     "off a curved size, are no fault."
 )
 
-# The kernel starts a thread for each core, and each reserves addresses for a heap of its own.
-worker = Worker(__name__, CAD.needs(reserves_addresses=True))
-
 
 class CadQuery(Modeller, HasDimensions):
     name = "cadquery"
@@ -34,7 +26,11 @@ class CadQuery(Modeller, HasDimensions):
     sign = python_import("cadquery")
     language = "python"
     software = CAD
+    # The kernel starts a thread for each core, and each reserves addresses for a heap of its own.
+    # So nothing is built to warm it up: once it has those threads, a fork hangs.
+    worker = Worker("toolchains.cadquery.running", CAD.needs(reserves_addresses=True))
     formats: tuple[str, ...] = ("png", "glb", "stl", "step")
+    dimensions = staticmethod(python.read)
     sample = "import cadquery as cq\n\nresult = cq.Workplane().box(4, 2, 1)\n"
     guidance = (
         "Write a Python script for CadQuery 2.8 that leaves its model in `result`: a Workplane, or "
@@ -45,15 +41,9 @@ class CadQuery(Modeller, HasDimensions):
     )
     rubric = SOLID_RUBRIC
 
-    def prepare(self) -> None:
-        worker.prepare()
-
     def build(self, program: str, inputs: Files, options: Options) -> Result:
-        work = partial(_build, options.format, options.limits)
-        return stacks.explained(worker.run(work, with_program(program, inputs), options))
-
-    def dimensions(self, program: str) -> Iterable[Named]:
-        return python.read(program)
+        work = deferred("toolchains.cadquery.running:build", options.format, options.limits)
+        return stacks.explained(self.worker.run(work, with_program(program, inputs), options))
 
 
 TOOLCHAIN: Toolchain = CadQuery()
@@ -63,26 +53,8 @@ def read_step(content: bytes, options: Options) -> Result:
     """A user's own STEP file as a `glb`, in millimetres."""
     if not CAD.present():
         raise SetupError(f"Reading a STEP file needs CadQuery. Run: {install_command('cadquery')}")
-    files = {"model.step": content}
-    result = worker.run_trusted(partial(_read_step, options.limits), files, options)
+    work = deferred("toolchains.cadquery.step:read", "model.step", options.limits)
+    result = CadQuery.worker.run_trusted(work, {"model.step": content}, options)
     if result.errors and result.errors[0].message.startswith(stacks.CRASHED):
         return Result.failure("The STEP file is damaged: OpenCascade crashed while reading it.")
     return result
-
-
-def warm_up() -> None:
-    """Imports only: once the kernel has built something it has threads, and a fork hangs."""
-    import toolchains.cadquery.running
-    import toolchains.cadquery.step  # noqa: F401
-
-
-def _build(file_format: str, limits: Limits) -> Result:
-    from toolchains.cadquery import running
-
-    return running.build(file_format, limits)
-
-
-def _read_step(limits: Limits) -> Result:
-    from toolchains.cadquery import step
-
-    return step.read("model.step", limits)

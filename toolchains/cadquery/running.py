@@ -31,14 +31,9 @@ def build(file_format: str, limits: Limits) -> Result:
     except BaseException as error:
         return _explain(error)
     notes = [*hints.for_lost_results(tree, watcher.variables), *model.notes]
-    return Result(
-        diagnostics=(
-            *made.diagnostics,
-            *sorted(notes, key=lambda each: each.severity)[:_MOST_NOTES],
-        ),
-        artifacts=made.artifacts,
-        facts=(f"The model is {model.source}.", *made.facts),
-    )
+    gravest = sorted(notes, key=lambda each: each.severity)[:_MOST_NOTES]
+    facts = (f"The model is {model.source}.", *made.facts)
+    return made.adding(*gravest).model_copy(update={"facts": facts})
 
 
 def _execute(tree: ast.Module, variables: OrderedGlobals) -> None:

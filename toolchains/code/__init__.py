@@ -1,6 +1,6 @@
 """What C++, Java and JavaScript share: a program is built once, and then run as a process."""
 
-from functools import cached_property, partial
+from functools import partial
 
 from toolchains.base import Files, Options, Result, TestFormat
 from toolchains.cases import CASES, parse_cases, run_cases
@@ -8,7 +8,6 @@ from toolchains.code.building import BUILT, Language, Sources, build
 from toolchains.code.running import run_once, run_tests
 from toolchains.installing import Packaged
 from toolchains.limits import MB
-from toolchains.sandbox import Needs, Worker
 from toolchains.text import valid
 
 _NO_MAIN = "It has no main function"
@@ -22,25 +21,13 @@ class Code(Packaged):
     test_formats: tuple[TestFormat, ...]
     """A file in the language itself, and then `CASES`."""
 
-    def needs(self) -> Needs:
-        return self.software.needs()
-
-    @cached_property
-    def _worker(self) -> Worker:
-        """Made late, since its software may be installed after this module was imported."""
-        return Worker(type(self).__module__, self.needs())
-
-    def prepare(self) -> None:
-        if self.installed():
-            self._worker.prepare()
-
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         files = dict(inputs)
         tests = files.pop(self.test_formats[0].path, b"").decode("utf-8-sig", errors="replace")
         cases = parse_cases(files.pop(CASES.path)) if CASES.path in files else None
         source = Sources(valid(program), tests)
 
-        built = self._worker.run(partial(build, self.tools, source, options.limits), {}, options)
+        built = self.worker.run(partial(build, self.tools, source, options.limits), {}, options)
         if built.errors:
             return built
         if BUILT not in built.artifacts:
@@ -53,10 +40,10 @@ class Code(Packaged):
             ran = run_cases(cases, partial(self._run_case, source, files), options)
         else:
             work = partial(run_tests if tests else run_once, self.tools, source)
-            ran = self._worker.run(work, files, options)
-        return ran.model_copy(update={"diagnostics": ran.diagnostics + built.diagnostics})
+            ran = self.worker.run(work, files, options)
+        return ran.adding(*built.diagnostics)
 
     def _run_case(self, source: Sources, files: Files, stdin: str, options: Options) -> Result:
         work = partial(run_once, self.tools, source, stdin)
         everything = int(options.limits.output_mb * MB)
-        return self._worker.run(work, files, options, output_kept=everything)
+        return self.worker.run(work, files, options, output_kept=everything)

@@ -1,7 +1,6 @@
 """Charts: a Python script that draws with matplotlib."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,8 +12,8 @@ from toolchains.guessing import python_import
 from toolchains.installing import Packaged
 from toolchains.paper import Paper
 from toolchains.printable import ZipSources
-from toolchains.sandbox import Needs, Worker
-from toolchains.script import PROGRAM, with_program
+from toolchains.sandbox import Needs, Worker, deferred
+from toolchains.script import with_program
 from toolchains.trace import Trace
 from toolchains.variants import run_variants
 
@@ -23,8 +22,7 @@ if TYPE_CHECKING:
 
 # pandas draws with matplotlib, which the script then has no need to name.
 _PANDAS_PLOT = r"\A(?=(?s:.*)\bpandas\b)(?s:.*)^[^#\n]*\.(plot(ting)?[.( ]|(hist|boxplot)\()"
-# For a script that asks for `usetex`, on a machine that has LaTeX.
-_worker = Worker(__name__, Needs(readable=(Path("/etc/texmf"), Path("/var/lib/texmf"))))
+_FOR_USETEX = (Path("/etc/texmf"), Path("/var/lib/texmf"))
 
 
 class Matplotlib(Packaged):
@@ -33,6 +31,7 @@ class Matplotlib(Packaged):
     suffix = ".py"
     sign = python_import("matplotlib", "pylab", "seaborn") + f"|{_PANDAS_PLOT}"
     language = "python"
+    worker = Worker("toolchains.matplotlib.figures", Needs(readable=_FOR_USETEX))
     formats: tuple[str, ...] = ("png", "svg", "pdf", "eps")
     takes_data = True
     traces = True
@@ -51,17 +50,15 @@ class Matplotlib(Packaged):
         "or overlapping text. A slightly different font or margin is no fault."
     )
 
-    def prepare(self) -> None:
-        _worker.prepare()
-
     def run(self, program: str, inputs: Files, options: Options) -> Result:
-        files = with_program(program, inputs)
-        return _worker.run(partial(_draw, options), files, options)
+        work = deferred("toolchains.matplotlib.figures:draw", options)
+        return self.worker.run(work, with_program(program, inputs), options)
 
     def run_many(
         self, programs: Sequence[str], inputs: Files, options: Options
     ) -> list[bytes | None]:
-        return run_variants(_worker, _draw_variant, programs, inputs, options, share_process=False)
+        draw = deferred("toolchains.matplotlib.figures:draw_variant")
+        return run_variants(self.worker, draw, programs, inputs, options, share_process=False)
 
     def controls(self, program: str, trace: Trace | None, element: int | None) -> Offer:
         from toolchains.matplotlib.controls import offer
@@ -85,20 +82,3 @@ class Matplotlib(Packaged):
 
 
 TOOLCHAIN: Toolchain = Matplotlib()
-
-
-def warm_up() -> None:
-    from toolchains.matplotlib import figures
-
-    figures.warm_up()
-
-
-def _draw(options: Options) -> Result:
-    from toolchains.matplotlib import figures
-
-    return figures.draw(options)
-
-
-def _draw_variant(program: str, options: Options) -> Result:
-    Path(PROGRAM).write_bytes(program.encode(errors="replace"))
-    return _draw(options)

@@ -133,6 +133,11 @@ def draw(options: Options) -> Result:
     )
 
 
+def draw_variant(program: str, options: Options) -> Result:
+    Path(PROGRAM).write_bytes(program.encode(errors="replace"))
+    return draw(options)
+
+
 def warm_up() -> None:
     """Pay once, before forking, for what every chart would import, parse or look up."""
     import pandas as pd

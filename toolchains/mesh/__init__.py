@@ -8,7 +8,13 @@ from toolchains.installing import Packaged
 from toolchains.mesh import renderer
 from toolchains.mesh.renderer import MESH
 
-__all__ = ["MESH", "Modeller"]
+__all__ = ["MESH", "SCENE_RUBRIC", "Modeller"]
+
+SCENE_RUBRIC = (
+    "Check in this order: missing or extra parts; proportions and which way it stands; parts "
+    "that float, or sink into each other; the shape of each part; colours. The views have "
+    "their own light, and show no texture, gloss or transparency: those are no fault."
+)
 
 
 class Modeller(Packaged, ABC):
@@ -27,5 +33,4 @@ class Modeller(Packaged, ABC):
         if built.errors:
             return built.model_copy(update={"artifacts": {}})
         drawn = renderer.portray(built.artifacts.get("glb", b""), options)
-        diagnostics = built.diagnostics + drawn.diagnostics
-        return built.model_copy(update={"artifacts": drawn.artifacts, "diagnostics": diagnostics})
+        return built.adding(*drawn.diagnostics).model_copy(update={"artifacts": drawn.artifacts})

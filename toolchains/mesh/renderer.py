@@ -17,7 +17,7 @@ MESH = Software(
 _SECONDS = 300
 
 _worker = Worker(
-    __name__,
+    "toolchains.mesh.inspection",
     Needs(
         environment={
             "VTK_DEFAULT_OPENGL_WINDOW": "vtkOSOpenGLRenderWindow",
@@ -54,12 +54,6 @@ def inspect(glb: bytes, target: Files, options: Options, *, in_metres: bool = Fa
     """
     files = {"model.glb": glb} | {f"target.{kind}": content for kind, content in target.items()}
     return _do("inspect", files, options, options.limits, in_metres)
-
-
-def warm_up() -> None:
-    from toolchains.mesh import inspection
-
-    inspection.warm_up()
 
 
 def _do(function: str, files: Files, options: Options, *arguments: Any) -> Result:

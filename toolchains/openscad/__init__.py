@@ -1,21 +1,11 @@
 """Solid models: a program for OpenSCAD."""
 
-from collections.abc import Iterable
-from functools import partial
-
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.editing.dimensions import HasDimensions
-from toolchains.editing.dimensions.named import Named
 from toolchains.installing import Software
-from toolchains.limits import Limits
 from toolchains.mesh import MESH, Modeller
 from toolchains.openscad import dimensions
-from toolchains.sandbox import Worker
-
-_SOFTWARE = MESH + Software(
-    programs=("openscad",), debian=("openscad", "fontconfig", "fonts-liberation")
-)
-_worker = Worker(__name__, _SOFTWARE.needs(QT_QPA_PLATFORM="offscreen"))
+from toolchains.sandbox import Worker, deferred
 
 
 class OpenScad(Modeller, HasDimensions):
@@ -23,7 +13,11 @@ class OpenScad(Modeller, HasDimensions):
     title = "CAD model (OpenSCAD)"
     suffix = ".scad"
     language = "openscad"
-    software = _SOFTWARE
+    software = MESH + Software(
+        programs=("openscad",), debian=("openscad", "fontconfig", "fonts-liberation")
+    )
+    worker = Worker("toolchains.openscad.render", software.needs(QT_QPA_PLATFORM="offscreen"))
+    dimensions = staticmethod(dimensions.read)
     sample = "cube([4, 2, 1]);\n"
     guidance = (
         "Write one file for OpenSCAD 2021.01, with no include, use or import, and call your "
@@ -39,24 +33,9 @@ class OpenScad(Modeller, HasDimensions):
         "fault."
     )
 
-    def prepare(self) -> None:
-        _worker.prepare()
-
     def build(self, program: str, inputs: Files, options: Options) -> Result:
-        return _worker.run(partial(_build, program, options.format, options.limits), {}, options)
-
-    def dimensions(self, program: str) -> Iterable[Named]:
-        return dimensions.read(program)
+        work = deferred("toolchains.openscad.render:build", program, options.format, options.limits)
+        return self.worker.run(work, {}, options)
 
 
 TOOLCHAIN: Toolchain = OpenScad()
-
-
-def warm_up() -> None:
-    import toolchains.openscad.render  # noqa: F401
-
-
-def _build(program: str, file_format: str, limits: Limits) -> Result:
-    from toolchains.openscad import render
-
-    return render.build(program, file_format, limits)

@@ -33,11 +33,9 @@ def build(program: str, file_format: str, limits: Limits) -> Result:
     made = finish([MeshPart("model", mesh.vertices, mesh.faces)], file_format, limits)
     notes = [*log.errors, *log.losses, *log.warnings, *font_checks.check(source)]
     if made.errors:
-        return Result(diagnostics=(*made.errors, *notes))
+        return made.adding(*notes)
     facts, faults = _inspect(mesh)
-    return Result(
-        diagnostics=(*notes, *faults), artifacts=made.artifacts, facts=(*made.facts, *facts)
-    )
+    return made.adding(*notes, *faults, facts=facts)
 
 
 def _export(log: Log) -> int:

@@ -1,20 +1,15 @@
 """A React component: esbuild bundles it, Chromium shows it, and Jest runs its tests."""
 
 import re
-from functools import partial
 from pathlib import Path
 
-from toolchains.base import Files, Options, Result, Size, TestFormat, Toolchain
+from toolchains.base import Files, Options, Result, TestFormat, Toolchain
 from toolchains.browser import CHROMIUM, RUBRIC
 from toolchains.errors import InputError
 from toolchains.guessing import javascript_import
 from toolchains.installing import Packaged
 from toolchains.node import node_needs, node_with_packages
-from toolchains.sandbox import Worker
-
-_SOFTWARE = CHROMIUM + node_with_packages(Path(__file__).parent)
-_NEEDS = node_needs(_SOFTWARE, NODE_PATH=str(_SOFTWARE.node_modules))
-_worker = Worker(__name__, _NEEDS)
+from toolchains.sandbox import Worker, deferred
 
 
 def _check_jest(text: str) -> None:
@@ -42,7 +37,10 @@ class React(Packaged):
     other_suffixes = (".js", ".mjs", ".cjs")
     sign = javascript_import("react", "react-dom")
     language = "jsx"
-    software = _SOFTWARE
+    software = CHROMIUM + node_with_packages(Path(__file__).parent)
+    worker = Worker(
+        "toolchains.react.component", node_needs(software, NODE_PATH=str(software.node_modules))
+    )
     formats: tuple[str, ...] = ("png", "pdf")
     fills_size = True
     takes_data = True
@@ -61,26 +59,11 @@ class React(Packaged):
         "empty, loading and error states in the code."
     )
 
-    def prepare(self) -> None:
-        _worker.prepare()
-
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         data = dict(inputs)
         tests = data.pop(JEST.path, None)
-        work = partial(_check, program, tests, data, options.size, options.format)
-        return _worker.run(work, data, options)
+        work = deferred("toolchains.react.component:check", program, tests, data, options)
+        return self.worker.run(work, data, options)
 
 
 TOOLCHAIN: Toolchain = React()
-
-
-def warm_up() -> None:
-    import toolchains.react.component  # noqa: F401
-
-
-def _check(
-    program: str, tests: bytes | None, data: Files, size: Size | None, file_format: str
-) -> Result:
-    from toolchains.react.component import check
-
-    return check(program, tests, data, size, file_format)

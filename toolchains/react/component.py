@@ -4,9 +4,10 @@ import bisect
 import json
 import re
 import subprocess
+from functools import partial
 from pathlib import Path
 
-from toolchains.base import Diagnostic, Files, Result, Size, warning
+from toolchains.base import Diagnostic, Files, Options, Result, warning
 from toolchains.browser.site import INDEX, Website
 from toolchains.browser.visit import Unsettled, is_blank, visit
 from toolchains.errors import SetupError
@@ -23,9 +24,7 @@ _DEFINES = re.compile(
 _NOTHING_TO_SHOW = "By itself the component shows nothing, so there is no picture."
 
 
-def check(
-    program: str, tests: bytes | None, data: Files, size: Size | None, file_format: str
-) -> Result:
+def check(program: str, tests: bytes | None, data: Files, options: Options) -> Result:
     Path("program.jsx").write_text(_with_default_export(program), errors="replace")
     bundling = subprocess.run(["node", _HERE / "bundle.cjs"], input=b"", capture_output=True)
     if bundling.returncode:
@@ -40,16 +39,12 @@ def check(
         return Result(diagnostics=tuple(notes))
     files = {**data, INDEX: (_HERE / INDEX).read_bytes(), _BUNDLE: Path(_BUNDLE).read_bytes()}
     site = Website(files, program, _Origins(built["origins"]).line)
-
-    def show() -> Result:
-        shown = visit(site, size, file_format)
-        return shown.model_copy(update={"diagnostics": (*shown.diagnostics, *notes)})
-
+    show = partial(visit, site, options.size, options.format)
     if tests is None:
-        return show()
+        return show().adding(*notes)
     with jest.started(tests) as finish:
-        shown = show()
-        return shown if isinstance(shown, Unsettled) else _judged_by(finish(), shown, file_format)
+        shown = show().adding(*notes)
+        return shown if isinstance(shown, Unsettled) else _judged_by(finish(), shown, options)
 
 
 def _with_default_export(program: str) -> str:
@@ -60,7 +55,7 @@ def _with_default_export(program: str) -> str:
     return f"{program}\n;export default {'App' if 'App' in names else names[-1]};\n"
 
 
-def _judged_by(tested: Result, shown: Result, file_format: str) -> Result:
+def _judged_by(tested: Result, shown: Result, options: Options) -> Result:
     """Tests can supply props and a server. In the browser, without those, it may well fail."""
     alone = [
         warning(f"Shown by itself in a browser: {each.message}", each.line)
@@ -69,7 +64,7 @@ def _judged_by(tested: Result, shown: Result, file_format: str) -> Result:
         for each in shown.diagnostics
     ]
     png = shown.artifacts.get("png")
-    if file_format == "png" and (png is None or is_blank(png)):
+    if options.format == "png" and (png is None or is_blank(png)):
         shown = Result(facts=(_NOTHING_TO_SHOW,))
     return shown.model_copy(
         update={"diagnostics": (*tested.diagnostics, *alone), "tests": tested.tests}

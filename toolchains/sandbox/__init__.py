@@ -4,7 +4,7 @@ from toolchains.sandbox.clock import job_time
 from toolchains.sandbox.job import CANCELLED, OutOfTime
 from toolchains.sandbox.levels import Level, allow_unconfined, level, needs_consent
 from toolchains.sandbox.needs import Needs
-from toolchains.sandbox.worker import Worker
+from toolchains.sandbox.worker import Worker, deferred
 
 __all__ = [
     "CANCELLED",
@@ -13,6 +13,7 @@ __all__ = [
     "OutOfTime",
     "Worker",
     "allow_unconfined",
+    "deferred",
     "job_time",
     "level",
     "needs_consent",

@@ -3,9 +3,11 @@
 import contextlib
 import os
 import pickle
+import pkgutil
 import threading
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import IO
 
 from pydantic import ValidationError
@@ -108,6 +110,16 @@ class Worker:
             output.seek(max(0, printed - output_kept))
             kept = output.read().decode(errors="replace")
             return result.model_copy(update={"output": kept}), report
+
+
+def deferred(function: str, *arguments: object) -> Callable[..., Result]:
+    """As `partial`, for a `module:function` that only the worker should have to import."""
+    return partial(_call, function, *arguments)
+
+
+def _call(function: str, *arguments: object) -> Result:
+    result: Result = pkgutil.resolve_name(function)(*arguments)
+    return result
 
 
 def _read_answer(answer: IO[bytes]) -> Result:

@@ -10,14 +10,15 @@ from toolchains.editing.control import Offer
 from toolchains.installing import Packaged
 from toolchains.paper import Paper
 from toolchains.printable import ZipSources
-from toolchains.sandbox import Worker
+from toolchains.sandbox import Worker, deferred
 from toolchains.trace import Trace
 from toolchains.variants import run_variants
 
 if TYPE_CHECKING:
     from toolchains.editing.parameters import IsFree, SearchSpace
 
-_worker = Worker(__name__)
+_worker = Worker("toolchains.svg.render")
+_draw = deferred("toolchains.svg.render:draw")
 
 
 class Svg(Packaged):
@@ -25,6 +26,7 @@ class Svg(Packaged):
     title = "Vector graphic (SVG)"
     suffix = ".svg"
     language = "svg"
+    worker = _worker
     formats: tuple[str, ...] = ("png", "pdf", "eps")
     traces = True
     subject: Subject = "shapes"
@@ -41,9 +43,6 @@ class Svg(Packaged):
         "stacking order; fill and stroke colours; text. Anti-aliasing and offsets of a pixel or "
         "two are no fault."
     )
-
-    def prepare(self) -> None:
-        _worker.prepare()
 
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         work = partial(_draw, program, options)
@@ -79,15 +78,3 @@ TOOLCHAIN: Toolchain = Svg()
 def rasterise(file: bytes, options: Options) -> Result:
     """Draw a user's own SVG file as a PNG."""
     return _worker.run_trusted(partial(_draw, file, options), {}, options)
-
-
-def warm_up() -> None:
-    from toolchains.svg import render
-
-    render.warm_up()
-
-
-def _draw(source: str | bytes, options: Options) -> Result:
-    from toolchains.svg import render
-
-    return render.draw(source, options)

@@ -3,7 +3,6 @@
 import json
 import re
 from collections.abc import Iterable
-from functools import partial
 from pathlib import Path
 
 from toolchains.base import Files, Options, Result, Toolchain
@@ -11,21 +10,15 @@ from toolchains.editing.dimensions import HasDimensions
 from toolchains.editing.dimensions.declared import declared
 from toolchains.editing.dimensions.named import Named
 from toolchains.guessing import javascript_import
-from toolchains.limits import Limits
-from toolchains.mesh import MESH, Modeller
+from toolchains.mesh import MESH, SCENE_RUBRIC, Modeller
 from toolchains.node import node_needs, node_with_packages
-from toolchains.sandbox import Worker
+from toolchains.sandbox import Worker, deferred
 
 _HERE = Path(__file__).parent
 _RELEASE = json.loads((_HERE / "package.json").read_bytes())["dependencies"]["three"].split(".")[1]
-_SOFTWARE = MESH + node_with_packages(_HERE)
 _PAGE = re.compile(r"\s*<(!doctype|html|head|body|script)", re.I)
 _SCRIPT = re.compile(r"<script\b([^>]*)>(.*?)(?:</script>|\Z)", re.I | re.S)
 _NOT_CODE = re.compile(r"importmap|json|shader")
-
-_NEEDS = node_needs(_SOFTWARE)
-
-_worker = Worker(f"{__name__}.building", _NEEDS)
 _DECLARATION = r"(?:\b(?:const|let|var)\s|,)\s*([\w$]+)\s*=\s*([^\s;,]+)(?=[ \t]*[;,\n])"
 
 
@@ -36,7 +29,8 @@ class ThreeJs(Modeller, HasDimensions):
     other_suffixes = (".mjs", ".cjs")
     sign = javascript_import("three") + r"|\bnew THREE\."
     language = "javascript"
-    software = _SOFTWARE
+    software = MESH + node_with_packages(_HERE)
+    worker = Worker("toolchains.threejs.building", node_needs(software))
     sample = "scene.add(new THREE.Mesh(new THREE.TorusGeometry(), new THREE.MeshBasicMaterial()));"
     guidance = (
         f"Write JavaScript for three.js r{_RELEASE}, with no HTML. THREE, scene, camera, renderer "
@@ -47,21 +41,14 @@ class ThreeJs(Modeller, HasDimensions):
         "THREE.Geometry, Face3 and names like BoxBufferGeometry are gone, and "
         "mergeBufferGeometries is now mergeGeometries."
     )
-    rubric = (
-        "Check in this order: missing or extra parts; proportions and which way it stands; parts "
-        "that float, or sink into each other; the shape of each part; colours. The views have "
-        "their own light, and show no texture, gloss or transparency: those are no fault. Measured "
-        "(x, y, z) is the program's (x, -z, y)."
-    )
-
-    def prepare(self) -> None:
-        _worker.prepare()
+    rubric = f"{SCENE_RUBRIC} Measured (x, y, z) is the program's (x, -z, y)."
 
     def build(self, program: str, inputs: Files, options: Options) -> Result:
         source = _scripts_of(program) if _PAGE.match(program) else program
-        work = partial(_build, self.software.node_modules / "three", options.format, options.limits)
+        three = self.software.node_modules / "three"
+        work = deferred("toolchains.threejs.building:build", three, options.format, options.limits)
         files = {**inputs, "program.js": source.encode(errors="replace")}
-        return _worker.run(work, files, options)
+        return self.worker.run(work, files, options)
 
     def dimensions(self, program: str) -> Iterable[Named]:
         return declared(program, _DECLARATION)
@@ -78,9 +65,3 @@ def _scripts_of(page: str) -> str:
             kept += ["\n" * page.count("\n", end, script.start(2)), ";", script[2]]
             end = script.end(2)
     return "".join(kept)
-
-
-def _build(three: Path, file_format: str, limits: Limits) -> Result:
-    from toolchains.threejs import building
-
-    return building.build(three, file_format, limits)

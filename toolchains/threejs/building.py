@@ -42,12 +42,7 @@ def build(three: Path, file_format: str, limits: Limits) -> Result:
     if Result(diagnostics=diagnostics).errors:
         return Result(diagnostics=diagnostics + dropped)
     result = parts.finish(made, file_format, limits)
-    return result.model_copy(
-        update={
-            "facts": (*result.facts, *map(shorten, header["facts"])),
-            "diagnostics": result.diagnostics + dropped + diagnostics,
-        }
-    )
+    return result.adding(*dropped, *diagnostics, facts=map(shorten, header["facts"]))
 
 
 def _read_part(file: IO[bytes], name: str, vertices: int, faces: int) -> parts.MeshPart:

@@ -1,17 +1,15 @@
 """TikZ and pgfplots: pdflatex makes the PDF, and PDFium draws it."""
 
-from collections.abc import Collection, Iterable
-from functools import partial
+from collections.abc import Collection
 
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.editing.dimensions import HasDimensions
-from toolchains.editing.dimensions.named import Named
 from toolchains.installing import Packaged
 from toolchains.paper import Paper
 from toolchains.printable import ZipSources
+from toolchains.sandbox import deferred
 from toolchains.tikz import dimensions, formats, texlive
-from toolchains.tikz.document import Document, complete
-from toolchains.tikz.pdflatex import TexFormat
+from toolchains.tikz.document import complete
 
 
 class Tikz(Packaged, HasDimensions):
@@ -25,6 +23,7 @@ class Tikz(Packaged, HasDimensions):
     takes_data = True
     print_formats: tuple[str, ...] = ("pdf", "png")
     sets_type = False
+    dimensions = staticmethod(dimensions.read)
     sample = (
         "\\documentclass[tikz]{standalone}\n\\begin{document}\n"
         "\\begin{tikzpicture}\n\\draw (0,0) circle (1) node {$x$};\n\\end{tikzpicture}\n"
@@ -57,11 +56,8 @@ class Tikz(Packaged, HasDimensions):
         if document is None:
             return Result.failure("The program is empty, or is not TikZ: it has no TeX command.")
         preloaded = formats.for_document(document.text, options)
-        work = partial(_draw, document, preloaded, options)
+        work = deferred("toolchains.tikz.render:draw", document, preloaded, options)
         return texlive.worker().run(work, inputs, options)
-
-    def dimensions(self, program: str) -> Iterable[Named]:
-        return dimensions.read(program)
 
     def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
         document = complete(program)
@@ -73,17 +69,3 @@ class Tikz(Packaged, HasDimensions):
 
 
 TOOLCHAIN: Toolchain = Tikz()
-
-
-def warm_up() -> None:
-    from PIL import Image
-
-    import toolchains.tikz.render  # noqa: F401
-
-    Image.preinit()
-
-
-def _draw(document: Document, preloaded: TexFormat | None, options: Options) -> Result:
-    from toolchains.tikz import render
-
-    return render.draw(document, preloaded, options)

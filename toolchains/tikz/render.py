@@ -24,6 +24,10 @@ _FARTHEST = 3000
 """In points. What is drawn farther than this from a sheet is taken to be clipped away."""
 
 
+def warm_up() -> None:
+    Image.preinit()
+
+
 def draw(document: Document, preloaded: pdflatex.TexFormat | None, options: Options) -> Result:
     worked, log = pdflatex.typeset(document.text, preloaded)
     if preloaded and not worked and not logs.has_error(log):  # the format is gone, or damaged

@@ -58,7 +58,7 @@ def worker() -> Worker:
         half_error_line="160",
         openout_any="p",
     )
-    return Worker("toolchains.tikz", needs)
+    return Worker("toolchains.tikz.render", needs)
 
 
 @functools.cache

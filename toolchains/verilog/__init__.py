@@ -1,13 +1,11 @@
 """Digital circuits: Icarus Verilog compiles and simulates, and a testbench judges."""
 
 import functools
-from functools import partial
 
 from toolchains.base import Files, Options, Result, TestFormat, Toolchain
 from toolchains.errors import InputError
 from toolchains.installing import Packaged, Software
-from toolchains.limits import Limits
-from toolchains.sandbox import Worker
+from toolchains.sandbox import Worker, deferred
 from toolchains.verilog.source import HdlText
 
 _SOFTWARE = Software(programs=("iverilog", "vvp"), debian=("iverilog",))
@@ -64,8 +62,9 @@ class Verilog(Packaged):
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         files = dict(inputs)
         given = files.pop(TESTBENCH.path, None)
-        testbench = None if given is None else given.decode(errors="replace")
-        return _worker().run(partial(_check, program, testbench, options.limits), files, options)
+        testbench = None if given is None else HdlText(given.decode(errors="replace"))
+        work = deferred("toolchains.verilog.checking:check", HdlText(program), testbench, options)
+        return _worker().run(work, files, options)
 
 
 TOOLCHAIN: Toolchain = Verilog()
@@ -73,30 +72,11 @@ TOOLCHAIN: Toolchain = Verilog()
 
 def compile_only(program: str, testbench: str | None, options: Options) -> Result:
     """The compiler's diagnostics. Nothing is simulated."""
-    return _worker().run(partial(_compile, program, testbench), {}, options)
+    bench = None if testbench is None else HdlText(testbench)
+    work = deferred("toolchains.verilog.checking:compile_only", HdlText(program), bench)
+    return _worker().run(work, {}, options)
 
 
 @functools.cache
 def _worker() -> Worker:
-    return Worker(__name__, _SOFTWARE.needs())
-
-
-def warm_up() -> None:
-    from PIL import Image
-
-    import toolchains.verilog.checking  # noqa: F401
-
-    Image.preinit()
-
-
-def _check(program: str, testbench: str | None, limits: Limits) -> Result:
-    from toolchains.verilog.checking import check
-
-    return check(HdlText(program), None if testbench is None else HdlText(testbench), limits)
-
-
-def _compile(program: str, testbench: str | None) -> Result:
-    from toolchains.verilog.compiler import build
-
-    built = build(HdlText(program), None if testbench is None else HdlText(testbench), [])
-    return Result(diagnostics=built.diagnostics)
+    return Worker("toolchains.verilog.checking", _SOFTWARE.needs())

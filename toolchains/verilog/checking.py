@@ -6,7 +6,9 @@ import sys
 import time
 from pathlib import Path
 
-from toolchains.base import Diagnostic, Result, warning
+from PIL import Image
+
+from toolchains.base import Diagnostic, Options, Result, warning
 from toolchains.cases import MOST_FAILURES_SHOWN
 from toolchains.limits import MB, Limits
 from toolchains.verilog import compiler
@@ -20,8 +22,16 @@ from toolchains.verilog.waveform import Clock
 _SECONDS_WITHOUT_FINISH = 1
 
 
-def check(program: HdlText, testbench: HdlText | None, limits: Limits) -> Result:
-    started = time.monotonic()
+def warm_up() -> None:
+    Image.preinit()
+
+
+def compile_only(program: HdlText, testbench: HdlText | None) -> Result:
+    return Result(diagnostics=compiler.build(program, testbench, []).diagnostics)
+
+
+def check(program: HdlText, testbench: HdlText | None, options: Options) -> Result:
+    started, limits = time.monotonic(), options.limits
     if not program.modules:
         return Result.failure("The program is empty, or is not Verilog: it declares no module.")
     data = [each for each in Path().iterdir() if each.stem == "data"]
