@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from paircoder.synthesis.examples import Example, value_of
+from paircoder.synthesis.examples import Example, atoms, value_of
 from toolchains.syntax import called, tree_of
 
 RUNGS = ("constant", "variable", "statements", "conditional", "collection", "loop", "recursion")
@@ -131,13 +131,7 @@ def _is_telling(value: Any) -> bool:
 
 @lru_cache(maxsize=65_536)
 def _atoms(text: str) -> frozenset[Any]:
-    found, stack = set(), [frozen_literal(text)]
-    while stack:
-        if isinstance(value := stack.pop(), tuple | frozenset):
-            stack += value
-        else:
-            found.add(value)
-    return frozenset(found)
+    return frozenset(atoms(value_of(text)))
 
 
 def frozen(value: Any) -> Any:

@@ -6,7 +6,7 @@ Values are kept as the text of Python literals, which tells `True` from `1` and 
 import ast
 import functools
 import math
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable, Iterator, Sized
 from typing import Any
 
 from pydantic import field_validator
@@ -37,8 +37,8 @@ class Example(Record):
         return given
 
     @classmethod
-    def of(cls, args: Iterable[object], output: object) -> "Example":
-        return cls(args=tuple(map(literal, args)), output=literal(output))
+    def of(cls, args: Iterable[object], output: object, picture: Blob | None = None) -> "Example":
+        return cls(args=tuple(map(literal, args)), output=literal(output), picture=picture)
 
     @property
     def key(self) -> str:
@@ -81,6 +81,14 @@ def value_of(text: str) -> Any:
         return ast.literal_eval(text)
     except UNREADABLE:
         raise ValueError(f"{text[:60]} is not a plain value") from None
+
+
+def atoms(value: Any) -> Iterator[Any]:
+    if isinstance(value, list | tuple | set | dict):
+        for item in value.items() if isinstance(value, dict) else value:
+            yield from atoms(item)
+    else:
+        yield value
 
 
 def same(expected: Any, actual: Any) -> bool:

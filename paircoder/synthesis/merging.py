@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from paircoder.synthesis.naming import Place, renamed
 from toolchains.syntax import tree_of
 
 _IMPORTS = (ast.Import, ast.ImportFrom)
@@ -21,12 +22,13 @@ def merged(program: str, discovered: str, function: str) -> str:
     new = (each for each in tree_of(discovered).body if ast.dump(each) not in present)
     clashes = {name for each in new for name in _defined(each)} & taken
     names = {name: _unused(name, program + discovered) for name in clashes} | {"f": function}
-    renamed = _renamed(discovered, names)
+    places = (place for each in tree_of(discovered).body for place in _places(each, set(names)))
+    text = renamed(discovered, places, names)
     if not own:  # there is no program yet, or none that Python can read
-        return renamed.strip("\n") + "\n"
+        return text.strip("\n") + "\n"
 
-    found, imports = renamed.split("\n"), list[str]()
-    for each in reversed(tree_of(renamed).body):
+    found, imports = text.split("\n"), list[str]()
+    for each in reversed(tree_of(text).body):
         span = _span(each)
         spare = ast.dump(each) in present and function not in _defined(each)
         alone = not found[span.stop - 1].encode()[each.end_col_offset :].strip().startswith(b";")
@@ -87,17 +89,7 @@ def _unused(name: str, text: str) -> str:
     return name if name not in text else _unused(name + "_", text)
 
 
-def _renamed(program: str, names: dict[str, str]) -> str:
-    lines = [line.encode() for line in program.split("\n")]  # columns count bytes
-    places = [place for each in tree_of(program).body for place in _places(each, set(names))]
-    for row, column, name in sorted(places, reverse=True):
-        before, after = lines[row - 1][:column], lines[row - 1][column:]
-        word = rb"\b" + name.encode() + rb"\b"
-        lines[row - 1] = before + re.sub(word, names[name].encode(), after, count=1)
-    return b"\n".join(lines).decode()
-
-
-def _places(statement: ast.stmt, names: set[str]) -> Iterator[tuple[int, int, str]]:
+def _places(statement: ast.stmt, names: set[str]) -> Iterator[Place]:
     """Where these top-level names are meant, and not a local variable or an attribute."""
     if isinstance(statement, _DEFINITIONS):
         if statement.name in names:

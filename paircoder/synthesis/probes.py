@@ -5,7 +5,7 @@ import string
 from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from itertools import combinations, pairwise, product
-from operator import ge, gt, le, lt
+from operator import gt, le, lt
 from random import Random
 from typing import Any
 
@@ -179,12 +179,13 @@ def _sequences(values: Sequence[Sequence[Any]], random: Random) -> Maker:
         return _fields(values, random)
     items = [item for value in values for item in value][: 10 * _SAMPLE]
     make_item = _maker(items, random)
-    order = _shared_order(values, items)
+    order = _shared_order(values)
     longest = min(lengths[-1] + 3, max(12, lengths[0] + 3))
     rectangular = all(isinstance(item, list) for item in items) and all(
         len(set(map(len, value))) <= 1 for value in values
     )
     square = rectangular and all(len(row) == len(value) for value in values for row in value)
+    filled = [item for item in items if rectangular and item]
 
     def make() -> list[Any]:
         length = lengths[0] if fixed else random.randint(min(lengths[0], 1), longest)
@@ -192,29 +193,24 @@ def _sequences(values: Sequence[Sequence[Any]], random: Random) -> Maker:
         made = [item if random.random() < 0.8 else make_item() for item in start[:length]]
         while len(made) < length:
             made.append(random.choice(made) if made and random.random() < 0.15 else make_item())
-        if rectangular and made and items:
+        if filled and made:
             width = length if square else len(made[0])
-            made = (
-                [
-                    (row + [random.choice(random.choice(filled)) for _ in range(width)])[:width]
-                    for row in made
-                ]
-                if filled
-                else made
-            )
-        return sorted(made, reverse=order is ge) if order else made
+            made = [
+                (row + [random.choice(random.choice(filled)) for _ in range(width)])[:width]
+                for row in made
+            ]
+        return sorted(made, reverse=order is gt) if order else made
 
-    filled = [item for item in items if rectangular and item]
     return make
 
 
-def _shared_order(values: Sequence[Sequence[Any]], items: list[Any]) -> Any:
+def _shared_order(values: Sequence[Sequence[Any]]) -> Any:
     kinds = {type(item) for value in values for item in value}
     if not (kinds <= {int, float} or kinds == {str}):
         return None
     steps = [(a, b) for value in values for a, b in pairwise(value) if a != b]
-    for order, strict in ((le, lt), (ge, gt)):
-        if len(steps) >= _ENOUGH and all(strict(*pair) for pair in steps):
+    for order in (lt, gt):
+        if len(steps) >= _ENOUGH and all(order(*pair) for pair in steps):
             return order
     return None
 
@@ -274,11 +270,8 @@ def _patterned(values: Sequence[str], random: Random) -> Maker:
         token = random.choice(others if len(others) > 1 or not token.isalpha() else words)
         fixed = len(others) > 1 and len(set(map(len, others))) == 1
         fixed = fixed or (token.isalpha() and len(split[0]) > 1)  # Clipped names look like slips.
-        return (
-            _respelled(token, fixed, random)
-            if random.random() < (0.7 if token.isdigit() or len(split[0]) == 1 else 0.25)
-            else token
-        )
+        chance = 0.7 if token.isdigit() or len(split[0]) == 1 else 0.25
+        return _respelled(token, fixed, random) if random.random() < chance else token
 
     def make() -> str:
         tokens = random.choice(split)

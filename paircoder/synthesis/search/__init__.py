@@ -24,8 +24,6 @@ from paircoder.synthesis.search.running import SearchTimeout
 from paircoder.synthesis.search.schemas import schemas
 from paircoder.synthesis.search.terms import FAULTS, Case, constant, size_of
 
-__all__ = ["search"]
-
 _SAMPLE, _SAMPLE_SIZE = 12, 400
 _SHARE_OF_TIME = 0.92
 """The rest is for freeing the banks."""

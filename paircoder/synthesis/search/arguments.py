@@ -6,6 +6,7 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
+from paircoder.synthesis.examples import atoms
 from paircoder.synthesis.search.operators import Operator, applied, general
 from paircoder.synthesis.search.terms import (
     DICT,
@@ -79,14 +80,6 @@ def operators_for(inputs: Sequence[Any], outputs: Sequence[Any]) -> list[Operato
     fractions = any(isinstance(atom, float) for atom in given + wanted) or any(texts[1])
     operators = list(general(fractions))
     return operators + text_operators(texts[0][:200], texts[1][:200]) if any(texts) else operators
-
-
-def atoms(value: Any) -> Iterator[Any]:
-    if isinstance(value, list | tuple | set | dict):
-        for item in value.items() if isinstance(value, dict) else value:
-            yield from atoms(item)
-    else:
-        yield value
 
 
 def _width(column: Column) -> int:

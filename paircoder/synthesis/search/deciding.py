@@ -30,7 +30,6 @@ class Conditions(Goal):
         self.opposite = tuple(not value for value in target)
         self.necessary: dict[int, Term] = {}
         self.sufficient: dict[int, Term] = {}
-        self.seen = 0
 
     def inspect(self, terms: list[Term]) -> None:
         if self.holds in (0, self.everything):
@@ -105,7 +104,6 @@ class Bands(Goal):
     """A label for each range of one number, as with grades."""
 
     MOST = 200
-    seen = 0
 
     def inspect(self, terms: list[Term]) -> None:
         for term in terms:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from typing import Any
 
-from paircoder.synthesis.search.arguments import atoms
+from paircoder.synthesis.examples import atoms
 from paircoder.synthesis.search.terms import Case
 
 BITS_PER_COST = 3

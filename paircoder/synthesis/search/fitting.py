@@ -68,7 +68,6 @@ class Scaled(Goal):
         order = sorted(range(self.rows), key=target.__getitem__)
         self.low, self.middle, self.high = order[0], order[self.rows // 2], order[-1]
         self.places = next((n for n in range(5) if all(round(v, n) == v for v in target)), None)
-        self.seen = 0
 
     def inspect(self, terms: list[Term]) -> None:
         if self.target[self.low] == self.target[self.high]:

@@ -9,7 +9,8 @@ from itertools import accumulate, chain, combinations, compress, pairwise
 from typing import Any
 
 from paircoder.synthesis.search.arguments import constants, leaves_of
-from paircoder.synthesis.search.operators import applied, compiled
+from paircoder.synthesis.search.operators import applied
+from paircoder.synthesis.search.running import compiled
 from paircoder.synthesis.search.terms import (
     DICT,
     FAULTS,
@@ -111,9 +112,7 @@ class Items:
 
     def where(self, condition: Term) -> "Items":
         groups = [list(compress(self.column[at], condition.values[at])) for at in self.slices]
-        return Items(
-            self.source, self.name, self.cost + condition.cost, groups, self.outer, condition
-        )
+        return replace(self, cost=self.cost + condition.cost, groups=groups, keep=condition)
 
     def backwards(self) -> "Items":
         groups = [group[::-1] for group in self.groups]

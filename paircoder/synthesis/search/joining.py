@@ -55,18 +55,18 @@ class Joining(Goal):
         self.pieces: dict[Column, tuple[int, TextPiece]] = {}
         """Each with the rows in whose output it occurs."""
         self.conditions: dict[int, Term] = {}
-        self.seen: defaultdict[str, int] = defaultdict(int)
+        self.counts: defaultdict[str, int] = defaultdict(int)
         self.changed = False
         self.widths = sorted(_widths(target))
         self.marks = sorted({mark for text in target for mark in re.findall(r"(\W|0)\1", text)})[:3]
 
     def inspect(self, terms: list[Term]) -> None:
         for term in terms:
-            self.seen[term.kind] += 1
+            self.counts[term.kind] += 1
             if term.kind == TRUTH and term.cost <= 5:
                 keep_cheaper(self.conditions, mask_of(term.values), term)
             elif not term.fixed:
-                self.offer(term, self.seen[term.kind] < self.MOST_THOROUGH)
+                self.offer(term, self.counts[term.kind] < self.MOST_THOROUGH)
 
     def offer(self, term: Term, thorough: bool = True) -> None:
         if term.kind == TEXT:

@@ -25,6 +25,8 @@ BRANCH_COST = 3
 class Goal:
     effort = 8
     """The work of inspecting one term."""
+    seen = 0
+    """How many terms it has inspected, if it must stop at some number."""
 
     def __init__(self, target: Column, bank: Bank, found: Found) -> None:
         self.target = target
@@ -70,7 +72,7 @@ class Branches(Goal):
         super().__init__(target, bank, found)
         self.conditions: dict[int, Term] = {}
         self.branches: dict[int, Term] = {}
-        self.seen = self.reviewed = 0
+        self.reviewed = 0
         spellings = list(map(repr, target))
         for spelling, times in Counter(spellings).most_common(4):
             if times > 1:

@@ -1,10 +1,10 @@
 """The grammar of numbers, truths, lists and dicts. One template both runs and is written out."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from paircoder.synthesis.search.running import ON_NUMBERS, Function, operation
+from paircoder.synthesis.search.running import ON_NUMBERS, Function, compiled
 from paircoder.synthesis.search.terms import LISTS, Term, built
 
 Grammar = Mapping[str, Mapping[str, int]]
@@ -214,11 +214,6 @@ def operators_of(grammar: Grammar) -> list[Operator]:
 def general(fractions: bool) -> tuple[Operator, ...]:
     grammars = [ARITHMETIC, SCALARS, COLLECTIONS, FRACTIONS if fractions else {}]
     return tuple(each for grammar in grammars for each in operators_of(grammar))
-
-
-@lru_cache(maxsize=4096)
-def compiled(template: str, arity: int) -> Function:
-    return operation(template, arity)
 
 
 def applied(template: str, cost: int, *parts: Term) -> Term:

@@ -35,7 +35,6 @@ class Reducing(Goal):
     def __init__(self, items: Items, target: Column, whole: Bank, found: Found) -> None:
         super().__init__(target, whole, found)
         self.items = items
-        self.seen = 0
         self.witnesses = sorted(
             zip(items.slices, target, strict=True), key=lambda each: (not each[1], -each[0].stop)
         )[:3]
@@ -120,11 +119,8 @@ class Reducing(Goal):
         self, items: Items, term: Term, groups: list[Column], around: str, run: Function, cost: int
     ) -> Iterator[Term]:
         if run in (max, min) and not all(groups):
-            around, run, cost = (
-                f"{run.__name__}({{0}}, default=0)",
-                partial(run, default=0),
-                cost + 1,
-            )
+            around = f"{run.__name__}({{0}}, default=0)"
+            run, cost = partial(run, default=0), cost + 1
         try:
             values = tuple(map(run, groups))
         except FAULTS:

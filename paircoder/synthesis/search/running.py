@@ -10,6 +10,7 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime, timedelta
+from functools import lru_cache
 from itertools import accumulate, combinations, groupby, pairwise
 from types import SimpleNamespace
 from typing import Any
@@ -112,7 +113,8 @@ ON_NUMBERS: dict[str, Function] = {
 """Faster versions of the commonest templates, which need no limits when given numbers."""
 
 
-def operation(template: str, arity: int) -> Function:
+@lru_cache(maxsize=4096)
+def compiled(template: str, arity: int) -> Function:
     """The template as a function of its parts, for trying on many terms."""
     parameters = ", ".join(f"_{place}" for place in range(arity))
     body = re.sub(r"\{(\d)\}", r"_\1", template)

@@ -58,7 +58,7 @@ class _Subtask:
         return Bank(self.leaves + constants(len(self.target)), self.operators, self.budget)
 
     def racers(self) -> Racers:
-        goals = partial(_goals, self.target, self.found)
+        goals = partial(goals_for, self.target, found=self.found)
         if not self.nested:
             yield 2, pursue(self.whole, goals(self.whole))
             yield from self._numeric(goals)
@@ -116,13 +116,13 @@ class _Subtask:
                     yield from self._overflow(items, each)
             elif truths := mapping.kept(items, reading):
                 keep = partial(self._keep, items, reading)
-                yield 3, self._over(items, partial(_goals, truths, keep))
+                yield 3, self._over(items, partial(goals_for, truths, found=keep))
             elif all(len(a) >= len(b) for a, b in zip(items.groups, reading.groups, strict=True)):
                 yield 0.5, self._filter_and_map(items, reading)
 
     def _each(self, items: Items, reading: Grouping) -> Racers:
         reached = partial(self._reach, items, reading)
-        goals = partial(_goals, reading.column, reached)
+        goals = partial(goals_for, reading.column, found=reached)
         earlier = [] if self.nested else list(mapping.earlier_outputs(reading))
         yield 5, self._over(items, goals, earlier)
         if not self.nested and items.own[0].kind in (*LISTS, TEXT) and items.name != "char":
@@ -195,7 +195,3 @@ class _Subtask:
         for term in states.carries(items, bank, target):
             reached(term)
         yield 50_000
-
-
-def _goals(target: Column, found: Found, bank: Bank) -> list[Goal]:
-    return goals_for(target, bank, found)

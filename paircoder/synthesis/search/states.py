@@ -1,7 +1,7 @@
 """Loops that carry something from one item to the next: running values, runs, carries, pairs."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from typing import Any, NamedTuple
@@ -42,7 +42,10 @@ class LoopVariable(Term):
     """A variable that outlives its loop."""
 
     __slots__ = ("start",)
-    start: Any
+
+    def __init__(self, values: Sequence[Any], cost: int, write: Any, start: int) -> None:
+        super().__init__(tuple(values), NUMBER, cost, write)
+        self.start = start
 
 
 @cache
@@ -87,14 +90,8 @@ def _scan(items: Items, update: Update, feed: Term, start: int) -> LoopVariable:
             if not -_HUGE < (state := run(state, item)) < _HUGE:
                 raise OverflowError
             values.append(state)
-
-    def write(body: CodeBody) -> str:
-        name = body.fresh("state")
-        body.before.append(f"{name} = {start}")
-        body.lines.append(f"{name} = {update.code([name, body.code(feed)])}")
-        return name
-
-    return _state(values, update.term.cost + feed.cost + start, write, start)
+    write = partial(_write_state, "state", start, update.code, feed)
+    return LoopVariable(values, update.term.cost + feed.cost + start, write, start)
 
 
 def _counters(items: Items, condition: Term) -> Iterator[LoopVariable]:
@@ -109,14 +106,17 @@ def _counters(items: Items, condition: Term) -> Iterator[LoopVariable]:
             count = 0
             for holds in condition.values[at]:
                 values.append(count := count + 1 if holds else otherwise(count))
-        template = f"{{0}} + 1 if {{1}} else {code}"
-        yield _state(values, 2 + condition.cost, partial(_counter, noun, template, condition), 0)
+        step = partial(fill, f"{{0}} + 1 if {{1}} else {code}")
+        write = partial(_write_state, noun, 0, step, condition)
+        yield LoopVariable(values, 2 + condition.cost, write, 0)
 
 
-def _counter(noun: str, template: str, condition: Term, body: CodeBody) -> str:
+def _write_state(
+    noun: str, start: int, step: Callable[[Sequence[str]], str], feed: Term, body: CodeBody
+) -> str:
     name = body.fresh(noun)
-    body.before.append(f"{name} = 0")
-    body.lines.append(f"{name} = {fill(template, [name, body.code(condition)])}")
+    body.before.append(f"{name} = {start}")
+    body.lines.append(f"{name} = {step([name, body.code(feed)])}")
     return name
 
 
@@ -188,12 +188,6 @@ def _write_pair(items: Items, update: Update, start: Any, which: int, outer: Cod
     body.lines.append(f"{both} = {names[1]}, {update.code([*names, items.name])}")
     items.emit(body, items.header(body, []))
     return names[which]
-
-
-def _state(values: list[Any], cost: int, write: Any, start: int) -> LoopVariable:
-    state = LoopVariable(tuple(values), NUMBER, cost, write)
-    state.start = start
-    return state
 
 
 def _code(term: Term, variables: Sequence[str], tidy: bool) -> str:

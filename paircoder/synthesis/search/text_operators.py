@@ -178,11 +178,7 @@ def _slices(longest: int) -> dict[str, int]:
 
 
 def separators(texts: Sequence[str]) -> list[str]:
-    marks = Counter(
-        mark
-        for text in texts
-        for mark in dict.fromkeys(re.findall(r"[\W_]{2,3}", text) + re.findall(r"[\W_]", text))
-    )
+    marks = _in_how_many(texts, r"[\W_]{2,3}", r"[\W_]")
     usual = [mark for mark, n in marks.most_common() if len(mark) == 1 or 2 * n > len(texts)]
     return usual[:_MOST_SEPARATORS]
 
@@ -194,23 +190,20 @@ def _repeated(texts: Sequence[str]) -> list[str]:
 
 def _recurring(texts: Sequence[str]) -> list[str]:
     """Words that several texts share, alone and with the mark on either side."""
-    patterns = (r"[^\W\d]{2,}[\W_]+", r"[\W_][^\W\d]{2,}", r"[^\W\d]{2,}")
-    words = Counter(
-        word
-        for text in texts
-        for pattern in patterns
-        for word in dict.fromkeys(re.findall(pattern, text[:500]))
-    )
+    words = _in_how_many(texts, r"[^\W\d]{2,}[\W_]+", r"[\W_][^\W\d]{2,}", r"[^\W\d]{2,}")
     return [word for word, n in words.most_common(9) if n > 1]
 
 
 def _replacements(inputs: Sequence[str], outputs: Sequence[str]) -> Iterator[tuple[str, str]]:
     """Words and letters that vanish from several texts, with those that appear."""
     for pattern in (r"\w+", r"."):
-        old, new = (
-            Counter(w for text in texts for w in dict.fromkeys(re.findall(pattern, text[:500])))
-            for texts in (inputs, outputs)
-        )
+        old, new = _in_how_many(inputs, pattern), _in_how_many(outputs, pattern)
         gone = [w for w, n in old.most_common() if n > 1 and w not in new][:2]
         come = [w for w, n in new.most_common() if n > 1 and w not in old][:2]
         yield from ((before, after) for before in gone for after in [*come, ""])
+
+
+def _in_how_many(texts: Sequence[str], *patterns: str) -> Counter[str]:
+    """For each match, the number of texts that have it."""
+    found = (re.findall(pattern, text) for text in texts for pattern in patterns)
+    return Counter(match for matches in found for match in dict.fromkeys(matches))
