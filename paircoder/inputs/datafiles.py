@@ -82,7 +82,8 @@ def lay_out(
             path, folder.files[alias] = alias, tidy
         elif tidy != content:
             path = folder.add(f"{PurePath(saved).stem}.tidy.csv", tidy)
-        described.append(_described(name, path, saved, tidy, table, unread))
+        data = Data(name=name, path=path, saved=saved, head=_head(tidy), unread=unread)
+        described.append(_with_table(data, table) if table else data)
     return described, folder.files
 
 
@@ -145,23 +146,15 @@ def _describes_layout(program: str) -> bool:
     return any(option[0] in _LAYOUT_OPTIONS and option not in plain for option in options)
 
 
-def _described(
-    name: str, path: str, saved: str, content: bytes, table: tables.Table | None, unread: str
-) -> Data:
-    head = "" if b"\0" in content[:1000] else _lines(content[:100_000], slice(_ROWS_SHOWN))
-    if not table:
-        return Data(name=name, path=path, saved=saved, head=head, unread=unread)
-    tail = _lines(content[-100_000:], slice(-_LAST_ROWS_SHOWN, None))
-    return Data(
-        name=name,
-        path=path,
-        saved=saved,
-        rows=table.rows,
-        head=head,
-        tail=tail if table.rows >= _ROWS_SHOWN else "",
-        tidied=table.notes,
-        codes=table.codes,
-    )
+def _head(content: bytes) -> str:
+    return "" if b"\0" in content[:1000] else _lines(content[:100_000], slice(_ROWS_SHOWN))
+
+
+def _with_table(data: Data, table: tables.Table) -> Data:
+    is_long = table.rows >= _ROWS_SHOWN
+    tail = _lines(table.csv[-100_000:], slice(-_LAST_ROWS_SHOWN, None)) if is_long else ""
+    facts = {"rows": table.rows, "tail": tail, "tidied": table.notes, "codes": table.codes}
+    return data.model_copy(update=facts)
 
 
 def _lines(content: bytes, which: slice) -> str:

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import struct
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -26,19 +27,16 @@ from paircoder.records.pictures import plain_colour
 from toolchains import InputError, Limits, Options, pdf, svg
 from toolchains.rasters import WHITE, on_ground, open_png
 
-SUFFIXES = (
-    ".png",
-    ".jpg",
-    ".jpeg",
-    ".webp",
-    ".gif",
-    ".avif",
-    ".tif",
-    ".tiff",
-    ".bmp",
-    ".svg",
-    ".pdf",
-)
+_READERS: dict[Callable[[io.BytesIO], Image.Image], tuple[str, ...]] = {
+    PngImagePlugin.PngImageFile: (".png",),
+    JpegImagePlugin.JpegImageFile: (".jpg", ".jpeg"),
+    WebPImagePlugin.WebPImageFile: (".webp",),
+    GifImagePlugin.GifImageFile: (".gif",),
+    AvifImagePlugin.AvifImageFile: (".avif",),
+    TiffImagePlugin.TiffImageFile: (".tif", ".tiff"),
+    BmpImagePlugin.BmpImageFile: (".bmp",),
+}
+SUFFIXES = (*(suffix for suffixes in _READERS.values() for suffix in suffixes), ".svg", ".pdf")
 LONGEST_SIDE = 4096
 _LONGEST_SIDE_READ = 1_000_000  # each row and column costs memory, however few pixels it has
 _VECTOR_SIZE = (1024, 1024)
@@ -46,15 +44,6 @@ _DARK = "#303030"
 _LEAST_CLEAR = 0.1  # less is a screenshot's rounded corners
 _AS_GOOD_AS_WHITE, _AS_GOOD_AS_DARK = 240, 104
 _DAMAGE = (OSError, SyntaxError, ValueError, EOFError, RuntimeError, TypeError, struct.error)
-_READERS = (
-    PngImagePlugin.PngImageFile,
-    JpegImagePlugin.JpegImageFile,
-    WebPImagePlugin.WebPImageFile,
-    GifImagePlugin.GifImageFile,
-    AvifImagePlugin.AvifImageFile,
-    TiffImagePlugin.TiffImageFile,
-    BmpImagePlugin.BmpImageFile,
-)
 
 
 @dataclass(frozen=True)

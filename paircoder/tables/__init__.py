@@ -16,8 +16,6 @@ from toolchains.errors import InputError
 from toolchains.limits import Limits
 from toolchains.text import must_be_utf8
 
-__all__ = ["SUFFIXES", "Table", "read_grid", "read_table"]
-
 SUFFIXES = (".csv", ".tsv", ".xlsx")
 SHORT_DATE = "m/d/yyyy"
 

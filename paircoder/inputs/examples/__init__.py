@@ -8,7 +8,7 @@ from pathlib import PurePath
 from paircoder import tables
 from paircoder.inputs.examples import inputs
 from paircoder.inputs.examples.drafts import RawExamples, within_limit
-from paircoder.inputs.examples.pictures import ExamplePictures, Pictures, names_picture
+from paircoder.inputs.examples.pictures import Pictures, names_picture, picture_in
 from paircoder.inputs.examples.records import looks_like_records, read_records
 from paircoder.inputs.examples.tabular import read_tabular
 from paircoder.inputs.examples.typed import looks_typed, read_typed
@@ -17,17 +17,6 @@ from paircoder.records.blobs import Blob
 from paircoder.synthesis.examples import Example, Inputs, consistent, literal, picture_name
 from toolchains import InputError, Limits
 from toolchains.text import must_be_utf8
-
-__all__ = [
-    "SUFFIXES",
-    "Pictures",
-    "Reading",
-    "read_call",
-    "read_file",
-    "read_inputs",
-    "read_text",
-    "read_value",
-]
 
 _JSON = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (*tables.SUFFIXES, *_JSON, ".txt")
@@ -54,7 +43,7 @@ def read_text(
 ) -> ParsedExamples:
     """Blank text has no examples, and is no error."""
     limits.check_size("The text", len(text), "data")
-    with _refusals(None):
+    with _capitalised():
         return _finish(_from_text(text.removeprefix("\ufeff"), limits, output), limits, pictures)
 
 
@@ -67,7 +56,7 @@ def read_file(
     pictures: Pictures | None = None,
 ) -> ParsedExamples:
     limits.check_size(name, len(content), "data")
-    with must_be_utf8(name), _refusals(name):
+    with must_be_utf8(name), at(name):
         suffix = _suffix(name)
         if suffix in tables.SUFFIXES:
             drafts = read_tabular(name, content, limits, output)
@@ -83,7 +72,7 @@ def read_file(
 def read_call(text: str, arity: int | None, limits: Limits, like: Sequence[Example] = ()) -> Inputs:
     """From `4`, `f(4)`, `3, 'a'`, or bare text. Each is of the examples' kind, or refused."""
     limits.check_size("The input", len(text), "data")
-    with _refusals(None):
+    with _capitalised():
         parts = inputs.argument_texts(text.strip(), arity, limits)
         kinds = inputs.kinds_of(like) if like else [set() for _ in parts]
         return tuple(
@@ -96,7 +85,7 @@ def read_value(text: str, limits: Limits) -> str:
     limits.check_size("The value", len(text), "data")
     if not text.strip():
         raise InputError('The value is missing. Write "" for empty text.')
-    with _refusals(None):
+    with _capitalised():
         return literal(inputs.typed_value(text, limits))
 
 
@@ -109,7 +98,7 @@ def read_inputs(
     has them all, or else its first ones.
     """
     limits.check_size(name, len(content), "data")
-    with must_be_utf8(name), _refusals(name):
+    with must_be_utf8(name), at(name):
         if any(example.picture for example in like):
             raise InputError("a function of pictures cannot be applied to a file of rows.")
         suffix, kinds = _suffix(name), inputs.kinds_of(like)
@@ -145,33 +134,30 @@ def _from_text(text: str, limits: Limits, output: str | None) -> RawExamples:
 
 
 def _finish(drafts: RawExamples, limits: Limits, pictures: Pictures | None) -> ParsedExamples:
-    album = ExamplePictures(pictures, limits)
+    files: dict[Blob, bytes] = {}
     by_input: dict[str, tuple[str, Example]] = {}
     for draft in within_limit(drafts.examples, limits):
         with at(draft.where):
-            picture = album.picture_in(draft.args)
-        args = (picture_name(picture),) if picture else draft.args
-        example = Example(
-            args=tuple(map(literal, args)), output=literal(draft.output), picture=picture
-        )
+            png = picture_in(draft.args, pictures, limits)
+        args, picture = draft.args, None
+        if png:
+            files[picture := Blob.of(png)] = png
+            args = (picture_name(picture),)
+        example = Example.of(args, draft.output, picture)
         first = next(iter(by_input.values()), (draft.where, example))
         for where, other in (first, by_input.setdefault(example.key, (draft.where, example))):
             with at(f"{where} and {draft.where}"):
                 consistent((other, example))
     examples = tuple(example for _, example in by_input.values())
-    if album.files:
+    if files:
         _require_pictures(drafts, by_input)
     notes = list(drafts.notes)
     if repeats := len(drafts.examples) - len(examples):
         notes.append(f"{repeats:,} repeated example{'s are' if repeats > 1 else ' is'} left out.")
     notes = notes if len(notes) <= 12 else [*notes[:8], *notes[-4:]]
+    shown = tuple(dict.fromkeys(notes))
     return ParsedExamples(
-        examples,
-        drafts.function,
-        drafts.columns,
-        tuple(dict.fromkeys(notes)),
-        album.files,
-        drafts.input_columns,
+        examples, drafts.function, drafts.columns, shown, files, drafts.input_columns
     )
 
 
@@ -185,12 +171,10 @@ def _require_pictures(drafts: RawExamples, by_input: dict[str, tuple[str, Exampl
 
 
 @contextmanager
-def _refusals(name: str | None) -> Iterator[None]:
-    """Makes each error message begin with the file's name, or else with a capital."""
+def _capitalised() -> Iterator[None]:
+    """The readers' messages are written to follow a file's name."""
     try:
         yield
     except InputError as error:
         message = str(error)
-        raise InputError(
-            f"{name}: {message}" if name else message[:1].upper() + message[1:]
-        ) from None
+        raise InputError(message[:1].upper() + message[1:]) from None

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from paircoder.records.blobs import Blob
 from toolchains import InputError, Limits
 from toolchains.rasters import as_png
 
@@ -14,30 +13,22 @@ _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".gif")
 _PNG_MODES = ("1", "L", "LA", "P", "RGB", "RGBA", "I;16")
 
 
-class ExamplePictures:
-    def __init__(self, pictures: Pictures | None, limits: Limits) -> None:
-        self._pictures = pictures
-        self._limits = limits
-        self.files: dict[Blob, bytes] = {}
+def picture_in(args: tuple[Any, ...], pictures: Pictures | None, limits: Limits) -> bytes | None:
+    found = [png for argument in args if (png := _load(argument, pictures, limits))]
+    if found and len(args) > 1:
+        raise InputError("a picture must be the only argument of its example.")
+    return found[0] if found else None
 
-    def picture_in(self, args: tuple[Any, ...]) -> Blob | None:
-        found = [png for argument in args if (png := self._load(argument))]
-        if not found:
-            return None
-        if len(args) > 1:
-            raise InputError("a picture must be the only argument of its example.")
-        self.files[blob := Blob.of(found[0])] = found[0]
-        return blob
 
-    def _load(self, argument: Any) -> bytes | None:
-        required = isinstance(argument, dict) and argument.keys() == {"image_path"}
-        name = argument["image_path"] if required else argument
-        if not required and not names_picture(name):
-            return None
-        content = self._pictures(name) if self._pictures and isinstance(name, str) else None
-        if content is None and required:
-            raise InputError(f'the picture "{name}" is missing. Add it with the examples.')
-        return None if content is None else _as_png(name, content, self._limits)
+def _load(argument: Any, pictures: Pictures | None, limits: Limits) -> bytes | None:
+    required = isinstance(argument, dict) and argument.keys() == {"image_path"}
+    name = argument["image_path"] if required else argument
+    if not required and not names_picture(name):
+        return None
+    content = pictures(name) if pictures and isinstance(name, str) else None
+    if content is None and required:
+        raise InputError(f'the picture "{name}" is missing. Add it with the examples.')
+    return None if content is None else _as_png(name, content, limits)
 
 
 def names_picture(value: Any) -> bool:
