@@ -105,11 +105,8 @@ class Evaluator:
                 if value and not any(same_literal(value, other) for other in answers.values()):
                     answers[candidate.number] = value
             if len(answers) > 1 and now.leader.number in answers:
-                return [
-                    d.Questioned(
-                        questions=(d.Question(args=args, answers=answers),), about="rivals"
-                    )
-                ]
+                question = d.Question(args=args, answers=answers)
+                return [d.Questioned(questions=(question,), about="rivals")]
         return [d.Questioned(questions=(), about="rivals")]
 
     @property

@@ -1,12 +1,10 @@
 """Puts a discovered function to use: on a whole file, or with tests."""
 
-from collections.abc import Iterable
-
 from paircoder.discovery.running import Evaluator
 from paircoder.inputs.examples import read_inputs
 from paircoder.inputs.task import File
 from paircoder.prompting import templates_in
-from paircoder.synthesis.examples import Example, picture_files, value_of
+from paircoder.synthesis.examples import picture_files, value_of
 from paircoder.tables.writing import spreadsheet
 from toolchains.python.calls import CallResult
 
@@ -46,16 +44,10 @@ def _as_cell(outcome: CallResult, decimal_mark: str) -> str:
 
 def files_of(evaluator: Evaluator, program: str) -> dict[str, bytes]:
     """The program, a pytest file of the examples, and any pictures that those need."""
-    return {
-        "program.py": program.encode(),
-        "test_program.py": tests_for(evaluator.now.examples).encode(),
-        **picture_files(evaluator.now.examples, evaluator.blobs),
-    }
-
-
-def tests_for(examples: Iterable[Example]) -> str:
-    given = list(examples)
+    given = evaluator.now.examples
+    pictures = picture_files(given, evaluator.blobs)
     # Parsed and written again, since a stored literal may come from an untrusted bundle.
     cases = [(repr([*map(value_of, each.args)]), repr(value_of(each.output))) for each in given]
     template = templates_in(__package__).get_template("test_program.jinja")
-    return template.render(cases=cases, pictures=any(each.picture for each in given)) + "\n"
+    tests = template.render(cases=cases, pictures=bool(pictures)) + "\n"
+    return {"program.py": program.encode(), "test_program.py": tests.encode(), **pictures}

@@ -111,12 +111,8 @@ def as_csv(sessions: Iterable[Session]) -> bytes:
             state.result.evidence.summary if state.result and state.result.evidence else ""
         )
         for tally in debrief(session.log, time.time(), after=counted):
-            rows.append(
-                [
-                    *about,
-                    *(round(each) if isinstance(each, float) else each for each in astuple(tally)),
-                ]
-            )
+            cells = (round(each) if isinstance(each, float) else each for each in astuple(tally))
+            rows.append([*about, *cells])
     return spreadsheet(rows)
 
 
