@@ -215,7 +215,7 @@ def test_a_large_target_gets_boxes_in_its_own_pixels_and_a_bounded_view():
     assert 196 < min(result.difference.getpixel((510, 640))) < 240
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # which earlier tests may cause
 @pytest.mark.parametrize("target_size", [(1, 1), (4096, 1), (3, 50)])
 @pytest.mark.parametrize("render_size", [(1, 1), (1, 4096), (40, 30)])
 def test_any_two_sizes_compare(target_size, render_size):
