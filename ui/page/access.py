@@ -1,10 +1,14 @@
 """Who is asking, and what they may do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Literal, get_args
 
-from fastapi import HTTPException
+from fastapi import Depends, HTTPException, Request
 from starlette.requests import HTTPConnection
+
+from paircoder.log.session import Session
+from ui.page.site import TheSite
 
 if TYPE_CHECKING:
     import gradio as gr
@@ -29,9 +33,9 @@ class Visitor:
 
 
 def authorize(request: "HTTPConnection | gr.Request", session: str | None, act: Act) -> set[Act]:
-    """Every handler calls this first. It returns all that the visitor may do in this session.
+    """Returns all that the visitor may do in this session, or with None on the whole page.
 
-    `session` is None for what concerns the whole page.
+    Every handler calls this first, or has one of the dependencies below, which do.
     """
     allowed = _allowed(request, session)
     if act not in allowed:
@@ -49,3 +53,27 @@ def _allowed(request: "HTTPConnection | gr.Request", session: str | None) -> set
         return set()
     roles: set[Act] = link.roles(site.session(session).state)
     return roles if link.role == "watch" else roles | {"take part"}
+
+
+def may_watch(request: Request, session_id: str) -> set[Act]:
+    return authorize(request, session_id, "watch")
+
+
+def _session_for(act: Act) -> Callable[..., Session]:
+    def opened(request: Request, site: TheSite, session_id: str) -> Session:
+        authorize(request, session_id, act)
+        return site.session(session_id)
+
+    return opened
+
+
+def _is_owner(request: Request) -> None:
+    authorize(request, None, "manage")
+
+
+OWNER_ONLY = (Depends(_is_owner),)
+May = Annotated[set[Act], Depends(may_watch, use_cache=False)]  # roles may swap while it queues
+# The route's session, for a visitor who may watch, drive or manage it.
+Watched = Annotated[Session, Depends(_session_for("watch"))]
+Driven = Annotated[Session, Depends(_session_for("drive"))]
+Managed = Annotated[Session, Depends(_session_for("manage"))]

@@ -4,23 +4,22 @@ import functools
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 
 from paircoder import Limits, MemoryStore, PairCoderError
 from paircoder.inputs.task import File, Target, store_target
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY
 from ui.page.attachments import Attachment
 from ui.page.kinds import Clues
 from ui.page.markup import data_url, notice, render
 from ui.page.site import TheSite
 
-router = APIRouter()
+router = APIRouter(dependencies=OWNER_ONLY)
 
 
 @router.post("/advice")
-def advise(request: Request, site: TheSite, files: list[Attachment]) -> dict[str, Any]:
+def advise(site: TheSite, files: list[Attachment]) -> dict[str, Any]:
     """A picture is read as soon as it arrives, so that a bad one is refused at once."""
-    authorize(request, None, "manage")
     given = {each.role: each for each in files}
     target, picture, code = None, None, None
     notes: tuple[str, ...] = ()

@@ -12,12 +12,12 @@ from paircoder.records.meshes import is_mesh
 from toolchains import InputError
 from toolchains.text import valid
 from ui.page import uploads
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY
 from ui.page.site import TheSite
 
 Role = Literal["target", "code", "data", "tests", "examples", "black_box"]
 
-router = APIRouter()
+router = APIRouter(dependencies=OWNER_ONLY)
 
 
 class Attachment(BaseModel):
@@ -49,7 +49,6 @@ def files_by_role(listed: str, folder: Path) -> dict[Role, list[File]]:
 
 @router.post("/uploads")
 async def upload(request: Request, site: TheSite, role: Role, name: str) -> dict[str, str]:
-    authorize(request, None, "manage")
     limit = _limit(role, name)
     site.limits.check_size(name, int(request.headers.get("content-length", 0)), limit)
     uploads.sweep(site.uploads)

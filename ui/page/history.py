@@ -12,7 +12,7 @@ from paircoder.teaching.debrief import as_csv
 from sessions import summaries
 from sessions.bundles import read_bundle
 from sessions.summaries import Query
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY
 from ui.page.markup import render
 from ui.page.site import TheSite
 from ui.page.workspace.files import attachment
@@ -20,17 +20,15 @@ from ui.page.workspace.files import attachment
 _PAGE = 48
 Picked = Annotated[list[str], InAddress(alias="session")]
 
-router = APIRouter(prefix="/sessions")
+router = APIRouter(prefix="/sessions", dependencies=OWNER_ONLY)
 
 
 @router.get("/view")
 def view(
-    request: Request,
     site: TheSite,
     query: Annotated[Query, Depends()],
     pages: Annotated[int, InAddress(ge=1, le=1000)] = 1,
 ) -> dict[str, Any]:
-    authorize(request, None, "manage")
     most = pages * _PAGE
     found = site.runner.newest(most + 1, query)
     return {
@@ -41,14 +39,12 @@ def view(
 
 
 @router.get("/debrief.csv")
-def debrief(request: Request, site: TheSite, picked: Picked) -> Response:
-    authorize(request, None, "manage")
+def debrief(site: TheSite, picked: Picked) -> Response:
     return attachment(as_csv(map(site.runner.open, picked)))
 
 
 @router.post("/import")
 async def import_bundle(request: Request, site: TheSite) -> dict[str, str]:
-    authorize(request, None, "manage")
     with tempfile.TemporaryFile() as file:
         async for chunk in request.stream():
             file.write(chunk)
@@ -58,14 +54,12 @@ async def import_bundle(request: Request, site: TheSite) -> dict[str, str]:
 
 
 @router.get("/dialogs/delete", response_class=HTMLResponse)
-def ask_before_deleting(request: Request, picked: Picked) -> str:
-    authorize(request, None, "manage")
+def ask_before_deleting(picked: Picked) -> str:
     return render("dialogs/delete", picked=picked)
 
 
 @router.post("/delete")
-def delete(request: Request, site: TheSite, picked: Picked) -> dict[str, str]:
-    authorize(request, None, "manage")
+def delete(site: TheSite, picked: Picked) -> dict[str, str]:
     for session_id in picked:
         site.delete(session_id)
     return {"go": "?view=sessions"}

@@ -12,6 +12,7 @@ from paircoder.export.rounds import exportable
 from paircoder.records.blobs import Blob
 from paircoder.records.evidence import Evidence, two_places
 from paircoder.records.pictures import media_type
+from toolchains.text import counted
 
 STATIC = Path(__file__).with_name("static")
 STYLES = (
@@ -71,14 +72,12 @@ _templates.filters |= {
     "score": two_places,
     "duration": duration,
     "verdict": verdict,
+    "sentence": lambda text: text if text[1:2] == " " else text[:1].upper() + text[1:],
+    "thousands": "{:,}".format,
+    "many": counted,
+    "share": lambda share: round(min(max(share, 0), 1), 4),
+    "outcome": lambda status: "unfinished" if status == "exhausted" else status,
 }
-_templates.filters["sentence"] = lambda text: (
-    text if text[1:2] == " " else text[:1].upper() + text[1:]
-)
-_templates.filters["thousands"] = "{:,}".format
-_templates.filters["many"] = lambda count, noun: f"{count:,} {noun}{'s' * (count != 1)}"
-_templates.filters["share"] = lambda share: round(min(max(share, 0), 1), 4)
-_templates.filters["outcome"] = lambda status: "unfinished" if status == "exhausted" else status
 _templates.globals |= {"picture_url": picture_url, "exportable": exportable, "STYLES": STYLES}
 
 

@@ -18,8 +18,7 @@ from ui.page.access import authorize
 from ui.page.components import QUIETLY, panel, script
 from ui.page.markup import notice, render
 from ui.page.site import Site
-
-Form = dict[Any, Any]
+from ui.page.start_forms import Form
 
 _PROGRESS_SECONDS = 0.5
 _ABOUT_MODELS = (

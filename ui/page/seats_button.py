@@ -2,13 +2,13 @@
 
 import hashlib
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY
 from ui.page.markup import render
 from ui.page.site import Site, TheSite
 
-router = APIRouter()
+router = APIRouter(dependencies=OWNER_ONLY)
 
 
 def draw(site: Site) -> str:
@@ -16,8 +16,7 @@ def draw(site: Site) -> str:
 
 
 @router.get("/seats/stamp")
-def stamp(request: Request, site: TheSite) -> str:
-    authorize(request, None, "manage")
+def stamp(site: TheSite) -> str:
     return _stamp(site)
 
 

@@ -7,17 +7,16 @@ from fastapi.responses import HTMLResponse
 
 from sessions.links import Role
 from toolchains import InputError
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY
 from ui.page.gate import is_loopback
 from ui.page.markup import render
 from ui.page.site import TheSite
 
-router = APIRouter(prefix="/sessions/{session_id}")
+router = APIRouter(prefix="/sessions/{session_id}", dependencies=OWNER_ONLY)
 
 
 @router.get("/dialogs/share", response_class=HTMLResponse)
 def share(request: Request, site: TheSite, session_id: str) -> str:
-    authorize(request, session_id, "manage")
     url = request.base_url
     return render(
         "dialogs/share",
@@ -33,14 +32,12 @@ def share(request: Request, site: TheSite, session_id: str) -> str:
 
 
 @router.post("/links")
-def create(request: Request, site: TheSite, session_id: str, role: Role) -> dict[str, str]:
-    authorize(request, session_id, "manage")
+def create(site: TheSite, session_id: str, role: Role) -> dict[str, str]:
     if not site.password:
         raise InputError("With no password every visitor is the owner. Set PAIRCODER_PASSWORD.")
     return {"token": site.runner.links.create(site.session(session_id), role).token}
 
 
 @router.post("/links/{token}/revoke")
-def revoke(request: Request, site: TheSite, session_id: str, token: str) -> None:
-    authorize(request, session_id, "manage")
+def revoke(site: TheSite, session_id: str, token: str) -> None:
     site.runner.links.revoke(session_id, token)

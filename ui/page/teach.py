@@ -1,16 +1,16 @@
 """The lessons, and the recorded sessions."""
 
-from fastapi import APIRouter, HTTPException, Request
+from fastapi import APIRouter, HTTPException
 from fastapi.responses import HTMLResponse
 from pydantic import BaseModel, Field
 
 from sessions.bundles import read_bundle
 from ui.lessons import FOLDER, syllabus
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY
 from ui.page.markup import render
 from ui.page.site import TheSite
 
-router = APIRouter()
+router = APIRouter(dependencies=OWNER_ONLY)
 
 
 class Students(BaseModel):
@@ -19,14 +19,12 @@ class Students(BaseModel):
 
 
 @router.get("/teach/view", response_class=HTMLResponse)
-def view(request: Request, site: TheSite) -> str:
-    authorize(request, None, "manage")
+def view(site: TheSite) -> str:
     return render("teach", syllabus=syllabus(), coach=site.seats["B"])
 
 
 @router.post("/lessons/{name}")
-def begin(request: Request, site: TheSite, name: str, students: Students) -> dict[str, str]:
-    authorize(request, None, "manage")
+def begin(site: TheSite, name: str, students: Students) -> dict[str, str]:
     if name not in syllabus().lessons:
         raise HTTPException(404, "There is no such lesson.")
     names = [students.first.strip(), students.second.strip()]
@@ -36,9 +34,8 @@ def begin(request: Request, site: TheSite, name: str, students: Students) -> dic
 
 
 @router.post("/recordings/{name}")
-def replay(request: Request, site: TheSite, name: str) -> dict[str, str]:
+def replay(site: TheSite, name: str) -> dict[str, str]:
     """A recording is a bundle, imported when it is first asked for."""
-    authorize(request, None, "manage")
     if name not in syllabus().recordings:
         raise HTTPException(404, "There is no such recording.")
     session_id = syllabus().recordings[name].session

@@ -5,26 +5,24 @@ Only the owner sees it: a grade may quote hidden tests, and a task's id may reve
 
 from typing import Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 
 from paircoder.benchmarks.causes import CAUSES
 from paircoder.benchmarks.history import result_of
 from paircoder.log.session import Session
 from sessions.batches.regrading import Origin, known_regrade, origin_of, regrade
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY, Managed
 from ui.page.benchmarks.inspection import STATUSES
 from ui.page.markup import render
 from ui.page.site import TheSite
 from ui.page.workspace.moments import moments_of
 
-router = APIRouter(prefix="/sessions/{session_id}")
+router = APIRouter(prefix="/sessions/{session_id}", dependencies=OWNER_ONLY)
 
 
 @router.get("/origin")
-def strip(request: Request, site: TheSite, session_id: str) -> dict[str, Any] | None:
+def strip(site: TheSite, session: Managed) -> dict[str, Any] | None:
     """Grades nothing. If the result is `stale`, the page asks for a regrade."""
-    authorize(request, None, "manage")
-    session = site.session(session_id)
     if not (origin := origin_of(site.runner, session)):
         return None
     program = _new_result(origin, session)
@@ -36,9 +34,7 @@ def strip(request: Request, site: TheSite, session_id: str) -> dict[str, Any] | 
 
 
 @router.post("/regrade")
-def grade_again(request: Request, site: TheSite, session_id: str) -> None:
-    authorize(request, None, "manage")
-    session = site.session(session_id)
+def grade_again(site: TheSite, session: Managed) -> None:
     if origin := origin_of(site.runner, session):
         regrade(origin, session)
 

@@ -1,8 +1,8 @@
 """The list of batches, and making, starting, stopping and deleting one."""
 
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Request
+from fastapi import APIRouter
 
 from paircoder import benchmarks
 from paircoder.benchmarks.plans import Pace, Plan
@@ -11,20 +11,19 @@ from sessions.batches import Batch, Selection
 from sessions.batches.batch import newest
 from sessions.batches.opening import open_batch, rerun
 from sessions.batches.playing import AT_ONCE
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY
 from ui.page.benchmarks.forms import BatchForm, PaceForm, PlanForm
-from ui.page.benchmarks.inspection import Inspection, ViewParameters
+from ui.page.benchmarks.inspecting import Authorized
 from ui.page.markup import render
 from ui.page.site import Site, TheSite
 
 _PASSED = Selection(status="passed")
 
-router = APIRouter(prefix="/batches")
+router = APIRouter(prefix="/batches", dependencies=OWNER_ONLY)
 
 
 @router.get("/list")
-def past(request: Request, site: TheSite) -> dict[str, Any]:
-    authorize(request, None, "manage")
+def past(site: TheSite) -> dict[str, Any]:
     rows = [
         (batch, site.batches.look(batch)[0], batch.tables.counts("arm", _PASSED))
         for batch in newest(site.runner)
@@ -36,8 +35,7 @@ def past(request: Request, site: TheSite) -> dict[str, Any]:
 
 
 @router.get("/form")
-def form(request: Request, site: TheSite, benchmark: str = "humaneval") -> dict[str, Any]:
-    authorize(request, None, "manage")
+def form(site: TheSite, benchmark: str = "humaneval") -> dict[str, Any]:
     fields = render(
         "benchmarks/new",
         offered=[benchmarks.get(name) for name in benchmarks.NAMES],
@@ -49,8 +47,7 @@ def form(request: Request, site: TheSite, benchmark: str = "humaneval") -> dict[
 
 
 @router.post("")
-def make(request: Request, site: TheSite, form: BatchForm) -> dict[str, str]:
-    authorize(request, None, "manage")
+def make(site: TheSite, form: BatchForm) -> dict[str, str]:
     batch = open_batch(
         site.runner,
         form.plan(benchmarks.get(form.benchmark), site),
@@ -64,38 +61,25 @@ def make(request: Request, site: TheSite, form: BatchForm) -> dict[str, str]:
 
 
 @router.post("/{batch_id}/rerun")
-def run_again(
-    request: Request,
-    site: TheSite,
-    batch_id: str,
-    address: Annotated[ViewParameters, Query()],
-    form: PlanForm,
-) -> dict[str, str]:
-    authorize(request, None, "manage")
-    batch = site.batches.open(batch_id)
-    selection = Inspection(batch, address, site.batches.report).selection
-    return _offer(
-        site, rerun(batch, selection, form.plan(batch.benchmark, site), form.pace()), form
-    )
+def run_again(site: TheSite, view: Authorized, form: PlanForm) -> dict[str, str]:
+    plan = form.plan(view.batch.benchmark, site)
+    return _offer(site, rerun(view.batch, view.selection, plan, form.pace()), form)
 
 
 @router.post("/{batch_id}/start")
-def start(request: Request, site: TheSite, batch_id: str, form: PaceForm) -> None:
-    authorize(request, None, "manage")
+def start(site: TheSite, batch_id: str, form: PaceForm) -> None:
     batch = site.batches.open(batch_id)
     batch.plan = _with_typed_keys(batch.plan, site.runner.keys)
     site.batches.start(batch, form.pace(), form.scheduler)
 
 
 @router.post("/{batch_id}/stop")
-def stop(request: Request, site: TheSite, batch_id: str) -> None:
-    authorize(request, None, "manage")
+def stop(site: TheSite, batch_id: str) -> None:
     site.batches.stop(site.batches.open(batch_id))
 
 
 @router.post("/{batch_id}/delete")
-def delete(request: Request, site: TheSite, batch_id: str) -> dict[str, str]:
-    authorize(request, None, "manage")
+def delete(site: TheSite, batch_id: str) -> dict[str, str]:
     site.batches.open(batch_id).delete()
     site.forget_sessions()
     return {"go": "?view=benchmarks"}

@@ -13,7 +13,7 @@ from paircoder.log.session import Session
 from paircoder.pairing.abilities import builtin_cannot_go_on
 from paircoder.teaching.planting import plant
 from toolchains import InputError
-from ui.page.access import Act, authorize
+from ui.page.access import Act, Managed, authorize
 from ui.page.forms import SettingsForm
 from ui.page.site import Site, TheSite
 from ui.page.workspace.queueing import IN_TURN
@@ -78,35 +78,26 @@ def _call_in_the_models(site: Site, session: Session, *, has_words: bool = False
 
 
 @router.post("/resume")
-def resume(
-    request: Request, site: TheSite, session_id: str, reseat: bool = False, confirm: bool = False
-) -> None:
+def resume(site: TheSite, session: Managed, reseat: bool = False, confirm: bool = False) -> None:
     """With `reseat`, the agents' seats are filled as Models has them now."""
-    authorize(request, session_id, "manage")
-    session, keys = site.session(session_id), site.runner.keys
+    keys = site.runner.keys
     seats = {
         name: keys.prefer_typed(site.seats[name] if reseat and not seat.human else seat)
         for name, seat in session.state.seats.items()
     }
     acts.resume(session, seats, confirm=confirm or reseat)
-    site.runner.wake(session_id)
+    site.runner.wake(session.id)
 
 
 @router.post("/settings")
-def configure(request: Request, site: TheSite, session_id: str, form: SettingsForm) -> None:
-    authorize(request, session_id, "manage")
-    session = site.session(session_id)
+def configure(site: TheSite, session: Managed, form: SettingsForm) -> None:
     seats, settings = form.seats(session.state, site), form.settings(session.state)
     acts.configure(session, seats=seats, settings=settings, prompt=form.prompt)
-    site.runner.wake(session_id)
+    site.runner.wake(session.id)
 
 
 @router.post("/fork")
-def fork(
-    request: Request, site: TheSite, session_id: str, position: int, form: SettingsForm
-) -> dict[str, str]:
-    authorize(request, session_id, "manage")
-    session = site.session(session_id)
+def fork(site: TheSite, session: Managed, position: int, form: SettingsForm) -> dict[str, str]:
     then = fold(entry.event for entry in session.log[: max(1, position)])
     seats, settings = form.seats(then, site), form.settings(then)
     forked = acts.fork(session, position, seats=seats, settings=settings, prompt=form.prompt)
@@ -114,10 +105,8 @@ def fork(
 
 
 @router.post("/plant", dependencies=IN_TURN)
-def plant_fault(request: Request, site: TheSite, session_id: str, round: int) -> dict[str, str]:
+def plant_fault(site: TheSite, session: Managed, round: int) -> dict[str, str]:
     """A new session, in which a student spots a fault in this round's program."""
-    authorize(request, session_id, "manage")
-    session = site.session(session_id)
     state, verifier = session.state, replace(site.verifier(session), limits=site.limits)
     student = state.seats[state.navigator].name if state.planted else ""
     planted = plant(verifier, state.round(round).program, session.store, student=student)

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 from pydantic import BaseModel
 
 from paircoder import acts
@@ -10,7 +10,7 @@ from paircoder.pointing import Share, trace_of
 from paircoder.verify.offers import control_for
 from toolchains import InputError
 from toolchains.editing.control import plain
-from ui.page.access import authorize
+from ui.page.access import Driven
 from ui.page.markup import data_url
 from ui.page.site import TheSite
 from ui.page.workspace.queueing import IN_TURN
@@ -32,29 +32,23 @@ class AdjustRequest(BaseModel):
 
 
 @router.post("/try", dependencies=IN_TURN)
-def try_out(
-    request: Request, site: TheSite, session_id: str, number: int, change: AdjustRequest
-) -> dict[str, Any]:
+def try_out(site: TheSite, session: Driven, number: int, change: AdjustRequest) -> dict[str, Any]:
     """Stores nothing."""
-    authorize(request, session_id, "drive")
-    subject = Subject.of(site, session_id, number, may_run=True)
+    subject = Subject.of(site, session, number, may_run=True)
     return {"picture": _picture(subject, _changed(subject, change)[0])}
 
 
 @router.post("/adjust", dependencies=IN_TURN)
-def adjust(
-    request: Request, site: TheSite, session_id: str, number: int, change: AdjustRequest
-) -> dict[str, Any]:
+def adjust(site: TheSite, session: Driven, number: int, change: AdjustRequest) -> dict[str, Any]:
     """The picture comes first, and the round's findings follow."""
-    authorize(request, session_id, "drive")
-    subject, session = Subject.of(site, session_id, number, may_run=True), site.session(session_id)
+    subject = Subject.of(site, session, number, may_run=True)
     program, what = _changed(subject, change)
     if program == subject.round.program:
         return {"round": number, "version": subject.state.version, "picture": None}
     picture = None if "glb" in subject.verifier.toolchain.formats else _picture(subject, program)
     acts.adjust(session, program, what, number=number, version_seen=subject.state.version)
     state = session.state
-    site.runner.wake(session_id)
+    site.runner.wake(session.id)
     return {"round": len(state.rounds), "version": state.version, "picture": picture}
 
 

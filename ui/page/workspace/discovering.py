@@ -15,7 +15,7 @@ from paircoder.discovery.using import applied, files_of
 from paircoder.inputs.examples import read_call
 from paircoder.log.session import Session
 from paircoder.synthesis.examples import key_of
-from ui.page.access import authorize
+from ui.page.access import Managed, Watched, authorize
 from ui.page.markup import render
 from ui.page.site import TheSite
 from ui.page.workspace.files import attachment
@@ -43,15 +43,14 @@ def try_it(request: Request, site: TheSite, session_id: str, number: int, text: 
 
 @router.post("/apply", dependencies=IN_TURN)
 async def apply(
-    request: Request, site: TheSite, session_id: str, number: int, name: str
+    request: Request, site: TheSite, session: Managed, number: int, name: str
 ) -> Response:
     """The body is a file of inputs, and the answer is its rows with their results."""
-    authorize(request, session_id, "manage")
     content = bytearray()
     async for chunk in request.stream():
         content += chunk
         site.limits.check_size(name, len(content), "data")
-    evaluator, program = _candidate(site.session(session_id), number)
+    evaluator, program = _candidate(session, number)
     table, notes = await anyio.to_thread.run_sync(
         applied, evaluator, program, File(name, bytes(content))
     )
@@ -59,9 +58,8 @@ async def apply(
 
 
 @router.get("/candidates/{number}/{name}", dependencies=IN_TURN)
-def download(request: Request, site: TheSite, session_id: str, number: int, name: str) -> Response:
-    authorize(request, session_id, "watch")
-    files = files_of(*_candidate(site.session(session_id), number))
+def download(session: Watched, number: int, name: str) -> Response:
+    files = files_of(*_candidate(session, number))
     if name in files:
         return attachment(files[name])
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
@@ -71,17 +69,15 @@ def download(request: Request, site: TheSite, session_id: str, number: int, name
 
 
 @router.post("/discover")
-def discover(request: Request, site: TheSite, session_id: str) -> None:
+def discover(site: TheSite, session: Managed) -> None:
     """With the session's own model, unless it has none or that one is not yet trusted."""
-    authorize(request, session_id, "manage")
-    pairing = site.session(session_id)
-    state = pairing.state
+    state = session.state
     usable = (
         seat
         for seat in state.seats.values()
         if not seat.human and seat.endpoint not in state.unconfirmed
     )
-    site.runner.play(hand_over(pairing, next(usable, site.seats["A"])))
+    site.runner.play(hand_over(session, next(usable, site.seats["A"])))
 
 
 def _candidate(session: Session, number: int) -> tuple[Evaluator, str]:

@@ -18,7 +18,7 @@ from paircoder.runtime.background import in_thread
 from paircoder.verify.examples import with_examples
 from paircoder.verify.verifier import Verifier
 from toolchains import Result
-from ui.page.access import authorize
+from ui.page.access import Driven, authorize
 from ui.page.markup import data_url, render
 from ui.page.site import Site, TheSite
 from ui.page.workspace.listing import listing
@@ -81,32 +81,23 @@ def begin(
 
 
 @router.post("/preview")
-async def preview(
-    request: Request, site: TheSite, session_id: str, edit: Edit
-) -> dict[str, Any] | None:
+async def preview(site: TheSite, session: Driven, edit: Edit) -> dict[str, Any] | None:
     """Runs a program and stores nothing. None when a later preview has overtaken this one."""
-    session, program = await asyncio.to_thread(_note_typing, request, site, session_id, edit)
+    session.state.settings.limits.check_size("The program", len(edit.program), "program")
+    program = typed(edit.program, len(edit.program))
+    # The others see the text at once, however long its render waits.
+    site.typing[session.id] = (len(session.state.rounds) + 1, program)
 
     async def render_in_turn() -> dict[str, Any]:
-        async with site.runner.queues["live"].turn(session_id):
+        async with site.runner.queues["live"].turn(session.id):
             return await in_thread(partial(_preview, site, session, program))
 
-    key = session_id, edit.editor
+    key = session.id, edit.editor
     if overtaken := _previews.get(key):
         overtaken.cancel()
     _previews[key] = rendering = asyncio.create_task(render_in_turn())
     await asyncio.wait([rendering])
     return None if rendering.cancelled() else rendering.result()
-
-
-def _note_typing(request: Request, site: Site, session_id: str, edit: Edit) -> tuple[Session, str]:
-    """The others see the text at once, however long its render waits."""
-    authorize(request, session_id, "drive")
-    session = site.session(session_id)
-    session.state.settings.limits.check_size("The program", len(edit.program), "program")
-    program = typed(edit.program, len(edit.program))
-    site.typing[session_id] = (len(session.state.rounds) + 1, program)
-    return session, program
 
 
 def _preview(site: Site, session: Session, program: str, cancel: threading.Event) -> dict[str, Any]:

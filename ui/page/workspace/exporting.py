@@ -3,7 +3,7 @@
 from pathlib import PurePath
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import HTMLResponse
 
 from paircoder.export import files
@@ -14,9 +14,9 @@ from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import LIMITS, SIZES, Paper, within_limits
 from toolchains.printable import Printable
-from ui.page.access import authorize
+from ui.page.access import Watched
 from ui.page.markup import data_url, render
-from ui.page.site import Site, TheSite
+from ui.page.site import TheSite
 from ui.page.workspace.files import attachment
 from ui.page.workspace.queueing import IN_TURN
 
@@ -27,13 +27,20 @@ def _paper(asked: Annotated[Paper, Query()]) -> Paper:
     return within_limits(**dict(asked))
 
 
+def _round(site: TheSite, session: Watched, number: int) -> tuple[Verifier, Round]:
+    verifier, chosen = site.verifier(session), session.state.round(number)
+    if not exportable(session.state, chosen, verifier.toolchain):
+        raise InputError(f"Round {number} has no figure to export.")
+    return verifier, chosen
+
+
 Size = Annotated[Paper, Depends(_paper)]
+Figure = Annotated[tuple[Verifier, Round], Depends(_round)]
 
 
 @router.get("/dialog", response_class=HTMLResponse)
-def dialog(request: Request, site: TheSite, session_id: str, number: int, name: str = "") -> str:
-    authorize(request, session_id, "watch")
-    verifier, _ = _round(site, session_id, number)
+def dialog(figure: Figure, session_id: str, number: int, name: str = "") -> str:
+    verifier, _ = figure
     return render(
         "dialogs/export",
         api=f"api/sessions/{session_id}/rounds/{number}/print",
@@ -47,30 +54,18 @@ def dialog(request: Request, site: TheSite, session_id: str, number: int, name: 
 
 
 @router.get("/proof", response_class=HTMLResponse, dependencies=IN_TURN)
-def show_proof(request: Request, site: TheSite, session_id: str, number: int, size: Size) -> str:
-    authorize(request, session_id, "watch")
+def show_proof(figure: Figure, size: Size) -> str:
     from paircoder.export.proof import proof  # loads numpy, which the page starts without
 
-    verifier, chosen = _round(site, session_id, number)
+    verifier, chosen = figure
     made = proof(verifier, chosen.program, size)
     return render("dialogs/proof", proof=made, picture=data_url(made.png))
 
 
 @router.get("/figure.{suffix}", dependencies=IN_TURN)
-def download(
-    request: Request, site: TheSite, session_id: str, number: int, suffix: str, size: Size
-) -> Response:
-    authorize(request, session_id, "watch")
-    verifier, chosen = _round(site, session_id, number)
+def download(figure: Figure, suffix: str, size: Size) -> Response:
+    verifier, chosen = figure
     assert chosen.evidence
     made = figure_or_zip(verifier, chosen.program, suffix, size)
     made = made.without(each.message for each in chosen.evidence.diagnostics)
     return attachment(made.content, made.warnings)
-
-
-def _round(site: Site, session_id: str, number: int) -> tuple[Verifier, Round]:
-    session = site.session(session_id)
-    verifier, chosen = site.verifier(session), session.state.round(number)
-    if not exportable(session.state, chosen, verifier.toolchain):
-        raise InputError(f"Round {number} has no figure to export.")
-    return verifier, chosen

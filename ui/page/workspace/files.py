@@ -8,15 +8,15 @@ from paircoder.export import rounds
 from paircoder.records.blobs import Blob
 from paircoder.records.pictures import media_type
 from paircoder.records.settings import checked
-from ui.page.access import authorize
+from ui.page.access import OWNER_ONLY, Watched, authorize
 from ui.page.site import TheSite
 from ui.page.workspace.downloads import session_file
 from ui.page.workspace.queueing import IN_TURN
 
-router = APIRouter()
+router = APIRouter(prefix="/sessions/{session_id}")
 
 
-@router.get("/sessions/{session_id}/pictures/{digest}")
+@router.get("/pictures/{digest}")
 def picture(request: Request, site: TheSite, session_id: str, digest: str) -> Response:
     authorize(request, session_id, "watch")
     store, blob = site.runner.store, checked(Blob, digest=digest)
@@ -25,18 +25,15 @@ def picture(request: Request, site: TheSite, session_id: str, digest: str) -> Re
     return stored_picture(store.get(blob))
 
 
-@router.get("/sessions/{session_id}/rounds/{number}/{name}", dependencies=IN_TURN)
-def download(request: Request, site: TheSite, session_id: str, number: int, name: str) -> Response:
-    authorize(request, session_id, "watch")
-    session = site.session(session_id)
+@router.get("/rounds/{number}/{name}", dependencies=IN_TURN)
+def download(site: TheSite, session: Watched, number: int, name: str) -> Response:
     state, toolchain = session.state, site.runner.toolchain(session)
     made = rounds.export(name, state, state.round(number), toolchain, session.store)
     return attachment(made.content, made.warnings)
 
 
-@router.get("/sessions/{session_id}/export.{suffix}")
-def export(request: Request, site: TheSite, session_id: str, suffix: str) -> Response:
-    authorize(request, session_id, "manage")
+@router.get("/export.{suffix}", dependencies=OWNER_ONLY)
+def export(site: TheSite, session_id: str, suffix: str) -> Response:
     return attachment(session_file(site.runner.open(session_id), f".{suffix}"))
 
 

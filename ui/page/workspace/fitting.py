@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 from typing import Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 
@@ -18,7 +18,8 @@ from paircoder.fit.record import Change, Progress, apply
 from paircoder.records.blobs import Staged
 from paircoder.runtime.background import in_thread
 from paircoder.verify.verifier import Verifier
-from ui.page.access import authorize
+from toolchains.text import counted
+from ui.page.access import Driven
 from ui.page.markup import data_url, render
 from ui.page.site import TheSite
 
@@ -31,12 +32,8 @@ class Approval(BaseModel):
 
 
 @router.post("/fit")
-def propose(
-    request: Request, site: TheSite, session_id: str, number: int, data: bool = False
-) -> StreamingResponse:
+def propose(site: TheSite, session: Driven, number: int, data: bool = False) -> StreamingResponse:
     """Streams JSON Lines. Closing the connection cancels it, and nothing is stored."""
-    authorize(request, session_id, "drive")
-    session = site.session(session_id)
     state, toolchain = session.state, site.runner.crew(session).toolchain
     chosen, news = verified_round(state, number), asyncio.Queue[Progress | None]()
 
@@ -58,7 +55,7 @@ def propose(
         return {"html": html, "changes": changes, "version": state.version, "picture": picture}
 
     async def work_in_turn() -> dict[str, Any]:
-        async with site.runner.queues["fit"].turn(session_id):
+        async with site.runner.queues["fit"].turn(session.id):
             return await in_thread(partial(work, asyncio.get_running_loop()))
 
     async def lines() -> AsyncIterator[str]:
@@ -76,10 +73,8 @@ def propose(
 
 
 @router.post("/fitted")
-def approve(request: Request, site: TheSite, session_id: str, number: int, given: Approval) -> None:
-    authorize(request, session_id, "drive")
-    session, count = site.session(session_id), len(given.changes)
+def approve(site: TheSite, session: Driven, number: int, given: Approval) -> None:
     program = apply(verified_round(session.state, number).program, given.changes)
-    what = f"Fit changed {count} value{'s' * (count != 1)}"
+    what = f"Fit changed {counted(len(given.changes), 'value')}"
     acts.adjust(session, program, what, number=number, pin=False, version_seen=given.version)
-    site.runner.wake(session_id)
+    site.runner.wake(session.id)

@@ -15,7 +15,7 @@ from starlette.requests import HTTPConnection
 from paircoder import PairCoderError
 from paircoder.runtime.background import PollInterval
 from sessions.runner import PartialReply, Playing
-from ui.page.access import authorize
+from ui.page.access import Watched, authorize
 from ui.page.markup import duration
 from ui.page.site import Site, TheSite
 
@@ -48,11 +48,9 @@ async def follow(socket: WebSocket, session_id: str) -> None:
 
 
 @router.get("/sessions/{session_id}/follow")
-def follow_by_stream(request: Request, site: TheSite, session_id: str) -> StreamingResponse:
+def follow_by_stream(request: Request, site: TheSite, session: Watched) -> StreamingResponse:
     """For a page behind a proxy that does not pass WebSockets on."""
-    authorize(request, session_id, "watch")
-    site.session(session_id)
-    news = _news(request, site, session_id, has_left=lambda: False)
+    news = _news(request, site, session.id, has_left=lambda: False)
     return StreamingResponse(
         (f"event: {kind}\ndata: {json.dumps(data)}\n\n" async for kind, data in news),
         media_type="text/event-stream",

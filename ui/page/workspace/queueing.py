@@ -2,15 +2,10 @@
 
 from collections.abc import AsyncIterator
 
-from fastapi import Depends, Request
+from fastapi import Depends
 
-from ui.page.access import authorize
+from ui.page.access import may_watch
 from ui.page.site import TheSite
-
-
-def _may_queue(request: Request, session_id: str) -> None:
-    """A visitor may not use the queue places of a session that they cannot see."""
-    authorize(request, session_id, "watch")
 
 
 async def _turn(site: TheSite, session_id: str) -> AsyncIterator[None]:
@@ -18,5 +13,5 @@ async def _turn(site: TheSite, session_id: str) -> AsyncIterator[None]:
         yield
 
 
-IN_TURN = (Depends(_may_queue), Depends(_turn, scope="function"))
-"""A route's `dependencies`."""
+IN_TURN = (Depends(may_watch), Depends(_turn, scope="function"))
+"""A route's `dependencies`. A visitor may not use the queue places of a session they cannot see."""

@@ -3,7 +3,7 @@
 import io
 from typing import Any
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter
 from PIL import Image
 from pydantic import BaseModel
 
@@ -11,7 +11,7 @@ from paircoder.pointing import Spot, colour_at, element_at
 from paircoder.records.pins import pins_on
 from toolchains import InputError
 from toolchains.trace import Trace
-from ui.page.access import authorize
+from ui.page.access import May, Watched
 from ui.page.markup import data_url, render
 from ui.page.site import TheSite
 from ui.page.workspace.queueing import IN_TURN
@@ -30,10 +30,9 @@ class SelectRequest(BaseModel):
 
 @router.post("/select", dependencies=IN_TURN)
 def select(
-    request: Request, site: TheSite, session_id: str, number: int, query: SelectRequest
+    site: TheSite, session: Watched, may: May, number: int, query: SelectRequest
 ) -> dict[str, Any]:
-    may = authorize(request, session_id, "watch")
-    subject = Subject.of(site, session_id, number, "drive" in may).referred_to(query.element)
+    subject = Subject.of(site, session, number, "drive" in may).referred_to(query.element)
     trace, state, lit = subject.trace, subject.state, list[int]()
     if trace and query.spot:
         subject = subject.on(element_at(query.spot, trace, subject.round.evidence, state.brief))
@@ -62,10 +61,8 @@ def select(
 
 
 @router.post("/colour")
-def colour(request: Request, site: TheSite, session_id: str, spot: Spot) -> str:
+def colour(session: Watched, spot: Spot) -> str:
     """The eyedropper."""
-    authorize(request, session_id, "watch")
-    session = site.session(session_id)
     if not (target := session.state.brief.target):
         raise InputError("There is no target to take a colour from.")
     return colour_at(spot, target.picture, session.store)

@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from paircoder import Round, State
+from paircoder.log.session import Session
 from paircoder.pointing import trace_of
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
@@ -44,8 +45,7 @@ class Subject:
     index: int | None = None
 
     @classmethod
-    def of(cls, site: Site, session_id: str, number: int, may_run: bool) -> Self:
-        session = site.session(session_id)
+    def of(cls, site: Site, session: Session, number: int, may_run: bool) -> Self:
         state, toolchain = session.state, site.runner.toolchain(session)
         chosen = state.round(number)
         if state.planted and not state.ending:
