@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from paircoder.benchmarks.grades import Grade, Grading, Metric
+from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading, Metric
 from paircoder.benchmarks.origins import Origin
-from paircoder.inputs.task import File
+from paircoder.inputs.task import File, Task
 from paircoder.synthesis.examples import Example
 from toolchains.record import Record
 
@@ -27,6 +27,10 @@ class Statement(Record):
     examples: tuple[Example, ...] = ()
     """With these the session is a discovery."""
     pictures: tuple[bytes, ...] = ()
+
+    @property
+    def task(self) -> Task:
+        return Task(**{each.name: getattr(self, each.name) for each in fields(Task)})
 
 
 class Key(Record):
@@ -60,7 +64,7 @@ class Benchmark(ABC, Generic[K]):
     origin: Origin | None = None
     toolchains: tuple[str, ...] = ()
     """Those that a user may choose between, if there is a choice."""
-    metrics: tuple[Metric, ...]
+    metrics: tuple[Metric, ...] = (PASS_AT_1,)
     evidence: str
     """What the agents are shown, in a sentence."""
     grading: str

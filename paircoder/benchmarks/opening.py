@@ -3,7 +3,6 @@
 from paircoder.benchmarks.base import Statement
 from paircoder.discovery.opening import open_discovery
 from paircoder.events.discovery import Approach
-from paircoder.inputs.task import Task
 from paircoder.log.session import Session
 from paircoder.log.store import Store
 from paircoder.pairing.opening import open_session
@@ -25,13 +24,4 @@ def open_task(
             pictures={Blob.of(each): each for each in statement.pictures},
             hint=statement.prompt,
         )
-    task = Task(
-        prompt=statement.prompt,
-        target=statement.target,
-        code=statement.code,
-        data=statement.data,
-        tests=statement.tests,
-        toolchain=statement.toolchain,
-        only_look=statement.only_look,
-    )
-    return open_session(task, seats, settings, store)[0]
+    return open_session(statement.task, seats, settings, store)[0]

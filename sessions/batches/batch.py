@@ -76,7 +76,7 @@ class Batch:
         names = [arm.name for arm in self.plan.arms]
         if against is None:
             return report(self.benchmark, names, self.cases(), self._notes(), {})
-        if against.benchmark is not self.benchmark or against.id == self.id:
+        if against.plan.benchmark != self.plan.benchmark or against.id == self.id:
             raise InputError(f"Compare it with another batch of {self.benchmark.name}.")
         theirs = {arm.name: f"{arm.name} in {against.id}" for arm in against.plan.arms}
         arms, cases = [*theirs.values(), *names], self._with(against, theirs)

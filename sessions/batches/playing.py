@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 
 from paircoder.benchmarks import attempts
@@ -51,7 +50,8 @@ async def _play(batch: Batch, pace: Pace, scheduler: str | None, lease: Lease) -
     try:
         meter = Meter(pace, batch.progress().spent, lambda spent: batch.update(spent=spent))
         numbers = iter(batch.tables.ungraded())
-        async with _workers(scheduler) as attempt, asyncio.TaskGroup() as lanes:
+        workers = connect(scheduler) if scheduler else contextlib.nullcontext(attempts.attempt)
+        async with workers as attempt, asyncio.TaskGroup() as lanes:
             # More programs at once than cores would run into a benchmark's time limits.
             cores = asyncio.Semaphore(CORES)
             player = _Player(batch, meter, attempt, Gates(meter.calling, lambda: cores))
@@ -64,12 +64,6 @@ async def _play(batch: Batch, pace: Pace, scheduler: str | None, lease: Lease) -
         raise errors.exceptions[0] from None
     finally:
         lease.release()
-
-
-def _workers(scheduler: str | None) -> AbstractAsyncContextManager[Attempt]:
-    if not scheduler:
-        return contextlib.nullcontext(attempts.attempt)
-    return connect(scheduler)
 
 
 @dataclass(frozen=True)
@@ -98,11 +92,9 @@ class _Player:
         runner = self.batch.runner
         if not (lease := runner.leases.take(job.session, patience=0)):
             return  # a person is playing it on the page
-        try:
+        with lease:
             store = Metered(runner.store, self.meter)
             outcome = await self.attempt(job, store, runner.keys, self.gates)
-        finally:
-            lease.release()
         if outcome:
             self.batch.tables.record(job.session, outcome)
             self.meter.count(outcome)

@@ -3,7 +3,7 @@
 import concurrent.futures
 import contextlib
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
@@ -105,7 +105,7 @@ def play_in_foreground(batch: "Batch", pace: "Pace", given: Given) -> NoReturn:
     report_progress(f"Batch {batch.id}")
     playing = start(batch, pace, given["scheduler"])
     with contextlib.suppress(KeyboardInterrupt):
-        _follow(batch, lambda: not concurrent.futures.wait([playing], _PROGRESS_SECONDS).done)
+        _follow(batch, playing)
         playing.result()
     playing.cancel()
     report, now = hand_over(batch, given["out"], given["as_json"]), batch.progress()
@@ -120,9 +120,9 @@ def play_in_foreground(batch: "Batch", pace: "Pace", given: Given) -> NoReturn:
     raise SystemExit(1)
 
 
-def _follow(batch: "Batch", still_running: Callable[[], bool]) -> None:
+def _follow(batch: "Batch", playing: concurrent.futures.Future[None]) -> None:
     shown = 0
-    while still_running():
+    while not concurrent.futures.wait([playing], _PROGRESS_SECONDS).done:
         now = batch.progress()
         if now.done != shown:
             ungraded = f", {now.ungraded:,} not graded" * bool(now.ungraded)

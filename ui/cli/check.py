@@ -1,7 +1,7 @@
 """`paircoder check`"""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("program", type=options.FILE)
+@click.argument("code", metavar="PROGRAM", type=options.FILE)
 @options.toolchain
 @options.target
 @options.data
@@ -29,31 +29,21 @@ if TYPE_CHECKING:
 @click.option("--type-size", type=float, metavar="PT", help="Font size of a chart's tick labels.")
 @options.as_json
 def check(
-    program: Path,
-    toolchain: str | None,
-    target: Path | None,
-    data: tuple[Path, ...],
-    tests: Path | None,
-    timeout: float | None,
     out: Path | None,
     formats: tuple[str, ...],
     size: str | None,
     dpi: float | None,
     type_size: float | None,
     as_json: bool,
+    **task: Any,
 ) -> None:
     """Run one program in the sandbox, and report the evidence. No model is called."""
-    from paircoder import MemoryStore, Task
-    from paircoder.api import bench_for
     from toolchains.paper import paper_for
 
     if size is None and (dpi is not None or type_size is not None or "zip" in formats):
         raise Refusal("--dpi, --type-size and --format zip need a size. Give --size.")
     paper = None if size is None else paper_for(size, dpi, type_size)
-    task = Task(code=program, toolchain=toolchain, target=target, data=data, tests=tests)
-    verifier = bench_for(task, options.limits_with(timeout), MemoryStore())
-    for note in verifier.brief.notes:
-        report_progress(note)
+    verifier = options.verifier_for(**task)
     _refuse_the_impossible(verifier, formats, paper)
     if formats and not out:
         raise Refusal("--format needs a folder to write to. Give --out.")
@@ -64,9 +54,9 @@ def check(
     if out:
         write_files(out, _files(verifier, evidence, formats, paper))
     if as_json:
-        say_json(_as_json(evidence, proof, bool(target)))
+        say_json(_as_json(evidence, proof, bool(task["target"])))
     else:
-        _tell(program.name, evidence, proof)
+        _tell(task["code"].name, evidence, proof)
     raise SystemExit(0 if evidence.ok else 1)
 
 

@@ -1,6 +1,7 @@
 """`paircoder fit`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -9,7 +10,7 @@ from ui.cli.terminal import report_progress, say, say_json, write_files
 
 
 @click.command()
-@click.argument("program", type=options.FILE)
+@click.argument("code", metavar="PROGRAM", type=options.FILE)
 @click.option("--target", type=options.FILE, required=True, help="The picture to match.")
 @options.toolchain
 @options.data
@@ -18,28 +19,16 @@ from ui.cli.terminal import report_progress, say, say_json, write_files
 @options.out
 @options.as_json
 def fit(
-    program: Path,
-    target: Path,
-    toolchain: str | None,
-    data: tuple[Path, ...],
-    fit_data: bool,
-    seconds: float | None,
-    out: Path | None,
-    as_json: bool,
+    fit_data: bool, seconds: float | None, out: Path | None, as_json: bool, **task: Any
 ) -> None:
     """Tune an SVG's or a chart's numbers and colours to a picture. No model is called."""
-    from paircoder import MemoryStore, Task
     from paircoder import fit as fitting
-    from paircoder.api import bench_for
     from toolchains.text import counted
 
     def tell(progress: fitting.Progress) -> None:
         report_progress(f"{progress.share:4.0%}  error {progress.error:.2f}")
 
-    task = Task(code=program, toolchain=toolchain, target=target, data=data)
-    verifier = bench_for(task, options.limits_with(None), MemoryStore())
-    for note in verifier.brief.notes:
-        report_progress(note)
+    verifier = options.verifier_for(**task)
     code = verifier.brief.code or ""
     made = fitting.fit(verifier, code, data=fit_data, seconds=seconds, on_progress=tell)
     if out:

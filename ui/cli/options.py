@@ -7,8 +7,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ui.cli.terminal import report_progress
+
 if TYPE_CHECKING:
     from paircoder import Limits
+    from paircoder.verify.verifier import Verifier
 
 FILE = click.Path(dir_okay=False, path_type=Path)
 FOLDER = click.Path(file_okay=False, path_type=Path)
@@ -41,6 +44,17 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON v
 
 def together(*options: Option) -> Option:
     return lambda command: functools.reduce(lambda made, add: add(made), options[::-1], command)
+
+
+def verifier_for(timeout: float | None = None, **task: Any) -> "Verifier":
+    """Reads the files of a task that has a program, and says what it made of them."""
+    from paircoder import MemoryStore, Task
+    from paircoder.api import bench_for
+
+    verifier = bench_for(Task(**task), limits_with(timeout), MemoryStore())
+    for note in verifier.brief.notes:
+        report_progress(note)
+    return verifier
 
 
 def limits_with(timeout: float | None) -> "Limits":

@@ -30,28 +30,23 @@ def play_in_foreground(
     lease = runner.leases.take(session.id)
     if lease is None:
         raise Refusal(f"Session {session.id} is already running.")
-    try:
+    with lease:
         acts.resume(session, seats, confirm=confirm)
         if session.state.settings.approval:  # nobody can approve from the terminal
             settings = session.state.settings.model_copy(update={"approval": False})
             acts.configure(session, settings=settings)
         _follow(Run(session, crew))
-    finally:
-        lease.release()
     if pairing := hand_back(session):
         report_progress(f"To go on with its function: paircoder sessions resume {pairing}")
     ending = session.state.ending
-    if ending is None:
-        report_progress("The session waits for a person. Open it on the page.")
-        hand_over(runner, session, out, as_json)
-        raise SystemExit(1)
-    refused = ending.fault in ("provider", "setup", "internal")
+    reason = ending.reason if ending else "The session waits for a person. Open it on the page."
+    refused = ending and ending.fault in ("provider", "setup", "internal")
     if not refused:
-        report_progress(ending.reason)
+        report_progress(reason)
     hand_over(runner, session, out, as_json)
     if refused:
-        raise _resumable(ending.reason, session)
-    raise SystemExit(0 if ending.status in ("accepted", "solved") else 1)
+        raise _resumable(reason, session)
+    raise SystemExit(0 if ending and ending.status in ("accepted", "solved") else 1)
 
 
 def _follow(run: Run) -> None:

@@ -103,11 +103,9 @@ class PageServer(uvicorn.Server):
                 f"Others can reach {host}, so the page needs a password. Set PAIRCODER_PASSWORD."
             )
         tune_process()
-        self._site, self._listener, self._on_start = (
-            Site(home(), password),
-            _listen(host, port),
-            on_start,
-        )
+        self._site = Site(home(), password)
+        self._listener = _listen(host, port)
+        self._on_start = on_start
         name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self._url = f"http://{name}:{self._listener.getsockname()[1]}"
         app = create_app(self._site)

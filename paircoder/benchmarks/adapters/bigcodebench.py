@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 
-from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
-from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading
+from paircoder.benchmarks.base import Benchmark, Problem, Statement
+from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.metrics import python
+from paircoder.benchmarks.metrics.python import ModuleKey
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
 from paircoder.inputs.task import File
@@ -29,18 +30,12 @@ class _Row(Row):
     test: python.PythonText
 
 
-class BigCodeBenchKey(Key):
-    preamble: str
-    tests: str
-
-
-class BigCodeBench(Benchmark[BigCodeBenchKey]):
+class BigCodeBench(Benchmark[ModuleKey]):
     name = "bigcodebench"
     title = "BigCodeBench"
     about = "A Python function that uses libraries"
-    key = BigCodeBenchKey
+    key = ModuleKey
     origin = Hub("bigcode/bigcodebench", (f"data/{_RELEASE}",))
-    metrics = (PASS_AT_1,)
     evidence = "The docstring's examples, run as doctests, and tests that the Navigator writes."
     grading = f"The hidden unittest class, within {_SECONDS} s."
     differences = (
@@ -50,7 +45,7 @@ class BigCodeBench(Benchmark[BigCodeBenchKey]):
     )
     test_first = True
 
-    def read(self, data: Path, toolchain: str | None) -> Iterator[Problem[BigCodeBenchKey]]:
+    def read(self, data: Path, toolchain: str | None) -> Iterator[Problem[ModuleKey]]:
         for row in rows(data, _Row, _RELEASE):
             tests = Template(python.harness("examples.py.txt")).substitute(
                 examples=repr(_examples(row)), function=row.entry_point
@@ -60,17 +55,17 @@ class BigCodeBench(Benchmark[BigCodeBenchKey]):
                 prompt=_ASK.format(row.entry_point, row.complete_prompt.strip()),
                 tests=File("tests.py", tests.encode()),
             )
-            key = BigCodeBenchKey(
+            key = ModuleKey(
                 solution=row.complete_prompt + row.canonical_solution,
                 preamble=row.complete_prompt,
                 tests=row.test,
             )
             yield Problem(row.task_id, statement, key)
 
-    def check_set_up(self, problem: Problem[BigCodeBenchKey]) -> None:
+    def check_set_up(self, problem: Problem[ModuleKey]) -> None:
         python.require_modules({"pytest", *_needed(problem.key)})
 
-    def grade(self, program: str, problem: Problem[BigCodeBenchKey], grading: Grading) -> Grade:
+    def grade(self, program: str, problem: Problem[ModuleKey], grading: Grading) -> Grade:
         key = problem.key
         python.require_modules(_needed(key))
         preamble = f"import os, sys\n{key.preamble}"  # the benchmark's own harness gives these
@@ -78,7 +73,7 @@ class BigCodeBench(Benchmark[BigCodeBenchKey]):
         return python.grade_by_tests(preamble, program, key.tests, options, suite="TestCases")
 
 
-def _needed(key: BigCodeBenchKey) -> frozenset[str]:
+def _needed(key: ModuleKey) -> frozenset[str]:
     """The `libs` column leaves out what only the tests import."""
     return python.imports(key.preamble, key.tests)
 
@@ -97,6 +92,3 @@ def _examples(row: _Row) -> str:
         ">>> " + each.source.rstrip().replace("\n", "\n... ") + "\n" + each.want
         for each in examples
     )
-
-
-BENCHMARK = BigCodeBench()

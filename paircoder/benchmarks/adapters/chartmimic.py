@@ -46,6 +46,3 @@ class ChartMimic(Charts):
             )
             key = FigureKey(solution=row.code, picture=None if copied else row.wanted.bytes)
             yield Problem(f"{row.task}/{row.example}", statement, key, row.task, open_book=copied)
-
-
-BENCHMARK = ChartMimic()

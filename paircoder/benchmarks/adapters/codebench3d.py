@@ -60,6 +60,3 @@ class CodeBench3D(AgainstGolden):
             raise SetupError("The golden model cannot be drawn. Run: paircoder doctor")
         render = models.portray(model, grading) if model else None
         return learned_similarities(target, render, grading, (SIGLIP, DINO))
-
-
-BENCHMARK = CodeBench3D()

@@ -57,6 +57,3 @@ class DaTikZ(Figures):
 
     def _verifier(self, problem: Problem[FigureKey], grading: Grading) -> Verifier:
         return replace(super()._verifier(problem, grading), toolchain=_AsCompiled())
-
-
-BENCHMARK = DaTikZ()

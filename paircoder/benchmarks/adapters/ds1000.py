@@ -10,7 +10,7 @@ from string import Template
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
-from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading, why_failed
+from paircoder.benchmarks.grades import Grade, Grading, why_failed
 from paircoder.benchmarks.metrics import python
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
@@ -61,7 +61,6 @@ class DS1000(Benchmark[DS1000Key]):
     about = "A data science snippet"
     key = DS1000Key
     origin = Hub("xlangai/DS-1000", ("test.jsonl",))
-    metrics = (PASS_AT_1,)
     evidence = "Whether the snippet runs on the first test input, and any exception."
     grading = f"The task's `test_execution`, within {_SECONDS} s."
     differences = (
@@ -123,6 +122,3 @@ def _check_context(key: DS1000Key) -> None:
             f"The task's own code failed when it was read ({key.error}). If a library's version "
             "is the cause, set PAIRCODER_PYTHON to a Python with DS-1000's, and start a new batch."
         )
-
-
-BENCHMARK = DS1000()

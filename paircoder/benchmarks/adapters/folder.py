@@ -2,18 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
 from paircoder.benchmarks.folders import Parts, find_tasks
 from paircoder.benchmarks.grades import PASS_AT_1, RUN_RATE, Grade, Grading
 from paircoder.benchmarks.metrics.charts import Charts
-from paircoder.benchmarks.metrics.figures import SCORE, bench_for, shortfall
+from paircoder.benchmarks.metrics.figures import SCORE, bench_for, pictures_of, shortfall
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM, learned_similarities, ssim
 from paircoder.benchmarks.reading import beside
 from paircoder.inputs.task import File, Task, format_of_tests, guess_toolchain, text_of
-from paircoder.records.evidence import Evidence
-from paircoder.verify.verifier import Verifier
 from toolchains import InputError, Toolchain, all_names, get
 from toolchains.installing import require
 
@@ -46,13 +45,8 @@ class Folder(Benchmark[FolderKey]):
         given = problem.statement
         suites: list[File | None] = [*filter(None, (problem.key.hidden_tests, given.tests))]
         for tests in suites or [None]:
-            task = Task(
-                prompt="Any.",  # a task cannot be empty, and nothing is graded by its words
-                target=given.target,
-                data=given.data,
-                tests=tests,
-                toolchain=given.toolchain,
-            )
+            # A task cannot be empty, and nothing is graded by its words.
+            task = replace(given.task, prompt="Any.", code=None, tests=tests)
             verifier = bench_for(task, grading)
             evidence = verifier.verify(program)
             if not evidence.ok:
@@ -62,23 +56,14 @@ class Folder(Benchmark[FolderKey]):
         metrics: dict[str, float] = {(PASS_AT_1 if suites else RUN_RATE).name: evidence.ok}
         if given.target:
             quality = metrics[SCORE.name] = evidence.score or 0
-            metrics |= self._of_picture(evidence, verifier, grading)
+        # A 3D model's picture depends on the viewpoint.
+        if verifier.brief.target and "glb" not in verifier.toolchain.formats:
+            target, render = pictures_of(evidence, verifier)
+            metrics[SSIM.name] = ssim(target, render, Charts.side)
+            metrics |= learned_similarities(target, render, grading, self.metrics)
         return Grade(
             passed=evidence.ok, quality=quality, metrics=metrics, detail=shortfall(evidence)
         )
-
-    def _of_picture(
-        self, evidence: Evidence, verifier: Verifier, grading: Grading
-    ) -> dict[str, float]:
-        """Returns None for a 3D model, whose picture depends on the viewpoint."""
-        if "glb" in verifier.toolchain.formats or not verifier.brief.target:
-            return {}
-        target = verifier.blobs.get(verifier.brief.target.picture.png)
-        render = (
-            verifier.blobs.get(evidence.render.png) if evidence.ok and evidence.render else None
-        )
-        learned = learned_similarities(target, render, grading, self.metrics)
-        return {SSIM.name: ssim(target, render, Charts.side), **learned}
 
 
 def _problem(name: str, parts: Parts, toolchain: str | None) -> Problem[FolderKey]:
@@ -114,6 +99,3 @@ def _check_tests(file: File, toolchain: Toolchain) -> None:
         raise InputError(f"{file.name}: {error}") from None
     if kind.language == "python" and not re.search(r"\bdef\s+test", text):
         raise InputError(f"{file.name} has no test. Put each in a function named test_….")
-
-
-BENCHMARK = Folder()

@@ -56,6 +56,3 @@ class GenCad(AgainstGolden):
                 target = File("part.png", picture)
                 statement = Statement(toolchain="cadquery", prompt=_PROMPT, target=target)
                 yield Problem(row.id, statement, Key(solution=row.program))
-
-
-BENCHMARK = GenCad()

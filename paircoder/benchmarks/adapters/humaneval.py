@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
-from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading
-from paircoder.benchmarks.metrics.python import PythonText, grade_by_tests
+from paircoder.benchmarks.base import Benchmark, Problem, Statement
+from paircoder.benchmarks.grades import Grade, Grading
+from paircoder.benchmarks.metrics.python import ModuleKey, PythonText, grade_by_tests
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
 
@@ -21,18 +21,12 @@ class _Row(Row):
     test: PythonText
 
 
-class HumanEvalKey(Key):
-    preamble: str
-    tests: str
-
-
-class HumanEval(Benchmark[HumanEvalKey]):
+class HumanEval(Benchmark[ModuleKey]):
     name = "humaneval"
     title = "HumanEval"
     about = "A Python function from its docstring"
-    key = HumanEvalKey
+    key = ModuleKey
     origin = Hub("openai/openai_humaneval", ("openai_humaneval/*.parquet",))
-    metrics = (PASS_AT_1,)
     evidence = "Whether the module runs."
     grading = f"The hidden `check` function, within {_SECONDS} s."
     differences = (
@@ -41,19 +35,16 @@ class HumanEval(Benchmark[HumanEvalKey]):
         f"The benchmark's own limit is 3 s, not {_SECONDS} s.",
     )
 
-    def read(self, data: Path, toolchain: str | None) -> Iterator[Problem[HumanEvalKey]]:
+    def read(self, data: Path, toolchain: str | None) -> Iterator[Problem[ModuleKey]]:
         for row in rows(data, _Row, "HumanEval.jsonl*"):
             prompt = _ASK.format(row.entry_point, row.prompt.strip())
-            key = HumanEvalKey(
+            key = ModuleKey(
                 solution=row.prompt + row.canonical_solution,
                 preamble=row.prompt,
                 tests=f"{row.test}\ncheck({row.entry_point})\n",
             )
             yield Problem(row.task_id, Statement(toolchain="python", prompt=prompt), key)
 
-    def grade(self, program: str, problem: Problem[HumanEvalKey], grading: Grading) -> Grade:
+    def grade(self, program: str, problem: Problem[ModuleKey], grading: Grading) -> Grade:
         key = problem.key
         return grade_by_tests(key.preamble, program, key.tests, grading.options(_SECONDS))
-
-
-BENCHMARK = HumanEval()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import toolchains
 from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
-from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading
+from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
 from paircoder.inputs.task import File
@@ -52,7 +52,6 @@ class HumanEvalX(Benchmark[HiddenTests]):
         tuple(f"data/{each}/data/humaneval.jsonl" for each in ("cpp", "java", "js")),
     )
     toolchains = tuple(_TOOLCHAINS.values())
-    metrics = (PASS_AT_1,)
     evidence = "The example tests and their failures, or else whether the program compiles."
     grading = f"The hidden tests, with {_SECONDS} s to compile and as long to run."
     differences = (
@@ -115,6 +114,3 @@ def _calling_its_tests(script: str) -> str:
     names = re.findall(r"^(?:const|let|var|function) (test\w+)", script, re.M)
     definitions = re.sub(r"^test\w+\(\);?\s*$", "", script, flags=re.M)
     return "\n".join([definitions.rstrip(), *(f"{name}()" for name in names)])
-
-
-BENCHMARK = HumanEvalX()

@@ -73,9 +73,6 @@ class IO2Code(Benchmark[HeldOut]):
         return grade.model_copy(update={"metrics": grade.metrics | {_HELD_OUT.name: share}})
 
 
-BENCHMARK = IO2Code()
-
-
 def _examples(
     row: _Row, pairs: list[_Pair], folder: Path
 ) -> tuple[tuple[Example, ...], tuple[bytes, ...]]:

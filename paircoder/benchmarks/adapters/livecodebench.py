@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Json
 
 from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
-from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading
+from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.metrics.contests import Test, Tests, first_failure, unpack
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
@@ -44,7 +44,6 @@ class LiveCodeBench(Benchmark[LiveCodeBenchKey]):
     about = "A contest problem in Python"
     key = LiveCodeBenchKey
     origin = Hub("livecodebench/code_generation_lite", ("test.jsonl",))
-    metrics = (PASS_AT_1,)
     evidence = "The public tests, and how the program fails them."
     grading = f"The public tests, which the agents see, and the private ones; {_SECONDS} s each."
     differences = (
@@ -97,6 +96,3 @@ def _pytest_file(method: str, tests: list[Test]) -> File:
         call = f"Solution().{method}({arguments})"
         text += f"\n\ndef test_{number}():\n    assert {call} == {json.loads(test.output)!r}\n"
     return File("tests.py", text.encode())
-
-
-BENCHMARK = LiveCodeBench()

@@ -104,6 +104,3 @@ def _statement(track: Track, text: str, toolchain: str | None) -> Statement | No
         return None
     prompt = f"{_ASKS[track]}\n\n{text}".strip()
     return Statement(toolchain=toolchain or _FORMATS[track][0], prompt=prompt)
-
-
-BENCHMARK = P3d()

@@ -66,6 +66,3 @@ def _table(csv: bytes) -> File:
     except InputError:
         untouched = False
     return File("data.csv" if untouched else "data.txt", csv)
-
-
-BENCHMARK = PandasPlotBench()

@@ -39,6 +39,3 @@ class Plot2Code(Charts):
                 target=as_target(beside(folder, row.file_name).content),
             )
             yield Problem(str(number), statement, FigureKey(solution=row.code), open_book=True)
-
-
-BENCHMARK = Plot2Code()

@@ -64,6 +64,3 @@ def _problem(folder: Path) -> Problem[Testbench]:
             files={each: beside(folder, each).content for each in sorted(files)},
         ),
     )
-
-
-BENCHMARK = Rtllm()

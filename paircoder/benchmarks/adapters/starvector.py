@@ -58,6 +58,3 @@ def _on_white_square(png: bytes | None) -> bytes:
     """In its middle, where a square viewport puts a drawing of another shape."""
     picture = open_png(png) if png else Image.new("RGBA", _SIZE)
     return as_png(ImageOps.pad(on_white(picture), _SIZE, color="white"))
-
-
-BENCHMARK = StarVector()

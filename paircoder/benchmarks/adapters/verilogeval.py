@@ -44,6 +44,3 @@ class VerilogEval(Simulated):
                     source=f"{test}\n{reference}",
                 ),
             )
-
-
-BENCHMARK = VerilogEval()

@@ -7,7 +7,7 @@ from pydantic import Field
 
 import toolchains
 from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
-from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading
+from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import TABLES, Row, beside, files_in, rows
 from paircoder.inputs.task import File, text_of
@@ -40,7 +40,6 @@ class WebApp1K(Benchmark[Key]):
     about = "A React component, from four Jest tests"
     key = Key
     origin = Hub("onekq-ai/WebApp1K-Duo-React", ("*.parquet",))
-    metrics = (PASS_AT_1,)
     evidence = "The four tests, each failure, and a picture of the component."
     grading = f"The same four tests all pass, in {_SECONDS} s."
     differences = (
@@ -76,6 +75,3 @@ def _problem(category: str, scenario: str, tests: str) -> Problem[Key]:
         group=category,
         open_book=True,
     )
-
-
-BENCHMARK = WebApp1K()

@@ -41,6 +41,13 @@ def shortfall(evidence: Evidence) -> str:
     return " ".join(f"{each.text[:1].upper()}{each.text[1:]}." for each in evidence.findings)
 
 
+def pictures_of(evidence: Evidence, verifier: Verifier) -> tuple[bytes, bytes | None]:
+    """The target, and the render if the program ran."""
+    assert verifier.brief.target
+    render = verifier.blobs.get(evidence.render.png) if evidence.ok and evidence.render else None
+    return verifier.blobs.get(verifier.brief.target.picture.png), render
+
+
 def as_target(picture: bytes) -> File:
     """Its name reveals nothing. Its format is detected from its content."""
     return File("target.png", picture)
@@ -65,10 +72,8 @@ class Figures(Benchmark[FigureKey]):
         detail = shortfall(evidence)
         if program == problem.key.solution and _MISSING_PACKAGE.match(detail):
             raise SetupError(f"Install the package that the benchmark's solution needs. {detail}")
-        assert verifier.brief.target
-        target, render = verifier.blobs.get(verifier.brief.target.picture.png), None
-        if evidence.ok and evidence.render:
-            render = self.as_measured(verifier.blobs.get(evidence.render.png), program, verifier)
+        target, render = pictures_of(evidence, verifier)
+        render = render and self.as_measured(render, program, verifier)
         score = evidence.score or 0
         metrics = {
             self.made.name: evidence.ok,

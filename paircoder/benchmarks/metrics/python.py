@@ -10,6 +10,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, TypeAdapter, ValidationError
 
+from paircoder.benchmarks.base import Key
 from paircoder.benchmarks.grades import Grade, why_failed
 from toolchains import Options, Result, SetupError
 from toolchains.python import external, run_on_input
@@ -43,6 +44,11 @@ def _valid(source: str) -> str:
 
 PythonText = Annotated[str, AfterValidator(_valid)]
 """A column that holds Python."""
+
+
+class ModuleKey(Key):
+    preamble: str
+    tests: str
 
 
 @functools.cache

@@ -3,7 +3,7 @@
 import re
 
 from paircoder.benchmarks.base import Benchmark, Key, Problem
-from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading, why_failed
+from paircoder.benchmarks.grades import Grade, Grading, why_failed
 from toolchains import SetupError, verilog
 from toolchains.installing import require
 
@@ -18,7 +18,6 @@ class Testbench(Key):
 
 class Simulated(Benchmark[Testbench]):
     key = Testbench
-    metrics = (PASS_AT_1,)
     evidence = "Whether the design compiles, and how it fares with the Navigator's own testbench."
     test_first = True
     success: re.Pattern[str]

@@ -1,7 +1,7 @@
 import pytest
 
 from paircoder.benchmarks.adapters import humaneval_x
-from paircoder.benchmarks.adapters.humaneval_x import BENCHMARK
+from paircoder.benchmarks.adapters.humaneval_x import HumanEvalX
 from paircoder.benchmarks.grades import Grading
 from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 from tests.toolchains.helpers import run
@@ -49,12 +49,12 @@ JAVA = {
 @pytest.fixture
 def read(tmp_path):
     return lambda row, **changes: next(
-        BENCHMARK.read(write_rows(tmp_path / "rows.jsonl", row | changes), None)
+        HumanEvalX().read(write_rows(tmp_path / "rows.jsonl", row | changes), None)
     )
 
 
 def grade(program, problem):
-    return BENCHMARK.grade(program, problem, Grading())
+    return HumanEvalX().grade(program, problem, Grading())
 
 
 class TestHumanEvalX(Contract):
@@ -70,11 +70,11 @@ def test_the_hubs_folder_gives_three_languages_or_the_one_chosen(tmp_path):
     go = CPP | {"task_id": "Go/0"}
     for language, row in {"cpp": CPP, "go": go, "java": JAVA, "js": JAVASCRIPT}.items():
         write_rows(tmp_path / f"data/{language}/data/humaneval.jsonl", row)
-    problems = list(BENCHMARK.read(tmp_path, None))
+    problems = list(HumanEvalX().read(tmp_path, None))
     assert [each.group for each in problems] == ["CPP", "Java", "JavaScript"]
-    assert [each.statement.toolchain for each in problems] == list(BENCHMARK.toolchains)
+    assert [each.statement.toolchain for each in problems] == list(HumanEvalX().toolchains)
     assert all("Halves a number." in each.statement.prompt for each in problems)
-    assert [each.id for each in BENCHMARK.read(tmp_path, "java")] == ["Java/0"]
+    assert [each.id for each in HumanEvalX().read(tmp_path, "java")] == ["Java/0"]
 
 
 def test_cpp_tests_and_solution_get_the_declarations_headers(read):
@@ -113,7 +113,7 @@ def test_random_tests_give_the_same_grade_each_time(read):
 
 def test_a_package_that_only_the_solution_uses_does_not_keep_a_model_from_the_task(read):
     problem = read(JAVASCRIPT, canonical_solution="  return require('js-md5')(n)\n}")
-    BENCHMARK.check_set_up(problem)
+    HumanEvalX().check_set_up(problem)
     assert grade(TestHumanEvalX.right, problem).passed
     with pytest.raises(SetupError, match="js-md5"):
         grade(problem.key.solution, problem)
@@ -127,4 +127,4 @@ def test_a_missing_header_of_the_prompt_is_found_before_a_model_is_asked(read, m
     monkeypatch.setattr(humaneval_x, "_PACKAGES", {"no/such.hpp": "Run: mend"})
     problem = read(CPP, prompt="#include<no/such.hpp>\n" + CPP["prompt"])
     with pytest.raises(SetupError, match=r"no/such\.hpp, which is not installed\. Run: mend"):
-        BENCHMARK.check_set_up(problem)
+        HumanEvalX().check_set_up(problem)

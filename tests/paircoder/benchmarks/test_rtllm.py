@@ -1,6 +1,6 @@
 import pytest
 
-from paircoder.benchmarks.adapters.rtllm import BENCHMARK
+from paircoder.benchmarks.adapters.rtllm import Rtllm
 from paircoder.benchmarks.grades import Grading
 from tests.paircoder.benchmarks.contract import SECRET, Contract
 from toolchains import InputError
@@ -61,11 +61,11 @@ class TestRtllm(Contract):
 
 @pytest.mark.parametrize("names", [{"golden": "verified_sq"}, {"described": "sqaure"}])
 def test_the_top_module_is_named_as_the_testbench_names_it(tmp_path, names):
-    (problem,) = BENCHMARK.read(write_task(tmp_path, **names), None)
+    (problem,) = Rtllm().read(write_task(tmp_path, **names), None)
     assert problem.statement.prompt.split()[-1] == "square"
-    assert BENCHMARK.grade(problem.key.solution, problem, Grading()).passed
+    assert Rtllm().grade(problem.key.solution, problem, Grading()).passed
 
 
 def test_a_testbench_of_another_design_is_refused(tmp_path):
     with pytest.raises(InputError, match="does not use the design"):
-        list(BENCHMARK.read(write_task(tmp_path, "cube", "verified_cube"), None))
+        list(Rtllm().read(write_task(tmp_path, "cube", "verified_cube"), None))

@@ -1,6 +1,6 @@
 import pytest
 
-from paircoder.benchmarks.adapters.verilogeval import BENCHMARK
+from paircoder.benchmarks.adapters.verilogeval import VerilogEval
 from paircoder.benchmarks.grades import Grading
 from tests.paircoder.benchmarks.contract import SECRET, Contract
 from toolchains import InputError, SetupError
@@ -41,8 +41,8 @@ def write_task(folder, bench=BENCH, name=SECRET):
 
 
 def grade(program, folder, bench=BENCH):
-    problem = next(BENCHMARK.read(write_task(folder, bench), None))
-    return BENCHMARK.grade(program, problem, Grading())
+    problem = next(VerilogEval().read(write_task(folder, bench), None))
+    return VerilogEval().grade(program, problem, Grading())
 
 
 class TestVerilogEval(Contract):
@@ -58,11 +58,11 @@ def test_a_checkout_gives_only_its_spec_to_rtl_tasks_and_a_file_only_its_own(tmp
     write_task(tmp_path / "dataset_code-complete-iccad2023", name="other")
     for name in ("one", "two"):
         folder = write_task(tmp_path / "dataset_spec-to-rtl", name=name)
-    assert [each.id for each in BENCHMARK.read(tmp_path, None)] == ["one", "two"]
-    assert [each.id for each in BENCHMARK.read(folder / "two_prompt.txt", None)] == ["two"]
+    assert [each.id for each in VerilogEval().read(tmp_path, None)] == ["one", "two"]
+    assert [each.id for each in VerilogEval().read(folder / "two_prompt.txt", None)] == ["two"]
     (folder / "one_ref.sv").unlink()
     with pytest.raises(InputError, match=r"one_ref\.sv cannot be read"):
-        list(BENCHMARK.read(tmp_path, None))
+        list(VerilogEval().read(tmp_path, None))
 
 
 @pytest.mark.parametrize(

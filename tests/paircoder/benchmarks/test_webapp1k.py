@@ -1,6 +1,6 @@
 import pytest
 
-from paircoder.benchmarks.adapters.webapp1k import BENCHMARK
+from paircoder.benchmarks.adapters.webapp1k import WebApp1K
 from tests.paircoder.benchmarks.contract import SECRET, Contract, write_rows
 
 pytestmark = pytest.mark.extra
@@ -46,7 +46,7 @@ def test_a_checkout_gives_its_duo_tests_as_they_are(tmp_path):
         file = tmp_path / f"{name}.test.js"
         file.parent.mkdir(parents=True)
         file.write_text(f"import App from './boil_pour';\n{case('boils', 200, 'Hot')}")
-    (problem,) = BENCHMARK.read(tmp_path, None)
+    (problem,) = WebApp1K().read(tmp_path, None)
     assert (problem.id, problem.group, problem.open_book) == ("kitchen/boil_pour", "kitchen", True)
     assert problem.statement.tests.content == file.read_bytes()
-    assert list(BENCHMARK.read(file, None)) == [problem]
+    assert list(WebApp1K().read(file, None)) == [problem]

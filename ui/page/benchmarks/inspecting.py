@@ -51,7 +51,7 @@ def progress(site: TheSite, view: Authorized) -> dict[str, Any]:
 @router.get("/summary")
 def summary(site: TheSite, view: Authorized) -> dict[str, Any]:
     batch = view.batch
-    others = [each for each in newest(site.runner) if each.benchmark is batch.benchmark]
+    others = [each for each in newest(site.runner) if each.plan.benchmark == batch.plan.benchmark]
     others = [each for each in others if each.id != batch.id]
     return {"regions": view.draw("against", "summary", "method", others=others)}
 
