@@ -7,13 +7,13 @@ from PIL import Image, ImageDraw, ImageStat
 from pydantic import Field
 
 from paircoder.events import Pointer
+from paircoder.figures.box import Box
 from paircoder.inputs.task import Brief
 from paircoder.log.state import State
 from paircoder.records.blobs import Blobs
 from paircoder.records.evidence import Evidence
 from paircoder.records.pictures import Picture, open_flat, store_preview
 from toolchains import InputError
-from toolchains.boxes import area
 from toolchains.record import Record
 from toolchains.stored_traces import read_trace
 from toolchains.trace import Trace
@@ -55,29 +55,23 @@ def element_at(spot: Spot, trace: Trace, evidence: Evidence | None, brief: Brief
         return names[spot.element]
     if spot.on == "target" and brief.target and evidence:
         picture, scale = brief.target.picture, brief.target.shrunk_by
-        left, top, right, bottom = spot.pixels(picture.width, picture.height)
-        x, y = scale * (left + right) / 2, scale * (top + bottom) / 2
-        for each in sorted(evidence.findings, key=lambda each: area(each.box)):
-            x0, y0, x1, y1 = each.box
-            if x0 <= x <= x1 and y0 <= y <= y1 and each.element in names:
+        middle = Box(*spot.pixels(picture.width, picture.height)).moved(scale).centre
+        for each in sorted(evidence.findings, key=lambda each: Box(*each.box).area):
+            if Box(*each.box).holds(middle) and each.element in names:
                 return names[each.element]
         if brief.borrows_look:
             return None
     height, width = trace.owner_map.shape
-    left, top, right, bottom = box = spot.pixels(width, height)
-    reach = REACH * max(width, height)
-    if max(right - left, bottom - top) <= reach:
-        return trace.at((left + right) / 2, (top + bottom) / 2, reach)
-    return _most_enclosed(trace, box)
+    box, reach = Box(*spot.pixels(width, height)), REACH * max(width, height)
+    return trace.at(*box.centre, reach) if box.side <= reach else _most_enclosed(trace, box)
 
 
-def _most_enclosed(trace: Trace, box: tuple[int, int, int, int]) -> int | None:
+def _most_enclosed(trace: Trace, box: Box) -> int | None:
     """What fills the box and lies in it, rather than what merely passes behind."""
     import numpy as np
 
-    left, top, right, bottom = box
     owners, count = trace.owner_map + 1, len(trace.elements) + 1
-    inside = np.bincount(owners[top:bottom, left:right].ravel(), minlength=count)[1:]
+    inside = np.bincount(owners[box.window(owners.shape[::-1])].ravel(), minlength=count)[1:]
     whole = np.bincount(owners.ravel(), minlength=count)[1:]
     merit = inside * (inside / np.maximum(whole, 1)) ** 2
     return int(merit.argmax()) if merit.any() else None
@@ -85,15 +79,10 @@ def _most_enclosed(trace: Trace, box: tuple[int, int, int, int]) -> int | None:
 
 def colour_at(spot: Spot, picture: Picture, blobs: Blobs) -> str:
     """The median around a click, which JPEG noise does not move."""
-    left, top, *_ = spot.pixels(picture.width, picture.height)
-    near = (
-        max(0, left - 1),
-        max(0, top - 1),
-        min(left + 2, picture.width),
-        min(top + 2, picture.height),
-    )
-    levels = ImageStat.Stat(open_flat(blobs, picture).crop(near)).median
-    return "#" + bytes(levels).hex()
+    image = open_flat(blobs, picture)
+    left, top, *_ = spot.pixels(*image.size)
+    near = Box(left, top, left + 1, top + 1).grown(1).pixels(image.size)
+    return "#" + bytes(ImageStat.Stat(image.crop(near)).median).hex()
 
 
 def pointer_to(spot: Spot, state: State, blobs: Blobs) -> Pointer:
@@ -114,18 +103,15 @@ def pointer_to(spot: Spot, state: State, blobs: Blobs) -> Pointer:
         on=spot.on,
         round=spot.round,
         box=box,
-        crop=store_preview(blobs, _close_up(picture, box, blobs)),
+        crop=store_preview(blobs, _close_up(open_flat(blobs, picture), Box(*box))),
         element=element.name if element else None,
         line=first,
         source="\n".join(lines[first - 1 : last])[:600] if first else "",
     )
 
 
-def _close_up(picture: Picture, box: tuple[int, int, int, int], blobs: Blobs) -> Image.Image:
-    image, side = open_flat(blobs, picture), max(picture.width, picture.height)
+def _close_up(image: Image.Image, box: Box) -> Image.Image:
+    side = max(image.size)
     gap, around = round(REACH * side) + 2, round(_SURROUNDINGS * side) + 2
-    left, top, right, bottom = box
-    marked = (left - gap, top - gap, right + gap, bottom + gap)
-    ImageDraw.Draw(image).rectangle(marked, outline=_MARK, width=1 + side // 600)
-    ends = min(right + around, image.width), min(bottom + around, image.height)
-    return image.crop((max(0, left - around), max(0, top - around), *ends))
+    ImageDraw.Draw(image).rectangle(box.grown(gap), outline=_MARK, width=1 + side // 600)
+    return image.crop(box.grown(around).pixels(image.size))

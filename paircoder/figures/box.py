@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
-
-import numpy as np
+from typing import TYPE_CHECKING, NamedTuple
 
 from toolchains.boxes import union
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 class Box(NamedTuple):
@@ -20,7 +21,7 @@ class Box(NamedTuple):
         return cls(*union(boxes))
 
     @classmethod
-    def of_points(cls, points: np.ndarray) -> "Box":
+    def of_points(cls, points: "np.ndarray") -> "Box":
         return cls(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
 
     @property
@@ -46,6 +47,13 @@ class Box(NamedTuple):
     @property
     def centre(self) -> tuple[float, float]:
         return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def rounded(self) -> tuple[int, int, int, int]:
+        return round(self.left), round(self.top), round(self.right), round(self.bottom)
+
+    def offset(self, other: "Box") -> float:
+        """How far the edge that differs most is from the other's."""
+        return max(abs(own - theirs) for own, theirs in zip(self, other, strict=True))
 
     def moved(self, scale: float, x: float = 0, y: float = 0) -> "Box":
         left, top, right, bottom = (edge * scale for edge in self)

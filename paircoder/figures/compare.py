@@ -90,9 +90,7 @@ def compare(
         return trials.texts_help(texts, after, wanted)
 
     def finding(mismatch: Mismatch) -> Finding:
-        element = (
-            None if mismatch.element is None or not trace else scene.elements[mismatch.element]
-        )
+        element = scene.element(mismatch.element) if trace else None
         before = plan.undo(mismatch.box) if plan else mismatch.box
         return Finding(
             kind=mismatch.kind,

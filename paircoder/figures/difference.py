@@ -22,10 +22,8 @@ def difference_view(
     target = Image.fromarray(scene.target)
     at_fault = np.zeros_like(scene.explained)
     for mismatch in mismatches:
-        at_fault[scene.window(mismatch.box, EMPHASIS_SPREAD)] |= mismatch.kind not in (
-            "layout",
-            "font",
-        )
+        if mismatch.kind not in ("layout", "font"):
+            at_fault[scene.window(mismatch.box, EMPHASIS_SPREAD)] = True
     emphasis = Image.fromarray(np.where(at_fault, 255, FORGIVEN).astype(np.uint8))
     ink = ImageChops.difference(target, Image.new("RGB", target.size, paper)).convert("L")
     view = ImageOps.colorize(ink, black="white", white=GHOST_GREY)

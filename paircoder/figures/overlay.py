@@ -40,7 +40,7 @@ class PlacedImage:
         return PlacedImage(self.image, self.paper, frame, ink)
 
     def thumbnail(self) -> "PlacedImage":
-        image = self.image.resize(_within(self.image.size, THUMBNAIL_SIDE))
+        image = self.image.resize(shrunk_to(self.image.size, THUMBNAIL_SIDE))
         return PlacedImage(image, self.paper, self.frame, self.ink)
 
 
@@ -57,7 +57,7 @@ class AlignedPair:
 def overlay(target: PlacedImage, render: PlacedImage, side: int) -> AlignedPair:
     """Draw both at no more than `side` pixels. Each is padded with the other's paper."""
     window = _window(target.frame, render.ink)
-    size = _within((window.width, window.height), side)
+    size = shrunk_to(window.size, side)
     frames = () if target.frame == render.frame else (target.frame, render.frame)
     return AlignedPair(
         draw(target.image, target.frame, window, size, fill=render.paper),
@@ -88,7 +88,7 @@ def draw(
 
 
 def bounded(picture: Image.Image, side: int = DETAIL_SIDE) -> Image.Image:
-    size = _within(picture.size, side)
+    size = shrunk_to(picture.size, side)
     return picture if size == picture.size else picture.resize(size, reducing_gap=1.5)
 
 
@@ -104,7 +104,7 @@ def _border_colour(image: Image.Image) -> Colour:
     return tuple(int(level) for level in np.median(border, axis=0))
 
 
-def _within(size: tuple[float, float], side: int) -> tuple[int, int]:
+def shrunk_to(size: tuple[float, float], side: float) -> tuple[int, int]:
     scale = min(1, side / max(size))
     return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
 

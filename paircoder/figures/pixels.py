@@ -75,6 +75,13 @@ def shrink(mask: Mask, by: float) -> Mask:
     return cv2.erode(mask.view(np.uint8), _square(by)) > 0
 
 
+def morph(picture: np.ndarray, operation: int, rows: int, columns: int | None = None) -> np.ndarray:
+    """One of OpenCV's operations, with a rectangle or a square. A mask stays a mask."""
+    levels = picture.view(np.uint8) if picture.dtype == bool else picture
+    kernel = np.ones((rows, columns or rows), np.uint8)
+    return np.asarray(cv2.morphologyEx(levels, operation, kernel), picture.dtype)
+
+
 def clusters(mask: Mask, gap: float, most: int) -> Iterator[Patch]:
     """Groups of pixels that lie within twice `gap` of one another, the largest first."""
     grown = grow(mask, gap).view(np.uint8)

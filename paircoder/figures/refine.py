@@ -5,7 +5,8 @@ import numpy as np
 
 from paircoder.figures.align import align
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import PlacedImage, draw
+from paircoder.figures.overlay import PlacedImage, draw, shrunk_to
+from paircoder.figures.pixels import morph
 
 SIDE = 800
 MOST_CORNERS = 150
@@ -27,8 +28,7 @@ def place(target: PlacedImage, render: PlacedImage) -> PlacedImage:
         return moved
     size = max(1, render.image.width // 2), max(1, render.image.height // 2)
     drawn = np.asarray(render.image.resize(size))
-    steps = cv2.morphologyEx(drawn, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    edges = cv2.inRange(steps, (0, 0, 0), (EDGE,) * 3) == 0
+    edges = cv2.inRange(morph(drawn, cv2.MORPH_GRADIENT, 3), (0, 0, 0), (EDGE,) * 3) == 0
     here, there = (
         cv2.blur(cv2.absdiff(drawn, np.asarray(seen)), (5, 5))[edges].max(axis=1)
         for each in (unmoved, moved)
@@ -40,8 +40,7 @@ def place(target: PlacedImage, render: PlacedImage) -> PlacedImage:
 
 def _refine(target: PlacedImage, render: PlacedImage) -> PlacedImage:
     """Most corners must agree on the correction, so that no mismatch is taken for a shift."""
-    scale = min(1, SIDE / target.frame.side)
-    size = max(1, round(target.frame.width * scale)), max(1, round(target.frame.height * scale))
+    scale, size = min(1, SIDE / target.frame.side), shrunk_to(target.frame.size, SIDE)
     wanted, drawn = (
         np.asarray(draw(each.image, each.frame, target.frame, size, target.paper).convert("L"))
         for each in (target, render)
@@ -65,8 +64,8 @@ def _refine(target: PlacedImage, render: PlacedImage) -> PlacedImage:
     old, new = before - before.mean(axis=0), after - after.mean(axis=0)
     zoom = float(np.sum(old * new) / np.sum(old * old))
     frame = render.frame.moved(zoom, *(after.mean(axis=0) - zoom * before.mean(axis=0)).tolist())
-    if np.abs(np.subtract(frame, render.frame)).max() > FARTHEST * target.frame.side + 2:
+    if frame.offset(render.frame) > FARTHEST * target.frame.side + 2:
         return render
     whole = Box(0, 0, *render.image.size).moved(1, round(frame.left), round(frame.top))
-    frame = whole if np.abs(np.subtract(frame, whole)).max() < WHOLE else frame
+    frame = whole if frame.offset(whole) < WHOLE else frame
     return PlacedImage(render.image, render.paper, frame, render.ink.carried(render.frame, frame))

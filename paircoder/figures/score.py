@@ -1,6 +1,7 @@
 """Measure where two aligned pictures differ, and sum that up from 0 to 1.
 
 Both measures are shares of what was drawn, not of the canvas, so an empty background earns nothing.
+In these maps, rows and columns come last, and colour is in levels from 0 to 255.
 """
 
 import math
@@ -9,14 +10,12 @@ from typing import Self
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 from skimage.metrics import structural_similarity
 
 from paircoder.figures.box import Box
 from paircoder.figures.overlay import AlignedPair, Colour, bounded
-
-Map = NDArray[np.float32]  # rows and columns come last; colour is in levels, 0 to 255
+from paircoder.figures.pixels import Map
 
 WORKING_SIDE = 384
 BLUR = (0.8, 1.3, 1.3)  # for Y, Cb and Cr: JPEG keeps colour at half the resolution
@@ -61,30 +60,18 @@ class Features:
         return cls(colour, ink, tint, _outline(colour) * trusted)
 
 
-@dataclass(frozen=True)
-class Measurement:
-    """Both pictures' features, and the colour error between them."""
-
-    target: Features
-    render: Features
-    error: Map
-
-    @classmethod
-    def of(cls, pair: AlignedPair, target_paper: Colour, render_paper: Colour) -> Self:
-        trusted = _away_from_seams(pair)
-        target = Features.of(pair.target, target_paper, trusted)
-        render = Features.of(pair.render, render_paper, trusted)
-        return cls(target, render, _colour_error(target.colour, render.colour) * trusted)
-
-
 def likeness(pair: AlignedPair, target_paper: Colour, render_paper: Colour) -> float:
     """The outlines' match is the most it can be, and wrong colours lower it."""
-    measured = Measurement.of(_small(pair), target_paper, render_paper)
-    weight = _importance(measured.target, measured.render)
-    target, render = measured.target.outline * weight, measured.render.outline * weight
+    pair = _small(pair)
+    trusted = _away_from_seams(pair)
+    wanted = Features.of(pair.target, target_paper, trusted)
+    drawn = Features.of(pair.render, render_paper, trusted)
+    error, weight = _colour_error(wanted.colour, drawn.colour) * trusted, _importance(wanted, drawn)
+    colours = _colour_match(error, np.maximum(wanted.ink, drawn.ink), weight)
+    target, render = wanted.outline * weight, drawn.outline * weight
     outlines = float(np.mean([_outline_match(target, render, blur) for blur in OUTLINE_BLURS]))
     credit = OUTLINE_CREDIT * min(1, float(length(target).mean()) / FEW_EDGES)
-    loss = 1 - outlines * (credit + (1 - credit) * _colour_match(measured, weight))
+    loss = 1 - outlines * (credit + (1 - credit) * colours)
     # Near a match most of the loss is noise, and findings tell better what is wrong.
     return 1 - loss * min(1, loss / FAR_OFF)
 
@@ -142,8 +129,7 @@ def _away_from_seams(pair: AlignedPair) -> Map:
     mask = Image.new("F", pair.target.size, 1)
     reach = round(SEAM * max(mask.size))
     for seam in pair.seams:
-        left, top, right, bottom = map(round, seam)
-        band = Box(left - reach, top - reach, right + reach, bottom + reach)
+        band = Box(*seam.rounded()).grown(reach)
         ImageDraw.Draw(mask).rectangle(band, outline=0, width=2 * reach)
     return np.asarray(mask)
 
@@ -181,12 +167,11 @@ def _depth(ink: Map) -> Map:
     return np.minimum(position, 1 - position).astype(np.float32)
 
 
-def _colour_match(measured: Measurement, weight: Map) -> float:
+def _colour_match(error: Map, ink: Map, weight: Map) -> float:
     """Ink and paper are judged apart, or a chart's wide paper would drown its thin lines."""
-    ink = np.maximum(measured.target.ink, measured.render.ink)
-    wrong_ink = np.sum(_ramp(measured.error, 0, WRONG_INK) * ink * weight)
+    wrong_ink = np.sum(_ramp(error, 0, WRONG_INK) * ink * weight)
     right_ink = 1 - wrong_ink / max(float(np.sum(ink * weight)), 1)
-    right_paper = 1 - np.mean(_ramp(measured.error, 0, WRONG_PAPER) * (1 - ink))
+    right_paper = 1 - np.mean(_ramp(error, 0, WRONG_PAPER) * (1 - ink))
     # Squared, because unrelated charts in one palette overlap a good deal by chance.
     return float(right_ink**2 * right_paper)
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from paircoder.figures.overlay import shrunk_to
 from paircoder.figures.pixels import grow
 from paircoder.fit import panels, pixels
 from paircoder.fit.calibration import calibrate
@@ -40,7 +41,7 @@ class ChartSearch(FitSearch):
         descent = self._descent()
         yield 0.15
         for index, grain in enumerate(_GRAINS):
-            grid = pixels.within(renderer.size, max(renderer.size) / grain)
+            grid = shrunk_to(renderer.size, max(renderer.size) / grain)
             resolution = Resolution(grid, renderer.size, renderer.size, 0.8)
             for _ in range(2):
                 start = self.best

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from paircoder.figures.pixels import Mask, grow
+from paircoder.figures.pixels import Mask, grow, unhexed
 from paircoder.fit import pixels, reach
 from paircoder.fit.pixels import Pixels
 from paircoder.fit.renderer import Renderer
@@ -28,7 +28,7 @@ def recolour(renderer: Renderer, variant: Variant, size: Size, opaque_only: bool
     found: dict[int, str] = {}
     for index, cover in _covers(renderer, variant, render):
         if cover.max() > (0.95 if opaque_only else _FAINTEST):
-            colour = _levels(variant.colours[index])
+            colour = unhexed(variant.colours[index])
             if (seen := _seen(colour, cover, render, target)) is not None:
                 twins = (found[at] for at in found if variant.colours[at] == variant.colours[index])
                 found[index] = _shared(seen, twins)
@@ -47,7 +47,7 @@ def _covers(renderer: Renderer, variant: Variant, render: Pixels) -> Iterator[tu
     maps = reach.of_boxes([each.box for each in renderer.space.colours])
     groups = reach.apart(maps, range(len(maps)), 1)[: 3 * _MOST_RENDERS]
     trios = [groups[at : at + 3] for at in range(0, len(groups), 3)]
-    levels = np.array([_levels(each) for each in variant.colours])
+    levels = np.array([unhexed(each) for each in variant.colours])
     pushes = np.where(levels < 128, 255, 0) - levels
 
     def pushed(trio: list[list[int]]) -> Variant:
@@ -106,9 +106,5 @@ def _largest_cluster(colours: Pixels, radius: float) -> Mask:
 
 def _shared(levels: Pixels, twins: Iterator[str]) -> str:
     """Noise must not split one colour of the draft into several."""
-    alike = (each for each in twins if np.abs(_levels(each) - levels).max() <= _NOISE)
+    alike = (each for each in twins if np.abs(unhexed(each) - levels).max() <= _NOISE)
     return next(alike, hexed(levels))
-
-
-def _levels(colour: str) -> Pixels:
-    return np.array(list(bytes.fromhex(colour[1:])), np.float32)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from paircoder.figures.overlay import shrunk_to
 from paircoder.figures.pixels import Mask
 from paircoder.fit import panels, pixels
 from paircoder.fit.calibration import calibrate
@@ -157,7 +158,7 @@ class DataSearch:
         descent = Descent(renderer)
         descent.meter.free = np.isin(np.arange(len(self._space.parameters)), free)
         for grain in grains:
-            grid = pixels.within(renderer.size, max(renderer.size) / grain)
+            grid = shrunk_to(renderer.size, max(renderer.size) / grain)
             variant = descent.improve(variant, Resolution(grid, renderer.size, renderer.size, 0.8))
         return variant
 

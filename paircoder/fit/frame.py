@@ -4,7 +4,7 @@ from PIL import Image
 
 from paircoder.figures.align import align
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import PlacedImage, draw
+from paircoder.figures.overlay import PlacedImage, draw, shrunk_to
 from paircoder.fit import pixels
 
 _CLEARLY_BETTER = 0.6
@@ -16,11 +16,11 @@ _SMALLEST = 8
 def locate(target: Image.Image, render: Image.Image) -> Box | None:
     """Where the render belongs, in whole pixels, if it is clearly not just where it lies."""
     goal, seen = PlacedImage.of(target), pixels.of_image(render)
-    best = Box(*map(round, align(goal, PlacedImage.of(render)).frame))
+    best = Box(*align(goal, PlacedImage.of(render)).frame.rounded())
     if best == goal.frame or min(best.width, best.height) < _SMALLEST:
         return None
 
-    size = pixels.within(target.size, _SEARCH_SIDE)
+    size = shrunk_to(target.size, _SEARCH_SIDE)
     wanted = pixels.resized(pixels.of_image(target), size)
 
     def error(box: Box) -> float:

@@ -30,11 +30,8 @@ class _Showing:
 def misfits(renderer: Renderer, end: Variant, size: Size) -> dict[int, Misfit]:
     """Among the groups that moved furthest. Each is rendered with and without, before and after."""
     space, moved = renderer.space, np.zeros(len(renderer.space.groups) + 1)
-    np.maximum.at(
-        moved,
-        space.each("group").astype(int),
-        np.abs(end.changes - space.start.changes) / space.each("unit"),
-    )
+    moves = np.abs(end.changes - space.start.changes) / space.each("unit")
+    np.maximum.at(moved, space.each("group").astype(int), moves)
     furthest = np.argsort(-moved[:-1], kind="stable").tolist()
     groups = [index for index in furthest if space.groups[index].hide_at][:_MOST_SHAPES]
     before = list(_showings(renderer, Variant(space.start.changes, end.colours), groups, size))

@@ -7,6 +7,7 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from paircoder.figures.box import Box
+from paircoder.figures.overlay import shrunk_to
 from paircoder.fit import pixels
 from paircoder.fit.frame import cut_out, locate
 from paircoder.fit.record import Change, Fit, Progress, apply
@@ -62,7 +63,7 @@ class FitJob:
         if not before:
             return self._unchanged(before)
         side, pinned = max(self._wanted.size), self._pinned_lines()
-        size = pixels.within(self._wanted.size, side / math.ceil(side / kind.longest_side))
+        size = shrunk_to(self._wanted.size, side / math.ceil(side / kind.longest_side))
         space = toolchain.parameters(self._program, size, lambda at: self._line(at) not in pinned)
         if frame and self._wanted is self._picture:
             space.start_within(frame.within(Box(0, 0, *self._picture.size), (1, 1)))

@@ -30,11 +30,6 @@ def size_of(pixels: Pixels) -> Size:
     return pixels.shape[1], pixels.shape[0]
 
 
-def within(size: Size, side: float) -> Size:
-    scale = min(1, side / max(size))
-    return max(1, round(size[0] * scale)), max(1, round(size[1] * scale))
-
-
 def resized(pixels: Pixels, size: Size) -> Pixels:
     if size_of(pixels) == size:
         return pixels

@@ -51,9 +51,7 @@ class Renderer:
         self.target = pixels.resized(pixels.of_image(target), size)
         self.renders = 0
         self._toolchain, self._run = verifier.toolchain, verifier.toolchain.run
-        self._inputs = {
-            name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()
-        }
+        self._inputs = verifier.inputs()
         self._limits = verifier.limits.within(max(patience, _LEAST_PATIENCE))
         self._kept: dict[Size, tuple[Variant, Pixels]] = {}
 

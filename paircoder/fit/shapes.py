@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from paircoder.figures.overlay import shrunk_to
 from paircoder.fit import pixels
 from paircoder.fit.colours import recolour
 from paircoder.fit.descent import Descent
@@ -100,4 +101,4 @@ class ShapeSearch(FitSearch):
         return bool(found)
 
     def _at(self, side: int) -> Size:
-        return pixels.within(self.renderer.size, side)
+        return shrunk_to(self.renderer.size, side)

@@ -21,8 +21,7 @@ def with_examples(
 ) -> Evidence:
     if not examples:
         return evidence
-    files = {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
-    files |= picture_files(examples, verifier.blobs)
+    files = verifier.inputs() | picture_files(examples, verifier.blobs)
     options = Options(limits=verifier.limits, cancel=verifier.cancel)
     outcomes = call_each(program, function, [each.args for each in examples], files, options)
     failures = [

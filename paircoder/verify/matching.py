@@ -8,6 +8,7 @@ from typing import Any
 from PIL import Image
 
 from paircoder.figures import closeups, style
+from paircoder.figures.box import Box
 from paircoder.figures.compare import compare
 from paircoder.figures.finding import Finding, score_of
 from paircoder.figures.findings.layout.relayout import drawn_by
@@ -68,5 +69,4 @@ def match_style(
 
 
 def _in_original(finding: Finding, shrunk_by: float) -> Finding:
-    box = tuple(round(edge * shrunk_by) for edge in finding.box)
-    return finding.model_copy(update={"box": box})
+    return finding.model_copy(update={"box": Box(*finding.box).moved(shrunk_by).rounded()})

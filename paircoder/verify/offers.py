@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from paircoder.figures.finding import Finding
+from paircoder.figures.grouping import clustered
 from paircoder.figures.sentences import Facts, Issue
 from toolchains import InputError, Result, Toolchain
 from toolchains.boxes import area
@@ -57,8 +58,9 @@ def tried(findings: Sequence[Finding], draft: Redrawable, trial: Trial) -> tuple
         return [each for each in group if len(group) > 1 and helpful([each])]
 
     offers = list(_offers(findings, draft))
+    groups = clustered(offers, lambda offer, group: not any(map(offer.clashes, group)))
     with ThreadPoolExecutor(2) as pool:
-        kept = [each.finding for group in pool.map(helpful, _groups(offers)) for each in group]
+        kept = [each.finding for group in pool.map(helpful, groups) for each in group]
     refuted = {each.finding: each.element for each in offers if each.finding not in kept}
     return tuple(each if each in kept else _withdrawn(each, refuted.get(each)) for each in findings)
 
@@ -88,23 +90,14 @@ def _offers(findings: Sequence[Finding], draft: Redrawable) -> Iterator[OfferedC
     for finding in findings:
         if finding.wanted is None or finding.element not in indices:
             continue
-        handle = Handle(draft.program, draft.toolchain, draft.trace, indices[finding.element])
+        index = indices[finding.element]
+        handle = Handle(draft.program, draft.toolchain, draft.trace, index)
         try:
             edits = handle.edits(control_for(finding, handle) or "", finding.wanted)
         except InputError:
             continue
         if edits:
-            yield OfferedChange(
-                finding, finding.wanted, dict(edits), elements[indices[finding.element]]
-            )
-
-
-def _groups(offers: list[OfferedChange]) -> list[list[OfferedChange]]:
-    groups: list[list[OfferedChange]] = []
-    for offer in offers:
-        group = next((each for each in groups if not any(map(offer.clashes, each))), None)
-        group.append(offer) if group else groups.append([offer])
-    return groups
+            yield OfferedChange(finding, finding.wanted, dict(edits), elements[index])
 
 
 def _withdrawn(finding: Finding, refuted_for: Element | None) -> Finding:

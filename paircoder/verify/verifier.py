@@ -74,7 +74,7 @@ class Verifier:
         layout: Layout | None = None,
     ) -> Result:
         """Drawn at the target's size, unless another is given."""
-        inputs = self._inputs()
+        inputs = self.inputs()
         if tests:
             inputs.pop(self.brief.tests.path if self.brief.tests else "", None)
             inputs[self.toolchain.test_formats[0].path] = tests.encode()
@@ -169,7 +169,7 @@ class Verifier:
         def run(inputs: Files) -> Result:
             return self.toolchain.run(program, inputs, self._options(trace=True))
 
-        return data_use.check(run, self._inputs(), program, png, trace)
+        return data_use.check(run, self.inputs(), program, png, trace)
 
     def _judge(
         self,
@@ -198,7 +198,7 @@ class Verifier:
             return seen | matching.match_style(wanted, target.shrunk_by, render, draft)
         return matching.match(wanted, target.shrunk_by, render, preview, draft, self.blobs)
 
-    def _inputs(self) -> dict[str, bytes]:
+    def inputs(self) -> dict[str, bytes]:
         return {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}
 
     def _options(self, size: Size | None = None, **more: Any) -> Options:

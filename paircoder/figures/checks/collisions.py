@@ -8,10 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from paircoder.figures.checks.figure import CheckedFigure, family, grouped, named
+from paircoder.figures.box import Box
+from paircoder.figures.checks.figure import CheckedFigure, family, named
 from paircoder.figures.finding import Finding
+from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
-from toolchains.boxes import shared, shrunk, union
+from toolchains.boxes import shared, union
 from toolchains.naming import Name
 from toolchains.trace import Element
 
@@ -64,7 +66,7 @@ def _between_texts(figure: CheckedFigure, pairs: list[_Pair]) -> Finding:
 
 
 def _near_pairs(texts: list[Element]) -> Iterator[_Pair]:
-    edges = np.array([shrunk(each.box, -_WORD_GAP * each.font_size) for each in texts])
+    edges = np.array([Box(*each.box).grown(_WORD_GAP * each.font_size) for each in texts])
     edges = edges.reshape(-1, 4)
     before = (edges[:, None, :2] < edges[None, :, 2:]).all(axis=2)
     return ((texts[a], texts[b]) for a, b in np.argwhere(np.triu(before & before.T, 1)))
@@ -72,7 +74,7 @@ def _near_pairs(texts: list[Element]) -> Iterator[_Pair]:
 
 def _is_echo(first: Element, second: Element) -> bool:
     """The same words again, as a shadow, an outline, or the ticks of twin axes."""
-    offset = max(abs(a - b) for a, b in zip(first.box, second.box, strict=True))
+    offset = Box(*first.box).offset(Box(*second.box))
     return first.text == second.text and offset < 0.2 * first.font_size
 
 
@@ -93,10 +95,10 @@ def _overflowing(figure: CheckedFigure) -> Iterator[Element]:
     framed = {
         each.parent for each in figure.elements if (each.role, each.side) == ("spine", "left")
     }
-    frames = [each.box for at, each in enumerate(figure.elements) if at in framed]
+    frames = [Box(*each.box) for at, each in enumerate(figure.elements) if at in framed]
     for text in figure.texts:
         own = figure.parent(text)
         if own and own.role == "panel" and text.role in ("tick label", "axis label", "title"):
-            core = shrunk(text.box, 0.15 * text.font_size)
-            if any(shared(core, each) and not shared(shrunk(each, -1), own.box) for each in frames):
+            core = Box(*text.box).grown(-0.15 * text.font_size)
+            if any(shared(core, each) and not shared(each.grown(1), own.box) for each in frames):
                 yield text

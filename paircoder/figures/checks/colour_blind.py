@@ -6,8 +6,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from paircoder.figures.checks.colours import Levels, levels
-from paircoder.figures.checks.figure import CheckedFigure, grouped
+from paircoder.figures.checks.figure import CheckedFigure
 from paircoder.figures.finding import Finding
+from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import union
 from toolchains.naming import Names

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.checks.colours import contrast, levels
-from paircoder.figures.checks.figure import CheckedFigure, family, grouped
+from paircoder.figures.checks.figure import CheckedFigure, family
 from paircoder.figures.finding import Finding
+from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import area
 from toolchains.trace import Element

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from paircoder.figures.checks.figure import CheckedFigure, grouped
+from paircoder.figures.checks.figure import CheckedFigure
 from paircoder.figures.finding import Finding
+from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.trace import Element
 

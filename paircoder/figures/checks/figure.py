@@ -1,8 +1,7 @@
 """A render with its trace, and how the checks group and name its elements."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import Any, TypeVar
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from PIL import Image
 
 from paircoder.figures.box import Box
 from paircoder.figures.finding import Finding
+from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, listed
 from toolchains.boxes import shared, union
 from toolchains.naming import Name, texts_like
@@ -17,8 +17,6 @@ from toolchains.paper import Paper
 from toolchains.rasters import on_white
 from toolchains.text import quoted
 from toolchains.trace import Element, Trace
-
-T = TypeVar("T")
 
 
 class CheckedFigure:
@@ -36,16 +34,15 @@ class CheckedFigure:
     def shows(self, element: Element) -> bool:
         return shared(element.box, (0, 0, self.width, self.height)) is not None
 
-    def within(self, box: Sequence[float], margin: float = 0) -> tuple[int, int, int, int]:
+    def within(self, box: Sequence[float]) -> tuple[int, int, int, int]:
         """The whole pixels of a box that are on the page. There is always one."""
-        return Box(*box).grown(margin).pixels((self.width, self.height))
+        return Box(*box).pixels((self.width, self.height))
 
     def around(
         self, element: Element, margin: float = 0
     ) -> tuple[NDArray[np.uint8], NDArray[np.bool_]]:
         """The pixels in its box, and which of them are its own."""
-        left, top, right, bottom = self.within(element.box, margin)
-        window = np.s_[top:bottom, left:right]
+        window = Box(*element.box).grown(margin).window((self.width, self.height))
         return self.pixels[window], self.owners[window] == self._indices[id(element)]
 
     def ink(self, element: Element) -> NDArray[np.float64]:
@@ -77,13 +74,6 @@ class CheckedFigure:
     def smaller_type(self) -> str:
         """Advice for a crowded figure. Only a chart in print has a setting for the type size."""
         return "lower the type size" if self.paper and self.is_chart else "use smaller type"
-
-
-def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
-    groups = defaultdict(list)
-    for each in items:
-        groups[key(each)].append(each)
-    return list(groups.values())
 
 
 def family(element: Element) -> Hashable:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from PIL import Image, ImageDraw
 
+from paircoder.figures.box import Box
 from paircoder.figures.checks.figure import CheckedFigure, named
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Issue
-from toolchains.boxes import Box, shared, shrunk
+from toolchains.boxes import shared
 from toolchains.trace import ERROR_BARS, Element
 
 _GRAZE = 0.3
@@ -28,7 +29,7 @@ def legends_over_data(figure: CheckedFigure) -> Iterator[Finding]:
         if legend.kind != "legend":
             continue
         em = max((each.font_size for each in figure.texts if each.parent == index), default=0)
-        core = shrunk(legend.box, _GRAZE * em)
+        core = Box(*legend.box).grown(-_GRAZE * em)
         others = (each for each in figure.elements if each.parent != index)
         if hidden := [each for each in others if _lies_under(figure, each, core)]:
             facts = Facts(Issue.COVERED, how=named(hidden).words)

@@ -6,18 +6,11 @@ import numpy as np
 from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text.labels import SURE, Texts
 from paircoder.figures.findings.text.unmatched import is_wording
-from paircoder.figures.pixels import (
-    Patch,
-    clusters,
-    commonest,
-    distance,
-    grow,
-    shrink,
-)
+from paircoder.figures.pixels import Patch, clusters, commonest, distance, grow, morph, shrink
 from paircoder.figures.sentences import LONGEST_QUOTE, place
 from toolchains.rasters import hexed
 from toolchains.text import quoted
-from toolchains.trace import Element
+from toolchains.trace import Element, Kind
 
 MOST_COLOURS = 14
 MOST_PATCHES = 40  # of each colour
@@ -42,20 +35,17 @@ def guess(texts: Texts) -> None:
             continue
         is_line = patch.box.side > 4 * scene.em and not shrink(patch.mask, 2 * scene.unit).any()
         where = place(patch.box, scene.frame, "across the picture")
-        name = f"the {'line' if is_line else 'shape'} {where}"
+        kind: Kind = "line" if is_line else "shape"
+        name = f"the {kind} {where}"
         scene.owners[patch.window][grow(patch.mask, 1)] = len(scene.elements)
-        scene.elements.append(
-            Element(
-                kind="line" if is_line else "shape", name=name, box=patch.box, fill=hexed(colour)
-            )
-        )
+        scene.elements.append(Element(kind=kind, name=name, box=patch.box, fill=hexed(colour)))
     _read(scene, texts)
 
 
 def _patches(scene: ComparedScene) -> list[tuple[np.ndarray, Patch]]:
     """Only colours that neighbouring pixels share count, which leaves out blended edges."""
     render, found = scene.render, []
-    spread = cv2.morphologyEx(render, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    spread = morph(render, cv2.MORPH_GRADIENT, 2)
     left = np.ones(render.shape[:2], bool)
     flat = cv2.inRange(spread, (0, 0, 0), (3, 3, 3)) > 0
     for _ in range(MOST_COLOURS):
@@ -73,12 +63,8 @@ def _patches(scene: ComparedScene) -> list[tuple[np.ndarray, Patch]]:
 def _read(scene: ComparedScene, texts: Texts) -> None:
     """Only text whose pixels differ is read."""
     lettering = texts.render
-    differs = grow(
-        cv2.absdiff(*(cv2.GaussianBlur(each.ink, (0, 0), 1) for each in (lettering, texts.target)))
-        > 30,
-        2,
-    )
-    seeds = lettering.share_in(differs) > 0
+    soft = (cv2.GaussianBlur(each.ink, (0, 0), 1) for each in (lettering, texts.target))
+    seeds = lettering.share_in(grow(cv2.absdiff(*soft) > 30, 2)) > 0
     runs = list(lettering.runs(seeds, lettering.every))
     wrong = np.add(*scene.errors)
     runs.sort(key=lambda run: -wrong[scene.window(run.box)].max())

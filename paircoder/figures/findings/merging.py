@@ -26,7 +26,7 @@ def merged(scene: ComparedScene, mismatches: list[Mismatch]) -> Iterator[Mismatc
 
 
 def _cause(scene: ComparedScene, mismatch: Mismatch) -> object:
-    element = None if mismatch.element is None else scene.elements[mismatch.element]
+    element = scene.element(mismatch.element)
     if element and element.kind == "picture":
         return "the colour map"
     if element and element.call and mismatch.kind == "text" and mismatch.offer:
@@ -75,9 +75,8 @@ def _without_consequences(scene: ComparedScene, mismatches: list[Mismatch]) -> l
     ranks = {"error bars": 1, "error bar caps": 2}
 
     def rank(mismatch: Mismatch) -> int:
-        return (
-            3 if mismatch.element is None else ranks.get(scene.elements[mismatch.element].role, 0)
-        )
+        element = scene.element(mismatch.element)
+        return ranks.get(element.role, 0) if element else 3
 
     def follows(mismatch: Mismatch, cause: Mismatch) -> bool:
         if cause.element is None or rank(cause) >= rank(mismatch):

@@ -38,10 +38,8 @@ class Mismatch:
 def as_one(mismatches: Sequence[Mismatch]) -> Mismatch:
     """The worst of several with one cause, in a box around them all."""
     worst = max(mismatches, key=lambda each: each.weight)
-    box, weight = (
-        Box.around(each.box for each in mismatches),
-        worst.weight * min(2, len(mismatches) ** 0.3),
-    )
+    box = Box.around(each.box for each in mismatches)
+    weight = worst.weight * min(2, len(mismatches) ** 0.3)
     return replace(worst, box=box, weight=weight, alike=sum(1 + e.alike for e in mismatches) - 1)
 
 

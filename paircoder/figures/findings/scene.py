@@ -52,8 +52,7 @@ class ComparedScene:
         size = pair.target.size
         explained = np.zeros(size[::-1], np.uint8)
         for seam in (*pair.seams, Box(0, 0, *size)):
-            left, top, right, bottom = map(round, seam)
-            cv2.rectangle(explained, (left, top), (right, bottom), 1, 2 * SEAM)
+            cv2.rectangle(explained, seam.rounded()[:2], seam.rounded()[2:], 1, 2 * SEAM)
         elements, owners = list[Element](), np.full(size[::-1], -1, np.int32)
         if trace:
             elements, owners = _placed(trace, frame.within(pair.window, size), size)
@@ -95,9 +94,8 @@ class ComparedScene:
     @functools.cached_property
     def inks(self) -> tuple[Box, Box]:
         """Around all that is drawn, in the render and in the target."""
-        return PlacedImage.of(fromarray(self.render)).ink, PlacedImage.of(
-            fromarray(self.target)
-        ).ink
+        own, theirs = (PlacedImage.of(fromarray(each)) for each in (self.render, self.target))
+        return own.ink, theirs.ink
 
     @functools.cached_property
     def is_noisy(self) -> bool:
@@ -151,6 +149,13 @@ class ComparedScene:
         """The same for all elements of a kind that one call draws."""
         each = self.elements[index]
         return (each.call, each.kind, each.role, each.axis, each.parent) if each.call else index
+
+    def element(self, index: int | None) -> Element | None:
+        return None if index is None else self.elements[index]
+
+    def both(self, window: tuple[slice, slice]) -> tuple[Image, Image]:
+        """That part of the target, and of the render."""
+        return self.target[window], self.render[window]
 
     def box(self, index: int) -> Box:
         return Box(*self.elements[index].box)

@@ -34,11 +34,7 @@ def colours_help(before: Image, scene: ComparedScene, colours: Sequence[str]) ->
 def _miss(render: Image, target: Image, where: Mask, reach: int) -> float:
     """Measured both ways, or a shape would score best in the colour of the background."""
     around = grow(where, reach) if where.any() else where
-    drawn, there = (
-        _to_nearest(render, target, where, reach),
-        _to_nearest(target, render, around, reach),
-    )
-    return drawn + there
+    return _to_nearest(render, target, where, reach) + _to_nearest(target, render, around, reach)
 
 
 def _to_nearest(picture: Image, other: Image, where: Mask, reach: int) -> float:

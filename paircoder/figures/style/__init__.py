@@ -6,7 +6,6 @@ from PIL import Image
 
 from paircoder.figures.finding import Finding
 from paircoder.figures.style.differences import ChartStyle, differences
-from paircoder.figures.style.image import Box
 from toolchains.naming import Name
 from toolchains.trace import Trace
 
@@ -21,8 +20,8 @@ def judge(
         Finding(
             kind=each.facts.issue.kind,
             text=each.facts.sentence(Name.of(each.element) if each.element else Name("a mark")),
-            box=_scaled(each.boxes[0], theirs.scale * shrunk_by),
-            render_box=_scaled(each.boxes[1], ours.scale),
+            box=each.boxes[0].moved(theirs.scale * shrunk_by).rounded(),
+            render_box=each.boxes[1].moved(ours.scale).rounded(),
             line=each.element.line if each.element else None,
             element=each.element.name if each.element else None,
             wanted=each.offer,
@@ -32,8 +31,3 @@ def judge(
         for each in found
     )
     return round(math.prod((1 - each.loss for each in found), start=1.0), 4), findings
-
-
-def _scaled(box: Box, scale: float) -> Box:
-    left, top, right, bottom = (round(edge * scale) for edge in box)
-    return left, top, right, bottom

@@ -7,18 +7,10 @@ import cv2
 import numpy as np
 from scipy.ndimage import binary_fill_holes
 
-from paircoder.figures.pixels import length
-from paircoder.figures.style.image import (
-    Array,
-    Box,
-    ChartImage,
-    Component,
-    Shade,
-    components,
-    inside,
-    morph,
-)
-from toolchains.boxes import shared, union
+from paircoder.figures.box import Box
+from paircoder.figures.pixels import length, morph
+from paircoder.figures.style.image import Array, ChartImage, Shade, components, inside
+from toolchains.boxes import shared
 
 _TINTED, _INKED, _BOLD = 2.5, 8, 25
 """In ΔE from the page."""
@@ -64,26 +56,25 @@ def _rim(pixels: Array) -> Shade:
 def _card(image: ChartImage, away: Array) -> Box | None:
     """A page that lies on a margin of another colour, with nothing outside it."""
     pieces = components(morph(away > 4, cv2.MORPH_OPEN, 3))
-    if not pieces or pieces[0].span < away.size / 2 or min(pieces[0].size) < 20:
+    if not pieces or pieces[0].box.area < away.size / 2 or min(pieces[0].box.size) < 20:
         return None
-    left, top, right, bottom = pieces[0].box
-    outside = away > _BOLD
-    inside(outside, (max(0, left - 4), max(0, top - 4), right + 4, bottom + 4))[:] = False
-    if outside.sum() > 20 or (inside(away, pieces[0].box) > 4).mean() < 0.9:
+    card, outside = pieces[0].box, away > _BOLD
+    inside(outside, card.grown(4))[:] = False
+    if outside.sum() > 20 or (inside(away, card) > 4).mean() < 0.9:
         return None
-    return left + 3, top + 3, right - 3, bottom - 3
+    return card.grown(-3)
 
 
 def _disc(inked: Array) -> Box | None:
     """A pie or a polar plot, which has no sides to frame."""
     filled = binary_fill_holes(morph(inked, cv2.MORPH_CLOSE, 9))
     largest = components(morph(filled, cv2.MORPH_OPEN, 15))[:1]
-    return next((each.box for each in largest if _is_disc(each, filled)), None)
+    return next((each.box for each in largest if _is_disc(each.box, filled)), None)
 
 
-def _is_disc(component: Component, filled: Array) -> bool:
-    (width, height), patch = component.size, inside(filled, component.box)
-    if component.span < filled.size / 12 or abs(math.log(width / height)) > 0.2:
+def _is_disc(box: Box, filled: Array) -> bool:
+    (width, height), patch = box.size, inside(filled, box)
+    if box.area < filled.size / 12 or abs(math.log(width / height)) > 0.2:
         return False
     rows, columns = np.ogrid[-1 : 1 : height * 1j, -1 : 1 : width * 1j]
     return bool((patch == (rows**2 + columns**2 <= 1)).mean() > 0.85)
@@ -93,10 +84,10 @@ def _panel(image: ChartImage, page: Shade) -> Backgrounds | None:
     """A filled rectangle, or several alike, over a good part of the page."""
     tinted = length(cv2.blur(image.lab, (3, 3)) - page.lab) > _TINTED
     solid = morph(morph(tinted, cv2.MORPH_OPEN, 3), cv2.MORPH_CLOSE, 9)  # over a grid's lines
-    solid = morph(solid, cv2.MORPH_OPEN, max(15, min(tinted.shape) // 20))
-    panels = [each for each in components(solid) if each.fill > 0.85 and min(each.size) > 40]
-    alike = [each for each in panels if np.allclose(each.size, panels[0].size, rtol=0.1)]
-    if sum(each.span for each in alike) < tinted.size / 4:
+    solid = morph(solid, cv2.MORPH_OPEN, max(15, min(tinted.shape) // 20) | 1)
+    panels = [each for each in components(solid) if each.fill > 0.85 and min(each.box.size) > 40]
+    alike = [each for each in panels if np.allclose(each.box.size, panels[0].box.size, rtol=0.1)]
+    if sum(each.box.area for each in alike) < tinted.size / 4:
         return None
     area = _trimmed(panels[0].box, morph(tinted, cv2.MORPH_OPEN, 7))
     if min(inside(tinted, area).shape) < 30:
@@ -107,11 +98,8 @@ def _panel(image: ChartImage, page: Shade) -> Backgrounds | None:
     is_pale = shade.away(page) < _BOLD and top > 0.5
     # Marks lie on a bold background. Nothing lies on a broad bar.
     is_backdrop = min(top, left, right) > 0.6 and bare[5:-5, 5:-5].mean() < 0.97
-    return (
-        Backgrounds(page, area, shade)
-        if shade.away(page) > _TINTED and (is_pale or is_backdrop)
-        else None
-    )
+    is_panel = shade.away(page) > _TINTED and (is_pale or is_backdrop)
+    return Backgrounds(page, area, shade) if is_panel else None
 
 
 def _trimmed(box: Box, mask: Array) -> Box:
@@ -120,21 +108,17 @@ def _trimmed(box: Box, mask: Array) -> Box:
     if not (columns.size and rows.size):
         return box
     (left, right), (top, bottom) = box[0] + columns[[0, -1]], box[1] + rows[[0, -1]]
-    return int(left), int(top), int(right) + 1, int(bottom) + 1
+    return Box(int(left), int(top), int(right) + 1, int(bottom) + 1)
 
 
 def _area(inked: Array) -> Box | None:
     """Around all that is too large to be text, but for other plots and colour bars."""
-    height, width = inked.shape
-    large = [
-        each
-        for each in components(inked)
-        if max(each.size[0] / width, each.size[1] / height) > 0.15
-    ]
-
+    pieces, size = components(inked), inked.shape[::-1]
+    large = [each for each in pieces if np.divide(each.box.size, size).max() > 0.15]
     if not large:
         return None
     main = large[0]
-    if min(main.size) > 40 and (main.fill < 0.9 or main.span > inked.size / 5):  # no lone bar
-        large = [each for each in large if shared(each.box, main.box) or min(each.size) <= 12]
-    return union(each.box for each in large)
+    is_lone_bar = main.fill >= 0.9 and main.box.area <= inked.size / 5
+    if min(main.box.size) > 40 and not is_lone_bar:
+        large = [each for each in large if shared(each.box, main.box) or min(each.box.size) <= 12]
+    return Box.around(each.box for each in large)

@@ -6,9 +6,10 @@ from itertools import compress
 
 from PIL import Image
 
+from paircoder.figures.box import Box
 from paircoder.figures.sentences import Facts, Issue
 from paircoder.figures.style.backgrounds import find_backgrounds
-from paircoder.figures.style.image import Box, ChartImage, Shade
+from paircoder.figures.style.image import ChartImage, Shade
 from paircoder.figures.style.lines import FrameSide, find_lines
 from paircoder.figures.style.palette import alike, chosen, find_palette, is_vivid
 from paircoder.figures.style.text_colour import find_text_colour
@@ -126,10 +127,8 @@ def _grid(reference: ChartStyle, render: ChartStyle) -> Iterator[StyleDifference
         next((each.grid_shade for each in style.lines if each.grid_shade), None)
         for style in (reference, render)
     )
-    areas, element = (
-        (reference.backgrounds.area, render.backgrounds.area),
-        render.first("grid", "axes"),
-    )
+    areas = reference.backgrounds.area, render.backgrounds.area
+    element = render.first("grid", "axes")
     # Bars that lie on their side take their grid with them, so one direction is as good as another.
     fewest, most = sum(map(bool, ours)), 2 - ours.count(False)
     if most < sum(map(bool, theirs)) or fewest > 2 - theirs.count(False):

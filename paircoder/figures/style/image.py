@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from paircoder.figures.box import Box
 from paircoder.figures.pixels import length
 
 Array = NDArray[Any]
-Box = tuple[int, int, int, int]
 
 _LONGEST_SIDE = 1000
 
@@ -55,7 +55,7 @@ class ChartImage:
         small = picture.convert("RGB").resize((self.width, self.height), Image.Resampling.BOX)
         self.rgb: Array = np.asarray(small)
         self.lab = to_lab(self.rgb)
-        self.whole: Box = 0, 0, self.width, self.height
+        self.whole = Box(0, 0, self.width, self.height)
 
     def away(self, shade: Shade) -> Array:
         return length(self.lab - shade.lab)
@@ -67,36 +67,19 @@ def to_lab(rgb: Array) -> Array:
 
 
 def inside(pixels: Array, box: Box) -> Array:
-    return pixels[box[1] : box[3], box[0] : box[2]]
+    return pixels[box.window((pixels.shape[1], pixels.shape[0]))]
 
 
-def morph(mask: Array, operation: int, side: int) -> Array:
-    square = np.ones((side | 1, side | 1), np.uint8)
-    return np.asarray(cv2.morphologyEx(mask.astype(np.uint8), operation, square), bool)
-
-
-@dataclass(frozen=True)
-class Component:
+class Component(NamedTuple):
     """A connected piece of a mask."""
 
     box: Box
-    pixels: int
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return self.box[2] - self.box[0], self.box[3] - self.box[1]
-
-    @property
-    def span(self) -> int:
-        return self.size[0] * self.size[1]
-
-    @property
-    def fill(self) -> float:
-        return self.pixels / self.span
+    fill: float
+    """The share of its box that it covers."""
 
 
 def components(mask: Array) -> list[Component]:
     """The one with the largest box first."""
     stats = cv2.connectedComponentsWithStats(mask.astype(np.uint8))[2][1:].tolist()
-    found = [Component((x, y, x + width, y + height), area) for x, y, width, height, area in stats]
-    return sorted(found, key=lambda each: -each.span)
+    found = [Component(Box(x, y, x + w, y + h), area / (w * h)) for x, y, w, h, area in stats]
+    return sorted(found, key=lambda each: -each.box.area)

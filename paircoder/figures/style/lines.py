@@ -37,7 +37,7 @@ class Lines:
 
 def find_lines(image: ChartImage, backgrounds: Backgrounds) -> tuple[Lines, Lines]:
     """Horizontal lines, then vertical ones."""
-    left, top, right, bottom = backgrounds.area
+    left, top, right, bottom = backgrounds.area.rounded()
     turned = image.rgb.swapaxes(0, 1), image.lab.swapaxes(0, 1)
     return (
         _one_way(image.rgb, image.lab, backgrounds, range(top, bottom), range(left, right)),

@@ -6,9 +6,10 @@ import cv2
 import numpy as np
 from PIL import ImageColor
 
-from paircoder.figures.pixels import length
+from paircoder.figures.box import Box
+from paircoder.figures.pixels import length, morph
 from paircoder.figures.style.backgrounds import Backgrounds
-from paircoder.figures.style.image import Array, Box, ChartImage, Shade, to_lab
+from paircoder.figures.style.image import Array, ChartImage, Shade, to_lab
 from toolchains.trace import Element, Trace
 
 _MOST_SWATCHES = 40
@@ -40,15 +41,14 @@ def find_palette(
     ground = backgrounds.behind_marks
     away = np.minimum(image.away(ground), image.away(backgrounds.page))
     coloured = length(image.lab[..., 1:] - ground.lab[1:]) > _COLOURED
-    square = np.ones((5, 5), np.uint8)
-    flat = length(cv2.morphologyEx(image.lab, cv2.MORPH_GRADIENT, square)) < 6
+    flat = length(morph(image.lab, cv2.MORPH_GRADIENT, 5)) < 6
     greys = flat & ~coloured & (away > _COLOURED)
     fills = (flat & coloured) | (greys if greys.mean() > 0.005 else False)
     # Blends at the edges of marks are paler than a pixel nearby.
-    cores = coloured & (away >= 0.92 * cv2.dilate(away, square))
+    cores = coloured & (away >= 0.92 * morph(away, cv2.MORPH_DILATE, 5))
     stands_out = (abs(image.lab[..., 0] - ground.lab[0]) > 10) | (away > 35)
     # A line may cross a pale band, but what lies beside a bold fill is its fringe.
-    beside = cv2.dilate(away * fills, np.ones((17, 17), np.uint8))
+    beside = morph(away * fills, cv2.MORPH_DILATE, 17)
     strokes = cores & stands_out & ((beside == 0) | ((beside < 40) & (away > beside + 20)))
 
     found: list[Swatch] = []
@@ -150,7 +150,7 @@ def _swatch(image: ChartImage, places: Array, estimates: Array, area: Box) -> Sw
     (left, top), (right, bottom) = points.min(axis=0).tolist(), (points.max(axis=0) + 1).tolist()
     within = (points > np.add(area[:2], _FRAME)) & (points < np.add(area[2:], -_FRAME))
     is_in_plot = bool(within.all(axis=1).sum() > _FEWEST_PIXELS / 2)
-    return Swatch(shade, bool(is_exact), len(places), (left, top, right, bottom), is_in_plot)
+    return Swatch(shade, bool(is_exact), len(places), Box(left, top, right, bottom), is_in_plot)
 
 
 def _named(swatch: Swatch, places: Array, image: ChartImage, trace: Trace) -> Swatch | None:

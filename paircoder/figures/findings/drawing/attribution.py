@@ -100,9 +100,7 @@ def attribute(scene: ComparedScene) -> tuple[dict[int, Deviation], list[MissingP
     for index in np.argsort(-masses, kind="stable")[:MOST_ELEMENTS].tolist():
         if masses[index] > SPECK:
             mine = owners == index
-            deviations[index].surplus = np.column_stack([columns[mine], rows[mine]]) + np.float32(
-                0.5
-            )
+            deviations[index].surplus = np.column_stack([columns[mine], rows[mine]]) + 0.5
             deviations[index].surplus_mass = float(masses[index])
     return dict(deviations), unexplained
 

@@ -9,15 +9,8 @@ from paircoder.figures.box import Box
 from paircoder.figures.findings.drawing.ink import StrokeSample, full_colour, other_colour
 from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, Mismatch, weigh
 from paircoder.figures.findings.scene import BACKDROPS, ComparedScene
-from paircoder.figures.pixels import (
-    Colour,
-    Patch,
-    commonest,
-    distance,
-    grow,
-    shrink,
-    unhexed,
-)
+from paircoder.figures.grouping import clustered, grouped
+from paircoder.figures.pixels import Colour, Patch, commonest, distance, grow, shrink, unhexed
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.rasters import hexed
 
@@ -59,12 +52,10 @@ def fills(scene: ComparedScene, *kinds: str) -> list[Recolouring]:
             declared = unhexed(element.fill)
             cover = _cover(scene, own, colour, declared, element.opacity)
             colour, wanted = declared, np.clip(declared + (wanted - colour) / cover, 0, 255)
-        elif any(
-            each
-            and distance(unhexed(each), wanted) < LEAST_CHANGE < distance(unhexed(each), colour)
-            for each in [element.stroke if element.kind == "line" else element.fill]
-        ):
-            continue  # resampling has changed the render's colour, and the program's is right
+        elif paint := element.stroke if element.kind == "line" else element.fill:
+            declared = unhexed(paint)
+            if distance(declared, wanted) < LEAST_CHANGE < distance(declared, colour):
+                continue  # resampling has changed the render's colour, and the program's is right
         changes.append(
             Recolouring(index, colour, wanted, wrong_area, is_exact=element.opacity == 1)
         )
@@ -95,7 +86,7 @@ def _fill(scene: ComparedScene, index: int) -> tuple[Colour, Colour] | None:
         return None
     sample = np.flatnonzero(inner.mask)[:: 1 + inner.area // 1500]
     rows, columns = np.divmod(sample, inner.mask.shape[1])
-    drawn, there = (each[own.window][rows, columns] for each in (scene.render, scene.target))
+    there, drawn = (each[rows, columns] for each in scene.both(own.window))
     if np.mean(drawn == there) > UNCHANGED:
         return None
     colour = commonest(drawn)
@@ -143,14 +134,9 @@ def stroke(scene: ComparedScene, index: int, ink: StrokeSample) -> Recolouring |
 
 def mismatches(scene: ComparedScene, changes: list[Recolouring]) -> Iterator[Mismatch]:
     """All that has one colour in the render, and one other in the target, is one mismatch."""
-    groups: list[list[Recolouring]] = []
-    for change in sorted(changes, key=lambda each: (scene.is_key(each.index), -each.wrong_area)):
-        group = next((each for each in groups if _alike(scene, each[0], change)), None)
-        group.append(change) if group else groups.append([change])
-    by_call: dict[object, list[list[Recolouring]]] = {}
-    for group in groups:
-        by_call.setdefault(scene.call(group[0].index), []).append(group)
-    for together in by_call.values():
+    changes = sorted(changes, key=lambda each: (scene.is_key(each.index), -each.wrong_area))
+    groups = clustered(changes, lambda change, group: _alike(scene, group[0], change))
+    for together in grouped(groups, lambda group: scene.call(group[0].index)):
         if len(together) > 2:
             yield _palette(scene, [change for group in together for change in group])
         else:

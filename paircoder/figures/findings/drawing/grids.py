@@ -44,13 +44,11 @@ def mismatches(scene: ComparedScene) -> Iterator[Mismatch]:
 
 def _verdict(scene: ComparedScene, box: Box, way: int, clear: Mask) -> Facts | None:
     window = scene.window(box, -4 * scene.unit)
-    if np.array_equal(scene.target[window], scene.render[window]):
+    if np.array_equal(*scene.both(window)):
         return None
     turn = np.transpose if way else np.asarray
     ground = turn(clear[window])
-    ridges = [
-        _ridges(turn(grey(each[window])), scene.unit) for each in (scene.target, scene.render)
-    ]
+    ridges = [_ridges(turn(grey(each)), scene.unit) for each in scene.both(window)]
     target, render = (_lines(each, ground) for each in ridges)
     reach = RINGING if scene.is_noisy else scene.reach
     near = [ndimage.maximum_filter1d(each, 2 * reach + 1) for each in (target, render)]
@@ -103,9 +101,7 @@ def _ridges(levels: np.ndarray, unit: float) -> Map:
     wide = cv2.blur(exact, (1, 3))
     padded = cv2.copyMakeBorder(exact, step, step, 0, 0, cv2.BORDER_REPLICATE)
     sides = padded[: -2 * step], padded[2 * step :]
-    return np.asarray(
-        3 * (wide - np.minimum(np.maximum(wide, np.minimum(*sides)), np.maximum(*sides)))
-    )
+    return np.asarray(3 * (wide - np.clip(wide, np.minimum(*sides), np.maximum(*sides))))
 
 
 def _lines(ridges: Map, ground: Mask) -> Map:
@@ -116,11 +112,8 @@ def _lines(ridges: Map, ground: Mask) -> Map:
     means = np.ma.masked_where(counts < 10, sums / np.maximum(counts, 1))
     weakest = np.maximum(means.min(axis=1), -means.max(axis=1)).filled(0)
     whole = np.abs(sums.sum(axis=1)) / np.maximum(counts.sum(axis=1), 1)
-    return np.asarray(
-        np.where(
-            (weakest > 0.35 * whole) & (counts.sum(axis=1) > max(30, ground.shape[1] / 6)), whole, 0
-        )
-    )
+    is_seen = counts.sum(axis=1) > max(30, ground.shape[1] / 6)
+    return np.where((weakest > 0.35 * whole) & is_seen, whole, 0)
 
 
 def _is_broken(ridges: Map, rows: np.ndarray, ground: Mask) -> bool:

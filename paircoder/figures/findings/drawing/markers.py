@@ -71,7 +71,7 @@ def _by_pixels(scene: ComparedScene, index: int, size: float) -> Facts | None:
     other = 0
     for x, y in points:
         window = scene.window(Box(x, y, x, y), 0.7 * size + SHIFT + 1)
-        target, render = grey(scene.target[window]), grey(scene.render[window])
+        target, render = map(grey, scene.both(window))
         amounts = [np.abs(each - np.median(each)).sum() + 1 for each in (target, render)]
         is_there = 0.5 < amounts[0] / amounts[1] < 2
         is_alike = abs(int(np.ptp(target)) - int(np.ptp(render))) < 12
@@ -85,10 +85,9 @@ def _by_stack(scene: ComparedScene, index: int, ink: StrokeSample, size: float) 
     if not len(centres) or size < 4:
         return _by_pixels(scene, index, size)
     corner, span = ink.own.corner, 2.2 * size + 4
-    (target, strayed), (render, _) = (
-        _stack(each.cover(picture[ink.own.window]), centres - corner, span)
-        for each, picture in ((ink.target, scene.target), (ink.render, scene.render))
-    )
+    there, drawn = scene.both(ink.own.window)
+    target, strayed = _stack(ink.target.cover(there), centres - corner, span)
+    render, _ = _stack(ink.render.cover(drawn), centres - corner, span)
     if np.abs(target - render).max() < 0.25 or strayed > 0.4 * size:
         return None
     lines = scene.is_of_kind("line")[scene.owners[ink.own.window]].astype(np.float32)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -12,6 +13,7 @@ from paircoder.figures.findings.drawing.attribution import Deviation, MissingPat
 from paircoder.figures.findings.drawing.verdicts import verdict
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch, weigh
 from paircoder.figures.findings.scene import ComparedScene
+from paircoder.figures.grouping import clustered
 from paircoder.figures.pixels import commonest, distance, shrink
 from paircoder.figures.sentences import Facts, Issue, place
 from toolchains.rasters import hexed
@@ -89,20 +91,14 @@ def _fringes(scene: ComparedScene, causes: list[Deviation]) -> list[Deviation]:
 
 def _things(scene: ComparedScene, unexplained: list[MissingPatch]) -> list[list[MissingPatch]]:
     """Patches of one colour are one series, and a patch within another is part of it."""
-    things: list[list[MissingPatch]] = []
-    for missing in sorted(unexplained, key=lambda each: -each.mass):
-        box = missing.patch.box
+    boxes = {each: each.patch.box for each in unexplained}
 
-        def belongs(
-            thing: list[MissingPatch], missing: MissingPatch = missing, box: Box = box
-        ) -> bool:
-            is_within = thing[0].patch.box.grown(scene.reach + 2).holds(box.centre)
-            is_part = is_within and missing.mass < 0.5 * thing[0].mass
-            return is_part or bool(distance(thing[0].colour, missing.colour) < SAME_COLOUR)
+    def belongs(missing: MissingPatch, thing: list[MissingPatch]) -> bool:
+        is_within = boxes[thing[0]].grown(scene.reach + 2).holds(boxes[missing].centre)
+        is_part = is_within and missing.mass < 0.5 * thing[0].mass
+        return is_part or bool(distance(thing[0].colour, missing.colour) < SAME_COLOUR)
 
-        thing = next(filter(belongs, things), None)
-        thing.append(missing) if thing else things.append([missing])
-    return things
+    return clustered(sorted(unexplained, key=lambda each: -each.mass), belongs)
 
 
 def _claim(
@@ -115,11 +111,7 @@ def _claim(
         like = [each for each in thing if distance(drawn, each.colour) < SAME_COLOUR]
         like.sort(key=lambda each: scene.box(index).gap(each.patch.box.centre))
         room = 2.5 * deviation.surplus_mass - sum(each.mass for each in deviation.lacks)
-        taken = [
-            each
-            for each, total in zip(like, np.cumsum([b.mass for b in like]), strict=True)
-            if total < room
-        ]
+        taken = list(compress(like, np.cumsum([each.mass for each in like]) < room))
         if sum(each.mass for each in taken) > 0.25 * room / 2.5:
             deviation.lacks += taken
             thing[:] = [each for each in thing if each not in taken]

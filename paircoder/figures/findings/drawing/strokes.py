@@ -39,13 +39,9 @@ class Covers(NamedTuple):
 
 def thin(scene: ComparedScene, ink: StrokeSample) -> Covers:
     """Measured by its contrast with the background."""
-    target, render = (
-        each.cover(picture[ink.own.window])
-        for each, picture in ((ink.target, scene.target), (ink.render, scene.render))
-    )
-    return Covers(
-        ink.own, ink.clear.mask, target * ink.target.contrast / ink.render.contrast, render
-    )
+    there, drawn = scene.both(ink.own.window)
+    target = ink.target.cover(there) * ink.target.contrast / ink.render.contrast
+    return Covers(ink.own, ink.clear.mask, target, ink.render.cover(drawn))
 
 
 def thick(scene: ComparedScene, index: int) -> Covers:
@@ -54,8 +50,7 @@ def thick(scene: ComparedScene, index: int) -> Covers:
     own = scene.owned([index], width)
     colour = commonest(own.of(scene.render))
     target, render = (
-        (distance(picture[own.window], colour) < SAME_COLOUR).astype(np.float32)
-        for picture in (scene.target, scene.render)
+        (distance(each, colour) < SAME_COLOUR).astype(np.float32) for each in scene.both(own.window)
     )
     others = (scene.owners[own.window] > index) | ((render > 0) & ~grow(own.mask, 2))
     return Covers(own, ~others, target, render)
@@ -123,12 +118,8 @@ def _sections(paths: Iterable[np.ndarray], reach: float) -> tuple[Map, Map]:
         steps = np.arange(min(MOST_SAMPLES, max(2, int(lengths[-1]))))
         x, y = (np.interp(steps, lengths, each) for each in path.T)
         heading = np.arctan2(np.gradient(y), np.gradient(x))[:, None]
-        rows += [
-            np.array(
-                [x[:, None] - np.sin(heading) * across, y[:, None] + np.cos(heading) * across]
-            ),
-            rows[0],
-        ]
+        section = x[:, None] - np.sin(heading) * across, y[:, None] + np.cos(heading) * across
+        rows += [np.array(section), rows[0]]
     x, y = np.hstack(rows)[:, :MOST_SAMPLES].astype(np.float32)
     return x, y
 
@@ -138,9 +129,8 @@ def _sample(levels: Map | Mask, x: Map, y: Map) -> Map:
 
 
 def _pattern(sections: Map, is_clear: Mask) -> Pattern:
-    ink = np.where(
-        sections > 0.15 * np.quantile(sections[is_clear].max(axis=1), 0.8), sections, 0
-    ).sum(axis=1)
+    faintest = 0.15 * np.quantile(sections[is_clear].max(axis=1), 0.8)
+    ink = np.where(sections > faintest, sections, 0).sum(axis=1)
     full = float(np.quantile(ink[is_clear], 0.8))
     if full < 0.2:
         return Pattern("", 0)

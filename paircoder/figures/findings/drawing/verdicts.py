@@ -88,13 +88,8 @@ def _line(scene: ComparedScene, index: int, deviation: Deviation, own: Map) -> F
         each.role == "error bar caps" and each.parent == element.parent for each in scene.elements
     )
     is_flat = all(min(each.patch.box.size) < 4 * scene.unit for each in deviation.lacks)
-    if (
-        element.role == "error bars"
-        and not has_caps
-        and is_flat
-        and len(deviation.lacks) > 1
-        and _are_ends(scene, own, lack)
-    ):
+    is_capless = element.role == "error bars" and not has_caps
+    if is_capless and is_flat and len(deviation.lacks) > 1 and _are_ends(scene, own, lack):
         return Facts(Issue.MISSING_CAPS)
     if not len(own) or len(lack) * ONE_SIDED < len(deviation.surplus):
         return Facts(Issue.OVERRUN, where=where)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.pixels import Image, Map, grey, pieces
+from paircoder.figures.pixels import Image, Map, grey, morph, pieces
 
 EDGE = 9  # levels: a pale grey face on white has 20
 STRAY = 0.3  # of the axes' size, from where they are expected
@@ -33,13 +33,12 @@ class StraightEdges:
         ]
 
     def _level(self, levels: Image) -> np.ndarray:
-        steps = cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, np.ones((3, 1), np.uint8))
+        steps = morph(levels, cv2.MORPH_GRADIENT, 3, 1)
         # Compression echoes a strong edge with weak ones.
-        echo = cv2.dilate(steps, np.ones((11, 1), np.uint8)) // 5 if self._is_noisy else 0
-        edges = ((steps > EDGE) & (steps > echo)).view(np.uint8)
+        echo = morph(steps, cv2.MORPH_DILATE, 11, 1) // 5 if self._is_noisy else 0
+        edges = (steps > EDGE) & (steps > echo)
         for operation, span in (cv2.MORPH_OPEN, 2), (cv2.MORPH_CLOSE, 2), (cv2.MORPH_OPEN, 7):
-            kernel = np.ones((1, 2 * round(span * self._unit) + 1), np.uint8)
-            edges = cv2.morphologyEx(edges, operation, kernel)  # type: ignore[assignment]
+            edges = morph(edges, operation, 1, 2 * round(span * self._unit) + 1)
         return np.asarray(edges * steps)
 
     def describe(self, frames: Map) -> Map:
@@ -48,21 +47,12 @@ class StraightEdges:
         near, far = np.multiply(NEAR_CORNER, self._unit)
         sides = [(0, top, left, right), (0, bottom, left, right)]
         sides += [(1, left, top, bottom), (1, right, top, bottom)]
-        return np.array(
-            [
-                [
-                    self._share(way, at, first, last)
-                    for first, last in [
-                        (start, end),
-                        (start + 1, start + near),
-                        (end - near, end - 1),
-                        (start - far, start - near),
-                        (end + near, end + far),
-                    ]
-                ]
-                for way, at, start, end in sides
-            ]
-        ).transpose(2, 0, 1)
+        described = []
+        for way, at, start, end in sides:
+            stretches = [(start, end), (start + 1, start + near), (end - near, end - 1)]
+            stretches += [(start - far, start - near), (end + near, end + far)]
+            described.append([self._share(way, at, *each) for each in stretches])
+        return np.array(described).transpose(2, 0, 1)
 
     def _share(self, way: int, at: Map, start: Map, end: Map) -> Map:
         sums = self._sums[way]
@@ -89,11 +79,8 @@ class StraightEdges:
         misfit = np.sum(np.abs(self.describe(frames) - wanted) * weights, axis=(1, 2))
         moves = np.min([np.abs(frames - each).sum(axis=1) for each in expected], axis=0)
         best = np.argmin(misfit + 4 * moves / size.sum())
-        return (
-            Box(*frames[best].tolist())
-            if misfit[best] < MISFIT * (wanted[:, 0] > 0.5).sum()
-            else None
-        )
+        fits = misfit[best] < MISFIT * (wanted[:, 0] > 0.5).sum()
+        return Box(*frames[best].tolist()) if fits else None
 
     def exact(self, frame: Box) -> Box:
         """Each side at the middle of the line along it, if there is one."""
@@ -146,7 +133,7 @@ def by_edges(target: StraightEdges, render: StraightEdges, box: Box, guess: Box)
     wanted = render.describe(np.array([box], np.float32))[0]
     if min(wanted[:2, 0].max(), wanted[2:, 0].max()) < 0.8:
         return None
-    is_in_place = np.abs(np.subtract(target.exact(box), render.exact(box))).max() < 0.8
+    is_in_place = target.exact(box).offset(render.exact(box)) < 0.8
     if is_in_place and np.abs(target.describe(np.array([box], np.float32)) - wanted).max() < 0.5:
         return box
     own = render.exact(render.find(wanted, [box], stray=3) or box)
@@ -188,6 +175,6 @@ def by_content(target: Image, render: Image, box: Box, guess: Box) -> Box | None
 
 
 def _outlines(picture: Image, scale: float) -> Map:
-    steps = cv2.morphologyEx(grey(picture), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    steps = morph(grey(picture), cv2.MORPH_GRADIENT, 3)
     strength = np.minimum(steps, 60).astype(np.float32)
     return np.asarray(cv2.resize(strength, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))

@@ -47,10 +47,9 @@ def range_of(texts: Texts, axes: int, way: int, frame: Box, zoom: float) -> Axis
     pixel = scene.unit / (frame.width, frame.height)[way]
     values = _line([(spelling.number(text), at) for text, at in own], ON_THE_LINE * pixel)
     view = _view(own, theirs, values, ON_THE_LINE * pixel)
-    if (
-        view is None
-        or max(abs(np.interp(at, (0, 1), view) - at) for _, at in theirs) < LEAST_MOVE * pixel
-    ):
+    if view is None:
+        return None
+    if max(abs(np.interp(at, (0, 1), view) - at) for _, at in theirs) < LEAST_MOVE * pixel:
         return None
     view = np.where(np.abs(view - (0, 1)) < ON_THE_LINE * pixel, (0, 1), view)
     move = np.abs(view - (0, 1)).max()

@@ -59,11 +59,8 @@ def plan(texts: Texts, frame: Box, page: Box) -> LayoutPlan | None:
         return None
     frames = _frames(texts, axes)
     moves = any(frames[each] != scene.box(each) for each in axes)
-    zoom = (
-        zoom_of(texts, frames, [1, frame.width / page.width, frame.height / page.height])
-        if moves
-        else 1
-    )
+    likely = [1, frame.width / page.width, frame.height / page.height]
+    zoom = zoom_of(texts, frames, likely) if moves else 1
     made = LayoutPlan([], zoom, page.carried(*scene.inks) if moves else page)
     for index, after in frames.items():
         ranges = [range_of(texts, index, way, after, zoom) for way in (0, 1)]
@@ -135,7 +132,7 @@ def _frames(texts: Texts, axes: list[int]) -> dict[int, Box]:
         frame = frame or by_content(scene.target, scene.render, box, guess)
         if frame and all(math.dist(frame, other) > scene.em for other in found.values()):
             found[box] = frame
-    if all(np.abs(np.subtract(*pair)).max() < SAME_FRAME for pair in found.items()):
+    if all(box.offset(frame) < SAME_FRAME for box, frame in found.items()):
         return {index: scene.box(index) for index in axes}
 
     def follow(box: Box) -> Box:

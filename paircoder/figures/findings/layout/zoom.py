@@ -27,10 +27,8 @@ def zoom_of(texts: Texts, frames: dict[int, Box], likely: list[float]) -> float:
             move = axes_of(label.angle) @ np.subtract(there.centre, run.box.centre)
             extent, em = run.extent.moved(1, *move.tolist()), label.em * rough
             found = texts.target.run_at(extent, label.angle, em, texts.target.every)
-            if (
-                found
-                and abs((ratio := found.extent.width / run.extent.width) / rough - 1) < ROUGHLY
-            ):
+            ratio = found.extent.width / run.extent.width if found else 0
+            if abs(ratio / rough - 1) < ROUGHLY:
                 ratios += [ratio] * math.ceil(min(run.extent.width / label.em, 6))
     measured = float(np.clip(np.median(ratios) if len(ratios) > 3 else rough, *ZOOMS))
     nearest = min(likely, key=lambda each: abs(each - measured))

@@ -140,6 +140,6 @@ class Texts:
             corners += np.outer([-1, -1, 1, 1], [0.7 * label.em, 0])  # the target's may run on
             corners = corners @ axes_of(label.angle)
             window = self.scene.window(Box.of_points(corners), SHIFT + 1)
-            pictures = grey(self.scene.target[window]), grey(self.scene.render[window])
-            self._unlikeness[label] = unlikeness(*pictures, 2 * label.em)
+            target, render = map(grey, self.scene.both(window))
+            self._unlikeness[label] = unlikeness(target, render, 2 * label.em)
         return self._unlikeness[label]

@@ -56,11 +56,8 @@ def _start(box: Box) -> np.ndarray:
 
 
 def _move(entry: Label) -> np.ndarray:
-    return (
-        _start(entry.found.box) - _start(entry.own.box)
-        if entry.found and entry.own
-        else np.zeros(2)
-    )
+    found, own = entry.found, entry.own
+    return _start(found.box) - _start(own.box) if found and own else np.zeros(2)
 
 
 def _is_beside(legend: Box, run: TextRun, em: float) -> bool:

@@ -12,7 +12,7 @@ import numpy as np
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.text import ocr
-from paircoder.figures.pixels import Image, Map, Mask, Patch, among, grey, grow, places
+from paircoder.figures.pixels import Image, Map, Mask, Patch, among, grey, grow, morph, places
 
 FAINTEST = 28  # levels from the background
 RULE = 2.8  # ems: a straight stroke this long is no letter
@@ -41,7 +41,7 @@ class TextRun:
 
     @property
     def box(self) -> Box:
-        return _bounds(self.lettering.extents(0)[self.marks])
+        return Box.of_points(self.lettering.extents(0)[self.marks].reshape(-1, 2))
 
     @property
     def centre(self) -> Map:
@@ -97,28 +97,21 @@ class Lettering:
         self.em, self.size, levels = em, picture.shape[1::-1], grey(picture)
         self.paper = cv2.medianBlur(levels, min(255, 2 * round(0.8 * em) + 1))
         # Ink differs from the paper around it and is narrow, which the corner of a shape is not.
-        square = np.ones((2 * round(0.3 * em) + 1,) * 2, np.uint8)
+        narrow = 2 * round(0.3 * em) + 1
         self.inks = (
-            cv2.min(
-                cv2.subtract(self.paper, levels),
-                cv2.morphologyEx(levels, cv2.MORPH_BLACKHAT, square),
-            ),
-            cv2.min(
-                cv2.subtract(levels, self.paper), cv2.morphologyEx(levels, cv2.MORPH_TOPHAT, square)
-            ),
+            cv2.min(cv2.subtract(self.paper, levels), morph(levels, cv2.MORPH_BLACKHAT, narrow)),
+            cv2.min(cv2.subtract(levels, self.paper), morph(levels, cv2.MORPH_TOPHAT, narrow)),
         )
         """Darker than the paper, and lighter."""
         self.ink = cv2.max(*self.inks)
-        nearby = cv2.dilate(self.ink, np.ones((5, 5), np.uint8))
-        strokes = ((self.ink > FAINTEST) & (self.ink > nearby // 3)).view(np.uint8)
+        strokes = (self.ink > FAINTEST) & (self.ink > morph(self.ink, cv2.MORPH_DILATE, 5) // 3)
         long = 2 * round(RULE * em / 2) + 1
-        rules: np.ndarray = cv2.morphologyEx(strokes, cv2.MORPH_OPEN, np.ones((1, long), np.uint8))
-        rules |= cv2.morphologyEx(strokes, cv2.MORPH_OPEN, np.ones((long, 1), np.uint8))
+        rules = morph(strokes, cv2.MORPH_OPEN, 1, long) | morph(strokes, cv2.MORPH_OPEN, long, 1)
         is_light = self.inks[1] > 0
-        is_light_rim = is_light & grow((strokes > 0) & ~is_light, 1)  # it would join the two kinds
+        is_light_rim = is_light & grow(strokes & ~is_light, 1)  # it would join the two kinds
         marks = strokes & ~rules & ~is_light_rim
-        _, self.labels = cv2.connectedComponents(marks)
-        rows, columns = places(marks > 0)
+        _, self.labels = cv2.connectedComponents(marks.view(np.uint8))
+        rows, columns = places(marks)
         order = np.argsort(self.labels[rows, columns], kind="stable")
         self._pixels = rows[order], columns[order]
         self._points = np.column_stack([columns, rows])[order].astype(np.float32) + 0.5
@@ -127,7 +120,7 @@ class Lettering:
         self._extents: dict[float, Map] = {}
         self.peaks = np.maximum.reduceat(self.ink[self._pixels], self._starts)
         self.is_light: Mask = self.share_in(is_light) > 0.5
-        self.usable = self._may_be_letters(rules > 0)
+        self.usable = self._may_be_letters(rules)
 
     def _may_be_letters(self, rules: Mask) -> Mask:
         boxes, em = self.extents(0), self.em
@@ -188,7 +181,8 @@ class Lettering:
             left, right = start[chosen].min() - gap * em, end[chosen].max() + gap * em
         if not chosen.any():
             return None
-        return TextRun(self, np.flatnonzero(chosen), angle, _bounds(self.extents(angle)[chosen]))
+        corners = self.extents(angle)[chosen].reshape(-1, 2)
+        return TextRun(self, np.flatnonzero(chosen), angle, Box.of_points(corners))
 
     def runs(self, seeds: Mask, free: Mask, angle: float | None = None) -> Iterator[TextRun]:
         """The runs through some marks: level or upright, unless an angle is given."""
@@ -215,7 +209,3 @@ class Lettering:
         extent = Box(*self.extents(angle)[mark].tolist())
         em = min(max(self.em, 1.3 * extent.height), 3 * self.em)
         return self.run_at(extent, angle, em, free)
-
-
-def _bounds(boxes: Map) -> Box:
-    return Box(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())

@@ -68,10 +68,8 @@ def _slant(texts: Texts, own: list[Label], box: Box, frame: Box) -> int | None:
         if abs(angle - own[0].angle) > 20:
             runs = sorted(texts.target.runs(free, free, angle), key=lambda run: -run.extent.width)
             for run in runs[:MOST_TRIED]:
-                if (
-                    run.extent.width > run.extent.height
-                    and spelling.skeleton(texts.read(run).text) in known
-                ):
+                is_long = run.extent.width > run.extent.height
+                if is_long and spelling.skeleton(texts.read(run).text) in known:
                     texts.scene.explain(Box.around(each.box for each in runs), 3)
                     return angle
     return None

@@ -96,9 +96,8 @@ def swaps(scene: ComparedScene, labels: list[Label]) -> Iterator[tuple[Mismatch,
 
 
 def _stands_at(scene: ComparedScene, label: Label, other: Label) -> bool:
-    return bool(
-        label.found and label.found.box.grown(2).holds(scene.box(other.index).centre)
-    ) or bool(label.found and scene.box(other.index).grown(2).holds(label.found.box.centre))
+    box, found = scene.box(other.index), label.found and label.found.box
+    return bool(found and (found.grown(2).holds(box.centre) or box.grown(2).holds(found.centre)))
 
 
 def _differs(scene: ComparedScene, box: Box) -> bool:
@@ -108,10 +107,8 @@ def _differs(scene: ComparedScene, box: Box) -> bool:
 def _is_other_length(texts: Texts, label: Label) -> bool:
     """Whether its length differs from the target's by more than the other labels' do."""
     usual = np.median([each.stretch for each in texts.labels if each.matched] or [1])
-    return bool(
-        abs(np.log(label.stretch / usual)) * label.extent.width
-        > 0.25 * label.extent.width + 0.3 * label.em
-    )
+    width = label.extent.width
+    return bool(abs(np.log(label.stretch / usual)) * width > 0.25 * width + 0.3 * label.em)
 
 
 def colour(scene: ComparedScene, label: Label) -> Recolouring | None:
@@ -129,9 +126,7 @@ def colour(scene: ComparedScene, label: Label) -> Recolouring | None:
     ):
         return None
     window = scene.window(scene.box(label.index), 2)
-    theirs, drawn = (
-        np.sum(distance(each[window], render.peak) < 25) for each in (scene.target, scene.render)
-    )
+    theirs, drawn = (np.sum(distance(each, render.peak) < 25) for each in scene.both(window))
     if theirs > 0.5 * drawn and distance(target.peak, render.peak) > 80:
         return None  # it is there in its own colour, beside something in another
     own = unhexed(element.fill) if element.fill else render.peak
