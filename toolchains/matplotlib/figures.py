@@ -19,7 +19,7 @@ from PIL import ImageFile
 from toolchains.base import Diagnostic, Options, Result
 from toolchains.matplotlib import layout
 from toolchains.matplotlib.export import saving
-from toolchains.matplotlib.export.capture import FigureCapture, has_content, saved_part, savefig
+from toolchains.matplotlib.export.capture import FigureCapture, has_content, saved, saved_part
 from toolchains.matplotlib.notes import ChartWarnings
 from toolchains.matplotlib.tracing import ChartTracer, checked
 from toolchains.print_layout import fonts
@@ -53,23 +53,18 @@ class _Capture(FigureCapture[_Shot]):
         """The sizes of the picture files that the program has opened."""
 
     def take(self, figure: Figure, save_args: dict[str, Any]) -> _Shot:
-        def save() -> bytes:
-            buffer = io.BytesIO()
-            savefig(figure, buffer, format="png", **save_args, **_QUICK_PNG)
-            return buffer.getvalue()
-
         with self._tracer.watching(figure) if self._tracer else contextlib.nullcontext():
             save_args = save_args | {"dpi": self._dpi(figure, save_args)}
             save_args = saving.ready(figure, self._format, self._sheet, save_args)
             if self._options.layout:
                 save_args = layout.impose(self._options.layout, figure, save_args)
-            saved = save() if self._format == "png" else _written(figure, self._format, save_args)
-        content, pasted = saving.finished(saved, self._format, self._sheet), False
+            file = _written(figure, self._format, save_args)
+        content, pasted = saving.finished(file, self._format, self._sheet), False
         if (self.decoded or self._is_long) and self._format == "png":
             with contextlib.ExitStack() as hidden:
                 for raster in figure.findobj(self._may_be_pasted):
                     hidden.enter_context(patch.object(raster, "draw"))
-                pasted = is_pasted(content, save())
+                pasted = is_pasted(content, _written(figure, "png", save_args))
         trace = self._tracer.trace if self._tracer else None
         return _Shot(has_content(figure), content, pasted, trace)
 
@@ -92,6 +87,8 @@ class _Capture(FigureCapture[_Shot]):
 
 
 def _written(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
+    if file_format == "png":
+        return saved(figure, "png", save_args | _QUICK_PNG)
     from toolchains.matplotlib.export.vector_files import written  # neither is needed for a preview
     from toolchains.svg.render import picture
 

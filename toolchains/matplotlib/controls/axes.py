@@ -33,8 +33,7 @@ def settings(chart: Chart, axes: int) -> Iterator[Setting]:
         name, label = (f"{axis}label", f"{axis.upper()} label") if axis else ("title", "Title")
         # A heading that is already drawn has its own controls.
         if not chart.children(axes, "axis label" if axis else "title", axis):
-            place = panel.sole_argument(f"set_{name}")
-            yield from strings.text(label, "", place and place.through(panel.site([], None).source))
+            yield from strings.text(label, "", panel.sole_string(f"set_{name}"))
     ticked = {each.axis for each in inside if each.role in TICKS}
     yield from grid.switches(chart, axes, (each for each in letters if each in ticked))
     if is_on:
@@ -72,7 +71,7 @@ def _frame(chart: Chart, axes: int) -> Iterator[Setting]:
 
 def _colour_bar(chart: Chart, axes: int) -> Iterator[Setting]:
     site = chart.site(chart.elements[axes])
-    if not site.calls or called(site.calls[0]) != "colorbar":
+    if site.function != "colorbar":
         return
     if not chart.children(axes, "axis label"):
         yield from strings.text("Label", "", strings.text_place(site, "label", ""))

@@ -73,6 +73,11 @@ class CallSite:
     def values(self) -> ValueResolver:
         return ValueResolver(self.script, self.passes)
 
+    @property
+    def function(self) -> str:
+        """The name of the first call's function, or empty if there is no call."""
+        return called(self.calls[0]) if self.calls else ""
+
     def argument(self, names: str) -> ast.expr | None:
         """`names` are a property's spellings, between spaces. `None` counts as not given."""
         found = (self._argument(call, names.split()) for call in reversed(self.calls))

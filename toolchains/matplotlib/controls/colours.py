@@ -40,11 +40,9 @@ def literal_place(
         possible = ((each, True) for each in site.values.possibilities(argument))
         for node, shared in chain(((each.value, each.shared) for each in followed), possible):
             if (literal := colour_literal(site.script, node)) and literal.value == present:
-                return Place(
-                    partial(_recoloured, literal, site.script.program), node.lineno, shared
-                )
+                return Place(partial(_recoloured, site, literal), node.lineno, shared)
     return None
 
 
-def _recoloured(literal: Colour, program: str, new: str) -> Edits:
-    return {literal.span: literal.written(new, program)}
+def _recoloured(site: CallSite, literal: Colour, new: str) -> Edits:
+    return {literal.span: literal.written(new, site.script.program)}

@@ -10,7 +10,6 @@ from toolchains.matplotlib.controls.call_site import SHOWN
 from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.colours import colour
 from toolchains.matplotlib.controls.scales import is_flat
-from toolchains.syntax import called
 from toolchains.trace import Element
 
 _LABELS = {"y": "Horizontal grid", "x": "Vertical grid"}
@@ -20,7 +19,7 @@ def settings(chart: Chart, grid: Element) -> Iterator[Setting]:
     if (axes := grid.parent) is None or chart.children(axes, "pane"):
         return
     panel, site = chart.panel(axes), chart.site(grid)
-    if not site.calls or called(site.calls[0]) != "grid":
+    if site.function != "grid":
         letters = _letters(grid) if is_flat(chart, axes) else set()
         only = [f"axis={site.source(each)}" for each in letters if len(letters) == 1]
         site = panel.site([], panel.new("grid", *only))

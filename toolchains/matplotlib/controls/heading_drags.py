@@ -18,7 +18,6 @@ from toolchains.matplotlib.controls.dragging import (
 )
 from toolchains.matplotlib.controls.scales import Scale
 from toolchains.matplotlib.controls.texts import site_of
-from toolchains.syntax import called
 from toolchains.trace import Element
 
 _OF_FIGURES = {"suptitle": (0.5, 0.98), "supxlabel": (0.5, 0.01), "supylabel": (0.02, 0.5)}
@@ -32,12 +31,11 @@ def drag_of(chart: Chart, element: Element) -> Move | None:
         return None
     if element.parent is not None:
         return partial(_title if element.role == "title" else _label, chart, element, site)
-    is_known = site.calls and called(site.calls[0]) in _OF_FIGURES
-    return partial(_of_figure, chart, site) if is_known else None
+    return partial(_of_figure, chart, site) if site.function in _OF_FIGURES else None
 
 
 def _of_figure(chart: Chart, site: CallSite, dx: float, dy: float) -> Edits:
-    name, scales = called(site.calls[0]), fraction_scales(chart.elements[0])
+    name, scales = site.function, fraction_scales(chart.elements[0])
     place = [*_OF_FIGURES[name]]
     if not chart.has_layout_engine or site.argument("x" if name == "supylabel" else "y"):
         shifts = map(Shift, place, scales, (dx, dy))

@@ -1,7 +1,7 @@
 """The controls of a legend and of its entries, and its drag."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -86,7 +86,7 @@ def _moved(chart: Chart, legend: Element, site: CallSite, *drag: float) -> Edits
 
 def _site(chart: Chart, legend: Element) -> CallSite:
     site, panel = chart.site(legend), chart.panel(legend.parent)
-    if site.calls and called(site.calls[0]) in ("legend", "figlegend"):
+    if site.function in ("legend", "figlegend"):
         return replace(site, many=False)
     is_automatic = site.calls and pandas_kind(site.calls[0]) and not site.argument("secondary_y")
     return panel.site([], panel.new("legend") if is_automatic else None)
@@ -100,17 +100,13 @@ def _moved_after_layout(chart: Chart, legend: Element) -> ast.expr | None:
 
 def _place(chart: Chart, legend: Element, site: CallSite) -> Setting:
     is_figures = legend.parent is None
-    given = site.constant("loc")
+    argument, given = site.argument("loc"), site.constant("loc")
     present = _PLACES[given] if type(given) is int and 0 <= given < len(_PLACES) else given
-    if site.argument("bbox_to_anchor") or (site.argument("loc") and not isinstance(present, str)):
+    if site.argument("bbox_to_anchor") or (argument and not isinstance(present, str)):
         present = "as placed"
-    moved, argument = _moved_after_layout(chart, legend), site.argument("loc")
-
-    def write(source: str) -> Edits:
-        return {chart.script.span(moved): source} if moved else _placed(site, source)
-
-    if moved:
-        present = site.values.constant(moved) or "as placed"
+    write: Callable[[str], Edits] = partial(_placed, site)
+    if moved := _moved_after_layout(chart, legend):
+        present, write = site.values.constant(moved) or "as placed", site.replacing(moved).write
     place = Place(write, argument.lineno if argument else None, site.repeats).through(site.source)
     choices = [each for each in _PLACES[is_figures:] if each != "right"]
     return control.choice("Place", str(present or _PLACES[is_figures]), place, choices)
@@ -152,11 +148,10 @@ def entry(chart: Chart, element: Element) -> Iterator[Setting]:
 def _words(chart: Chart, element: Element, series: list[Element]) -> Place | None:
     site, panel = chart.site(element), chart.panel(chart.elements[element.parent or 0].parent)
     method = f"get_legend().texts[{element.ordinal}].set_text"
-    reworded = panel.sole_argument(method) if not panel.repeats else None
-    fallback = reworded and reworded.through(site.source)
+    fallback = panel.sole_string(method) if not panel.repeats else None
     if not site.calls or (fallback and fallback.line):
         return fallback
-    if called(site.calls[0]).endswith("legend"):
+    if site.function.endswith("legend"):
         given = filter(None, (*site.calls[0].args, site.argument("labels")))
         if place := strings.among(site, given, element.text):
             return place

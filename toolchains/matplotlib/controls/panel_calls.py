@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from toolchains.editing.control import Edits, Place
 from toolchains.editing.python import writing
@@ -97,6 +98,10 @@ class PanelCalls:
             if overridden_by and overridden_by in text:
                 break
         return Place(lambda source: self.add(f"{function}({source})"), shared=self.repeats)
+
+    def sole_string(self, method: str) -> Place | None:
+        place = self.sole_argument(method)
+        return place and place.through(partial(writing.string, self._script))
 
     def tick_lists(self, letter: str) -> CallSite:
         return self.site(self.named(f"{letter}ticks", f"{letter}ticklabels"), None)

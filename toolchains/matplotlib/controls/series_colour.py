@@ -41,7 +41,7 @@ def series_place(chart: Chart, element: Element, site: CallSite) -> Place | None
     index = chart.run(element)[0] if is_bar else element.ordinal or 0
     is_listed = len(series) > 1 and not site.script.loops_around(call) and _takes_list(call)
     name = _keyword(call, element)
-    listed = listing(chart, element, site, argument, name, series, index) if is_listed else None
+    listed = _listing(chart, element, site, argument, name, series, index) if is_listed else None
     if not argument:
         return _in_place_of_default(chart, element, site, name, listed)
     items = (index,) if is_listed or not is_bar else ()
@@ -77,12 +77,12 @@ def bar_place(chart: Chart, element: Element, site: CallSite) -> Place | None:
         found = site.follow(argument, index)
         if place := literal_place(site, [argument], element.fill or "", (index,)):
             return place if found.number is None else None
-    if site.repeats or called(site.calls[0]) not in ("bar", "barh") or pandas_kind(site.calls[0]):
+    if site.repeats or site.function not in ("bar", "barh") or pandas_kind(site.calls[0]):
         return None
-    return listing(chart, element, site, argument, "color", bars, index)
+    return _listing(chart, element, site, argument, "color", bars, index)
 
 
-def listing(
+def _listing(
     chart: Chart,
     element: Element,
     site: CallSite,

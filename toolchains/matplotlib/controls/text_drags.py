@@ -20,16 +20,14 @@ from toolchains.matplotlib.controls.dragging import (
     shift_argument,
 )
 from toolchains.matplotlib.controls.scales import axis_scale
-from toolchains.syntax import called
 from toolchains.trace import Element
 
 
 def drag_of(chart: Chart, element: Element) -> Move | None:
     site = chart.site(element)
-    name = called(site.calls[0]) if site.calls else ""
-    if name in ("text", "figtext"):
+    if site.function in ("text", "figtext"):
         return _text(chart, element, site)
-    return _annotation(chart, element, site) if name == "annotate" else None
+    return _annotation(chart, element, site) if site.function == "annotate" else None
 
 
 def _text(chart: Chart, element: Element, site: CallSite) -> Move | None:

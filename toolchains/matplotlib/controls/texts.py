@@ -23,10 +23,9 @@ _ALIGNMENTS = {"left": "left", "centre": "center", "right": "right"}
 def site_of(chart: Chart, element: Element) -> CallSite:
     """The calls that take its font settings."""
     site, panel = chart.site(element), chart.panel(element.parent)
-    name = called(site.calls[0]) if site.calls else ""
-    if _TAKES_FONT.fullmatch(name):
+    if _TAKES_FONT.fullmatch(site.function):
         return site
-    if name == "pie":
+    if site.function == "pie":
         return site.within("textprops")
     if (heading := _heading(element)) and not element.side:
         return panel.site([], panel.new(f"set_{heading}", f"{panel.axes}.get_{heading}()"))
@@ -44,8 +43,7 @@ def settings(chart: Chart, element: Element) -> Iterator[Setting]:
         *strings.text("Text", element.text, _words(chart, element)),
         *_font(chart, element, site),
     ]
-    is_its_own = site.calls and _TAKES_FONT.fullmatch(called(site.calls[0]))
-    return data.with_other_numbers(site, own) if is_its_own else iter(own)
+    return data.with_other_numbers(site, own) if _TAKES_FONT.fullmatch(site.function) else iter(own)
 
 
 def _font(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
@@ -63,7 +61,7 @@ def _font(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
             given = site.argument(names) or chart.script.rc_param(*settings)
             if isinstance(present := site.values.constant(given) if given else choices[0], str):
                 yield from site.choice(label, names, present, {each: each for each in choices})
-    if site.calls and called(site.calls[0]) in ("text", "figtext", "annotate"):
+    if site.function in ("text", "figtext", "annotate"):
         yield from site.choice("Alignment", "ha horizontalalignment", "", _ALIGNMENTS)
 
 
@@ -84,5 +82,5 @@ def _words(chart: Chart, element: Element) -> Place | None:
             return place
     if argument:
         return strings.text_place(site, names, element.text)
-    place = panel.sole_argument(f"set_{heading}") if heading else None
-    return place and place.through(site.source)  # pandas took it from a column's name
+    # pandas took it from a column's name.
+    return panel.sole_string(f"set_{heading}") if heading else None

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import product
 
+from toolchains.boxes import union
 from toolchains.editing import control
 from toolchains.editing.control import Place, Range, Setting, plain
 from toolchains.editing.python.nodes import start
@@ -68,19 +69,15 @@ def _size(chart: Chart) -> Iterator[Setting]:
             yield control.number(label, shown[index], one_side, _INCHES)
 
 
-def _with(sides: list[float], index: int, new: float) -> list[float]:
-    return [*sides[:index], new, *sides[index + 1 :]]
+def _with(sides: list[float], index: int, new: float) -> str:
+    return f"({', '.join(map(plain, [*sides[:index], new, *sides[index + 1 :]]))})"
 
 
 def _new_size(chart: Chart) -> Place | None:
-    add, pyplot = chart.whole.add, chart.script.pyplot
-    if add:
-        place = Place(lambda size: add({"figsize": size}))
-    elif chart.is_implicit:
-        place = Place(lambda size: chart.at_start(f"{pyplot}.figure(figsize={size})"))
-    else:
-        return None
-    return place.through(lambda sides: f"({', '.join(map(plain, sides))})")
+    if add := chart.whole.add:
+        return Place(lambda size: add({"figsize": size}))
+    place = Place(lambda size: chart.at_start(f"{chart.script.pyplot}.figure(figsize={size})"))
+    return place if chart.is_implicit else None
 
 
 def _layout(chart: Chart) -> Iterator[Setting]:
@@ -99,11 +96,9 @@ def _layout(chart: Chart) -> Iterator[Setting]:
 
 
 def _measured(chart: Chart) -> dict[str, float]:
-    lefts, tops, rights, bottoms = zip(
-        *(e.box for e in chart.elements if e.kind == "axes"), strict=True
-    )
-    across = min(lefts) / chart.width, max(rights) / chart.width
-    up = 1 - max(bottoms) / chart.height, 1 - min(tops) / chart.height
+    left, top, right, bottom = union(e.box for e in chart.elements if e.kind == "axes")
+    across = left / chart.width, right / chart.width
+    up = 1 - bottom / chart.height, 1 - top / chart.height
     return {name: round(each, 3) for name, each in zip(_DEFAULT_EDGES, across + up, strict=True)}
 
 

@@ -1,6 +1,7 @@
 """Finds the figure that a chart script's author meant, in a worker and in an exported zip alike."""
 
 import contextlib
+import io
 import os
 from abc import ABC, abstractmethod
 from pathlib import Path
@@ -16,7 +17,7 @@ from matplotlib.transforms import BboxBase
 
 Shot = TypeVar("Shot")
 
-savefig, _close = Figure.savefig, plt.close
+_savefig, _close = Figure.savefig, plt.close
 """As they were before `watch` replaced them."""
 _KEPT = ("bbox_inches", "pad_inches", "bbox_extra_artists", "facecolor", "edgecolor", "transparent")
 
@@ -63,7 +64,7 @@ class FigureCapture(ABC, Generic[Shot]):
             self.drawn.add(figure)
             self._saved = self.take(figure, {key: given[key] for key in _KEPT if key in given})
         if not isinstance(fname, str | os.PathLike):
-            savefig(figure, fname, **given)
+            _savefig(figure, fname, **given)
         elif self._saved:
             # The script may read its file back, and may name a folder that only its author has.
             with contextlib.suppress(OSError):
@@ -91,6 +92,12 @@ class FigureCapture(ABC, Generic[Shot]):
         drawn = list(filter(has_content, figures))
         self.drawn.update(drawn)
         return drawn[-1] if drawn else None
+
+
+def saved(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
+    file = io.BytesIO()
+    _savefig(figure, file, format=file_format, **save_args)
+    return file.getvalue()
 
 
 def saved_part(figure: Figure, save_args: dict[str, Any]) -> BboxBase:

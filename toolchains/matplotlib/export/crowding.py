@@ -36,8 +36,11 @@ class Crowding:
     """Each legend that hides data or leaves its panel, with its share of that across and up."""
 
     @classmethod
-    def of(cls, figure: Figure, texts: dict[Text, Bbox], page_height: float, em: float) -> Self:
-        """`page_height` and `em` are in the figure's pixels."""
+    def of(
+        cls, figure: Figure, texts: dict[Text, Bbox], inches: float, type_pt: float | None
+    ) -> Self:
+        """`inches` is the height of the page."""
+        em = (type_pt or 10) * figure.dpi / 72
         # An image or a pie fills only as much of its place as its shape allows.
         places: list[BboxBase] = [
             axes.get_position(original=True).transformed(axes.figure.transSubfigure)
@@ -47,7 +50,7 @@ class Crowding:
         return cls(
             width=statistics.median(place.width for place in places) / em,
             height=height / em,
-            height_share=height / page_height,
+            height_share=height / (inches * figure.dpi),
             collisions=_collisions(figure, texts),
             covering={
                 each: tuple(np.divide(each.get_window_extent().size, each.axes.bbox.size))

@@ -32,11 +32,7 @@ class Float:
             shift += np.sign(shift) * GAP_PT / 2 * figure.dpi / 72
         else:
             nearer = [each.artist.get_window_extent() for each in others if each.side == self.side]
-            met = [
-                each
-                for each in [*_neighbours(self.artist, figure, self.side), *nearer]
-                if each.overlaps(box)
-            ]
+            met = [*filter(box.overlaps, [*_neighbours(self.artist, figure, self.side), *nearer])]
             lack = -_clearance(box, Bbox.union(met), self.side) if met else -np.inf
             shift = np.array(self.side) * max(0, lack + GAP_PT * figure.dpi / 72)
         if np.abs(shift).max() < 1:

@@ -124,16 +124,10 @@ def _measure_draft(figure: Figure, crop: Bbox | str | None) -> _Draft:
         width=width,
         shape=height / width,
         type_pt=type_pt,
-        crowding=_crowding(figure, texts, height, type_pt),
+        crowding=Crowding.of(figure, texts, height, type_pt),
         margin=0 if bleeds else _TINTED_MARGIN_INCHES if is_tinted else _MARGIN_INCHES,
         floats=floats(figure),
     )
-
-
-def _crowding(
-    figure: Figure, texts: dict[Text, Bbox], page_height: float, type_pt: float | None
-) -> Crowding:
-    return Crowding.of(figure, texts, page_height * figure.dpi, (type_pt or 10) * figure.dpi / 72)
 
 
 def _body_type(figure: Figure, texts: dict[Text, Bbox]) -> float | None:
@@ -177,7 +171,7 @@ def _fill(figure: Figure, whole: NDArray[np.float64], draft: _Draft, undo: ExitS
     # If it still does not fit, the page grows, which makes the type smaller on paper.
     size = whole * max(1, *(np.add(content.size, draft.margin) / whole))
     corner = np.array(content.min) - (size - content.size) / 2
-    crowding = _crowding(figure, texts, size[1], draft.type_pt)
+    crowding = Crowding.of(figure, texts, size[1], draft.type_pt)
     return _Attempt(Bbox.from_bounds(*corner, *size), content, crowding)
 
 

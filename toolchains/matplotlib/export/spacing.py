@@ -35,9 +35,7 @@ def slant_ticks(figure: Figure, texts: dict[Text, Bbox], undo: ExitStack) -> boo
         boxes = sorted((texts[each] for each in labels), key=lambda box: box.x0)
         space = figure.dpi / 72
         if any(a.padded(space, 0).overlaps(b) for a, b in itertools.pairwise(boxes)):
-            pitch = min(
-                b.intervalx.mean() - a.intervalx.mean() for a, b in itertools.pairwise(boxes)
-            )
+            pitch = np.diff([box.intervalx.mean() for box in boxes]).min()
             angle = 45 if pitch > 1.4 * max(box.height for box in boxes) else 90
             axes.tick_params("x", labelrotation=angle, labelrotation_mode="xtick")
             undo.callback(axes.tick_params, "x", labelrotation=0, labelrotation_mode="default")

@@ -1,7 +1,6 @@
 """A chart as PDF, SVG or EPS, compared with its preview. What differs becomes a picture."""
 
 import contextlib
-import io
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -20,7 +19,7 @@ from PIL import Image
 
 from ...print_layout import proofing
 from . import live_text, transparency
-from .capture import saved_part, savefig
+from .capture import saved, saved_part
 
 Reader = Callable[[bytes, tuple[int, int]], Image.Image]
 """Draws a file at a size in pixels."""
@@ -41,7 +40,7 @@ def written(
         _warn(f"The {file_format.upper()} has too many marks to be compared with the preview.")
     if file_format == "eps":
         transparency.flatten(figure)
-    return _saved(figure, file_format, save_args)
+    return saved(figure, file_format, save_args)
 
 
 def _compared(figure: Figure, file_format: str, save_args: dict[str, Any], read: Reader) -> bytes:
@@ -61,12 +60,12 @@ def _compared(figure: Figure, file_format: str, save_args: dict[str, Any], read:
     with _without_hatches(figure):
         boxes = differences()
     if not boxes:
-        return _saved(figure, file_format, save_args)
+        return saved(figure, file_format, save_args)
     _warn(proofing.embedded(file_format, boxes))
     with _covered(figure, page, preview, boxes):
         if not is_hatched and (boxes := differences()):
             _warn(proofing.unlike(file_format, boxes))
-        return _saved(figure, file_format, fine)
+        return saved(figure, file_format, fine)
 
 
 def _marks(artist: Any) -> int:
@@ -80,22 +79,16 @@ def _marks(artist: Any) -> int:
     return sum(map(_marks, artist.get_children()))
 
 
-def _saved(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
-    file = io.BytesIO()
-    savefig(figure, file, format=file_format, **save_args)
-    return file.getvalue()
-
-
 def _preview(figure: Figure, save_args: dict[str, Any]) -> Image.Image:
-    return proofing.opened(_saved(figure, "png", save_args | {"pil_kwargs": {"compress_level": 0}}))
+    return proofing.opened(saved(figure, "png", save_args | {"pil_kwargs": {"compress_level": 0}}))
 
 
 def _to_compare(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
     """The file at the preview's resolution. A PDF stands in for EPS, which we cannot draw."""
     if file_format == "svg":
-        return live_text.with_fonts(_saved(figure, "svg", save_args))
+        return live_text.with_fonts(saved(figure, "svg", save_args))
     with transparency.in_pdf(figure) if file_format == "eps" else contextlib.nullcontext():
-        return _saved(figure, "pdf", save_args)
+        return saved(figure, "pdf", save_args)
 
 
 @contextlib.contextmanager

@@ -89,7 +89,7 @@ class Decorations:
             return ChartPart("text", "offset", calls, facts)
         if artist is getattr(axis, "pane", None):
             return ChartPart("area", "pane", self._restyled(artist, axis.axes), facts)
-        grids = self._history.grids(axis, "minor" if is_minor else "major")
+        grids = self._of(axis).changed("grid minor" if is_minor else "grid major")
         if artist is (tick.gridline if tick else getattr(axis, "gridlines", None)):
             calls = [*grids[::-1]] or [made]
             calls += self._of(artist).changed()

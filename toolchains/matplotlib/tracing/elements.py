@@ -59,23 +59,16 @@ def _kind(part: ChartPart) -> Any:
 
 def _box(part: ChartPart, number: int, recording: DrawingLog) -> Box | None:
     """`None` for what left no mark."""
-    ink = recording.ink
+    ink, picture = recording.ink, recording.ink.whole
     if part.kind in ("axes", "legend"):
         frame = part.axes.bbox if part.kind == "axes" else part.artist.legendPatch.get_bbox()
-        left, bottom, right, top = frame.extents
-        return ink.downwards(
-            (min(left, right), min(bottom, top), max(left, right), max(bottom, top))
-        )
+        return ink.downwards((frame.xmin, frame.ymin, frame.xmax, frame.ymax))
     if number == 1:
-        return 0, 0, ink.width, ink.height
+        return picture
     inked = ink.boxes.get(number)
     if part.kind != "text" or (part.artist.get_clip_on() and part.artist.get_clip_box()):
         return inked
     # Letters that the edge of the picture cuts off.
     letters = [each.extent for each in part.strokes if each.is_glyph and each.extent]
-    beyond = [
-        (left, top, right, bottom)
-        for left, top, right, bottom in letters
-        if min(left, top) < 0 or right > ink.width or bottom > ink.height
-    ]
+    beyond = [box for box in letters if union([box, picture]) != picture]
     return union([*beyond, inked] if inked else beyond) if beyond else inked

@@ -107,9 +107,6 @@ class History:
     def of(self, thing: object) -> ArtistHistory:
         return self._pasts.get(thing) or ArtistHistory()
 
-    def grids(self, axis: Axis, which: str) -> list[Execution]:
-        return self.of(axis).changed(f"grid {which}")
-
     def series_of(self, legend: Legend) -> list[list[Artist]]:
         """The artists that each entry stands for."""
         pairs = zip(self.legends.get(legend, ()), legend.legend_handles, strict=False)

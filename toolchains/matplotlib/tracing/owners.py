@@ -24,6 +24,7 @@ class OwnerMap:
         self._grounds = grounds
         self._canvas = np.asarray(canvas).view("<u4")[..., 0]
         self.height, self.width = self._canvas.shape
+        self.whole: Box = 0, 0, self.width, self.height
         if self._canvas.size > MOST_PIXELS:
             raise ValueError("The picture is too large to trace.")
         self._spare, self._dpi = RendererAgg(self.width, self.height, dpi), dpi
@@ -81,7 +82,7 @@ class OwnerMap:
 
     def _reach(self, stroke: DrawCall) -> Box:
         if not stroke.extent:
-            return 0, 0, self.width, self.height
+            return self.whole
         left, top, right, bottom = (
             stroke.extent if stroke.is_glyph else self.downwards(stroke.extent)
         )

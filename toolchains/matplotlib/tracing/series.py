@@ -34,7 +34,7 @@ def series_among(parts: Sequence[ChartPart], elements: Sequence[Element]) -> tup
     for index, part in plotted:
         if (reading := _read(part, bars)) is not None:
             call = next(filter(None, part.calls), None)
-            is_lone = np.size(reading.values) == 1 and call
+            is_lone = np.size(reading.values) == 1
             key = (part.kind, part.axes, call.stack) if call and is_lone else reading.holder
             found.setdefault(key, (index, part, {}))[2][reading.holder] = reading
     firsts = islice(found.values(), MOST_SERIES)
