@@ -173,9 +173,5 @@ class SearchSpace:
 
 def _within(outer: Box, inner: Box) -> Box:
     left, top, zoom = outer[0], outer[1], outer[2] - outer[0]
-    return (
-        left + zoom * inner[0],
-        top + zoom * inner[1],
-        left + zoom * inner[2],
-        top + zoom * inner[3],
-    )
+    x0, y0, x1, y1 = (zoom * side for side in inner)
+    return left + x0, top + y0, left + x1, top + y1

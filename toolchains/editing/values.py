@@ -51,10 +51,6 @@ class Colour:
     form: Literal["hex", "levels", "fractions"] = "hex"
     """Levels are those in `rgb(255, 0, 0)`, and fractions those in `(1, 0, 0)`."""
 
-    @property
-    def is_data(self) -> bool:
-        return False
-
     def written(self, value: str, program: str) -> str:
         """The text for its span, given `#rrggbb`."""
         if self.form == "hex":

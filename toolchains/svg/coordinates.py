@@ -8,9 +8,9 @@ from fontTools.misc.transform import Identity, Transform
 
 NUMBER = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?")
 PIXELS_IN = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
+DIMENSION = re.compile(rf"({NUMBER.pattern})([a-z%]*)")
+CALL = re.compile(r"\b(\w+)\s*\(([^()]*)\)")
 
-_DIMENSION = re.compile(rf"({NUMBER.pattern})([a-z%]*)")
-_CALL = re.compile(r"\b(\w+)\s*\(([^()]*)\)")
 _CSS_UNITS = PIXELS_IN | {"em": 16, "turn": 360, "rad": math.degrees(1), "grad": 0.9}
 _TRANSFORMS: dict[str, Callable[..., Transform]] = {
     "matrix": Transform,
@@ -28,7 +28,7 @@ def numbers(text: str) -> list[float]:
 
 def transform(text: str) -> Transform:
     matrix = Identity
-    for name, arguments in _CALL.findall(text):
+    for name, arguments in CALL.findall(text):
         if re.search("[a-df-z%]", arguments):
             return Identity  # as resvg does for a unit
         try:
@@ -41,13 +41,13 @@ def transform(text: str) -> Transform:
 def css_transform(text: str, box: Sequence[float] = (0, 0)) -> Transform:
     """CSS has units, and more functions. A percentage is one of the box's width or height."""
     matrix = Identity
-    for name, arguments in _CALL.findall(text):
+    for name, arguments in CALL.findall(text):
         kind, axis = re.findall(r"(.*?)(X|Y|Z|3d|)$", name)[0]
         sides = box[::-1] if axis == "Y" else box
         wholes = [*sides, 0] if kind == "translate" else [1] * 16
         values = [
             float(number) * (whole / 100 if unit == "%" else _CSS_UNITS.get(unit, 1))
-            for (number, unit), whole in zip(_DIMENSION.findall(arguments), wholes, strict=False)
+            for (number, unit), whole in zip(DIMENSION.findall(arguments), wholes, strict=False)
         ]
         if kind in ("translate", "scale") and axis:
             rest = [float(kind == "scale")]

@@ -7,6 +7,7 @@ from lxml import etree
 NAMESPACE = "http://www.w3.org/2000/svg"
 Element = etree._Element
 HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _URL = re.compile(r"url\(['\" ]*#([^'\" )]+)")
 
 
@@ -39,17 +40,19 @@ def name_of(element: Element) -> str:
     return name if namespace[1:] == NAMESPACE else ""
 
 
-def link_of(element: Element) -> str:
-    return next(filter(None, map(element.get, HREFS)), "").strip()
-
-
 def urls(value: str) -> list[str]:
     """The ids that a property's value refers to."""
     return _URL.findall(value)
 
 
-def by_id(root: Element) -> dict[str, Element]:
-    return {each.attrib["id"]: each for each in reversed(root.findall(".//*[@id]"))}
+class ById(dict[str, Element]):
+    def __init__(self, root: Element) -> None:
+        super().__init__((each.attrib["id"], each) for each in reversed(root.findall(".//*[@id]")))
+
+    def linked(self, element: Element) -> Element | None:
+        """What its `href` points to."""
+        link = next(filter(None, map(element.get, HREFS)), "")
+        return self.get(link.strip().removeprefix("#"))
 
 
 def new(name: str, parent: Element | None = None, **attributes: object) -> Element:
@@ -65,6 +68,15 @@ def wrap(element: Element, wrapper: Element) -> Element:
     element.addprevious(wrapper)
     wrapper.append(element)
     return wrapper
+
+
+def clip_content(root: Element, name: str) -> Element:
+    """Clips all that it holds to a new `clipPath` with this id, which is still empty."""
+    group = new("g", clip_path=f"url(#{name})")
+    group.extend(list(root))
+    clip = new("clipPath", root, id=name)
+    root.append(group)
+    return clip
 
 
 def style_of(element: Element) -> dict[str, str]:

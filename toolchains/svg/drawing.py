@@ -43,7 +43,7 @@ class Drawing:
         if root.xpath("boolean(" + "/*" * (DEEPEST + 1) + ")"):
             raise InputError(f"The SVG's elements are nested more than {DEEPEST} deep.")
         document.adopt_namespace(root)
-        self.by_id, self.cascade = document.by_id(root), Cascade(root, self._check_time)
+        self.by_id, self.cascade = document.ById(root), Cascade(root, self._check_time)
         css, variables = self.cascade.resolve(root, {})
         self.top = Node.top(root, css, size, aspect)
         self._nodes, self._idle_since = {root: self.top}, time.thread_time()
@@ -63,9 +63,6 @@ class Drawing:
         node = parent.child(element, css)
         self._variables[node], self._idle_since = variables, time.thread_time()
         return node
-
-    def linked(self, element: Element) -> Element | None:
-        return self.by_id.get(document.link_of(element).removeprefix("#"))
 
     def span(self, it: Declaration) -> Span | None:
         """Of its value. A default has none, nor has what an entity or a shorthand implies."""

@@ -1,7 +1,6 @@
 """Lengths, viewports and outlines, in the user's units."""
 
 import math
-import re
 
 import numpy as np
 from fontTools.misc.transform import Identity, Transform
@@ -9,13 +8,12 @@ from fontTools.pens.basePen import BasePen
 from fontTools.svgLib.path import parse_path
 from numpy.typing import NDArray
 
-from toolchains.svg.coordinates import NUMBER, PIXELS_IN, fitted, numbers
+from toolchains.svg.coordinates import DIMENSION, PIXELS_IN, fitted, numbers
 from toolchains.svg.document import Element
 
 Point = tuple[float, float]
 Attributes = Element | dict[str, str]
 
-_LENGTH = re.compile(rf"\s*({NUMBER.pattern})([a-z%]*)\s*")
 _SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
 _STEPS = np.linspace(0, 1, 13)[:, None]
 _BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(4)[::-1]
@@ -23,7 +21,7 @@ _BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** n
 
 def dimension(text: str | None) -> tuple[float, str] | None:
     """Its number and its unit, if that is all it has."""
-    found = _LENGTH.fullmatch(text or "")
+    found = DIMENSION.fullmatch((text or "").strip())
     return (float(found[1]), found[2]) if found else None
 
 

@@ -5,7 +5,7 @@ import math
 from toolchains.base import Size
 from toolchains.paper import Paper
 from toolchains.svg import geometry
-from toolchains.svg.document import Element, new
+from toolchains.svg.document import Element, clip_content, new
 
 _IN_PRINT = "data-millimetres"
 
@@ -45,8 +45,5 @@ def _keep_shape(root: Element, box: list[float], shape: float) -> None:
     width, height = max(box[2], box[3] / shape), max(box[3], box[2] * shape)
     x, y = box[0] - (width - box[2]) / 2, box[1] - (height - box[3]) / 2
     root.attrib.pop("preserveAspectRatio", "")
-    group = new("g", clip_path="url(#edge-of-the-drawing)")
-    group.extend(list(root))
-    clip = new("clipPath", root, id="edge-of-the-drawing")
+    clip = clip_content(root, "edge-of-the-drawing")
     new("rect", clip, x=x, y=y, width=width, height=height)
-    root.append(group)

@@ -121,11 +121,8 @@ class Walk:
 
     def __init__(self, root: Element, styles: Styles, pixels: geometry.Point) -> None:
         self._styles, self._visits = styles, 0
-        self.by_id, self.size = document.by_id(root), geometry.size_of(root, pixels)
+        self.by_id, self.size = document.ById(root), geometry.size_of(root, pixels)
         self.top = self._visit(Node.top(root, styles.get(root, {}), pixels, "none"))
-
-    def linked(self, element: Element) -> Element | None:
-        return self.by_id.get(document.link_of(element).removeprefix("#"))
 
     def _visit(self, node: Node) -> Node:
         self._visits += 1
@@ -137,7 +134,7 @@ class Walk:
 
     def _inside(self, node: Node) -> list[Element]:
         if node.name == "use":
-            target = self.linked(node.element)
+            target = self.by_id.linked(node.element)
             is_circular = any(each.element is target for each in node.lineage())
             return [] if target is None or is_circular else [target]
         is_text = node.name in ("text", "tspan", "textPath")

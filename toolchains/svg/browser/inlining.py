@@ -16,7 +16,7 @@ class Inliner:
 
     def __init__(self, root: Element) -> None:
         self._root, self._cascade, self._copied = root, Cascade(root), 0
-        self._by_id = document.by_id(root)
+        self._by_id = document.ById(root)
         self._originals = {each: each for each in root.iter(etree.Element)}
         # Selectors must see the tree before it changes.
         self._winners = {each: self._cascade.winners(each) for each in self._originals}
@@ -38,7 +38,7 @@ class Inliner:
                 self._visit(child, variables, via)
 
     def _copy_content(self, use: Element, variables: Variables, via: tuple[Element, ...]) -> None:
-        content = self._by_id.get(document.link_of(use).removeprefix("#"))
+        content = self._by_id.linked(use)
         if content is None or content in via or self._copied > _MOST_COPIED:
             return
         parts = list(content.iter(etree.Element))

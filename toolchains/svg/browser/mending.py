@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from lxml import etree
 
@@ -30,12 +29,7 @@ _NO_NAMESPACE = f'Without xmlns="{NAMESPACE}", a browser does not open it as a p
 _UNIT = re.compile(r"\d(deg|turn|rad|px)")
 
 
-class Mended(NamedTuple):
-    warnings: list[Diagnostic]
-    styles: Styles
-
-
-def mend(root: Element) -> Mended:
+def mend(root: Element) -> tuple[list[Diagnostic], Styles]:
     """Changes the tree. Each warning comes once."""
     found = [warning(_NO_NAMESPACE, root.sourceline)] if adopt_namespace(root) else []
     webfonts.install(root)
@@ -48,7 +42,7 @@ def mend(root: Element) -> Mended:
         if element in styles:
             set_style(element, {name: it.value for name, it in styles[element].items()})
         element.attrib.pop("requiredFeatures", "")  # browsers take it as met
-    return Mended(list({each.message: each for each in reversed(found)}.values())[::-1], styles)
+    return list({each.message: each for each in reversed(found)}.values())[::-1], styles
 
 
 def _drop_links(root: Element) -> Iterator[Diagnostic]:

@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 from toolchains.svg import coordinates, geometry
 from toolchains.svg.browser.cascade import GEOMETRY, Styles
 from toolchains.svg.browser.sheets import Declaration, Style
-from toolchains.svg.document import Element, elements, name_of
+from toolchains.svg.browser.values import CASES
+from toolchains.svg.document import XML_SPACE, Element, elements, name_of
 
 TRANSFORMS = ("translate", "rotate", "scale", "transform")
 
 _PATH = re.compile(r"""path\(["'](.*)["']\)""", re.S)
-_CASES = {"uppercase": str.upper, "lowercase": str.lower, "capitalize": str.title}
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
 def settle(root: Element, styles: Styles) -> None:
@@ -29,8 +28,8 @@ def settle(root: Element, styles: Styles) -> None:
         if style.keys() & {*TRANSFORMS, "transform-box"}:
             _write_transform(element, style, window)
         if _value(style, "white-space") in ("pre", "pre-wrap", "break-spaces"):
-            element.set(_SPACE, "preserve")
-        if change := _CASES.get(_value(style, "text-transform")):
+            element.set(XML_SPACE, "preserve")
+        if change := CASES.get(_value(style, "text-transform")):
             for each in elements(element, "text", "tspan", "textPath"):
                 each.text = each.text and change(each.text)
                 for child in each:

@@ -11,6 +11,7 @@ from tinycss2 import color3, color4
 from toolchains.svg.coordinates import PIXELS_IN
 
 SIDES = ("top", "right", "bottom", "left")
+CASES = {"uppercase": str.upper, "lowercase": str.lower, "capitalize": str.title}
 
 _COLOUR_FUNCTIONS = {"rgb", "rgba", "hsl", "hsla", "hwb", "lab", "lch", "oklab", "oklch", "color"}
 _KEYWORDS = {"currentcolor": "currentColor", "rebeccapurple": "#663399"}
@@ -122,10 +123,8 @@ def longhands(name: str, value: str) -> Iterator[tuple[str, str]]:
             )
             yield f"border-{part or 'color'}", word
     elif name == "background":
-        yield (
-            "background-image" if re.search(r"(url|gradient)\(", value) else f"{name}-color",
-            value,
-        )
+        is_image = re.search(r"(url|gradient)\(", value)
+        yield "background-image" if is_image else "background-color", value
     else:
         yield name, value
 

@@ -32,7 +32,7 @@ def offer(program: str, trace: Trace, index: int | None) -> Offer:
 
 def _settings(editor: Editor, geometry: Geometry) -> Iterator[Setting]:
     drawing, node = editor.drawing, editor.node
-    if node.name == "use" and (original := drawing.linked(node.element)) is not None:
+    if node.name == "use" and (original := drawing.by_id.linked(node.element)) is not None:
         node = drawing.child(node, original)
     runs = words.runs(drawing, node.element) if node.name == "text" else []
     if runs and node is editor.node:

@@ -91,7 +91,7 @@ class Paint:
         gradient = drawing.by_id.get("".join(document.urls(self._node.value(name))[:1]))
         for _ in range(_MOST_STOPS):  # a gradient may borrow another's stops
             if gradient is not None and not document.elements(gradient, "stop"):
-                gradient = drawing.linked(gradient)
+                gradient = drawing.by_id.linked(gradient)
         if gradient is None:
             return
         links = re.findall(rf"#{re.escape(gradient.get('id', ''))}(?![\w-])", drawing.program)

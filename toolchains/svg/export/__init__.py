@@ -7,7 +7,6 @@ differs is covered by a piece of the preview, and whatever still differs is repo
 import copy
 import math
 from collections.abc import Callable
-from typing import NamedTuple
 
 from lxml import etree
 from PIL import Image
@@ -23,31 +22,25 @@ from toolchains.svg.export.page import ConversionError, Page
 from toolchains.svg.paper import in_millimetres
 
 
-class _Made(NamedTuple):
-    content: bytes
-    differences: list[proofing.Box]
-
-
 def export(root: Element, styles: Styles, file_format: str) -> Result:
     """The process ends after this call, so its patches are never undone."""
     millimetres = in_millimetres(root)
     preview = _preview(root)
-    notes: list[Diagnostic] = []
     if file_format == "svg":
-        content = _standalone(root)
-        made = _Made(content, proofing.differences(preview, _preview(parse(content))))
+        content, notes = _standalone(root), list[Diagnostic]()
+        boxes = proofing.differences(preview, _preview(parse(content)))
     elif file_format == "pdf":
-        made, notes = _printed(Page(root, millimetres), styles, preview, "pdf", _pdf)
+        content, boxes, notes = _printed(Page(root, millimetres), styles, preview, "pdf", _pdf)
     else:
         try:
             from toolchains.svg.export import eps
         except OSError:
             return Result.failure("EPS needs the Cairo library (Debian: libcairo2).")
-        made, notes = _printed(Page(root, millimetres), styles, preview, "eps", eps.write)
-        notes += eps.notes(made.content)
-    if made.differences:
-        notes.append(warning(proofing.unlike(file_format, made.differences)))
-    return Result(diagnostics=tuple(notes), artifacts={file_format: made.content})
+        content, boxes, notes = _printed(Page(root, millimetres), styles, preview, "eps", eps.write)
+        notes += eps.notes(content)
+    if boxes:
+        notes.append(warning(proofing.unlike(file_format, boxes)))
+    return Result(diagnostics=tuple(notes), artifacts={file_format: content})
 
 
 def check_png(root: Element, png: bytes, paper: Paper) -> list[Diagnostic]:
@@ -73,30 +66,31 @@ def _printed(
     preview: Image.Image,
     file_format: str,
     write: Callable[[Page], tuple[bytes, bytes]],
-) -> tuple[_Made, list[Diagnostic]]:
-    """`write` gives the file, and a PDF of the same drawing to judge it by."""
+) -> tuple[bytes, list[proofing.Box], list[Diagnostic]]:
+    """The file, where it still differs, and notes. `write` also gives a PDF to judge it by."""
 
-    def attempt() -> _Made:
+    def attempt() -> tuple[bytes, list[proofing.Box]]:
         content, twin = write(page)
         drawn = proofing.pdf_drawn(twin, preview.size)
-        return _Made(content, proofing.differences(preview, drawn, on_paper=file_format == "eps"))
+        return content, proofing.differences(preview, drawn, on_paper=file_format == "eps")
 
     whole = page.copy()
     notes = pictures.replace_effects(page, styles, file_format)
     try:
-        made = attempt()
-        if made.differences and (more := pictures.replace_patterns(page, styles, file_format)):
+        content, boxes = attempt()
+        if boxes and (more := pictures.replace_patterns(page, styles, file_format)):
             # A pattern's tiles shift with the resolution, so compare at that of the new picture.
             preview = whole.picture((0, 0, *page.pixels)).resize(preview.size)
-            made, notes = attempt(), notes + more
+            content, boxes = attempt()
+            notes += more
     except ConversionError:  # then the whole page becomes one picture
         page.clear()
-        made = _Made(b"", [(0, 0, 1, 1)])
-    if boxes := made.differences:
+        content, boxes = b"", [(0, 0, 1, 1)]
+    if boxes:
         pictures.patch(page, whole, boxes, is_opaque=file_format == "eps")
-        made = attempt()
         notes.append(warning(proofing.embedded(file_format, boxes)))
-    return made, notes
+        content, boxes = attempt()
+    return content, boxes, notes
 
 
 def _pdf(page: Page) -> tuple[bytes, bytes]:

@@ -92,19 +92,17 @@ def _read(page: Any) -> dict[int, list[Stroke]]:
 
 def _strokes(drawn: Any, matrix: Transform, letter: str) -> Iterator[Stroke]:
     (width,) = _asked(raw.FPDFPageObj_GetStrokeWidth, drawn, ctypes.c_float)
-    stroke = Stroke(matrix, (), 0, raw.FPDFPageObj_GetLineJoin(drawn))
+    join = raw.FPDFPageObj_GetLineJoin(drawn)
     if drawn.type == raw.FPDF_PAGEOBJ_TEXT:
         mode = raw.FPDFTextObj_GetTextRenderMode(drawn)
         is_filled, is_stroked = mode in (0, 2), mode in (1, 2)
         (size,) = _asked(raw.FPDFTextObj_GetFontSize, drawn, ctypes.c_float)
         name = ctypes.create_string_buffer(200)
         raw.FPDFFont_GetBaseFontName(raw.FPDFTextObj_GetFont(drawn), name, len(name))
-        stroke = Stroke(
-            matrix.scale(size, -size), (), 0, stroke.join, (), letter, *_face(name.value)
-        )
+        stroke = Stroke(matrix.scale(size, -size), (), 0, join, (), letter, *_face(name.value))
     elif drawn.type == raw.FPDF_PAGEOBJ_PATH:
         is_filled, is_stroked = _asked(raw.FPDFPath_GetDrawMode, drawn, ctypes.c_int, 2)
-        stroke = stroke._replace(corners=_corners(drawn))
+        stroke = Stroke(matrix, (), 0, join, _corners(drawn))
     else:
         return
     for is_drawn, ask, wide in (

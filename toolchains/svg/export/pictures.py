@@ -3,7 +3,6 @@
 import base64
 import copy
 import math
-import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 
@@ -14,7 +13,7 @@ from PIL import Image
 from toolchains.base import Diagnostic, warning
 from toolchains.print_layout import proofing
 from toolchains.rasters import as_png, on_white
-from toolchains.svg import coordinates
+from toolchains.svg import coordinates, document
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.document import HREFS, Element, elements, new, own, set_style, style_of, wrap
 from toolchains.svg.export.page import Page, Pixels
@@ -26,7 +25,6 @@ _MOST_PICTURES = 100
 _COARSE = 6
 _SAME_COLOUR = 16
 _UNSPACED = ("Mn", "Mc", "Cf")
-_LINK = re.compile(r"#([^\s)'\"]+)")
 
 _Fault = Callable[[Node], str | None]
 """What an element has that the format cannot hold."""
@@ -41,7 +39,7 @@ def replace_patterns(page: Page, styles: Styles, file_format: str) -> list[Diagn
     names = {each.get("id") for each in elements(page.root, "pattern")}
 
     def pattern(node: Node) -> str | None:
-        links = _LINK.findall(node.style["fill"].value + node.style["stroke"].value)
+        links = document.urls(node.value("fill") + node.value("stroke"))
         is_painted = node.opacity and (node.name == "text" or not node.children)
         return "a pattern" if is_painted and names & set(links) else None
 
@@ -73,11 +71,8 @@ def patch(page: Page, whole: Page, boxes: Sequence[proofing.Box], *, is_opaque: 
     if not is_opaque:
         edges = [(0, 0, *page.pixels), *(_grown(page, hole, -1) for hole in holes)]
         outline = "".join("M{0} {1}h{2}v{3}h-{2}z".format(*page.in_points(each)) for each in edges)
-        around = new("g", clip_path="url(#around-the-pictures)")
-        around.extend(list(page.root))
-        clip = new("clipPath", page.root, id="around-the-pictures")
+        clip = document.clip_content(page.root, "around-the-pictures")
         new("path", clip, d=outline, clip_rule="evenodd")
-        page.root.append(around)
     drawn = whole.picture((0, 0, *page.pixels))
     for hole in holes:
         piece = drawn.crop(hole)

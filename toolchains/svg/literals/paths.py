@@ -7,11 +7,12 @@ from itertools import cycle
 
 from toolchains.editing.spans import Span
 from toolchains.editing.values import NUMBER, Axis, Number, Role
+from toolchains.svg.coordinates import CALL
 
 _NUMBER = re.compile(rf"[\s,]*({NUMBER})")
+_ANY_NUMBER = re.compile(f"({NUMBER})")
 _FLAG = re.compile(r"[\s,]*([01])")
 _COMMAND = re.compile(r"[\s,]*([MLHVCSQTAZmlhvcsqtaz])")
-_TRANSFORM = re.compile(r"\b(\w+)\s*\(([^()]*)\)")
 
 _Slot = tuple[str, Role, Axis]
 
@@ -75,21 +76,17 @@ def segments(program: str, span: Span) -> Iterator[Segment]:
 
 
 def points(program: str, span: Span) -> Iterator[Number]:
-    found = _numbers(program, span.start, span.end)
+    found = _ANY_NUMBER.finditer(program, span.start, span.end)
     for index, (each, (name, role, axis)) in enumerate(zip(found, cycle(_POINT))):
         yield _number(each, "points", (f"{name} {index // 2 + 1}", role, axis))
 
 
 def transform(program: str, span: Span, key: str) -> Iterator[Number]:
-    for call in _TRANSFORM.finditer(program, span.start, span.end):
+    for call in CALL.finditer(program, span.start, span.end):
         slots = _ARGUMENTS.get(call[1], ())
-        for each, slot in zip(_numbers(program, *call.span(2)), slots, strict=False):
+        for each, slot in zip(_ANY_NUMBER.finditer(program, *call.span(2)), slots, strict=False):
             number = _number(each, key, slot)
             yield replace(number, is_pivot=call[1] == "rotate" and number.role == "position")
-
-
-def _numbers(program: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    return re.compile(f"({NUMBER})").finditer(program, start, end)
 
 
 def _number(found: re.Match[str], key: str, slot: _Slot) -> Number:

@@ -50,7 +50,7 @@ class Placement:
 
 def placements(drawing: Drawing, size: Size) -> Iterator[tuple[Node, Placement]]:
     """Of each element, in the order of the text."""
-    used, unsure = set(map(drawing.linked, drawing.elements)), set[Node]()
+    used, unsure = set(map(drawing.by_id.linked, drawing.elements)), set[Node]()
     for node in map(drawing.node, drawing.elements):
         is_elsewhere = node.element in used or (node.parent and node.name in _DRAWN_ELSEWHERE)
         if is_elsewhere or node.parent in unsure or node.value("filter") not in ("", "none"):

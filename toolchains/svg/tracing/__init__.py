@@ -57,7 +57,7 @@ class Tracer:
                 parent=part.parent and part.parent - 1,
                 points=corners.get(number, ()),
                 **identity(part),
-                **(lines(part, places, walk) | looks(part) if number in boxes else {}),
+                **(lines(part, places, walk.by_id) | looks(part) if number in boxes else {}),
             )
             for number, part in parts.items()
         ]

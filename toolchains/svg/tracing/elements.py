@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from toolchains.boxes import Box
 from toolchains.svg import coordinates, geometry
 from toolchains.svg.browser.cascade import INITIAL, PAINTING
-from toolchains.svg.document import Element, urls
+from toolchains.svg.document import ById, Element, urls
 from toolchains.svg.source import Tag
 from toolchains.svg.tracing.parts import Part
-from toolchains.svg.walk import SHAPES, Node, Walk
+from toolchains.svg.walk import SHAPES, Node
 from toolchains.trace import FARTHEST
 from toolchains.tracing import dash_style, other_lines, plain, thinned
 
@@ -80,7 +80,7 @@ def looks(part: Part) -> dict[str, Any]:
     return found
 
 
-def lines(part: Part, tags: dict[Element, Tag], walk: Walk) -> dict[str, Any]:
+def lines(part: Part, tags: dict[Element, Tag], by_id: ById) -> dict[str, Any]:
     """What `use` draws goes to that tag, and the original's is among those that style it."""
     node = part.node
     tag = tags.get(node.element if node.use is None else node.use)
@@ -95,8 +95,8 @@ def lines(part: Part, tags: dict[Element, Tag], walk: Walk) -> dict[str, Any]:
         for name, each in painter.style.items()
         if name in PAINTING or name not in INITIAL or name in painter.css
     ]
-    links = [walk.by_id.get(link) for each in settings for link in urls(each.value)]
-    links += [walk.linked(each) for each in links if each is not None]
+    links = [by_id.get(link) for each in settings for link in urls(each.value)]
+    links += [by_id.linked(each) for each in links if each is not None]
     sources = [
         node.element,
         *(each.element for each in settings if not each.line),

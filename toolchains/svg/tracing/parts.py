@@ -96,8 +96,7 @@ def _label(element: Element) -> str:
     """What its author called it: in an attribute, a title, or a short comment just before it."""
     given = [element.get(name) for name in _LABELS] + [element.findtext(f"{{{NAMESPACE}}}title")]
     before = element.getprevious()
-    is_comment = before is not None and isinstance(before, etree._Comment)
-    if is_comment and before is not None and len(comment := before.text or "") <= _LONGEST_COMMENT:
+    if isinstance(before, etree._Comment) and len(comment := before.text or "") <= _LONGEST_COMMENT:
         above = before.getprevious()
         if above is None or "\n" in (above.tail or "") or "\n" not in (before.tail or ""):
             given.append(comment.strip())  # it does not trail the line above

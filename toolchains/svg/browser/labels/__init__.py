@@ -7,7 +7,7 @@ from lxml import etree
 from toolchains.base import Diagnostic, warning
 from toolchains.svg import geometry
 from toolchains.svg.browser.cascade import Styles
-from toolchains.svg.browser.labels.boxes import lay_out
+from toolchains.svg.browser.labels.boxes import flow
 from toolchains.svg.browser.labels.nodes import HtmlNode
 from toolchains.svg.browser.sheets import Declaration
 from toolchains.svg.document import NAMESPACE, Element, elements, new
@@ -38,7 +38,7 @@ def draw(root: Element, styles: Styles) -> Iterator[Diagnostic]:
             for name, whole in zip(_OF_A_PAGE, (across, down) * 2, strict=False)
         )
         shown = node.get("overflow") == "visible" or (width > 0 and height > 0)
-        marks = lay_out(node, width, height).marks if shown else []
+        marks = flow(node, width, height, shrinks=False).marks if shown else []
         _replace(page, [mark.element(x, y) for mark in marks], styles)
 
 

@@ -14,10 +14,6 @@ _SHRINKING = ("inline-block", "inline-flex", "table", "table-cell")
 _CELL_SPACING = 2
 
 
-def lay_out(page: HtmlNode, width: float, height: float) -> LayoutBox:
-    return _flow(page, width, height, False)
-
-
 @functools.lru_cache(maxsize=1024)  # each level of nesting lays its content out twice
 def _box(
     node: HtmlNode, room: float, tall: float | None, shrinks: bool, cell_height: float | None = None
@@ -78,7 +74,7 @@ def _content(node: HtmlNode, width: float, height: float | None, shrinks: bool) 
         return _flex(node, width, height, shrinks)
     if node.display == "table" and (rows := list(_rows(node))):
         return _table(node, rows, width, height, shrinks)
-    return _flow(node, width, height, shrinks)
+    return flow(node, width, height, shrinks)
 
 
 def _parts(node: HtmlNode, width: float) -> Iterator[Piece | HtmlNode]:
@@ -96,18 +92,15 @@ def _parts(node: HtmlNode, width: float) -> Iterator[Piece | HtmlNode]:
             yield each
 
 
-def _flow(node: HtmlNode, width: float, height: float | None, shrinks: bool) -> LayoutBox:
+def flow(node: HtmlNode, width: float, height: float | None, shrinks: bool) -> LayoutBox:
     box, margin = LayoutBox(0 if shrinks else width), 0.0
     for _, group in itertools.groupby(_parts(node, width), type):
         parts = list(group)
         words = [each for each in parts if isinstance(each, Piece)]
         if (lines := set_lines(node, words, width, shrinks)).baseline is not None:
             box.place(lines, 0, box.height)
-            box.width, box.height, margin = (
-                max(box.width, lines.width),
-                box.height + lines.height,
-                0,
-            )
+            box.width, box.height = max(box.width, lines.width), box.height + lines.height
+            margin = 0
         blocks = (each for each in parts if isinstance(each, HtmlNode))
         for number, each in enumerate(blocks, 1):
             block = _box(each, width, height, shrinks or each.display in _SHRINKING)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from toolchains.svg.browser.labels.marks import LayoutBox, Mark
 from toolchains.svg.browser.labels.nodes import Extent, HtmlNode
+from toolchains.svg.browser.values import CASES
 
 _IDEOGRAPH = "\u2e80-\u9fff\uac00-\ud7af\uff00-\uffef"
 _WORD = re.compile(rf"\n| |[{_IDEOGRAPH}][\u3001\u3002\uff0c]?|[^ \n{_IDEOGRAPH}-]+-?|-")
 _BREAKS_AFTER = re.compile(rf"[ {_IDEOGRAPH}-]$")
 _ALIGNED = {"center": 0.5, "-webkit-center": 0.5, "right": 1, "end": 1}
 _ANCHORS = {0: "start", 0.5: "middle", 1: "end"}
-_CASES = {"uppercase": str.upper, "lowercase": str.lower, "capitalize": str.title}
 _LEEWAY = 0.1
 
 
@@ -40,7 +40,7 @@ class Piece(NamedTuple):
 def pieces(node: HtmlNode, text: str) -> Iterator[Piece]:
     if not node.get("white-space").startswith(("pre", "break-spaces")):
         text = re.sub(r"[ \t\r\n]+", " ", text)
-    for word in _WORD.findall(_CASES.get(node.get("text-transform"), str)(text.expandtabs())):
+    for word in _WORD.findall(CASES.get(node.get("text-transform"), str)(text.expandtabs())):
         yield Piece(node, word, LayoutBox(node.width_of(word.strip("\n"))))
 
 

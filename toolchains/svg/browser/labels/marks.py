@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from toolchains.svg.browser.labels.nodes import HtmlNode
-from toolchains.svg.document import Element, new
-
-_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+from toolchains.svg.document import XML_SPACE, Element, new
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,7 @@ class Mark:
             holder = made if len(self.spans) == 1 and not node.raised else new("tspan", made)
             holder.attrib.update(_lettering(node))
             holder.text = words
-            made.set(_SPACE, "preserve")
+            made.set(XML_SPACE, "preserve")
         return made
 
 
