@@ -114,3 +114,12 @@ def test_a_postscript_name_gives_family_weight_and_slant(name, same):
         for font in (f"40px '{name}'", same)
     )
     assert named.artifacts == spelled.artifacts
+
+
+def test_variables_pass_through_use_in_a_drawing_that_has_text():
+    found, drawn = texts(
+        '<defs><rect id="a" width="200" height="100" fill="var(--ink)"/></defs>'
+        '<use href="#a" style="--ink: blue"/><text y="20">Hi</text>'
+    )
+    assert list(found) == ["Hi"]
+    assert share(drawn, BLUE) > 0.9

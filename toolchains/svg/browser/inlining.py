@@ -52,5 +52,7 @@ class Inliner:
         self._copied += len(parts)
         twin.set("id", f"used-{self._copied}")
         use.attrib.update(dict.fromkeys(HREFS, f"#used-{self._copied}"))
-        document.new("defs", self._root).append(twin)
+        defs = document.new("defs", self._root)
+        defs.append(twin)
+        self.styles[defs] = {}
         self._visit(twin, variables, (*via, content))
