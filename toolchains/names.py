@@ -58,7 +58,7 @@ def get(name: str) -> Toolchain:
     try:
         toolchain = load()
         if toolchain.name != name:
-            raise ValueError(f"its name must be '{name}', not '{toolchain.name}'.")
+            raise ValueError(f"its name must be '{name}', as its file or entry point is called.")
     except Exception as error:  # another author's module can raise anything
         raise SetupError(f"The {name} toolchain cannot be loaded: {error}") from error
     return toolchain

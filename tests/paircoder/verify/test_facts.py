@@ -105,7 +105,7 @@ def test_a_colour_goes_to_the_control_that_has_the_present_one():
     assert control_for(colour("#ff6347"), disc) == "fill"
     assert control_for(colour("#333333"), disc) == "stroke"
     assert control_for(colour("#333333").model_copy(update={"wanted": None}), disc) is None
-    bar = chart.handle("first bar of 'sales' in the left panel")
+    bar = chart.handle("second bar of 'sales' in the left panel")
     own = tuple(map(round, bar.element.box))
     assert control_for(colour("#4c72b0", own), bar) == "colour-of-this-bar"
     assert control_for(colour("#4c72b0", (0, 0, 480, 360)), bar) == "colour"

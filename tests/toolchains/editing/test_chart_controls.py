@@ -209,3 +209,15 @@ def test_a_value_that_takes_for_ever_to_follow_is_given_up():
         ).controls
         == ()
     )
+
+
+def test_no_bars_own_colour_makes_the_legend_wrong():
+    bars = 'import matplotlib.pyplot as plt\nplt.bar([1, 2, 3], [3, 5, 4], label="Rain")\n'
+
+    def own_colours(program):
+        drawn = draw(program, "matplotlib")
+        handles = [drawn.handle(each.name) for each in drawn.trace.elements if each.kind == "bar"]
+        return ["colour-of-this-bar" in {each.key for each in it.controls} for it in handles]
+
+    assert own_colours(bars) == [True, True, True]
+    assert own_colours(f"{bars}plt.legend()\n") == [False, True, True]
