@@ -116,6 +116,7 @@ def test_the_student_only_reviews():
             act()
 
 
+@pytest.mark.extra
 @pytest.mark.parametrize("complaint", ["FAIL", "Expected 5 but got another"])
 def test_a_fault_is_planted_under_a_testbench_that_counts_nothing(complaint):
     adder = "module add(input [3:0] a, b, output [3:0] y);\n  assign y = a + b;\nendmodule\n"

@@ -47,11 +47,13 @@ class Paint:
         dashes = numbers(node.value("stroke-dasharray"))
         style = "dotted" if any(dashes) and dashes[0] <= 1.5 * node.stroke_width else "dashed"
         style = "none" if not is_stroked else style if any(dashes) else "solid"
-        place = Place(lambda new: self._restyled(new, is_stroked, any(dashes)))
+        line = self.editor.place("stroke-dasharray").line
+        place = Place(lambda new: self._restyled(new, is_stroked, any(dashes)), line)
         yield choice("Stroke style", style, place, [*_DASHES])
         if has_area and (is_stroked or not is_filled):
+            line = self.editor.place("fill").line
             paints = {"yes": {"fill": "#cccccc"}, "no": {"fill": "none"}}
-            place = Place(lambda new: self.editor.overriding(paints[new]))
+            place = Place(lambda new: self.editor.overriding(paints[new]), line)
             yield choice("Filled", "yes" if is_filled else "no", place, [*paints])
         for name, shows in (
             ("fill-opacity", is_filled and has_area),

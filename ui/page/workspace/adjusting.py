@@ -83,7 +83,7 @@ def _set(subject: Subject, key: str, value: str) -> tuple[str, str]:
     control = next(each for each in subject.handle.controls if each.key == key)
     shown = plain(float(value)) if control.kind == "number" else value[:80]
     element = subject.element
-    is_implied = element and control.label.lower() in (element.role, element.kind)
+    is_implied = element and control.label.lower() == (element.role or element.kind)
     owner = f" of {element.name}" if element and not is_implied else ""
     return program, f"{control.label}{owner}: {shown}"
 
