@@ -133,7 +133,9 @@ class StartView:
         )
         self._toolchain.select(None, self._toolchain, js=script("drop", "choose"))
         self._toolchain.input(None, self._toolchain, js=script("drop", "entered"))
-        self._toolchain.input(kinds.note_on, self._toolchain, self._message, **QUIETLY)
+        # Start may follow at once, and Gradio loses a queued call's answer if the one before it
+        # is just closing their shared stream.
+        self._toolchain.input(kinds.note_on, self._toolchain, self._message, queue=False, **QUIETLY)
         rules = [self._who_before, self._settings["switch"], self._settings["rounds"]]
         self._who.input(suggest_rules, [self._who, *rules], rules, **QUIETLY)
 
