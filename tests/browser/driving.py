@@ -44,6 +44,7 @@ def chromium(programs=(*FULL_BROWSERS, HEADLESS_SHELL)):
 def visit(page, url):
     page.goto(url)
     expect(page.locator("#seats-button button")).to_be_attached()
+    expect(page.locator("#models")).to_have_role("dialog")  # its script has loaded
 
 
 def start(page, prompt="", target=None, kind=None):
