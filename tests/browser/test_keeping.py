@@ -220,6 +220,8 @@ def test_after_a_restart_an_open_tab_asks_for_the_key_and_has_its_files(endpoint
         with served() as url:
             visit(page, url)
             page.set_input_files("#drop input", file("logo.svg", drawing()))
+            expect(page.get_by_alt_text("The target")).to_be_visible()
+            rest()
             page.locator("#seats-button button").click()
             page.get_by_label("Model for seat A").fill(MODEL)
             page.get_by_label("Endpoint for seat A").fill(endpoint.url)

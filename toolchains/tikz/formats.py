@@ -8,6 +8,7 @@ writes to the folder of formats; a worker can only read it.
 import hashlib
 import os
 import re
+import time
 import uuid
 from functools import partial
 from pathlib import Path
@@ -57,7 +58,8 @@ def _cuts(code: str) -> list[int]:
 
 def _file(head: str, options: Options) -> Path | None:
     """An empty file records that this head cannot be dumped."""
-    key = hashlib.sha256(f"{texlive.edition()} {PRELUDE.read_text()} {head}".encode())
+    year = time.localtime().tm_year  # pgf seeds its random numbers with it as it loads
+    key = hashlib.sha256(f"{texlive.edition()} {year} {PRELUDE.read_text()} {head}".encode())
     file = texlive.formats_folder() / f"{key.hexdigest()}.fmt"
     try:
         if not file.exists():
