@@ -58,4 +58,5 @@ def new_page(browser, site):
 def page(new_page, site):
     page = new_page()
     visit(page, site)
+    page.wait_for_load_state("networkidle")  # or what a test types races the calls made on load
     return page

@@ -57,6 +57,12 @@ def start(page, prompt="", target=None, kind=None):
     press(page, "Start")
 
 
+def open_options(page):
+    page.get_by_role("button", name="Data, tests and options").click()
+    for field in ("Rounds, at most", "Who works", "Also measure each round"):  # each loads late
+        expect(page.get_by_label(field)).to_be_visible()
+
+
 def choose_kind(page, kind):
     page.get_by_label("Kind").click()
     page.get_by_role("option", name=kind).click()

@@ -14,6 +14,7 @@ from tests.browser.driving import (
     expect_said,
     expect_status,
     from_more,
+    open_options,
     press,
     region,
     say,
@@ -33,10 +34,6 @@ TABLE = "n,m\n1,2\n3,4\n"
 
 def file(name, text):
     return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-
-
-def options(page):
-    page.get_by_role("button", name="Data, tests and options").click()
 
 
 def chips(page, view="start"):
@@ -75,14 +72,14 @@ def test_drive_offers_the_fragment_and_the_round_and_pins_only_the_change(model,
 
 def test_what_a_job_will_use_is_in_view_and_survives_a_reload(model, page):
     model.script(ACCEPT)
-    options(page)
+    open_options(page)
     page.set_input_files("#code input", file("plot.py", SCRIPT))
     page.set_input_files("#data input", [file("sales (1).csv", TABLE), file("costs.csv", TABLE)])
     page.get_by_label("Rounds, at most").fill("7")
     page.get_by_label("Who works").click()
     page.get_by_role("option", name="An agent drives, I review").click()
     expect(page.get_by_label("Swap roles")).to_have_value("Never")
-    options(page)
+    open_options(page)
     page.reload()
     expect(chips(page)).to_have_text(["plot.py", "sales (1).csv", "costs.csv"])
     summary = "Who works: An agent drives, I review · Rounds, at most: 7 · Swap roles: Never"
@@ -108,7 +105,7 @@ def test_what_a_job_will_use_is_in_view_and_survives_a_reload(model, page):
 def test_start_waits_for_a_file_and_never_runs_without_it(model, page):
     model.script(ACCEPT)
     page.route("**/api/uploads?role=data*", lambda route: route.abort())
-    options(page)
+    open_options(page)
     page.set_input_files("#code input", file("plot.py", SCRIPT))
     page.set_input_files("#data input", [file("sales (1).csv", TABLE), file("costs.csv", TABLE)])
     press(page, "Start")
@@ -128,7 +125,7 @@ def test_kind_follows_the_program_and_a_choice_stays(endpoint, page):
         press(page, "Save")
         expect(page.locator("#seats-button")).to_contain_text("scripted")
 
-    options(page)
+    open_options(page)
     choose_kind(page, "tikz")
     save_models()
     page.set_input_files("#drop input", file("square.svg", drawing()))

@@ -8,6 +8,7 @@ from tests.browser.driving import (
     expect_said,
     expect_status,
     from_more,
+    open_options,
     press,
     region,
     say,
@@ -20,7 +21,7 @@ from tests.endpoint import ACCEPT, MODEL, Reply, revise
 def test_pause_finishes_the_turn_then_step_resume_and_more_rounds(model, page):
     first = Reply(drawn(), hold_at=40)
     model.script(first, revise("Bluer."), drawn("blue"), revise("Bluer still."))
-    page.get_by_role("button", name="Data, tests and options").click()
+    open_options(page)
     page.get_by_label("Rounds, at most").fill("2")
     begin(page)
     expect(page.locator(".arriving")).to_contain_text("<svg")
@@ -41,7 +42,7 @@ def test_pause_finishes_the_turn_then_step_resume_and_more_rounds(model, page):
 
 def test_each_turn_can_wait_for_approval(model, page):
     model.script(drawn(), ACCEPT)
-    page.get_by_role("button", name="Data, tests and options").click()
+    open_options(page)
     page.get_by_label("Wait for my approval before each turn").check()
     begin(page)
     for calls, coming in enumerate(["A will write round 1", "B will review round 1"]):

@@ -6,7 +6,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, expect_status, press, region, start, visit
+from tests.browser.driving import download, expect_status, open_options, press, region, start, visit
 from tests.endpoint import Reply
 from ui.examples import FOLDER, examples
 
@@ -75,7 +75,7 @@ def test_bad_input_is_explained_and_loses_nothing(page):
 
 def test_options_and_a_data_file_reach_the_session(model, page):
     model.script("```python\nimport pandas as pd\npd.read_csv('data.csv').plot()\n```")
-    page.get_by_role("button", name="Data, tests and options").click()
+    open_options(page)
     table = {"name": "sales.csv", "mimeType": "text/csv", "buffer": b"a;b\n1,5;2\n3,5;4\n"}
     page.set_input_files("#data input[type=file]", table)
     expect(page.locator("#start .tray")).to_contain_text("sales")

@@ -3,7 +3,7 @@
 import pypdfium2
 from playwright.sync_api import expect
 
-from tests.browser.driving import expect_said, expect_status, press
+from tests.browser.driving import expect_said, expect_status, open_options, press
 from tests.browser.figures import click, control, findings, line
 from tests.paircoder.tables.test_shown_tables import workbook
 
@@ -18,7 +18,7 @@ ROWS = [["Harvest"], [], ["town", "crates"], ["Ayr", 14], ["Ely", 9], ["Rye", 22
 
 
 def begin(page, script):
-    page.get_by_role("button", name="Data, tests and options").click()
+    open_options(page)
     files = {"code": ("plot.py", script.encode()), "data": ("Harvest 2024.xlsx", workbook(ROWS))}
     for role, (name, content) in files.items():
         upload = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
