@@ -79,7 +79,7 @@ def test_what_a_job_will_use_is_in_view_and_survives_a_reload(model, page):
     page.get_by_label("Who works").click()
     page.get_by_role("option", name="An agent drives, I review").click()
     expect(page.get_by_label("Swap roles")).to_have_value("Never")
-    open_options(page)
+    page.get_by_role("button", name="Data, tests and options").click()
     page.reload()
     expect(chips(page)).to_have_text(["plot.py", "sales (1).csv", "costs.csv"])
     summary = "Who works: An agent drives, I review · Rounds, at most: 7 · Swap roles: Never"
