@@ -83,12 +83,13 @@ def _colours(chart: Chart, element: Element, site: CallSite, whole: bool) -> Ite
         if element.kind == "markers" and site.argument("markerfacecolor mfc"):
             return
     places = [("Colour", series_place(chart, element, site))]
-    fills = [each.fill for each in chart.peers(element)]
-    # A legend's key copies the first bar, and would no longer match the others of that colour.
-    is_key = not element.ordinal and fills.count(element.fill) > 1 and legend_entry(chart, element)
-    if element.kind == "bar" and site.many and not (whole or is_key):
-        is_varied = not site.repeats and len(set(fills)) > 1
-        places.insert(not is_varied, ("Colour of this bar", bar_place(chart, element, site)))
+    if element.kind == "bar" and site.many and not whole:
+        fills = [each.fill for each in chart.peers(element)]
+        # A legend's key copies the first bar, and would no longer match the others of that colour.
+        leads_others = not element.ordinal and fills.count(element.fill) > 1
+        if not (leads_others and legend_entry(chart, element)):
+            is_varied = not site.repeats and len(set(fills)) > 1
+            places.insert(not is_varied, ("Colour of this bar", bar_place(chart, element, site)))
     for label, place in places:
         if place and (present := shown(element)):
             yield control.colour(label, present, place)
