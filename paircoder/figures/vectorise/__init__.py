@@ -4,12 +4,7 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from paircoder.figures.vectorise.colours import (
-    edge_length,
-    find_palette,
-    paint_by_numbers,
-    read_pixels,
-)
+from paircoder.figures.vectorise import colours
 from paircoder.figures.vectorise.layers import stack_layers
 from paircoder.figures.vectorise.shapes import LayerWriter
 
@@ -65,12 +60,12 @@ def trace(picture: Image.Image, recipe: Recipe, max_bytes: int) -> str:
 def _shapes(picture: Image.Image, recipe: Recipe, side: int) -> list[str]:
     copy = picture.convert("RGBA")
     copy.thumbnail((side, side), Image.Resampling.HAMMING, reducing_gap=None)
-    pixels, flat = read_pixels(copy, recipe.flatness)
-    palette = find_palette(pixels, flat, recipe.max_colours, recipe.min_gain)
-    grid = paint_by_numbers(pixels, flat, palette)
+    pixels, flat = colours.read_pixels(copy, recipe.flatness)
+    palette = colours.find_palette(pixels, flat, recipe.max_colours, recipe.min_gain)
+    grid = colours.paint_by_numbers(pixels, flat, palette)
     rows, columns = grid.shape
     zoom = max(rows, columns) / max(copy.size)
-    curves = edge_length(grid) <= MAX_CURVED_LENGTH
+    curves = colours.edge_length(grid) <= MAX_CURVED_LENGTH
     writer = LayerWriter(
         picture.width / columns, picture.height / rows, zoom, recipe.tolerance, curves
     )

@@ -20,9 +20,10 @@ from paircoder.synthesis.search.answers import Counterexample, Solutions, is_bla
 from paircoder.synthesis.search.arguments import names_for
 from paircoder.synthesis.search.bank import Quota
 from paircoder.synthesis.search.evidence import affordable
+from paircoder.synthesis.search.kinds import FAULTS
 from paircoder.synthesis.search.running import SearchTimeout
 from paircoder.synthesis.search.schemas import schemas
-from paircoder.synthesis.search.terms import FAULTS, Case, constant, size_of
+from paircoder.synthesis.search.terms import Case, constant, size_of
 
 _SAMPLE, _SAMPLE_SIZE = 12, 400
 _SHARE_OF_TIME = 0.92

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from paircoder.synthesis.examples import same
 from paircoder.synthesis.search import rivals
 from paircoder.synthesis.search.bank import Quota
+from paircoder.synthesis.search.kinds import FAULTS
 from paircoder.synthesis.search.running import Function, function_of
-from paircoder.synthesis.search.terms import FAULTS, Case, Term, spell
+from paircoder.synthesis.search.terms import Case, Term, spell
 from paircoder.synthesis.search.writing import program
 
 RIVAL_MARGIN = 2

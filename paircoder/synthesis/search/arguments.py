@@ -7,34 +7,19 @@ from itertools import combinations
 from typing import Any
 
 from paircoder.synthesis.examples import atoms
+from paircoder.synthesis.search import kinds
 from paircoder.synthesis.search.operators import Operator, applied, general
-from paircoder.synthesis.search.terms import (
-    DICT,
-    FAULTS,
-    NUMBER,
-    NUMBERS,
-    ROWS,
-    TEXT,
-    TEXTS,
-    TRUTH,
-    Column,
-    Term,
-    constant,
-    cost_of,
-    kind_of,
-    leaf,
-    spell,
-)
+from paircoder.synthesis.search.terms import Column, Term, constant, cost_of, leaf, spell
 from paircoder.synthesis.search.text_operators import dates_in, numbers_in, text_operators
 from paircoder.synthesis.search.writing import CodeBody
 
-_NOUNS = {NUMBER: "n", TRUTH: "flag", TEXT: "text", DICT: "record"}
-_NOUNS |= {NUMBERS: "numbers", TEXTS: "words", ROWS: "rows", "items": "items"}
+_NOUNS = {kinds.NUMBER: "n", kinds.TRUTH: "flag", kinds.TEXT: "text", kinds.DICT: "record"}
+_NOUNS |= {kinds.NUMBERS: "numbers", kinds.TEXTS: "words", kinds.ROWS: "rows", "items": "items"}
 _CONSTANTS = (1, 2, 0, 3, 10, 4, 5, 100)
 
 
 def names_for(columns: Sequence[Column], letters: str = "abcdegh") -> list[str]:
-    nouns = [_NOUNS.get(kind_of(listed(column)), "value") for column in columns]
+    nouns = [_NOUNS.get(kinds.kind_of(listed(column)), "value") for column in columns]
     if 1 < nouns.count("n") <= len(letters):
         unused = iter(letters)
         nouns = [next(unused) if noun == "n" else noun for noun in nouns]
@@ -54,14 +39,14 @@ def leaves_of(name: str, column: Column, letters: str = "abcdegh") -> list[Term]
     if all(isinstance(value, tuple) for value in column):
         whole = leaf(listed(column), 1, f"list({name})")
     leaves = [whole, *_unpacked(name, column, letters), *_fields(whole)]
-    for text in [term for term in leaves if term.kind == TEXT]:
+    for text in [term for term in leaves if term.kind == kinds.TEXT]:
         leaves += list(dates_in(text)) or numbers_in(text)
     return leaves
 
 
 def joint_leaves(leaves: Sequence[Term]) -> list[Term]:
     """Several numbers may be meant as a list, and a single one is often tested for a divisor."""
-    numbers = [term for term in leaves if term.kind == NUMBER and not term.parts]
+    numbers = [term for term in leaves if term.kind == kinds.NUMBER and not term.parts]
     if len(numbers) == 1 and all(type(value) is int for value in numbers[0].values):
         return [applied(f"{{0}} % {k} == 0", cost_of(k), numbers[0]) for k in range(3, 16)]
     if len(numbers) == len(leaves) and 2 < len(numbers) < 10:
@@ -110,7 +95,7 @@ def _unpacked(name: str, column: Column, letters: str) -> Iterator[Term]:
         for names, part in zip(grid, parts, strict=True)
     ]
     yield from (term for vector in vectors for term in vector)
-    with suppress(*FAULTS):
+    with suppress(*kinds.FAULTS):
         yield from _vector_terms(vectors)
 
 
@@ -138,10 +123,10 @@ def _unpack(whole: str, grid: list[list[str]], wanted: str, block: CodeBody) -> 
 
 
 def _fields(record: Term) -> Iterator[Term]:
-    if record.kind == DICT:
+    if record.kind == kinds.DICT:
         for key in list(record.values[0])[:12]:
             if all(key in value for value in record.values):
                 values = tuple(value[key] for value in record.values)
-                field = Term(values, kind_of(values), 1, f"{{0}}[{spell(key)}]", (record,))
+                field = Term(values, kinds.kind_of(values), 1, f"{{0}}[{spell(key)}]", (record,))
                 yield field
                 yield from _fields(field)

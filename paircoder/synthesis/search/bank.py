@@ -6,9 +6,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
 
-from paircoder.synthesis.search.operators import Operator
-from paircoder.synthesis.search.running import SearchTimeout
-from paircoder.synthesis.search.terms import (
+from paircoder.synthesis.search.kinds import (
     DATE,
     FAULTS,
     NUMBER,
@@ -16,11 +14,11 @@ from paircoder.synthesis.search.terms import (
     TEXT,
     TEXTS,
     TRUTH,
-    Column,
-    Term,
     kind_of,
-    size_of,
 )
+from paircoder.synthesis.search.operators import Operator
+from paircoder.synthesis.search.running import SearchTimeout
+from paircoder.synthesis.search.terms import Column, Term, size_of
 
 Work = Iterator[int]
 """A piece of the search. It often yields how much work it did; ten million is about a second."""

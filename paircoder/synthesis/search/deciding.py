@@ -4,19 +4,9 @@ import math
 from itertools import compress, groupby, pairwise
 
 from paircoder.synthesis.search.bank import Bank, Work
+from paircoder.synthesis.search.kinds import FAULTS, NUMBER, TEXT, TRUTH
 from paircoder.synthesis.search.matching import Goal, keep_cheaper
-from paircoder.synthesis.search.terms import (
-    FAULTS,
-    NUMBER,
-    TEXT,
-    TRUTH,
-    Column,
-    Found,
-    Term,
-    cost_of,
-    mask_of,
-    spell,
-)
+from paircoder.synthesis.search.terms import Column, Found, Term, cost_of, mask_of, spell
 
 
 class Conditions(Goal):

@@ -7,8 +7,9 @@ from itertools import combinations
 from operator import add, floordiv, mod, mul, sub, truediv
 
 from paircoder.synthesis.search.bank import Bank, Work
+from paircoder.synthesis.search.kinds import FAULTS, NUMBER
 from paircoder.synthesis.search.matching import Goal
-from paircoder.synthesis.search.terms import FAULTS, NUMBER, Column, Found, Term, cost_of
+from paircoder.synthesis.search.terms import Column, Found, Term, cost_of
 
 
 class Halves(Goal):

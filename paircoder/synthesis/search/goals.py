@@ -9,21 +9,10 @@ from paircoder.synthesis.search.bank import Bank, Work
 from paircoder.synthesis.search.deciding import Bands, Conditions
 from paircoder.synthesis.search.fitting import Halves, Linear, Scaled
 from paircoder.synthesis.search.joining import Joining
+from paircoder.synthesis.search.kinds import NUMBER, TEXT, TRUTH, kind_of
 from paircoder.synthesis.search.matching import Branches, Exact, Goal
 from paircoder.synthesis.search.narrowing import Narrowing
-from paircoder.synthesis.search.terms import (
-    NUMBER,
-    TEXT,
-    TRUTH,
-    Column,
-    Found,
-    Term,
-    built,
-    constant,
-    cost_of,
-    kind_of,
-    spell,
-)
+from paircoder.synthesis.search.terms import Column, Found, Term, built, constant, cost_of, spell
 
 
 def goals_for(target: Column, bank: Bank, found: Found) -> list[Goal]:

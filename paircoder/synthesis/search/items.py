@@ -8,26 +8,12 @@ from functools import cached_property, partial
 from itertools import accumulate, chain, combinations, compress, pairwise
 from typing import Any
 
+from paircoder.synthesis.search import terms
 from paircoder.synthesis.search.arguments import constants, leaves_of
+from paircoder.synthesis.search.kinds import DICT, FAULTS, LISTS, NUMBER, ROWS, TEXT, kind_of
 from paircoder.synthesis.search.operators import applied
 from paircoder.synthesis.search.running import compiled
-from paircoder.synthesis.search.terms import (
-    DICT,
-    FAULTS,
-    LISTS,
-    NUMBER,
-    ROWS,
-    TEXT,
-    Column,
-    Term,
-    built,
-    constant,
-    cost_of,
-    kind_of,
-    leaf,
-    size_of,
-    spell,
-)
+from paircoder.synthesis.search.terms import Column, Term
 from paircoder.synthesis.search.writing import CodeBody, fill, indented, mentions
 
 MOST_ITEMS = 1200
@@ -103,9 +89,9 @@ class Items:
                 values = [
                     v for v, group in zip(term.values, self.groups, strict=True) for _ in group
                 ]
-                leaves.append(leaf(values, term.cost, partial(_from_outside, term)))
+                leaves.append(terms.leaf(values, term.cost, partial(_from_outside, term)))
         if self.keep is None and self.name != "i":
-            leaves.append(leaf([i for _, i in self._places()], 2, "i"))
+            leaves.append(terms.leaf([i for _, i in self._places()], 2, "i"))
             if self.source.form == "{0}" or str(self.source.form).startswith(("sorted", "[")):
                 leaves += [*self._neighbours(), *self._spans()]
         return leaves
@@ -117,7 +103,7 @@ class Items:
     def backwards(self) -> "Items":
         groups = [group[::-1] for group in self.groups]
         template = "{0}[::-1]" if self.source.form == "{0}" else "list({0})[::-1]"
-        return replace(self, source=built(template, 0, groups, self.source), groups=groups)
+        return replace(self, source=terms.built(template, 0, groups, self.source), groups=groups)
 
     def collect(self, value: Term, around: str, outer: CodeBody, key: Term | None = None) -> str:
         """The values, passed to `around`: by a comprehension, unless statements are needed."""
@@ -176,16 +162,18 @@ class Items:
                 for value, times in Counter(term.values).most_common(4):
                     if times > 2:
                         truths = [each == value for each in term.values]
-                        yield built(f"{{0}} == {spell(value)}", cost_of(value) - 1, truths, term)
+                        yield terms.built(
+                            f"{{0}} == {terms.spell(value)}", terms.cost_of(value) - 1, truths, term
+                        )
             for bound in (6, 7, 8, 9, 18, 20, 50, 1000) if term is self.own[0] else ():
                 if term.kind == NUMBER and max(term.values) > bound:
-                    yield constant(bound, len(self.column))
+                    yield terms.constant(bound, len(self.column))
 
     def _neighbours(self) -> Iterator[Term]:
         blank = {NUMBER: 0, TEXT: ""}.get(kind_of(self.column))
         if blank is None:
             return
-        places, pad = self._places(), spell(blank)
+        places, pad = self._places(), terms.spell(blank)
         for lag in range(1, _LONGEST_LAG + 1):
             values = [group[i - lag] if i >= lag else blank for group, i in places]
             code = f"{{0}}[i - {lag}] if i >= {lag} else {pad}"
@@ -194,7 +182,7 @@ class Items:
         yield self._local(values, 3, "previous", "{0}[max(i - 1, 0)]")
         values = [group[i + 1] if i + 1 < len(group) else blank for group, i in places]
         yield self._local(values, 2, "following", f"{{0}}[i + 1] if i + 1 < len({{0}}) else {pad}")
-        yield leaf([i > 0 for _, i in places], 2, "i > 0")
+        yield terms.leaf([i > 0 for _, i in places], 2, "i > 0")
 
     def _spans(self) -> Iterator[Term]:
         places = self._places()
@@ -237,8 +225,8 @@ def sources(leaves: Sequence[Term], separators: Sequence[str]) -> Iterator[Items
                 seen.append(groups)
                 kind = kind_of(list(chain.from_iterable(groups)))
                 noun = {NUMBER: "x", TEXT: "word"}.get(kind, "row" if kind in LISTS else "item")
-                source = built(template, 0, groups, *parts)
-                outer = [term for term in leaves if size_of(term.values) < 30 * len(groups)]
+                source = terms.built(template, 0, groups, *parts)
+                outer = [term for term in leaves if terms.size_of(term.values) < 30 * len(groups)]
                 yield Items(source, name or noun, cost, groups, outer)
 
 
@@ -248,7 +236,7 @@ def _choices(
     for term in leaves:
         options = _SOURCES.get(term.kind, []) + (_SOURCES["list"] if term.kind in LISTS else [])
         if term.kind == TEXT:
-            options += [(f"{{0}}.split({spell(mark)})", "word", 1) for mark in separators]
+            options += [(f"{{0}}.split({terms.spell(mark)})", "word", 1) for mark in separators]
         # A part of an argument is less often looped over than an argument is.
         extra = 0 if isinstance(term.form, str) and not term.parts else 1 + term.cost // 2
         if term.kind != NUMBER or not (extra and len(leaves) > 3):

@@ -11,21 +11,10 @@ from operator import contains
 from typing import NamedTuple
 
 from paircoder.synthesis.search.bank import Bank, Work
+from paircoder.synthesis.search.kinds import DATE, FAULTS, NUMBER, TEXT, TRUTH
 from paircoder.synthesis.search.matching import BRANCH_COST, Goal, keep_cheaper
 from paircoder.synthesis.search.operators import applied
-from paircoder.synthesis.search.terms import (
-    DATE,
-    FAULTS,
-    NUMBER,
-    TEXT,
-    TRUTH,
-    Column,
-    Found,
-    Term,
-    cost_of,
-    mask_of,
-    spell,
-)
+from paircoder.synthesis.search.terms import Column, Found, Term, cost_of, mask_of, spell
 from paircoder.synthesis.search.writing import CodeBody, fill
 
 _DATE_FORMATS = ("%Y", "%m", "%d", "%B", "%b", "%A", "%a", "%y", "%H", "%M", "%S", "%I", "%p")

@@ -6,7 +6,8 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from paircoder.synthesis.search.items import Items
-from paircoder.synthesis.search.terms import NUMBER, Column, Term, kind_of, leaf, spell
+from paircoder.synthesis.search.kinds import NUMBER, kind_of
+from paircoder.synthesis.search.terms import Column, Term, leaf, spell
 from paircoder.synthesis.search.text_operators import separators
 from paircoder.synthesis.search.writing import CodeBody
 

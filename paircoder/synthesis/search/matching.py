@@ -6,18 +6,8 @@ from operator import eq
 
 from paircoder.synthesis.examples import same
 from paircoder.synthesis.search.bank import Bank, Work
-from paircoder.synthesis.search.terms import (
-    LISTS,
-    OTHER,
-    TRUTH,
-    Column,
-    Found,
-    Term,
-    built,
-    constant,
-    kind_of,
-    mask_of,
-)
+from paircoder.synthesis.search.kinds import LISTS, OTHER, TRUTH, kind_of
+from paircoder.synthesis.search.terms import Column, Found, Term, built, constant, mask_of
 
 BRANCH_COST = 3
 

@@ -7,8 +7,9 @@ from itertools import count
 from operator import contains
 
 from paircoder.synthesis.search.bank import Bank, Work
+from paircoder.synthesis.search.kinds import FAULTS, TEXT, TEXTS
 from paircoder.synthesis.search.matching import Goal
-from paircoder.synthesis.search.terms import FAULTS, TEXT, TEXTS, Column, Found, Term
+from paircoder.synthesis.search.terms import Column, Found, Term
 
 _STEPS_PER_LEVEL = 12
 

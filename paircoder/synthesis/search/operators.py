@@ -4,8 +4,9 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
+from paircoder.synthesis.search.kinds import LISTS
 from paircoder.synthesis.search.running import ON_NUMBERS, Function, compiled
-from paircoder.synthesis.search.terms import LISTS, Term, built
+from paircoder.synthesis.search.terms import Term, built
 
 Grammar = Mapping[str, Mapping[str, int]]
 """The cost of each template, by signature. `list` is any list; `?` is inferred from the values."""

@@ -6,8 +6,9 @@ from operator import eq
 
 from paircoder.synthesis.search.bank import Bank
 from paircoder.synthesis.search.items import Items
+from paircoder.synthesis.search.kinds import NUMBER, TEXT, TRUTH
 from paircoder.synthesis.search.matching import Goal
-from paircoder.synthesis.search.terms import NUMBER, TEXT, TRUTH, Column, Found, Term
+from paircoder.synthesis.search.terms import Column, Found, Term
 from paircoder.synthesis.search.writing import CodeBody, indented, mentions
 
 _SORTS = (

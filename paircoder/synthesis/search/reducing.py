@@ -10,10 +10,11 @@ from paircoder.synthesis.examples import same
 from paircoder.synthesis.search.bank import Bank, Work
 from paircoder.synthesis.search.goals import goals_for, show
 from paircoder.synthesis.search.items import Items, Nearby
+from paircoder.synthesis.search.kinds import FAULTS, NUMBER, TRUTH, kind_of
 from paircoder.synthesis.search.matching import Goal
 from paircoder.synthesis.search.running import Function
 from paircoder.synthesis.search.states import LoopVariable
-from paircoder.synthesis.search.terms import FAULTS, NUMBER, TRUTH, Column, Found, Term, kind_of
+from paircoder.synthesis.search.terms import Column, Found, Term
 from paircoder.synthesis.search.writing import CodeBody
 
 _OF_NUMBERS: tuple[tuple[str, Function, int], ...] = (

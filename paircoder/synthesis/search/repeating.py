@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import partial
 
 from paircoder.synthesis.search.bank import Quota, Work
+from paircoder.synthesis.search.kinds import FAULTS, NUMBER
 from paircoder.synthesis.search.running import Function, compiled
-from paircoder.synthesis.search.terms import FAULTS, NUMBER, Column, Found, Term, cost_of
+from paircoder.synthesis.search.terms import Column, Found, Term, cost_of
 from paircoder.synthesis.search.writing import CodeBody
 
 _MOST_STEPS = 400

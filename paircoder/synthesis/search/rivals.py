@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from paircoder.synthesis.examples import same
+from paircoder.synthesis.search.kinds import FAULTS
 from paircoder.synthesis.search.running import Function
-from paircoder.synthesis.search.terms import FAULTS, Case, size_of
+from paircoder.synthesis.search.terms import Case, size_of
 
 _PROBES = 40
 

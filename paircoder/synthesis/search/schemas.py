@@ -10,23 +10,13 @@ from paircoder.synthesis.search.arguments import constants, joint_leaves, leaves
 from paircoder.synthesis.search.bank import Bank, Quota, Work
 from paircoder.synthesis.search.goals import goals_for, pursue, show
 from paircoder.synthesis.search.items import Items, sources
+from paircoder.synthesis.search.kinds import LISTS, NUMBER, OTHER, TEXT, TRUTH, kind_of
 from paircoder.synthesis.search.mapping import Grouping
 from paircoder.synthesis.search.matching import Goal
 from paircoder.synthesis.search.operators import PLAIN, Operator
 from paircoder.synthesis.search.reducing import Reducing
 from paircoder.synthesis.search.repeating import repetitions
-from paircoder.synthesis.search.terms import (
-    LISTS,
-    NUMBER,
-    OTHER,
-    TEXT,
-    TRUTH,
-    Case,
-    Column,
-    Found,
-    Term,
-    kind_of,
-)
+from paircoder.synthesis.search.terms import Case, Column, Found, Term
 from paircoder.synthesis.search.text_operators import separators
 
 Racers = Iterator[tuple[float, Work]]

@@ -8,20 +8,10 @@ from typing import Any, NamedTuple
 
 from paircoder.synthesis.search.bank import Bank, Quota, Work
 from paircoder.synthesis.search.items import Items
+from paircoder.synthesis.search.kinds import FAULTS, NUMBER, TRUTH
 from paircoder.synthesis.search.operators import ARITHMETIC, operators_of
 from paircoder.synthesis.search.running import Function
-from paircoder.synthesis.search.terms import (
-    FAULTS,
-    NUMBER,
-    TRUTH,
-    Column,
-    Found,
-    Term,
-    constant,
-    cost_of,
-    leaf,
-    mask_of,
-)
+from paircoder.synthesis.search.terms import Column, Found, Term, constant, cost_of, leaf, mask_of
 from paircoder.synthesis.search.writing import SLOT, CodeBody, fill
 
 _HUGE = 10**200

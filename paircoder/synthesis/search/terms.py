@@ -3,8 +3,9 @@
 import json
 import math
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from typing import Any
+
+from paircoder.synthesis.search.kinds import kind_of
 
 Column = tuple[Any, ...]
 Case = tuple[tuple[Any, ...], Any]
@@ -12,13 +13,6 @@ Case = tuple[tuple[Any, ...], Any]
 Form = str | Callable[[Any], str]
 """Code in which `{0}` stands for the first part, or a function that writes the code."""
 
-NUMBER, TRUTH, TEXT, DATE, DICT, OTHER = "number", "truth", "text", "date", "dict", "other"
-NUMBERS, TEXTS, ROWS, ITEMS = "numbers", "texts", "rows", "items"
-LISTS = (NUMBERS, TEXTS, ROWS, ITEMS)
-FAULTS = (ArithmeticError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
-"""What an expression raises on a value that it does not suit."""
-
-_SCALARS = {int: NUMBER, float: NUMBER, bool: TRUTH, str: TEXT, datetime: DATE, dict: DICT}
 _ROUND_NUMBERS = (12, 16, 20, 24, 50, 60, 100, 1000, 0.5)
 
 
@@ -56,19 +50,6 @@ def constant(value: Any, rows: int) -> Term:
 def built(form: Form, extra: int, values: Sequence[Any], *parts: Term) -> Term:
     cost = extra + sum(part.cost for part in parts)
     return Term(tuple(values), kind_of(values), cost, form, parts)
-
-
-def kind_of(values: Sequence[Any]) -> str:
-    types = set(map(type, values))
-    if types != {list}:
-        kinds = {_SCALARS.get(each, OTHER) for each in types}
-        return kinds.pop() if len(kinds) == 1 else OTHER
-    inner = {type(item) for value in values for item in value}
-    if inner <= {int, float}:
-        return NUMBERS
-    if inner <= {list, tuple}:
-        return ROWS
-    return TEXTS if inner == {str} else ITEMS
 
 
 def spell(value: Any) -> str:

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
+from paircoder.synthesis.search.kinds import FAULTS
 from paircoder.synthesis.search.operators import Grammar, Operator, applied, operators_of
-from paircoder.synthesis.search.terms import FAULTS, Term, spell
+from paircoder.synthesis.search.terms import Term, spell
 
 _TEXT: Grammar = {
     "text -> texts": {

@@ -5,7 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from paircoder.synthesis.search.terms import DATE, NUMBERS, TEXT, TEXTS, Term
+from paircoder.synthesis.search.kinds import DATE, NUMBERS, TEXT, TEXTS
+from paircoder.synthesis.search.terms import Term
 
 SLOT = re.compile(r"\{(\d)\}")
 _NOUNS = {DATE: "date", TEXTS: "parts", TEXT: "part", NUMBERS: "values"}

@@ -6,18 +6,11 @@ from collections.abc import Iterator
 from lxml import etree
 
 from toolchains.base import Diagnostic, warning
+from toolchains.svg import document
 from toolchains.svg.browser import families, labels, shapes, webfonts
 from toolchains.svg.browser.cascade import Styles
 from toolchains.svg.browser.inlining import Inliner
-from toolchains.svg.document import (
-    HREFS,
-    NAMESPACE,
-    Element,
-    adopt_namespace,
-    elements,
-    name_of,
-    set_style,
-)
+from toolchains.svg.document import Element
 
 _UNDRAWN = {
     "clip-path": re.compile(r"(circle|ellipse|inset|path|polygon|rect|xywh)\("),
@@ -25,31 +18,31 @@ _UNDRAWN = {
     "text-shadow": re.compile(r"(?!none)"),
     "background-image": re.compile(r"(?!none)"),
 }
-_NO_NAMESPACE = f'Without xmlns="{NAMESPACE}", a browser does not open it as a picture.'
+_NO_NAMESPACE = f'Without xmlns="{document.NAMESPACE}", a browser does not open it as a picture.'
 _UNIT = re.compile(r"\d(deg|turn|rad|px)")
 
 
 def mend(root: Element) -> tuple[list[Diagnostic], Styles]:
     """Changes the tree. Each warning comes once."""
-    found = [warning(_NO_NAMESPACE, root.sourceline)] if adopt_namespace(root) else []
+    found = [warning(_NO_NAMESPACE, root.sourceline)] if document.adopt_namespace(root) else []
     webfonts.install(root)
     styles = Inliner(root).styles
     found += families.choose(root, styles)
     found += labels.draw(root, styles)
     found += [*_drop_links(root), *_undrawn(root, styles)]
     shapes.settle(root, styles)
-    for element in elements(root):
+    for element in document.elements(root):
         if element in styles:
-            set_style(element, {name: it.value for name, it in styles[element].items()})
+            document.set_style(element, {name: it.value for name, it in styles[element].items()})
         element.attrib.pop("requiredFeatures", "")  # browsers take it as met
     return list({each.message: each for each in reversed(found)}.values())[::-1], styles
 
 
 def _drop_links(root: Element) -> Iterator[Diagnostic]:
     """A renderer would take any other link for a file or an address, and fetch it."""
-    for element in elements(root, "image", "feImage"):
-        allowed = ("data:", "#") if name_of(element) == "feImage" else "data:"
-        for name in set(HREFS) & set(element.keys()):
+    for element in document.elements(root, "image", "feImage"):
+        allowed = ("data:", "#") if document.name_of(element) == "feImage" else "data:"
+        for name in set(document.HREFS) & set(element.keys()):
             link = element.attrib.pop(name).strip()
             if link.startswith(allowed):
                 element.set(name, link)
@@ -58,9 +51,9 @@ def _drop_links(root: Element) -> Iterator[Diagnostic]:
 
 
 def _undrawn(root: Element, styles: Styles) -> Iterator[Diagnostic]:
-    for element in elements(root, "script", "flowRoot"):
+    for element in document.elements(root, "script", "flowRoot"):
         yield warning(f"<{etree.QName(element).localname}> is ignored.", element.sourceline)
-    for element in elements(root):
+    for element in document.elements(root):
         if _UNIT.search(element.get("transform", "")):
             message = "A transform attribute with a unit is ignored, as it is in a browser."
             yield warning(message, element.sourceline)
