@@ -9,7 +9,6 @@ from unittest import mock
 from playwright.sync_api import expect, sync_playwright
 
 from toolchains.installing import Software
-from ui.page.server import PageServer
 
 expect.set_options(timeout=70_000)
 FULL_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -20,6 +19,8 @@ ABSENT = Software(modules=("absent",))
 @contextlib.contextmanager
 def served(port=0):
     """The page's address."""
+    from ui.page.server import PageServer  # loads pandas, so not before the extras are hidden
+
     started = queue.SimpleQueue()
     with mock.patch("paircoder.embeddings.SOFTWARE", ABSENT):  # or their models would be downloaded
         server = PageServer("127.0.0.1", port, on_start=started.put)
