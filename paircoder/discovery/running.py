@@ -30,7 +30,7 @@ _SECONDS_PER_PICTURE = 10
 _SECONDS_FOR_RIVALS = 2
 _MOST_RIVALS = 4
 
-_searcher = Worker(__name__)
+_searcher = Worker("paircoder.synthesis.search")
 
 
 @dataclass(frozen=True)
@@ -120,10 +120,6 @@ def _plain(outcome: CallResult) -> str | None:
         return literal(value_of(outcome.value or ""))
     except ValueError:
         return None
-
-
-def warm_up() -> None:
-    import paircoder.synthesis.search  # noqa: F401
 
 
 def _search(examples: Sequence[Example], seconds: float) -> Result:

@@ -9,7 +9,7 @@ from toolchains.limits import MB
 from toolchains.rasters import open_png
 from toolchains.sandbox import Worker
 
-_worker = Worker(__name__)
+_worker = Worker("paircoder.figures.vectorise")
 
 
 def trace(
@@ -22,10 +22,6 @@ def trace(
         raise SetupError(f"The built-in tracer failed. {result.errors[0].message}")
     made = result.artifacts
     return (made["svg"].decode(), made["txt"].decode()) if made else None
-
-
-def warm_up() -> None:
-    import paircoder.figures.vectorise  # noqa: F401
 
 
 def _trace(png: bytes, attempt: int, max_bytes: int) -> Result:
