@@ -12,7 +12,7 @@ from paircoder.tables.headings import is_figure
 from paircoder.tables.reports import with_labels_repeated, without_footnotes
 from paircoder.tables.sheet import Sheet, find_sheet
 from paircoder.tables.totals import without_totals
-from toolchains.errors import InputError
+from toolchains.errors import InputError, at
 from toolchains.limits import Limits
 from toolchains.text import must_be_utf8
 
@@ -51,13 +51,10 @@ def read_grid(
 
 def read_table(name: str, data: bytes, limits: Limits | None = None) -> Table:
     """As a CSV for `pd.read_csv`. An InputError begins with the file's name."""
-    with must_be_utf8(name):
-        try:
-            sheet = find_sheet(read_grid(name, data, limits or Limits()))
-            _require_names(sheet)
-            return _tidy(without_totals(with_labels_repeated(without_footnotes(sheet))), data)
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from error
+    with must_be_utf8(name), at(name):
+        sheet = find_sheet(read_grid(name, data, limits or Limits()))
+        _require_names(sheet)
+        return _tidy(without_totals(with_labels_repeated(without_footnotes(sheet))), data)
 
 
 def _tidy(sheet: Sheet, saved: bytes) -> Table:

@@ -14,6 +14,7 @@ from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM, learned_simi
 from paircoder.benchmarks.reading import beside
 from paircoder.inputs.task import File, Task, format_of_tests, guess_toolchain, text_of
 from toolchains import InputError, Toolchain, all_names, get
+from toolchains.errors import at
 from toolchains.installing import require
 
 
@@ -33,10 +34,8 @@ class Folder(Benchmark[FolderKey]):
 
     def read(self, data: Path, toolchain: str | None) -> Iterator[Problem[FolderKey]]:
         for name, parts in find_tasks(data).items():
-            try:
+            with at(f"The task {name}"):
                 yield _problem(name, parts, toolchain)
-            except InputError as error:
-                raise InputError(f"The task {name}: {error}") from None
 
     def check_set_up(self, problem: Problem[FolderKey]) -> None:
         require(get(problem.statement.toolchain))
@@ -93,9 +92,7 @@ def _check_tests(file: File, toolchain: Toolchain) -> None:
     if not toolchain.test_formats:
         raise InputError(f"The {toolchain.name} toolchain cannot run {file.name}.")
     kind, text = format_of_tests(file.name, toolchain), text_of(file)
-    try:
+    with at(file.name):
         kind.check(text)
-    except InputError as error:
-        raise InputError(f"{file.name}: {error}") from None
     if kind.language == "python" and not re.search(r"\bdef\s+test", text):
         raise InputError(f"{file.name} has no test. Put each in a function named test_….")

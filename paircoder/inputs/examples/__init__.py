@@ -12,10 +12,11 @@ from paircoder.inputs.examples.pictures import Pictures, names_picture, picture_
 from paircoder.inputs.examples.records import looks_like_records, read_records
 from paircoder.inputs.examples.tabular import read_tabular
 from paircoder.inputs.examples.typed import looks_typed, read_typed
-from paircoder.inputs.examples.values import at
+from paircoder.inputs.examples.values import BARE, checked, parse
 from paircoder.records.blobs import Blob
 from paircoder.synthesis.examples import Example, Inputs, consistent, literal, picture_name
 from toolchains import InputError, Limits
+from toolchains.errors import at
 from toolchains.text import must_be_utf8
 
 _JSON = (".json", ".jsonl", ".ndjson")
@@ -86,7 +87,8 @@ def read_value(text: str, limits: Limits) -> str:
     if not text.strip():
         raise InputError('The value is missing. Write "" for empty text.')
     with _capitalised():
-        return literal(inputs.typed_value(text, limits))
+        value = parse(text, limits)
+        return literal(text.strip() if value is BARE else checked(value, limits))
 
 
 def read_inputs(

@@ -1,12 +1,13 @@
 """Types are decided a column at a time, so that 12 beside 007 or abc stays text."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from paircoder.inputs.examples.values import BARE, QUOTES, at, checked, parse
+from paircoder.inputs.examples.values import BARE, QUOTES, checked, parse
 from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
+from toolchains.errors import at
 
 Cell = tuple[str, str]  # where it is, and what was typed
 _FILLED_COLLECTION = re.compile(r"[\[({].*\w", re.DOTALL)
@@ -16,10 +17,11 @@ def type_column(
     cells: Sequence[Cell], name: str, limits: Limits, notes: list[str], *, unquote: bool
 ) -> list[Any]:
     """Quotes around a cell of a text column are removed only with `unquote`."""
-    values = [_parse(cell, limits) for cell in cells]
+    values = [_located(parse, where, text, limits) for where, text in cells]
     bare = [cell for cell, value in zip(cells, values, strict=True) if value is BARE]
     if not bare:
-        return [_checked(where, v, limits) for (where, _), v in zip(cells, values, strict=True)]
+        placed = zip(cells, values, strict=True)
+        return [_located(checked, where, value, limits) for (where, _), value in placed]
     _refuse_slips(cells, values, bare)
     if any(value is not BARE and not isinstance(value, str) for value in values):
         where, text = bare[0]
@@ -30,14 +32,9 @@ def type_column(
     ]
 
 
-def _parse(cell: Cell, limits: Limits) -> Any:
-    with at(cell[0]):
-        return parse(cell[1], limits)
-
-
-def _checked(where: str, value: Any, limits: Limits) -> Any:
+def _located(read: Callable[[Any, Limits], Any], where: str, given: Any, limits: Limits) -> Any:
     with at(where):
-        return checked(value, limits)
+        return read(given, limits)
 
 
 def _refuse_slips(cells: Sequence[Cell], values: list[Any], bare: list[Cell]) -> None:

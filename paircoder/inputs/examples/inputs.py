@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from paircoder.inputs.examples.records import arguments_in, json_items
 from paircoder.inputs.examples.sheet import columns_of, open_sheet, starts_with_headings
 from paircoder.inputs.examples.typed import call_in
-from paircoder.inputs.examples.values import BARE, at, checked, parse, split_commas
+from paircoder.inputs.examples.values import BARE, checked, parse, split_commas
 from paircoder.synthesis.examples import Example, Inputs, literal, value_of
 from paircoder.tables import SHORT_DATE, read_grid
 from paircoder.tables.columns import read_columns
 from paircoder.tables.grid import Row, quote, sentence
 from paircoder.tables.numbers import Kind
 from toolchains import InputError, Limits
+from toolchains.errors import at
 from toolchains.text import counted
 
 Kinds = list[set[type]]  # for each argument, the types that the examples give it
@@ -49,11 +50,6 @@ class InputTable(NamedTuple):
 def kinds_of(like: Sequence[Example]) -> Kinds:
     columns = zip(*(example.args for example in like[:_SAMPLE]), strict=True)
     return [{type(value_of(text)) for text in column} for column in columns] or [set()]
-
-
-def typed_value(text: str, limits: Limits) -> Any:
-    value = parse(text, limits)
-    return text.strip() if value is BARE else checked(value, limits)
 
 
 def argument_texts(text: str, arity: int | None, limits: Limits) -> list[str]:

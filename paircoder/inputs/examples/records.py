@@ -6,17 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
-from paircoder.inputs.examples.values import (
-    BARE,
-    at,
-    checked,
-    end_of_brackets,
-    masked,
-    parse,
-    too_deep,
-)
+from paircoder.inputs.examples.values import BARE, checked, end_of_brackets, masked, parse, too_deep
 from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
+from toolchains.errors import at
 
 Item = tuple[str, Any]  # where it is, and its value
 _RECORDS_START = re.compile(r"\s*(?:\[\s*)?\{\s*[\"'“]")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from paircoder.inputs.examples.columns import type_column
 from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
 from paircoder.inputs.examples.sheet import columns_of, open_sheet, starts_with_headings
-from paircoder.inputs.examples.values import BARE, at, parse
+from paircoder.inputs.examples.values import BARE, parse
 from paircoder.tables import read_grid
 from paircoder.tables.columns import read_columns
 from paircoder.tables.grid import SAMPLE_ROWS, Row, quote, sentence
@@ -15,6 +15,7 @@ from paircoder.tables.reports import without_footnotes
 from paircoder.tables.sheet import Sheet
 from paircoder.tables.totals import without_totals
 from toolchains import InputError, Limits
+from toolchains.errors import at
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!)")
 _AMOUNT = re.compile(r"-?[$€£] ?-?[\d.,]+|-?[\d.,]+ ?[%€]")
@@ -41,7 +42,7 @@ def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) 
             type_column(placed, f"column {sheet.name(index)}", limits, notes, unquote=False)
         )
     rows = zip(places, zip(*columns, strict=True), strict=True)
-    drafts = [RawExample(at, row[:-1], row[-1]) for at, row in rows]
+    drafts = [RawExample(where, row[:-1], row[-1]) for where, row in rows]
     return RawExamples(
         drafts, None, sheet.headings, notes, sheet.headings[:result] + sheet.headings[result + 1 :]
     )

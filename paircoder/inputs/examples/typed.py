@@ -8,9 +8,10 @@ from itertools import islice
 
 from paircoder.inputs.examples.columns import type_column
 from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
-from paircoder.inputs.examples.values import BARE, at, is_balanced, masked, parse, split_commas
+from paircoder.inputs.examples.values import BARE, is_balanced, masked, parse, split_commas
 from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
+from toolchains.errors import at
 
 _ARROW = r"(?:--?>|==?>|[–—]>|[→⇒↦⟶➔])"
 # The first of these in a line separates it, so `a=b -> c` and `a->b => c` need no quotes.

@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from itertools import accumulate, chain, pairwise
 from typing import Any
 
@@ -140,12 +140,3 @@ def end_of_brackets(text: str, start: int) -> int:
 
 def _depths(outline: str) -> Iterator[int]:
     return accumulate((mark in "([{") - (mark in ")]}") for mark in outline)
-
-
-@contextmanager
-def at(where: str) -> Iterator[None]:
-    """Adds the location to any input error."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{where}: {error}") from None
