@@ -13,6 +13,7 @@ from paircoder import Approach, Example, Limits, MemoryStore, Settings
 from paircoder.api import Run
 from paircoder.discovery.opening import open_discovery
 from paircoder.engine import Crew
+from paircoder.inputs.examples import ParsedExamples
 from paircoder.records.seats import choose_seats
 from paircoder.synthesis.examples import literal, picture_files, picture_name, value_of
 from toolchains import Options, get
@@ -65,7 +66,9 @@ def main():
             [example_of(case, task, given.data.parent, store) for case in task[part]]
             for part in ("visible", "test")
         )
-        session = open_discovery(visible, seat, Approach(rivals=False), Settings(), store)
+        session = open_discovery(
+            ParsedExamples(visible), seat, Approach(rivals=False), Settings(), store
+        )
         state = Run(session, Crew(get("python"))).finish()
         leader = state.discovery.leader
         right = held_out_right(leader.program, test, store) if leader else 0

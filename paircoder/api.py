@@ -106,28 +106,23 @@ def discover(
     store: Store | None = None,
 ) -> Run:
     """Open a discovery. In a table of examples, `output` names the column that is the result."""
-    seat, keys, settings = (
-        choose_seats(model, api_base=api_base)["A"],
-        Keyring(),
-        settings or Settings(),
-    )
+    seat, keys = choose_seats(model, api_base=api_base)["A"], Keyring()
+    settings = settings or Settings()
     if api_key:
         keys.add(seat, api_key)
     if isinstance(examples, list | tuple):
-        reading = ParsedExamples(tuple(examples), function=None, columns=(), notes=(), files={})
+        reading = ParsedExamples(tuple(examples))
     else:
         reading = read_examples(examples, settings.limits, output)
     session = open_discovery(
-        reading.examples,
+        reading,
         keys.prefer_typed(seat),
         approach or Approach(),
         settings,
         store or MemoryStore(),
-        pictures=reading.files,
         black_box=black_box,
         hold_out=hold_out,
         hint=hint,
-        input_columns=reading.input_columns,
     )
     return Run(session, Crew(toolchains.get("python"), keys))
 

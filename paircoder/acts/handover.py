@@ -4,6 +4,7 @@ from paircoder import events as e
 from paircoder.acts.common import ROOM, reopening
 from paircoder.discovery.opening import open_discovery
 from paircoder.events.discovery import Approach
+from paircoder.inputs.examples import ParsedExamples
 from paircoder.log.session import Session
 from paircoder.log.state import State
 from paircoder.records.pins import complaints
@@ -18,9 +19,9 @@ def hand_over(pairing: Session, seat: SeatSpec) -> Session:
     if state.discovery or not state.examples:
         raise InputError("Add some examples to a Python pairing session first.")
     settings = Settings(budget=state.settings.budget, limits=state.settings.limits)
-    examples = list(state.examples.values())
+    given = ParsedExamples(tuple(state.examples.values()))
     session = open_discovery(
-        examples, seat, Approach(), settings, pairing.store, for_session=pairing.id
+        given, seat, Approach(), settings, pairing.store, for_session=pairing.id
     )
     pairing.update(lambda _: [e.HandedOver(session=session.id)])
     return session

@@ -3,10 +3,11 @@
 import ast
 import contextlib
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from paircoder.events import Labelled, Started
 from paircoder.events.discovery import Approach, Began, BlackBox, ExamplesChanged
+from paircoder.inputs.examples import ParsedExamples
 from paircoder.inputs.task import Brief, Source, load, read_prompt, text_of
 from paircoder.log.session import Session
 from paircoder.log.store import Store
@@ -23,34 +24,31 @@ _LONGEST_TITLE = 70
 
 
 def open_discovery(
-    examples: Sequence[Example],
+    reading: ParsedExamples,
     seat: SeatSpec,
     approach: Approach,
     settings: Settings,
     store: Store,
     *,
-    pictures: Mapping[Blob, bytes] | None = None,
     black_box: Source | None = None,
     hold_out: int = 0,
     hint: str = "",
     for_session: str | None = None,
-    input_columns: tuple[str, ...] = (),
 ) -> Session:
     calls.prepare()
-    given = _holding_out(consistent(examples), hold_out, approach.seed)
+    given = _holding_out(consistent(reading.examples), hold_out, approach.seed)
     check_count(len(given), settings.limits)
     source, box = _black_box(black_box, settings.limits) if black_box else (b"", None)
     approach = approach.model_copy(update={"active": approach.active or box is not None})
     _check(given, seat, approach, box)
     brief = Brief(prompt=read_prompt(hint), toolchain="python")
-    for content in [*(pictures or {}).values(), *filter(None, [source])]:
+    columns = reading.input_columns
+    for content in [*reading.files.values(), *filter(None, [source])]:
         store.put(content)
     return Session.create(
         store,
         Started(brief=brief, settings=settings, seats={"A": seat, "B": seat}),
-        Began(
-            approach=approach, black_box=box, for_session=for_session, input_columns=input_columns
-        ),
+        Began(approach=approach, black_box=box, for_session=for_session, input_columns=columns),
         ExamplesChanged(added=given, by="task"),
         Labelled(title=_title(given, brief), tags=()),
     )

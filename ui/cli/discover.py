@@ -32,6 +32,7 @@ def discover(examples: Path | None, out: Path | None, as_json: bool, **given: An
     from paircoder import Approach, Settings
     from paircoder.api import read_examples
     from paircoder.discovery.opening import open_discovery
+    from paircoder.inputs.examples import ParsedExamples
     from paircoder.records.seats import choose_seats
     from paircoder.records.settings import checked
     from sessions.runner import Runner
@@ -43,19 +44,13 @@ def discover(examples: Path | None, out: Path | None, as_json: bool, **given: An
         Approach, **{name: given[name] for name in given.keys() & Approach.model_fields}
     )
     seat = choose_seats(given["model"], api_base=given["api_base"])["A"]
-    reading = read_examples(examples, settings.limits, given["output"]) if examples else None
-    for note in reading.notes if reading else ():
+    reading = ParsedExamples(())
+    if examples:
+        reading = read_examples(examples, settings.limits, given["output"])
+    for note in reading.notes:
         report_progress(note)
     check_folder(out)
     runner = Runner()
-    session = open_discovery(
-        reading.examples if reading else (),
-        seat,
-        approach,
-        settings,
-        runner.store,
-        pictures=reading.files if reading else None,
-        input_columns=reading.input_columns if reading else (),
-        **{name: given[name] for name in ("black_box", "hold_out", "hint")},
-    )
+    clues = {name: given[name] for name in ("black_box", "hold_out", "hint")}
+    session = open_discovery(reading, seat, approach, settings, runner.store, **clues)
     play_in_foreground(runner, session, out, as_json)

@@ -1,6 +1,5 @@
 """The page on which a discovery starts: examples in, and their values as they were understood."""
 
-import base64
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -20,7 +19,7 @@ from ui.page.access import authorize
 from ui.page.attachments import Role, files_by_role
 from ui.page.components import QUIETLY, panel, script
 from ui.page.forms import amount
-from ui.page.markup import notice, render
+from ui.page.markup import data_url, notice, render
 from ui.page.site import Site
 from ui.page.start_forms import Form
 
@@ -106,17 +105,12 @@ class DiscoverView:
             # The column keeps its value, so that a half-typed line undoes no choice.
             return notice(str(error)), gr.Dropdown(visible=False)
         shown = reading.examples[:_ROWS_SHOWN]
-        pictures = {
-            each.picture: base64.b64encode(reading.files[each.picture]).decode()
-            for each in shown
-            if each.picture
-        }
         columns = list(reading.columns)
         output = (
             form[self._output] if form[self._output] in columns else next(reversed(columns), None)
         )
         return (
-            render("discovery/parsed", reading=reading, shown=shown, pictures=pictures),
+            render("discovery/parsed", reading=reading, shown=shown, data_url=data_url),
             gr.Dropdown(columns, value=output, visible=bool(columns)),
         )
 
@@ -125,20 +119,17 @@ class DiscoverView:
         site = self._site
         try:
             files = self._given(form)
-            reading = self._read(form, files)
             session = open_discovery(
-                reading.examples,
+                self._read(form, files),
                 site.seats["A"],
                 checked(Approach, **{name: form[field] for name, field in self._switches.items()}),
                 checked(
                     Settings, budget={"tokens": amount(form[self._tokens])}, limits=site.limits
                 ),
                 site.runner.store,
-                pictures=reading.files,
                 black_box=next(iter(files.get("black_box", ())), None),
                 hold_out=form[self._hold_out] or 0,
                 hint=form[self._hint] or "",
-                input_columns=reading.input_columns,
             )
         except PairCoderError as error:
             return "", notice(str(error))
@@ -178,7 +169,6 @@ class DiscoverView:
         both = ["The typed examples and the file's are used together."] * (len(readings) > 1)
         return ParsedExamples(
             examples=consistent(each for reading in readings for each in reading.examples),
-            function=None,
             columns=readings[0].columns if readings else (),
             input_columns=readings[0].input_columns if readings else (),
             notes=(*both, *(note for reading in readings for note in reading.notes)),

@@ -24,11 +24,7 @@ def mutation(planned: Mutation, state: State) -> Prompt:
     parent = now.candidate(planned.parent) if planned.parent else None
     shown = _selection(now.in_stage, parent)
     ancestors = now.lineage(parent)[:-1][-_MOST_ANCESTORS:] if parent else []
-    context = {
-        "state": state,
-        "now": now,
-        "examples": shown,
-        "pictures": any(each.picture for each in shown),
+    context = _context(state, shown) | {
         "sees": "A" not in state.blind,
         "parent": parent,
         "ancestors": ancestors[::-1],
@@ -48,14 +44,7 @@ def query(size: int, state: State) -> Prompt:
     now = _of(state)
     shown = _selection(now.training, None)
     arity = len(shown[0].args) if shown else now.black_box.arity if now.black_box else None
-    context = {
-        "state": state,
-        "now": now,
-        "examples": shown,
-        "pictures": False,
-        "size": size,
-        "arity": arity,
-    }
+    context = _context(state, shown) | {"size": size, "arity": arity}
     parts = joined([_text("examples", **context), _text("query", **context)])
     keys = tuple(each.key for each in shown)
     return Prompt(system=_text("query_role"), parts=parts, temperature=TEMPERATURE, shows=keys)
@@ -74,6 +63,11 @@ def _selection(examples: tuple[Example, ...], parent: Candidate | None) -> list[
 
 def _failing(examples: Sequence[Example], candidate: Candidate) -> list[Example]:
     return [each for each in examples if each.key not in candidate.passed]
+
+
+def _context(state: State, shown: Sequence[Example]) -> dict[str, object]:
+    pictures = any(each.picture for each in shown)
+    return {"state": state, "now": state.discovery, "examples": shown, "pictures": pictures}
 
 
 def _of(state: State) -> Discovery:

@@ -8,6 +8,7 @@ from paircoder.discovery.opening import open_discovery
 from paircoder.discovery.running import Evaluator
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.events import discovery as d
+from paircoder.inputs.examples import ParsedExamples
 from paircoder.records.seats import SeatSpec
 from paircoder.synthesis.examples import value_of
 from tests.endpoint import MODEL, program
@@ -87,7 +88,7 @@ class PaperEvaluator(Evaluator):
 def opened(examples=SQUARES, *, store=None, settings=None, model="one", **approach):
     """A discovery to be played on paper."""
     return open_discovery(
-        examples,
+        ParsedExamples(examples),
         SeatSpec(model=model),
         Approach(**{"rivals": False, **approach}),
         settings or Settings(),

@@ -8,6 +8,7 @@ from paircoder import Approach, File, InputError, acts, discover
 from paircoder import events as e
 from paircoder.discovery.opening import open_discovery
 from paircoder.events import discovery as d
+from paircoder.inputs.examples import ParsedExamples
 from paircoder.records.seats import SeatSpec
 from paircoder.synthesis.examples import key_of
 from tests.endpoint import program
@@ -96,7 +97,12 @@ def test_the_built_in_seat_finds_its_own_inputs(source, check):
 def test_it_stops_after_fifty_calls():
     blank = opened()
     session = open_discovery(
-        [], SeatSpec(model="one"), Approach(), blank.state.settings, blank.store, black_box=box()
+        ParsedExamples(()),
+        SeatSpec(model="one"),
+        Approach(),
+        blank.state.settings,
+        blank.store,
+        black_box=box(),
     )
     assert outcome(settle(session, "Hm.", returning("0")))[:2] == ("exhausted", 50)
 
