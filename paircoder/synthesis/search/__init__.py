@@ -13,7 +13,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain, islice, zip_longest
-from typing import Any
 
 from paircoder.synthesis.examples import same
 from paircoder.synthesis.search.answers import Counterexample, Solutions, is_blank
@@ -21,7 +20,6 @@ from paircoder.synthesis.search.arguments import names_for
 from paircoder.synthesis.search.bank import Quota
 from paircoder.synthesis.search.evidence import affordable
 from paircoder.synthesis.search.kinds import FAULTS
-from paircoder.synthesis.search.running import SearchTimeout
 from paircoder.synthesis.search.schemas import schemas
 from paircoder.synthesis.search.terms import Case, constant, size_of
 
@@ -32,9 +30,7 @@ _CLEAR_MARGIN = 8
 """A program that is this far under the cost limit is unlikely to fit by chance."""
 
 
-def search(
-    examples: Sequence[tuple[tuple[Any, ...], Any]], seconds: float = 5, most: int = 3
-) -> list[str]:
+def search(examples: Sequence[Case], seconds: float = 5, most: int = 3) -> list[str]:
     """Up to `most` programs that define `f` and pass every example, the most plausible first.
 
     The later ones behave differently on other inputs. The list is empty if nothing plausible fits.
@@ -44,7 +40,7 @@ def search(
         return []
     answers = None
     # A value may be too deep or too large even to spell.
-    with suppress(SearchTimeout, *FAULTS):
+    with suppress(TimeoutError, *FAULTS):
         cases = _distinct(examples)
         if cases:
             sample = _sample(cases)

@@ -17,7 +17,6 @@ from paircoder.synthesis.search.kinds import (
     kind_of,
 )
 from paircoder.synthesis.search.operators import Operator
-from paircoder.synthesis.search.running import SearchTimeout
 from paircoder.synthesis.search.terms import Column, Term, size_of
 
 Work = Iterator[int]
@@ -40,7 +39,7 @@ class Quota:
 
     def check(self) -> None:
         if time.monotonic() > self.deadline:
-            raise SearchTimeout
+            raise TimeoutError
 
 
 class Bank:
@@ -56,16 +55,14 @@ class Bank:
         for term in sorted(leaves, key=lambda term: term.cost):
             self.add(term)
 
-    def add(self, term: Term) -> bool:
-        """Whether the term was new, or cheaper than a known one with the same values."""
+    def add(self, term: Term) -> None:
+        """Keeps it if it is new, or cheaper than a known one with the same values."""
         key = _key(term.kind, term.values)
         earlier = None if term.fixed else self.known[term.kind].get(key)
-        if earlier is not None and earlier.cost <= term.cost:
-            if len(earlier.twins) < _MOST_TWINS and term.cost <= earlier.cost + 2:
-                earlier.twins += (term,)
-            return False
-        self._keep(key, term)
-        return True
+        if earlier is None or term.cost < earlier.cost:
+            self._keep(key, term)
+        elif len(earlier.twins) < _MOST_TWINS and term.cost <= earlier.cost + 2:
+            earlier.twins += (term,)
 
     def drain(self) -> list[Term]:
         fresh, self._fresh = self._fresh, []

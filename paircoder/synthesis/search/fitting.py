@@ -19,7 +19,6 @@ class Halves(Goal):
 
     def __init__(self, target: Column, bank: Bank, found: Found) -> None:
         super().__init__(target, bank, found)
-        self.whole = all(isinstance(value, int) for value in target)
         self.wanted: dict[Column, tuple[str, Term]] = {}
         self.early: dict[Column, Term] = {}
 
@@ -65,7 +64,6 @@ class Scaled(Goal):
 
     def __init__(self, target: Column, bank: Bank, found: Found) -> None:
         super().__init__(target, bank, found)
-        self.whole = all(isinstance(value, int) for value in target)
         order = sorted(range(self.rows), key=target.__getitem__)
         self.low, self.middle, self.high = order[0], order[self.rows // 2], order[-1]
         self.places = next((n for n in range(5) if all(round(v, n) == v for v in target)), None)
@@ -176,17 +174,16 @@ class Linear(Goal):
 
 def linear(weights: Sequence[float], terms: Sequence[Term], goal: Goal) -> tuple[str, int] | None:
     """The template and cost of a weighted sum that meets the goal. The last weight is an offset."""
-    whole = all(isinstance(value, int) for value in goal.target)
     for divisor in (1, 2, 3, 4, 6, 9, 12, 60, 3600):
         tidy = [_plain(round(weight * divisor, 6)) for weight in weights]
         if all(tidy[:-1]) and all(isinstance(w, int) or len(repr(w)) < 8 for w in tidy):
-            if whole and any(isinstance(w, float) for w in tidy):
+            if goal.whole and any(isinstance(w, float) for w in tidy):
                 continue
             rows = zip(*(term.values for term in terms), (1,) * goal.rows, strict=True)
             sums = (sum(map(mul, tidy, row)) for row in rows)
             if goal.matches(tuple(s if divisor == 1 else s / divisor for s in sums)):
-                inexact = whole and any(type(v) is float for term in terms for v in term.values)
-                template, cost = _sum_template(tidy, divisor, "//" if whole > inexact else "/")
+                inexact = goal.whole and any(type(v) is float for t in terms for v in t.values)
+                template, cost = _sum_template(tidy, divisor, "//" if goal.whole > inexact else "/")
                 return f"round({template})" if inexact else template, cost
     return None
 

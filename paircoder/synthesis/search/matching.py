@@ -23,6 +23,7 @@ class Goal:
         self.bank = bank
         self.found = found
         self.kind = kind_of(target)
+        self.whole = all(isinstance(value, int) for value in target)
         self.rows = len(target)
         self.everything = mask_of([True] * self.rows)
 

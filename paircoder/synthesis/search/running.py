@@ -18,10 +18,6 @@ from typing import Any
 Function = Callable[..., Any]
 
 
-class SearchTimeout(Exception):
-    pass
-
-
 class _BoundedOperations:
     """Bounded versions of the few operations whose work is not limited by their operands' size."""
 
@@ -54,7 +50,7 @@ class _BoundedOperations:
     def paced(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
             if time.monotonic() > self.deadline:
-                raise SearchTimeout
+                raise TimeoutError
             yield item
 
     def for_small(self, function: Function) -> Function:
@@ -122,7 +118,7 @@ def compiled(template: str, arity: int) -> Function:
 
 
 def function_of(program: str, deadline: float) -> Function:
-    """The program's `f`, which raises `SearchTimeout` if it is still looping at the deadline."""
+    """The program's `f`, which raises `TimeoutError` if it is still looping at the deadline."""
     limits = _BoundedOperations(1_000_000, deadline)
     names = limits.names() | {"_tick": lambda: next(limits.paced([True]))}
     return _load(program, names, paced=True)

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any, NamedTuple
 
@@ -28,14 +29,11 @@ class Update(NamedTuple):
         return _code(self.term, variables, tidy=True)
 
 
+@dataclass(slots=True, eq=False, repr=False, kw_only=True)
 class LoopVariable(Term):
     """A variable that outlives its loop."""
 
-    __slots__ = ("start",)
-
-    def __init__(self, values: Sequence[Any], cost: int, write: Any, start: int) -> None:
-        super().__init__(tuple(values), NUMBER, cost, write)
-        self.start = start
+    start: int
 
 
 @cache
@@ -81,7 +79,8 @@ def _scan(items: Items, update: Update, feed: Term, start: int) -> LoopVariable:
                 raise OverflowError
             values.append(state)
     write = partial(_write_state, "state", start, update.code, feed)
-    return LoopVariable(values, update.term.cost + feed.cost + start, write, start)
+    cost = update.term.cost + feed.cost + start
+    return LoopVariable(tuple(values), NUMBER, cost, write, start=start)
 
 
 def _counters(items: Items, condition: Term) -> Iterator[LoopVariable]:
@@ -98,7 +97,7 @@ def _counters(items: Items, condition: Term) -> Iterator[LoopVariable]:
                 values.append(count := count + 1 if holds else otherwise(count))
         step = partial(fill, f"{{0}} + 1 if {{1}} else {code}")
         write = partial(_write_state, noun, 0, step, condition)
-        yield LoopVariable(values, 2 + condition.cost, write, 0)
+        yield LoopVariable(tuple(values), NUMBER, 2 + condition.cost, write, start=0)
 
 
 def _write_state(

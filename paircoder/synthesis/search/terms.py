@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from paircoder.synthesis.search.kinds import kind_of
@@ -16,22 +17,18 @@ Form = str | Callable[[Any], str]
 _ROUND_NUMBERS = (12, 16, 20, 24, 50, 60, 100, 1000, 0.5)
 
 
+@dataclass(slots=True, eq=False, repr=False)
 class Term:
     """A unit of cost is about three bits of description."""
 
-    __slots__ = ("cost", "fixed", "form", "kind", "parts", "twins", "values")
-
-    def __init__(
-        self, values: Column, kind: str, cost: int, form: Form, parts: tuple["Term", ...] = ()
-    ) -> None:
-        self.values = values
-        self.kind = kind
-        self.cost = cost
-        self.form = form
-        self.parts = parts
-        self.fixed = False
-        self.twins: tuple[Term, ...] = ()
-        """Other expressions with the same values, from which rival programs are made."""
+    values: Column
+    kind: str
+    cost: int
+    form: Form
+    parts: tuple["Term", ...] = ()
+    fixed: bool = False
+    twins: tuple["Term", ...] = ()
+    """Other expressions with the same values, from which rival programs are made."""
 
 
 Found = Callable[[Term], None]
@@ -42,9 +39,7 @@ def leaf(values: Sequence[Any], cost: int, form: Form) -> Term:
 
 
 def constant(value: Any, rows: int) -> Term:
-    term = Term((value,) * rows, kind_of([value]), cost_of(value), spell(value))
-    term.fixed = True
-    return term
+    return Term((value,) * rows, kind_of([value]), cost_of(value), spell(value), fixed=True)
 
 
 def built(form: Form, extra: int, values: Sequence[Any], *parts: Term) -> Term:

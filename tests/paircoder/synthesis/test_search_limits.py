@@ -8,7 +8,7 @@ import pytest
 
 from paircoder.synthesis.examples import same
 from paircoder.synthesis.search import search
-from paircoder.synthesis.search.running import SearchTimeout, function_of
+from paircoder.synthesis.search.running import function_of
 
 PATIENCE = 600
 BRIEFLY = 0.3
@@ -122,5 +122,5 @@ def test_a_candidate_cannot_swell(body):
 
 
 def test_a_candidate_cannot_loop_past_the_deadline():
-    with pytest.raises(SearchTimeout):
+    with pytest.raises(TimeoutError):
         function_of("def f(n):\n    while n:\n        pass\n", -math.inf)(1)
