@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -114,16 +114,24 @@ class Provider:
     async def ask(
         self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: OnWaste = lambda _: None
     ) -> Answer:
-        route: dict[str, Any] = {
-            "model": self._model,
-            "api_base": self._address,
-            "api_key": self._key,
-            "timeout": SILENCE_SECONDS,
-        }
-        if self._service == "bedrock" and "anthropic." in self._model:
-            most = self._known.get("max_output_tokens", _BEDROCK_TOKENS)
-            route["max_tokens"] = min(most, _BEDROCK_TOKENS)
-        return await self._ask(route, prompt, blobs, stream, waste)
+        reply = _Streamed()
+        async with self._route(prompt) as route:
+            try:
+                await self._receive(reply, route, prompt, blobs, stream)
+            except asyncio.CancelledError:
+                waste(self._wasted(prompt, reply))
+                raise
+            except Exception as error:
+                failure = explain(error, self._spec, route["api_key"], bool(prompt.pictures))
+                if reply.length or isinstance(failure, BrokeOff):
+                    waste(self._wasted(prompt, reply))
+                raise failure from None
+        if not reply.length and reply.finish == "stop":
+            waste(self._wasted(prompt, reply))
+            raise BrokeOff(empty(self._spec))
+        spent = Usage(calls=1, seconds=time.monotonic() - reply.started)
+        text, reasoning = "".join(reply.text), "".join(reply.reasoning)
+        return Answer(text, reasoning, reply.finish, self._usage(reply.counted) + spent)
 
     def estimate(self, prompt: Prompt, written: int = 0, silent_seconds: float = 0) -> Usage:
         """The usage of a call that ended with no token count. A silent model may be thinking."""
@@ -136,26 +144,18 @@ class Provider:
         )
         return self._unfinished(counted)
 
-    async def _ask(
-        self, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream, waste: OnWaste
-    ) -> Answer:
-        reply = _Streamed()
-        try:
-            await self._receive(reply, route, prompt, blobs, stream)
-        except asyncio.CancelledError:
-            waste(self._wasted(prompt, reply))
-            raise
-        except Exception as error:
-            failure = explain(error, self._spec, route["api_key"], bool(prompt.pictures))
-            if reply.length or isinstance(failure, BrokeOff):
-                waste(self._wasted(prompt, reply))
-            raise failure from None
-        if not reply.length and reply.finish == "stop":
-            waste(self._wasted(prompt, reply))
-            raise BrokeOff(empty(self._spec))
-        spent = Usage(calls=1, seconds=time.monotonic() - reply.started)
-        text, reasoning = "".join(reply.text), "".join(reply.reasoning)
-        return Answer(text, reasoning, reply.finish, self._usage(reply.counted) + spent)
+    @contextlib.asynccontextmanager
+    async def _route(self, prompt: Prompt) -> AsyncIterator[dict[str, Any]]:
+        route: dict[str, Any] = {
+            "model": self._model,
+            "api_base": self._address,
+            "api_key": self._key,
+            "timeout": SILENCE_SECONDS,
+        }
+        if self._service == "bedrock" and "anthropic." in self._model:
+            most = self._known.get("max_output_tokens", _BEDROCK_TOKENS)
+            route["max_tokens"] = min(most, _BEDROCK_TOKENS)
+        yield route
 
     async def _receive(
         self, reply: _Streamed, route: dict[str, Any], prompt: Prompt, blobs: Blobs, stream: Stream
@@ -249,20 +249,18 @@ class LocalProvider(Provider):
         async with serving(self._weights, progress):
             pass
 
-    async def ask(
-        self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: OnWaste = lambda _: None
-    ) -> Answer:
+    @contextlib.asynccontextmanager
+    async def _route(self, prompt: Prompt) -> AsyncIterator[dict[str, Any]]:
         async with serving(self._weights, lambda _: None) as server:
             if prompt.pictures and not server.sees:
                 raise PictureRefused(f"{self._spec.model} takes no pictures.")
-            route = {
+            yield {
                 "model": f"openai/{server.model}",
                 "api_base": server.url,
                 "api_key": server.key,
                 "max_tokens": self._longest_reply,
                 "timeout": _LOCAL_PATIENCE_SECONDS,
             }
-            return await self._ask(route, prompt, blobs, stream, waste)
 
     def _dollars(self, counted: Any) -> float | None:
         return 0

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from paircoder.events import Prompt
-from paircoder.records.blobs import Blobs
+from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import media_type
 
 # Google advises against any temperature but the default from Gemini 3 on: replies can loop.
@@ -16,10 +16,7 @@ def messages(prompt: Prompt, blobs: Blobs, gap: str) -> list[dict[str, Any]]:
     """`gap` follows each text that stands among pictures."""
     content: str | list[dict[str, Any]]
     if prompt.pictures:
-        content = [
-            _text(part + gap) if isinstance(part, str) else _picture(blobs.get(part))
-            for part in prompt.parts
-        ]
+        content = [_part(part, blobs, gap) for part in prompt.parts]
     else:  # some text-only servers refuse a list, even of text
         content = "\n\n".join(map(str, prompt.parts))
     return [{"role": "system", "content": prompt.system}, {"role": "user", "content": content}]
@@ -33,10 +30,9 @@ def optional_parameters(prompt: Prompt, model: str) -> dict[str, Any]:
     return wanted
 
 
-def _text(part: str) -> dict[str, Any]:
-    return {"type": "text", "text": part}
-
-
-def _picture(content: bytes) -> dict[str, Any]:
+def _part(part: str | Blob, blobs: Blobs, gap: str) -> dict[str, Any]:
+    if isinstance(part, str):
+        return {"type": "text", "text": part + gap}
+    content = blobs.get(part)
     url = f"data:{media_type(content)};base64,{base64.b64encode(content).decode()}"
     return {"type": "image_url", "image_url": {"url": url}}
