@@ -9,7 +9,6 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Self
 
 from filelock import BaseFileLock, FileLock, Timeout
 
@@ -22,7 +21,7 @@ _GUARD_SECONDS = 30
 
 
 @dataclass(frozen=True)
-class Lease:
+class Lease(contextlib.AbstractContextManager["Lease"]):
     _lock: BaseFileLock
 
     def release(self) -> None:
@@ -30,9 +29,6 @@ class Lease:
             if self._lock.is_locked:
                 _remove(self._lock)
         self._lock.release()
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self.release()

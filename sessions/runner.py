@@ -130,12 +130,9 @@ class Runner:
             acts.stop(self.open(session_id))
         self.store.delete(session_id)
 
-    def playing(self, session_id: str) -> Playing | None:
-        return self._playing.get(session_id)
-
-    def draft(self, session_id: str) -> PartialReply | None:
-        """The reply that is arriving in a pairing session, if this process runs it."""
-        return (self.playing(session_id) or Playing()).drafts.get(0)
+    def playing(self, session_id: str) -> Playing:
+        """It has no drafts unless this process runs the session."""
+        return self._playing.get(session_id) or Playing()
 
     def running(self, session_id: str) -> bool:
         return session_id in self._playing or self.leases.held(session_id)

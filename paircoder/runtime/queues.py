@@ -4,10 +4,12 @@ import asyncio
 import contextlib
 import os
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Literal
+
+from paircoder.runtime.background import T, in_thread
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
@@ -51,6 +53,11 @@ class FairQueue:
             if overdue:
                 overdue.cancel()
             self._leave(job)
+
+    async def run(self, session: str, work: Callable[[threading.Event], T]) -> T:
+        """As `in_thread`, once it is the session's turn."""
+        async with self.turn(session):
+            return await in_thread(work)
 
     def ahead_of(self, session: str) -> int | None:
         """How many jobs will start before this session's. None unless it is waiting."""

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from paircoder import acts, benchmarks
-from paircoder.benchmarks.attempts import CaseJob
 from paircoder.benchmarks.estimates import Estimate
 from paircoder.benchmarks.outcomes import Case
-from paircoder.benchmarks.plans import Arm, Pace, Plan
+from paircoder.benchmarks.plans import Pace, Plan
 from paircoder.benchmarks.reports import Report, report
 from paircoder.records.usage import Usage
 from sessions.batches.tables import Selection, Tables
@@ -87,10 +86,6 @@ class Batch:
         for case in [each for each in self.cases(selection) if each.session]:
             kept = [each for each in case.tags if each != tag]
             acts.label(self.runner.open(case.session or ""), tags=kept + [tag] * (not remove))
-
-    def job(self, number: int, arm: Arm, session: str) -> CaseJob:
-        title = f"{self.benchmark.title}, task {number}: {arm.name}"  # its id may reveal the answer
-        return CaseJob(self.plan, arm, self.tables.problem(number, self.benchmark), session, title)
 
     def update(self, **columns: Record | str) -> None:
         with self.runner.store.writing() as db:

@@ -4,13 +4,13 @@ import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
+from typing import Any
 
 from paircoder.benchmarks.outcomes import Outcome
 from paircoder.benchmarks.plans import Pace
 from paircoder.events import Abandoned, Delayed, Event, Replied
 from paircoder.log.session import Halted
-from paircoder.log.store import Entry, Store
-from paircoder.records.blobs import Blob
+from paircoder.log.store import Store
 from paircoder.records.usage import Usage
 
 _FAULTS_IN_A_ROW = 5
@@ -91,17 +91,5 @@ class Metered:
             self._meter.hear(event)
         return appended
 
-    def adopt(self, session: str, log: Sequence[Entry]) -> bool:
-        return self._store.adopt(session, log)
-
-    def read(self, session: str, position: int = 0) -> list[Entry]:
-        return self._store.read(session, position)
-
-    def has(self, session: str) -> bool:
-        return self._store.has(session)
-
-    def put(self, content: bytes) -> Blob:
-        return self._store.put(content)
-
-    def get(self, blob: Blob) -> bytes:
-        return self._store.get(blob)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._store, name)

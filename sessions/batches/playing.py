@@ -4,12 +4,12 @@ import asyncio
 import contextlib
 from collections.abc import Iterator
 from concurrent.futures import Future
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from paircoder.benchmarks import attempts
 from paircoder.benchmarks.attempts import Attempt, CaseJob
 from paircoder.benchmarks.history import first_draft
-from paircoder.benchmarks.plans import Pace
+from paircoder.benchmarks.plans import Arm, Pace
 from paircoder.engine import Gates
 from paircoder.events import Event
 from paircoder.providers.provider import provider_for
@@ -83,14 +83,16 @@ class _Player:
                     return
                 (session, graded), driver = sessions[arm.name], arm.seats["A"]
                 if not graded:
-                    job = self.batch.job(number, arm, session)
-                    await self._play(replace(job, draft=drafts.get(driver, ())))
+                    await self._play(number, arm, session, drafts.get(driver, ()))
                 if self.batch.plan.shared_draft and len(sessions) > 1 and not drafts.get(driver):
                     drafts[driver] = first_draft(self.batch.runner.store.read(session))
 
-    async def _play(self, job: CaseJob) -> None:
-        runner = self.batch.runner
-        if not (lease := runner.leases.take(job.session, patience=0)):
+    async def _play(self, number: int, arm: Arm, session: str, draft: tuple[Event, ...]) -> None:
+        runner, benchmark = self.batch.runner, self.batch.benchmark
+        title = f"{benchmark.title}, task {number}: {arm.name}"  # its id may reveal the answer
+        problem = self.batch.tables.problem(number, benchmark)
+        job = CaseJob(self.batch.plan, arm, problem, session, title, draft)
+        if not (lease := runner.leases.take(session, patience=0)):
             return  # a person is playing it on the page
         with lease:
             store = Metered(runner.store, self.meter)

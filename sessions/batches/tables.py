@@ -123,9 +123,6 @@ class Tables:
             labels = tuple(json.loads(tags or "[]"))
             yield Case(number, task, group, bool(open_book), arm, session, outcome, labels)
 
-    def count(self, selection: Selection) -> int:
-        return int(next(self._select("count(*)", selection))[0])
-
     def counts(
         self, by: Literal["arm", "cause", "grouping"], selection: Selection
     ) -> dict[str, int]:

@@ -10,13 +10,13 @@ import subprocess
 import sys
 import time
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from distributed import Client
 
 from paircoder import Budget, MemoryStore, acts
+from paircoder.benchmarks.attempts import CaseJob
 from paircoder.engine import Gates
 from paircoder.providers.keys import Keyring
 from paircoder.records.blobs import blobs_in
@@ -259,7 +259,8 @@ class Deadly:
 
 def test_a_job_that_keeps_killing_workers_is_a_set_up_failure(dask, batch_of):
     batch = batch_of(1)
-    job = replace(batch.job(1, batch.plan.arms[0], "deadly"), title=Deadly())
+    problem = batch.tables.problem(1, batch.benchmark)
+    job = CaseJob(batch.plan, batch.plan.arms[0], problem, "deadly", title=Deadly())
 
     async def play(address):
         async with cluster.connect(address) as attempt:

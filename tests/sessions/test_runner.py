@@ -66,12 +66,12 @@ def test_one_runner_plays_while_another_looks_on(runner, session, endpoint, home
     onlooker = Runner(home)
     assert onlooker.play(onlooker.open(session.id)) is None
     assert onlooker.newest()[0].status == "running"
-    draft = runner.draft(session.id)
+    draft = runner.playing(session.id).drafts.get(0)
     assert (draft.position, draft.reasoning, draft.text) == (2, "Hm.", "Here it is.")
 
     held.release.set()
     playing.result(60)
-    assert (runner.draft(session.id), onlooker.running(session.id)) == (None, False)
+    assert (runner.playing(session.id).drafts.get(0), onlooker.running(session.id)) == (None, False)
     assert onlooker.newest()[0].status == "accepted"
 
 

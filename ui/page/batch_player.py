@@ -27,9 +27,6 @@ class BatchPlayer:
         self.schedulers: dict[str, str] = {}
         """By batch: the Dask scheduler that it last used."""
 
-    def open(self, batch_id: str) -> Batch:
-        return Batch(self._runner, batch_id)
-
     def look(self, batch: Batch) -> tuple[BatchProgress, bool]:
         """Its progress, and whether this process is running it."""
         with self._looking:

@@ -44,7 +44,7 @@ def layout(site: Site) -> gr.Blocks:
 
         def show_seats(request: gr.Request) -> str:
             authorize(request, None, "manage")
-            return seats_button.draw(site)
+            return render("seats_button", seats=site.seats, stamp=seats_button.stamp(site))
 
         def show_sandbox(request: gr.Request) -> tuple[gr.Row, str, gr.Button]:
             authorize(request, None, "manage")

@@ -7,6 +7,7 @@ from pydantic import AliasChoices, Field
 
 from paircoder.benchmarks.base import Key, Problem, Statement
 from paircoder.benchmarks.metrics.chamfer import AgainstGolden
+from paircoder.benchmarks.metrics.figures import ImageCell
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import TABLES, Row, beside, files_in, rows
 from paircoder.inputs.task import File
@@ -17,16 +18,12 @@ _PROMPT = (
 )
 
 
-class _Embedded(Row):
-    content: bytes = Field(alias="bytes")
-
-
 class _Row(Row):
     """Accepts the column names of the repository and of the hub."""
 
     id: str = Field(validation_alias=AliasChoices("question_id", "deepcad_id"))
     program: str = Field(validation_alias=AliasChoices("ground_truth", "cadquery"))
-    image: str | _Embedded
+    image: str | ImageCell
 
 
 class GenCad(AgainstGolden):
@@ -52,7 +49,7 @@ class GenCad(AgainstGolden):
                 if isinstance(row.image, str):
                     picture = beside(file.parent / "test100_images", row.image).content
                 else:
-                    picture = row.image.content
+                    picture = row.image.bytes
                 target = File("part.png", picture)
                 statement = Statement(toolchain="cadquery", prompt=_PROMPT, target=target)
                 yield Problem(row.id, statement, Key(solution=row.program))

@@ -86,12 +86,10 @@ def _examples(
             pictures.append(beside(folder, str(given["image_path"])).content)
             given = picture_name(picture := Blob.of(pictures[-1]))
         try:
-            example = Example.of(
-                [tuple(given) if row.input_type == "tuple" else given], pair.output
-            )
+            argument = tuple(given) if row.input_type == "tuple" else given
+            examples.append(Example.of([argument], pair.output, picture))
         except (TypeError, ValueError) as error:
             raise InputError(f"{row.id} has an example that cannot be used: {error}.") from None
-        examples.append(example.model_copy(update={"picture": picture}))
     return tuple(examples), tuple(pictures)
 
 

@@ -24,7 +24,7 @@ def judge(
             render_box=each.boxes[1].moved(ours.scale).rounded(),
             line=each.element.line if each.element else None,
             element=each.element.name if each.element else None,
-            wanted=each.offer,
+            wanted=(each.facts.wanted or None) if each.facts.issue.kind == "colour" else None,
             weight=round(each.loss, 3),
             **each.facts.stored,
         )

@@ -50,10 +50,6 @@ class StyleDifference:
     """In the reference, and in the render."""
     element: Element | None = None
 
-    @property
-    def offer(self) -> str | None:
-        return (self.facts.wanted or None) if self.facts.issue.kind == "colour" else None
-
 
 def differences(reference: ChartStyle, render: ChartStyle) -> list[StyleDifference]:
     aspects = _backgrounds, _palette, _text_colour, _grid, _frame

@@ -2,14 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Query, Request, Response
+from fastapi import APIRouter, Body, Depends, Query, Request, Response
 from fastapi.responses import HTMLResponse
-from pydantic import BaseModel
 
 from paircoder.benchmarks.estimates import ASSUMPTIONS
-from paircoder.records.blobs import Blob
-from paircoder.records.settings import checked
-from sessions.batches.batch import newest
+from sessions.batches.batch import Batch, newest
 from toolchains import InputError
 from ui.page.access import authorize
 from ui.page.benchmarks.downloads import batch_file
@@ -25,14 +22,16 @@ def _inspect(
     request: Request, site: TheSite, batch_id: str, address: Annotated[ViewParameters, Query()]
 ) -> Inspection:
     authorize(request, None, "manage")
-    return Inspection(site.batches.open(batch_id), address, site.batches.report)
+    return Inspection(Batch(site.runner, batch_id), address, site.batches.report)
 
 
 Authorized = Annotated[Inspection, Depends(_inspect)]
 
 
-class Tagging(BaseModel):
-    tag: str = ""
+def _tag(tag: Annotated[str, Body(embed=True)] = "") -> str:
+    if not tag.strip():
+        raise InputError("A tag is a word or two.")
+    return " ".join(tag.split())
 
 
 @router.get("/progress")
@@ -67,13 +66,13 @@ def dialog(site: TheSite, view: Authorized, name: Literal["tag", "rerun", "delet
 
 
 @router.post("/tag")
-def tag(view: Authorized, given: Tagging) -> None:
-    view.batch.tag(view.selection, _tidied(given.tag))
+def tag(view: Authorized, words: Annotated[str, Depends(_tag)]) -> None:
+    view.batch.tag(view.selection, words)
 
 
 @router.post("/untag")
-def untag(view: Authorized, given: Tagging) -> None:
-    view.batch.tag(view.selection, _tidied(given.tag), remove=True)
+def untag(view: Authorized, words: Annotated[str, Depends(_tag)]) -> None:
+    view.batch.tag(view.selection, words, remove=True)
 
 
 @router.get("/export.{suffix}")
@@ -85,14 +84,5 @@ def export(view: Authorized, suffix: str) -> Response:
 
 
 @router.get("/pictures/{digest}")
-def picture(view: Authorized, digest: str) -> Response:
-    store, blob = view.batch.runner.store, checked(Blob, digest=digest)
-    if not store.uses(view.batch.id, blob):
-        raise HTTPException(404, "This batch has no such picture.")
-    return stored_picture(store.get(blob))
-
-
-def _tidied(tag: str) -> str:
-    if not tag.strip():
-        raise InputError("A tag is a word or two.")
-    return " ".join(tag.split())
+def picture(site: TheSite, view: Authorized, digest: str) -> Response:
+    return stored_picture(site, "batch", view.batch.id, digest)

@@ -121,7 +121,7 @@ class Inspection:
 
     @cached_property
     def count(self) -> int:
-        return self.batch.tables.count(self.selection)
+        return sum(self.batch.tables.counts("arm", self.selection).values())
 
     @cached_property
     def causes(self) -> dict[str, int]:

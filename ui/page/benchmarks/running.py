@@ -68,19 +68,19 @@ def run_again(site: TheSite, view: Authorized, form: PlanForm) -> dict[str, str]
 
 @router.post("/{batch_id}/start")
 def start(site: TheSite, batch_id: str, form: PaceForm) -> None:
-    batch = site.batches.open(batch_id)
+    batch = Batch(site.runner, batch_id)
     batch.plan = _with_typed_keys(batch.plan, site.runner.keys)
     site.batches.start(batch, form.pace(), form.scheduler)
 
 
 @router.post("/{batch_id}/stop")
 def stop(site: TheSite, batch_id: str) -> None:
-    site.batches.stop(site.batches.open(batch_id))
+    site.batches.stop(Batch(site.runner, batch_id))
 
 
 @router.post("/{batch_id}/delete")
 def delete(site: TheSite, batch_id: str) -> dict[str, str]:
-    site.batches.open(batch_id).delete()
+    Batch(site.runner, batch_id).delete()
     site.forget_sessions()
     return {"go": "?view=benchmarks"}
 

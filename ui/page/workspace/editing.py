@@ -14,7 +14,6 @@ from paircoder import Evidence, State, acts
 from paircoder import events as e
 from paircoder.acts.common import typed
 from paircoder.log.session import Session
-from paircoder.runtime.background import in_thread
 from paircoder.verify.examples import with_examples
 from paircoder.verify.verifier import Verifier
 from toolchains import Result
@@ -50,7 +49,7 @@ def begin(
     if now := site.session(session_id).state.discovery:  # its search need not wait for an edit
         parent = now.candidate(round) if round and 1 <= round <= len(now.candidates) else None
         return {"program": parent.program if parent else "", "parent": parent and parent.number}
-    session, draft = site.session(session_id), site.runner.draft(session_id)
+    session, draft = site.session(session_id), site.runner.playing(session_id).drafts.get(0)
     arriving = draft.text if draft and draft.position == calls_in_flight(session.log).get(0) else ""
     unfinished = _unfinished(session, arriving)
     acts.interrupt(session, arriving)
@@ -87,15 +86,11 @@ async def preview(site: TheSite, session: Driven, edit: Edit) -> dict[str, Any] 
     program = typed(edit.program, len(edit.program))
     # The others see the text at once, however long its render waits.
     site.typing[session.id] = (len(session.state.rounds) + 1, program)
-
-    async def render_in_turn() -> dict[str, Any]:
-        async with site.runner.queues["live"].turn(session.id):
-            return await in_thread(partial(_preview, site, session, program))
-
     key = session.id, edit.editor
     if overtaken := _previews.get(key):
         overtaken.cancel()
-    _previews[key] = rendering = asyncio.create_task(render_in_turn())
+    work = site.runner.queues["live"].run(session.id, partial(_preview, site, session, program))
+    _previews[key] = rendering = asyncio.create_task(work)
     await asyncio.wait([rendering])
     return None if rendering.cancelled() else rendering.result()
 

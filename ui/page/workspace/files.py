@@ -9,7 +9,7 @@ from paircoder.records.blobs import Blob
 from paircoder.records.pictures import media_type
 from paircoder.records.settings import checked
 from ui.page.access import OWNER_ONLY, Watched, authorize
-from ui.page.site import TheSite
+from ui.page.site import Site, TheSite
 from ui.page.workspace.downloads import session_file
 from ui.page.workspace.queueing import IN_TURN
 
@@ -19,10 +19,7 @@ router = APIRouter(prefix="/sessions/{session_id}")
 @router.get("/pictures/{digest}")
 def picture(request: Request, site: TheSite, session_id: str, digest: str) -> Response:
     authorize(request, session_id, "watch")
-    store, blob = site.runner.store, checked(Blob, digest=digest)
-    if not store.uses(session_id, blob):
-        raise HTTPException(404, "This session has no such picture.")
-    return stored_picture(store.get(blob))
+    return stored_picture(site, "session", session_id, digest)
 
 
 @router.get("/rounds/{number}/{name}", dependencies=IN_TURN)
@@ -37,7 +34,12 @@ def export(site: TheSite, session_id: str, suffix: str) -> Response:
     return attachment(session_file(site.runner.open(session_id), f".{suffix}"))
 
 
-def stored_picture(content: bytes) -> Response:
+def stored_picture(site: Site, kind: str, owner: str, digest: str) -> Response:
+    """Only one that this session or batch uses."""
+    store, blob = site.runner.store, checked(Blob, digest=digest)
+    if not store.uses(owner, blob):
+        raise HTTPException(404, f"This {kind} has no such picture.")
+    content = store.get(blob)
     caching = {"Cache-Control": "private, max-age=31536000, immutable"}
     return Response(content, media_type=media_type(content), headers=caching)
 

@@ -16,7 +16,6 @@ from paircoder.acts.common import verified_round
 from paircoder.fit import fit
 from paircoder.fit.record import Change, Progress, apply
 from paircoder.records.blobs import Staged
-from paircoder.runtime.background import in_thread
 from paircoder.verify.verifier import Verifier
 from toolchains.text import counted
 from ui.page.access import Driven
@@ -54,12 +53,9 @@ def propose(site: TheSite, session: Driven, number: int, data: bool = False) -> 
         picture = png and data_url(png)
         return {"html": html, "changes": changes, "version": state.version, "picture": picture}
 
-    async def work_in_turn() -> dict[str, Any]:
-        async with site.runner.queues["fit"].turn(session.id):
-            return await in_thread(partial(work, asyncio.get_running_loop()))
-
     async def lines() -> AsyncIterator[str]:
-        fitting = asyncio.create_task(work_in_turn())
+        job = partial(work, asyncio.get_running_loop())
+        fitting = asyncio.create_task(site.runner.queues["fit"].run(session.id, job))
         fitting.add_done_callback(lambda _: news.put_nowait(None))
         try:
             while progress := await news.get():

@@ -14,7 +14,7 @@ from starlette.requests import HTTPConnection
 
 from paircoder import PairCoderError
 from paircoder.runtime.background import PollInterval
-from sessions.runner import PartialReply, Playing
+from sessions.runner import PartialReply
 from ui.page.access import Watched, authorize
 from ui.page.markup import duration
 from ui.page.site import Site, TheSite
@@ -70,7 +70,7 @@ async def _news(
         for tick in itertools.takewhile(
             lambda _: not (site.closing or has_left()), itertools.count()
         ):
-            playing = site.runner.playing(session_id) or Playing()
+            playing = site.runner.playing(session_id)
             if playing.logged != logged or tick % _TICKS_PER_LOOK == 0:
                 logged, before = playing.logged, standing
                 standing = await asyncio.to_thread(_look, request, site, session_id)

@@ -15,6 +15,7 @@ from paircoder.pairing.rules import Step, Verify, due, next_step
 from paircoder.pairing.turns import Turn
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import Picture, open_picture
+from toolchains.rasters import is_opaque
 from toolchains.text import one_line
 from ui.page.workspace.scene import Download, RenderFacts, Scene
 
@@ -171,6 +172,4 @@ class PairingScene(Scene[Round]):
 
 @functools.lru_cache(4096)
 def _has_transparency(blobs: Blobs, picture: Picture) -> bool:
-    if picture.png == picture.preview:
-        return False
-    return open_picture(blobs, picture).convert("RGBA").getchannel("A").getextrema() != (255, 255)
+    return picture.png != picture.preview and not is_opaque(open_picture(blobs, picture))

@@ -1,6 +1,5 @@
 """From a click, a drag or a line of code to what it means, with its controls."""
 
-import io
 from typing import Any
 
 from fastapi import APIRouter
@@ -10,6 +9,7 @@ from pydantic import BaseModel
 from paircoder.pointing import Spot, colour_at, element_at
 from paircoder.records.pins import pins_on
 from toolchains import InputError
+from toolchains.rasters import as_png
 from toolchains.trace import Trace
 from ui.page.access import May, Watched
 from ui.page.markup import data_url, render
@@ -92,7 +92,6 @@ def _box(subject: Subject) -> list[float] | None:
 
 def _veil(trace: Trace, lit: list[int]) -> str:
     """An overlay that dims all of the render except these elements."""
-    veil, png = Image.fromarray(trace.mask(lit).astype("uint8"), "P"), io.BytesIO()
+    veil = Image.fromarray(trace.mask(lit).astype("uint8"), "P")
     veil.putpalette([*_VEIL, 0, 0, 0, 0], "RGBA")
-    veil.save(png, "PNG", compress_level=1)
-    return data_url(png.getvalue())
+    return data_url(as_png(veil, compress_level=1))
