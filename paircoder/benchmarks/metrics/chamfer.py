@@ -1,7 +1,7 @@
 """Grades a model by its Chamfer distance from that of a golden program."""
 
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Literal
 
 from paircoder.benchmarks.base import Benchmark, Key, Problem
@@ -36,7 +36,7 @@ class AgainstGolden(Benchmark[Key]):
         try:
             model = models.build(problem.statement.toolchain, program, self.seconds, grading)
             files = {"model.glb": model, "target.glb": golden}
-            values = models.measure(partial(_measure, self.centre), files, grading)
+            values = models.measure(f"{__name__}:_measure", self.centre, files, grading)
         except NoModel as fault:
             metrics = {RUN_RATE.name: 0, CHAMFER.name: self.failure}
             metrics |= self.looks(golden, None, grading)

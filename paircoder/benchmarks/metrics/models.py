@@ -1,7 +1,7 @@
 """Builds, draws and measures 3D models for grading. Meshes are only ever opened in a worker."""
 
 import json
-from collections.abc import Callable
+import pkgutil
 from functools import partial
 
 import toolchains
@@ -14,7 +14,7 @@ from toolchains.sandbox import Worker
 Values = dict[str, float]
 
 _MEASURING_SECONDS = 300
-_worker = Worker(__name__)
+_worker = Worker("paircoder.benchmarks.metrics.surfaces")
 
 
 class NoModel(Exception):
@@ -32,21 +32,18 @@ def portray(glb: bytes, grading: Grading) -> bytes | None:
     return renderer.portray(glb, grading.options()).artifacts.get("png")
 
 
-def measure(work: Callable[[], Values], files: Files, grading: Grading) -> Values:
-    """Calls `work` beside the files, within the limits of time and memory."""
+def measure(function: str, argument: object, files: Files, grading: Grading) -> Values:
+    """Calls a `module:function` beside the files, within the limits of time and memory."""
     options = grading.options(_MEASURING_SECONDS)
-    result = _worker.run_trusted(partial(_in_worker, work), files, options)
+    result = _worker.run_trusted(partial(_in_worker, function, argument), files, options)
     values: Values = json.loads(_artifact(result, "values", "The model cannot be measured. "))
     return values
 
 
-def warm_up() -> None:
-    import paircoder.benchmarks.metrics.surfaces  # noqa: F401
-
-
-def _in_worker(work: Callable[[], Values]) -> Result:
+def _in_worker(function: str, argument: object) -> Result:
+    work = pkgutil.resolve_name(function)
     try:
-        return Result(artifacts={"values": json.dumps(work(), allow_nan=False).encode()})
+        return Result(artifacts={"values": json.dumps(work(argument), allow_nan=False).encode()})
     except SetupError:
         raise
     except Exception as error:  # a degenerate mesh can trip any of the libraries

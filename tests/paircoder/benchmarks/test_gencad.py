@@ -2,7 +2,6 @@
 
 import io
 from dataclasses import replace
-from functools import partial
 
 import pytest
 import trimesh
@@ -93,4 +92,4 @@ def test_chamfer_is_the_sum_of_two_mean_distances(centre, expected, tmp_path, mo
 
 def test_measuring_is_held_to_the_memory_limit():
     with pytest.raises(models.NoModel, match=r"cannot be measured.*[Mm]emory"):
-        models.measure(partial(bytearray, 2**31), {}, Grading(Limits(memory_gb=1)))
+        models.measure("builtins:bytearray", 2**31, {}, Grading(Limits(memory_gb=1)))

@@ -1,6 +1,5 @@
 """Grades a program, and gathers its measures into P3D-Bench's buckets and overall score."""
 
-from functools import partial
 from statistics import fmean
 
 from paircoder.benchmarks.grades import DISTANCE, Grade, Grading, Metric
@@ -72,11 +71,9 @@ def with_buckets(values: Values) -> Values:
 
 
 def _measure(model: bytes, key: P3dKey, grading: Grading) -> Values:
-    from paircoder.benchmarks.metrics.p3d.measuring import measure
-
     files = {f"part-{number}.stl": each for number, each in enumerate(key.parts)}
     files |= {"model.glb": model} | ({} if key.mesh is None else {"target.stl": key.mesh})
-    return models.measure(partial(measure, key.track), files, grading)
+    return models.measure(f"{__package__}.measuring:measure", key.track, files, grading)
 
 
 def _worst(key: P3dKey, *, judged: bool) -> Values:
