@@ -1,8 +1,11 @@
-"""Scales a finished PDF to its exact size, and states the size of an EPS. Text stays text."""
+"""Draws a PDF's page or scales it to its exact size, and states the size of an EPS."""
 
 import io
 import math
 import re
+from typing import Any
+
+from PIL import Image
 
 from .sheet import POINTS_IN_A_MM, PaperSheet
 
@@ -10,7 +13,7 @@ EPS_BOXES = re.compile(rb"%%BoundingBox:.*\n(?:%%HiResBoundingBox:.*\n)?")
 
 
 def pdf_on(sheet: PaperSheet, pdf: bytes) -> bytes:
-    """Centred, if the sheet has another shape."""
+    """Centred, if the sheet has another shape. Text stays text."""
     import pypdfium2
     from pypdfium2 import raw
 
@@ -25,9 +28,24 @@ def pdf_on(sheet: PaperSheet, pdf: bytes) -> bytes:
     raw.FPDFPage_TransFormWithClip(page, matrix, raw.FS_RECTF(x, height - y, width - x, y))
     page.set_mediabox(0, 0, width, height)
     page.set_cropbox(0, 0, width, height)
-    file = io.BytesIO()
-    document.save(file)
+    return saved(document)
+
+
+def saved(document: Any) -> bytes:
+    document.save(file := io.BytesIO())
     return file.getvalue()
+
+
+def drawn(page: Any, size: tuple[int, int]) -> Image.Image:
+    """Stretched to exactly this size, on a clear ground."""
+    import pypdfium2
+    from pypdfium2 import raw
+
+    bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRA)
+    bitmap.fill_rect((255, 255, 255, 0), 0, 0, *size)
+    raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, raw.FPDF_NO_NATIVETEXT)
+    picture: Image.Image = bitmap.to_pil()
+    return picture
 
 
 def eps_bounded(eps: bytes, width_mm: float, height_mm: float) -> bytes:

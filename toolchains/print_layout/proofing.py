@@ -12,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
+from . import pages
+
 Box = tuple[float, float, float, float]
 """In shares of the page: left, top, right and bottom."""
 
@@ -48,21 +50,10 @@ def differences(preview: Image.Image, drawn: Image.Image, *, on_paper: bool = Fa
     ]
 
 
-def png_differences(preview: Image.Image, png: Image.Image) -> list[Box]:
-    """A PNG need not show more than it has pixels for."""
-    return differences(*sorted((preview, png), key=lambda each: each.width))
-
-
 def pdf_drawn(pdf: bytes, size: tuple[int, int]) -> Image.Image:
     import pypdfium2
-    from pypdfium2 import raw
 
-    page = pypdfium2.PdfDocument(pdf)[0]
-    bitmap = pypdfium2.PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRA)
-    bitmap.fill_rect((0, 0, 0, 0), 0, 0, *size)
-    raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, raw.FPDF_NO_NATIVETEXT)
-    picture: Image.Image = bitmap.to_pil()
-    return picture
+    return pages.drawn(pypdfium2.PdfDocument(pdf)[0], size)
 
 
 def pdf_covered(pdf: bytes, preview: Image.Image, boxes: Sequence[Box]) -> bytes:
@@ -79,9 +70,7 @@ def pdf_covered(pdf: bytes, preview: Image.Image, boxes: Sequence[Box]) -> bytes
         image.set_matrix(size.translate(left * width, (1 - bottom) * height))
         page.insert_obj(image)
     page.gen_content()
-    file = io.BytesIO()
-    document.save(file)
-    return file.getvalue()
+    return pages.saved(document)
 
 
 def pieces(preview: Image.Image, boxes: Sequence[Box]) -> Iterator[tuple[Box, Image.Image]]:

@@ -1,6 +1,5 @@
 """Inside a worker: a document as a PNG or a PDF, or the reason why not."""
 
-import io
 from pathlib import Path
 
 import pypdfium2
@@ -8,7 +7,7 @@ from PIL import Image
 from pypdfium2 import raw
 
 from toolchains.base import Options, Result, Size, warning
-from toolchains.print_layout.pages import pdf_on
+from toolchains.print_layout.pages import drawn, pdf_on, saved
 from toolchains.print_layout.sheet import PaperSheet, with_dpi
 from toolchains.rasters import as_png
 from toolchains.tikz import log as logs
@@ -71,24 +70,18 @@ def _file(pdf: pypdfium2.PdfDocument, options: Options) -> bytes:
     if options.paper:
         return _on_paper(pdf, options.format, options.paper.sheet)
     if options.format == "pdf":
-        return _saved(pdf)
+        return saved(pdf)
     return as_png(_picture(pdf[0], options.size or _SIZE_WITHOUT_TARGET), compress_level=1)
 
 
 def _on_paper(pdf: pypdfium2.PdfDocument, file_format: str, sheet: PaperSheet) -> bytes:
     """It is scaled as a whole, type and all."""
-    scaled = pdf_on(sheet, _saved(pdf))
+    scaled = pdf_on(sheet, saved(pdf))
     if file_format == "pdf":
         return scaled
     width, height = pdf[0].get_size()
-    picture = _stretched(pypdfium2.PdfDocument(scaled)[0], *sheet.pixels(height / width))
+    picture = drawn(pypdfium2.PdfDocument(scaled)[0], sheet.pixels(height / width))
     return with_dpi(as_png(picture, compress_level=1), sheet.dpi)
-
-
-def _saved(pdf: pypdfium2.PdfDocument) -> bytes:
-    file = io.BytesIO()
-    pdf.save(file)
-    return file.getvalue()
 
 
 def _fullest_page(pdf: pypdfium2.PdfDocument) -> int:
@@ -129,12 +122,5 @@ def _set_box(page: pypdfium2.PdfPage, *edges: float) -> None:
 def _picture(page: pypdfium2.PdfPage, size: Size) -> Image.Image:
     """`page.render` rounds up, which can make a picture one pixel too large."""
     scale = min(most / side for most, side in zip(size, page.get_size(), strict=True))
-    return _stretched(page, *(max(1, round(side * scale)) for side in page.get_size()))
-
-
-def _stretched(page: pypdfium2.PdfPage, width: int, height: int) -> Image.Image:
-    bitmap = pypdfium2.PdfBitmap.new_native(width, height, raw.FPDFBitmap_BGRA)
-    bitmap.fill_rect((255, 255, 255, 0), 0, 0, width, height)
-    raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, 0)
-    picture: Image.Image = bitmap.to_pil()
-    return picture
+    width, height = (max(1, round(side * scale)) for side in page.get_size())
+    return drawn(page, (width, height))

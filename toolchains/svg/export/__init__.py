@@ -47,7 +47,9 @@ def check_png(root: Element, png: bytes, paper: Paper) -> list[Diagnostic]:
     """The same renderer draws the preview, but some effects depend on the resolution."""
     if math.isclose(paper.dpi, paper.sheet.preview_dpi):
         return []
-    boxes = proofing.png_differences(_preview(root), proofing.opened(png))
+    # A PNG need not show more than it has pixels for, so the smaller sets the size.
+    smaller, larger = sorted((_preview(root), proofing.opened(png)), key=lambda each: each.width)
+    boxes = proofing.differences(smaller, larger)
     return [warning(proofing.unlike("png", boxes))] if boxes else []
 
 
