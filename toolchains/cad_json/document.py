@@ -7,13 +7,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from toolchains.base import Diagnostic, warning
+from toolchains.editing.spans import Span
+from toolchains.errors import InputError
 
-_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,:\[\]{}"]+|[\[\]{}\n]')
+_TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s\ufeff,:\[\]{}"]+|[\[\]{}\n]')
 _LARGEST = 1e9
 _LONGEST_NAME = 40
+_Tokens = Iterator[tuple[int, re.Match[str]]]
 
 
-class JsonError(Exception):
+class JsonError(InputError):
     def __init__(self, message: str, line: int | None) -> None:
         super().__init__(message)
         self.line = line
@@ -27,6 +30,8 @@ class JsonNode:
     path: tuple[str, ...] = ()
     repeated: list["JsonNode"] = field(default_factory=list)
     """Members that are lost, because a later one has the same name."""
+    spans: list[Span] = field(default_factory=list)
+    """Where a plain value is written, or each one in an array."""
 
     @property
     def name(self) -> str:
@@ -69,16 +74,16 @@ class JsonNode:
             raise self.fault(f"must be a list of {count} plain numbers.")
         return [float(each) for each in listed]
 
-    def all_repeated(self) -> Iterator["JsonNode"]:
-        yield from self.repeated
+    def descendants(self) -> Iterator["JsonNode"]:
+        """Itself first."""
+        yield self
         for member in self.value.values() if isinstance(self.value, dict) else ():
-            yield from member.all_repeated()
+            yield from member.descendants()
 
 
 def parse(text: str) -> JsonNode:
-    text = text.removeprefix("\ufeff")
     try:
-        json.loads(text)  # so that what follows can rely on the syntax
+        json.loads(text.removeprefix("\ufeff"))  # so that what follows can rely on the syntax
         tokens = _tokens(text)
         line, first = next(tokens)
         return _node(first, tokens, line, ())
@@ -92,28 +97,28 @@ def parse(text: str) -> JsonNode:
         raise JsonError("The JSON is nested too deeply, or has too long a number.", None) from None
 
 
-def _tokens(text: str) -> Iterator[tuple[int, str]]:
+def _tokens(text: str) -> _Tokens:
     line = 1
-    for token in _TOKEN.findall(text):
-        if token == "\n":
+    for token in _TOKEN.finditer(text):
+        if token[0] == "\n":
             line += 1
         else:
             yield line, token
 
 
-def _node(
-    first: str, rest: Iterator[tuple[int, str]], line: int, path: tuple[str, ...]
-) -> JsonNode:
-    if first not in ("{", "["):
-        return JsonNode(json.loads(first), line, path)
-    node = JsonNode({} if first == "{" else [], line, path)
+def _node(first: re.Match[str], rest: _Tokens, line: int, path: tuple[str, ...]) -> JsonNode:
+    if first[0] not in ("{", "["):
+        return JsonNode(json.loads(first[0]), line, path, spans=[Span(*first.span())])
+    node = JsonNode({} if first[0] == "{" else [], line, path)
     for line, token in rest:
-        if token in ("}", "]"):
+        if token[0] in ("}", "]"):
             break
-        if first == "[":
-            node.value.append(_node(token, rest, line, path).value)
+        if first[0] == "[":
+            item = _node(token, rest, line, path)
+            node.value.append(item.value)
+            node.spans.extend(item.spans)
             continue
-        name = json.loads(token)
+        name = json.loads(token[0])
         if name in node.value:
             node.repeated.append(node.value[name])
         node.value[name] = _node(next(rest)[1], rest, line, (*path, name))

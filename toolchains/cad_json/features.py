@@ -48,7 +48,7 @@ class _Builder:
         self.notes: list[Diagnostic] = []
 
     def add_all(self, parts: JsonNode) -> None:
-        for lost in parts.all_repeated():
+        for lost in (each for node in parts.descendants() for each in node.repeated):
             self.notes.append(lost.error("is ignored, because its name is used again."))
         for part in parts.members().values():
             print(part.line, part.place)  # the host reads this if the kernel crashes or hangs

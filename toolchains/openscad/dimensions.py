@@ -16,10 +16,10 @@ _CUSTOMIZER = re.compile(
 
 def read(program: str) -> Iterator[Named]:
     for named in declared(program, r"(?<![\w$])(\$?\w+)\s*=\s*([^;=]+?)\s*;"):
-        if not named.is_colour and (found := _CUSTOMIZER.match(program, named.span.end)):
+        if named.is_colour:  # color() has no effect on a solid
+            continue
+        if found := _CUSTOMIZER.match(program, named.span.end):
             low, step, high = (float(each or 1) for each in found.groups())
-            named = replace(
-                named, range=Range(low, high, step) if low < high and step > 0 else None
-            )
-        if not named.is_colour:  # color() has no effect on a solid
-            yield named
+            if low < high and step > 0:
+                named = replace(named, range=Range(low, high, step))
+        yield named

@@ -2,13 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from toolchains.base import Files, Options, Result, Toolchain
 from toolchains.editing.dimensions import HasDimensions
 from toolchains.editing.dimensions.declared import declared
-from toolchains.editing.dimensions.named import Named
 from toolchains.guessing import javascript_import
 from toolchains.mesh import MESH, SCENE_RUBRIC, Modeller
 from toolchains.node import node_needs, node_with_packages
@@ -31,6 +30,7 @@ class ThreeJs(Modeller, HasDimensions):
     language = "javascript"
     software = MESH + node_with_packages(_HERE)
     worker = Worker("toolchains.threejs.building", node_needs(software))
+    dimensions = staticmethod(partial(declared, pattern=_DECLARATION))
     sample = "scene.add(new THREE.Mesh(new THREE.TorusGeometry(), new THREE.MeshBasicMaterial()));"
     guidance = (
         f"Write JavaScript for three.js r{_RELEASE}, with no HTML. THREE, scene, camera, renderer "
@@ -49,9 +49,6 @@ class ThreeJs(Modeller, HasDimensions):
         work = deferred("toolchains.threejs.building:build", three, options.format, options.limits)
         files = {**inputs, "program.js": source.encode(errors="replace")}
         return self.worker.run(work, files, options)
-
-    def dimensions(self, program: str) -> Iterable[Named]:
-        return declared(program, _DECLARATION)
 
 
 TOOLCHAIN: Toolchain = ThreeJs()

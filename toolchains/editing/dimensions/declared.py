@@ -4,20 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from toolchains.editing.dimensions.named import COLOUR, Named, literal
+from toolchains.code.syntax import masked
+from toolchains.editing.dimensions.named import Named, literal
 from toolchains.editing.spans import Span
-
-_C_NOISE = re.compile(
-    r"""//[^\n]*|/\*.*?\*/|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|`[^`]*`""", re.S
-)
 
 
 def declared(program: str, pattern: str) -> Iterator[Named]:
     """`pattern` finds a name and its value. A name that is never used is left out."""
-    code = _C_NOISE.sub(
-        lambda found: found[0] if re.fullmatch(f".{COLOUR}.", found[0]) else " " * len(found[0]),
-        program,
-    )
+    code = masked(program)
     uses, depth, at = Counter(re.findall(r"[\w$]+", code)), 0, 0
     for found in re.finditer(pattern, code):
         before, at, name = code[at : found.start()], found.start(), found[1]

@@ -8,7 +8,7 @@ from toolchains.editing.control import Range
 from toolchains.editing.spans import Span
 from toolchains.editing.values import NUMBER
 
-COLOUR = r"(?:#|0x)([0-9a-fA-F]{6})\b"
+_COLOUR = r"(?:#|0x)([0-9a-fA-F]{6})\b"
 
 
 @dataclass(frozen=True)
@@ -27,5 +27,5 @@ def literal(program: str, name: str, span: Span, is_count: bool = False) -> Iter
     written = program[span.start : span.end]
     if re.fullmatch(NUMBER, written) and abs(float(written)) < 1e12:
         yield Named(name, span, is_count=is_count)
-    elif found := re.fullmatch(rf"['\"]?{COLOUR}['\"]?", written):
+    elif found := re.fullmatch(rf"['\"]?{_COLOUR}['\"]?", written):
         yield Named(name, Span(*(span.start + end for end in found.span(1))), is_colour=True)

@@ -23,20 +23,19 @@ def _assigned(source: PythonSource, target: ast.expr, value: ast.expr) -> Iterat
                 yield from _assigned(source, name, each)
         case ast.Name(name), _ if reads := source.names.reads(target):
             counted = any(_counts(source, each) for each in reads)
-            if isinstance(value, ast.Dict):
-                parts = [
-                    (getattr(k, "value", ""), v)
-                    for k, v in zip(value.keys, value.values, strict=True)
-                ]
-            else:
-                parts = _parts(name, value.elts) if isinstance(value, ast.Tuple | ast.List) else []
+            parts = _parts(name, value)
             for part, each in parts or [(name, value)]:
                 span = source.span(each)
                 yield from literal(source.program, str(part), span, is_count=counted and not parts)
 
 
-def _parts(name: str, items: list[ast.expr]) -> list[tuple[object, ast.expr]]:
-    return [(f"{name} {n}", item) for n, item in enumerate(items, 1)] if len(items) <= 4 else []
+def _parts(name: str, value: ast.expr) -> list[tuple[object, ast.expr]]:
+    match value:
+        case ast.Dict(keys, items):
+            return [(getattr(key, "value", ""), it) for key, it in zip(keys, items, strict=True)]
+        case ast.Tuple(items) | ast.List(items) if len(items) <= 4:
+            return [(f"{name} {n}", item) for n, item in enumerate(items, 1)]
+    return []
 
 
 def _counts(source: PythonSource, node: ast.AST) -> bool:
