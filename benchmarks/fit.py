@@ -18,6 +18,7 @@ from PIL import Image
 from benchmarks import figures
 from benchmarks.figures import Figure
 from benchmarks.figures.faults import harmless_changes
+from benchmarks.svg_literals import all_literals
 from paircoder import InputError, Limits, MemoryStore
 from paircoder.api import bench_for
 from paircoder.fit import Fit, fit
@@ -25,7 +26,6 @@ from toolchains.editing.python.source import PythonSource
 from toolchains.editing.spans import rewrite
 from toolchains.editing.values import Colour, Number, Value
 from toolchains.matplotlib.literals.constants import constants
-from toolchains.svg.drawing import Drawing
 
 LEAST_CUT, MOST_SECONDS = 0.8, 15
 
@@ -34,7 +34,7 @@ def roughened(figure: Figure) -> str:
     """Colours off by up to 30 levels, sizes by 25%, and places by 2% of the largest, or more."""
     chance, draft = random.Random(figure.name), figure.draft
     if figure.toolchain == "svg":
-        values = Drawing(draft).all_literals()
+        values = all_literals(draft)
     else:
         values = [each.value for each in constants(PythonSource(draft)) if each.uses]
     side = max((each.value for each in values if isinstance(each, Number) and each.axis), default=0)

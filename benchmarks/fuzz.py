@@ -23,6 +23,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.svg_literals import all_literals
 from paircoder import InputError, Limits, MemoryStore
 from paircoder.inputs.examples import read_call, read_inputs, read_text
 from paircoder.pairing.code_blocks import CONVENTIONS
@@ -36,7 +37,6 @@ from toolchains.editing.python.source import PythonSource
 from toolchains.editing.spans import rewrite
 from toolchains.editing.values import Number
 from toolchains.matplotlib.literals.constants import constants
-from toolchains.svg.drawing import Drawing
 from toolchains.verilog.vcd import Dump, shown
 
 ROOT = Path(__file__).parents[1]
@@ -149,7 +149,7 @@ def python_literals(text):
 
 
 def svg_literals(text):
-    found = [each for each in Drawing(text).all_literals() if isinstance(each, Number)]
+    found = [each for each in all_literals(text) if isinstance(each, Number)]
     assert all(float(text[each.span.start : each.span.end]) == each.value for each in found)
     for each in found:
         each.written(each.value, text)

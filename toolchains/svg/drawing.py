@@ -85,11 +85,6 @@ class Drawing:
             if not (is_canvas or name in but) and (span := self.span(it)):
                 yield from ((value, it) for value in values_of(self.program, name, span))
 
-    def all_literals(self) -> list[Value]:
-        """In the order of the text."""
-        found = {value for each in self.elements for value, _ in self.literals(self.node(each))}
-        return sorted(found, key=lambda value: value.span)
-
     def _check_time(self) -> None:
         if time.thread_time() > self._deadline:
             raise InputError(f"The SVG's styles take over {MOST_SECONDS:g} seconds to work out.")

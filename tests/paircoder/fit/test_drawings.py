@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from PIL import ImageOps
 
+from benchmarks.svg_literals import all_literals
 from paircoder.fit import cannot_fit, fit, renderer
 from paircoder.fit.record import apply
 from paircoder.records.pins import complaints, pins_on
@@ -13,7 +14,6 @@ from tests.paircoder.fit.benches import drawn, svg, verifier
 from toolchains import InputError
 from toolchains.abilities import Abilities
 from toolchains.rasters import on_white
-from toolchains.svg.drawing import Drawing
 
 SUN = '<circle cx="14" cy="14" r="8" fill="#ffcc4d"/>'
 HILL = '<path d="m6 42 18-16 18 16z" style="fill:#3b88c3"/>'
@@ -24,7 +24,7 @@ AMPLE = 200
 
 
 def numbers(program):
-    values = Drawing(program).all_literals()
+    values = all_literals(program)
     return [each.value for each in values if not isinstance(each.value, str)]
 
 

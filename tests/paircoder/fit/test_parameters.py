@@ -3,10 +3,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.svg_literals import all_literals
 from paircoder.fit.tidy import shortest, tidy
 from tests.paircoder.fit.benches import svg
 from toolchains.editing.parameters import Variant
-from toolchains.svg.drawing import Drawing
 from toolchains.svg.parameters import parameters_of
 
 
@@ -62,7 +62,7 @@ def test_tidying_a_relative_path_does_not_add_up_its_rounding(changes):
     made = space('<path d="m1.5.5 2 3-1 4 .25.5 6 1 2 2"/>')
     tidied = tidy(made, Variant(np.array(changes), ()), slack=0.06, idle=0.1)
     assert np.abs(tidied.changes - changes).max() <= 0.012
-    written = Drawing(made.write(tidied)).all_literals()
+    written = all_literals(made.write(tidied))
     assert all(round(each.value, 2) == each.value for each in written)
 
 

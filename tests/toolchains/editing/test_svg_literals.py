@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.svg_literals import all_literals
 from toolchains import InputError
 from toolchains.editing.spans import rewrite
 from toolchains.svg import drawing
@@ -10,7 +11,7 @@ from toolchains.svg.drawing import Drawing
 
 def values(body):
     program = f'<svg width="9">{body}</svg>'
-    found = Drawing(program).all_literals()
+    found = all_literals(program)
     return [(program[v.span.start : v.span.end], v.value, v.name) for v in found]
 
 
@@ -35,7 +36,7 @@ def test_style_rules_and_colours_of_every_spelling():
 
 
 def test_packed_path_data_with_arc_flags_and_implied_commands():
-    path = Drawing('<svg><path d="m1.5.5-2 3e1a1 2 0 016 7z"/></svg>').all_literals()
+    path = all_literals('<svg><path d="m1.5.5-2 3e1a1 2 0 016 7z"/></svg>')
     assert [each.value for each in path] == [1.5, 0.5, -2, 30, 1, 2, 0, 0, 1, 6, 7]
     assert [each.role for each in path[7:9]] == ["structure"] * 2
     assert (path[-1].name, path[-1].axis) == ("y of point 3", "y")
@@ -54,15 +55,15 @@ def test_a_value_in_a_style_sheet_is_found_after_whatever_xml_rewrites(before):
 @given(st.dictionaries(st.integers(0, 7), st.integers(-40, 40).map(lambda each: each / 4)))
 def test_any_numbers_of_a_packed_path_can_be_rewritten_without_running_together(new):
     program = '<svg><path d="M1.5.5-2-.25.75.1l3-4"/></svg>'
-    numbers = Drawing(program).all_literals()
+    numbers = all_literals(program)
     edits = {numbers[at].span: numbers[at].written(value, program) for at, value in new.items()}
-    again = Drawing(rewrite(program, edits)).all_literals()
+    again = all_literals(rewrite(program, edits))
     assert [each.value for each in again] == [new.get(at, n.value) for at, n in enumerate(numbers)]
 
 
 def test_what_an_entity_holds_is_left_alone():
     program = """<!DOCTYPE svg [<!ENTITY dot "<circle r='2'/>">]><svg>&dot;<rect x="3"/></svg>"""
-    assert [each.value for each in Drawing(program).all_literals()] == [3]
+    assert [each.value for each in all_literals(program)] == [3]
 
 
 @pytest.mark.parametrize(
