@@ -3,27 +3,23 @@
 from dataclasses import dataclass
 from typing import NoReturn
 
-from toolchains.base import Files, Options, TestFormat, Toolchain
+from toolchains.base import Files, Options, Toolchain
 from toolchains.errors import InputError, SetupError
+from toolchains.installing import Packaged
 from toolchains.names import get
 from toolchains.text import quoted
 
 
 @dataclass
-class Unavailable:
+class Unavailable(Packaged):
     name: str
     reason: str
     formats: tuple[str, ...]
-    test_formats: tuple[TestFormat, ...] = ()
     suffix, language = ".txt", "text"
     title = sample = rubric = guidance = install_command = ""
-    fills_size = takes_data = False
 
     def installed(self) -> bool:
         return False
-
-    def prepare(self) -> None:
-        pass
 
     def run(self, program: str, inputs: Files, options: Options) -> NoReturn:
         raise SetupError(self.reason)

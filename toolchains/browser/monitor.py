@@ -168,14 +168,11 @@ class PageMonitor:
 def _few(found: list[Diagnostic]) -> list[Diagnostic]:
     distinct = list(dict.fromkeys(found))
     shown = [
-        each.model_copy(update={"message": _tidy(each)}) for each in distinct[:_MOST_OF_A_KIND]
+        each.model_copy(update={"message": shorten(each.message.replace(HOME, "/"))})
+        for each in distinct[:_MOST_OF_A_KIND]
     ]
     more = len(distinct) - len(shown)
     return [*shown, warning(f"…and {more} more of that kind.")] if more else shown
-
-
-def _tidy(diagnostic: Diagnostic) -> str:
-    return shorten(diagnostic.message.replace(HOME, "/"))
 
 
 def _without_stack(text: str) -> str:

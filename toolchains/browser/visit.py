@@ -89,15 +89,8 @@ class _LoadedPage:
         return self._evaluate(script, contextId=self._world)
 
     def png(self) -> bytes:
-        clip = {
-            "x": 0,
-            "y": 0,
-            "width": self._screen.width,
-            "height": self.height_shown,
-            "scale": 1,
-        }
-        beyond = {"clip": clip, "captureBeyondViewport": True} if self.is_long else {}
-        png = base64.b64decode(self._tab.call("Page.captureScreenshot", **beyond)["data"])
+        beyond = {"clip": self._clip(self.height_shown), "captureBeyondViewport": True}
+        png = self._screenshot(**beyond) if self.is_long else self._screenshot()
         picture = open_png(png)
         if self._size in (None, picture.size):
             return png
@@ -105,10 +98,7 @@ class _LoadedPage:
         return as_png(picture.crop((0, 0, *self._size)))  # a fraction of a CSS pixel was rounded up
 
     def first_screenful(self, fineness: int) -> bytes:
-        width, height = self._screen.width, self._screen.height
-        scale = fineness / self._screen.scale
-        clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": scale}
-        return base64.b64decode(self._tab.call("Page.captureScreenshot", clip=clip)["data"])
+        return self._screenshot(clip=self._clip(self._screen.height, fineness / self._screen.scale))
 
     def pdf(self) -> bytes:
         """One PDF page per window height, so that `100vh` means what it does in the picture."""
@@ -121,6 +111,12 @@ class _LoadedPage:
             **{f"margin{side}": 0 for side in ("Top", "Right", "Bottom", "Left")},
         )
         return base64.b64decode(printed["data"])
+
+    def _clip(self, height: int, scale: float = 1) -> Message:
+        return {"x": 0, "y": 0, "width": self._screen.width, "height": height, "scale": scale}
+
+    def _screenshot(self, **params: object) -> bytes:
+        return base64.b64decode(self._tab.call("Page.captureScreenshot", **params)["data"])
 
     def _pass_time(self, milliseconds: int) -> None:
         self._evaluate(f"__passTime({milliseconds})")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
-from toolchains.base import Diagnostic, Result, warning
+from toolchains.base import Diagnostic, Result
 from toolchains.code.assertions import Assertion
 from toolchains.code.syntax import masked
 from toolchains.limits import Limits
@@ -80,11 +80,6 @@ def error_at(place: Location | None, message: str) -> Diagnostic:
     if place and place.in_tests:
         return Diagnostic(message=shorten(f"Tests, line {place.line}: {message}"))
     return Diagnostic(message=shorten(message), line=place.line if place else None)
-
-
-def warnings_at(place: Location | None, message: str) -> list[Diagnostic]:
-    """None unless it is about the program itself."""
-    return [warning(shorten(message), place.line)] if place and not place.in_tests else []
 
 
 def not_installed(what: str) -> str:

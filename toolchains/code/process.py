@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from toolchains.sandbox import OutOfTime
@@ -14,19 +13,13 @@ _MOST_BYTES_KEPT = 200_000
 _SECONDS_TO_ANSWER = 0.3
 
 
-@dataclass(frozen=True)
-class ProcessResult:
-    status: int
-    stderr: str
-    """Its start, where a compiler's first errors are, and its end."""
-
-
 class ProcessTimeout(OutOfTime):
     trace = ""
     """What the command wrote to standard error when it was interrupted."""
 
 
-def execute(command: Sequence[str], stdin: str = "") -> ProcessResult:
+def execute(command: Sequence[str], stdin: str = "") -> subprocess.CompletedProcess[str]:
+    """Keeps the start of standard error, where a compiler's first errors are, and its end."""
     # A real file in the folder, so that it can be opened again as /dev/stdin.
     Path(".stdin").write_bytes(stdin.encode(errors="replace"))
     signal.signal(signal.SIGINT, signal.default_int_handler)  # or a child may inherit "ignore"
@@ -38,7 +31,8 @@ def execute(command: Sequence[str], stdin: str = "") -> ProcessResult:
         while chunk := os.read(child.stderr.fileno(), _MOST_BYTES_KEPT):
             kept += chunk
             del kept[_MOST_BYTES_KEPT:-_MOST_BYTES_KEPT]
-        return ProcessResult(child.wait(), without_folder(kept.decode(errors="replace")))
+        stderr = without_folder(kept.decode(errors="replace"))
+        return subprocess.CompletedProcess(command, child.wait(), stderr=stderr)
     except OutOfTime as late:
         interrupted = ProcessTimeout(*late.args)
         with contextlib.suppress(PermissionError):  # older versions of Landlock allow no signals

@@ -91,7 +91,7 @@ def _run(stdin: str | None) -> _HarnessRun:
     if stdin is None:
         sys.stderr.write(ended.stderr[-_STDERR_SHOWN:])
     run = _read(report)
-    run.fault = run.fault or describe_exit(ended.status)
+    run.fault = run.fault or describe_exit(ended.returncode)
     return run
 
 

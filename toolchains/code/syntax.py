@@ -1,6 +1,7 @@
 """Just enough of the syntax that C++, Java and JavaScript share. Every offset is preserved."""
 
 import re
+from itertools import accumulate, pairwise
 
 _COMMENT_OR_LITERAL = re.compile(
     r"""
@@ -31,12 +32,8 @@ def masked(source: str) -> str:
 
 def outline(code: str) -> str:
     """Masked code, with everything inside brackets replaced by spaces."""
-    letters, depth = [], 0
-    for letter in code:
-        step = _DEPTH.get(letter, 0)
-        letters.append(" " if min(depth, depth + step) > 0 else letter)
-        depth += step
-    return "".join(letters)
+    depths = pairwise(accumulate((_DEPTH.get(letter, 0) for letter in code), initial=0))
+    return "".join(" " if min(at) > 0 else letter for letter, at in zip(code, depths, strict=True))
 
 
 def reach(code: str, start: int, stops: str = "") -> slice:

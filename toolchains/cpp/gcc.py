@@ -6,20 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from toolchains.base import Diagnostic
+from toolchains.base import Diagnostic, warning
 from toolchains.code.assertions import Assertion, around, instrumented, subject_of
-from toolchains.code.building import (
-    Build,
-    Location,
-    Sources,
-    error_at,
-    not_installed,
-    places_in,
-    warnings_at,
-)
+from toolchains.code.building import Build, Location, Sources, error_at, not_installed, places_in
 from toolchains.code.process import execute
 from toolchains.code.syntax import masked, outline, reach
 from toolchains.limits import Limits
+from toolchains.text import shorten
 
 _HERE = Path(__file__).parent
 _OPENSSL = Path("/usr/include/openssl")
@@ -95,7 +88,7 @@ def _compile(unit: Path, *, link: bool) -> Build:
     made = Build(
         list(_diagnostics(ended.stderr)), [Path(_BINARY)], [f"./{_BINARY}"] if link else []
     )
-    if ended.status and not made.errors:
+    if ended.returncode and not made.errors:
         return Build([error_at(None, f"g++ failed: {ended.stderr.strip()}")])
     return made
 
@@ -116,8 +109,8 @@ def _diagnostics(log: str) -> Iterator[Diagnostic]:
                 yield error_at(own, not_installed(f"The header {missing[1]}"))
             elif said[2] == "error":
                 yield error_at(own or required_from, _tidy(said[3]))
-            elif said[2] == "warning" and not set_aside:
-                yield from warnings_at(own, _tidy(said[3]))
+            elif said[2] == "warning" and own and not (own.in_tests or set_aside):
+                yield warning(shorten(_tidy(said[3])), own.line)
 
 
 def _undefined(symbol: str) -> str:

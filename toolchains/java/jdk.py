@@ -48,7 +48,7 @@ class Jdk:
             Path(name).write_text(_without_public_types(text))
         harness = Path(__file__).with_name("Harness.java")
         ended = execute(["javac", *_JAVAC, "-d", str(_CLASSES), *texts, str(harness)])
-        if ended.status:
+        if ended.returncode:
             unread = error_at(None, f"javac failed: {ended.stderr.strip()}")
             return Build(list(_errors(ended.stderr)) or [unread])
         files = sorted(_CLASSES.rglob("*.class"))

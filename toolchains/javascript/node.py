@@ -85,7 +85,7 @@ def _save_checked(name: str, source: str) -> Path:
     for file in (Path(name + suffix) for suffix in suffixes):
         file.write_bytes(source.encode())
         checked = execute(["node", "--no-warnings", "--check", str(file)])
-        if not checked.status:
+        if not checked.returncode:
             return file
         complaints.append(checked.stderr)
     raise _NodeSyntaxError(complaints[-1 if "await is only valid" in complaints[0] else 0])

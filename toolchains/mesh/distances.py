@@ -1,7 +1,5 @@
 """Inside a worker: a surface coloured by how far it is from another."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pyvista
 import trimesh
@@ -19,24 +17,20 @@ _HALVINGS = 8
 _CELLS = 160
 
 
-@dataclass(frozen=True)
-class DistanceColours:
-    parts: list[MeshPart]
+def lightened(surface: Surface) -> Surface:
+    """With few enough triangles to be coloured."""
+    is_heavy = len(surface.mesh.faces) > 2 * _MOST_TRIANGLES
+    return Surface(coarsened(surface.mesh, _CELLS)) if is_heavy else surface
+
+
+def from_surface(surface: Surface, other: Surface, side: float) -> list[MeshPart]:
     """Grey where the surfaces meet, then amber, then magenta."""
-    whole: trimesh.Trimesh
-    """What they were cut from."""
-
-
-def from_surface(surface: Surface, other: Surface, side: float) -> DistanceColours:
-    if len(surface.mesh.faces) > 2 * _MOST_TRIANGLES:
-        surface = Surface(coarsened(surface.mesh, _CELLS))
     gaps = other.nearest(surface.points[:_PROBES])[0]
     apart = np.zeros(len(surface.mesh.faces), bool)
     apart[surface.faces[:_PROBES][gaps > VERY_NEAR * side]] = True
     # A flat face can be two triangles, which have nowhere to show a hole that is missing.
     pieces = [_piece(surface.mesh, ~apart), _subdivided(_piece(surface.mesh, apart), side)]
-    parts = [_coloured(piece, other, side) for piece in pieces if piece.n_cells]
-    return DistanceColours(parts, surface.mesh)
+    return [_coloured(piece, other, side) for piece in pieces if piece.n_cells]
 
 
 def _piece(mesh: trimesh.Trimesh, wanted: np.ndarray) -> pyvista.PolyData:

@@ -107,9 +107,10 @@ def _show_distances(model: Surface, target: Surface, report: _MeshReport) -> Non
         ("excess", "Model", model, target),
         ("lack", "Target", target, model),
     ):
-        found = distances.from_surface(one, other, target.side)
-        report.artifacts[name] = as_glb(found.parts)
-        tiles += views.draw(found.parts, frame, (ABOVE, BELOW), found.whole)
+        light = distances.lightened(one)
+        parts = distances.from_surface(light, other, target.side)
+        report.artifacts[name] = as_glb(parts)
+        tiles += views.draw(parts, frame, (ABOVE, BELOW), light.mesh)
         titles += [f"{who}, {view.title.lower()}" for view in (ABOVE, BELOW)]
     report.artifacts["distances"] = as_png(views.sheet(tiles, titles))
 

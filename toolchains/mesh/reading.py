@@ -12,14 +12,11 @@ import trimesh
 from numpy.typing import ArrayLike
 from trimesh.visual.color import linear_to_srgb
 
+from toolchains.errors import InputError
 from toolchains.limits import Limits
 from toolchains.mesh.parts import CLAY, MeshPart, fault_in, from_y_up
 
 _COMPRESSIONS = (b"KHR_draco_mesh_compression", b"_meshopt_compression")
-
-
-class BadMesh(Exception):
-    pass
 
 
 def read_parts(name: str, limits: Limits | None = None) -> list[MeshPart]:
@@ -29,20 +26,20 @@ def read_parts(name: str, limits: Limits | None = None) -> list[MeshPart]:
     content = content.removeprefix(codecs.BOM_UTF8) if kind == "obj" else content
     header = content[: 20 + int.from_bytes(content[12:16], "little")]
     if kind == "glb" and any(each in header for each in _COMPRESSIONS):
-        raise BadMesh("Its mesh is compressed. Export it without Draco or meshopt compression.")
+        raise InputError("Its mesh is compressed. Export it without Draco or meshopt compression.")
     try:
         scene = trimesh.load_scene(io.BytesIO(content), kind, process=False)
         # Counted first, because a small file can place one mesh a great many times.
         excess = limits and limits.too_many_triangles(sum(len(m.faces) for *_, m in _placed(scene)))
         parts = [] if excess else list(_parts(scene, kind))
     except Exception as error:  # trimesh's readers fail in every way that Python can
-        raise BadMesh(f"It is damaged, or not {kind.upper()} ({error}).") from None
+        raise InputError(f"It is damaged, or not {kind.upper()} ({error}).") from None
     if excess:
-        raise BadMesh(excess)
+        raise InputError(excess)
     if not parts:
-        raise BadMesh(f"It holds no triangles: it is empty, cut short, or not {kind.upper()}.")
+        raise InputError(f"It holds no triangles: it is empty, cut short, or not {kind.upper()}.")
     if limits and (fault := fault_in(parts, limits)):
-        raise BadMesh(fault)
+        raise InputError(fault)
     return parts
 
 

@@ -4,6 +4,7 @@ from functools import partial
 from typing import Any, Literal
 
 from toolchains.base import Files, Options, Result
+from toolchains.errors import InputError
 from toolchains.installing import Software
 from toolchains.sandbox import Needs, Worker
 
@@ -62,10 +63,10 @@ def _do(function: str, files: Files, options: Options, *arguments: Any) -> Resul
 
 
 def _in_worker(function: str, arguments: tuple[Any, ...]) -> Result:
-    from toolchains.mesh import inspection, reading
+    from toolchains.mesh import inspection
 
     try:
         result: Result = getattr(inspection, function)(*arguments)
-    except reading.BadMesh as error:
+    except InputError as error:
         return Result.failure(str(error))
     return result

@@ -67,12 +67,9 @@ def outside(mesh: trimesh.Trimesh) -> trimesh.Trimesh:
     """Without the faces that are buried where closed parts overlap or touch, and facing out."""
     is_sound, shells = _sound(mesh), mesh.body_count
     if shells == 1 or (whole := solid(mesh)).is_empty():
-        inside_out = is_sound.all() and mesh.volume < 0
-        return (
-            trimesh.Trimesh(mesh.vertices, mesh.faces[:, ::-1], process=False)
-            if inside_out
-            else mesh
-        )
+        if is_sound.all() and mesh.volume < 0:  # it is inside out
+            return trimesh.Trimesh(mesh.vertices, mesh.faces[:, ::-1], process=False)
+        return mesh
     united = whole.to_mesh64()
     vertices, faces = trimesh.util.append_faces(
         [united.vert_properties, mesh.vertices],

@@ -22,6 +22,7 @@ _MARGIN = 1.24
 _JUST_OFF_CENTRE = 1e-4  # a symmetrical model has edges in the very middle
 _CUT = (255, 196, 140)
 _INK, _SOFT, _LINE = "#1f2430", "#6b7280", "#d9dce3"
+_font = functools.cache(ImageFont.load_default)
 
 
 @dataclass(frozen=True)
@@ -207,8 +208,3 @@ def _stage() -> tuple[pyvista.Plotter, tuple[pyvista.Actor, pyvista.Actor]]:
     skin.mapper.SetResolveCoincidentTopologyToPolygonOffset()
     skin.mapper.SetRelativeCoincidentTopologyPolygonOffsetParameters(1, 2)
     return plotter, (skin, lines)
-
-
-@functools.cache
-def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size)

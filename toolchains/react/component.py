@@ -38,7 +38,7 @@ def check(program: str, tests: bytes | None, data: Files, options: Options) -> R
     if "origins" not in built:
         return Result(diagnostics=tuple(notes))
     files = {**data, INDEX: (_HERE / INDEX).read_bytes(), _BUNDLE: Path(_BUNDLE).read_bytes()}
-    site = Website(files, program, _Origins(built["origins"]).line)
+    site = Website(files, program, partial(_origin, built["origins"]))
     show = partial(visit, site, options.size, options.format)
     if tests is None:
         return show().adding(*notes)
@@ -71,12 +71,7 @@ def _judged_by(tested: Result, shown: Result, options: Options) -> Result:
     )
 
 
-class _Origins:
-    """Where each stretch of the bundle begins, and the program's line that it came from, or 0."""
-
-    def __init__(self, stretches: list[list[int]]) -> None:
-        self._stretches = stretches
-
-    def line(self, name: str, line: int, column: int) -> int | None:
-        after = bisect.bisect_right(self._stretches, [line, column], key=lambda each: each[:2])
-        return (self._stretches[after - 1][2] or None) if after and name == _BUNDLE else None
+def _origin(stretches: list[list[int]], name: str, line: int, column: int) -> int | None:
+    """Each stretch has where it begins in the bundle, and its line in the program, or 0."""
+    after = bisect.bisect_right(stretches, [line, column], key=lambda each: each[:2])
+    return (stretches[after - 1][2] or None) if after and name == _BUNDLE else None

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from toolchains.editing.spans import Span, rewrite
 from toolchains.text import valid
 
 _COMMENT_OR_ESCAPE = re.compile(r"\\.|%.*")
@@ -106,16 +107,12 @@ def without_comments(text: str) -> str:
 
 def outline(code: str) -> str:
     """With all that is inside braces blanked out, but for the names of environments."""
-    pieces, depth, done = [], 0, 0
+    opened, blanks = [], {}
     for token in TOKEN.finditer(code):
         if token[0] == "{":
-            if not depth:
-                pieces.append(code[done : token.end()])
-                done = token.end()
-            depth += 1
-        elif token[0] == "}" and depth:
-            depth -= 1
-            if not depth:
-                pieces.append(" " * (token.start() - done))
-                done = token.start()
-    return "".join(pieces) + code[done:]
+            opened.append(token.end())
+        elif token[0] == "}" and opened:
+            start = opened.pop()
+            if not opened:
+                blanks[Span(start, token.start())] = " " * (token.start() - start)
+    return rewrite(code, blanks)

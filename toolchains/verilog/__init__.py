@@ -1,14 +1,12 @@
 """Digital circuits: Icarus Verilog compiles and simulates, and a testbench judges."""
 
-import functools
+from functools import cached_property
 
 from toolchains.base import Files, Options, Result, TestFormat, Toolchain
 from toolchains.errors import InputError
 from toolchains.installing import Packaged, Software
 from toolchains.sandbox import Worker, deferred
 from toolchains.verilog.source import HdlText
-
-_SOFTWARE = Software(programs=("iverilog", "vvp"), debian=("iverilog",))
 
 
 def _check_testbench(text: str) -> None:
@@ -37,7 +35,7 @@ class Verilog(Packaged):
     suffix = ".v"
     other_suffixes = (".sv",)
     language = "verilog"
-    software = _SOFTWARE
+    software = Software(programs=("iverilog", "vvp"), debian=("iverilog",))
     takes_data = True
     test_formats: tuple[TestFormat, ...] = (TESTBENCH,)
     sample = "module inverter(input a, output y);\n  assign y = ~a;\nendmodule\n"
@@ -55,28 +53,24 @@ class Verilog(Packaged):
         "mismatch. Style is no fault."
     )
 
-    def prepare(self) -> None:
-        if self.installed():
-            _worker().prepare()
+    @cached_property
+    def worker(self) -> Worker:
+        return Worker("toolchains.verilog.checking", self.needs())
 
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         files = dict(inputs)
         given = files.pop(TESTBENCH.path, None)
         testbench = None if given is None else HdlText(given.decode(errors="replace"))
         work = deferred("toolchains.verilog.checking:check", HdlText(program), testbench, options)
-        return _worker().run(work, files, options)
+        return self.worker.run(work, files, options)
 
 
-TOOLCHAIN: Toolchain = Verilog()
+_verilog = Verilog()
+TOOLCHAIN: Toolchain = _verilog
 
 
 def compile_only(program: str, testbench: str | None, options: Options) -> Result:
     """The compiler's diagnostics. Nothing is simulated."""
     bench = None if testbench is None else HdlText(testbench)
     work = deferred("toolchains.verilog.checking:compile_only", HdlText(program), bench)
-    return _worker().run(work, {}, options)
-
-
-@functools.cache
-def _worker() -> Worker:
-    return Worker("toolchains.verilog.checking", _SOFTWARE.needs())
+    return _verilog.worker.run(work, {}, options)

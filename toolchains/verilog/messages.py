@@ -3,11 +3,6 @@
 import re
 from dataclasses import dataclass
 
-
-def _pattern(text: str) -> re.Pattern[str]:
-    return re.compile(text, re.I)
-
-
 _THINGS = r"(?:(?:test ?cases?|tests?|checks?|cases?|vectors?|samples?) )"
 _FAULTS = r"(?:errors?|failures?|fails|mismatch(?:es)?)"
 _OF = r" ?(?:/|of|out of) ?"
@@ -16,31 +11,26 @@ _NUMBER = r"(?:^|(?<=[^\w\s=#'./])|(?<=[^\w\s#] )|(?<=with )|(?<=found )|(?<=all
 _ENDS = r"(?= ?(?:$|[,.;!|)*]|[=-]{2}|(?:and|out of|of|in|found|detected|total|pass\w*|fail\w*)\b))"
 _FAILED, _PASSED = _NUMBER.format("failed"), _NUMBER.format("passed")
 _TOTAL = r"(?: (?:in|of|out of) (?P<total>\d+))?"
-_COUNTS = tuple(
-    map(
-        _pattern,
-        (
-            rf"\b(?P<failed>\d+){_OF}(?P<total>\d+) {_THINGS}?(?:{_FAULTS}|failed)\b{_ENDS}",
-            rf"\b(?P<passed>\d+){_OF}(?P<total>\d+) {_THINGS}?(?:passed|correct)\b{_ENDS}",
-            rf"\b(?:passed|pass):? (?P<passed>\d+){_OF}(?P<total>\d+)\b",
-            rf"\b(?:failed|mismatched):? {_THINGS}?(?:is )?(?P<failed>\d+){_OF}(?P<total>\d+)\b",
-            r"\b(?:errors|failures|fails|mismatches|failed|(?:error|fail|mismatch)[ _]count"
-            rf"|(?<=, )fail|(?<=\d )fail) ?[:=] ?(?P<failed>\d+){_ENDS}{_TOTAL}",
-            rf"\b(?:passed|passes|pass[ _]count|pass(?=.*\bfail)) ?[:=] ?(?P<passed>\d+){_ENDS}",
-            rf"\b(?P<failed>\d+) (?:errors|failures|mismatches|error\(s\))(?! ?[:=] ?\d){_TOTAL}",
-            rf"{_FAILED} {_THINGS}?(?:failed|{_FAULTS}){_ENDS}{_TOTAL}",
-            rf"{_PASSED} {_THINGS}?passed{_ENDS}",
-        ),
-    )
+_COUNTS = (
+    rf"\b(?P<failed>\d+){_OF}(?P<total>\d+) {_THINGS}?(?:{_FAULTS}|failed)\b{_ENDS}",
+    rf"\b(?P<passed>\d+){_OF}(?P<total>\d+) {_THINGS}?(?:passed|correct)\b{_ENDS}",
+    rf"\b(?:passed|pass):? (?P<passed>\d+){_OF}(?P<total>\d+)\b",
+    rf"\b(?:failed|mismatched):? {_THINGS}?(?:is )?(?P<failed>\d+){_OF}(?P<total>\d+)\b",
+    r"\b(?:errors|failures|fails|mismatches|failed|(?:error|fail|mismatch)[ _]count"
+    rf"|(?<=, )fail|(?<=\d )fail) ?[:=] ?(?P<failed>\d+){_ENDS}{_TOTAL}",
+    rf"\b(?:passed|passes|pass[ _]count|pass(?=.*\bfail)) ?[:=] ?(?P<passed>\d+){_ENDS}",
+    rf"\b(?P<failed>\d+) (?:errors|failures|mismatches|error\(s\))(?! ?[:=] ?\d){_TOTAL}",
+    rf"{_FAILED} {_THINGS}?(?:failed|{_FAULTS}){_ENDS}{_TOTAL}",
+    rf"{_PASSED} {_THINGS}?passed{_ENDS}",
 )
-_NO_FAULTS = _pattern(rf"\b(?:no|zero|without(?: any)?) {_FAULTS}\b")
+_NO_FAULTS = re.compile(rf"(?i)\b(?:no|zero|without(?: any)?) {_FAULTS}\b")
 # `error=0` and `error: 1` show a signal.
-_SIGNAL = _pattern(
-    r"\b\w*(?:error|fail|pass|timeout|mismatch|ok)\w* ?"
+_SIGNAL = re.compile(
+    r"(?i)\b\w*(?:error|fail|pass|timeout|mismatch|ok)\w* ?"
     r"(?:= ?[0-9a-fxz]+\b|: ?[01xz](?= ?(?:$|[,|]|\w+ ?[:=])))"
 )
-_FORECAST = _pattern(
-    r"\b(?:should|must|will|to|expect\w*) (?:not )?(?:fail|pass)\w*"
+_FORECAST = re.compile(
+    r"(?i)\b(?:should|must|will|to|expect\w*) (?:not )?(?:fail|pass)\w*"
     r"|pass/fail|pass.?through|(?:low|high|band).pass"
 )
 _FAILURE = re.compile(
@@ -55,8 +45,8 @@ _SUCCESS = re.compile(
     r"(?i:(?<![a-z])(?:pass(?:ed)?|success(?:ful(?:ly)?)?|succeeded)(?![a-z])|^ok\b"
     r"|\ball\b.*\b(?:correct|ok|match(?:ed)?|good)\b)|\b(?:OK|CORRECT)\b|[✓✔✅]"
 )
-_OVERALL = _pattern(r"\b(?:all|some|design|simulation|testbench|overall|tests|result)\b")
-_DETAIL = _pattern(r"\d|expect|\bgot\b")
+_OVERALL = re.compile(r"(?i)\b(?:all|some|design|simulation|testbench|overall|tests|result)\b")
+_DETAIL = re.compile(r"(?i)\d|expect|\bgot\b")
 
 
 @dataclass(frozen=True)
@@ -74,7 +64,7 @@ def read(line: str) -> Ruling | None:
     rest = " ".join(line.split())
     counts: dict[str, int] = {}
     for pattern in _COUNTS:
-        if found := pattern.search(rest):
+        if found := re.search(pattern, rest, re.I):
             counts = {k: int(v[:18]) for k, v in found.groupdict().items() if v} | counts
             rest = f"{rest[: found.start()]}, {rest[found.end() :]}"
     rest, cleared = _NO_FAULTS.subn("passed", _FORECAST.sub("", _SIGNAL.sub("", rest)))

@@ -50,16 +50,11 @@ def simulate(seconds: float, patience: float, most_bytes: int) -> Simulation:
     clock = []
     if vvp.returncode is None:
         clock = _stop(vvp, patience)
-        stuck = len(clock) < 2 or clock[0] == clock[1]
-        ending = Ending.STUCK if stuck else Ending.FLOODED if flooded else Ending.STILL_ADVANCING
+        ending = Ending.STUCK if len(set(clock)) < 2 else Ending.STILL_ADVANCING
     else:
-        ending = (
-            Ending.CRASHED
-            if vvp.returncode < 0
-            else Ending.FLOODED
-            if flooded
-            else Ending.BY_ITSELF
-        )
+        ending = Ending.CRASHED if vvp.returncode < 0 else Ending.BY_ITSELF
+    if flooded and ending not in (Ending.STUCK, Ending.CRASHED):
+        ending = Ending.FLOODED
     with _PRINTED.open("rb") as file:
         # What `final` blocks print after a forced end would claim too much.
         printed = file.read(most_bytes).partition(b"** VVP Stop")[0]

@@ -3,6 +3,7 @@
 import re
 from functools import cached_property
 
+from toolchains.editing.spans import Span, rewrite
 from toolchains.text import valid
 
 PROGRAM, TESTS = "program.v", "tests.v"
@@ -68,13 +69,11 @@ class HdlText:
 
     def instrumented(self, *, judges: bool) -> str:
         """With `MARK`s, and without dumps of its own. Nothing moves to another line."""
-        pieces, done = [], 0
+        edits = {}
         for call in _CALL.finditer(self.code):
-            rewritten = _rewrite(call, judges)
-            line_breaks = "\n" * (call[0].count("\n") - rewritten.count("\n"))
-            pieces += [self.text[done : call.start()], rewritten, line_breaks]
-            done = call.end()
-        return "".join(pieces) + self.text[done:] + "\n"
+            new = _rewrite(call, judges)
+            edits[Span(*call.span())] = new + "\n" * (call[0].count("\n") - new.count("\n"))
+        return rewrite(self.text, edits) + "\n"
 
 
 def _blank(found: re.Match[str]) -> str:

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.spatial import KDTree
 from trimesh import Trimesh
 
-from toolchains import SetupError
+from toolchains import InputError, SetupError
 from toolchains.mesh.measuring import NEAR, Surface, f_score
 from toolchains.mesh.parts import MeshPart, Points
-from toolchains.mesh.reading import BadMesh, read_parts
+from toolchains.mesh.reading import read_parts
 
 _PROBES = 4096
 
@@ -15,7 +15,7 @@ _PROBES = 4096
 def read_target(name: str) -> list[MeshPart]:
     try:
         return read_parts(name)
-    except BadMesh as error:
+    except InputError as error:
         raise SetupError(f"The benchmark's mesh cannot be used. {error}") from None
 
 
