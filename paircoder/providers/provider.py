@@ -114,8 +114,8 @@ class Provider:
     async def ask(
         self, prompt: Prompt, blobs: Blobs, stream: Stream, waste: OnWaste = lambda _: None
     ) -> Answer:
-        reply = _Streamed()
         async with self._route(prompt) as route:
+            reply = _Streamed()
             try:
                 await self._receive(reply, route, prompt, blobs, stream)
             except asyncio.CancelledError:
