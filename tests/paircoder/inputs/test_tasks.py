@@ -28,7 +28,10 @@ def test_a_file_over_its_limit_is_refused_unread(
 ):
     with (path := tmp_path / name).open("wb") as file:
         file.truncate(megabytes * 1_000_000 + 1)
-    monkeypatch.setattr(type(path), "read_bytes", lambda _: pytest.fail("It was read."))
+    read = type(path).read_bytes  # a toolchain that is first imported now reads its own files
+    monkeypatch.setattr(
+        type(path), "read_bytes", lambda it: pytest.fail("It was read.") if it == path else read(it)
+    )
     with pytest.raises(InputError, match=f"limit of {megabytes} MB.*{setting}"):
         brief_of(prompt="Anything.", **{field: path})
 
