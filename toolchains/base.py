@@ -10,6 +10,7 @@ from pydantic import Field
 from toolchains.layout import Layout
 from toolchains.limits import Limits
 from toolchains.paper import Paper
+from toolchains.project import ProjectFiles
 from toolchains.record import Record
 from toolchains.trace import Trace
 
@@ -32,14 +33,16 @@ class Options:
     layout: Layout | None = None
     dpi: float = 150
     """Of a chart that is given neither `size` nor `paper`."""
+    project: ProjectFiles | None = field(default=None, repr=False)
+    """The folder that the program belongs to. `Worker.run` lays it out around the job's files."""
 
     def lasting(self, seconds: float) -> "Options":
         """With another time limit."""
         return replace(self, limits=self.limits.model_copy(update={"seconds": seconds}))
 
     def __getstate__(self) -> dict[str, object]:
-        """What a worker is sent. Only the host watches `cancel`."""
-        return {name: value for name, value in vars(self).items() if name != "cancel"}
+        """What a worker is sent. Only the host watches `cancel`, and loads a project's files."""
+        return {name: it for name, it in vars(self).items() if name not in ("cancel", "project")}
 
 
 class Diagnostic(Record):

@@ -15,6 +15,8 @@ class Limits(Record):
     picture_megapixels: float = Field(100, gt=0, title="Picture, megapixels")
     program_mb: float = Field(1, gt=0, title="Program, MB")
     data_mb: float = Field(200, gt=0, title="Data file, MB")
+    project_mb: float = Field(500, gt=0, title="Read from a project, MB")
+    project_files: int = Field(5000, gt=0, title="Project, files")
     triangles: int = Field(2_000_000, gt=0, title="Mesh, triangles")
     examples: int = Field(10_000, gt=0, title="Examples")
     nesting: int = Field(50, gt=0, le=90, title="An example, levels deep")
@@ -34,7 +36,7 @@ class Limits(Record):
         return f"The model has {count:,} triangles, over the limit of {self.triangles:,}."
 
     def check_size(
-        self, name: str, size: int, kind: Literal["picture", "program", "data", "bundle"]
+        self, name: str, size: int, kind: Literal["picture", "program", "data", "project", "bundle"]
     ) -> None:
         limit = getattr(self, f"{kind}_mb")
         if size > limit * MB:

@@ -1,15 +1,17 @@
 """Runs a Python program inside a worker, and traces each error to the program's own line."""
 
 import atexit
+import os
 import random
-import runpy
 import sys
 import threading
 import traceback
 from collections.abc import Iterable
 from pathlib import Path
+from types import ModuleType
 
 from toolchains.base import Diagnostic, Files
+from toolchains.project import SCRIPT
 from toolchains.sandbox import OutOfTime
 from toolchains.text import shorten
 
@@ -29,7 +31,11 @@ def run_program() -> Diagnostic | None:
     atexit._clear()  # those of the worker's own libraries
     try:
         try:
-            runpy.run_path(PROGRAM, run_name="__main__")
+            main = sys.modules["__main__"] = ModuleType("__main__")
+            main.__file__ = script_path()
+            exec(
+                compile(Path(PROGRAM).read_bytes(), PROGRAM, "exec", dont_inherit=True), vars(main)
+            )
         except SystemExit as ending:
             endings.append(ending)
         # A worker ends with os._exit, which does neither of these.
@@ -41,10 +47,18 @@ def run_program() -> Diagnostic | None:
     return diagnose(errors[0]) if errors else None
 
 
+def script_path() -> str:
+    """The program's `__file__`: in a project, where its own file would be."""
+    return os.environ.get(SCRIPT, PROGRAM)
+
+
 def prepare_interpreter() -> None:
     """Seed the random generators, so that a render can be repeated."""
-    sys.argv = [PROGRAM]
-    sys.path.insert(0, str(Path.cwd()))
+    script = Path(script_path())
+    if SCRIPT in os.environ:
+        script.write_bytes(Path(PROGRAM).read_bytes())
+    sys.argv = [str(script)]
+    sys.path.insert(0, str(script.absolute().parent))
     random.seed(0)
     import numpy as np
 

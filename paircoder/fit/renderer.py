@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import islice
 
 from PIL import Image
@@ -52,7 +53,8 @@ class Renderer:
         self.renders = 0
         self._toolchain, self._run = verifier.toolchain, verifier.toolchain.run
         self._inputs = verifier.inputs()
-        self._limits = verifier.limits.within(max(patience, _LEAST_PATIENCE))
+        limits = verifier.limits.within(max(patience, _LEAST_PATIENCE))
+        self._options = partial(Options, limits=limits, cancel=deadline, project=verifier.project)
         self._kept: dict[Size, tuple[Variant, Pixels]] = {}
 
     def render(self, variant: Variant, size: Size | None = None) -> Pixels:
@@ -67,7 +69,7 @@ class Renderer:
         return picture
 
     def trace(self, variant: Variant) -> Trace | None:
-        options = Options(self.size, limits=self._limits, cancel=self.deadline, trace=True)
+        options = self._options(self.size, trace=True)
         trace = self._run(self.space.write(variant), self._inputs, options).trace
         if self.deadline.is_set():
             raise Stopped
@@ -82,7 +84,7 @@ class Renderer:
         return self.draw(map(self.space.write, variants), size or self.size)
 
     def draw(self, programs: Iterator[str], size: Size) -> Iterator[Pixels | None]:
-        options = Options(size, limits=self._limits, cancel=self.deadline)
+        options = self._options(size)
         while batch := list(islice(programs, _BATCH)):
             for png in self._toolchain.run_many(batch, self._inputs, options):
                 if self.deadline.is_set():

@@ -1,7 +1,7 @@
 """What a user asks for: a `Task` as they give it, and a `Brief` as it is checked and stored."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path, PurePath
 from typing import Any, Literal
@@ -9,11 +9,15 @@ from typing import Any, Literal
 from pydantic import Field
 
 import toolchains
+from paircoder.inputs import projects
 from paircoder.inputs.datafiles import Data, lay_out
+from paircoder.inputs.projects.folders import Folder
+from paircoder.inputs.projects.uploads import Upload
 from paircoder.inputs.targets import read_target
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
 from paircoder.records.pictures import Picture, store_picture
+from paircoder.records.projects import Origin, Project, is_plain
 from toolchains import InputError, Limits, TestFormat, Toolchain
 from toolchains.abilities import Abilities
 from toolchains.guessing import guess_for_task
@@ -43,6 +47,8 @@ class Task:
     """A program to start from."""
     data: Source | Sequence[Source] | None = None
     tests: Source | None = None
+    project: Source | Folder | Upload | None = None
+    """The folder that the program belongs to, or a zip of it."""
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None
     """The target is a style to copy, not a figure to match. The default if there is a table."""
@@ -79,6 +85,10 @@ class Brief(Record):
     tests: Tests | None = None
     inputs: dict[str, Blob] = Field(default_factory=dict)
     """The files that lie beside the program."""
+    project: Project | None = None
+    origin: Origin | None = None
+    neighbours: tuple[str, ...] = ()
+    """Without a project: the files near the program that it names, and will not find."""
     notes: tuple[str, ...] = ()
     only_look: bool | None = None
 
@@ -104,6 +114,7 @@ class Brief(Record):
     @property
     def title(self) -> str:
         first_line = self.prompt.partition("\n")[0][:120]
+        first_line = first_line or (self.project.script if self.project and self.code else "")
         return first_line or (self.target.name if self.target else f"A {self.toolchain} program")
 
 
@@ -123,7 +134,8 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     given = [astuple(load(each, limits, "data")) for each in sources if each]
     data, files = lay_out(given, text_of(code) if code else "", toolchain, limits)
     tests = _tests(load(task.tests, limits, "program"), toolchain, files) if task.tests else None
-    notes += tuple(note for each in data for note in each.notes)
+    project, missed = _project(task, code, toolchain, blobs, limits)
+    notes += (*(note for each in data for note in each.notes), *missed)
     brief = Brief(
         prompt=prompt,
         toolchain=toolchain.name,
@@ -134,10 +146,52 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         more_data=tuple(data[1:]),
         tests=tests,
         inputs={name: blobs.put(content) for name, content in files.items()},
+        project=project,
+        origin=_origin(code, project, blobs) if code else None,
+        neighbours=() if project else _neighbours(task, code, files),
         notes=notes,
         only_look=task.only_look,
     )
     return brief, toolchain
+
+
+def _project(
+    task: Task, code: File | None, toolchain: Toolchain, blobs: Blobs, limits: Limits
+) -> tuple[Project | None, tuple[str, ...]]:
+    """A program from elsewhere, or one that is yet to be written, lies at the project's top."""
+    if not (given := task.project):
+        return None, ()
+    text, script = text_of(code) if code else "", f"program{toolchain.suffix}"
+    if isinstance(given, str | os.PathLike) and Path(given).is_dir():
+        given = Folder(Path(given).resolve())
+    if isinstance(given, Folder):
+        place = given.place_of(Path(task.code)) if isinstance(task.code, str | os.PathLike) else ""
+        return projects.in_folder(
+            given, place if place and is_plain(place) else script, text, limits
+        )
+    if not isinstance(given, Upload):
+        if not _name(given).lower().endswith(".zip"):
+            raise InputError(f"The project {_name(given)} is not a folder or a zip.")
+        file = load(given, limits, "project")
+        given = Upload.of_zip(file.name, file.content, limits)
+    if code:
+        same = (name for name, content in given.files.items() if content == code.content)
+        script = code.name if code.name in given.files else next(same, script)
+    return projects.uploaded(given, script, text, blobs)
+
+
+def _origin(code: File, project: Project | None, blobs: Blobs) -> Origin | None:
+    name = PurePath(code.name).name
+    if project and PurePath(project.script).name == name:
+        name = project.script
+    return Origin(name=name, content=blobs.put(code.content)) if is_plain(name) else None
+
+
+def _neighbours(task: Task, code: File | None, given: Collection[str]) -> tuple[str, ...]:
+    if not (code and isinstance(task.code, str | os.PathLike)):
+        return ()
+    named = projects.neighbours(Path(task.code), text_of(code))
+    return tuple(name for name in named if name not in given)
 
 
 def read_prompt(text: str) -> str:
@@ -211,7 +265,9 @@ def format_of_tests(name: str, toolchain: Toolchain) -> TestFormat:
     raise InputError(f"{name}: tests for {toolchain.name} are {kinds}.")
 
 
-def load(source: Source, limits: Limits, kind: Literal["picture", "program", "data"]) -> File:
+def load(
+    source: Source, limits: Limits, kind: Literal["picture", "program", "data", "project"]
+) -> File:
     if isinstance(source, File):
         limits.check_size(source.name, len(source.content), kind)
         return source

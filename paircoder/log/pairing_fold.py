@@ -64,6 +64,9 @@ def fitted(state: State, event: e.Fitted) -> State:
 
 def verified(state: State, event: e.Verified) -> State:
     state = _amend(state, evidence=event.evidence)
+    if project := state.brief.project:
+        update = {"project": project.having_read(event.evidence.read)}
+        state = replace(state, brief=state.brief.model_copy(update=update))
     state = adjustment_fold.with_waivers(state) if state.waived else state
     if state.ending and state.undo and event.evidence.ok:
         state = replace(state, chosen=len(state.rounds))

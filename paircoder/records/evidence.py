@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from pydantic import Field
+
 from paircoder.figures.finding import Finding, score_of
 from paircoder.records.blobs import Blob
 from paircoder.records.meshes import Distances, Mesh
@@ -57,6 +59,8 @@ class Evidence(Record):
     trace: Blob | None = None
     """The render's `Trace`, as JSON."""
     pasted: bool = False
+    read: dict[str, Blob] = Field(default_factory=dict)
+    """The files of its project that the program read."""
     seconds: float = 0
 
     @property

@@ -22,7 +22,7 @@ def with_examples(
     if not examples:
         return evidence
     files = verifier.inputs() | picture_files(examples, verifier.blobs)
-    options = Options(limits=verifier.limits, cancel=verifier.cancel)
+    options = Options(limits=verifier.limits, cancel=verifier.cancel, project=verifier.project)
     outcomes = call_each(program, function, [each.args for each in examples], files, options)
     failures = [
         (each, got)

@@ -1,7 +1,9 @@
 """Runs a program once, and gathers the evidence that a review is grounded in."""
 
 import dataclasses
+import functools
 import logging
+import re
 import threading
 import time
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from typing import Any, Self
 from PIL import Image
 
 from paircoder.figures.finding import Finding
+from paircoder.inputs.projects import files_for_runs
 from paircoder.inputs.targets import LONGEST_SIDE
 from paircoder.inputs.task import Brief
 from paircoder.log.state import State
@@ -21,6 +24,7 @@ from toolchains import Diagnostic, Limits, Options, PairCoderError, Result, Tool
 from toolchains.base import Files, Size, warning
 from toolchains.layout import Layout
 from toolchains.paper import Paper
+from toolchains.project import ProjectFiles
 from toolchains.rasters import WHITE, as_png, on_ground, untrusted_png
 from toolchains.trace import Trace
 
@@ -30,6 +34,14 @@ _PASTED = "This pastes in a raster picture instead of drawing it. Draw it with r
 _UNCHECKED = (
     "PairCoder could not {}, through a fault of its own. The program ran and needs no change "
     "for this, but has no score and no findings."
+)
+_NO_PROJECT = (
+    "The program runs alone here, without the files around it. Name their folder with "
+    "--project DIR, or start with `paircoder open` and the program's path."
+)
+# As Python, numpy, Node, OpenSCAD, TeX, Icarus and the C compiler put it.
+_MISSING_FILE = re.compile(
+    r"No such file|FileNotFoundError|ENOENT|\S+\.\w+'? not found|Can't open|find module '\."
 )
 
 Faults = tuple[Diagnostic, ...]
@@ -62,6 +74,11 @@ class Verifier:
         """The colour on which renders are seen and compared."""
         return self.brief.target.picture.ground if self.brief.target else WHITE
 
+    @functools.cached_property
+    def project(self) -> ProjectFiles | None:
+        project = self.brief.project
+        return files_for_runs(project, self.blobs, self.limits) if project else None
+
     def run(
         self,
         program: str,
@@ -88,6 +105,8 @@ class Verifier:
         ok = not any(each.severity == "error" for each in diagnostics)
         if not ok and "original.csv" in self.brief.inputs:
             diagnostics.append(warning("data.csv is a tidied copy. original.csv is as saved."))
+        if program == self.brief.code and self._misses_neighbour(result):
+            diagnostics.append(warning(_NO_PROJECT))
         if seen.get("unchecked"):
             failed = (
                 "compare the render with the target" if self.brief.target else "check the render"
@@ -106,9 +125,20 @@ class Verifier:
             tests=result.tests,
             trial=Trial.of(trial) if trial else None,
             pasted=result.pasted,
+            read={name: self.blobs.put(content) for name, content in self.files_read().items()},
             seconds=time.monotonic() - started,
             **seen,
         )
+
+    def files_read(self) -> dict[str, bytes]:
+        """From the project, by its runs so far."""
+        return dict(sorted(self.project.read.items())) if self.project else {}
+
+    def _misses_neighbour(self, result: Result) -> bool:
+        said = " ".join(each.message for each in result.errors)
+        names = {word for name in self.brief.neighbours for word in (name, name.partition(".")[0])}
+        is_named = not names.isdisjoint(re.findall(r"[\w.-]*\w", said))
+        return not self.brief.project and (is_named or bool(_MISSING_FILE.search(said)))
 
     def _examine(self, program: str) -> tuple[Result, dict[str, Any]]:
         """The result, with any fault in what it made, and the evidence's fields for that."""
@@ -204,7 +234,7 @@ class Verifier:
     def _options(self, size: Size | None = None, **more: Any) -> Options:
         picture = self.brief.target.picture if self.brief.target else None
         size = size or ((picture.width, picture.height) if picture else None)
-        return Options(size, limits=self.limits, cancel=self.cancel, **more)
+        return Options(size, limits=self.limits, cancel=self.cancel, project=self.project, **more)
 
 
 def _laid_on(ground: str, result: Result) -> Result:

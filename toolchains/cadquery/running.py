@@ -10,7 +10,7 @@ from toolchains.cadquery import bodies, hints, stacks
 from toolchains.cadquery.choosing import find
 from toolchains.cadquery.watching import OrderedGlobals, Watcher
 from toolchains.limits import Limits
-from toolchains.script import PROGRAM, diagnose, prepare_interpreter
+from toolchains.script import PROGRAM, diagnose, prepare_interpreter, script_path
 
 _NO_MODEL = (
     "The model is empty: no variable holds a shape. Assign it to `result`, at the top level."
@@ -39,7 +39,7 @@ def build(file_format: str, limits: Limits) -> Result:
 def _execute(tree: ast.Module, variables: OrderedGlobals) -> None:
     prepare_interpreter()
     warnings.filterwarnings("ignore", module="cadquery")  # they name its files, not the program
-    variables.update(__name__="__main__", __file__=PROGRAM)
+    variables.update(__name__="__main__", __file__=script_path())
     try:
         exec(compile(tree, PROGRAM, "exec", dont_inherit=True), variables)
     except SystemExit as ending:

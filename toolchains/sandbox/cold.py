@@ -34,11 +34,11 @@ def run_cold(
             with contextlib.suppress(psutil.TimeoutExpired, subprocess.TimeoutExpired):
                 fault = describe_exit(process.wait(POLL_SECONDS))
                 watch.look_at([])  # it may have ended as the machine woke
-                return SupervisorReport(fault, watch.seconds, watch.froze)
+                return SupervisorReport(fault, watch.seconds, watch.froze, job.files_read())
             with contextlib.suppress(psutil.NoSuchProcess):
                 family = [process, *process.children(recursive=True)]
             if overrun := job.overrun(watch, family, os.fstat(output.fileno()).st_size):
-                return SupervisorReport(overrun, watch.seconds, watch.froze)
+                return SupervisorReport(overrun, watch.seconds, watch.froze, job.files_read())
         return SupervisorReport(CANCELLED)
     finally:
         for member in family:

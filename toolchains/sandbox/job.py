@@ -6,7 +6,7 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, NamedTuple, NoReturn
@@ -16,6 +16,7 @@ import psutil
 from toolchains.base import Result
 from toolchains.errors import SetupError
 from toolchains.limits import MB, Limits
+from toolchains.project import Copy
 from toolchains.sandbox.clock import Stopwatch
 
 CANCELLED = "Cancelled."
@@ -42,6 +43,8 @@ class SupervisorReport(NamedTuple):
     fault: str | None
     seconds: float = 0
     froze: bool = False
+    read: Sequence[str] = ()
+    """The files of its project that the job read."""
 
 
 @dataclass(frozen=True)
@@ -52,10 +55,15 @@ class Job:
     limits: Limits
     also_writable: tuple[str, ...] = ()
     reserves_addresses: bool = False
+    project: Copy | None = None
 
     @property
     def memory_bytes(self) -> int:
         return int(self.limits.memory_gb * 2**30)
+
+    @property
+    def input_bytes(self) -> int:
+        return sum(map(len, self.files.values())) + (self.project.size if self.project else 0)
 
     @property
     def timed_out(self) -> str:
@@ -72,8 +80,13 @@ class Job:
         Path(self.folder).mkdir(0o700)
         os.chdir(self.folder)
         os.environ["HOME"] = os.environ["TMPDIR"] = tempfile.tempdir = self.folder
+        if self.project:
+            self.project.enter(Path(self.folder))
         for name, content in self.files.items():
             Path(name).write_bytes(content)
+
+    def files_read(self) -> list[str]:
+        return self.project.read_in(Path(self.folder)) if self.project else []
 
     def remove_folder(self) -> None:
         """Removes the job's folder, even if a program made folders that their owner cannot open."""

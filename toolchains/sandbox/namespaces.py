@@ -23,19 +23,19 @@ def call_libc(name: str, *args: object) -> int:
     return result
 
 
-def enter(folder: Path, size: int) -> None:
+def enter(folder: Path, size: int, given_files: int = 0) -> None:
     """The caller's next child becomes process 1. The folder's siblings are hidden."""
     user, group = os.getuid(), os.getgid()
     call_libc("unshare", _NEW_USERS | _NEW_MOUNTS | _NEW_PIDS | _NEW_IPC)
     Path("/proc/self/setgroups").write_text("deny")
     Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
     Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
-    _mount_memory(folder.parent, size)
-    _mount_memory(Path("/dev/shm"), _SHARED_MEMORY_BYTES)
+    _mount_memory(folder.parent, size, _MOST_FILES + given_files)
+    _mount_memory(Path("/dev/shm"), _SHARED_MEMORY_BYTES, _MOST_FILES)
 
 
-def _mount_memory(place: Path, size: int) -> None:
-    options = f"size={size},nr_inodes={_MOST_FILES}".encode()
+def _mount_memory(place: Path, size: int, files: int) -> None:
+    options = f"size={size},nr_inodes={files}".encode()
     call_libc("mount", b"tmpfs", bytes(place), b"tmpfs", ctypes.c_ulong(_NO_SUID_NO_DEV), options)
 
 

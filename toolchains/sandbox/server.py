@@ -60,7 +60,8 @@ def _supervise(
         job: Job = pickle.load(file)
     private = [lifeline]
     if level is Level.FULL:
-        namespaces.enter(Path(job.folder), FOLDER_BYTES + sum(map(len, job.files.values())))
+        given = 2 * len(job.project.files) if job.project else 0  # with their folders
+        namespaces.enter(Path(job.folder), FOLDER_BYTES + job.input_bytes, given)
         init, tether = _start_init()
         private.append(tether)
     else:
@@ -79,10 +80,12 @@ def _supervise(
     with contextlib.suppress(ChildProcessError):
         while True:
             os.wait()
+    read = job.files_read()
     if level is not Level.FULL:
         job.remove_folder()  # the host may have been killed
     fault = overrun or (job.timed_out if code == -signal.SIGALRM else describe_exit(code))
-    os.write(lifeline, json.dumps(SupervisorReport(fault, watch.seconds, watch.froze)).encode())
+    with os.fdopen(lifeline, "w") as host:
+        print(json.dumps(SupervisorReport(fault, watch.seconds, watch.froze, read)), file=host)
 
 
 def _start_init() -> tuple[int, int]:

@@ -45,15 +45,17 @@ class WarmServer:
                 handles = [theirs.fileno(), *(file.fileno() for file in files)]
                 socket.send_fds(control, [b"!"], handles)
             ours.settimeout(POLL_SECONDS)
-            while True:
+            report = b""
+            while not report.endswith(b"\n"):
                 if cancel.is_set():
                     ours.shutdown(socket.SHUT_WR)
                 with contextlib.suppress(TimeoutError):
-                    report = ours.recv(4096)
-                    break
+                    if not (more := ours.recv(65536)):
+                        break
+                    report += more
         if cancel.is_set():
             return SupervisorReport(CANCELLED)
-        if not report:
+        if not report.endswith(b"\n"):
             raise ServerLost("The sandbox's worker was killed from outside. Try again.")
         return SupervisorReport(*json.loads(report))
 

@@ -13,8 +13,9 @@ from typing import IO
 from pydantic import ValidationError
 
 from toolchains.base import Files, Options, Result
-from toolchains.errors import SetupError
+from toolchains.errors import InputError, SetupError
 from toolchains.limits import MB
+from toolchains.project import Copy
 from toolchains.sandbox import clock, jail, scratch
 from toolchains.sandbox.cold import run_cold
 from toolchains.sandbox.job import KILLED, UNABLE, Job, SupervisorReport
@@ -53,6 +54,7 @@ class Worker:
     ) -> Result:
         """Call `work`, which runs a candidate, in a folder that holds only `files`.
 
+        With a project, that folder is a copy of the program's own.
         The result's output is the last `output_kept` bytes that were printed.
         """
         if needs_consent():
@@ -60,7 +62,16 @@ class Worker:
                 "This machine has no sandbox, so a program would run with your own rights. "
                 "To allow that, agree on the page or set PAIRCODER_UNCONFINED=1."
             )
-        return self.run_trusted(work, files, options, also_writable, output_kept)
+        if not (project := options.project):
+            return self.run_trusted(work, files, options, also_writable, output_kept)
+        while True:
+            copy = project.copy(without=files)
+            result, report = self._run(work, files, options, also_writable, output_kept, copy)
+            try:
+                if project.note(copy, report.read, options.limits):
+                    return result
+            except InputError as error:
+                return Result.failure(str(error))
 
     def run_trusted(
         self,
@@ -70,12 +81,23 @@ class Worker:
         also_writable: tuple[str, ...] = (),
         output_kept: int = _OUTPUT_KEPT,
     ) -> Result:
-        """As `run`, for work that executes nobody's code and so needs no consent."""
+        """As `run`, for work that executes nobody's code and so needs no consent or project."""
+        return self._run(work, files, options, also_writable, output_kept, None)[0]
+
+    def _run(
+        self,
+        work: Callable[[], Result],
+        files: Files,
+        options: Options,
+        also_writable: tuple[str, ...],
+        output_kept: int,
+        project: Copy | None,
+    ) -> tuple[Result, SupervisorReport]:
         reserves = self._needs.reserves_addresses
 
         def attempt() -> tuple[Result, SupervisorReport]:
             folder = str(jail.WORK) if level() is Level.FULL else scratch.folder_name()
-            job = Job(work, dict(files), folder, options.limits, also_writable, reserves)
+            job = Job(work, dict(files), folder, options.limits, also_writable, reserves, project)
             return self._attempt(job, options.cancel, output_kept)
 
         started, kept = time.monotonic(), None
@@ -85,7 +107,7 @@ class Worker:
             kept = None if report.fault == KILLED or report.froze else (result, report)
         result, report = kept or attempt()
         clock.excuse(time.monotonic() - started - report.seconds)
-        return result
+        return result, report
 
     def _attempt(
         self, job: Job, cancel: threading.Event, output_kept: int

@@ -10,6 +10,7 @@ import os
 import re
 import time
 import uuid
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -63,7 +64,7 @@ def _file(head: str, options: Options) -> Path | None:
     file = texlive.formats_folder() / f"{key.hexdigest()}.fmt"
     try:
         if not file.exists():
-            result = texlive.worker().run(partial(dump, head), {}, options)
+            result = texlive.worker().run(partial(dump, head), {}, replace(options, project=None))
             if result.errors:  # it was cut short, which says nothing about the next attempt
                 return None
             _keep(file, result.artifacts.get("fmt", b""))

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @options.toolchain
 @options.target
 @options.data
+@options.project
 @options.tests
 @options.timeout
 @options.out

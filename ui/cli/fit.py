@@ -14,6 +14,7 @@ from ui.cli.terminal import report_progress, say, say_json, write_files
 @click.option("--target", type=options.FILE, required=True, help="The picture to match.")
 @options.toolchain
 @options.data
+@options.project
 @click.option("--fit-data", is_flag=True, help="Also change a chart's data.")
 @click.option("--seconds", type=float, help="The time limit. [default: 14; a chart, 45]")
 @options.out

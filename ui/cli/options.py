@@ -22,6 +22,12 @@ target = click.option("--target", type=FILE, help="A picture, or an STL, OBJ, GL
 data = click.option(
     "--data", type=FILE, multiple=True, help="A file for the program to read. May be repeated."
 )
+project = click.option(
+    "--project",
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder that the program belongs to. It runs in a copy of it.",
+)
 tests = click.option(
     "--tests", type=FILE, help="A test file or a testbench, or JSON Lines of cases."
 )

@@ -15,6 +15,7 @@ from ui.cli.terminal import check_folder
 @options.target
 @click.option("--code", type=options.FILE, help="A program to start from, as round 1.")
 @options.data
+@options.project
 @options.tests
 @options.model
 @options.partner
@@ -61,7 +62,7 @@ def run(out: Path | None, as_json: bool, **given: Any) -> None:
         limits=options.limits_with(given["timeout"]),
     )
     seats = choose_seats(**pick("model", "partner", "api_base", "partner_api_base"))
-    task = Task(**pick("prompt", "target", "code", "data", "tests", "toolchain"))
+    task = Task(**pick("prompt", "target", "code", "data", "project", "tests", "toolchain"))
     check_folder(out)
     runner = Runner()
     session, _ = open_session(task, seats, settings, runner.store)

@@ -2,10 +2,10 @@
 
 import os
 import random
-import runpy
 import sys
 import traceback
 from pathlib import Path
+from types import ModuleType
 from typing import TypedDict
 
 import mathutils  # type: ignore[import-not-found]
@@ -55,7 +55,9 @@ def _prepare_interpreter() -> None:
 
 def _run_program() -> None:
     try:
-        runpy.run_path(_PROGRAM, run_name="__main__")
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        main.__file__ = os.environ.get("PAIRCODER_SCRIPT", _PROGRAM)
+        exec(compile(Path(_PROGRAM).read_bytes(), _PROGRAM, "exec", dont_inherit=True), vars(main))
     except SystemExit as ending:
         if ending.code:
             raise
