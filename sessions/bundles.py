@@ -55,7 +55,7 @@ def write_bundle(session: Session) -> bytes:
     session.catch_up()
     if len(session.log) > _MOST_EVENTS:
         raise InputError(f"A bundle holds at most {_MOST_EVENTS:,} events. Export an earlier fork.")
-    entries = [_TimedEvent(at=entry.at, event=entry.event) for entry in session.log]
+    entries = [_TimedEvent(at=entry.at, event=_unplaced(entry.event)) for entry in session.log]
     manifest = _Manifest(format=FORMAT, session=session.id, events=entries)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:
@@ -88,9 +88,19 @@ def read_bundle(file: IO[bytes], store: Store, limits: Limits) -> Session:
     return Session.create(
         store,
         e.Imported(limits=limits),
-        after=[Entry(entry.at, entry.event) for entry in manifest.events],
+        after=[Entry(entry.at, _unplaced(entry.event)) for entry in manifest.events],
         wanted_id=manifest.session if _SESSION_ID.fullmatch(manifest.session) else "",
     )
+
+
+def _unplaced(event: e.Event) -> e.Event:
+    """Without a project's folder: one that a bundle named would be read, and written to."""
+    if isinstance(event, e.Started) and (project := event.brief.project):
+        brief = event.brief.model_copy(update={"project": project.unplaced()})
+        return event.model_copy(update={"brief": brief})
+    if isinstance(event, e.FilesChanged) and event.project:
+        return event.model_copy(update={"project": event.project.unplaced()})
+    return event
 
 
 def _check_size(bundle: zipfile.ZipFile, limits: Limits) -> None:

@@ -22,7 +22,8 @@ def check_events(events: Sequence[e.Event]) -> None:
     started = events[0]
     if not isinstance(started, e.Started):
         raise InputError("The bundle is damaged: its log has no start event.")
-    if not all(map(datafiles.NAME.fullmatch, started.brief.inputs)):
+    later = (name for each in events if isinstance(each, e.FilesChanged) for name in each.inputs)
+    if not all(map(datafiles.NAME.fullmatch, (*started.brief.inputs, *later))):
         raise InputError("The bundle is damaged: it names a file outside the program's folder.")
     state, toolchain = fold([started]), started.brief.toolchain_to_view
     for position, event in enumerate(events, 1):
@@ -71,9 +72,15 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
         case e.Asked() | e.Replied() | e.Wrote() | e.Fitted() | e.Reviewed() if state.ending:
             return False
         case e.Verified():
-            return state.rounds[-1].evidence is None and bool(state.undo or not state.ending)
+            return state.rounds[-1].evidence is None and (state.touched or not state.ending)
         case e.Adjusted():
             return event.round <= len(state.rounds) and not state.planted
+        case e.FilesChanged():
+            is_whole = event.program is None or bool(event.changes)
+            is_known = (event.follows or 0) <= len(state.rounds)
+            return is_whole and is_known and not (state.planted or state.discovery)
+        case e.WroteBack():
+            return state.brief.origin is not None
         case e.Reviewed() | e.Fitted():
             return state.rounds[-1].evidence is not None
         case e.Restored() | e.Chose() | e.Measured():

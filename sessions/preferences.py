@@ -5,7 +5,7 @@ from pathlib import Path
 from pydantic import Field, ValidationError
 
 from paircoder.records.seats import Seats
-from sessions.files import write_whole
+from paircoder.runtime.files import write_whole
 from toolchains import InputError, Limits, SetupError
 from toolchains.record import Record
 from toolchains.text import must_be_utf8

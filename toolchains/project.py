@@ -80,9 +80,12 @@ class ProjectFiles:
         workdir: str,
         sizes: Mapping[str, int],
         load: Callable[[str], bytes],
-        expected: Collection[str] = (),
+        expected: Collection[str] | None = None,
     ) -> None:
-        """`load` raises `InputError` for a file that cannot be had. `expected` were read before."""
+        """`load` raises `InputError` for a file that cannot be had.
+
+        `expected` is what earlier runs have read, if there were any.
+        """
         self.name, self.script, self.workdir, self.sizes = name, script, workdir, sizes
         self.read: dict[str, bytes] = {}
         """What its jobs have read."""
@@ -95,7 +98,8 @@ class ProjectFiles:
         with self._lock:
             if self._loaded is None:
                 self._loaded = {}
-                self._load_quietly(self._expected or self._ahead_of(()), self._loaded)
+                likely = self._ahead_of(()) if self._expected is None else self._expected
+                self._load_quietly(likely, self._loaded)
             replaced = {str(PurePosixPath(self.workdir, name)) for name in without}
             files = {name: self._loaded.get(name) for name in self.sizes if name not in replaced}
         return Copy(self.name, self.script, self.workdir, files)

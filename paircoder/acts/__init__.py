@@ -16,6 +16,7 @@ from paircoder.acts.examples import (
     search_on,
     skip,
 )
+from paircoder.acts.files import attach, reload, undo_write_back, write_back
 from paircoder.acts.organise import fork, label, note
 from paircoder.acts.override import (
     ask_for_hint,
@@ -47,6 +48,7 @@ __all__ = [
     "adjust",
     "answer",
     "ask_for_hint",
+    "attach",
     "carry_on",
     "choose",
     "configure",
@@ -64,6 +66,7 @@ __all__ = [
     "propose",
     "redo",
     "release",
+    "reload",
     "remove_example",
     "resumable",
     "resume",
@@ -75,5 +78,7 @@ __all__ = [
     "stop",
     "swap",
     "undo",
+    "undo_write_back",
     "withdraw",
+    "write_back",
 ]

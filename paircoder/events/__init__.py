@@ -8,10 +8,13 @@ from pydantic import Field, TypeAdapter
 from paircoder.embeddings.record import Similarity
 from paircoder.events.discovery import Began, DiscoveryEvent, ExamplesChanged
 from paircoder.figures.finding import Finding
+from paircoder.inputs.datafiles import Data
 from paircoder.inputs.task import Brief
 from paircoder.records.blobs import Blob
+from paircoder.records.changes import FileChange
 from paircoder.records.evidence import Evidence
 from paircoder.records.pins import Pin
+from paircoder.records.projects import Origin, Project
 from paircoder.records.seats import SeatId, SeatSpec
 from paircoder.records.settings import Settings
 from paircoder.records.usage import Usage
@@ -178,6 +181,35 @@ class Adjusted(Record):
 
 class Undid(Record):
     kind: Literal["undid"] = "undid"
+
+
+class Opened(Record):
+    """A person opened their own program to work on. It is run, and the agents wait to be asked."""
+
+    kind: Literal["opened"] = "opened"
+
+
+class FilesChanged(Record):
+    """A person attached a file, or saved one in their editor. It has all files as they now are."""
+
+    kind: Literal["files_changed"] = "files_changed"
+    changes: tuple[FileChange, ...]
+    data: tuple[Data, ...]
+    inputs: dict[str, Blob]
+    project: Project | None
+    origin: Origin | None
+    program: str | None = None
+    """That of the round which it opens, if it opens one."""
+    follows: int | None = Field(None, ge=1)
+    """The round that was shown until then."""
+
+
+class WroteBack(Record):
+    """The person's own file now holds `content`: that round, or with none what it held before."""
+
+    kind: Literal["wrote_back"] = "wrote_back"
+    round: int | None = Field(ge=1)
+    content: Blob
 
 
 class Waived(Record):
@@ -390,6 +422,9 @@ Event = (
     | Fitted
     | Adjusted
     | Undid
+    | Opened
+    | FilesChanged
+    | WroteBack
     | Waived
     | Verified
     | Measured

@@ -15,7 +15,7 @@ def names(state: State, chosen: Round, toolchain: Toolchain) -> list[str]:
     kept = stored(chosen.evidence) if chosen.evidence else {}
     made = (file_name(each) for each in toolchain.formats if f".{each}" != toolchain.suffix)
     artifacts = dict.fromkeys([*kept, *made]) if kept else ()
-    return [f"program{toolchain.suffix}", *artifacts, *state.brief.inputs]
+    return [f"program{toolchain.suffix}", *artifacts, *state.as_of(chosen.number).brief.inputs]
 
 
 def exportable(state: State, chosen: Round, toolchain: Toolchain) -> bool:
@@ -35,6 +35,7 @@ def stored(evidence: Evidence) -> dict[str, Blob]:
 
 
 def export(name: str, state: State, chosen: Round, toolchain: Toolchain, blobs: Blobs) -> Export:
+    state = state.as_of(chosen.number)
     if name not in names(state, chosen, toolchain):
         raise InputError(f"Round {chosen.number} has no such file.")
     if name in state.brief.inputs:

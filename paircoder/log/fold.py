@@ -7,7 +7,7 @@ from typing import assert_never
 
 from paircoder import events as e
 from paircoder.events import discovery as d
-from paircoder.log import adjustment_fold
+from paircoder.log import adjustment_fold, files_fold
 from paircoder.log import discovery_fold as discovery
 from paircoder.log import pairing_fold as pairing
 from paircoder.log.discovery_state import Discovery
@@ -25,6 +25,8 @@ def fold(events: Iterable[e.Event]) -> State:
 
 def apply(state: State, event: e.Event) -> State:
     state = _apply(state, event)
+    if state.hold == "idle" and isinstance(event, e.Said | e.Rebriefed):
+        state = replace(state, hold=None)
     return discovery.apply(state, state.discovery, event) if state.discovery else state
 
 
@@ -87,6 +89,12 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             return adjustment_fold.adjusted(state, event)
         case e.Undid():
             return adjustment_fold.undone(state)
+        case e.Opened():
+            return replace(state, hold="idle")
+        case e.FilesChanged():
+            return files_fold.changed(state, event)
+        case e.WroteBack():
+            return files_fold.written(state, event)
         case e.Waived():
             return adjustment_fold.waived(state, event)
         case e.Pinned():

@@ -20,7 +20,7 @@ def wrote(state: State, event: e.Wrote) -> State:
     opened = Round(
         number, event.program, event.seat, traced, by_hand=event.by_hand, fitted=event.fitted
     )
-    state = replace(_opened(state, opened), usage=state.usage + Usage(seconds=event.seconds))
+    state = replace(with_round(state, opened), usage=state.usage + Usage(seconds=event.seconds))
     if event.discovered:
         return state.revised()
     if not event.by_hand:
@@ -32,19 +32,21 @@ def wrote(state: State, event: e.Wrote) -> State:
 
 def restored(state: State, number: int) -> State:
     """What was asked for after that round has to be done again."""
-    copy = replace(state.rounds[number - 1], number=len(state.rounds) + 1)
+    copy = replace(state.rounds[number - 1], number=len(state.rounds) + 1, changes=())
+    if state.as_of(number) is not state:  # it has to be run on the new files
+        copy = Round(copy.number, copy.program, copy.author, by_hand=copy.by_hand)
     requests = tuple(
         replace(each, answered_in=None) if (each.answered_in or 0) > number else each
         for each in state.requests
     )
-    return _by_a_person(_opened(state, copy), last_override=copy.number, requests=requests)
+    return _by_a_person(with_round(state, copy), last_override=copy.number, requests=requests)
 
 
 def retested(state: State) -> State:
     """The examples have changed, so the last program is tested again, as a round of its own."""
     latest = state.rounds[-1]
     again = Round(latest.number + 1, latest.program, latest.author, by_hand=latest.by_hand)
-    return _opened(state, again).revised(examples_since=again.number, dormant=False)
+    return with_round(state, again).revised(inputs_since=again.number, dormant=False)
 
 
 def chose(state: State, number: int) -> State:
@@ -68,7 +70,7 @@ def verified(state: State, event: e.Verified) -> State:
         update = {"project": project.having_read(event.evidence.read)}
         state = replace(state, brief=state.brief.model_copy(update=update))
     state = adjustment_fold.with_waivers(state) if state.waived else state
-    if state.ending and state.undo and event.evidence.ok:
+    if state.ending and state.touched and event.evidence.ok:
         state = replace(state, chosen=len(state.rounds))
     *earlier, latest = state.rounds[-2:]
     progress = earlier and (
@@ -136,7 +138,7 @@ def _first_error(attempt: Round) -> str:
     return re.sub(r"-?\d[\d.]*", "0", errors[0].message.partition("\n")[0]) if errors else ""
 
 
-def _opened(state: State, opened: Round) -> State:
+def with_round(state: State, opened: Round) -> State:
     rounds = (*state.rounds, opened)
     state = replace(state, rounds=rounds, chosen=None, undo=(), redo=(), version=state.version + 1)
     return replace(state, rejections=(), granted=False)
@@ -144,7 +146,7 @@ def _opened(state: State, opened: Round) -> State:
 
 def _by_a_person(state: State, **changes: Any) -> State:
     """They have finished editing, and their own program outranks their earlier pins."""
-    hold = None if state.hold == "editing" else state.hold
+    hold = "paused" if state.hold == "paused" else None
     pins = kept_by(state.rounds[-1].program, state.pins)
     return state.revised(hold=hold, dormant=False, pins=pins, **changes)
 

@@ -8,6 +8,8 @@ from paircoder.embeddings.record import Similarity
 from paircoder.figures.finding import Finding
 from paircoder.inputs.task import Brief
 from paircoder.log.discovery_state import Discovery
+from paircoder.records.blobs import Blob
+from paircoder.records.changes import FileChange
 from paircoder.records.evidence import Evidence, two_places
 from paircoder.records.pins import Pin, complaints
 from paircoder.records.seats import SeatId, Seats, other
@@ -35,6 +37,10 @@ class Round:
     fitted: bool = False
     edition: int = 0
     """Tells apart the programs that one round has held, as it was fitted or adjusted."""
+    changes: tuple[FileChange, ...] = ()
+    """The files whose change made this round."""
+    follows: int | None = None
+    """With `changes`, the round that shows how it was before."""
 
     @property
     def accepted(self) -> bool:
@@ -89,7 +95,8 @@ class State:
     failed_at: int | None = None
     """The `version` at which a step last failed."""
 
-    hold: Literal["paused", "editing"] | None = None
+    hold: Literal["paused", "editing", "idle"] | None = None
+    """`idle` lasts until a person asks for something."""
     granted: bool = False
     """The present turn may be taken, or finished, even while the session is paused."""
     dormant: bool = False
@@ -113,6 +120,13 @@ class State:
     unconfirmed: frozenset[str] = frozenset()
     """Endpoints that came with an imported session."""
 
+    earlier_briefs: tuple[tuple[int, Brief], ...] = ()
+    """From before each change of files, with the last round that ran on them."""
+    overwritten: tuple[Blob, ...] = ()
+    """What the person's own file held before each write that can be undone."""
+    saved_in: int = 0
+    """The round that has the person's last save in their own editor."""
+
     hints: tuple[str, ...] = ()
     """What the student has been told since they last made progress."""
     planted: e.Planted | None = None
@@ -121,8 +135,8 @@ class State:
     """By input."""
     function: str = "f"
     """What they are examples of."""
-    examples_since: int = 0
-    """The first round that was tested on them as they are now."""
+    inputs_since: int = 0
+    """The first round that ran on the examples and the files as they are now."""
     discovery: Discovery | None = None
     """In a discovery there are candidates in place of rounds, and seat A alone works."""
 
@@ -148,6 +162,16 @@ class State:
         if not 1 <= number <= len(self.rounds):
             raise InputError(f"There is no round {number}.")
         return self.rounds[number - 1]
+
+    def as_of(self, number: int) -> Self:
+        """With the files that this round ran on."""
+        then = next((brief for last, brief in self.earlier_briefs if number <= last), None)
+        return replace(self, brief=then) if then else self
+
+    @property
+    def touched(self) -> bool:
+        """The last round is a person's adjustment or change of files, and has no review."""
+        return bool(self.undo or (self.latest and self.latest.changes and not self.latest.review))
 
     def revised(self, **changes: Any) -> Self:
         """With a change to what the present turn is about, so that it is begun again."""
@@ -186,7 +210,7 @@ class State:
                 each.number,
             )
 
-        ranked = sorted(self.rounds[max(0, self.examples_since - 1) :], key=merit, reverse=True)
+        ranked = sorted(self.rounds[max(0, self.inputs_since - 1) :], key=merit, reverse=True)
         sound = (each for each in ranked if each.evidence and not each.evidence.pasted)
         return next((each for each in sound if not complaints(self.pins, each.program)), None)
 

@@ -44,6 +44,7 @@ class Project(Record):
     files: dict[Place, Blob] = Field(default_factory=dict)
     """Those that are stored: what runs have read, and all of a project that was uploaded."""
     read: tuple[Place, ...] = ()
+    has_run: bool = False
 
     @model_validator(mode="after")
     def _is_whole(self) -> Self:
@@ -69,10 +70,13 @@ class Project(Record):
         nearest = sorted(map(self.relative, others), key=lambda path: path.count("/"))
         return [*map(self.relative, self.read), *nearest][:most]
 
+    def unplaced(self) -> Self:
+        return self.model_copy(update={"folder": None})
+
     def having_read(self, files: dict[str, Blob]) -> Self:
         known = {name: blob for name, blob in files.items() if name in self.sizes}
         read = tuple(sorted({*self.read, *known}))
-        return self.model_copy(update={"files": self.files | known, "read": read})
+        return self.model_copy(update={"files": self.files | known, "read": read, "has_run": True})
 
 
 class Origin(Record):

@@ -24,6 +24,7 @@ def fit(
 ) -> None:
     """Tune an SVG's or a chart's numbers and colours to a picture. No model is called."""
     from paircoder import fit as fitting
+    from paircoder.export.patches import patch_file
     from toolchains.text import counted
 
     def tell(progress: fitting.Progress) -> None:
@@ -36,6 +37,7 @@ def fit(
         drawn = {
             f"render.{kind}": each for kind, each in verifier.run(made.program).artifacts.items()
         }
+        drawn |= patch_file(verifier.brief.origin, made.program, verifier.blobs)
         write_files(out, {f"program{verifier.toolchain.suffix}": made.program.encode(), **drawn})
     if as_json:
         say_json(made.model_dump(mode="json"))

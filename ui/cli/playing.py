@@ -8,7 +8,7 @@ from paircoder import Round, Run, SetupError, Token, acts
 from paircoder.acts.handover import hand_back
 from paircoder.discovery.running import Evaluator
 from paircoder.discovery.using import files_of
-from paircoder.export import rounds
+from paircoder.export import patches, rounds
 from paircoder.log.discovery_state import Discovery
 from paircoder.log.session import Session
 from paircoder.records.seats import Seats
@@ -107,10 +107,11 @@ def _hand_over_discovery(
 
 
 def _write_result(runner: Runner, session: Session, result: Round, out: Path) -> None:
-    state, toolchain = session.state, runner.toolchain(session)
+    state, toolchain = session.state.as_of(result.number), runner.toolchain(session)
     kept = (rounds.stored(result.evidence) if result.evidence else {}) | state.brief.inputs
     files = {name: runner.store.get(blob) for name, blob in kept.items()}
     files[f"program{toolchain.suffix}"] = result.program.encode()
+    files |= patches.patch_file(state.brief.origin, result.program, runner.store)
     for data in state.brief.data_files:
         saved = data.saved or "original.csv"
         if data.name == data.path != saved and _holds(out / data.name, files.get(saved)):

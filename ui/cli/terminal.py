@@ -7,8 +7,6 @@ from pathlib import Path
 
 import click
 
-from sessions.files import write_whole
-
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -40,6 +38,8 @@ def check_folder(folder: Path | None) -> None:
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    from paircoder.runtime.files import write_whole
+
     path = folder
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -68,6 +68,10 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [event.summary]
         case e.Adjusted():
             return [f"A person adjusts round {event.round}: {event.what}"]
+        case e.FilesChanged():
+            return [*map(str, event.changes)]
+        case e.WroteBack(round=number):
+            return [f"Round {number} is written back." if number else "The write is undone."]
         case e.Undid():
             return ["A person undoes the last adjustment."]
         case e.Waived(finding=finding):

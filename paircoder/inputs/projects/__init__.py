@@ -62,8 +62,9 @@ def files_for_runs(project: Project, blobs: Blobs, limits: Limits) -> ProjectFil
             return folder.read(name, limits)
         raise InputError(f"{name} did not come with this session. Attach it.")
 
+    expected = project.read if project.has_run else None
     return ProjectFiles(
-        project.name, project.script, project.workdir, project.sizes, load, project.read
+        project.name, project.script, project.workdir, project.sizes, load, expected
     )
 
 

@@ -1,5 +1,7 @@
 """Writes a file whole or not at all, so that a full disk cannot spoil the one it replaces."""
 
+import os
+import secrets
 import shutil
 from pathlib import Path
 
@@ -9,9 +11,12 @@ def write_whole(path: Path, content: bytes) -> None:
         path.write_bytes(content)
         return
     path = path.resolve()
-    draft = path.with_name(f".{path.name}.part")
+    draft = path.with_name(f".{secrets.token_hex(6)}.part")
     try:
-        draft.write_bytes(content)
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, draft)
         draft.replace(path)
