@@ -18,6 +18,7 @@ from toolchains.limits import MB, Limits
 SCRIPT = "PAIRCODER_SCRIPT"
 """In a job's environment: the path that the program has in its project."""
 
+_TOP = "PAIRCODER_PROJECT"
 _LOADED_AHEAD = 8 * MB
 _STAND_IN_BYTES = 1024  # some libraries refuse an empty file without reading it
 _NEVER = 86_400  # a time of last access that no read can leave
@@ -50,6 +51,7 @@ class Copy:
         (folder / _PROBE).read_bytes()
         os.chdir(top / self.workdir)
         os.environ[SCRIPT] = str(top / self.script)
+        os.environ[_TOP] = str(top)
 
     def read_in(self, folder: Path) -> list[str]:
         """Once the job has ended. On a disk that does not record reads, every file counts."""
@@ -60,6 +62,23 @@ class Copy:
     def _paths(self, folder: Path) -> dict[Path, bytes | None]:
         files = self.files.items()
         return {folder / self.name / name: it for name, it in files if not name.endswith("/")}
+
+
+def own_folder() -> str:
+    """Inside a job: the way from its project's top to where it runs, or `.`."""
+    return Path.cwd().relative_to(_top() or Path.cwd()).as_posix()
+
+
+def neighbour(path: str) -> bytes | None:
+    """Inside a job: a file of its project. Nothing else is read, even without a sandbox."""
+    with contextlib.suppress(OSError, ValueError):
+        if (top := _top()) and Path(path).resolve().is_relative_to(top):
+            return Path(path).read_bytes()
+    return None
+
+
+def _top() -> Path | None:
+    return Path(os.environ[_TOP]).resolve() if _TOP in os.environ else None
 
 
 def _was_read(path: Path) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from paircoder import events as e
 from paircoder.acts.common import Conflict, making_room, only_in_pairing, verified_round
-from paircoder.export.patches import rewritten
+from paircoder.export.patches import differs, rewritten
 from paircoder.inputs import replacing as briefs
 from paircoder.inputs.projects import folder_of
 from paircoder.inputs.projects.folders import Folder
@@ -64,7 +64,7 @@ def reload(session: Session, names: Collection[str] | None = None) -> None:
         for name, content in differing(state, names).items():
             if origin and name == project.script:
                 origin = origin.model_copy(update={"content": staged.put(content)})
-                if program is None or rewritten(content, program) != content:
+                if program is None or differs(content, program):
                     program = text_of(File(name, content))
                     changes.append(FileChange(name=name, is_script=True))
             else:

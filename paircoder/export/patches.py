@@ -13,6 +13,13 @@ PATCH = "changes.patch"
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 
 
+def differs(original: bytes, program: str) -> bool:
+    """Quickly, whether `rewritten` would change the file."""
+    texts = (original.removeprefix(codecs.BOM_UTF8), program.encode(errors="replace"))
+    old, new = ([*map(bytes.rstrip, each.rstrip(b"\r\n").splitlines())] for each in texts)
+    return old != new
+
+
 def rewritten(original: bytes, program: str) -> bytes:
     """Keeps the file's byte order mark, line ends, trailing spaces and way of ending."""
     mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""

@@ -1,6 +1,6 @@
 """Opens a session, or refuses before anything is spent."""
 
-from paircoder.events import Started
+from paircoder.events import Opened, Started
 from paircoder.inputs.task import Task, prepare
 from paircoder.log.session import Session
 from paircoder.log.store import MemoryStore, Store
@@ -12,8 +12,9 @@ from toolchains import InputError, Toolchain
 
 
 def open_session(
-    task: Task, seats: Seats, settings: Settings, store: Store
+    task: Task, seats: Seats, settings: Settings, store: Store, *, waits: bool = False
 ) -> tuple[Session, Toolchain]:
+    """With `waits`, the given program is run, and no agent starts until a person asks."""
     staged = MemoryStore()  # so that a refused task leaves nothing in the store
     default = "svg" if seats["A"].builtin else "matplotlib"
     brief, toolchain = prepare(task, staged, settings.limits, default)
@@ -28,7 +29,8 @@ def open_session(
             raise InputError("Test first needs a Navigator, which single mode does not have.")
         check_tester(seats["B" if settings.mode == "pair" else "A"])
     copy_blobs(brief, staged, store)
-    return Session.create(store, Started(brief=brief, settings=settings, seats=seats)), toolchain
+    started = Started(brief=brief, settings=settings, seats=seats)
+    return Session.create(store, started, *[Opened()] * waits), toolchain
 
 
 def check_tester(navigator: SeatSpec) -> None:

@@ -27,7 +27,7 @@ def plant(
 ) -> Session:
     """`program` works on `verifier`. If it draws, what it draws becomes the target."""
     staged, draw = Staged(verifier.blobs), random.Random(seed)
-    brief = verifier.brief.model_copy(update={"target": None, "notes": ()})
+    brief = verifier.brief.model_copy(update={"target": None, "origin": None, "notes": ()})
     sound = replace(verifier, brief=brief, blobs=staged).verify(program)
     if not sound.ok:
         raise InputError("A fault can only be planted in a program that works.")

@@ -4,14 +4,16 @@ import base64
 import binascii
 import contextlib
 import io
+import posixpath
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from urllib.parse import unquote, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from PIL import Image
 
 from toolchains.base import Files
+from toolchains.project import neighbour, own_folder
 from toolchains.rasters import as_png
 
 HOME = "http://page.localhost/"  # a secure context, from which no file: address can be opened
@@ -29,9 +31,20 @@ class Website:
     program_line: Callable[[str, int, int], int | None]
     """From a served file's name, and a line and column in it that count from 0."""
 
+    @property
+    def address(self) -> str:
+        """The page lies as deep as its program does in a project, so that `../` leads somewhere."""
+        return urljoin(HOME, f"{quote(own_folder())}/")
+
+    def content(self, name: str) -> bytes | None:
+        return self.files[name] if name in self.files else neighbour(name)
+
     def name_of(self, url: str) -> str | None:
         """The file that an address stands for, whether or not there is one. None if elsewhere."""
-        return (unquote(urlsplit(url).path[1:]) or INDEX) if url.startswith(HOME) else None
+        if not url.startswith(HOME):
+            return None
+        name = posixpath.relpath(unquote(urlsplit(url).path), f"/{own_folder()}")
+        return INDEX if name == "." else name
 
     def line_with(self, text: str) -> int | None:
         found = re.search(rf"(?<![\w<]){re.escape(text)}(?!\w)", self.program)

@@ -12,6 +12,7 @@ from ui.cli.discover import discover
 from ui.cli.doctor import doctor
 from ui.cli.fit import fit
 from ui.cli.install import install
+from ui.cli.open import open_path
 from ui.cli.run import run
 from ui.cli.serve import serve
 from ui.cli.sessions import sessions
@@ -35,7 +36,19 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     invoke_without_command=True,
-    commands=[serve, run, check, fit, discover, sessions, bench, batches, install, doctor],
+    commands=[
+        serve,
+        open_path,
+        run,
+        check,
+        fit,
+        discover,
+        sessions,
+        bench,
+        batches,
+        install,
+        doctor,
+    ],
 )
 @click.version_option(package_name="paircoder")
 @click.pass_context

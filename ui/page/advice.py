@@ -12,6 +12,7 @@ from ui.page.access import OWNER_ONLY
 from ui.page.attachments import Attachment
 from ui.page.kinds import Clues
 from ui.page.markup import data_url, notice, render
+from ui.page.projects import GivenProject
 from ui.page.site import TheSite
 
 router = APIRouter(dependencies=OWNER_ONLY)
@@ -23,6 +24,7 @@ def advise(site: TheSite, files: list[Attachment]) -> dict[str, Any]:
     given = {each.role: each for each in files}
     target, picture, code = None, None, None
     notes: tuple[str, ...] = ()
+    project: GivenProject | None = None
     faults: dict[int, str] = {}
     for index, each in enumerate(files):
         try:
@@ -31,11 +33,14 @@ def advise(site: TheSite, files: list[Attachment]) -> dict[str, Any]:
                 target, picture, notes = _target(each.name, path, site.limits)
             elif each.role == "code":
                 code = each.read(site.uploads)
+            elif each.role == "project" and (project := GivenProject.among(files, site)):
+                code = project.code or code
         except PairCoderError as error:
             faults[index] = str(error)
     clues = Clues(target, code, given["tests"].name if "tests" in given else None, "data" in given)
     return {
         "preview": render("preview", picture=picture, name=target and target.name),
+        "project": render("project", project=project),
         "faulty": [*faults],
         "message": notice(" ".join(faults.values())) + notice(" ".join(notes), "note"),
         "possible": clues.possible(),

@@ -15,7 +15,7 @@ from ui.page import uploads
 from ui.page.access import OWNER_ONLY
 from ui.page.site import TheSite
 
-Role = Literal["target", "code", "data", "tests", "examples", "black_box"]
+Role = Literal["target", "code", "data", "tests", "project", "examples", "black_box"]
 
 router = APIRouter(dependencies=OWNER_ONLY)
 
@@ -26,6 +26,8 @@ class Attachment(BaseModel):
     key: str | None = Field(None, pattern=r"^[0-9a-f]{32}$")
     refusal: str = ""
     """Why the upload was refused, if it has no key."""
+    script: str | None = None
+    """The one that was chosen in a project."""
 
     def path(self, folder: Path) -> Path:
         """A listed file that is missing stops the job, which must not run without it."""
@@ -42,9 +44,13 @@ class Attachment(BaseModel):
 def files_by_role(listed: str, folder: Path) -> dict[Role, list[File]]:
     """`listed` is the browser's list, as JSON."""
     files: dict[Role, list[File]] = {}
-    for each in TypeAdapter(list[Attachment]).validate_json(listed):
+    for each in attachments_in(listed):
         files.setdefault(each.role, []).append(each.read(folder))
     return files
+
+
+def attachments_in(listed: str) -> list[Attachment]:
+    return TypeAdapter(list[Attachment]).validate_json(listed)
 
 
 @router.post("/uploads")
@@ -65,7 +71,9 @@ async def upload(request: Request, site: TheSite, role: Role, name: str) -> dict
     return {"key": path.name}
 
 
-def _limit(role: Role, name: str) -> Literal["picture", "program", "data"]:
+def _limit(role: Role, name: str) -> Literal["picture", "program", "data", "project"]:
+    if role == "project":
+        return role
     if role == "target":
         return "data" if is_mesh(name) else "picture"
     return "data" if role in ("data", "examples") else "program"

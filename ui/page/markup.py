@@ -18,7 +18,7 @@ STATIC = Path(__file__).with_name("static")
 STYLES = (
     *("base", "forms", "dialogs", "export", "start", "history", "teach", "discovery"),
     *("workspace", "pictures", "code", "conversation", "controls", "inspector"),
-    *("benchmarks", "batch-forms", "cases", "origin"),
+    *("benchmarks", "batch-forms", "cases", "origin", "projects"),
 )
 
 _CODE = re.compile(r"```\w*\n(.*?)```|`([^`\n]+)`", re.DOTALL)
@@ -78,6 +78,7 @@ _templates.filters |= {
     "share": lambda share: round(min(max(share, 0), 1), 4),
     "outcome": lambda status: "unfinished" if status == "exhausted" else status,
 }
+_templates.tests |= {"folder": lambda path: path.endswith("/")}
 _templates.globals |= {"picture_url": picture_url, "exportable": exportable, "STYLES": STYLES}
 
 

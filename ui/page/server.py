@@ -18,7 +18,17 @@ from paircoder.acts import Conflict
 from sessions.home import home
 from toolchains import InputError, PairCoderError, SetupError
 from ui import examples, lessons
-from ui.page import advice, attachments, compare, history, seats_button, sharing, teach, uploads
+from ui.page import (
+    advice,
+    attachments,
+    compare,
+    history,
+    projects,
+    seats_button,
+    sharing,
+    teach,
+    uploads,
+)
 from ui.page.benchmarks import inspecting, origin, running
 from ui.page.gate import Gate, is_loopback
 from ui.page.layout import THEME, layout
@@ -35,6 +45,7 @@ from ui.page.workspace import (
     files,
     fitting,
     follow,
+    own_files,
     selecting,
     view,
 )
@@ -44,6 +55,7 @@ _LONGEST_MESSAGE = 1024  # a page only listens
 VIEWS = (
     attachments,
     advice,
+    projects,
     seats_button,
     history,
     compare,
@@ -55,6 +67,7 @@ VIEWS = (
     editing,
     dialogs,
     files,
+    own_files,
     exporting,
     selecting,
     adjusting,
@@ -103,12 +116,12 @@ class PageServer(uvicorn.Server):
                 f"Others can reach {host}, so the page needs a password. Set PAIRCODER_PASSWORD."
             )
         tune_process()
-        self._site = Site(home(), password)
+        self.site = Site(home(), password)
         self._listener = _listen(host, port)
         self._on_start = on_start
         name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
         self._url = f"http://{name}:{self._listener.getsockname()[1]}"
-        app = create_app(self._site)
+        app = create_app(self.site)
         config = uvicorn.Config(
             app,
             log_level="warning",
@@ -124,14 +137,15 @@ class PageServer(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._site.warm_up()
+        self.site.warm_up()
         threading.Thread(target=self._on_start, args=[self._url], daemon=True).start()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.closing = True
+        self.site.closing = True
+        self.site.watcher.close()
         await super().shutdown(sockets)
-        await asyncio.to_thread(self._site.runner.close)
-        uploads.sweep(self._site.uploads)
+        await asyncio.to_thread(self.site.runner.close)
+        uploads.sweep(self.site.uploads)
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

@@ -10,6 +10,7 @@ from typing import Annotated
 from fastapi import Depends, Request
 
 from paircoder import Limits, Settings, Task
+from paircoder.inputs.projects.folders import Folder
 from paircoder.log.session import Session
 from paircoder.pairing.opening import open_session
 from paircoder.providers.catalogue import load_litellm
@@ -17,6 +18,7 @@ from paircoder.records.seats import HUMAN, SeatId, Seats, SeatSpec, choose_seats
 from paircoder.verify.verifier import Verifier
 from sessions.preferences import Preferences
 from sessions.runner import Runner
+from sessions.watching import Watcher
 from ui.page import uploads
 from ui.page.batch_player import BatchPlayer
 
@@ -27,6 +29,9 @@ class Site:
     def __init__(self, home: Path, password: str | None = None) -> None:
         self.runner, self.password = Runner(home), password
         self.batches = BatchPlayer(self.runner)
+        self.watcher = Watcher(self.runner)
+        self.folders: dict[str, Folder] = {}
+        """Those that `paircoder open` has put on the empty page, by their keys there."""
         self._home, self.uploads = home, home / "uploads"
         uploads.keep_in(self.uploads)
         saved = Preferences.load(home)
@@ -47,10 +52,18 @@ class Site:
         toolchain = self.runner.toolchain(session)
         return Verifier.of(session.state, toolchain, session.store, cancel)
 
-    def start(self, task: Task, settings: Settings, people: Collection[SeatId] = ()) -> str:
+    def start(
+        self,
+        task: Task,
+        settings: Settings,
+        people: Collection[SeatId] = (),
+        *,
+        waits: bool = False,
+    ) -> str:
         settings = settings.model_copy(update={"limits": self.limits})
         seats = self.seats | {name: SeatSpec(model=HUMAN) for name in people}
-        session, _ = open_session(task, seats, settings, self.runner.store)
+        session, _ = open_session(task, seats, settings, self.runner.store, waits=waits)
+        self.watcher.watch(session)
         self.runner.play(session)
         return session.id
 

@@ -1,5 +1,6 @@
 """The empty page: a picture or a sentence, the options out of the way, and the gallery."""
 
+from dataclasses import replace
 from typing import Any
 
 import gradio as gr
@@ -13,10 +14,11 @@ from toolchains.guessing import suffixes
 from ui.examples import examples
 from ui.page import kinds, start_forms
 from ui.page.access import authorize
-from ui.page.attachments import files_by_role
+from ui.page.attachments import attachments_in, files_by_role
 from ui.page.components import QUIETLY, panel, script
 from ui.page.forms import amount
 from ui.page.markup import notice, render
+from ui.page.projects import GivenProject
 from ui.page.site import Site
 from ui.page.start_forms import Form
 
@@ -74,7 +76,9 @@ class StartView:
                         elem_id="kind",
                     )
                     start = gr.Button("Start", variant="primary", scale=0, elem_id="begin")
-        self._tray = panel(render("tray", options="options"), "drop", elem_classes="given")
+        self._tray = panel(
+            render("tray", options="options", takes_folders=True), "drop", elem_classes="given"
+        )
         self._files = gr.Textbox("[]", label="Files", visible=False)
         self._message = panel(elem_id="start-message")
         seats_note = panel()
@@ -89,6 +93,7 @@ class StartView:
             start_forms.slot("data", "Data: CSV, xlsx or any file", "data", many=True)
             start_forms.slot("code", "A program to start from", "code")
             start_forms.slot("tests", "Tests, cases or a testbench", "tests")
+            start_forms.slot("project", "A project: a zip, or its files", "project", many=True)
         with gr.Row():
             self._settings: dict[str, gr.components.Component] = {
                 "rounds": gr.Number(Settings().rounds, label="Rounds, at most"),
@@ -152,6 +157,8 @@ class StartView:
         authorize(request, None, "manage")
         try:
             files = files_by_role(form[self._files], self._site.uploads)
+            project = GivenProject.among(attachments_in(form[self._files]), self._site)
+            own = project.for_task if project else {}
         except PairCoderError as error:
             return "", notice(str(error))
         task = Task(
@@ -162,7 +169,7 @@ class StartView:
             code=next(iter(files.get("code", ())), None),
             tests=next(iter(files.get("tests", ())), None),
         )
-        return self._open(task, form)
+        return self._open(replace(task, **own), form)
 
     def start_example(
         self, form: Form, request: gr.Request, chosen: gr.EventData
@@ -181,7 +188,8 @@ class StartView:
                 memory="full" if form[self._full_history] else "digest",
                 budget={name: amount(form[field]) for name, field in self._budget.items()},
             )
-            return self._site.start(task, settings, people), ""
+            is_only_opened = task.project and task.code and not (task.prompt.strip() or task.target)
+            return self._site.start(task, settings, people, waits=bool(is_only_opened)), ""
         except PairCoderError as error:
             return "", notice(str(error))
 

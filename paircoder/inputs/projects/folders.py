@@ -41,7 +41,7 @@ class Folder:
         """The script's repository, or else its folder and as much above as it reaches with `..`."""
         parents = script.resolve().parents
         for parent in parents:
-            if _is_general(parent):
+            if is_general(parent):
                 break
             if any((parent / sign).exists() for sign in _REPOSITORY_SIGNS):
                 return cls(parent)
@@ -108,7 +108,7 @@ class _Walk:
             self._found.hidden[place] = Hidden.ODD
             return []
         why = hiding.by_entries(names) or (Hidden.CROWDED if len(names) > self._room else None)
-        is_shared = _is_general(path) or (self._top.is_narrow and folder in self._way[1:])
+        is_shared = is_general(path) or (self._top.is_narrow and folder in self._way[1:])
         if is_shared or (why and folder in self._way):
             named = self._named(folder, names)
             if len(named) < len(names):
@@ -161,7 +161,7 @@ def _real_parents(path: Path) -> set[Path]:
     return {each.resolve() for each in path.parents}
 
 
-def _is_general(folder: Path) -> bool:
+def is_general(folder: Path) -> bool:
     """People keep all kinds of things there, so it is no one script's project."""
     return folder.parent == folder or folder in _general_folders(Path.home())
 

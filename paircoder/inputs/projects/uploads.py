@@ -63,7 +63,7 @@ class Upload:
                 files = [(path, _unpacked(name, archive, each)) for path, each in wanted.items()]
         except _DAMAGE:
             raise InputError(f"{name} is damaged, has a password, or is not a zip.") from None
-        stem = name.rpartition(".")[0]
+        stem = name[:-4] if name.lower().endswith(".zip") else name
         made = cls.of(files, limits, "project" if hiding.by_path(stem) else stem)
         hidden = {path.removeprefix(f"{made.name}/"): why for path, why in hidden.items()}
         return cls(made.name, made.files, hidden | made.hidden)

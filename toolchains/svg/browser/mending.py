@@ -1,11 +1,15 @@
 """Inside a worker: rewrites an SVG so that a plain renderer draws what a browser would show."""
 
+import base64
+import mimetypes
 import re
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from lxml import etree
 
 from toolchains.base import Diagnostic, warning
+from toolchains.project import neighbour
 from toolchains.svg import document
 from toolchains.svg.browser import families, labels, shapes, webfonts
 from toolchains.svg.browser.cascade import Styles
@@ -39,13 +43,16 @@ def mend(root: Element) -> tuple[list[Diagnostic], Styles]:
 
 
 def _drop_links(root: Element) -> Iterator[Diagnostic]:
-    """A renderer would take any other link for a file or an address, and fetch it."""
+    """A renderer would fetch a link to a file or an address. A project's picture is embedded."""
     for element in document.elements(root, "image", "feImage"):
         allowed = ("data:", "#") if document.name_of(element) == "feImage" else "data:"
         for name in set(document.HREFS) & set(element.keys()):
             link = element.attrib.pop(name).strip()
             if link.startswith(allowed):
                 element.set(name, link)
+            elif content := neighbour(unquote(link)):
+                media = mimetypes.guess_type(link)[0] or "image/png"
+                element.set(name, f"data:{media};base64,{base64.b64encode(content).decode()}")
             else:
                 yield warning("A linked picture is not loaded.", element.sourceline)
 

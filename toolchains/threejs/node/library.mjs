@@ -12,6 +12,10 @@ const PANELS = /^(lil-gui|dat\.gui|stats\.js)$/;
 
 const requireBuiltin = createRequire(import.meta.url);
 
+// A project may have a copy of three.js, which is not used.
+export const isOwnModule = (address, file = address) =>
+  /^\.\.?\//.test(address) && !CORE.test(address) && !ADD_ON.test(address) && fs.existsSync(file);
+
 export class Library {
   #loaded = new Map();
 
@@ -33,6 +37,7 @@ export class Library {
     if (PANELS.test(address)) return { GUI: inert(), default: inert() };
     if (/^(node:)?fs$/.test(address)) return forgivingFs;
     if (isBuiltin(address)) return requireBuiltin(address);
+    if (isOwnModule(address)) return createRequire(`${process.cwd()}/`)(address);
     throw new Error(`Cannot find '${address}'. Import from 'three' or 'three/addons/….js'.`);
   };
 

@@ -2,8 +2,10 @@
 
 import { spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
+import path from "node:path";
 import vm from "node:vm";
 import { PROGRAM } from "./diagnostics.mjs";
+import { isOwnModule } from "./library.mjs";
 
 const source = readFileSync(PROGRAM, "utf8").replace(/^\uFEFF/, "");
 
@@ -41,7 +43,17 @@ async function runModule(link) {
   } catch (error) {
     throw Object.assign(error, { programLine: lineOfSyntaxError() });
   }
-  await module.link(link).catch((error) => {
+  const neighbours = new Map();
+  const linkNeighbour = (address, { identifier }) => {
+    const file = path.join(path.dirname(identifier), address);
+    if (!isOwnModule(address, file)) return link(address);
+    if (!neighbours.has(file)) {
+      const settings = { identifier: file, importModuleDynamically: link };
+      neighbours.set(file, new vm.SourceTextModule(readFileSync(file, "utf8"), settings));
+    }
+    return neighbours.get(file);
+  };
+  await module.link(linkNeighbour).catch((error) => {
     const missing = /export named '(.+)'/.exec(error.message)?.[1];
     throw missing ? Object.assign(error, { programLine: lineWith(missing) }) : error;
   });

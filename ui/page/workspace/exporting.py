@@ -1,5 +1,6 @@
 """The Export dialog: a round's figure at a size in print, its checks, and its files."""
 
+from dataclasses import replace
 from pathlib import PurePath
 from typing import Annotated
 
@@ -29,6 +30,7 @@ def _paper(asked: Annotated[Paper, Query()]) -> Paper:
 
 def _round(site: TheSite, session: Watched, number: int) -> tuple[Verifier, Round]:
     verifier, chosen = site.verifier(session), session.state.round(number)
+    verifier = replace(verifier, brief=session.state.as_of(number).brief)
     if not exportable(session.state, chosen, verifier.toolchain):
         raise InputError(f"Round {number} has no figure to export.")
     return verifier, chosen

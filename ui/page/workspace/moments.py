@@ -18,6 +18,7 @@ _UNSEEN = (
     e.Abandoned,
     e.Measured,
     e.Stepped,
+    e.Opened,
     e.Planted,
     e.Confirmed,
     e.Labelled,
@@ -26,6 +27,7 @@ _UNSEEN = (
 )
 _MAY_REOPEN = (
     e.Adjusted,
+    e.FilesChanged,
     e.Said,
     e.Wrote,
     e.Reviewed,
@@ -34,7 +36,16 @@ _MAY_REOPEN = (
     d.ExamplesChanged,
     d.Proposed,
 )
-_ENDS_ALL_CALLS = (e.Blinded, e.Interrupted, e.Ended, e.Wrote, e.Reviewed, e.Forked, e.Adjusted)
+_ENDS_ALL_CALLS = (
+    e.Blinded,
+    e.Interrupted,
+    e.Ended,
+    e.Wrote,
+    e.Reviewed,
+    e.Forked,
+    e.Adjusted,
+    e.FilesChanged,
+)
 
 
 @dataclass(frozen=True)

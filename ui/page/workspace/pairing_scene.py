@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from paircoder import Round
+from paircoder.acts.files import is_writable
 from paircoder.engine import measuring
-from paircoder.export import rounds
+from paircoder.export import patches, rounds
 from paircoder.figures.finding import Finding
 from paircoder.pairing import timer
 from paircoder.pairing.fitting import Tune, applies_to
@@ -29,7 +30,7 @@ class PairingScene(Scene[Round]):
     def activity(self) -> str:
         if self.persons_turn:
             return "waiting"
-        return "running" if self.step else "paused"
+        return "running" if self.step else "ready" if self.state.hold == "idle" else "paused"
 
     @functools.cached_property
     def step(self) -> Step | None:
@@ -85,7 +86,7 @@ class PairingScene(Scene[Round]):
 
     @functools.cached_property
     def shown(self) -> Round | None:
-        settled = self.state.ending and not self.state.undo
+        settled = self.state.ending and not self.state.touched
         return self.picked or (self.result if settled else None) or self.state.latest
 
     @property
@@ -100,6 +101,26 @@ class PairingScene(Scene[Round]):
             return self.shown
         earlier = (each.state.latest for each in reversed(self.history[: self.position]))
         return next((each for each in earlier if each and each.evidence), None)
+
+    @property
+    def before(self) -> Round | None:
+        """For a round on new data, the one that shows the old."""
+        shown = self.shown
+        if not (shown and shown.follows) or all(each.is_script for each in shown.changes):
+            return None
+        earlier = self.state.round(shown.follows)
+        return earlier if earlier.evidence and earlier.evidence.render else None
+
+    @property
+    def is_writable(self) -> bool:
+        return is_writable(self.state.brief)
+
+    @functools.cached_property
+    def is_unwritten(self) -> bool:
+        """Whether the shown program differs from its owner's file."""
+        if not (self.shown and (origin := self.state.brief.origin)):
+            return False
+        return patches.differs(self.blobs.get(origin.content), self.shown.program)
 
     def face_of(self, picture: Picture) -> Blob:
         """The preview lies on white, which would hide where a picture is transparent."""
@@ -135,7 +156,7 @@ class PairingScene(Scene[Round]):
             points="png" in self.toolchain.formats and not (self.state.planted or self.at),
             traced=bool(evidence and evidence.trace) and not (self.state.planted or self.at),
             settled=bool(self.shown and self.shown.evidence),
-            settling=bool(self.state.undo) and self.verifying and self.state.ending is not None,
+            settling=self.state.touched and self.verifying and self.state.ending is not None,
         )
 
     @property

@@ -60,6 +60,8 @@ def view(
     state = scene.state
     if scene.deadline and scene.persons_turn and not running:
         site.runner.wake(session_id)  # after a restart, nobody is watching the timer
+    if scene.can("manage"):
+        site.watcher.watch(site.session(session_id))
     link = site.runner.links.find(request.state.visitor.token or "")
     viewer = link.seat if link and link.seat and state.seats[link.seat].human else None
     agents = {name: seat for name, seat in state.seats.items() if not seat.human}

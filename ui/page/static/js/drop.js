@@ -4,10 +4,12 @@ import { post } from "./api.js";
 import { guard } from "./briefs.js";
 import { complain, on, patch, toast } from "./dom.js";
 import { keep, recall } from "./kept.js";
+import { Projects } from "./projects.js";
 import { view } from "./router.js";
 import { Tray } from "./tray.js";
 
 let tray = null;
+let projects = null;
 const mounted = Promise.withResolvers();
 let advice = { message: "", possible: [], suggested: "svg" };
 /** A person's own kind, and the files that were there when they chose it. */
@@ -34,6 +36,7 @@ export const entered = (value) => void (value !== shown && choose(value));
 export const advised = () => [advice.message, (shown = kind())];
 
 export async function ready() {
+  await projects.packing;
   await tray.refresh();
   return ["", JSON.stringify(tray.listed), (shown = kind())];
 }
@@ -49,9 +52,12 @@ function pastedFiles({ clipboardData, target }) {
 
 export function mount(element, trigger) {
   const zone = document.getElementById("drop");
-  function roleOf({ name }) {
+  function usualRole(name) {
     const roles = JSON.parse(zone.querySelector("input").dataset.suffixes);
-    const [role] = roles.find(([, suffixes]) => suffixes.some((suffix) => name.toLowerCase().endsWith(suffix))) ?? [];
+    return roles.find(([, suffixes]) => suffixes.some((suffix) => name.toLowerCase().endsWith(suffix)))?.[0];
+  }
+  function roleOf({ name }) {
+    const role = usualRole(name);
     if (!role) toast(`${name} is not a picture, a table or a program. Other files go under “Data, tests and options”.`);
     return role;
   }
@@ -60,6 +66,7 @@ export function mount(element, trigger) {
     const fresh = await post("api/advice", files).catch(complain);
     zone.classList.toggle("reading", tray.files.some(({ role, key, refusal }) => role === "target" && !(key || refusal)));
     if (fresh) patch(zone.querySelector("[data-preview]"), fresh.preview);
+    if (fresh) patch(element.querySelector(".project"), fresh.project);
     if (fresh && JSON.stringify({ ...fresh, files }) !== JSON.stringify(advice)) {
       advice = { ...fresh, files };
       trigger("select");
@@ -67,6 +74,7 @@ export function mount(element, trigger) {
     return fresh?.faulty;
   }
   tray = new Tray("start", element, { roleOf, changed, adding });
+  projects = new Projects(tray, element, usualRole);
   mounted.resolve();
   guard("begin");
   on(zone, "click", "[data-clear]", () => tray.remove(({ role }) => role === "target"));

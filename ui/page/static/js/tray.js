@@ -5,7 +5,7 @@ import { on, toast } from "./dom.js";
 import { keep, recall } from "./kept.js";
 import { view } from "./router.js";
 
-const ROLES = { target: "Picture", code: "Program", data: "Data", tests: "Tests", examples: "Examples", black_box: "Black box" };
+const ROLES = { target: "Picture", code: "Program", data: "Data", tests: "Tests", project: "Project", examples: "Examples", black_box: "Black box" };
 const MANY = ["data", "examples"];
 
 export class Tray {
@@ -36,7 +36,7 @@ export class Tray {
   }
 
   get listed() {
-    return this.files.map(({ role, name, key, refusal }) => ({ role, name, key, refusal }));
+    return this.files.map(({ role, name, key, refusal, script }) => ({ role, name, key, refusal, script }));
   }
 
   add(files, into) {

@@ -2,6 +2,7 @@
 
 import { Adjusting } from "./adjusting.js";
 import { get, oneAtATime, post } from "./api.js";
+import { Attaching } from "./attaching.js";
 import { attempt, complain, on, released } from "./dom.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
@@ -34,6 +35,7 @@ class Workspace {
     this.draft = new Draft(root);
     this.queues = new Queues();
     this.origin = new Origin(this);
+    this.attaching = new Attaching(this);
     this.say = new Say(this, part(".say"), "say");
     this.selection = new Selection(this);
     this.adjusting = new Adjusting(this, this.selection);
@@ -129,6 +131,7 @@ class Workspace {
     this.root.classList.toggle("spotting", facts.spotting);
     this.root.classList.toggle("discovering", facts.discovering);
     this.say.offer(facts);
+    this.attaching.follow();
     this.example.form.hidden = !facts.takes_examples;
     this.root.querySelector(".workspace").classList.toggle("points-at", Boolean(facts.points));
     // Buttons that need a round's evidence would blink at every adjustment.
