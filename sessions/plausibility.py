@@ -72,7 +72,7 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
         case e.Asked() | e.Replied() | e.Wrote() | e.Fitted() | e.Reviewed() if state.ending:
             return False
         case e.Verified():
-            return state.rounds[-1].evidence is None and (state.touched or not state.ending)
+            return state.rounds[-1].evidence is None and bool(state.undo or not state.ending)
         case e.Adjusted():
             return event.round <= len(state.rounds) and not state.planted
         case e.FilesChanged():

@@ -20,6 +20,7 @@ from paircoder.records.projects import Origin
 from paircoder.runtime.files import write_whole
 from toolchains import InputError, Limits
 
+_MOST_ROUNDS = 1000
 _on_disk = threading.Lock()
 """Held from a write until its event is stored, so that it is never taken for a person's save."""
 
@@ -180,7 +181,7 @@ def _script_in(folder: Folder, name: str, limits: Limits) -> bytes:
 
 def _present(state: State) -> Round | None:
     """The round that the page shows."""
-    return (state.result if state.ending and not state.touched else None) or state.latest
+    return (state.result if state.ending and not state.undo else None) or state.latest
 
 
 def _changed(
@@ -203,5 +204,5 @@ def _changed(
     )
     for blob in set(blobs_in(event)) - set(blobs_in(state.brief)):
         session.store.put(staged.get(blob))
-    opens = program is not None and not state.ending
-    return [*(making_room(state, state.settings.rounds + 1) if opens else ()), event]
+    rounds = max(state.settings.rounds, len(state.rounds)) + 1
+    return [*(() if program is None else making_room(state, min(rounds, _MOST_ROUNDS))), event]

@@ -9,7 +9,7 @@ from paircoder.records.pins import kept_by
 
 
 def changed(state: State, event: e.FilesChanged) -> State:
-    """The round that it opens is run at once, and no agent takes it up unasked."""
+    """Its round is run at once. No agent takes it up unasked, unless it only lacked a file."""
     old, count = state.brief, len(state.rounds)
     files = {"inputs": event.inputs, "project": event.project, "origin": event.origin}
     data = {"data": next(iter(event.data), None), "more_data": event.data[1:]}
@@ -22,9 +22,10 @@ def changed(state: State, event: e.FilesChanged) -> State:
         state = replace(state, earlier_briefs=(*state.earlier_briefs, (count, old)))
         state = replace(state, inputs_since=count + 1)
     made = Round(count + 1, event.program, state.driver, by_hand=True, changes=event.changes)
-    is_awaited = all(each.is_new for each in event.changes)
+    is_awaited = all(each.is_new for each in event.changes) and not state.ending
     return with_round(state, replace(made, follows=event.follows)).revised(
-        hold=None if state.ending else state.hold or (None if is_awaited else "idle"),
+        ending=None,
+        hold=state.hold or (None if is_awaited else "idle"),
         pins=kept_by(event.program, state.pins),
         last_override=made.number,
         dormant=False,

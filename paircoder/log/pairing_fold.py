@@ -70,7 +70,7 @@ def verified(state: State, event: e.Verified) -> State:
         update = {"project": project.having_read(event.evidence.read)}
         state = replace(state, brief=state.brief.model_copy(update=update))
     state = adjustment_fold.with_waivers(state) if state.waived else state
-    if state.ending and state.touched and event.evidence.ok:
+    if state.ending and state.undo and event.evidence.ok:
         state = replace(state, chosen=len(state.rounds))
     *earlier, latest = state.rounds[-2:]
     progress = earlier and (

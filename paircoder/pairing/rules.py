@@ -34,7 +34,7 @@ def next_step(state: State) -> Step | None:
 def due(state: State) -> Step | None:
     latest, settings = state.latest, state.settings
     # A person's adjustment is run at once, even when the session has ended, but only once.
-    adjusted = state.touched and not (state.ending and state.failed_at == state.version)
+    adjusted = state.undo and not (state.ending and state.failed_at == state.version)
     if latest and not latest.evidence and (adjusted or not (state.ending or state.lacks_tests)):
         return Verify(latest.number, latest.edition)
     if state.ending or state.discovery:

@@ -66,7 +66,7 @@ class Upload:
         stem = name[:-4] if name.lower().endswith(".zip") else name
         made = cls.of(files, limits, "project" if hiding.by_path(stem) else stem)
         hidden = {path.removeprefix(f"{made.name}/"): why for path, why in hidden.items()}
-        return cls(made.name, made.files, hidden | made.hidden)
+        return cls(made.name, made.files, dict(sorted((hidden | made.hidden).items())))
 
 
 def _path_of(member: zipfile.ZipInfo) -> str:

@@ -86,7 +86,7 @@ class PairingScene(Scene[Round]):
 
     @functools.cached_property
     def shown(self) -> Round | None:
-        settled = self.state.ending and not self.state.touched
+        settled = self.state.ending and not self.state.undo
         return self.picked or (self.result if settled else None) or self.state.latest
 
     @property
@@ -156,7 +156,7 @@ class PairingScene(Scene[Round]):
             points="png" in self.toolchain.formats and not (self.state.planted or self.at),
             traced=bool(evidence and evidence.trace) and not (self.state.planted or self.at),
             settled=bool(self.shown and self.shown.evidence),
-            settling=self.state.touched and self.verifying and self.state.ending is not None,
+            settling=bool(self.state.undo) and self.verifying and self.state.ending is not None,
         )
 
     @property
