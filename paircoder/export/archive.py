@@ -1,7 +1,9 @@
 """A zip of a program, its data and its figure files, that runs without PairCoder."""
 
 import io
+import posixpath
 import zipfile
+from pathlib import PurePosixPath
 
 import jinja2
 
@@ -31,13 +33,29 @@ def figure_or_zip(
         f"figure.{each}": figure(verifier, program, each, paper) for each in toolchain.print_formats
     }
     inputs = {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
-    sources, name = toolchain.sources(program, inputs, paper), f"program{toolchain.suffix}"
+    project = verifier.brief.project
+    home = PurePosixPath(project.script if project else "").parent
+    workdir = PurePosixPath(project.workdir if project else "")
+    inputs = verifier.files_read() | {str(workdir / name): it for name, it in inputs.items()}
+    sources = toolchain.sources(program, inputs, paper)
+    name = f"program{toolchain.suffix}"
+    texts = {str(home / path): it for path, it in {name: sources.program, **sources.files}.items()}
     readme = _templates.get_template("README.md").render(
-        paper=paper, figures=figures, program=name, inputs=inputs, instructions=sources.readme
+        paper=paper,
+        figures=figures,
+        program=home / name,
+        workdir=workdir,
+        inputs=inputs,
+        instructions=sources.readme,
     )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for path, text in {name: sources.program, **sources.files, "README.md": readme}.items():
+        # A script may save into any of them.
+        for folder in {posixpath.dirname(each) for each in (project.sizes if project else ())} - {
+            ""
+        }:
+            archive.mkdir(folder)
+        for path, text in (texts | {"README.md": readme}).items():
             archive.writestr(path, text.encode(errors="replace"))
         for path, content in (inputs | {key: it.content for key, it in figures.items()}).items():
             archive.writestr(path, content)

@@ -59,7 +59,9 @@ def with_file(
         project = Project(name="project", script=f"program{brief.toolchain_to_view.suffix}")
     content = _in_form_of(name, file, limits) if name else file.content
     if project and not is_data:
-        path = name or _place_for(file.name, project, program)
+        path = name or Mentions.of(program).place_for(file.name, project.workdir)
+        if path == project.script:
+            raise InputError(f"{file.name} is the program itself. Press Drive, and paste its text.")
         old = blobs.get(project.files[path]) if path in project.files else None
         made = brief.model_copy(update={"project": with_stored(project, path, content, blobs)})
     else:
@@ -104,16 +106,6 @@ def _in_form_of(name: str, file: File, limits: Limits) -> bytes:
     if wanted != given:
         raise InputError(f"{file.name} cannot replace {name}. Save it as a {wanted} file.")
     return file.content
-
-
-def _place_for(name: str, project: Project, program: str) -> str:
-    """Where the program looks for a file of that name, or else beside it."""
-    named = sorted(each for each in Mentions.of(program).paths if each.endswith(f"/{name}"))
-    paths = (posixpath.normpath(posixpath.join(project.workdir, each)) for each in (*named, name))
-    path = next((each for each in paths if not hiding.by_path(each)), name)
-    if path == project.script:
-        raise InputError(f"{name} is the program itself. Press Drive, and paste its text.")
-    return path
 
 
 @dataclass

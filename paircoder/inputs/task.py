@@ -114,7 +114,7 @@ class Brief(Record):
     @property
     def title(self) -> str:
         first_line = self.prompt.partition("\n")[0][:120]
-        first_line = first_line or (self.project.script if self.project and self.code else "")
+        first_line = first_line or (self.origin.name if self.origin and not self.target else "")
         return first_line or (self.target.name if self.target else f"A {self.toolchain} program")
 
 
@@ -183,7 +183,7 @@ def _project(
 def _origin(code: File, project: Project | None, blobs: Blobs) -> Origin | None:
     name = PurePath(code.name).name
     if project and PurePath(project.script).name == name:
-        name = project.script
+        name = projects.name_of_script(project)
     return Origin(name=name, content=blobs.put(code.content)) if is_plain(name) else None
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from paircoder import InputError, Limits, MemoryStore, acts
+from paircoder import File, InputError, Limits, MemoryStore, acts
 from paircoder import events as e
 from paircoder.log.fold import fold
 from paircoder.log.session import Session
@@ -39,6 +39,10 @@ def reconfigure(session, **changed):
     acts.configure(session, settings=session.catch_up().settings.model_copy(update=changed))
 
 
+def attach(session, rows):
+    acts.attach(session, File("t.csv", b"name,size\n" + b"a,1\n" * (rows + 1)))
+
+
 def move(act, *arguments, **named):
     return st.tuples(st.just(act), st.tuples(*arguments), st.fixed_dictionaries(named))
 
@@ -55,6 +59,7 @@ moves = st.one_of(
     move(acts.pin, st.lists(numbers), number=st.none() | numbers),
     move(acts.review, st.sampled_from(["accept", "revise"]), st.just(["No."])),
     move(acts.say, wishes, about=st.none() | numbers),
+    move(attach, numbers),
     move(acts.withdraw, wishes),
     move(acts.choose, numbers),
     move(acts.go_on_from, numbers),

@@ -15,6 +15,8 @@ from toolchains import InputError, Limits
 from toolchains.project import ProjectFiles
 
 _MOST_NOTED = 3
+_LOOSE, _DEEPEST = "(script)/", 8
+"""The folders made up for a loose script that reaches above itself."""
 
 
 def in_folder(
@@ -36,8 +38,16 @@ def in_folder(
 def uploaded(
     upload: Upload, script: str, text: str, blobs: Blobs
 ) -> tuple[Project, tuple[str, ...]]:
-    """All of it is stored, since there is no folder to come back to."""
+    """All of it is stored, since there is no folder to come back to.
+
+    Loose files are put where the script looks for them.
+    """
     files = {name: content for name, content in upload.files.items() if name != script}
+    if not any("/" in name for name in (*files, script)):
+        mentions = Mentions.of(text)
+        script = _LOOSE * min(mentions.levels_up, _DEEPEST) + script
+        workdir = posixpath.dirname(script)
+        files = {mentions.place_for(name, workdir): it for name, it in files.items()}
     project = Project(
         name=upload.name,
         script=script,
@@ -46,6 +56,11 @@ def uploaded(
         files={name: blobs.put(it) for name, it in files.items() if not name.endswith("/")},
     )
     return project, _notes(upload.hidden, text)
+
+
+def name_of_script(project: Project) -> str:
+    """As its owner knows it."""
+    return project.script.replace(_LOOSE, "")
 
 
 def folder_of(project: Project) -> Folder | None:

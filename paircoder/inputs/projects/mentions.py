@@ -1,9 +1,12 @@
 """The files that a script names, in any language, found without running it."""
 
 import fnmatch
+import posixpath
 import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from paircoder.inputs.projects import hiding
 
 _QUOTED = re.compile(r"""(?=(?:"([^"\n]{1,300})"|'([^'\n]{1,300})'))""")
 _BRACKETED = re.compile(
@@ -41,6 +44,12 @@ class Mentions:
         for pattern in filter(_PATTERN.match, patterns):
             named.update(fnmatch.filter(names, pattern))
         return named | parts.intersection(names)
+
+    def place_for(self, name: str, workdir: str) -> str:
+        """Where in a project the script looks for a file of this name, or else beside itself."""
+        named = sorted(each for each in self.paths if each.endswith(f"/{name}"))
+        paths = (posixpath.normpath(posixpath.join(workdir, each)) for each in (*named, name))
+        return next((each for each in paths if not hiding.by_path(each)), name)
 
     @property
     def levels_up(self) -> int:
