@@ -150,7 +150,8 @@ def cannot_write(state: State, chosen: Round) -> str | None:
             f"writing would undo that. If you mean to, go on from round {chosen.number} first."
         )
     if not (chosen.evidence and chosen.evidence.ok):
-        return f"Round {chosen.number} has not run without errors, so it is not written."
+        fault = "failed" if chosen.evidence else "has not been run yet"
+        return f"Round {chosen.number} {fault}, so it is not written."
     return None
 
 

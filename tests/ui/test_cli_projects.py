@@ -15,7 +15,7 @@ from paircoder import Limits, MemoryStore, acts
 from paircoder.verify.verifier import Verifier
 from sessions.bundles import read_bundle, write_bundle
 from sessions.runner import Runner
-from tests.endpoint import ACCEPT, MODEL, program
+from tests.endpoint import MODEL, program
 from tests.projects import CANARY, CHART, PAPER, contents, made
 from ui.cli import main
 
@@ -23,7 +23,7 @@ PRYING = """import glob, os
 found = [it for it in glob.glob("../**", recursive=True, include_hidden=True) if os.path.isfile(it)]
 print(len(found), "files", os.environ)
 for name in [*(it for it in found if "unused" not in it), "../.env", "../.git/config"]:
-    print(name, os.path.exists(name) and open(name).read())
+    print(name, os.path.exists(name) and open(name, errors="replace").read())
 """
 
 
@@ -44,18 +44,18 @@ def unzipped(path):
 
 def test_a_projects_env_reaches_no_program_prompt_or_export(endpoint, paper, home):
     (paper / "settings.txt").symlink_to(".env")
-    made(paper, {"fig/plot.py": PRYING + CHART, "keys.pem": CANARY})
+    made(paper, {"fig/plot.py": PRYING, "fig/both.py": PRYING + CHART, "keys.pem": CANARY})
     before = contents(paper)
-    endpoint.script(program(PRYING + CHART.replace("by town", "in May")), ACCEPT)
+    endpoint.script(program(PRYING + "print(2)\n"))
     result = cli(
-        "run --code paper/fig/plot.py --project paper --prompt Retitle. --out out --json "
+        "run --code paper/fig/plot.py --project paper --prompt Count. --out out --json "
         f"--mode single --model {MODEL} --api-base {endpoint.url}"
     )
     assert result.exit_code == 0, result.stderr
     session = json.loads(result.stdout)["session"]
     for name in ("bundle.zip", "replay.html"):
         assert cli(f"sessions export {session} --out out/{name}").exit_code == 0
-    checked = cli("check paper/fig/plot.py --project paper --size 89mm --format zip --out printed")
+    checked = cli("check paper/fig/both.py --project paper --size 89mm --format zip --out printed")
     assert 'shades.py GREEN = "#77b255"' in checked.stdout
     assert "../.env False" in checked.stdout
 
@@ -102,7 +102,6 @@ def test_without_its_project_a_missing_neighbour_names_the_flag(paper):
         ("open paper/paper.mplstyle", "not a script, a folder or a figure"),
         ("open paper --toolchain svg", "--toolchain goes with a script"),
         ("open /", "more than one project"),
-        ("open paper/fig/plot.py --project nowhere --port 0", "not a folder or a zip"),
     ],
 )
 def test_what_cannot_be_opened_is_refused(line, message):

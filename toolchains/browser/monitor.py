@@ -86,14 +86,14 @@ class PageMonitor:
 
     def _serve(self, request: str, url: str, kind: str) -> None:
         name = self._site.name_of(url)
-        if name and name in self._site.files:
+        if name and (content := self._site.content(name)) is not None:
             media = _MEDIA.get(name.rpartition(".")[2], "text/plain")
             self._tab.send(
                 "Fetch.fulfillRequest",
                 requestId=request,
                 responseCode=200,
                 responseHeaders=[{"name": "Content-Type", "value": f"{media}; charset=utf-8"}],
-                body=base64.b64encode(self._site.files[name]).decode(),
+                body=base64.b64encode(content).decode(),
             )
             return
         self._tab.send("Fetch.failRequest", requestId=request, errorReason="Aborted")

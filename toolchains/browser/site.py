@@ -24,17 +24,17 @@ _RASTERS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "AVIF")
 _ENCODED = re.compile(rb"(?:iVBORw0KGgo|/9j/|R0lGOD|UklGR|(?<=base64,))[\w+/=\r\n]{40,}")
 
 
+def page_address() -> str:
+    """The page lies as deep as its program does in a project, so that `../` leads somewhere."""
+    return urljoin(HOME, f"{quote(own_folder())}/")
+
+
 @dataclass(frozen=True)
 class Website:
     files: Files
     program: str
     program_line: Callable[[str, int, int], int | None]
     """From a served file's name, and a line and column in it that count from 0."""
-
-    @property
-    def address(self) -> str:
-        """The page lies as deep as its program does in a project, so that `../` leads somewhere."""
-        return urljoin(HOME, f"{quote(own_folder())}/")
 
     def content(self, name: str) -> bytes | None:
         return self.files[name] if name in self.files else neighbour(name)

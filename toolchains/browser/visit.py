@@ -10,7 +10,7 @@ from toolchains.base import Diagnostic, Result, Size, warning
 from toolchains.browser.devtools import BrowserError, Message, Tab, open_tab
 from toolchains.browser.monitor import PageMonitor
 from toolchains.browser.screens import Screen, screen_for
-from toolchains.browser.site import HOME, Website
+from toolchains.browser.site import Website, page_address
 from toolchains.rasters import as_png, is_pasted, open_png
 from toolchains.sandbox import OutOfTime
 from toolchains.text import shorten
@@ -70,7 +70,7 @@ class _LoadedPage:
         tab.send("Emulation.setEmulatedMedia", media="screen")
         tab.send("Page.addScriptToEvaluateOnNewDocument", source=_STEADY.read_text())
         tab.call("Animation.setPlaybackRate", playbackRate=0)
-        frame = tab.call("Page.navigate", url=HOME)["frameId"]
+        frame = tab.call("Page.navigate", url=page_address())["frameId"]
         self._pass_time(_SETTLING_MS)
         self._world = tab.call("Page.createIsolatedWorld", frameId=frame)["executionContextId"]
         self.ask(_SURVEY.read_text())

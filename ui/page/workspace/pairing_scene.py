@@ -152,11 +152,12 @@ class PairingScene(Scene[Round]):
     @property
     def render_facts(self) -> RenderFacts:
         evidence = self.pictured.evidence if self.pictured else None
+        is_at_rest = self.state.ending is not None or self.state.hold == "idle"
         return RenderFacts(
             points="png" in self.toolchain.formats and not (self.state.planted or self.at),
             traced=bool(evidence and evidence.trace) and not (self.state.planted or self.at),
             settled=bool(self.shown and self.shown.evidence),
-            settling=bool(self.state.undo) and self.verifying and self.state.ending is not None,
+            settling=bool(self.state.undo) and self.verifying and is_at_rest,
         )
 
     @property
