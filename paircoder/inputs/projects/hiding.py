@@ -17,6 +17,7 @@ _KEY_NAME = re.compile(
     r"|(client_secret|service[-_]?account).*\.json|.*_accesskeys\.csv",
     re.I,
 )
+_BACKUP = re.compile(r"(~|\.(bak|backup|old|orig))$", re.I)
 _KEY_TEXT = re.compile(
     rb"-----BEGIN [A-Z ]*PRIVATE KEY|PuTTY-User-Key-File"
     rb"|sk-(?<![\w-]sk-)(?=[\w-]{0,40}[A-Z\d]{2})[\w-]{32,}"
@@ -49,7 +50,7 @@ def by_path(path: str) -> Hidden | None:
             return Hidden.DOTTED
         if part in _TOOL_FOLDERS:
             return Hidden.TOOLS
-        if _KEY_NAME.fullmatch(part):
+        if _KEY_NAME.fullmatch(_BACKUP.sub("", part)):
             return Hidden.KEY
     return None
 

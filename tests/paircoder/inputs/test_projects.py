@@ -52,6 +52,7 @@ def test_a_script_belongs_to_its_repository_and_nothing_is_stored_before_it_runs
         *((name, "", Hidden.DOTTED) for name in (".env", "deep/.netrc")),
         *((name, "", Hidden.KEY) for name in ("id_ed25519", "site.PEM", "prod.env", "token.json")),
         *((name, "", Hidden.KEY) for name in ("aws_credentials.csv", "secrets.py", "api-key.txt")),
+        ("secrets.yml.bak", "", Hidden.KEY),
         ("deploy", PEM, Hidden.KEY),
         ("config.py", "KEY = 'sk-" + "Ab12" * 10 + "'", Hidden.KEY),
         ("notes.txt", "id: AKIA" + "AB34" * 4, Hidden.KEY),
