@@ -1,0 +1,159 @@
+"""What a page draws, as plain shapes, letters and pictures. Places are points from the top left."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from toolchains.boxes import Box, union
+
+Point = tuple[float, float]
+Points = NDArray[np.float64]
+
+_STEPS = np.linspace(0, 1, 9)[1:, None]
+_BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(4)[::-1]
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    """One unbroken line or outline."""
+
+    nodes: tuple[Point, ...]
+    """With the two control points of each curve."""
+    verbs: str
+    """One for each step after the first node: `L` takes one node, and `C` three."""
+    closed: bool = False
+
+    @cached_property
+    def corners(self) -> list[Point]:
+        """The nodes that it passes through."""
+        if "C" not in self.verbs:
+            return list(self.nodes)
+        found, at = [self.nodes[0]], 0
+        for verb in self.verbs:
+            at += 3 if verb == "C" else 1
+            found.append(self.nodes[at])
+        return found
+
+    @cached_property
+    def outline(self) -> Points:
+        """Its corners, with more points along the curves."""
+        nodes = np.array(self.nodes)
+        if "C" not in self.verbs:
+            return nodes
+        parts, at = [nodes[:1]], 0
+        for verb in self.verbs:
+            parts.append(_BERNSTEIN @ nodes[at : at + 4] if verb == "C" else nodes[at + 1 : at + 2])
+            at += 3 if verb == "C" else 1
+        return np.concatenate(parts)
+
+    @cached_property
+    def box(self) -> Box:
+        xs, ys = self.outline.T.tolist() if "C" in self.verbs else zip(*self.nodes, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
+
+
+@dataclass(frozen=True)
+class Paint:
+    """A colour of None is not drawn."""
+
+    fill: str | None = None
+    stroke: str | None = None
+    width: float = 0
+    dashes: tuple[float, ...] = ()
+    fill_opacity: float = 1
+    stroke_opacity: float = 1
+    patterned: bool = False
+    """It is filled with a hatch or a gradient, for which `fill` only stands in."""
+    even_odd: bool = False
+    cap: Literal["butt", "round", "square"] = "butt"
+    join: Literal["miter", "round", "bevel"] = "miter"
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    paths: tuple[Path, ...]
+    paint: Paint
+    order: int
+    """Shapes, letters and pictures are drawn in this order."""
+    clip: Box | None = None
+    """Around all that may show of it."""
+
+    @cached_property
+    def box(self) -> Box:
+        return union(path.box for path in self.paths)
+
+
+@dataclass(frozen=True)
+class Font:
+    family: str = ""
+    bold: bool = False
+    italic: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Letter:
+    text: str
+    origin: Point
+    """The start of its baseline."""
+    advance: float
+    box: Box
+    """Around its ink."""
+    size: float
+    angle: float
+    """In degrees anticlockwise."""
+    font: Font
+    colour: str
+    order: int
+    exact: bool = True
+    """False if it was recognised by its outline, and resembles no known glyph closely."""
+
+    def offset_of(self, point: Point) -> Point:
+        """How far a point lies along its baseline, and how far above it."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        x, y = point[0] - self.origin[0], point[1] - self.origin[1]
+        return x * cos - y * sin, -x * sin - y * cos
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """Letters that read as one line."""
+
+    text: str
+    """Raised and lowered parts are written as in TeX: `10^{-3}`."""
+    letters: tuple[Letter, ...]
+
+    @cached_property
+    def box(self) -> Box:
+        return union(letter.box for letter in self.letters)
+
+    @cached_property
+    def lead(self) -> Letter:
+        """The first of the largest letters, which has the line's font, angle and baseline."""
+        return max(self.letters, key=lambda letter: round(letter.size, 1))
+
+    @property
+    def size(self) -> float:
+        return self.lead.size
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A bitmap, or a smooth shading."""
+
+    box: Box
+    order: int
+    pixels: tuple[int, int] | None
+    """Across and down. A shading has none."""
+    clip: Box | None = None
+
+
+@dataclass(frozen=True)
+class Marks:
+    size: Point
+    shapes: list[Shape]
+    labels: list[Label]
+    pictures: list[Picture]
