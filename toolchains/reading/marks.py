@@ -1,6 +1,7 @@
 """What a page draws, as plain shapes, letters and pictures. Places are points from the top left."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -12,6 +13,7 @@ from toolchains.boxes import Box, union
 
 Point = tuple[float, float]
 Points = NDArray[np.float64]
+Pixels = NDArray[np.uint8]
 
 _STEPS = np.linspace(0, 1, 9)[1:, None]
 _BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(4)[::-1]
@@ -66,8 +68,8 @@ class Paint:
     dashes: tuple[float, ...] = ()
     fill_opacity: float = 1
     stroke_opacity: float = 1
-    patterned: bool = False
-    """It is filled with a hatch or a gradient, for which `fill` only stands in."""
+    hatch: str = ""
+    """Of a pattern on the fill, as matplotlib names them: `/`, `x`, `-`…"""
     even_odd: bool = False
     cap: Literal["butt", "round", "square"] = "butt"
     join: Literal["miter", "round", "bevel"] = "miter"
@@ -108,8 +110,11 @@ class Letter:
     font: Font
     colour: str
     order: int
+    """The letters that one command draws have the same."""
     exact: bool = True
     """False if it was recognised by its outline, and resembles no known glyph closely."""
+    group: int = 0
+    """The letters of one text in an SVG have the same."""
 
     def offset_of(self, point: Point) -> Point:
         """How far a point lies along its baseline, and how far above it."""
@@ -157,3 +162,36 @@ class Marks:
     shapes: list[Shape]
     labels: list[Label]
     pictures: list[Picture]
+    look: Callable[[Box], Pixels]
+    """How a part looks on white."""
+
+
+def centre(box: Box) -> Point:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def extent(box: Box) -> Point:
+    return box[2] - box[0], box[3] - box[1]
+
+
+def grown(box: Box, margin: float) -> Box:
+    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
+
+
+def holds(box: Box, point: Point, margin: float = 0) -> bool:
+    x, y = point
+    return box[0] - margin <= x <= box[2] + margin and box[1] - margin <= y <= box[3] + margin
+
+
+def encloses(box: Box, inner: Box, margin: float = 0) -> bool:
+    return holds(box, inner[:2], margin) and holds(box, inner[2:], margin)
+
+
+def gap(first: Box, second: Box) -> float:
+    """It is 0 if they touch."""
+    across = max(first[0] - second[2], second[0] - first[2], 0)
+    return math.hypot(across, max(first[1] - second[3], second[1] - first[3], 0))
+
+
+def hex_of(levels: Iterable[float]) -> str:
+    return "#" + "".join(f"{round(level):02x}" for level in levels)

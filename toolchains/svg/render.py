@@ -32,7 +32,7 @@ def draw(source: str | bytes, options: Options) -> Result:
     tracer = Tracer(source, root) if options.trace else None
     try:
         warnings, styles = mend(root)
-        _give_viewport(root, options.size)
+        give_viewport(root, options.size)
         size = paper.resize(root, options.paper) if options.paper else options.size
         if options.format != "png":
             made = export(root, styles, options.format)
@@ -62,7 +62,7 @@ def warm_up() -> None:
     Image.preinit()
 
 
-def _give_viewport(root: Element, size: Size | None) -> None:
+def give_viewport(root: Element, size: Size | None) -> None:
     """With no size of its own, an SVG fills its window: the target, or else all that it draws."""
     sides = ("width", "height")
     unset = [name for name in sides if root.get(name, "auto").strip().endswith(("%", "auto"))]
