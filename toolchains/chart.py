@@ -55,6 +55,8 @@ class Style(Record):
     """The lengths of dash and gap in turn. A solid line has none."""
     opacity: float = Field(1, ge=0, le=1)
     hatched: bool = False
+    hatch: Words = ""
+    """As matplotlib names them, where it is known: `/`, `x`, `-`…"""
     marker: Marker = ""
     marker_size: FiniteFloat = 0
     """The longer side of a marker's box."""
@@ -74,6 +76,8 @@ class Text(Record):
 
     text: Words
     box: Box
+    origin: Point | None = None
+    """The start of its baseline."""
     role: TextRole = ""
     panel: int | None = None
     font: Words = ""
@@ -86,6 +90,8 @@ class Text(Record):
     """In degrees anticlockwise."""
     exact: bool = True
     """False where the letters were recognised by their looks."""
+    confidence: float = Field(1, ge=0, le=1)
+    """The probability of its least certain letter."""
 
 
 class Tick(Record):
@@ -105,6 +111,8 @@ class Axis(Record):
     limits: Point
     """The values there."""
     ticks: tuple[Tick, ...] = Field((), max_length=MOST_TEXTS)
+    minor_ticks: _Numbers = ()
+    """The places of the tick marks that have no label."""
     label: Words = ""
     labelled: bool = True
     """False if it is shared, and its tick labels stand at another panel."""
@@ -112,6 +120,10 @@ class Axis(Record):
     """Outwards. It is negative for marks that point inwards."""
     grid: Style | None = None
     exact: bool = True
+    doubt: FiniteFloat = 0
+    """By how much its ticks' places may be off, in a bitmap."""
+    bounded: bool = True
+    """False if a bitmap does not show where it ends. Its ends are then its outermost ticks."""
 
     @model_validator(mode="after")
     def _can_map(self) -> Self:
@@ -178,12 +190,19 @@ class Series(Record):
     """The ends of error bars."""
     x_low: _Numbers = ()
     x_high: _Numbers = ()
+    cap: FiniteFloat = 0
+    """The length of the line across each end of an error bar."""
     colours: tuple[Colour, ...] = Field((), max_length=MOST_VALUES)
     """Of each slice, cell, bar or marker, where they differ."""
     sizes: _Numbers = ()
     """Of each marker, where they differ."""
     gaps: tuple[int, ...] = Field((), max_length=MOST_VALUES)
     """The indices of the points before which a line is broken."""
+    start_angle: FiniteFloat = 0
+    """Of a pie's first slice, in degrees anticlockwise from the right."""
+    clockwise: bool = False
+    hole: float = Field(0, ge=0, le=1)
+    """A doughnut's, as a share of its radius."""
 
     @model_validator(mode="after")
     def _is_a_table(self) -> Self:
@@ -213,6 +232,8 @@ class Panel(Record):
     frame: Style | None = None
     """Of the spines."""
     colour_bar: ColourBar | None = None
+    unread: int = 0
+    """How many of its shapes are neither data nor furniture: arrows, shadings and the like."""
 
     def axis(self, horizontal: bool, twin: bool = False) -> Axis | None:
         """With `twin`, the second of that direction if there is one."""
@@ -266,7 +287,7 @@ class Chart(Record):
 
 _LENGTHS = {
     *("size", "sizes", "box", "place", "ends", "points"),
-    *("width", "dashes", "marker_size", "tick_length"),
+    *("width", "dashes", "marker_size", "tick_length", "origin", "minor_ticks", "cap"),
 }
 
 

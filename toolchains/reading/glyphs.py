@@ -110,7 +110,9 @@ class Alphabet:
             if is_script[row, column]:
                 small = size * SCRIPT_SIZE
                 own = small, (boxes[row] - small * self._boxes[index])[1::2].mean()
-            found.append(Reading(self._known[index], distances[row, index], *own))
+            found.append(
+                Reading(self._known[index], float(distances[row, index]), *map(float, own))
+            )
         return found
 
     def _settings(self, boxes: Floats, near: NDArray[np.intp], costs: Floats) -> list[Floats]:
@@ -175,7 +177,7 @@ def of_outlines(outlines: Iterable[Points]) -> Specimen:
         corners = (outline - low) / np.maximum(high - low, 1e-6) * (side - 1) + 0.5
         ImageDraw.Draw(mask).polygon(corners.ravel().tolist(), fill=1)
         ink ^= np.asarray(mask)
-    return Specimen(features_of(Image.fromarray(ink).convert("L")), (*low, *high))
+    return Specimen(features_of(Image.fromarray(ink).convert("L")), (*low.tolist(), *high.tolist()))
 
 
 def features_of(ink: Image.Image) -> Floats:
@@ -219,8 +221,10 @@ def _glyphs_in(path: str, font: Font, letters: str) -> Iterable[Known]:
         sheet = Image.new("L", (2 * _EM, 2 * _EM))
         ImageDraw.Draw(sheet).text((_EM // 2, _EM * 3 // 2), letter, 255, face, anchor="ls")
         if inked := sheet.point(lambda level: 255 * (level > 100)).getbbox():
-            left, top, right, bottom = np.subtract(inked, (_EM // 2, _EM * 3 // 2) * 2) / _EM
-            specimen = Specimen(features_of(sheet.crop(inked)), (left, top, right, bottom))
+            left, top, right, bottom = np.subtract(inked, (_EM // 2, _EM * 3 // 2) * 2).tolist()
+            specimen = Specimen(
+                features_of(sheet.crop(inked)), (left / _EM, top / _EM, right / _EM, bottom / _EM)
+            )
             handicap = _RARE * (letter in _SYMBOLS[1:] + "#&_?'[]ﬀﬁﬂ")
             text = unicodedata.normalize("NFKC", letter)
             yield Known(text, font, specimen, face.getlength(letter) / _EM, handicap)

@@ -37,6 +37,15 @@ def label_of(line: list[Letter]) -> Label:
     return Label(unicodedata.normalize("NFC", text), inked)
 
 
+def words_of(label: Label) -> list[Label]:
+    words = [[label.letters[0]]]
+    for before, after in itertools.pairwise(label.letters):
+        if _gap(before, after) > _SPACE * label.size:
+            words.append([])
+        words[-1].append(after)
+    return [label_of(each) for each in words]
+
+
 def _continues(line: list[Letter], letter: Letter) -> bool:
     last = line[-1]
     size = max(letter.size, *(each.size for each in line[-4:]))

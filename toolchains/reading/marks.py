@@ -15,6 +15,8 @@ Point = tuple[float, float]
 Points = NDArray[np.float64]
 Pixels = NDArray[np.uint8]
 
+_MIDDLE = 0.36
+"""Half the height of a digit, in ems."""
 _STEPS = np.linspace(0, 1, 9)[1:, None]
 _BERNSTEIN = np.array([1, 3, 3, 1]) * _STEPS ** np.arange(4) * (1 - _STEPS) ** np.arange(4)[::-1]
 
@@ -122,6 +124,12 @@ class Letter:
         x, y = point[0] - self.origin[0], point[1] - self.origin[1]
         return x * cos - y * sin, -x * sin - y * cos
 
+    def point_at(self, along: float, above: float) -> Point:
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        return self.origin[0] + along * cos - above * sin, self.origin[
+            1
+        ] - along * sin - above * cos
+
 
 @dataclass(frozen=True, eq=False)
 class Label:
@@ -143,6 +151,25 @@ class Label:
     @property
     def size(self) -> float:
         return self.lead.size
+
+    @cached_property
+    def ends(self) -> tuple[Point, Point]:
+        """Of the line through the middle of its digits."""
+        lead, last = self.lead, self.letters[-1]
+        start = lead.offset_of(self.letters[0].origin)[0]
+        stop = lead.offset_of(last.origin)[0] + last.advance
+        return lead.point_at(start, _MIDDLE * lead.size), lead.point_at(stop, _MIDDLE * lead.size)
+
+    @cached_property
+    def middle(self) -> Point:
+        return centre((*self.ends[0], *self.ends[1]))
+
+    @cached_property
+    def room(self) -> Box:
+        """The box that it was set in, which unlike its ink is the same for any letters."""
+        half = _MIDDLE * self.size
+        across, down = (abs(f(math.radians(self.lead.angle))) * half for f in (math.sin, math.cos))
+        return union((x - across, y - down, x + across, y + down) for x, y in self.ends)
 
 
 @dataclass(frozen=True, eq=False)

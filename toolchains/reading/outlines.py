@@ -131,8 +131,9 @@ def _as_minus(shape: Shape, digit: Letter) -> Letter | None:
     (start, low), (end, high) = offsets.min(axis=0), offsets.max(axis=0)
     if not (-1.2 < start < end - 0.2 and -0.5 < end < 0.05 and 0.1 < low < high < 0.5):
         return None
-    x, y = _turn(np.array([start * digit.size, 0]), -digit.angle) + digit.origin
-    return replace(digit, text="−", origin=(x, y), advance=-start * digit.size, box=shape.box)
+    advance = (0.1 - float(start)) * digit.size
+    origin = digit.point_at(-advance, 0)
+    return replace(digit, text="−", origin=origin, advance=advance, box=shape.box)
 
 
 def _blobs(shape: Shape) -> list[_Blob]:

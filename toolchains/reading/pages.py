@@ -25,9 +25,13 @@ from toolchains.svg.render import give_viewport
 from toolchains.text import counted, shorten
 
 
+def is_pdf(content: bytes) -> bool:
+    return b"%PDF-" in content[:1024]
+
+
 def open_document(content: bytes) -> Any:
     try:
-        return pypdfium2.PdfDocument(content if b"%PDF-" in content[:1024] else _as_pdf(content))
+        return pypdfium2.PdfDocument(content if is_pdf(content) else _as_pdf(content))
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code == raw.FPDF_ERR_PASSWORD
         raise InputError("It needs a password." if is_locked else "It is damaged.") from None
@@ -54,6 +58,7 @@ def _as_pdf(svg: bytes) -> bytes:
     mend(root)
     give_viewport(root, None)
     _drop_filters(root)
+    _realign_axes(root)
     for text in elements(root, "text"):
         if not any(name_of(each) == "clipPath" for each in text.iterancestors()):
             wrap(text, new("g", opacity=0.999))  # makes it a form, which keeps its letters apart
@@ -61,6 +66,12 @@ def _as_pdf(svg: bytes) -> bytes:
         return pdf.write(Page(root, None))
     except ConversionError as error:
         raise InputError(shorten(f"It cannot be drawn: {error}")) from None
+
+
+def _realign_axes(root: Element) -> None:
+    """Vega moves its axes by half a pixel, for sharp lines, and leaves the data where it is."""
+    for holder in root.iterfind(".//{*}g[@class='mark-group role-axis']"):
+        holder.set("transform", f"{holder.get('transform', '')} translate(-0.5 -0.5)")
 
 
 def _drop_filters(root: Element) -> None:

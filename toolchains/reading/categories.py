@@ -1,0 +1,119 @@
+"""Finds the names along a side of a panel."""
+
+import itertools
+import statistics
+from collections.abc import Iterator
+
+from toolchains.reading import lettering
+from toolchains.reading.frames import Frame
+from toolchains.reading.marks import Label
+from toolchains.reading.pieces import Rules, apart, clusters, span
+from toolchains.reading.rulers import Ruler, aims, categories, mark_at, marks_near, rows
+
+
+def split_crowded(labels: list[Label], rules: Rules) -> Iterator[Label]:
+    """Tick labels may stand so near each other that they read as one line."""
+    for label in labels:
+        words = lettering.words_of(label) if " " in label.text and not label.lead.angle else []
+        marks = [marks_near(each, each.middle[0], 0.15 * each.size, 0, rules) for each in words]
+        is_crowded = len(words) > 1 and all(marks)
+        is_crowded = is_crowded and len({round(min(m.length for m in each)) for each in marks}) == 1
+        yield from words if is_crowded else [label]
+
+
+def find_categories(
+    frame: Frame, d: int, labels: list[Label], rules: Rules, least: int
+) -> Ruler | None:
+    """Below a panel or to its left. Failing that, above it, to its right, or at a line inside."""
+    low, high = span(frame.box, d)
+    near, far = span(frame.box, 1 - d)[:: 1 if d else -1]
+    outwards = -1 if d else 1
+    within = [each for each in labels if apart(span(each.box, d), (low, high)) < 0]
+    edges = [(near, outwards, least), (far, -outwards, 2)]
+    if (other := frame.ruler(1 - d)) and other.scale == "linear":
+        zero = other.line.place_of(0)
+        edges += [(zero, outwards, 2)] * (min(near, far) < zero < max(near, far))
+    for edge, sign, fewest in edges:
+        row = _row_beside(within, d, edge, sign)
+        row = [
+            each
+            for each, place in zip(row, aims(row, d, rules) if row else (), strict=True)
+            if low - each.size < place < high + each.size
+        ]
+        is_title = len(row) == 1 and d and row[0].lead.angle
+        if len(row) >= fewest and not is_title:
+            return _ruler(row, d, sign, [each for each in within if each not in row], rules)
+    return None
+
+
+def _row_beside(labels: list[Label], d: int, edge: float, sign: int) -> list[Label]:
+    def distance(label: Label) -> float:
+        return min(sign * (each - edge) for each in span(label.box, 1 - d)) / label.size
+
+    beyond = [each for each in labels if -0.3 < distance(each) < 25]
+    nearest = min(map(distance, beyond), default=99)
+    found = [row for row in rows(beyond, d) if min(map(distance, row)) < min(nearest + 0.6, 3.5)]
+    return list(max(found, key=len, default=()))
+
+
+def _ruler(row: list[Label], d: int, sign: int, others: list[Label], rules: Rules) -> Ruler:
+    aimed = dict(zip(row, aims(row, d, rules), strict=True))
+    names = _lines_of_names(row, d, aimed, others)
+    places, marks = [], []
+    for lines in names:
+        place = statistics.fmean(aimed[each] for each in lines if each in aimed)
+        mark = mark_at(lines[0], place, d, rules)
+        marks += [mark] if mark and not mark.piece.is_rectangle else []
+        places.append(place)
+    if len({each.at for each in marks}) == len(places):
+        places = [each.at for each in marks]
+    texts = [" ".join(each.text for each in lines) for lines in names]
+    labels = [each for lines in names for each in lines]
+    if len(set(texts)) < len(texts):  # then an outer row names their groups
+        edge = max((e for each in labels for e in span(each.box, 1 - d)), key=lambda e: sign * e)
+        outer = _row_beside([each for each in others if each not in labels], d, edge, sign)
+        if 1 < len(outer) < len(texts):
+            groups = [min(outer, key=lambda each: abs(each.middle[d] - at)) for at in places]
+            texts = [f"{group.text} {text}" for group, text in zip(groups, texts, strict=True)]
+            labels += outer
+    order = sorted(range(len(places)), key=places.__getitem__)
+    return categories(d, labels, [texts[n] for n in order], sorted(places), marks)
+
+
+def _lines_of_names(
+    row: list[Label], d: int, aimed: dict[Label, float], others: list[Label]
+) -> list[list[Label]]:
+    """A name may take several lines."""
+    size = row[0].size
+    if bool(d) == (round(row[0].lead.angle) % 180 == 0):  # its lines follow each other in the row
+        steps = [aimed[b] - aimed[a] for a, b in itertools.pairwise(row)]
+        is_wrapped = bool(steps) and max(steps) > 1.25 * min(steps)
+        return clusters(row, aimed.__getitem__, 1.35 * size if is_wrapped else 0.01)
+    names = [[each] for each in row]
+    for other in sorted(others, key=lambda each: each.box[1]) if not d else ():
+        for lines in names:
+            last = lines[-1]
+            is_next = 0 < other.middle[1] - last.middle[1] < 1.32 * size
+            is_alike = abs(other.size - size) < 0.05 * size and not other.lead.angle
+            follows = abs(other.lead.order - last.letters[-1].order) <= len(last.text) + 3
+            if (
+                is_next
+                and is_alike
+                and follows
+                and abs(other.middle[0] - last.middle[0]) < size / 3
+            ):
+                lines.append(other)
+    return names
+
+
+def is_part_of_a_row(ruler: Ruler, frame: Frame, labels: list[Label]) -> bool:
+    """Whether more labels stand in line with it, which its scale does not fit."""
+    d, (low, high) = ruler.d, span(frame.box, ruler.d)
+    near = [
+        each
+        for each in labels
+        if low < each.middle[d] < high and apart(span(each.box, 1 - d), ruler.band) < 0
+        if each not in ruler.labels
+    ]
+    first = ruler.labels[0]
+    return any(first in row and set(row) & set(near) for row in rows([*ruler.labels, *near], d))

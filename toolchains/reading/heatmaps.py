@@ -1,0 +1,189 @@
+"""Heat maps, and the colour bars that give their values."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from toolchains.boxes import Box, shared, union
+from toolchains.reading import numbers
+from toolchains.reading.marks import (
+    Label,
+    Marks,
+    Picture,
+    Pixels,
+    Point,
+    centre,
+    extent,
+    grown,
+    holds,
+)
+from toolchains.reading.pieces import Piece, apart, box_of, clusters, grouped, span
+from toolchains.reading.rulers import Ruler
+
+_MOST_CELLS = 40_000
+
+
+@dataclass(eq=False)
+class Gauge:
+    """A colour bar."""
+
+    box: Box
+    ruler: Ruler
+    colours: np.ndarray
+    """At even steps from its left or its top."""
+
+    def value_of(self, colour: np.ndarray) -> float | None:
+        distances = np.abs(self.colours - colour).sum(axis=1)
+        if distances.min() > 30:
+            return None
+        share = (np.flatnonzero(distances == distances.min()).mean() + 0.5) / len(distances)
+        low, high = span(self.box, self.ruler.d)
+        return self.ruler.value_at(low + share * (high - low))
+
+
+@dataclass(eq=False)
+class Grid:
+    box: Box
+    cells: list[tuple[Box, np.ndarray]]
+    """Each with its colour."""
+    pieces: list[Piece]
+    picture: Picture | None = None
+
+
+def find_gauges(rulers: list[Ruler], pieces: list[Piece], marks: Marks) -> list[Gauge]:
+    """A narrow strip beside a ruler, whose colour changes along it and not across it."""
+    strips = [each.box for each in pieces if each.paint.fill and each.is_rectangle]
+    strips += [(each.clip and shared(each.box, each.clip)) or each.box for each in marks.pictures]
+    found = []
+    for ruler in rulers:
+        d, size = ruler.d, ruler.size
+        beside = [
+            each
+            for each in strips
+            if -0.3 * size < apart(span(each, 1 - d), ruler.band) < 1.5 * size
+            if extent(each)[1 - d] < 5 * size
+        ]
+        for group in grouped(beside, lambda box, d=d: tuple(map(round, span(box, 1 - d)))).values():  # type: ignore[misc]
+            box = (
+                union(each for each in group if apart(span(each, d), ruler.span) < ruler.step)
+                if any(apart(span(each, d), ruler.span) < ruler.step for each in group)
+                else None
+            )
+            if not box or extent(box)[d] < 2.5 * extent(box)[1 - d]:
+                continue
+            is_covered = box[d] - size < ruler.places[0] and ruler.places[-1] < box[d + 2] + size
+            if is_covered and (colours := _colours_along(box, d, marks.look)) is not None:
+                found.append(Gauge(box, _set_flush(ruler, box), colours))
+                break
+    return found
+
+
+def _colours_along(box: Box, d: int, look: Callable[[Box], Pixels]) -> np.ndarray | None:
+    low, high = span(box, 1 - d)
+    inner = box_of(d, span(box, d), (low + 0.3 * (high - low), high - 0.3 * (high - low)))
+    colours = np.median(look(inner), axis=d)
+    steps = np.abs(np.diff(colours, axis=0)).sum(axis=1)
+    if len(np.unique(colours, axis=0)) < 12 or (steps > 40).mean() > 0.1:
+        return None
+    edge = int(np.argmax(steps[:8] < 8)), int(np.argmax(steps[::-1][:8] < 8))  # its outline
+    colours[: edge[0]], colours[len(colours) - edge[1] :] = colours[edge[0]], colours[-1 - edge[1]]
+    fine = np.linspace(-0.5, len(colours) - 0.5, 1024)
+    return np.stack([np.interp(fine, np.arange(len(colours)), each) for each in colours.T], axis=1)
+
+
+def _set_flush(ruler: Ruler, box: Box) -> Ruler:
+    """Two labels with no tick marks give the values at the ends."""
+    ends = span(box, ruler.d)
+    if len(ruler.places) == 2 and math.dist(ruler.span, ends) < 2.5 * ruler.size:
+        ruler.places = list(ends)
+        ruler.mean(ruler.values, "log" if "^" in ruler.texts[0] else "linear")
+    return ruler
+
+
+def find_grids(pieces: list[Piece], marks: Marks, gauges: list[Gauge]) -> list[Grid]:
+    """Rectangles of one size that lie edge to edge, and pictures that are made of such cells."""
+    tiles = [each for each in pieces if each.paint.fill and each.is_rectangle]
+    found = [
+        grid
+        for wide in clusters(tiles, lambda each: each.extent[0], 0.3)
+        for alike in clusters(wide, lambda each: each.extent[1], 0.3)
+        if len(alike) > 3
+        for grid in _tilings(alike)
+    ]
+    for picture in marks.pictures:
+        box = (picture.clip and shared(picture.box, picture.clip)) or picture.box
+        is_gauge = any(holds(each.box, centre(box)) for each in gauges)
+        if picture.pixels and min(extent(box)) > 20 and not is_gauge:
+            found += _cells_of(picture, box, marks.look)
+    return found
+
+
+def _tilings(tiles: list[Piece]) -> Iterator[Grid]:
+    width, height = tiles[0].extent
+    for columns in clusters(tiles, lambda each: each.centre[0], 1.25 * width):
+        for block in clusters(columns, lambda each: each.centre[1], 1.25 * height):
+            across, down = (clusters(block, lambda p, d=d: p.centre[d], 0.3) for d in (0, 1))  # type: ignore[misc]
+            box = union(each.box for each in block)
+            is_tiled = (
+                len(across) * width < 1.05 * extent(box)[0]
+                and len(down) * height < 1.05 * extent(box)[1]
+            )
+            is_full = len(block) > 0.35 * len(across) * len(down)
+            colours = {each.paint.fill for each in block}
+            if min(len(across), len(down)) > 1 and is_tiled and is_full and len(colours) > 2:
+                cells = [
+                    (p.box, np.array(list(bytes.fromhex((p.paint.fill or "")[1:])))) for p in block
+                ]
+                yield Grid(box, cells, block)
+
+
+def _cells_of(picture: Picture, box: Box, look: Callable[[Box], Pixels]) -> list[Grid]:
+    """A picture may have one pixel for each cell, or many."""
+    pixels = look(box).astype(np.int16)
+    counts = [_count_cells(pixels, d) for d in (0, 1)]
+    if not all(counts) or math.prod(counts) > _MOST_CELLS:
+        return []
+    across, down = (np.linspace(*span(box, d), counts[d] + 1).tolist() for d in (0, 1))
+    cells = []
+    for (top, bottom), (left, right) in itertools.product(*map(itertools.pairwise, (down, across))):
+        inner = grown((left, top, right, bottom), -0.15 * min(right - left, bottom - top))
+        cells.append(((left, top, right, bottom), np.median(look(inner)[::2, ::2], axis=(0, 1))))
+    return [Grid(box, cells, [], picture)]
+
+
+def _count_cells(pixels: np.ndarray, d: int) -> int:
+    """The fewest equal parts whose borders have all the lines at which the colour changes."""
+    changes = (np.abs(np.diff(pixels, axis=1 - d)).sum(axis=2) > 0).mean(axis=d)
+    length, edges = len(changes) + 1, np.flatnonzero(changes > 0.55) + 1
+    for count in range(2, length // 6) if len(edges) else ():
+        size = length / count
+        off = np.abs((edges + size / 2) % size - size / 2)
+        if (off < max(2.5, min(0.12 * size, 8))).all() and len(
+            set(np.round(edges / size))
+        ) > count / 2:
+            return count
+    return 0
+
+
+def rows_of(
+    grid: Grid, gauge: Gauge | None, labels: list[Label]
+) -> Iterator[list[tuple[Point, np.ndarray, float, bool]]]:
+    """For each cell: its centre, colour and value, and whether that is written on it."""
+    written = [
+        (each.middle, found.value)
+        for each in labels
+        if holds(grid.box, each.middle) and (found := numbers.number_in(each.text))
+    ]
+    for row in clusters(grid.cells, lambda cell: centre(cell[0])[1], 0.3):
+        level = [each for each in written if row[0][0][1] < each[0][1] < row[0][0][3]]
+        cells = []
+        for box, colour in sorted(row, key=lambda cell: cell[0]):
+            text = next((value for place, value in level if holds(box, place)), None)
+            value = gauge.value_of(colour) if gauge and text is None else text
+            if value is not None:
+                cells.append((centre(box), colour, value, text is not None))
+        if cells:
+            yield cells

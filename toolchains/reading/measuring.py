@@ -1,0 +1,198 @@
+"""Turns places into values."""
+
+import itertools
+import math
+import statistics
+from datetime import timedelta
+
+from toolchains.chart import EPOCH, Datum, Series, days_of, iso_date
+from toolchains.reading import numbers
+from toolchains.reading.frames import Frame
+from toolchains.reading.rulers import Ruler
+from toolchains.reading.series.drawn import Drawn
+
+_ON = 0.9
+
+
+def blur_of(ruler: Ruler) -> float:
+    """By how much a place may be off, in points: tools round what they write."""
+    misses = [abs(mark.at - ruler.places[ruler.nearest(mark.at)]) for mark in ruler.marks]
+    length = ruler.places[-1] - ruler.places[0]
+    return (
+        min(max(2 * max(misses, default=0), 0.0008), 0.0004 * length) if misses else 0.0004 * length
+    )
+
+
+def shortest(value: float, slack: float) -> float:
+    """The number with the fewest digits that is this near: 42, and not 41.9998."""
+    if not slack > 0:
+        return value
+    digits = -math.ceil(math.log10(slack)) - 1
+    return next(
+        r + 0.0 for n in range(digits, digits + 4) if abs((r := round(value, n)) - value) <= slack
+    )
+
+
+class Measure:
+    def __init__(self, ruler: Ruler) -> None:
+        self.ruler, self._blur = ruler, blur_of(ruler)
+
+    def slack(self, place: float) -> float:
+        return abs(self.ruler.value_at(place + self._blur) - self.ruler.value_at(place))
+
+    def number(self, place: float) -> float:
+        return shortest(self.ruler.value_at(place), self.slack(place))
+
+    def data(self, places: list[float]) -> list[Datum]:
+        ruler = self.ruler
+        if ruler.scale == "category":
+            return self._names(places)
+        if ruler.scale == "date":
+            return self._dates(places)
+        if not ruler.is_marked and is_on_ticks(ruler, places):
+            return [ruler.values[ruler.nearest(each)] for each in places]
+        return [self.number(each) for each in places]
+
+    def _names(self, places: list[float]) -> list[Datum]:
+        return [self.ruler.texts[self.ruler.nearest(each)] for each in places]
+
+    def _dates(self, places: list[float]) -> list[Datum]:
+        """In the coarsest unit that they all keep to."""
+        days = [min(max(self.ruler.value_at(each), -700_000), 2_900_000) for each in places]
+        slack = abs(max(3 * self._blur, 0.4 * (self._blur > 0.05)) / self.ruler.line.slope)
+        months = [
+            days_of(
+                (EPOCH + timedelta(each + 15)).replace(
+                    day=1, hour=0, minute=0, second=0, microsecond=0
+                )
+            )
+            for each in days
+        ]
+        for rounded in (months, *([round(each * n) / n for each in days] for n in (1, 24, 1440))):
+            is_distinct = len(set(rounded)) >= len({round(each, 1) for each in places})
+            if is_distinct and all(abs(a - b) <= slack for a, b in zip(days, rounded, strict=True)):
+                return [iso_date(each) for each in rounded]
+        return [iso_date(each) for each in days]
+
+
+def is_on_ticks(ruler: Ruler, places: list[float]) -> bool:
+    return all(abs(each - ruler.places[ruler.nearest(each)]) < 1.3 for each in set(places))
+
+
+def measured(drawn: Drawn, frame: Frame, twin: bool, is_sure: bool) -> Series:
+    rulers = [frame.along(d)[-1 if twin else 0] for d in (drawn.d, 1 - drawn.d)]
+    x, y = map(Measure, rulers)
+    along, across = ([each[d] for each in drawn.points] for d in (drawn.d, 1 - drawn.d))
+    values, bases = y.data(across), _bases(drawn, frame, y)
+    if any(bases):
+        values = [
+            shortest(y.ruler.value_at(top) - y.ruler.value_at(base), 2 * y.slack(top))
+            if start
+            else value
+            for top, base, start, value in zip(across, drawn.bases, bases, values, strict=True)
+        ]
+    x_low, x_high = _ends(drawn, drawn.d, x)
+    y_low, y_high = _ends(drawn, 1 - drawn.d, y)
+    return Series(
+        name=drawn.name,
+        kind=drawn.kind,
+        x=tuple(x.data(along)),
+        y=tuple(values),
+        exact=is_sure and not any(each.doubt for each in rulers),
+        style=drawn.style,
+        horizontal=bool(drawn.d),
+        twin=twin,
+        part=drawn.part,
+        points=tuple((round(a, 3), round(b, 3)) for a, b in drawn.points),
+        base=tuple(bases) if any(bases) else (),
+        widths=tuple(_width(x, *each) for each in zip(along, drawn.widths, strict=False)),
+        y_low=y_low,
+        y_high=y_high,
+        x_low=x_low,
+        x_high=x_high,
+        cap=round(drawn.cap, 2),
+        colours=tuple(drawn.colours),
+        sizes=tuple(round(each, 2) for each in drawn.sizes),
+        gaps=tuple(drawn.gaps),
+    )
+
+
+def _bases(drawn: Drawn, frame: Frame, y: Measure) -> list[float]:
+    """What starts at zero, or at the edge of an axis that does not reach zero, has no base."""
+    ruler, d = y.ruler, 1 - drawn.d
+    if ruler.scale == "category":
+        return []
+    zero = ruler.line.place_of(0) if ruler.scale == "linear" else -math.inf * ruler.line.slope
+    floor = min(max(zero, frame.box[d]), frame.box[d + 2])
+    is_cut = floor != zero
+
+    def is_floor(place: float) -> bool:
+        return abs(place - floor) < _ON if drawn.kind != "area" else abs(place - floor) < 0.06
+
+    if is_cut and drawn.bases:
+        # Bars may start a little inside the edge, or far outside it.
+        common = statistics.mode(round(each, 1) for each in drawn.bases)
+        is_outside = (common - floor) * (zero - floor) > 0
+        is_common = len(drawn.bases) > 1 and all(abs(each - common) < 0.2 for each in drawn.bases)
+        if is_outside or is_common or all(map(is_floor, drawn.bases)):
+            return []
+    if all(abs(each - floor) < _ON for each in drawn.bases):
+        return []
+    return [0.0 if abs(each - floor) < 0.06 else y.number(each) for each in drawn.bases]
+
+
+def _width(x: Measure, place: float, width: float) -> float:
+    value = abs(x.ruler.value_at(place + width / 2) - x.ruler.value_at(place - width / 2))
+    return shortest(value, 2 * x.slack(place))
+
+
+def _ends(drawn: Drawn, d: int, measure: Measure) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    if d not in drawn.errors or measure.ruler.scale == "category":
+        return (), ()
+    spans = [drawn.errors[d].get(n, (each[d], each[d])) for n, each in enumerate(drawn.points)]
+    low, high = zip(*(sorted(map(measure.number, each)) for each in spans), strict=True)
+    return low, high
+
+
+def holds_categories(ruler: Ruler, series: list[Drawn]) -> bool:
+    """Whether numbers or dates only name the places at which bars or boxes stand."""
+    steps = [b - a for a, b in itertools.pairwise(ruler.places)]
+    if not series or any(each.d != ruler.d or each.kind == "histogram" for each in series):
+        return False
+    places = [point[ruler.d] for each in series if each.kind != "scatter" for point in each.points]
+    is_even = max(steps) - min(steps) < 0.1 + 0.04 * min(steps)
+    if not places or not is_even:
+        return False
+    if not any(each.kind in ("bar", "box") for each in series):
+        is_named = ruler.scale == "date" and bool(ruler.doubt) and ":" not in ruler.texts[-1]
+        return is_named and is_on_ticks(ruler, places)
+    slots = [
+        [ruler.nearest(p[ruler.d]) for p in each.points]
+        for each in series
+        if each.kind != "scatter"
+    ]
+    is_near = all(abs(each - ruler.places[ruler.nearest(each)]) < min(steps) / 2 for each in places)
+    is_full = len(set(itertools.chain(*slots))) == len(ruler.places)
+    is_centred = abs(
+        statistics.fmean(each - ruler.places[ruler.nearest(each)] for each in places)
+    ) < 0.1 * min(steps)
+    is_single = all(len(set(each)) == len(each) for each in slots)
+    is_plain = is_on_ticks(ruler, places) and ruler.is_marked and not ruler.doubt
+    return is_near and is_full and is_centred and is_single and not is_plain
+
+
+def doubt_about(drawn: Drawn, frame: Frame) -> str:
+    """Labels that fit no scale were taken for categories, which is wrong for what lies between."""
+    for ruler in (each for each in frame.rulers if each.scale == "category" and each.labels):
+        places = [each[ruler.d] for each in drawn.points]
+        if ruler.d != drawn.d:
+            is_sound = drawn.kind == "scatter" and is_on_ticks(ruler, places)
+        elif drawn.kind == "scatter":
+            is_sound = is_on_ticks(ruler, places) or not all(map(numbers.number_in, ruler.texts))
+        else:
+            is_sound = len(set(map(ruler.nearest, places))) == len(places) or is_on_ticks(
+                ruler, places
+            )
+        if not is_sound:
+            return "Some values lie between labels that fit no scale, and have the nearest label."
+    return ""

@@ -1,0 +1,353 @@
+"""Rows and columns of tick labels, and the scale that each one marks out."""
+
+import itertools
+import math
+import statistics
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from toolchains.boxes import union
+from toolchains.chart import Scale
+from toolchains.reading import dates, numbers
+from toolchains.reading.marks import Label
+from toolchains.reading.pieces import Rule, Rules, Span, apart, clusters, grouped, span
+
+_MOST_TICKS = 150
+_ROUNDING = 0.8
+"""Some tools move each tick mark to a whole pixel. In points."""
+
+
+class Line(NamedTuple):
+    """From a value, or from its logarithm, to a place."""
+
+    slope: float
+    value: float
+    place: float
+
+    @classmethod
+    def through(cls, values: Sequence[float], places: Sequence[float]) -> "Line":
+        value, place = statistics.fmean(values), statistics.fmean(places)
+        spread = sum((each - value) ** 2 for each in values)
+        joint = sum((v - value) * (p - place) for v, p in zip(values, places, strict=True))
+        return cls(joint / spread if spread else 0, value, place)
+
+    def place_of(self, value: float) -> float:
+        return self.place + self.slope * (value - self.value)
+
+    def miss(self, values: Sequence[float], places: Sequence[float]) -> float:
+        return max(abs(self.place_of(v) - p) for v, p in zip(values, places, strict=True))
+
+
+@dataclass(eq=False)
+class Ruler:
+    d: int
+    labels: list[Label]
+    texts: list[str]
+    places: list[float]
+    """Ascending."""
+    values: list[float]
+    scale: Scale
+    line: Line
+    marks: list[Rule] = field(default_factory=list)
+    """The tick marks and grid lines at its labels."""
+    doubt: str = ""
+    """Why its values are estimates, to follow the name of its axis."""
+
+    @cached_property
+    def size(self) -> float:
+        return statistics.median(each.size for each in self.labels)
+
+    @cached_property
+    def band(self) -> Span:
+        """Where its labels lie in the other direction."""
+        return span(union(each.box for each in self.labels), 1 - self.d)
+
+    @property
+    def span(self) -> Span:
+        return self.places[0], self.places[-1]
+
+    @property
+    def step(self) -> float:
+        """The longest between two ticks."""
+        return max((b - a for a, b in itertools.pairwise(self.places)), default=4 * self.size)
+
+    @property
+    def is_marked(self) -> bool:
+        return len({round(each.at) for each in self.marks}) >= max(2, len(self.places) / 2)
+
+    def value_at(self, place: float) -> float:
+        value = self.line.value + (place - self.line.place) / self.line.slope
+        return 10 ** min(max(value, -300), 300) if self.scale == "log" else value
+
+    def nearest(self, place: float) -> int:
+        return min(range(len(self.places)), key=lambda index: abs(self.places[index] - place))
+
+    def mean(self, values: list[float], scale: Scale) -> None:
+        """Gives its ticks other values."""
+        self.values, self.scale = values, scale
+        self.line = Line.through(_straightened(values, scale), self.places)
+
+    def as_categories(self) -> "Ruler":
+        return categories(self.d, self.labels, self.texts, self.places, self.marks)
+
+
+def categories(
+    d: int, labels: list[Label], texts: list[str], places: list[float], marks: list[Rule]
+) -> Ruler:
+    values = [float(index) for index in range(len(places))]
+    line = Line.through(values, places) if len(places) > 1 else Line(1, 0, places[0])
+    return Ruler(d, labels, texts, places, values, "category", line, marks)
+
+
+class _Scale(NamedTuple):
+    miss: float
+    scale: Scale
+    values: list[float]
+    doubt: str = ""
+
+
+def find_rulers(labels: list[Label], rules: Rules) -> list[Ruler]:
+    """Those of numbers and dates. No label is in two."""
+    texts, under = _texts_of(labels)
+    candidates = [
+        ruler
+        for d in (0, 1)
+        for row in dict.fromkeys(rows(list(texts), d))
+        if 1 < len(row) <= 20 * _MOST_TICKS
+        for ruler in _along(row, d, texts, rules)
+    ]
+    found, used = [], set[Label]()
+    for ruler in sorted(candidates, key=lambda each: (not each.is_marked, -len(each.labels))):
+        if used.isdisjoint(ruler.labels):
+            used.update(ruler.labels)
+            ruler.labels += [under[each] for each in ruler.labels if each in under]
+            found.append(ruler)
+    return found
+
+
+def _texts_of(labels: list[Label]) -> tuple[dict[Label, str], dict[Label, Label]]:
+    """A date may go on in a second line, as a year does under a month."""
+    texts = {
+        each: each.text
+        for each in labels
+        if len(each.text) < 30
+        and (
+            numbers.number_in(each.text)
+            or numbers.number_in(each.text, ",")
+            or dates.parts_in(each.text)
+        )
+    }
+    under = {}
+    for upper, lower in itertools.pairwise(list(texts)):
+        is_under = 0 < lower.box[1] - upper.box[1] < 1.6 * upper.size
+        is_under &= apart(span(upper.box, 0), span(lower.box, 0)) < 0 and upper in texts
+        joined = f"{upper.text} {lower.text}"
+        if is_under and any(map(str.isalpha, joined)) and dates.parts_in(joined):
+            texts[upper], under[upper] = joined, lower
+            del texts[lower]
+    return texts, under
+
+
+def rows(labels: list[Label], d: int) -> Iterator[tuple[Label, ...]]:
+    """Those of one size that are aligned at a side or in the middle, in order along `d`."""
+    for turned in grouped(labels, lambda each: round(each.lead.angle / 5)).values():
+        for alike in clusters(turned, lambda each: math.log(each.size), 0.09):
+            for share in (0, 0.5, 1):
+
+                def edge(label: Label, share: float = share) -> float:
+                    low, high = span(label.room, 1 - d)
+                    return low + share * (high - low)
+
+                for row in clusters(alike, edge, 0.3 * alike[0].size):
+                    yield tuple(sorted(row, key=lambda each: each.middle[d]))
+
+
+def aims(row: Sequence[Label], d: int, rules: Rules) -> list[float]:
+    """The place that each label points at. A slanted one may do so with either end."""
+    middles = [each.middle[d] for each in row]
+    if round(row[0].lead.angle) % 90 == 0:
+        return middles
+    ends = [sorted(each.ends, key=lambda point: point[1]) for each in row]
+    ways = [[each[0][d] for each in ends], middles, [each[1][d] for each in ends]]
+
+    def astray(places: list[float]) -> float:
+        found = (mark_at(*each, d, rules) for each in zip(row, places, strict=True))
+        return sum(
+            abs(mark.at - place) if mark else row[0].size
+            for mark, place in zip(found, places, strict=True)
+        )
+
+    return min(ways, key=astray)
+
+
+def marks_near(label: Label, place: float, reach: float, d: int, rules: Rules) -> list[Rule]:
+    """The tick marks and grid lines that end beside a label."""
+    band = span(label.box, 1 - d)
+    return [
+        each
+        for each in rules.near(1 - d, place, reach)
+        if apart(band, (each.low, each.high)) < 2.6 * label.size
+        and not (each.piece.is_rectangle and each.low < band[0] and band[1] < each.high)
+    ]
+
+
+def mark_at(label: Label, place: float, d: int, rules: Rules) -> Rule | None:
+    """A major tick mark beats a minor one that is a little nearer."""
+    size = label.size
+    near = marks_near(label, place, (0.55 if label.lead.angle % 90 == 0 else 0.95) * size, d, rules)
+
+    def cost(mark: Rule) -> float:
+        weight = min(mark.length, size) / size if mark.length < 1.5 * size else 0.2
+        return abs(mark.at - place) / size - 0.9 * weight + 0.4 * mark.piece.is_rectangle
+
+    return min(near, key=cost, default=None)
+
+
+def _along(row: Sequence[Label], d: int, texts: dict[Label, str], rules: Rules) -> Iterator[Ruler]:
+    """A row may pass several panels, so it is cut wherever one scale stops fitting."""
+    aimed, words = aims(row, d, rules), [texts[each] for each in row]
+    marks = [mark_at(label, place, d, rules) for label, place in zip(row, aimed, strict=True)]
+    slack = 0.3 * row[0].size
+    start = 0
+    while start < len(row) - 1:
+        best = None
+        for stop in range(start + 2, min(len(row), start + _MOST_TICKS) + 1):
+            part = slice(start, stop)
+            ways = _ways_to_place(row[part], aimed[part], marks[part], d, rules)
+            fits = [(scale, places) for places in ways for scale in _scales(words[part], places)]
+            fit = min(fits, key=lambda each: round(each[0].miss / slack * 8), default=None)
+            if fit and fit[0].miss < slack:
+                best = (part, *fit)
+            elif stop - start > 8 or not all(dates.parts_in(each) for each in words[part]):
+                break  # the first few dates of a row may mean nothing by themselves
+        if best:
+            part, scale, places = best
+            if ruler := _ruler(d, list(row[part]), words[part], places, scale, rules):
+                yield ruler
+        start = max(start + 1, best[0].stop - 1) if best else start + 1
+
+
+def _ways_to_place(
+    row: Sequence[Label], aimed: list[float], marks: list[Rule | None], d: int, rules: Rules
+) -> Iterator[list[float]]:
+    snapped = [mark.at if mark else place for mark, place in zip(marks, aimed, strict=True)]
+    yield snapped
+    # Vega sets the first and the last label flush with the ends of the axis.
+    first, last = (
+        next((mark.at for mark in marks_near(label, edge, 0.2 * label.size, d, rules)), place)
+        for label, edge, place in (
+            (row[0], row[0].room[d], snapped[0]),
+            (row[-1], row[-1].room[d + 2], snapped[-1]),
+        )
+    )
+    if not d and (first, last) != (snapped[0], snapped[-1]):
+        yield [first, *snapped[1:-1], last]
+        yield [first, *snapped[1:]]
+        yield [*snapped[:-1], last]
+    if snapped != aimed:
+        yield aimed
+
+
+def _scales(texts: list[str], places: list[float]) -> Iterator[_Scale]:
+    if min(b - a for a, b in itertools.pairwise(places)) < 1:
+        return
+    ways: list[tuple[Scale, list[float], str]] = []
+    for values in numbers.readings(texts):
+        ways.append(("linear", values, ""))
+        if min(values) > 0:
+            is_power = "^" in texts[0] and "^" in texts[-1]
+            ways.insert(len(ways) - is_power, ("log", values, ""))
+    for each in dates.readings(texts):
+        ways.append(("date", each.days, "" if each.has_year else NO_YEAR))
+    for scale, values, doubt in ways:
+        steps = [b - a for a, b in itertools.pairwise(values)]
+        if min(steps) > 0 or max(steps) < 0:
+            straight = _straightened(values, scale)
+            line = Line.through(straight, places)
+            if line.slope:
+                yield _Scale(line.miss(straight, places), scale, values, doubt)
+
+
+NO_YEAR = f"gives no year, so its dates count from {dates.NO_YEAR}"
+
+
+def _straightened(values: list[float], scale: Scale) -> list[float]:
+    return [math.log10(each) for each in values] if scale == "log" else values
+
+
+def _ruler(
+    d: int, labels: list[Label], texts: list[str], places: list[float], fit: _Scale, rules: Rules
+) -> Ruler | None:
+    """Calibrates on the tick marks, since a label is only near its place."""
+    scale, doubt = fit.scale, fit.doubt
+    if len(labels) == 2 and scale != "date":
+        scale, doubt = _scale_of_two(d, labels, places, fit, rules)
+    straight = _straightened(fit.values, scale)
+    line, marks = _on_marks(d, labels, straight, places, rules)
+    ruler = Ruler(d, labels, texts, [], fit.values, scale, line, marks, doubt)
+    ruler.places = [line.place_of(each) for each in straight]
+    if not line.slope or ruler.places != sorted(ruler.places):
+        return None
+    if not ruler.is_marked and (d or fit.miss > 0.1 * ruler.size):
+        ruler.doubt = doubt or UNMARKED
+    is_unsure = not all(letter.exact for each in labels for letter in each.letters)
+    if is_unsure and len(labels) < 3:
+        ruler.doubt = "has labels that were recognised by their looks, and may be misread"
+    return ruler if len(labels) > 2 or ruler.is_marked or texts[0] != texts[1] else None
+
+
+UNMARKED = "has no tick marks, so it was measured by its labels"
+
+
+def _on_marks(
+    d: int, labels: list[Label], values: list[float], places: list[float], rules: Rules
+) -> tuple[Line, list[Rule]]:
+    def agreeing(line: Line) -> list[tuple[float, Rule]]:
+        found = []
+        for label, value in zip(labels, values, strict=True):
+            place = line.place_of(value)
+            if near := marks_near(label, place, _ROUNDING, d, rules):
+                found.append((value, min(near, key=lambda mark: abs(mark.at - place))))
+        return found
+
+    def quality(line: Line) -> tuple[int, float]:
+        found = agreeing(line)
+        return len(found), -sum(abs(line.place_of(value) - mark.at) for value, mark in found)
+
+    count = len(labels)
+    pairs = {(0, count - 1), (0, count // 2), (count // 2, count - 1), (1, count - 2)}
+    lines = [
+        Line.through([values[i], values[j]], [places[i], places[j]]) for i, j in pairs if i < j
+    ]
+    found = agreeing(max(lines, key=quality))
+    if len(found) >= max(2, count / 2):
+        line = Line.through([value for value, _ in found], [mark.at for _, mark in found])
+    else:
+        line, found = Line.through(values, [each.middle[d] for each in labels]), []
+        if labels[0].lead.angle % 90:
+            line = Line.through(values, places)
+    marks = [
+        each
+        for label, (_, mark) in zip(itertools.cycle(labels[:1]), found)
+        for each in marks_near(label, mark.at, 0.1, d, rules) or [mark]
+    ]
+    return line, marks
+
+
+def _scale_of_two(
+    d: int, labels: list[Label], places: list[float], fit: _Scale, rules: Rules
+) -> tuple[Scale, str]:
+    """Two labels fit any scale. The minor tick marks between them tell which it is."""
+    low, high = sorted(fit.values)
+    if low <= 0:
+        return "linear", ""
+    line = Line.through(_straightened(fit.values, "log"), places)
+    steps = [k * 10.0 ** math.floor(math.log10(low)) for k in range(2, 10)]
+    minor = [line.place_of(math.log10(each)) for each in steps if low < each < high]
+    if len(minor) > 2 and all(marks_near(labels[0], each, 0.4, d, rules) for each in minor):
+        return "log", ""
+    if fit.scale == "log" or high / low >= 10:
+        return "log", "" if fit.scale == "log" else "has only two labels, so its scale is a guess"
+    return "linear", ""

@@ -1,0 +1,121 @@
+"""Lines, with the markers that sit on them."""
+
+import itertools
+import math
+
+import numpy as np
+from scipy.spatial import KDTree
+
+from toolchains.reading.marks import Point, extent, grown, holds
+from toolchains.reading.pieces import SAME, Piece, grouped
+from toolchains.reading.series.drawn import Drawn, Pool
+from toolchains.reading.symbols import style_of
+
+_ON = 0.8
+
+
+def take_lines(pool: Pool, markers: list[Drawn], reserved: set[Piece]) -> list[Drawn]:
+    """Markers that sit on a line leave `markers`. `reserved` may be error bars."""
+    strokes = [
+        each
+        for each in pool.pieces
+        if each.paint.stroke and len(each.corners) > 1 and not each.is_rectangle
+        if not (each.paint.fill and each.is_closed)
+    ]
+    found = []
+    for group in grouped(strokes, lambda each: each.paint).values():
+        for chain in _chains(group, reserved, pool.d):
+            drawn = _drawn(chain, pool)
+            if _joins_markers(chain, drawn, markers) or _is_data(drawn, pool):
+                pool.take(chain)
+                found.append(drawn)
+    for drawn in sorted(found, key=lambda each: each.order):
+        _take_markers(drawn, markers)
+    return found
+
+
+def _chains(pieces: list[Piece], reserved: set[Piece], d: int) -> list[list[Piece]]:
+    """A line may be drawn in parts, and broken where values are missing."""
+    chains: list[list[Piece]] = []
+    for piece in pieces:
+        last = chains[-1][-1] if chains else None
+        is_joined = last is not None and math.dist(last.corners[-1], piece.corners[0]) < SAME
+        if is_joined and not (piece in reserved and last in reserved):
+            chains[-1].append(piece)
+        elif piece in reserved:
+            continue
+        elif last and piece.order - last.order <= 1 and _goes_on(last, piece, d):
+            chains[-1].append(piece)
+        else:
+            chains.append([piece])
+    return chains
+
+
+def _goes_on(before: Piece, after: Piece, d: int) -> bool:
+    way = before.corners[-1][d] - before.corners[0][d]
+    return way * (after.corners[0][d] - before.corners[-1][d]) > 0
+
+
+def _drawn(chain: list[Piece], pool: Pool) -> Drawn:
+    first = chain[0]
+    style = style_of(first.paint).model_copy(update={"fill": None})
+    drawn = Drawn("line", style, first.order, [], pool.d)
+    for piece in chain:
+        is_joined = drawn.points and math.dist(drawn.points[-1], piece.corners[0]) < SAME
+        drawn.gaps += [len(drawn.points)] * bool(drawn.points and not is_joined)
+        drawn.points += piece.corners[1:] if is_joined else piece.corners
+    return drawn
+
+
+def _is_data(drawn: Drawn, pool: Pool) -> bool:
+    """What is short is more often an arrow or a leader."""
+    box = pool.frame.box
+    spread = np.ptp(drawn.points, axis=0) / extent(box)
+    is_seen = any(holds(grown(box, 2), each) for each in drawn.points) or spread.max() > 0.9
+    return bool(is_seen and (spread.max() > 0.15 or len(drawn.points) > 4))
+
+
+def _joins_markers(chain: list[Piece], drawn: Drawn, markers: list[Drawn]) -> bool:
+    """R leaves a gap around each marker, so that no stroke ends at a value."""
+    if len(chain) < 2 or any(len(each.corners) > 2 for each in chain) or not drawn.gaps:
+        return False
+    for each in markers:
+        distances, _ = KDTree(each.points).query(drawn.points)
+        if np.ptp(distances) < 0.2 and 1 < distances[0] < 3 * each.style.marker_size:
+            drawn.points, drawn.gaps = list(each.points), []
+            return True
+    return False
+
+
+def _take_markers(line: Drawn, markers: list[Drawn]) -> None:
+    tree = KDTree(line.points)
+    for each in sorted(
+        markers, key=lambda it: (it.style.colour != line.style.colour, abs(it.order - line.order))
+    ):
+        reach = max(_ON, 0.2 * each.style.marker_size)
+        distances, nearest = tree.query(each.points)
+        is_on = distances < reach
+        covered = len(set(nearest[is_on].tolist()))
+        is_alike = line.style.colour in (each.style.marker_fill, each.style.marker_stroke)
+        if len(each.points) > len(line.points) and is_alike and _lie_on(each.points, line.points):
+            line.points, is_on = list(each.points), is_on | True  # its path had been simplified
+        elif covered < 2 or not (covered > 0.9 * len(line.points) or (is_on.all() and is_alike)):
+            continue
+        elif not is_on.all():  # it shares its look with other series: one for each vertex
+            is_first = np.zeros_like(is_on)
+            is_first[np.flatnonzero(is_on)[np.unique(nearest[is_on], return_index=True)[1]]] = True
+            is_on = is_first
+        marker = {name: value for name, value in each.style if name.startswith("marker")}
+        line.style = line.style.model_copy(update=marker)
+        for column in (each.points, each.colours, each.sizes):
+            column[:] = itertools.compress(column, ~is_on)  # type: ignore[assignment]
+        if not each.points:
+            markers.remove(each)
+        return
+
+
+def _lie_on(points: list[Point], line: list[Point]) -> bool:
+    (x, y), (xs, ys) = np.array(points).T, np.array(line).T
+    is_spanned = abs(x.min() - xs[0]) < _ON and abs(x.max() - xs[-1]) < _ON
+    is_ordered = (np.diff(xs) >= 0).all() and (np.diff(x) >= 0).all()
+    return bool(is_spanned and is_ordered and (np.abs(np.interp(x, xs, ys) - y) < _ON).all())
