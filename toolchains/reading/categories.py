@@ -8,7 +8,7 @@ from toolchains.reading import lettering
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label
 from toolchains.reading.pieces import Rules, apart, clusters, span
-from toolchains.reading.rulers import Ruler, aims, categories, mark_at, marks_near, rows
+from toolchains.reading.rulers import Ruler, aims, categories, marks_at, marks_near, rows
 
 
 def split_crowded(labels: list[Label], rules: Rules) -> Iterator[Label]:
@@ -22,24 +22,23 @@ def split_crowded(labels: list[Label], rules: Rules) -> Iterator[Label]:
 
 
 def find_categories(
-    frame: Frame, d: int, labels: list[Label], rules: Rules, least: int
+    frame: Frame, d: int, labels: list[Label], rules: Rules, anywhere: bool
 ) -> Ruler | None:
-    """Below a panel or to its left. Failing that, above it, to its right, or at a line inside."""
+    """Below a panel or to its left. `anywhere` is also opposite, or at a line inside it."""
     low, high = span(frame.box, d)
     near, far = span(frame.box, 1 - d)[:: 1 if d else -1]
     outwards = -1 if d else 1
     within = [each for each in labels if apart(span(each.box, d), (low, high)) < 0]
-    edges = [(near, outwards, least), (far, -outwards, 2)]
-    if (other := frame.ruler(1 - d)) and other.scale == "linear":
-        zero = other.line.place_of(0)
-        edges += [(zero, outwards, 2)] * (min(near, far) < zero < max(near, far))
+    edges = [(near, outwards, 2)]
+    if anywhere:
+        other = frame.ruler(1 - d)
+        zero = other.line.place_of(0) if other and other.scale == "linear" else near
+        edges = [(zero, outwards, 2)] if min(near, far) < zero < max(near, far) else []
+        edges += [(far, -outwards, 2), (near, outwards, 1)]
     for edge, sign, fewest in edges:
-        row = _row_beside(within, d, edge, sign)
-        row = [
-            each
-            for each, place in zip(row, aims(row, d, rules) if row else (), strict=True)
-            if low - each.size < place < high + each.size
-        ]
+        if row := _row_beside(within, d, edge, sign):
+            aimed = zip(row, aims(row, d, rules), strict=True)
+            row = [each for each, place in aimed if low - each.size < place < high + each.size]
         is_title = len(row) == 1 and d and row[0].lead.angle
         if len(row) >= fewest and not is_title:
             return _ruler(row, d, sign, [each for each in within if each not in row], rules)
@@ -59,12 +58,9 @@ def _row_beside(labels: list[Label], d: int, edge: float, sign: int) -> list[Lab
 def _ruler(row: list[Label], d: int, sign: int, others: list[Label], rules: Rules) -> Ruler:
     aimed = dict(zip(row, aims(row, d, rules), strict=True))
     names = _lines_of_names(row, d, aimed, others)
-    places, marks = [], []
-    for lines in names:
-        place = statistics.fmean(aimed[each] for each in lines if each in aimed)
-        mark = mark_at(lines[0], place, d, rules)
-        marks += [mark] if mark and not mark.piece.is_rectangle else []
-        places.append(place)
+    places = [statistics.fmean(aimed[each] for each in lines if each in aimed) for lines in names]
+    found = marks_at([lines[0] for lines in names], places, d, rules)
+    marks = [each for each in found if each and not each.is_edge]
     if len({each.at for each in marks}) == len(places):
         places = [each.at for each in marks]
     texts = [" ".join(each.text for each in lines) for lines in names]
@@ -117,3 +113,22 @@ def is_part_of_a_row(ruler: Ruler, frame: Frame, labels: list[Label]) -> bool:
     ]
     first = ruler.labels[0]
     return any(first in row and set(row) & set(near) for row in rows([*ruler.labels, *near], d))
+
+
+def with_unnamed(ruler: Ruler, series: list[list[float]]) -> Ruler | None:
+    """Where labels would collide, tools leave some out. `series` has each one's places."""
+    columns = [each[0] for each in clusters(itertools.chain(*series), float, 0.5)]
+    steps = [b - a for a, b in itertools.pairwise(columns)]
+    is_shared = any(len(set(map(ruler.nearest, each))) < len(set(each)) for each in series)
+    if not is_shared or not steps or len(ruler.places) < 2:
+        return None
+    step = min(steps)
+    named = {min(columns, key=lambda each: abs(each - at)): at for at in ruler.places}
+    is_even = all(abs((each + step / 2) % step - step / 2) < 0.1 * step + 0.3 for each in steps)
+    if not is_even or any(abs(column - at) > 0.25 * step + 0.5 for column, at in named.items()):
+        return None
+    texts = [
+        ruler.texts[ruler.nearest(each)] if each in named else f"#{number}"
+        for number, each in enumerate(columns, 1)
+    ]
+    return categories(ruler.d, ruler.labels, texts, columns, ruler.marks)

@@ -24,8 +24,13 @@ _FORMS = [
         *(_NAME + _S + _D, _D + _S + _NAME, _NAME + _S + "'?" + _SHORT),
         *(_Y + _S + _M + _S + _D, _Y + _S + _NAME + _S + _D),
         *(_NAME + _S + _D + _S + _Y, _D + _S + _NAME + _S + _Y, _D + _S + _NAME + _S + _SHORT),
+        *(_M + "-" + _D + r" (?P<h>\d\d)", "'" + _SHORT, _SHORT),
         *(_M + "[-/]" + _D, _D + "[-/]" + _M, _M + "[-/]" + _SHORT),
-        *(a + _S + b + _S + year for year in (_Y, _SHORT) for a, b in ((_M, _D), (_D, _M))),
+        *(
+            a + "[-/.]" + b + "[-/.]" + year
+            for year in (_Y, _SHORT)
+            for a, b in ((_M, _D), (_D, _M))
+        ),
         *(r"q(?P<q>[1-4])" + _S + _Y, _Y + _S + r"?q(?P<q>[1-4])"),
     )
 ]
@@ -66,6 +71,7 @@ def _parts(fields: dict[str, str], seconds: int | None) -> Parts | None:
     year, month, day, quarter = (int(fields[k]) if k in fields else None for k in "ymdq")
     if name := fields.get("name"):
         month = next((n for n, each in enumerate(_MONTHS, 1) if each.startswith(name)), 0)
+    seconds = int(fields["h"]) * 3600 if "h" in fields else seconds
     if year is not None and year < 100:
         year += 2000 if year < 60 else 1900
     if month not in (None, *range(1, 13)) or day not in (None, *range(1, 32)):
@@ -76,7 +82,9 @@ def _parts(fields: dict[str, str], seconds: int | None) -> Parts | None:
 def readings(texts: Sequence[str], last: Parts | None = None) -> Iterator[Dates]:
     """The ways to read a row of labels. `last` is what is known of the final one besides."""
     ways = [parts_in(each) for each in texts]
-    if not all(ways) or all(each.isdigit() for each in texts):
+    is_number = all(each.isdigit() for each in texts)
+    turns_century = is_number and {len(each) for each in texts} == {2} and texts[0] > texts[-1]
+    if not all(ways) or (is_number and not (turns_century and texts[0] < texts[1])):
         return
     seen = set()
     for form in sorted({index for each in ways for index in each}):

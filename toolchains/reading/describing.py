@@ -1,5 +1,6 @@
 """From a page's marks to the description of its charts."""
 
+import itertools
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -132,7 +133,6 @@ class _Page:
             self._cast(
                 (label for each in frame.rulers for label in each.labels), "tick label", frame
             )
-        self._take_keys(frames)
         self._complete_axes(frames)
         deal_out(self._pieces, frames)
         plots = [_Plot(f, next((g for g in grids if g.box == f.box), None)) for f in frames]
@@ -164,29 +164,39 @@ class _Page:
                     frame.rulers.remove(ruler)
                     self._roles = {k: v for k, v in self._roles.items() if k not in ruler.labels}
             twins.drop_mirrors(frame)
-        for least in (2, 1):
-            for frame in frames:
-                for d in (each for each in (0, 1) if not frame.ruler(each)):
-                    if ruler := categories.find_categories(
-                        frame, d, self._free, self._rules, least
-                    ):
-                        frame.rulers.append(ruler)
-                        self._cast(ruler.labels, "tick label", frame)
-            share_rulers(frames)
+        self._take_categories(frames, anywhere=False)
+        self._take_keys(frames)
+        self._take_categories(frames, anywhere=True)
+
+    def _take_categories(self, frames: list[Frame], anywhere: bool) -> None:
+        for frame, d in itertools.product(frames, (0, 1)):
+            if frame.ruler(d):
+                continue
+            others = [each.box for each in frames if not encloses(each.box, frame.box)]
+            free = [e for e in self._free if not any(holds(box, e.middle) for box in others)]
+            if ruler := categories.find_categories(frame, d, free, self._rules, anywhere):
+                frame.rulers.append(ruler)
+                self._cast(ruler.labels, "tick label", frame)
+        share_rulers(frames)
 
     def _settle_scales(self, plots: list[_Plot]) -> None:
         """What is plotted shows what some labels mean."""
         for ruler in dict.fromkeys(each for plot in plots for each in plot.frame.rulers):
             users = [each for each in plots if ruler in each.frame.rulers]
             series = [each for plot in users for each in plot.series]
+            along = [each for each in series if each.d == ruler.d]
+            places = [[point[ruler.d] for point in each.points] for each in along]
+            other = None
             if ruler.scale == "category":
-                continue
-            if measuring.holds_categories(ruler, series):
-                named = ruler.as_categories()
-                for plot in users:
-                    plot.frame.replace(ruler, named)
-            elif all(each.d == ruler.d for each in series):
-                settle_years(ruler, [point[ruler.d] for each in series for point in each.points])
+                joined = [at for at, s in zip(places, along, strict=True) if s.kind != "scatter"]
+                if other := categories.with_unnamed(ruler, joined):
+                    users[0].notes.append("Some categories have no label, and are numbered.")
+            elif measuring.holds_categories(ruler, series):
+                other = ruler.as_categories()
+            else:
+                settle_years(ruler, list(itertools.chain(*places)))
+            for plot in users:
+                plot.frame.replace(ruler, other or ruler)
 
     def _gauge_for(self, box: Box) -> Gauge | None:
         return min(self._gauges, key=lambda each: gap(each.box, box), default=None)
@@ -230,18 +240,19 @@ class _Page:
             if not _number_places(plot):
                 return []
         keys = [each for each in self._keys if holds(frame.box, centre(each.box))] or self._keys
-        for drawn in plot.series:
-            drawn.name = "" if drawn.colours else shorten(legends.name_for(drawn.style, keys))
-            drawn.name = drawn.name or self._name_beside(drawn, frame)
+        names = legends.names_for([each.style for each in plot.series], keys)
+        for drawn, name in zip(plot.series, names, strict=True):
+            drawn.name = "" if drawn.colours else shorten(name) or self._name_beside(drawn, frame)
         found = []
         sides = twins.on_twin(plot.series, frame, self._titles, plot.furniture)
-        for drawn, is_twin in zip(plot.series, sides, strict=True):
-            doubt = measuring.doubt_about(drawn, frame) or (_WHICH_AXIS if is_twin is None else "")
+        guesses = twins.guesses(plot.series, frame, sides)
+        for drawn, side, is_twin in zip(plot.series, sides, guesses, strict=True):
+            doubt = measuring.doubt_about(drawn, frame) or (_WHICH_AXIS if side is None else "")
             plot.notes += filter(None, (doubt, drawn.note))
             if len(drawn.points) > chart.MOST_VALUES:
                 plot.notes.append(f"A series of over {chart.MOST_VALUES:,} values was left out.")
             else:
-                found.append(measuring.measured(drawn, frame, bool(is_twin), not doubt))
+                found.append(measuring.measured(drawn, frame, is_twin, not doubt))
         return found
 
     def _name_beside(self, drawn: Drawn, frame: Frame) -> str:
@@ -363,7 +374,7 @@ class _Page:
         )
 
 
-_WHICH_AXIS = "It has two axes, and nothing shows which one a series is on. The first was used."
+_WHICH_AXIS = "It has two axes, and nothing shows which one a series is on. That is a guess."
 
 
 def _is_chart(plot: _Plot) -> bool:

@@ -54,7 +54,9 @@ def find_frames(
     for each in candidates:
         each.rulers = _own(each.box, rulers, rules)
     frames = [Frame(box, rulers=_own(box, rulers, rules)) for box in given]
-    for each in sorted(candidates, key=_merit, reverse=True):
+    for each in sorted(
+        candidates, key=lambda c: (not _straddles(c, rulers), _merit(c)), reverse=True
+    ):
         used = [ruler for frame in frames for ruler in frame.rulers]
         if each.rulers and not any(ruler in used for ruler in each.rulers):
             is_inset = {ruler.d for ruler in each.rulers if ruler.is_marked} == {0, 1}
@@ -120,10 +122,16 @@ def _hides(frame: Frame, piece: Piece, frames: list[Frame], pieces: list[Piece])
 
 
 def _reach(frame: Frame) -> Box:
-    """Where no box is drawn, values go on past the last tick."""
-    left, top, right, bottom = frame.box
-    across, down = (ruler.step if (ruler := frame.ruler(d)) else 6 for d in (0, 1))
-    return left - across, top - down, right + across, bottom + down
+    """Where a box ends only because the ticks do, values may go on."""
+    spans = []
+    for d in (0, 1):
+        ruler, (low, high) = frame.ruler(d), span(frame.box, d)
+        before, after = (
+            ruler.step if ruler and (abs(edge - tick) < 1 or not frame.is_drawn) else 6
+            for edge, tick in zip((low, high), ruler.span if ruler else (0, 0), strict=True)
+        )
+        spans.append((low - before, high + after))
+    return box_of(0, *spans)
 
 
 def _bars_among(pieces: list[Piece]) -> set[Piece]:
@@ -208,7 +216,7 @@ def _up_to(stretch: Span, ruler: Ruler) -> Span:
 
 def _measured_by(ruler: Ruler, rulers: list[Ruler], pieces: list[Piece]) -> Span | None:
     d, mark = ruler.d, ruler.marks[0]
-    sign = 1 if mark.low + mark.high > sum(ruler.band) else -1
+    sign = ruler.facing or 1
     start = max(sign * each for each in ruler.band)
     others = [
         min(sign * edge for edge in each.band)
@@ -243,7 +251,8 @@ def _own(box: Box, rulers: list[Ruler], rules: Rules) -> list[Ruler]:
     for ruler in (each for each in rulers if _fits(each, box)):
         low, high = span(box, 1 - ruler.d)
         distance = max(low - ruler.band[1], ruler.band[0] - high) / ruler.size
-        if -0.4 < distance < (3.2 if ruler.is_marked else 2):
+        is_faced = ruler.facing * (low + high - sum(ruler.band)) >= 0
+        if is_faced and -0.4 < distance < (3.2 if ruler.is_marked else 2):
             found.append((frame.is_at_end(ruler) == bool(ruler.d), distance, ruler))
         elif distance < 0 and ruler.is_marked and (spine := _spine_of(ruler, rules)):
             is_whole = math.dist((spine.low, spine.high), span(box, ruler.d)) < 0.8 * ruler.size
@@ -291,3 +300,14 @@ def _in_reading_order(frames: list[Frame]) -> list[Frame]:
         )
 
     return sorted(frames, key=lambda each: (top(each), each.box[0]))
+
+
+def _straddles(frame: Frame, rulers: list[Ruler]) -> bool:
+    """Whether it spans several panels, each with its own labels along the edge."""
+    for ruler in (each for each in rulers if each.is_marked and each not in frame.rulers):
+        (low, high), across = span(frame.box, ruler.d), span(frame.box, 1 - ruler.d)
+        is_within = low - 1 < ruler.places[0] and ruler.places[-1] < high + 1
+        is_faced = ruler.facing * (sum(across) - sum(ruler.band)) > 0
+        if is_within and is_faced and 0 < apart(ruler.band, across) < 2 * ruler.size:
+            return True
+    return False

@@ -37,7 +37,7 @@ def take_furniture(frame: Frame) -> Furniture:
         lines = [
             each
             for each in rules.between(d, -math.inf, math.inf)
-            if not _is_solid(each) or each.piece in found.pieces
+            if not each.is_edge or each.piece in found.pieces
         ]
         _take_spines(frame, d, lines, found)
         _take_grid(frame, 1 - d, lines, found)
@@ -46,10 +46,6 @@ def take_furniture(frame: Frame) -> Furniture:
     found.pieces.update(each for each in frame.pieces if _is_arrowhead(each, found))
     frame.pieces = [each for each in frame.pieces if each not in found.pieces]
     return found
-
-
-def _is_solid(rule: Rule) -> bool:
-    return rule.piece.is_rectangle and min(rule.piece.extent) > 1.6
 
 
 def _take_spines(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> None:
@@ -73,10 +69,10 @@ def _take_spines(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> N
             is_long
             and is_simple
             and (is_at_edge or is_axis)
-            and (is_plain or is_straight or _is_solid(rule))
+            and (is_plain or is_straight or rule.is_edge)
         ):
             found.pieces.add(rule.piece)
-            if paint.stroke or not _is_solid(rule):
+            if paint.stroke or not rule.is_edge:
                 found.spines[SIDES[d][rule.at > (low + high) / 2]] = rule
 
 
@@ -86,7 +82,7 @@ def _take_grid(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> Non
     straight = [each for each in lines if each.piece.runs(each.d) or each.piece.is_rectangle]
     for paint, group in grouped(straight, lambda each: each.piece.paint).items():
         full = [each for each in group if each.length > 0.9 * extent(frame.box)[1 - d]]
-        full = [each for each in full if not _is_solid(each) and len(each.piece.corners) <= 5]
+        full = [each for each in full if not each.is_edge and len(each.piece.corners) <= 5]
         at_ticks = [each for each in full if any(abs(each.at - at) < _ON for at in places)]
         is_plain = is_grey(paint.stroke or paint.fill)
         if len(full) > 2 or len(at_ticks) > 1 or (is_plain and full):
@@ -95,7 +91,7 @@ def _take_grid(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> Non
             found.pieces.update(
                 each.piece
                 for each in group
-                if len(full) > 1 and not _is_solid(each)
+                if len(full) > 1 and not each.is_edge
                 if min(abs(each.low - low), abs(each.high - high)) < _ON
             )
             inner = [r for r in at_ticks if all(abs(r.at - e) > _ON for e in span(frame.box, d))]
@@ -114,7 +110,7 @@ def _take_ticks(frame: Frame, d: int, rules: Rules, found: Furniture) -> None:
         each
         for each in rules.between(1 - d, -math.inf, math.inf)
         if each.length < max([1.3 * size, *(mark.length + _ON for mark in own[:1])])
-        if not _is_solid(each) and len(each.piece.corners) <= 5
+        if not each.is_edge and len(each.piece.corners) <= 5
         if each.piece.runs(1 - d) or each.piece.is_rectangle
         if each.piece.paint.stroke in colours or (not own and is_grey(each.piece.paint.stroke))
         if any(each.low - _ON < edge < each.high + _ON for edge in edges)

@@ -28,7 +28,7 @@ _SYMBOLS = "−×·°±€£µαβγδεηθκλπρστφωΔΩ"
 _SHIPPED = {
     "DejaVuSans": (Font("DejaVu Sans"), _LETTERS + _SYMBOLS + "ﬀﬁﬂ"),
     "DejaVuSans-Bold": (Font("DejaVu Sans", bold=True), _LETTERS),
-    "DejaVuSans-Oblique": (Font("DejaVu Sans", italic=True), string.ascii_letters),
+    "DejaVuSans-Oblique": (Font("DejaVu Sans", italic=True), string.ascii_letters + string.digits),
     "DejaVuSansMono": (Font("DejaVu Sans Mono"), _LETTERS),
     "DejaVuSerif": (Font("DejaVu Serif"), _LETTERS),
     "STIXGeneral": (Font("Times"), _LETTERS + _SYMBOLS),

@@ -1,5 +1,6 @@
 """Finds legends: labels that each have a key beside them, in a row or a column."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -186,7 +187,7 @@ def _is_legend(key: Key, frames: list[Frame]) -> bool:
     is_outside = not any(holds(each.box, centre(entries[0].key), 2) for each in frames)
     is_framed = any(all(area(p.box) < 0.8 * area(each.box) for each in frames) for p in key.frame)
     if len(entries) > 1:
-        is_varied = len({each.style for each in entries}) > len(entries) / 2
+        is_varied = len({each.style for each in entries}) > min(len(entries) / 2, 5)
         is_even = np.ptp([extent(each.key)[0] for each in entries]) < 0.3 * entries[0].label.size
         has_lines = any(piece.runs(0) for each in entries for piece in each.pieces)
         return is_varied and bool(is_even or has_lines or is_outside or is_framed)
@@ -218,17 +219,6 @@ def _title(key: Key, labels: list[Label]) -> Label | None:
     return next(filter(is_title, labels), None)
 
 
-def name_for(style: Style, keys: list[Key]) -> str:
-    """That of the one entry which is drawn most like this, or of one in each of several legends."""
-    names = []
-    for key in keys:
-        scores = [_likeness(style, each.style) for each in key.entries]
-        best = [e for e, score in zip(key.entries, scores, strict=True) if score == max(scores) > 0]
-        if len({each.label.text for each in best}) == 1:
-            names.append((max(scores), best[0].label.text))
-    return max(names, key=lambda each: each[0])[1] if names else ""
-
-
 def _likeness(style: Style, key: Style) -> float:
     def colours(of: Style) -> set[str | None]:
         return {of.fill, of.stroke, of.marker_fill, of.marker_stroke} - {None}
@@ -255,3 +245,17 @@ def _likeness(style: Style, key: Style) -> float:
         + (style.opacity == key.opacity) / 4
         + (abs(style.width - key.width) < 0.1) / 8
     )
+
+
+def names_for(styles: list[Style], keys: list[Key]) -> list[str]:
+    """Each has that of the entry which is drawn most like it. Look-alikes go by their order."""
+    entries = [each for key in keys for each in key.entries]
+    names = [""] * len(styles)
+    for style, indices in grouped(range(len(styles)), styles.__getitem__).items():
+        scores = [_likeness(style, each.style) for each in entries]
+        best = [e for e, score in zip(entries, scores, strict=True) if score == max(scores) > 0]
+        texts = list(dict.fromkeys(each.label.text for each in best))
+        if len(texts) in (1, len(indices)):
+            for index, text in zip(indices, itertools.cycle(texts)):
+                names[index] = text
+    return names

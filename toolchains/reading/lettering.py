@@ -64,7 +64,8 @@ def _continues(line: list[Letter], letter: Letter) -> bool:
         return last.order == letter.order and distance < _WIDEST_IN_A_NUMBER
     # Crowded tick labels are as near as words, but each has its own command.
     is_whole = len(line) > 1 and line[-2].order == last.order != letter.order
-    return not (is_whole and last.font == letter.font and not is_resized)
+    is_unit = last.text.isdigit() and letter.text.isalpha()
+    return is_unit or not (is_whole and last.font == letter.font and not is_resized)
 
 
 def _gap(before: Letter, after: Letter) -> float:

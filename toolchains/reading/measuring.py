@@ -124,7 +124,7 @@ def _bases(drawn: Drawn, frame: Frame, y: Measure) -> list[float]:
         return []
     zero = ruler.line.place_of(0) if ruler.scale == "linear" else -math.inf * ruler.line.slope
     floor = min(max(zero, frame.box[d]), frame.box[d + 2])
-    is_cut = floor != zero
+    is_cut = abs(floor - zero) > _ON
 
     def is_floor(place: float) -> bool:
         return abs(place - floor) < _ON if drawn.kind != "area" else abs(place - floor) < 0.06
@@ -160,7 +160,7 @@ def holds_categories(ruler: Ruler, series: list[Drawn]) -> bool:
     if not series or any(each.d != ruler.d or each.kind == "histogram" for each in series):
         return False
     places = [point[ruler.d] for each in series if each.kind != "scatter" for point in each.points]
-    is_even = max(steps) - min(steps) < 0.1 + 0.04 * min(steps)
+    is_even = max(steps) - min(steps) < 0.8 + 0.1 * min(steps)
     if not places or not is_even:
         return False
     if not any(each.kind in ("bar", "box") for each in series):

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -30,6 +31,7 @@ UNKNOWN = "\ufffd"
 _LARGEST = 80
 """Of a glyph, in points."""
 _MOST_PATHS, _MOST_STEPS = 400, 120
+_MOST_UNNAMED = 600
 _LIKE_MARKERS = set("oO°+x×X.·-−_lI'")
 
 
@@ -62,7 +64,7 @@ class Recogniser:
     def take_letters(self, shapes: list[Shape]) -> tuple[list[Shape], list[Letter]]:
         """The shapes that are not letters, and the letters."""
         letters, taken = [], set()
-        for run in _runs([blob for shape in shapes for blob in _blobs(shape)]):
+        for run in _runs(shapes):
             if all(map(_is_plain, run)):
                 continue
             angle = min(
@@ -81,21 +83,30 @@ class Recogniser:
         ]
         return [each for each in rest if each.paths], letters
 
-    def name_letters(
-        self, letters: list[Letter], look: Callable[[Box], Pixels]
-    ) -> Iterator[Letter]:
-        """Those of a font with no table of letters are read off the page."""
-        for _, group in itertools.groupby(letters, lambda each: (each.order, each.text == UNKNOWN)):
-            line = list(group)
-            if line[0].text != UNKNOWN or line[0].angle % 90:
-                yield from line
-                continue
-            inked = [each for each in line if min(extent(each.box)) > 0.02 * each.size]
-            specimens = [_as_drawn(each, line[0], look) for each in inked]
-            readings = self._alphabet.read(specimens, (line[0].size, 0)) if inked else []
-            for letter, reading in zip(inked, readings, strict=True):
-                text = reading.known.text if reading.distance < 2 * glyphs.LIKELY else UNKNOWN
-                yield replace(letter, text=text, exact=reading.distance < glyphs.SURE)
+    def name_letters(self, letters: list[Letter], look: Callable[[Box], Pixels]) -> list[Letter]:
+        """A font may have no table of letters. Its codes hold if they agree with its looks."""
+        readings: dict[Letter, Reading] = {}
+        unnamed = (each for each in letters if not each.exact and not each.angle % 90)
+        for _, group in itertools.groupby(unnamed, lambda each: each.order):
+            line = [each for each in group if min(extent(each.box)) > 0.02 * each.size]
+            if line and len(readings) < _MOST_UNNAMED:
+                specimens = [_as_drawn(each, line[0], look) for each in line]
+                found = self._alphabet.read(specimens, (line[0].size, 0))
+                readings.update(zip(line, found, strict=True))
+        agreement = Counter[Font]()
+        for letter, reading in readings.items():
+            agreement[letter.font] += 2 if letter.text == reading.known.text else -1
+
+        def named(letter: Letter) -> Letter:
+            if agreement[letter.font] > 0 and letter.text != UNKNOWN:
+                return replace(letter, exact=True)
+            if not (reading := readings.get(letter)):
+                is_blank = min(extent(letter.box)) <= 0.02 * letter.size
+                return replace(letter, text=" " if is_blank else UNKNOWN)
+            text = reading.known.text if reading.distance < 2 * glyphs.LIKELY else UNKNOWN
+            return replace(letter, text=text, exact=reading.distance < glyphs.SURE)
+
+        return [each if each.exact else named(each) for each in letters]
 
     def _distance(self, run: list[_Blob], angle: float) -> float:
         sample = [each for each in run if not _is_plain(each)][:6]
@@ -162,19 +173,16 @@ def _is_plain(blob: _Blob) -> bool:
     return len(blob.paths) == 1 and not (turns and min(turns) < -0.1 and max(turns) > 0.1)
 
 
-def _runs(blobs: list[_Blob]) -> Iterator[list[_Blob]]:
-    """Those of one colour that are drawn one after another, and near each other."""
+def _runs(shapes: list[Shape]) -> Iterator[list[_Blob]]:
+    """Blobs of one colour that are drawn one after another, and near each other."""
     run: list[_Blob] = []
-    for blob in blobs:
-        if run:
-            recent = run[-3:]
-            reach = max(max(extent(each.box)) for each in (*recent, blob))
-            is_next = blob.shape.order - run[-1].shape.order <= 4
-            is_near = min(gap(each.box, blob.box) for each in recent) < 1.2 * reach
-            if not (is_next and is_near and blob.shape.paint == run[-1].shape.paint):
+    for shape in shapes:
+        for blob in _blobs(shape) or [None]:
+            if run and not (blob and _goes_with(blob, run[-3:])):
                 yield run
                 run = []
-        run.append(blob)
+            if blob:
+                run.append(blob)
     if run:
         yield run
 
@@ -257,6 +265,7 @@ def _letters(line: list[_Glyph], readings: list[Reading], angle: float) -> Itera
             font=font,
             colour=shape.paint.fill or "#000000",
             order=shape.order,
+            group=-shape.order,
             exact=bool(reading.distance < glyphs.SURE),
         )
 
@@ -270,3 +279,11 @@ def _as_drawn(letter: Letter, first: Letter, look: Callable[[Box], Pixels]) -> S
     corners: list[Point] = [first.offset_of(each) for each in (letter.box[:2], letter.box[2:])]
     (left, right), (low, high) = (sorted(each) for each in zip(*corners, strict=True))
     return Specimen(glyphs.features_of(picture), (left, -high, right, -low))
+
+
+def _goes_with(blob: _Blob, recent: list[_Blob]) -> bool:
+    last = recent[-1].shape
+    if blob.shape.order - last.order > 4 or blob.shape.paint != last.paint:
+        return False
+    reach = max(max(extent(each.box)) for each in (*recent, blob))
+    return min(gap(each.box, blob.box) for each in recent) < 1.2 * reach

@@ -2,9 +2,10 @@
 
 import ctypes
 import functools
+import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -68,7 +69,7 @@ def marks_of(page: Any, region: Box | None = None, named: Sequence[Known] = ()) 
         for each in reader.shapes
     ]
     recogniser = outlines.Recogniser(named)
-    live = list(recogniser.name_letters(list(reader.letters()), look))
+    live = recogniser.name_letters(_with_ligatures(reader.letters()), look)
     shapes, live = outlines.take_minuses(shapes, live)
     shapes, outlined = recogniser.take_letters(shapes)
     labels = lettering.labels_of(live + outlined)
@@ -141,8 +142,9 @@ class _Reader:
             angle = round(math.degrees(math.atan2(-turn.xy * size, turn.xx * size)), 1)
             size = max(abs(size) * _scale(turn), max(extent(box)) / 2)
             origin = upright.transformPoint((x.value, y.value))
-            name = _character(text, index, font)
-            letter = Letter(name, origin, 0, box, size, angle, font, colour, order)
+            name = _character(text, index)
+            is_named = name != outlines.UNKNOWN and not raw.FPDFText_HasUnicodeMapError(text.raw, index)
+            letter = Letter(name, origin, 0, box, size, angle, font, colour, order, is_named)
             middle = centre(_moved((loose.left, loose.bottom, loose.right, loose.top), upright))
             if size > 0:
                 yield replace(letter, advance=2 * letter.offset_of(middle)[0], group=context.form)
@@ -169,8 +171,9 @@ class _Reader:
         name = ctypes.create_string_buffer(200)
         raw.FPDFFont_GetBaseFontName(raw.FPDFTextObj_GetFont(drawn), name, len(name))
         if not (colour := paint.fill or paint.stroke):
-            return
-        if b"ZapfDingbats" in name.value and math.isclose(*extent(box), rel_tol=0.1):
+            # PDFium would take the letters that it overlaps for repeats, and leave them out.
+            raw.FPDFPageObj_SetIsActive(drawn, False)
+        elif b"ZapfDingbats" in name.value and math.isclose(*extent(box), rel_tol=0.1):
             # R draws its points as letters.
             self.shapes.append(Shape((_circle(box),), paint, self._objects, context.clip))
         else:
@@ -274,12 +277,9 @@ def _circle(box: Box) -> Path:
     return Path(tuple((x + radius * z.real, y + radius * z.imag) for z in around), "CCCC", True)
 
 
-def _character(text: Any, index: int, font: Font) -> str:
+def _character(text: Any, index: int) -> str:
     if raw.FPDFText_IsHyphen(text.raw, index):  # at the end of a line
         return "-"
-    # The nameless bitmap fonts of TeX have no table either, but keep to ASCII.
-    if font.family and raw.FPDFText_HasUnicodeMapError(text.raw, index):
-        return outlines.UNKNOWN
     code = raw.FPDFText_GetUnicode(text.raw, index)
     letter = chr(code) if code < 0x110000 else ""
     return " " if letter.isspace() else letter if letter.isprintable() else outlines.UNKNOWN
@@ -345,3 +345,12 @@ def _scale(matrix: Transform) -> float:
 
 def _address(pointer: Any) -> int:
     return ctypes.addressof(pointer.contents)
+
+
+def _with_ligatures(letters: Iterable[Letter]) -> list[Letter]:
+    """PDFium lists one glyph once for each letter that it stands for."""
+    glyphs = (list(same) for _, same in itertools.groupby(letters, lambda e: (e.order, e.origin)))
+    return [
+        replace(same[0], text="".join(each.text for each in same)) if same[1:] else same[0]
+        for same in glyphs
+    ]

@@ -96,6 +96,11 @@ class Rule:
     def length(self) -> float:
         return self.high - self.low
 
+    @property
+    def is_edge(self) -> bool:
+        """Whether it is only a side of a rectangle."""
+        return self.piece.is_rectangle and min(self.piece.extent) > _THIN
+
 
 class Rules:
     def __init__(self, pieces: Iterable[Piece]) -> None:

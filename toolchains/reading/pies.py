@@ -7,7 +7,7 @@ import numpy as np
 
 from toolchains.chart import Panel, Series
 from toolchains.reading import numbers
-from toolchains.reading.legends import Key, name_for
+from toolchains.reading.legends import Key, names_for
 from toolchains.reading.marks import Label, Point, Points
 from toolchains.reading.pieces import Piece
 from toolchains.reading.symbols import style_of
@@ -99,7 +99,8 @@ def _without_shadows(slices: list[Slice]) -> list[Slice]:
         each
         for index, each in enumerate(slices)
         if not any(
-            abs(each.sweep - other.sweep) < 1 and abs((each.start - other.start + 2) % 360) < 4
+            abs(each.sweep - other.sweep) + abs((each.start - other.start + 180) % 360 - 180)
+            < 0.2 * each.sweep
             for other in slices[index + 1 :]
         )
     ]
@@ -111,7 +112,7 @@ def as_panel(
     """And the labels that name its slices."""
     total = sum(each.sweep for each in slices)
     styles = [style_of(each.piece.paint) for each in slices]
-    names = [name_for(each, keys) for each in styles]
+    names = names_for(styles, keys)
     beside = {} if all(names) else _labels_of(slices, labels)
     names = [
         name or (beside[s].text if s in beside else "")

@@ -3,6 +3,7 @@
 import itertools
 import math
 import statistics
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,8 +12,8 @@ from typing import NamedTuple
 from toolchains.boxes import union
 from toolchains.chart import Scale
 from toolchains.reading import dates, numbers
-from toolchains.reading.marks import Label
-from toolchains.reading.pieces import Rule, Rules, Span, apart, clusters, grouped, span
+from toolchains.reading.marks import Label, extent
+from toolchains.reading.pieces import SAME, Piece, Rule, Rules, Span, apart, clusters, grouped, span
 
 _MOST_TICKS = 150
 _ROUNDING = 0.8
@@ -75,7 +76,20 @@ class Ruler:
 
     @property
     def is_marked(self) -> bool:
-        return len({round(each.at) for each in self.marks}) >= max(2, len(self.places) / 2)
+        return bool(self.marks)
+
+    @cached_property
+    def facing(self) -> int:
+        """1 if its panel lies to its right or below it, -1 if opposite, and 0 if unknown."""
+        low, high = self.band
+        pulls = {1: [0.0], -1: [0.0]}
+        for mark in self.marks:
+            if mark.low > low or mark.high < high:
+                near = max(0.3, apart(self.band, (mark.low, mark.high)) / self.size)
+                weight = 3 if mark.length < 2 * self.size else 1
+                pulls[1 if mark.low > low else -1].append(weight / near)
+        lead = sum(pulls[1]) - sum(pulls[-1])
+        return (lead > 0) - (lead < 0)
 
     def value_at(self, place: float) -> float:
         value = self.line.value + (place - self.line.place) / self.line.slope
@@ -118,6 +132,9 @@ def find_rulers(labels: list[Label], rules: Rules) -> list[Ruler]:
         if 1 < len(row) <= 20 * _MOST_TICKS
         for ruler in _along(row, d, texts, rules)
     ]
+    for d in (0, 1):
+        for spelt in _logarithmic_rows(texts, d):
+            candidates += (each for each in _along(list(spelt), d, spelt, rules) if each.scale == "log")
     found, used = [], set[Label]()
     for ruler in sorted(candidates, key=lambda each: (not each.is_marked, -len(each.labels))):
         if used.isdisjoint(ruler.labels):
@@ -169,51 +186,37 @@ def aims(row: Sequence[Label], d: int, rules: Rules) -> list[float]:
     middles = [each.middle[d] for each in row]
     if round(row[0].lead.angle) % 90 == 0:
         return middles
-    ends = [sorted(each.ends, key=lambda point: point[1]) for each in row]
+    ends = [sorted(each.ends, key=lambda point: point[1 - d], reverse=bool(d)) for each in row]
     ways = [[each[0][d] for each in ends], middles, [each[1][d] for each in ends]]
-
-    def astray(places: list[float]) -> float:
-        found = (mark_at(*each, d, rules) for each in zip(row, places, strict=True))
-        return sum(
-            abs(mark.at - place) if mark else row[0].size
-            for mark, place in zip(found, places, strict=True)
-        )
-
-    return min(ways, key=astray)
+    costs = [statistics.fmean(cost for cost, _ in _best_marks(row, way, d, rules)) for way in ways]
+    costs[0] -= 0.15  # the end that is nearest the axis is the usual one
+    return ways[costs.index(min(costs))]
 
 
 def marks_near(label: Label, place: float, reach: float, d: int, rules: Rules) -> list[Rule]:
-    """The tick marks and grid lines that end beside a label."""
+    """The tick marks, grid lines and edges of panels that end beside a label."""
     band = span(label.box, 1 - d)
     return [
         each
         for each in rules.near(1 - d, place, reach)
         if apart(band, (each.low, each.high)) < 2.6 * label.size
-        and not (each.piece.is_rectangle and each.low < band[0] and band[1] < each.high)
+        if not each.is_edge
+        or (min(each.piece.extent) > 6 * label.size and not each.low < band[0] < each.high)
     ]
-
-
-def mark_at(label: Label, place: float, d: int, rules: Rules) -> Rule | None:
-    """A major tick mark beats a minor one that is a little nearer."""
-    size = label.size
-    near = marks_near(label, place, (0.55 if label.lead.angle % 90 == 0 else 0.95) * size, d, rules)
-
-    def cost(mark: Rule) -> float:
-        weight = min(mark.length, size) / size if mark.length < 1.5 * size else 0.2
-        return abs(mark.at - place) / size - 0.9 * weight + 0.4 * mark.piece.is_rectangle
-
-    return min(near, key=cost, default=None)
 
 
 def _along(row: Sequence[Label], d: int, texts: dict[Label, str], rules: Rules) -> Iterator[Ruler]:
     """A row may pass several panels, so it is cut wherever one scale stops fitting."""
     aimed, words = aims(row, d, rules), [texts[each] for each in row]
-    marks = [mark_at(label, place, d, rules) for label, place in zip(row, aimed, strict=True)]
+    marks = marks_at(row, aimed, d, rules)
+    cuts = [_is_cut(*pair, row[0].size, rules) for pair in itertools.pairwise(marks)]
     slack = 0.3 * row[0].size
     start = 0
     while start < len(row) - 1:
         best = None
         for stop in range(start + 2, min(len(row), start + _MOST_TICKS) + 1):
+            if cuts[stop - 2]:
+                break
             part = slice(start, stop)
             ways = _ways_to_place(row[part], aimed[part], marks[part], d, rules)
             fits = [(scale, places) for places in ways for scale in _scales(words[part], places)]
@@ -288,6 +291,12 @@ def _ruler(
     line, marks = _on_marks(d, labels, straight, places, rules)
     ruler = Ruler(d, labels, texts, [], fit.values, scale, line, marks, doubt)
     ruler.places = [line.place_of(each) for each in straight]
+    middle = sum(ruler.band)
+    ruler.marks = [
+        each
+        for each in marks
+        if (each.low + each.high - middle) * ruler.facing >= 0 or each.low < middle / 2 < each.high
+    ]
     if not line.slope or ruler.places != sorted(ruler.places):
         return None
     if not ruler.is_marked and (d or fit.miss > 0.1 * ruler.size):
@@ -304,17 +313,20 @@ UNMARKED = "has no tick marks, so it was measured by its labels"
 def _on_marks(
     d: int, labels: list[Label], values: list[float], places: list[float], rules: Rules
 ) -> tuple[Line, list[Rule]]:
-    def agreeing(line: Line) -> list[tuple[float, Rule]]:
-        found = []
-        for label, value in zip(labels, values, strict=True):
-            place = line.place_of(value)
-            if near := marks_near(label, place, _ROUNDING, d, rules):
-                found.append((value, min(near, key=lambda mark: abs(mark.at - place))))
-        return found
+    """The line through the most marks. With too few, it passes through the labels."""
+
+    def agreeing(line: Line) -> list[tuple[Label, float, Rule]]:
+        wanted = {each: line.place_of(value) for each, value in zip(labels, values, strict=True)}
+        nears = _alike([marks_near(*each, _ROUNDING, d, rules) for each in wanted.items()])
+        return [
+            (label, value, min(near, key=lambda mark: abs(mark.at - wanted[label])))
+            for label, value, near in zip(labels, values, nears, strict=True)
+            if near
+        ]
 
     def quality(line: Line) -> tuple[int, float]:
         found = agreeing(line)
-        return len(found), -sum(abs(line.place_of(value) - mark.at) for value, mark in found)
+        return len(found), -sum(abs(line.place_of(value) - mark.at) for _, value, mark in found)
 
     count = len(labels)
     pairs = {(0, count - 1), (0, count // 2), (count // 2, count - 1), (1, count - 2)}
@@ -322,18 +334,19 @@ def _on_marks(
         Line.through([values[i], values[j]], [places[i], places[j]]) for i, j in pairs if i < j
     ]
     found = agreeing(max(lines, key=quality))
-    if len(found) >= max(2, count / 2):
-        line = Line.through([value for value, _ in found], [mark.at for _, mark in found])
-    else:
-        line, found = Line.through(values, [each.middle[d] for each in labels]), []
-        if labels[0].lead.angle % 90:
-            line = Line.through(values, places)
-    marks = [
-        each
-        for label, (_, mark) in zip(itertools.cycle(labels[:1]), found)
-        for each in marks_near(label, mark.at, 0.1, d, rules) or [mark]
-    ]
-    return line, marks
+    if len(found) < max(2, count / 2):
+        is_slanted = labels[0].lead.angle % 90
+        return Line.through(values, places if is_slanted else [e.middle[d] for e in labels]), []
+    nears = _alike([marks_near(label, mark.at, 0.1, d, rules) for label, _, mark in found])
+    marks = list(itertools.chain(*nears))
+    # A mark at the very end of the axis has not been rounded.
+    spines = rules.near(
+        d, labels[0].middle[1 - d], extent(labels[0].box)[1 - d] + 2 * labels[0].size
+    )
+    ends = [end for each in spines for end in (each.low, each.high)]
+    outermost = (found[0], found[-1])
+    found += [each for each in outermost if any(abs(each[2].at - end) < SAME for end in ends)] * 100
+    return Line.through([each[1] for each in found], [each[2].at for each in found]), marks
 
 
 def _scale_of_two(
@@ -351,3 +364,77 @@ def _scale_of_two(
     if fit.scale == "log" or high / low >= 10:
         return "log", "" if fit.scale == "log" else "has only two labels, so its scale is a guess"
     return "linear", ""
+
+
+def marks_at(row: Sequence[Label], places: list[float], d: int, rules: Rules) -> list[Rule | None]:
+    return [mark for _, mark in _best_marks(row, places, d, rules)]
+
+
+def _best_marks(
+    row: Sequence[Label], places: list[float], d: int, rules: Rules
+) -> Iterator[tuple[float, Rule | None]]:
+    """With their costs. A major tick mark beats a minor one that is a little nearer."""
+    size = row[0].size
+    reach = (0.95 if row[0].lead.angle % 90 else 0.55) * size
+    nears = [marks_near(*each, reach, d, rules) for each in zip(row, places, strict=True)]
+    for near, place in zip(_alike(nears), places, strict=True):
+        costs = []
+        for mark in near:
+            there = [each.length / size for each in near if abs(each.at - mark.at) < 0.1]
+            tick = max((min(each, 1) for each in there if each < 1.5), default=0)
+            weight = 2 * tick + 0.2 * (max(there) >= 1.5) - mark.is_edge
+            costs.append((abs(mark.at - place) / size - weight, mark))
+        yield min(costs, key=lambda each: each[0], default=(1, None))
+
+
+def _alike(nears: list[list[Rule]]) -> list[list[Rule]]:
+    """Data may lie beside a label too, but only marks are the same at several."""
+
+    def kind(mark: Rule) -> tuple[object, ...]:
+        return round(mark.low), round(mark.high), mark.piece.paint
+
+    counts = Counter(each for near in nears for each in set(map(kind, near)))
+    least = max(min(2, len(nears)), max(counts.values(), default=0) / 4)
+    return [
+        [mark for mark in near if counts[kind(mark)] >= least]
+        or [mark for mark in near if mark.length > 25]
+        for near in nears
+    ]
+
+
+def _is_cut(first: Rule | None, second: Rule | None, size: float, rules: Rules) -> bool:
+    """Whether two marks stand on the edges of different panels."""
+
+    def edges(mark: Rule | None) -> set[Piece]:
+        return {
+            each.piece
+            for end in ((mark.low, mark.high) if mark else ())
+            for each in rules.near(1 - mark.d, end, 0.8)
+            if each.low - 0.8 < mark.at < each.high + 0.8
+            if (min(each.piece.extent) if each.is_edge else each.length) > 6 * size
+        }
+
+    before, after = edges(first), edges(second)
+    return bool(before and after and before.isdisjoint(after))
+
+
+def _logarithmic_rows(texts: dict[Label, str], d: int) -> Iterator[dict[Label, str]]:
+    """plotly labels the steps between two powers of ten with small single digits."""
+    for row in clusters(texts, lambda each: each.room[3 - d], 4):
+        large = max(each.size for each in row)
+        powers = {
+            each: values[0]
+            for each in row
+            if each.size > 0.9 * large and (values := next(numbers.readings([each.text]), None))
+            if values[0] > 0 and math.log10(values[0]) % 1 == 0
+        }
+        small = [e for e in row if e.size < 0.9 * large and len(e.text) == 1 and e.text > "1"]
+        if not powers or len(small) < 2:
+            continue
+        ordered = sorted([*powers, *small], key=lambda each: each.middle[d], reverse=bool(d))
+        decade = next(powers[each] for each in ordered if each in powers) / 10
+        found = {}
+        for label in ordered:
+            decade = powers.get(label, decade)
+            found[label] = f"{decade if label in powers else decade * int(label.text):g}"
+        yield dict(sorted(found.items(), key=lambda each: each[0].middle[d]))

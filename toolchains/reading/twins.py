@@ -1,10 +1,12 @@
 """Tells which of two axes a series is measured on."""
 
 import re
+import statistics
 
 from toolchains.reading.frames import Frame
 from toolchains.reading.furniture import Furniture
 from toolchains.reading.marks import Label
+from toolchains.reading.measuring import Measure
 from toolchains.reading.pieces import is_grey
 from toolchains.reading.rulers import Ruler
 from toolchains.reading.series.drawn import Drawn
@@ -31,7 +33,7 @@ def on_twin(
     series: list[Drawn], frame: Frame, titles: dict[Ruler, list[Label]], furniture: Furniture
 ) -> list[bool | None]:
     """None where nothing tells."""
-    pair = next((rulers for d in (1, 0) if len(rulers := frame.along(d)) > 1), None)
+    pair = _pair(frame)
     if not pair:
         return [False] * len(series)
     by_order = _by_order(series, pair, furniture)
@@ -76,10 +78,33 @@ def _by_order(series: list[Drawn], pair: list[Ruler], furniture: Furniture) -> l
     spines = [
         each.order for each in furniture.pieces if low < each.order < high and max(each.extent) > 30
     ]
-    for border in (*spines[:0], *sorted(spines)[-1:], high, low):
+    for border in (*sorted(spines)[-1:], high, low):
         is_later = [each.order > border for each in series]
         if len(set(is_later)) == 2 and any(low < each.order < high for each in series) | bool(
             spines
         ):
             return [each == (second > first) for each in is_later]
     return None
+
+
+def guesses(series: list[Drawn], frame: Frame, known: list[bool | None]) -> list[bool]:
+    """Values tend to be rounder on their own axis, and those of the second to come last."""
+    pair = _pair(frame)
+    found = list(known)
+    for index, drawn in enumerate(series):
+        if found[index] is None:
+            first, second = (_digits(drawn, ruler) for ruler in pair)
+            found[index] = second < first if abs(first - second) > 0.6 else None
+    if None in found and True not in found:
+        found[len(found) - 1 - found[::-1].index(None)] = len(found) > 1
+    return [bool(each) for each in found]
+
+
+def _digits(drawn: Drawn, ruler: Ruler) -> float:
+    measure = Measure(ruler)
+    values = [measure.number(each[ruler.d]) for each in drawn.points[:200]]
+    return statistics.fmean(len(f"{each:e}".partition("e")[0].strip("-0.")) for each in values)
+
+
+def _pair(frame: Frame) -> list[Ruler]:
+    return next((rulers for d in (1, 0) if len(rulers := frame.along(d)) > 1), [])

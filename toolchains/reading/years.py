@@ -22,16 +22,20 @@ def settle_years(ruler: Ruler, places: list[float]) -> None:
 
 
 def _are_dates(ruler: Ruler, places: list[float]) -> bool:
-    ticks = {ruler.nearest(mark.at): mark.at for mark in ruler.marks}
-    verdict = _keeps_calendar([12 * ruler.values[n] for n in ticks], list(ticks.values()))
     years = np.clip([ruler.value_at(each) for each in places], 2, 9000)
     months = np.round(12 * years)
-    if verdict is None and np.abs(years - months / 12).max() < _NEAR:
-        verdict = _keeps_calendar(months.tolist(), places)
+    is_monthly = np.abs(years - months / 12).max() < _NEAR
+    if is_monthly and (verdict := _keeps_calendar(months.tolist(), places)) is not None:
+        return verdict
+    ticks = {ruler.nearest(mark.at): mark.at for mark in ruler.marks}
+    is_in_pixels = np.allclose((np.diff(list(ticks.values())) + 0.01) % 0.75, 0.01, atol=0.01)
+    verdict = _keeps_calendar([12 * ruler.values[n] for n in ticks], list(ticks.values()))
+    if verdict is not None and not is_in_pixels:
+        return verdict
     is_whole = np.abs(years - np.round(years)).max() < 3 * _NEAR
     # Plain numbers of four digits may be anything, such as weights.
-    is_recent = 1900 < min(ruler.values) and max(ruler.values) < 2060 and np.ptp(ruler.values) < 70
-    return bool(is_recent and not is_whole) if verdict is None else verdict
+    is_recent = min(ruler.values) > 1900 and max(ruler.values) < 2060 and np.ptp(ruler.values) < 70
+    return bool(is_recent and not is_whole)
 
 
 def _keeps_calendar(months: list[float], places: list[float]) -> bool | None:

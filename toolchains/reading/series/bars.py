@@ -20,18 +20,22 @@ def take_bars(pool: Pool) -> list[Drawn]:
     candidates = [each for group in groups for each in group]
     d = pool.d if pool.is_certain else max((0, 1), key=lambda d: _standing(candidates, d, pool))
     bars = [each for each in candidates if not _is_band(each, d, candidates, pool)]
-    if not bars or not (pool.is_certain or _standing(bars, d, pool) or len(bars) > 2):
+    if not pool.is_certain:  # between two axes of numbers, a rectangle may be anything
+        thick = Counter(round(each.extent[d]) for each in bars)
+        bars = [b for b in bars if thick[round(b.extent[d])] > 2 or _standing([b], d, pool)]
+    if not bars:
         return []
-    looks, thick = {_look(each) for each in bars}, {round(each.extent[d]) for each in bars}
+    looks, widths = {_look(each) for each in bars}, {round(each.extent[d]) for each in bars}
     bars += [  # those of no height
         each
         for each in pool.pieces
         if each.runs(d) and len(each.path.nodes) > 3
-        if _look(each) in looks and round(each.extent[d]) in thick
+        if _look(each) in looks and round(each.extent[d]) in widths
     ]
-    bars = list({(_look(each), *(round(e, 1) for e in each.box)): each for each in bars}.values())
-    pool.take(_same(bars, pool))
+    boxes = set(map(_outline, bars))  # a hatched bar is drawn twice
+    pool.take(each for each in pool.pieces if _outline(each) in boxes)
     pool.take(_hatching(bars, pool))
+    bars = list({(_look(each), _outline(each)): each for each in bars}.values())
     bars.sort(key=lambda each: each.order)
     return [_drawn(each, d, pool) for each in _series(bars, d, pool)]
 
@@ -39,12 +43,6 @@ def take_bars(pool: Pool) -> list[Drawn]:
 def _look(piece: Piece) -> tuple[object, ...]:
     paint = piece.paint
     return paint.fill, paint.stroke, paint.fill_opacity, paint.hatch
-
-
-def _same(bars: list[Piece], pool: Pool) -> list[Piece]:
-    """A hatched bar is drawn twice."""
-    boxes = {tuple(round(edge, 1) for edge in each.box) for each in bars}
-    return [p for p in pool.pieces if tuple(round(edge, 1) for edge in p.box) in boxes]
 
 
 def _are_markers(group: list[Piece], pool: Pool) -> bool:
@@ -80,30 +78,25 @@ def _hatching(bars: list[Piece], pool: Pool) -> Iterator[Piece]:
 
 
 def _series(bars: list[Piece], d: int, pool: Pool) -> list[list[Piece]]:
-    ruler = pool.frame.ruler(d)
-    is_named = ruler is not None and ruler.scale == "category"
-    places = {bar: n for n, c in enumerate(clusters(bars, lambda b: b.centre[d], 0.5)) for bar in c}
-    slots = {bar: ruler.nearest(bar.centre[d]) for bar in bars} if ruler and is_named else places
+    """One for each look, unless the looks only tell the bars of one series apart."""
+    columns = clusters(bars, lambda each: each.centre[d], 0.3)
+    slots = {bar: index for index, column in enumerate(columns) for bar in column}
+    steps = [b[0].centre[d] - a[0].centre[d] for a, b in itertools.pairwise(columns)]
+    is_even = not steps or max(steps) < 1.1 * min(steps) + 0.8
     groups = list(grouped(bars, _look).values())
-    is_one_each = len(set(slots.values())) == len(bars)
-    if is_one_each or (len(groups) == len(bars) == len(set(places.values())) and not is_named):
-        return [sorted(bars, key=lambda each: each.centre[d])]
-    found = []
-    for group in groups:
-        # Where colours run out, or there are none, bars of one look share a category.
-        is_grouped = len(group) > len(set(map(slots.get, group)))
-        is_sparse = (
-            ruler is not None
-            and len(groups) == 1
-            and len({round(b.centre[d] - ruler.places[slots[b]]) for b in group}) > len(group) / 2
-            if is_named
-            else False
+    ruler = pool.frame.ruler(d)
+    if ruler and ruler.scale == "category":
+        named = {bar: ruler.nearest(bar.centre[d]) for bar in bars}
+        is_one_each = len(set(named.values())) == len(bars)
+        # Evenly spaced bars are not in groups. If they share labels, some labels are left out.
+        is_thinned = is_even and all(
+            any(abs(each[0].centre[d] - at) < 1.5 for each in columns) for at in ruler.places
         )
-        is_shared = len(group) > len(set(map(places.get, group)))
-        by = places if is_sparse or not is_grouped or (is_shared and not is_named) else slots
-        ranks = itertools.zip_longest(*grouped(group, by.__getitem__).values())
-        found += [sorted(filter(None, rank), key=lambda each: each.centre[d]) for rank in ranks]
-    return found
+        slots = slots if is_thinned else named
+    else:
+        is_one_each = len(columns) == len(bars) and (is_even or len(groups) == len(bars))
+    found = [bars] if is_one_each else [part for each in groups for part in _apart(each, slots)]
+    return [sorted(each, key=lambda bar: bar.centre[d]) for each in found]
 
 
 def _drawn(bars: list[Piece], d: int, pool: Pool) -> Drawn:
@@ -129,8 +122,26 @@ def _drawn(bars: list[Piece], d: int, pool: Pool) -> Drawn:
 
 
 def _is_edge(place: float, d: int, pool: Pool) -> bool:
-    return place in span(pool.frame.box, 1 - d)
+    ruler = pool.frame.ruler(1 - d)
+    return not ruler or ruler.scale != "linear" or abs(ruler.line.place_of(0) - place) > _ON
 
 
 def _outwards(place: float, edge: float, d: int, pool: Pool) -> float:
     return (place - edge) * (1 if edge == pool.frame.box[3 - d] else -1)
+
+
+def _outline(piece: Piece) -> tuple[float, ...]:
+    return tuple(round(edge, 1) for edge in piece.box)
+
+
+def _apart(bars: list[Piece], slots: dict[Piece, int]) -> list[list[Piece]]:
+    """Where colours run out, or there are none, bars of one look share a category."""
+    runs: list[dict[int, Piece]] = [{}]
+    for bar in bars:
+        if slots[bar] in runs[-1]:
+            runs.append({})
+        runs[-1][slots[bar]] = bar
+    ranks = list(itertools.zip_longest(*grouped(bars, slots.__getitem__).values()))
+    if len(runs) == len(ranks):  # they were drawn series by series
+        return [list(each.values()) for each in runs]
+    return [list(filter(None, each)) for each in ranks]

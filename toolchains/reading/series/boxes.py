@@ -22,6 +22,8 @@ def take_boxes(pool: Pool) -> list[Drawn]:
     bodies = [
         p for p in pool.pieces if p.is_closed and 4 <= len(p.corners) <= 13 and min(p.extent) > 0
     ]
+    bodies = [p for p in bodies if max(p.extent) > 14 or abs(p.extent[0] - p.extent[1]) > 0.15]
+    bodies = [p for p in bodies if p.is_rectangle or "C" not in p.path.verbs]
     rules = Rules(each for each in pool.pieces if bodies)
     for d in (pool.d,) if pool.is_certain else (0, 1):
         boxes = [box for each in bodies if (box := _box(each, d, rules))]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from toolchains.reading.pieces import SAME, Piece, Rules, grouped, point_at
+from toolchains.reading.pieces import SAME, Piece, Rules, grouped, is_grey, point_at
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import style_of
 
@@ -84,10 +84,12 @@ def attach(spans: list[Reach], series: list[Drawn], pool: Pool) -> list[Drawn]:
                 off,
             )
 
-        if not is_on.any():
+        stroke = first.paint.stroke
+        near = [n for n in np.flatnonzero(is_on) if _may_own(owners[n][0], stroke)]
+        if not near:
             rest.append(reach)
             continue
-        owner, n = owners[min(np.flatnonzero(is_on), key=misfit)]
+        owner, n = owners[min(near, key=misfit)]
         low, high = owner.errors.setdefault(d, {}).get(n, (reach.low, reach.high))
         owner.errors[d][n] = min(low, reach.low), max(high, reach.high)
         owner.cap = reach.cap or owner.cap
@@ -121,3 +123,11 @@ def _are_stems(drawn: Drawn, pool: Pool) -> bool:
     if len(spans) > 1 and all(min(abs(end - baseline) for end in each) < _ON for each in spans):
         drawn.errors = {}
     return not drawn.errors
+
+
+def _may_own(drawn: Drawn, stroke: str | None) -> bool:
+    """A curve passes through the error bars of other series by chance."""
+    is_curve = drawn.kind == "line" and not drawn.style.marker
+    return (
+        not is_curve or stroke == drawn.style.stroke or (is_grey(stroke) and len(drawn.points) < 40)
+    )

@@ -26,7 +26,11 @@ def take_lines(pool: Pool, markers: list[Drawn], reserved: set[Piece]) -> list[D
     for group in grouped(strokes, lambda each: each.paint).values():
         for chain in _chains(group, reserved, pool.d):
             drawn = _drawn(chain, pool)
-            if _joins_markers(chain, drawn, markers) or _is_data(drawn, pool):
+            if _joins_markers(chain, drawn, markers):
+                pool.take(each for each in group if len(each.corners) == 2)
+                found.append(drawn)
+                break
+            if _is_data(drawn, pool):
                 pool.take(chain)
                 found.append(drawn)
     for drawn in sorted(found, key=lambda each: each.order):
