@@ -17,6 +17,7 @@ MOST_PANELS = 100
 MOST_SERIES = 500
 MOST_VALUES = 200_000
 MOST_TEXTS = 5000
+MOST_EXTRAS = 40
 LONGEST_TEXT = 1000
 EPOCH = datetime(1970, 1, 1)
 
@@ -119,6 +120,8 @@ class Axis(Record):
     tick_length: FiniteFloat = 0
     """Outwards. It is negative for marks that point inwards."""
     grid: Style | None = None
+    minor_grid: _Numbers = ()
+    """The places of the grid lines that have no label."""
     exact: bool = True
     doubt: FiniteFloat = 0
     """By how much its ticks' places may be off, in a bitmap."""
@@ -213,6 +216,13 @@ class Series(Record):
         return self
 
 
+class Extra(Record):
+    """A reference line, a shading, an arrow or the like."""
+
+    points: tuple[Point, ...] = Field(max_length=MOST_EXTRAS)
+    style: Style
+
+
 class ColourBar(Record):
     box: Box
     axis: Axis
@@ -232,8 +242,10 @@ class Panel(Record):
     frame: Style | None = None
     """Of the spines."""
     colour_bar: ColourBar | None = None
+    extras: tuple[Extra, ...] = Field((), max_length=MOST_EXTRAS)
+    """The first and simplest of its shapes that are not data."""
     unread: int = 0
-    """How many of its shapes are neither data nor furniture: arrows, shadings and the like."""
+    """How many of its shapes were not understood."""
 
     def axis(self, horizontal: bool, twin: bool = False) -> Axis | None:
         """With `twin`, the second of that direction if there is one."""
@@ -258,6 +270,7 @@ class Legend(Record):
     title: Words = ""
     entries: tuple[LegendEntry, ...] = Field(max_length=MOST_SERIES)
     framed: bool = False
+    frame: Style | None = None
     panel: int | None = None
     """The one that it lies in."""
 
@@ -287,7 +300,16 @@ class Chart(Record):
 
 _LENGTHS = {
     *("size", "sizes", "box", "place", "ends", "points"),
-    *("width", "dashes", "marker_size", "tick_length", "origin", "minor_ticks", "cap"),
+    *(
+        "width",
+        "dashes",
+        "marker_size",
+        "tick_length",
+        "origin",
+        "minor_ticks",
+        "minor_grid",
+        "cap",
+    ),
 }
 
 

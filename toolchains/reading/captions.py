@@ -2,7 +2,7 @@
 
 import math
 
-from toolchains.boxes import Box
+from toolchains.boxes import Box, union
 from toolchains.reading import dates, numbers
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label, centre, extent, gap, holds
@@ -35,8 +35,8 @@ def _is_in_step(days: list[float], before: list[float]) -> bool:
     return math.isclose(days[-1] - days[0], before[-1] - before[0], rel_tol=0.02)
 
 
-def label_of(ruler: Ruler, frame: Frame, labels: list[Label]) -> list[Label]:
-    """Beyond the tick labels and along them, or else at the end of the axis."""
+def label_of(ruler: Ruler, frame: Frame, labels: list[Label], others: list[Box]) -> list[Label]:
+    """Beyond the tick labels and along them, or else at the end. `others` are the other panels."""
     d, box = ruler.d, frame.box
     sign = 1 if frame.is_at_end(ruler) else -1
     along = [
@@ -46,11 +46,12 @@ def label_of(ruler: Ruler, frame: Frame, labels: list[Label]) -> list[Label]:
         if box[d] < each.middle[d] < box[d + 2] + each.size
     ]
     if lines := _lines_beyond(along, d, max(ruler.band, key=lambda e: sign * e), sign, 3.5):
-        return lines
+        block = union(each.box for each in lines)
+        distance = apart(span(block, 1 - d), ruler.band)
+        is_title = not d and any(0 < gap(block, each) < distance for each in others)
+        return [] if is_title else lines
     top = (ruler.band[0], box[1], ruler.band[1], box[1])
-    return [
-        each for each in labels if d and "↑" in each.text and gap(each.box, top) < 3 * each.size
-    ][:1]
+    return [e for e in labels if d and "↑" in e.text and gap(e.box, top) < 3 * e.size][:1]
 
 
 def title_of(box: Box, top: float, labels: list[Label]) -> list[Label]:

@@ -8,7 +8,7 @@ from toolchains.reading import lettering
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label
 from toolchains.reading.pieces import Rules, apart, clusters, span
-from toolchains.reading.rulers import Ruler, aims, categories, marks_at, marks_near, rows
+from toolchains.reading.rulers import Ruler, aims, categories_at, marks_at, marks_near, rows
 
 
 def split_crowded(labels: list[Label], rules: Rules) -> Iterator[Label]:
@@ -40,8 +40,10 @@ def find_categories(
             aimed = zip(row, aims(row, d, rules), strict=True)
             row = [each for each, place in aimed if low - each.size < place < high + each.size]
         is_title = len(row) == 1 and d and row[0].lead.angle
-        if len(row) >= fewest and not is_title:
-            return _ruler(row, d, sign, [each for each in within if each not in row], rules)
+        if row and not is_title:
+            ruler = _ruler(row, d, sign, [each for each in within if each not in row], rules)
+            if len(row) >= fewest or any(each.length < ruler.size for each in ruler.marks):
+                return ruler
     return None
 
 
@@ -52,7 +54,8 @@ def _row_beside(labels: list[Label], d: int, edge: float, sign: int) -> list[Lab
     beyond = [each for each in labels if -0.3 < distance(each) < 25]
     nearest = min(map(distance, beyond), default=99)
     found = [row for row in rows(beyond, d) if min(map(distance, row)) < min(nearest + 0.6, 3.5)]
-    return list(max(found, key=len, default=()))
+    longest = max(found, key=len, default=())
+    return list(longest)
 
 
 def _ruler(row: list[Label], d: int, sign: int, others: list[Label], rules: Rules) -> Ruler:
@@ -73,7 +76,7 @@ def _ruler(row: list[Label], d: int, sign: int, others: list[Label], rules: Rule
             texts = [f"{group.text} {text}" for group, text in zip(groups, texts, strict=True)]
             labels += outer
     order = sorted(range(len(places)), key=places.__getitem__)
-    return categories(d, labels, [texts[n] for n in order], sorted(places), marks)
+    return categories_at(d, labels, [texts[n] for n in order], sorted(places), marks)
 
 
 def _lines_of_names(
@@ -131,4 +134,4 @@ def with_unnamed(ruler: Ruler, series: list[list[float]]) -> Ruler | None:
         ruler.texts[ruler.nearest(each)] if each in named else f"#{number}"
         for number, each in enumerate(columns, 1)
     ]
-    return categories(ruler.d, ruler.labels, texts, columns, ruler.marks)
+    return categories_at(ruler.d, ruler.labels, texts, columns, ruler.marks)

@@ -11,6 +11,7 @@ from toolchains.chart import (
     Axis,
     Chart,
     ColourBar,
+    Extra,
     Legend,
     LegendEntry,
     Panel,
@@ -32,9 +33,9 @@ from toolchains.reading import (
 from toolchains.reading.frames import Frame, deal_out, find_frames, share_rulers
 from toolchains.reading.furniture import SIDES, Furniture, take_furniture, tick_length
 from toolchains.reading.heatmaps import Gauge, Grid
-from toolchains.reading.marks import Label, Marks, centre, encloses, extent, gap, hex_of, holds
+from toolchains.reading.marks import Label, Marks, centre, encloses, gap, hex_of, holds
 from toolchains.reading.pieces import Piece, Rules, is_grey, pieces_of, span
-from toolchains.reading.rulers import Ruler, find_rulers
+from toolchains.reading.rulers import Ruler, categories_at, find_rulers
 from toolchains.reading.series import find_series
 from toolchains.reading.series.drawn import Drawn
 from toolchains.reading.symbols import style_of
@@ -70,6 +71,8 @@ class _Page:
         self._titles: dict[Ruler, list[Label]] = {}
         self._keys: list[legends.Key] = []
         self._gauges: list[Gauge] = []
+        self._frames: list[Frame] = []
+        self._strays: list[Ruler] = []
 
     @property
     def _free(self) -> list[Label]:
@@ -87,14 +90,17 @@ class _Page:
             for note in dict.fromkeys(plot.notes)
         ]
         notes += self._general_notes(panels)
+        notes += (
+            f"No panel has the axis from {quoted(each.texts[0])} to {quoted(each.texts[-1])}."
+            for each in self._strays
+        )
         width, height = self._marks.size
-        frames = [each.frame for each in plots]
         return Chart(
             size=(width, height),
             millimetres=(round(width * _MM_IN_A_POINT, 2), round(height * _MM_IN_A_POINT, 2)),
             background=background,
             panels=tuple(panels[: chart.MOST_PANELS]),
-            texts=tuple(self._text(each, frames) for each in self._labels[: chart.MOST_TEXTS]),
+            texts=tuple(self._text(each) for each in self._labels[: chart.MOST_TEXTS]),
             legends=tuple(_legend(each, panels) for each in self._keys[: chart.MOST_PANELS]),
             notes=tuple(notes[: chart.MOST_SERIES]),
         )
@@ -142,6 +148,10 @@ class _Page:
                 plot.series, plot.unread = find_series(plot.frame)
         plots = [each for each in plots if _is_chart(each)]
         self._settle_scales(plots)
+        self._frames = [each.frame for each in plots]
+        self._strays = [
+            r for r in rulers if r.facing and len(r.places) > 2 and r.labels[0] not in self._roles
+        ]
         return plots
 
     def _take_keys(self, frames: list[Frame]) -> None:
@@ -206,8 +216,9 @@ class _Page:
         if not frame.is_drawn:
             points = [(*point, *point) for each in plot.series for point in each.points]
             frame.box = union([frame.box, *points])
+        others = [each.box for each in self._frames if each is not frame]
         for ruler in (each for each in frame.rulers if each not in frame.borrowed):
-            self._titles[ruler] = captions.label_of(ruler, frame, self._free)
+            self._titles[ruler] = captions.label_of(ruler, frame, self._free, others)
             self._cast(self._titles[ruler], "axis label", frame)
         tops = [
             each.box[1]
@@ -220,6 +231,12 @@ class _Page:
         series = self._cells(plot, plot.grid) if plot.grid else self._series(plot)
         self._note_doubts(plot)
         gauge = self._gauge_for(frame.box) if plot.grid or any(s.colours for s in series) else None
+        outlines = [(p.path.outline.tolist(), p.paint) for p in furniture.references + plot.unread]
+        extras = [
+            Extra(points=at, style=style_of(paint))
+            for at, paint in outlines
+            if len(at) <= chart.MOST_EXTRAS
+        ]
         spine = next(iter(furniture.spines.values()), None)
         return Panel(
             box=frame.box,
@@ -230,6 +247,7 @@ class _Page:
             spines=tuple(furniture.spines),
             frame=style_of(spine.piece.paint).model_copy(update={"fill": None}) if spine else None,
             colour_bar=self._colour_bar(gauge) if gauge else None,
+            extras=tuple(extras[: chart.MOST_EXTRAS]),
             unread=len(plot.unread),
         )
 
@@ -270,7 +288,7 @@ class _Page:
 
     def _cells(self, plot: _Plot, grid: Grid) -> list[Series]:
         x, y = plot.frame.ruler(0), plot.frame.ruler(1)
-        found = []
+        found: list[Series] = []
         for row in heatmaps.rows_of(grid, self._gauge_for(grid.box), self._labels):
             points, colours, values, written = zip(*row, strict=True)
             across, down = ([each[d] for each in points] for d in (0, 1))
@@ -308,7 +326,8 @@ class _Page:
         frame, d = plot.frame, ruler.d
         ends = span(frame.box, d)[:: -1 if d else 1]
         is_borrowed = ruler in frame.borrowed
-        grid = plot.furniture.grids.get(d) if ruler is frame.ruler(d) else None
+        lines = plot.furniture.grid_lines.get(d, []) if ruler is frame.ruler(d) else []
+        grid = [each for each in lines if measuring.is_on_ticks(ruler, [each.at])]
         minor = {round(each.at, 2) for each in plot.furniture.ticks.get(d, ())}
         return Axis(
             side=SIDES[d][(not d) if is_borrowed else frame.is_at_end(ruler)],
@@ -320,14 +339,15 @@ class _Page:
             label=shorten(captions.words_of([] if is_borrowed else self._titles[ruler])),
             labelled=not is_borrowed and bool(ruler.labels),
             tick_length=0 if is_borrowed else round(tick_length(frame, ruler), 2),
-            grid=style_of(grid) if grid else None,
+            grid=style_of(grid[0].piece.paint) if grid else None,
+            minor_grid=tuple(each.at for each in lines if each not in grid),
             exact=not ruler.doubt,
         )
 
     def _colour_bar(self, gauge: Gauge) -> ColourBar:
         ruler, frame = gauge.ruler, Frame(gauge.box)
         if ruler not in self._titles:
-            self._titles[ruler] = captions.label_of(ruler, frame, self._free)
+            self._titles[ruler] = captions.label_of(ruler, frame, self._free, [])
             self._titles[ruler] = self._titles[ruler] or captions.title_of(
                 gauge.box, gauge.box[1], self._free
             )
@@ -355,7 +375,8 @@ class _Page:
             return ["It holds a bitmap, which has no exact values."]
         return ["No chart was found: there is no pie, and no axis with numbers or dates."]
 
-    def _text(self, label: Label, frames: list[Frame]) -> Text:
+    def _text(self, label: Label) -> Text:
+        frames = self._frames
         (role, frame), lead = self._roles.get(label, ("", None)), label.lead
         frame = frame or next((each for each in frames if holds(each.box, label.middle)), None)
         return Text(
@@ -393,7 +414,7 @@ def _number_places(plot: _Plot) -> bool:
         {round(p[d], 1) for each in plot.series if each.kind in ("bar", "box") for p in each.points}
     )
     names = [str(n) for n in range(1, len(places) + 1)]
-    plot.frame.rulers.append(categories.categories(d, [], names, places, []))
+    plot.frame.rulers.append(categories_at(d, [], names, places, []))
     return True
 
 
@@ -412,5 +433,6 @@ def _legend(key: legends.Key, panels: list[Panel]) -> Legend:
         title=shorten(key.title.text) if key.title else "",
         entries=tuple(entries[: chart.MOST_SERIES]),
         framed=any(each.paint.stroke for each in key.frame),
+        frame=style_of(key.frame[-1].paint) if key.frame else None,
         panel=next((n for n, each in enumerate(panels) if holds(each.box, centre(key.box))), None),
     )

@@ -136,19 +136,17 @@ def _reach(frame: Frame) -> Box:
 
 def _bars_among(pieces: list[Piece]) -> set[Piece]:
     """Rectangles of one thickness and several lengths, which start from one line."""
-    rectangles = [each for each in pieces if each.is_rectangle]
-    found = set()
-    for d, edge in ((0, 1), (0, 3), (1, 0), (1, 2)):
-        alike = grouped(
-            rectangles, lambda r, d=d, edge=edge: (round(r.extent[d]), round(r.box[edge]))
-        )  # type: ignore[misc]
-        for group in alike.values():
-            if all(
-                len({round(key) for key in keys}) > 1
-                for keys in zip(*((r.extent[1 - d], r.box[d]) for r in group), strict=True)
-            ):
-                found.update(group)
-    return found
+    alike: dict[tuple[int, int, int], list[Piece]] = {}
+    for piece, edge in itertools.product((each for each in pieces if each.is_rectangle), range(4)):
+        thickness = piece.extent[1 - edge % 2]
+        alike.setdefault((edge, round(thickness), round(piece.box[edge])), []).append(piece)
+    return {
+        piece
+        for (edge, _, _), group in alike.items()
+        if len({round(each.extent[edge % 2]) for each in group}) > 1
+        if len({round(each.centre[1 - edge % 2]) for each in group}) > 1
+        for piece in group
+    }
 
 
 def _drawn_boxes(ruler: Ruler, rules: Rules, bars: set[Piece]) -> Iterator[Box]:

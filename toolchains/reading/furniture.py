@@ -20,7 +20,9 @@ _ON = 1.0
 class Furniture:
     ground: Paint | None = None
     spines: dict[Side, Rule] = field(default_factory=dict)
-    grids: dict[int, Paint] = field(default_factory=dict)
+    references: list[Piece] = field(default_factory=list)
+    """Lines from edge to edge that are no grid."""
+    grid_lines: dict[int, list[Rule]] = field(default_factory=dict)
     """By the direction of the axis."""
     ticks: dict[int, list[Rule]] = field(default_factory=dict)
     pieces: set[Piece] = field(default_factory=set)
@@ -51,71 +53,66 @@ def take_furniture(frame: Frame) -> Furniture:
 def _take_spines(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> None:
     """Those along the edges, those that stand a little off them, and axes through the middle."""
     low, high = span(frame.box, 1 - d)
+    rulers = frame.along(d)
+    ticks = [mark for each in rulers for mark in each.marks if mark.length < 2 * each.size]
     for rule in lines:
-        rulers = frame.along(d)
         is_long = rule.length > 0.9 * extent(frame.box)[d] or any(
-            rule.low < each.places[0] + _ON and each.places[-1] - _ON < rule.high for each in rulers
+            rule.low < each.places[0] + _ON < each.places[-1] < rule.high + _ON for each in rulers
         )
-        is_at_edge = rule.at < low + _ON or rule.at > high - _ON
-        paint = rule.piece.paint
-        is_plain = is_grey(paint.stroke or paint.fill)
-        is_axis = any(
-            sum(m.length < 2 * r.size and m.low - _ON < rule.at < m.high + _ON for m in r.marks) > 1
-            for r in rulers
-        )
-        is_simple = rule.piece.is_rectangle or len(rule.piece.corners) <= 6
-        is_straight = len(rule.piece.corners) == 2
-        if (
-            is_long
-            and is_simple
-            and (is_at_edge or is_axis)
-            and (is_plain or is_straight or rule.is_edge)
-        ):
+        is_simple = len(rule.piece.corners) <= (6 if is_grey(_ink(rule)) else 2) or rule.is_edge
+        if not (is_long and is_simple):
+            continue
+        is_axis = sum(each.low - _ON < rule.at < each.high + _ON for each in ticks) > 1
+        if is_axis or not low + _ON < rule.at < high - _ON:
             found.pieces.add(rule.piece)
-            if paint.stroke or not rule.is_edge:
+            if rule.piece.paint.stroke or not rule.is_edge:
                 found.spines[SIDES[d][rule.at > (low + high) / 2]] = rule
 
 
 def _take_grid(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> None:
     """Long lines across axis `d`. A legend may cut some of them short."""
     places = [place for ruler in frame.along(d) for place in ruler.places]
-    straight = [each for each in lines if each.piece.runs(each.d) or each.piece.is_rectangle]
+    edges, reach = span(frame.box, d), span(frame.box, 1 - d)
+    straight = [each for each in lines if not each.is_edge and len(each.piece.corners) <= 5]
+    straight = [each for each in straight if each.piece.runs(each.d) or each.piece.is_rectangle]
     for paint, group in grouped(straight, lambda each: each.piece.paint).items():
-        full = [each for each in group if each.length > 0.9 * extent(frame.box)[1 - d]]
-        full = [each for each in full if not each.is_edge and len(each.piece.corners) <= 5]
+        full = [each for each in group if each.length > 0.97 * (reach[1] - reach[0])]
+        inner = [each for each in full if all(abs(each.at - edge) > _ON for edge in edges)]
         at_ticks = [each for each in full if any(abs(each.at - at) < _ON for at in places)]
-        is_plain = is_grey(paint.stroke or paint.fill)
-        if len(full) > 2 or len(at_ticks) > 1 or (is_plain and full):
-            found.pieces.update(each.piece for each in full)
-            low, high = span(frame.box, 1 - d)
+        is_faint = is_grey(paint.stroke or paint.fill)
+        if len(at_ticks) > 1 or (len(full) > 1 and is_faint):
             found.pieces.update(
                 each.piece
                 for each in group
-                if len(full) > 1 and not each.is_edge
-                if min(abs(each.low - low), abs(each.high - high)) < _ON
+                if min(abs(each.low - reach[0]), abs(each.high - reach[1])) < _ON
             )
-            inner = [r for r in at_ticks if all(abs(r.at - e) > _ON for e in span(frame.box, d))]
-            if inner and len(at_ticks) > 1:
-                found.grids.setdefault(d, paint)
+            found.pieces.update(each.piece for each in full)
+            found.grid_lines.setdefault(d, []).extend(inner)
+        elif paint.stroke and not paint.fill:
+            found.references += [each.piece for each in inner if each.piece not in found.pieces]
+            found.pieces.update(each.piece for each in full)
 
 
 def _take_ticks(frame: Frame, d: int, rules: Rules, found: Furniture) -> None:
     """Short lines that touch a spine or an edge, or lie in line with a ruler's own marks."""
     size = max((each.size for each in frame.rulers), default=10)
-    edges = [*span(frame.box, 1 - d), *(each.at for each in found.spines.values() if each.d == d)]
+    edges = {*span(frame.box, 1 - d), *(each.at for each in found.spines.values() if each.d == d)}
     own = [mark for each in frame.along(d) for mark in each.marks if mark.length < 2 * size]
-    edges += {round(end, 1) for mark in own for end in (mark.low, mark.high)}
-    colours = {mark.piece.paint.stroke for mark in own}
-    found.ticks[d] = [
-        each
-        for each in rules.between(1 - d, -math.inf, math.inf)
-        if each.length < max([1.3 * size, *(mark.length + _ON for mark in own[:1])])
-        if not each.is_edge and len(each.piece.corners) <= 5
-        if each.piece.runs(1 - d) or each.piece.is_rectangle
-        if each.piece.paint.stroke in colours or (not own and is_grey(each.piece.paint.stroke))
-        if any(each.low - _ON < edge < each.high + _ON for edge in edges)
-        if each.piece.paint.stroke or each.piece.paint.fill in {m.piece.paint.fill for m in own}
-    ]
+    ends = {round(end, 1) for mark in own for end in (mark.low, mark.high)}
+    colours = {_ink(mark) for mark in own}
+    longest = max((mark.length + _ON for mark in own), default=size)
+
+    def is_tick(rule: Rule) -> bool:
+        is_stroke = rule.piece.runs(1 - d) and len(rule.piece.corners) == 2
+        is_sliver = rule.piece.is_rectangle and not rule.piece.paint.stroke and not rule.is_edge
+        is_alike = _ink(rule) in colours if own else is_stroke and is_grey(_ink(rule))
+        is_placed = any(rule.low - _ON < edge < rule.high + _ON for edge in edges) or any(
+            abs(end - at) < 0.1 for end in (rule.low, rule.high) for at in ends
+        )
+        return (is_stroke or is_sliver) and is_alike and is_placed
+
+    short = (r for r in rules.between(1 - d, -math.inf, math.inf) if r.length < longest)
+    found.ticks[d] = list(filter(is_tick, short))
     found.pieces.update(each.piece for each in found.ticks[d])
 
 
@@ -138,3 +135,7 @@ def tick_length(frame: Frame, ruler: Ruler) -> float:
     low, high = span(frame.box, 1 - ruler.d)
     is_inside = low < (marks[0].low + marks[0].high) / 2 < high
     return statistics.median(each.length for each in marks) * (-1 if is_inside else 1)
+
+
+def _ink(rule: Rule) -> str | None:
+    return rule.piece.paint.stroke or rule.piece.paint.fill

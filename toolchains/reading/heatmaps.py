@@ -86,7 +86,11 @@ def _colours_along(box: Box, d: int, look: Callable[[Box], Pixels]) -> np.ndarra
     inner = box_of(d, span(box, d), (low + 0.3 * (high - low), high - 0.3 * (high - low)))
     colours = np.median(look(inner), axis=d)
     steps = np.abs(np.diff(colours, axis=0)).sum(axis=1)
-    if len(np.unique(colours, axis=0)) < 12 or (steps > 40).mean() > 0.1 or (steps > 0).mean() < 0.15:
+    if (
+        len(np.unique(colours, axis=0)) < 12
+        or (steps > 40).mean() > 0.1
+        or (steps > 0).mean() < 0.15
+    ):
         return None
     edge = int(np.argmax(steps[:8] < 8)), int(np.argmax(steps[::-1][:8] < 8))  # its outline
     colours[: edge[0]], colours[len(colours) - edge[1] :] = colours[edge[0]], colours[-1 - edge[1]]

@@ -138,7 +138,10 @@ def _are_neighbours(first: Entry, second: Entry) -> bool:
     if abs(y0 - y1) < 0.3 * size:
         return 0 < gap(first.box, second.box) < 9 * size
     edges = zip(first.label.room[::2], second.label.room[::2], strict=True)
-    is_aligned = any(abs(a - b) < 0.2 * size for a, b in edges) and abs(x0 - x1) < 0.25 * size
+    is_centred = abs(first.label.middle[0] - second.label.middle[0]) < 0.2 * size
+    is_aligned = (is_centred or any(abs(a - b) < 0.2 * size for a, b in edges)) and abs(
+        x0 - x1
+    ) < 0.25 * size
     return is_aligned and abs(y0 - y1) < 3.6 * size
 
 
@@ -203,17 +206,21 @@ def _is_legend(key: Key, frames: list[Frame]) -> bool:
 
 def _title(key: Key, labels: list[Label]) -> Label | None:
     box, size = union(each.box for each in key.entries), key.entries[0].label.size
-    is_row = extent(box)[1] < 2.5 * size and len(key.entries) > 1
+    is_row = extent(box)[1] < 2.5 * size
 
     def is_title(label: Label) -> bool:
         if is_row and abs(label.middle[1] - centre(box)[1]) < size / 2:
             return 0 < box[0] - label.room[2] < 2 * size
-        is_above = 0 < box[1] - label.middle[1] < 2 * size
-        is_aligned = (
-            min(abs(label.room[0] - box[0]), abs(label.middle[0] - centre(box)[0])) < 1.2 * size
-        )
-        return is_above and (
-            holds(key.box, label.middle) if key.frame else is_aligned and not is_row
+        if not 0 < box[1] - label.middle[1] < 2 * size:
+            return False
+        if key.frame:
+            return holds(key.box, label.middle)
+        offsets = (label.room[0] - box[0], label.middle[0] - centre(box)[0])
+        is_aligned = min(map(abs, offsets)) < 1.2 * size and not is_row
+        return (
+            is_aligned
+            and label.size < 1.3 * size
+            and extent(label.box)[0] < extent(box)[0] + 8 * size
         )
 
     return next(filter(is_title, labels), None)

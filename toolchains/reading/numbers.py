@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-_PLAIN = str.maketrans("−–‐‑—\u2009\u202f\u00a0μ⋅∙*’", "-----   µ···'")
+_PLAIN = str.maketrans("−–\u2010\u2011—\u2009\u202f\u00a0μ⋅∙*’", "-----   µ···'")
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺", "0123456789-+")
 _POWER = r"(?P<base>10|2|e)\^\{(?P<power>[-+]?\d{1,3}(?:\.\d+)?)\}"
 _NUMBER = re.compile(

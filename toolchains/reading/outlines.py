@@ -63,7 +63,7 @@ class Recogniser:
 
     def take_letters(self, shapes: list[Shape]) -> tuple[list[Shape], list[Letter]]:
         """The shapes that are not letters, and the letters."""
-        letters, taken = [], set()
+        letters, taken = list[Letter](), set[Path]()
         for run in _runs(shapes):
             if all(map(_is_plain, run)):
                 continue
@@ -177,12 +177,15 @@ def _runs(shapes: list[Shape]) -> Iterator[list[_Blob]]:
     """Blobs of one colour that are drawn one after another, and near each other."""
     run: list[_Blob] = []
     for shape in shapes:
-        for blob in _blobs(shape) or [None]:
-            if run and not (blob and _goes_with(blob, run[-3:])):
+        blobs = _blobs(shape)
+        if run and not blobs:
+            yield run
+            run = []
+        for blob in blobs:
+            if run and not _goes_with(blob, run[-3:]):
                 yield run
                 run = []
-            if blob:
-                run.append(blob)
+            run.append(blob)
     if run:
         yield run
 

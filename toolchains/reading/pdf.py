@@ -60,7 +60,7 @@ def marks_of(page: Any, region: Box | None = None, named: Sequence[Known] = ()) 
 
     `named` has the outlines whose letters the file gives.
     """
-    region = region or (0, 0, *page.get_size())
+    region = region or (0, 0, page.get_width(), page.get_height())
     reader = _Reader(page, region)
     reader.visit(page.raw, _Context(_upright(page, region)))
     look = functools.partial(_part, functools.cache(lambda: _drawn(page, region)), extent(region))
@@ -143,7 +143,9 @@ class _Reader:
             size = max(abs(size) * _scale(turn), max(extent(box)) / 2)
             origin = upright.transformPoint((x.value, y.value))
             name = _character(text, index)
-            is_named = name != outlines.UNKNOWN and not raw.FPDFText_HasUnicodeMapError(text.raw, index)
+            is_named = name != outlines.UNKNOWN and not raw.FPDFText_HasUnicodeMapError(
+                text.raw, index
+            )
             letter = Letter(name, origin, 0, box, size, angle, font, colour, order, is_named)
             middle = centre(_moved((loose.left, loose.bottom, loose.right, loose.top), upright))
             if size > 0:

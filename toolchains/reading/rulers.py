@@ -104,10 +104,10 @@ class Ruler:
         self.line = Line.through(_straightened(values, scale), self.places)
 
     def as_categories(self) -> "Ruler":
-        return categories(self.d, self.labels, self.texts, self.places, self.marks)
+        return categories_at(self.d, self.labels, self.texts, self.places, self.marks)
 
 
-def categories(
+def categories_at(
     d: int, labels: list[Label], texts: list[str], places: list[float], marks: list[Rule]
 ) -> Ruler:
     values = [float(index) for index in range(len(places))]
@@ -134,7 +134,9 @@ def find_rulers(labels: list[Label], rules: Rules) -> list[Ruler]:
     ]
     for d in (0, 1):
         for spelt in _logarithmic_rows(texts, d):
-            candidates += (each for each in _along(list(spelt), d, spelt, rules) if each.scale == "log")
+            candidates += (
+                each for each in _along(list(spelt), d, spelt, rules) if each.scale == "log"
+            )
     found, used = [], set[Label]()
     for ruler in sorted(candidates, key=lambda each: (not each.is_marked, -len(each.labels))):
         if used.isdisjoint(ruler.labels):
@@ -405,15 +407,17 @@ def _alike(nears: list[list[Rule]]) -> list[list[Rule]]:
 def _is_cut(first: Rule | None, second: Rule | None, size: float, rules: Rules) -> bool:
     """Whether two marks stand on the edges of different panels."""
 
-    def edges(mark: Rule | None) -> set[Piece]:
+    def edges(mark: Rule) -> set[Piece]:
         return {
             each.piece
-            for end in ((mark.low, mark.high) if mark else ())
+            for end in (mark.low, mark.high)
             for each in rules.near(1 - mark.d, end, 0.8)
             if each.low - 0.8 < mark.at < each.high + 0.8
             if (min(each.piece.extent) if each.is_edge else each.length) > 6 * size
         }
 
+    if not (first and second):
+        return False
     before, after = edges(first), edges(second)
     return bool(before and after and before.isdisjoint(after))
 

@@ -14,19 +14,11 @@ from toolchains.reading.series.drawn import Drawn
 
 def drop_mirrors(frame: Frame) -> None:
     """A second ruler that says the same is no twin."""
-    for d in (0, 1):
-        first, *others = frame.along(d) or [None]
-        for other in others:
-            if (
-                first
-                and other
-                and all(
-                    abs(first.value_at(place) - value)
-                    <= 0.002 * abs(other.values[-1] - other.values[0])
-                    for place, value in zip(other.places, other.values, strict=True)
-                )
-            ):
-                frame.rulers.remove(other)
+    for first, other in (pair for d in (0, 1) if len(pair := frame.along(d)) == 2):
+        slack = 0.002 * abs(other.values[-1] - other.values[0])
+        ticks = zip(other.places, other.values, strict=True)
+        if all(abs(first.value_at(place) - value) <= slack for place, value in ticks):
+            frame.rulers.remove(other)
 
 
 def on_twin(

@@ -14,11 +14,11 @@ def find_series(frame: Frame) -> tuple[list[Drawn], list[Piece]]:
     found = boxes.take_boxes(pool)
     found += bars.take_bars(pool)
     points = markers.take_markers(pool)
-    spans = errors.find_spans(pool)
+    reaches = errors.find_reaches(pool)
     found += areas.take_areas(pool)
-    found += lines.take_lines(pool, points, {piece for each in spans for piece in each.pieces})
+    found += lines.take_lines(pool, points, {piece for each in reaches for piece in each.pieces})
     found += points
-    found += errors.attach(spans, found, pool)
+    found += errors.take_lone(errors.attach(reaches, found, pool), pool)
     inner = grown(frame.box, -0.5)
     rest = [each for each in pool.pieces if max(each.extent) > 0.3 and not gap(each.box, inner)]
     return sorted(found, key=lambda each: each.order), covered + rest

@@ -30,6 +30,13 @@ class Drawn:
     note: str = ""
     """What a person should know of how it was read."""
 
+    def drop(self, indices: set[int]) -> None:
+        """Of markers."""
+        kept = [index for index in range(len(self.points)) if index not in indices]
+        self.points = [self.points[index] for index in kept]
+        self.colours = [self.colours[index] for index in kept if self.colours]
+        self.sizes = [self.sizes[index] for index in kept if self.sizes]
+
 
 class Pool:
     """The pieces of a panel that no series has taken yet."""

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from toolchains.reading.marks import extent
 from toolchains.reading.pieces import SAME, Piece, Rules, grouped, is_grey, point_at
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import style_of
@@ -22,10 +23,21 @@ class Reach:
     pieces: list[Piece]
     cap: float = 0
 
+    def misfit(self, owner: tuple[Drawn, int]) -> tuple[bool, bool, float]:
+        """A point is likelier its own if it has its colour, no other, and lies in its middle."""
+        (drawn, index), style = owner, owner[0].style
+        is_strange = self.pieces[0].paint.stroke not in (
+            style.colour,
+            style.stroke,
+            style.marker_stroke,
+        )
+        off = abs(drawn.points[index][self.d] - (self.low + self.high) / 2)
+        return is_strange, index in drawn.errors.get(self.d, ()), off
 
-def find_spans(pool: Pool) -> list[Reach]:
+
+def find_reaches(pool: Pool) -> list[Reach]:
     strokes = [each for each in pool.pieces if each.paint.stroke and not each.is_closed]
-    rules, found = Rules(strokes), []
+    rules, found = Rules(strokes), list[Reach]()
     for d in (1 - pool.d, pool.d):
         caps = {piece for each in found for piece in each.pieces[1:]}
         for rule in rules.between(d, -np.inf, np.inf):
@@ -56,67 +68,6 @@ def _is_capped(piece: Piece, d: int, length: float) -> bool:
     )
 
 
-def attach(spans: list[Reach], series: list[Drawn], pool: Pool) -> list[Drawn]:
-    """Gives each to the point that it passes through. Returns the series that the rest make."""
-    owners = [
-        (each, n)
-        for each in series
-        if each.kind not in ("box", "area")
-        for n in range(len(each.points))
-    ]
-    points = np.array([each.points[n] for each, n in owners]).reshape(-1, 2)
-    free, taken, rest = set(pool.pieces), set[Piece](), []
-    for reach in (each for each in spans if each.pieces[0] in free):
-        if reach.pieces[0] in taken:
-            continue
-        d, first = reach.d, reach.pieces[0]
-        is_on = (np.abs(points[:, 1 - d] - reach.at) < _ON) & (
-            np.abs(points[:, d] - (reach.low + reach.high) / 2) < (reach.high - reach.low) / 2 + _ON
-        )
-
-        def misfit(index: int, reach: Reach = reach) -> tuple[bool, bool, float]:
-            owner, n = owners[index]
-            colours = (owner.style.colour, owner.style.stroke, owner.style.marker_stroke)
-            off = abs(points[index, reach.d] - (reach.low + reach.high) / 2)
-            return (
-                reach.pieces[0].paint.stroke not in colours,
-                n in owner.errors.get(reach.d, ()),
-                off,
-            )
-
-        stroke = first.paint.stroke
-        near = [n for n in np.flatnonzero(is_on) if _may_own(owners[n][0], stroke)]
-        if not near:
-            rest.append(reach)
-            continue
-        owner, n = owners[min(near, key=misfit)]
-        low, high = owner.errors.setdefault(d, {}).get(n, (reach.low, reach.high))
-        owner.errors[d][n] = min(low, reach.low), max(high, reach.high)
-        owner.cap = reach.cap or owner.cap
-        taken.update(reach.pieces)
-    for each in series:
-        if each.errors and each.kind in ("line", "scatter") and not _are_stems(each, pool):
-            each.kind = "errorbar"
-    found = []
-    rest = [each for each in rest if each.pieces[0] not in taken]
-    for (d, _), group in grouped(rest, lambda each: (each.d, each.pieces[0].paint)).items():
-        baseline = pool.baseline(1 - d)
-        if len(group) > 2 and all(
-            min(abs(r.low - baseline), abs(r.high - baseline)) < _ON for r in group
-        ):
-            first = group[0].pieces[0]
-            tops = [
-                point_at(1 - d, r.at, max((r.low, r.high), key=lambda e: abs(e - baseline)))
-                for r in group
-            ]
-            stems = Drawn("bar", style_of(first.paint), first.order, tops, 1 - d)
-            stems.bases, stems.widths = [baseline] * len(tops), [first.paint.width] * len(tops)
-            found.append(stems)
-            taken.update(piece for each in group for piece in each.pieces)
-    pool.take(taken)
-    return found
-
-
 def _are_stems(drawn: Drawn, pool: Pool) -> bool:
     """Lines from the baseline up to each marker say nothing more, and are dropped."""
     baseline, spans = pool.baseline(drawn.d), drawn.errors.get(1 - drawn.d, {}).values()
@@ -125,9 +76,62 @@ def _are_stems(drawn: Drawn, pool: Pool) -> bool:
     return not drawn.errors
 
 
-def _may_own(drawn: Drawn, stroke: str | None) -> bool:
+def _may_own(drawn: Drawn, reach: Reach) -> bool:
     """A curve passes through the error bars of other series by chance."""
+    stroke = reach.pieces[0].paint.stroke
     is_curve = drawn.kind == "line" and not drawn.style.marker
+    if drawn.kind in ("bar", "histogram") or (is_curve and not reach.cap):
+        return reach.d != drawn.d and (not is_curve or stroke == drawn.style.stroke)
     return (
         not is_curve or stroke == drawn.style.stroke or (is_grey(stroke) and len(drawn.points) < 40)
     )
+
+
+def attach(reaches: list[Reach], series: list[Drawn], pool: Pool) -> list[Reach]:
+    """Gives each to the point that it passes through. Returns those that pass through none."""
+    marked = [each for each in series if each.kind not in ("box", "area")]
+    owners = [(each, index) for each in marked for index in range(len(each.points))]
+    points = np.array([each.points[index] for each, index in owners]).reshape(-1, 2)
+    free, rest = set(pool.pieces), []
+    for reach in (each for each in reaches if each.pieces[0] in free):
+        along, across = points[:, reach.d], points[:, 1 - reach.d]
+        is_on = (
+            (abs(across - reach.at) < _ON) & (reach.low - _ON < along) & (along < reach.high + _ON)
+        )
+        near = [owners[n] for n in np.flatnonzero(is_on) if _may_own(owners[n][0], reach)]
+        if not near:
+            rest.append(reach)
+            continue
+        owner, index = min(near, key=reach.misfit)
+        low, high = owner.errors.setdefault(reach.d, {}).get(index, (reach.low, reach.high))
+        owner.errors[reach.d][index] = min(low, reach.low), max(high, reach.high)
+        owner.cap = reach.cap or owner.cap
+        free.difference_update(reach.pieces)
+    pool.take(set(pool.pieces) - free)
+    for each in series:
+        if each.errors and each.kind in ("line", "scatter") and not _are_stems(each, pool):
+            each.kind = "errorbar"
+    return [each for each in rest if each.pieces[0] in free]
+
+
+def take_lone(reaches: list[Reach], pool: Pool) -> list[Drawn]:
+    """Those that rise from the baseline are bars. A long one is a line between two values."""
+    found = []
+    for (d, paint), group in grouped(reaches, lambda each: (each.d, each.pieces[0].paint)).items():
+        baseline, order = pool.baseline(1 - d), group[0].pieces[0].order
+        ends = [sorted((r.low, r.high), key=lambda end: abs(end - baseline)) for r in group]
+        if len(group) > 2 and all(abs(near - baseline) < _ON for near, _ in ends):
+            tops = [point_at(d, far, r.at) for r, (_, far) in zip(group, ends, strict=True)]
+            stems = Drawn("bar", style_of(paint), order, tops, 1 - d)
+            stems.bases, stems.widths = [baseline] * len(tops), [paint.width] * len(tops)
+            found.append(stems)
+        elif (
+            len(group) == 1
+            and d == pool.d
+            and group[0].high - group[0].low > 0.6 * extent(pool.frame.box)[d]
+        ):
+            found.append(Drawn("line", style_of(paint), order, group[0].pieces[0].corners, d))
+        else:
+            continue
+        pool.take(piece for each in group for piece in each.pieces)
+    return found

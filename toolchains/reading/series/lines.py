@@ -1,6 +1,5 @@
 """Lines, with the markers that sit on them."""
 
-import itertools
 import math
 
 import numpy as np
@@ -84,7 +83,7 @@ def _joins_markers(chain: list[Piece], drawn: Drawn, markers: list[Drawn]) -> bo
     if len(chain) < 2 or any(len(each.corners) > 2 for each in chain) or not drawn.gaps:
         return False
     for each in markers:
-        distances, _ = KDTree(each.points).query(drawn.points)
+        distances, _ = _nearest(drawn.points, each.points)
         if np.ptp(distances) < 0.2 and 1 < distances[0] < 3 * each.style.marker_size:
             drawn.points, drawn.gaps = list(each.points), []
             return True
@@ -92,30 +91,24 @@ def _joins_markers(chain: list[Piece], drawn: Drawn, markers: list[Drawn]) -> bo
 
 
 def _take_markers(line: Drawn, markers: list[Drawn]) -> None:
-    tree = KDTree(line.points)
-    for each in sorted(
-        markers, key=lambda it: (it.style.colour != line.style.colour, abs(it.order - line.order))
-    ):
-        reach = max(_ON, 0.2 * each.style.marker_size)
-        distances, nearest = tree.query(each.points)
-        is_on = distances < reach
-        covered = len(set(nearest[is_on].tolist()))
+    def strangeness(each: Drawn) -> tuple[bool, int]:
+        return each.style.colour != line.style.colour, abs(each.order - line.order)
+
+    for each in sorted(markers, key=strangeness):
         is_alike = line.style.colour in (each.style.marker_fill, each.style.marker_stroke)
         if len(each.points) > len(line.points) and is_alike and _lie_on(each.points, line.points):
-            line.points, is_on = list(each.points), is_on | True  # its path had been simplified
-        elif covered < 2 or not (covered > 0.9 * len(line.points) or (is_on.all() and is_alike)):
-            continue
-        elif not is_on.all():  # it shares its look with other series: one for each vertex
-            is_first = np.zeros_like(is_on)
-            is_first[np.flatnonzero(is_on)[np.unique(nearest[is_on], return_index=True)[1]]] = True
-            is_on = is_first
-        marker = {name: value for name, value in each.style if name.startswith("marker")}
-        line.style = line.style.model_copy(update=marker)
-        for column in (each.points, each.colours, each.sizes):
-            column[:] = itertools.compress(column, ~is_on)  # type: ignore[assignment]
-        if not each.points:
-            markers.remove(each)
-        return
+            line.points = list(each.points)  # its path had been simplified
+        distances, nearest = _nearest(each.points, line.points)
+        on = np.flatnonzero(distances < max(_ON, 0.2 * each.style.marker_size))
+        firsts = on[np.unique(nearest[on], return_index=True)[1]]
+        is_all = len(on) == len(each.points)
+        if len(firsts) > 1 and (len(firsts) > 0.9 * len(set(line.points)) or (is_all and is_alike)):
+            marker = {name: value for name, value in each.style if name.startswith("marker")}
+            line.style = line.style.model_copy(update=marker)
+            # Other series may have markers of the same look.
+            each.drop(set((on if is_all else firsts).tolist()))
+            markers[:] = [it for it in markers if it.points]
+            return
 
 
 def _lie_on(points: list[Point], line: list[Point]) -> bool:
@@ -123,3 +116,9 @@ def _lie_on(points: list[Point], line: list[Point]) -> bool:
     is_spanned = abs(x.min() - xs[0]) < _ON and abs(x.max() - xs[-1]) < _ON
     is_ordered = (np.diff(xs) >= 0).all() and (np.diff(x) >= 0).all()
     return bool(is_spanned and is_ordered and (np.abs(np.interp(x, xs, ys) - y) < _ON).all())
+
+
+def _nearest(points: list[Point], among: list[Point]) -> tuple[np.ndarray, np.ndarray]:
+    """For each point, the distance to the nearest of the others, and the index of that."""
+    distances, indices = KDTree(np.array(among)).query(np.array(points))
+    return np.asarray(distances), np.asarray(indices)
