@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 
 from pydantic import Field, FiniteFloat, model_validator
 
+from toolchains import chart
 from toolchains.record import Record
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ MOST_ELEMENTS = 4000
 MOST_PIXELS = 25_000_000
 MOST_POINTS = 400
 MOST_SERIES = 100
+MOST_SCALES = 200
 MOST_CATEGORIES = 30
 MOST_STYLING_LINES = 40
 LONGEST_TEXT = 1000
@@ -154,6 +156,27 @@ class Series(Record):
     """The first categories, if there is text on the y axis, or on the one along a bar."""
     positions: tuple[_Word, ...] = Field((), max_length=MOST_CATEGORIES)
     """Those of the other axis."""
+    kind: chart.Kind | None = None
+    lies_down: bool = False
+    """Its values run along the x axis."""
+    points: tuple[tuple[_Coordinate, _Coordinate], ...] = Field((), max_length=MOST_POINTS)
+    """Where each value is drawn: a vertex, a marker, the middle of a bar's end or of a cell. This
+    and the next three are empty, or as long as `values`."""
+    starts: tuple[_Coordinate, ...] = Field((), max_length=MOST_POINTS)
+    """The y at which each bar or area starts, or the x if it lies down."""
+    widths: tuple[_Length, ...] = Field((), max_length=MOST_POINTS)
+    members: tuple[_Count | None, ...] = Field((), max_length=MOST_POINTS)
+    """The element that shows each value."""
+    ramp: tuple[tuple[FiniteFloat, _Colour], ...] = Field((), max_length=MOST_POINTS)
+    """A heat map's colours at even steps, each with the value that it stands for."""
+
+
+class Scale(Record):
+    """An axis, with its places in the render's pixels and its values in the program's units."""
+
+    element: _Count
+    """The index of its axes."""
+    axis: chart.Axis
 
 
 class Trace(Record):
@@ -164,6 +187,7 @@ class Trace(Record):
     """A PNG of the render's size. Red + 256 × green + 65,536 × blue is the index, from 1, of the
     topmost element there, or 0."""
     series: tuple[Series, ...] = Field((), max_length=MOST_SERIES)
+    scales: tuple[Scale, ...] = Field((), max_length=MOST_SCALES)
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -171,9 +195,13 @@ class Trace(Record):
             if each.parent is not None and each.parent >= index:
                 raise ValueError("An element comes before its parent.")
         for series in self.series:
-            is_placed = len(series.places) in (0, len(series.values))
-            if series.element >= len(self.elements) or not is_placed:
+            columns = series.places, series.points, series.starts, series.widths, series.members
+            is_table = all(len(each) in (0, len(series.values)) for each in columns)
+            last = max(each or 0 for each in (series.element, *series.members))
+            if last >= len(self.elements) or not is_table:
                 raise ValueError("A series does not fit the elements.")
+        if any(each.element >= len(self.elements) for each in self.scales):
+            raise ValueError("A scale does not fit the elements.")
         if self.owner_map.max() >= len(self.elements):
             raise ValueError("A pixel's owner is not among the elements.")
         return self
@@ -182,6 +210,15 @@ class Trace(Record):
     def owner_map(self) -> "NDArray[np.int32]":
         """The index of the element at each row and column, or -1. Read-only."""
         return _decoded(self.owners)
+
+    def axis(self, axes: int | None, horizontal: bool) -> chart.Axis | None:
+        """The x or the y axis of the axes with this index. A twin's hidden one is its host's."""
+        found = (each.axis for each in self.scales if each.element == axes)
+        own = next((each for each in found if each.is_horizontal == horizontal), None)
+        if own and not own.ticks and self.elements[axes or 0].role == "twin axes":
+            host = self.axis(self.elements[axes or 0].parent, horizontal)
+            return host if host and host.limits == own.limits else own
+        return own
 
     def at(self, x: float, y: float, reach: float = 0) -> int | None:
         """The element that a click means. Within `reach`, a thin one beats what lies behind it.

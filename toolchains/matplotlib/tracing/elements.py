@@ -7,6 +7,7 @@ from toolchains.matplotlib.tracing.appearance import appearance
 from toolchains.matplotlib.tracing.lines import ProgramLines
 from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.matplotlib.tracing.recording import DrawingLog
+from toolchains.matplotlib.tracing.scales import scales_among
 from toolchains.matplotlib.tracing.series import series_among
 from toolchains.trace import Element, Trace
 from toolchains.tracing import bounded, named, owners_png
@@ -41,11 +42,12 @@ def describe(recording: DrawingLog, program: bytes, dpi: float) -> Trace:
             )
         )
     shown = named(every, {at for at, box in enumerate(boxes) if box})
-    elements = tuple(shown.values())
+    elements, kept = tuple(shown.values()), [parts[at] for at in shown]
     return Trace.model_construct(
         elements=elements,
         owners=owners_png(recording.ink.numbers, shown, len(parts)),
-        series=series_among([parts[at] for at in shown], elements),
+        series=series_among(kept, elements, recording.ink.height),
+        scales=scales_among(kept, recording.ink.height),
     )
 
 

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import StepPatch
 
 from toolchains.matplotlib.tracing.part import ChartPart
+from toolchains.matplotlib.tracing.whereabouts import whereabouts
 from toolchains.naming import series_name
 from toolchains.trace import MOST_CATEGORIES, MOST_POINTS, MOST_SERIES, Element, Series
 from toolchains.tracing import plain
@@ -24,9 +25,12 @@ class _Numbers(NamedTuple):
     values: Any
     places: Any = ()
     lies_down: bool = False
+    bars: Sequence[Any] = ()
 
 
-def series_among(parts: Sequence[ChartPart], elements: Sequence[Element]) -> tuple[Series, ...]:
+def series_among(
+    parts: Sequence[ChartPart], elements: Sequence[Element], height: int
+) -> tuple[Series, ...]:
     """There is a part for each element. Lone marks from one call site are one series."""
     plotted = [(index, part) for index, part in enumerate(parts) if _is_plotted(part)]
     bars = dict(each for axes in {part.axes for _, part in plotted} for each in _bars(axes))
@@ -38,7 +42,11 @@ def series_among(parts: Sequence[ChartPart], elements: Sequence[Element]) -> tup
             key = (part.kind, part.axes, call.stack) if call and is_lone else reading.holder
             found.setdefault(key, (index, part, {}))[2][reading.holder] = reading
     firsts = islice(found.values(), MOST_SERIES)
-    return tuple(_series(at, elements[at], part, [*each.values()]) for at, part, each in firsts)
+    indices = {part.artist: index for index, part in reversed(plotted)}
+    return tuple(
+        _series(at, elements[at], part, [*each.values()], indices, height)
+        for at, part, each in firsts
+    )
 
 
 def _is_plotted(part: ChartPart) -> bool:
@@ -53,7 +61,7 @@ def _bars(axes: Any) -> Iterator[tuple[Any, _Numbers]]:
         if isinstance(each, BarContainer) and each.datavalues is not None:
             lies_down = each.orientation == "horizontal"
             places = [bar.get_xy()[lies_down] for bar in each]
-            reading = _Numbers(id(each), each.datavalues, places, lies_down)
+            reading = _Numbers(id(each), each.datavalues, places, lies_down, each)
             yield from ((bar, reading) for bar in each)
 
 
@@ -117,7 +125,14 @@ def _band(artist: Any) -> _Numbers:
     return _Numbers(artist, values, np.concatenate([one[:, 0] for one, _ in edges]), lies_down)
 
 
-def _series(index: int, first: Element, part: ChartPart, readings: list[_Numbers]) -> Series:
+def _series(
+    index: int,
+    first: Element,
+    part: ChartPart,
+    readings: list[_Numbers],
+    indices: dict[Any, int],
+    height: int,
+) -> Series:
     values = np.concatenate([_floats(each.values) for each in readings])
     places = np.nan_to_num(np.concatenate([_floats(each.places) for each in readings]))
     kept = np.flatnonzero(np.isfinite(values))
@@ -125,6 +140,8 @@ def _series(index: int, first: Element, part: ChartPart, readings: list[_Numbers
     is_joined = len(readings) > 1
     is_upright = not readings[0].lies_down or part.kind != "bar"
     along, across = (part.axes.yaxis, part.axes.xaxis)[:: 1 if is_upright else -1]
+    artists = [artist for each in readings for artist in each.bars or [each.holder]]
+    lies_down = readings[0].lies_down
     return Series(
         element=index,
         name=series_name(first, labelled=not is_joined),
@@ -133,6 +150,8 @@ def _series(index: int, first: Element, part: ChartPart, readings: list[_Numbers
         places=tuple(places[kept].tolist()) if len(places) else (),
         heights=tuple(_categories(along)),
         positions=tuple(_categories(across)),
+        lies_down=lies_down,
+        **whereabouts(part, artists, lies_down, indices, height).fields(kept, len(values)),
     )
 
 
