@@ -21,9 +21,8 @@ from PIL import Image
 
 import paircoder
 import toolchains
-from paircoder.figures import compare
-from paircoder.figures.findings.layout import relayout
-from paircoder.figures.findings.text import ocr
+from paircoder.figures.bitmap import description, ocr
+from paircoder.figures.findings.chart import search
 from paircoder.verify import matching
 from paircoder.verify.verifier import Verifier
 from sessions.database import SqliteStore
@@ -31,7 +30,7 @@ from sessions.runner import Runner
 from tests.endpoint import ACCEPT, MODEL, Reply, program, revise, scripted
 from toolchains import Options, Result, sandbox
 
-MOST_OF_BASELINE, LEAST_SPEED_UP = 2 / 3, 4
+MOST_OF_BASELINE, LEAST_SPEED_UP = 1 / 2, 4
 DPI, SIZE = 100, (1000, 700)
 PACE = {"piece": 4, "pause": 1 / 250}  # a quick model: 250 tokens a second
 
@@ -138,10 +137,9 @@ ROUGH = altered(
 DRAFTS = {"rough draft": ROUGH, "close draft": CLOSE}
 STAGES = {
     "running the program": (Verifier, "run"),
-    "aligning": (compare, "place"),
-    "finding the layout": (relayout, "plan"),
+    "calibrating": (search, "calibrate"),
     "reading text": (ocr, "read"),
-    "finding faults": (compare, "search"),
+    "finding faults": (search, "search"),
     "scores, difference view": (matching, "compare"),
     "close-ups, encoding": (matching, "match"),
     "decoding": (Verifier, "verify"),
@@ -175,7 +173,7 @@ class Stopwatch:
 
 def session_spans(runner, endpoint, target):
     """The start and end of each draft's span, in a session that has read none of its target."""
-    ocr.forget()
+    description.forget()
     replies, arrivals = [Reply(program(each), **PACE) for each in DRAFTS.values()], []
 
     def review(_):

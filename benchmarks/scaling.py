@@ -18,7 +18,7 @@ from benchmarks import listing
 from benchmarks.chart_round import CHART, CLOSE
 from benchmarks.scaling_meter import FLOORS, NOISE, TIMES, Meter
 from paircoder import Approach, File, Settings, Task
-from paircoder.figures.findings.text import ocr
+from paircoder.figures.bitmap import description
 from paircoder.log.session import Session
 from sessions.runner import Runner
 from sessions.summaries import Query
@@ -61,7 +61,7 @@ def pictures(meter, home, pixels):
         task = Task(toolchain=toolchain, code=code, target=target(toolchain, wanted, size))
 
         def check(task=task):
-            ocr.forget()
+            description.forget()
             return paircoder.check(task, store=store)
 
         assert meter.run(f"checking a {name}", check, waits=True).findings

@@ -7,7 +7,6 @@ from typing import Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field
 
-from toolchains.layout import Layout
 from toolchains.limits import Limits
 from toolchains.paper import Paper
 from toolchains.project import ProjectFiles
@@ -30,7 +29,6 @@ class Options:
     """Also say which line drew each pixel of a PNG, where the toolchain can tell."""
     paper: Paper | None = None
     """The size in print, in place of `size`."""
-    layout: Layout | None = None
     dpi: float = 150
     """Of a chart that is given neither `size` nor `paper`."""
     project: ProjectFiles | None = field(default=None, repr=False)

@@ -34,9 +34,11 @@ class Finding(Record):
     """What differs, more exactly than `kind` says: `dashes`, `width`, `limits`, `missing_grid`."""
     axis: Axis | None = None
     present: str | None = None
-    """The render's text or colour."""
+    """The render's text, colour or number."""
     wanted: str | None = None
-    """The target's text or colour, where that is all that differs."""
+    """The target's text, colour or number, where that is all that differs."""
+    index: int | None = None
+    """For a number: which of its series' values, or of its axis' two limits."""
     weight: float = 0
     """About the share of the score that it takes, when there are few."""
     dismissed: bool = False

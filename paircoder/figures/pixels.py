@@ -110,8 +110,26 @@ def places(mask: Mask) -> tuple[np.ndarray, np.ndarray]:
     return np.divmod(np.flatnonzero(mask), mask.shape[1])
 
 
+def stretches(flags: np.ndarray) -> np.ndarray:
+    """The start and the end of each unbroken stretch of a row that is set."""
+    return np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+
+
 def grey(picture: Image) -> Image:
     return np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
+
+
+def correlation(around: Image, part: Image, blur: float) -> float:
+    """How well a grey patch matches the best place in a larger one."""
+    if np.less(around.shape, part.shape).any():
+        return 0
+    soft = [cv2.GaussianBlur(each, (0, 0), blur) for each in (around, part)]
+    return float(cv2.matchTemplate(soft[0], soft[1], cv2.TM_CCOEFF_NORMED).max())
+
+
+def resized(picture: Image, size: Sequence[float]) -> Image:
+    whole = [max(1, round(each)) for each in size]
+    return np.asarray(cv2.resize(picture, whole, interpolation=cv2.INTER_AREA), np.uint8)
 
 
 def perceptual(colours: np.ndarray) -> Map:

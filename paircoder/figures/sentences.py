@@ -28,7 +28,6 @@ class Issue(Enum):
     UNREADABLE = "text", "{bare} reads {present:quoted}; the target has something else"
     SWAPPED = "text", "{quoting} are swapped"
     TEXT_MOVED = "position", "{quoting} is {move:direction}"
-    TEXT_CUT = "position", "{name} is cut off at the {where} edge; the target shows more of it"
     EXTRA_TEXT = "extra", "the target lacks {quoting}"
     MISSING_TEXT = "missing", "the target has the text {wanted:quotes}{at} that the render lacks"
     MISSING_TITLE = "missing", "the target has a title {wanted:quotes} that the render lacks"
@@ -39,13 +38,21 @@ class Issue(Enum):
 
     TICKS = "text", "{ticks} read {present:row}; the target has {wanted:row}"
     TICK_ANGLE = "position", "{ticks} are {present:turned}; the target's are {wanted:turned}"
-    TICKS_MOVED = "position", "{ticks} stand elsewhere than the target's"
     MISSING_TICKS = "missing", "the target has {ticks} that the render lacks: {wanted:row}"
-    EXTRA_TICKS = "extra", "the target has no {ticks}"
     LIMITS = "position", "{axis} axis{panel} runs from about {present}; the target's from {wanted}"
-    RANGE = "position", "{axis} axis{panel} shows {how} range than the target's"
-    AXES_SIZE = "layout", "{margins}: the axes are {how:list}, beside their text"
-    AXES_MOVED = "layout", "{margins}: the axes stand elsewhere"
+    AXES_SIZE = "layout", "{margins}: the axes are {how:list}"
+
+    UNSURE = (
+        "unsure",
+        "the target's axes were not found, so the values{panel} were not compared",
+    )
+
+    VALUE = "shape", "{where}: {present}; the target has {how}{wanted}"
+    VALUES = (
+        "shape",
+        "{present} of the {wanted} values of {where} differ, the worst being {parts:values}",
+    )
+    BAR_WIDTH = "shape", "{name} {is} too {how}; the target's are {ratio:.1f} times as wide"
 
     MISSING_LEGEND = "missing", "the target has a legend of {wanted:quotes} that the render lacks"
     EXTRA_LEGEND = "extra", "the target has no {name} there"
@@ -55,7 +62,6 @@ class Issue(Enum):
 
     MISSING_GRID = "missing", "the target has {axis:grid} that the render lacks"
     EXTRA_GRID = "extra", "the target has no {axis:grid}"
-    GRID_MOVED = "style", "the {axis:grid} stand elsewhere than the target's"
     GRID_DASHES = "style", "the {axis:grid} are {present}; the target's are {wanted}"
     GRID_STRENGTH = "style", "the {axis:grid} are {how} than the target's"
 
@@ -75,7 +81,6 @@ class Issue(Enum):
     MISSING_CAPS = "missing", "{name} {has} no caps; the target's have"
 
     MARKER = "marker", "{name} {is} {present:plural}; the target has {wanted:plural}"
-    OTHER_MARKER = "marker", "{name} {is} {present:plural}; the target's are not"
     MARKER_FILL = "marker", "{name} {is} {present}; the target's are {wanted}"
     MARKER_SIZE = "marker", "{name} {is} too {how}; the target's are {ratio:.1f} times as wide"
     UNMARKED = "marker", "{name} {has} no markers; the target's has {wanted:plural}"
@@ -87,6 +92,7 @@ class Issue(Enum):
 
     EXTRA = "extra", "{name} {is} not in the target"
     MISSING = "missing", "the target has {how} in {wanted}{at} that the render lacks"
+    PHOTOGRAPH = "missing", "the region{at} is a photograph, which shapes cannot match"
     MOVED = "position", "{name} {is} {move:direction}"
     SIZE = "shape", "{name} {is} too {how}"
     OUTLINE = "shape", "{name} differ{s} in outline{at}"
@@ -174,6 +180,11 @@ def place(box: Box, within: Box, everywhere: str = "all over") -> str:
     return _PLACES[int(min(max(row, 0), 2))][int(min(max(column, 0), 2))]
 
 
+def figure(value: float) -> str:
+    """`19,040.2`, `0.00012`, `3e-09`"""
+    return f"{value + 0.0:,.10g}" if abs(value) >= 1e4 else f"{value + 0.0:.10g}"
+
+
 def listed(items: Sequence[str], most: int = 3) -> str:
     shown = [*items[:most], f"{len(items) - most} more"] if len(items) > most + 1 else list(items)
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
@@ -198,6 +209,7 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "quotes": lambda texts: listed([quoted(each, LONGEST_QUOTE) for each in texts]),
     "list": listed,
     "pair": lambda items: listed(items, 2),
+    "values": lambda sentences: ". ".join(sentences[:3]),
     "row": _row,
     "direction": _direction,
     "plural": lambda shape: shape + ("es" if shape.endswith(("s", "h")) else "s"),

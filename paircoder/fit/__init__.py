@@ -49,5 +49,4 @@ def fit(
         raise InputError(f"Fit's time must be a number of seconds above 0, not {seconds:g}.")
     kind = ShapeSearch if toolchain.subject == "shapes" else ChartSearch
     job = FitJob(verifier, target, program, tuple(pins), on_progress or (lambda _: None))
-    usual = kind.seconds * (2 if data and kind is ChartSearch else 1)
-    return job.run(toolchain, kind, data, seconds or usual)
+    return job.run(toolchain, kind, data, seconds or kind.seconds)

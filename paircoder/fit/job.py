@@ -3,27 +3,25 @@
 import dataclasses
 import math
 import time
-from bisect import bisect
 from collections.abc import Callable, Sequence
 
 from paircoder.figures.box import Box
 from paircoder.figures.overlay import shrunk_to
 from paircoder.fit import pixels
 from paircoder.fit.frame import cut_out, locate
-from paircoder.fit.record import Change, Fit, Progress, apply
+from paircoder.fit.reading import ReadOff, line_at, pinned_lines
+from paircoder.fit.record import Change, Fit, Progress, after, apply
 from paircoder.fit.renderer import Deadline, Renderer, Stopped
 from paircoder.fit.search import FitSearch
 from paircoder.inputs.task import Target
 from paircoder.records.blobs import Staged
 from paircoder.records.evidence import Evidence
-from paircoder.records.outline import lines_of
 from paircoder.records.pictures import open_flat
 from paircoder.records.pins import Pin, complaints
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.editing.base import Tunable
 from toolchains.editing.parameters import Binding, Variant
-from toolchains.editing.spans import Span
 
 _SCORE_TOLERANCE = 0.003
 """By which the score may fall."""
@@ -43,7 +41,6 @@ class FitJob:
         self._verifier = dataclasses.replace(verifier, blobs=Staged(verifier.blobs))
         self._program, self._pins, self._on_progress = program, pins, on_progress
         self._picture = self._wanted = open_flat(verifier.blobs, target.picture)
-        self._line_ends = [at + 1 for at, letter in enumerate(program) if letter == "\n"]
         self._notes: list[str] = []
 
     def run(self, toolchain: Tunable, kind: type[FitSearch], data: bool, seconds: float) -> Fit:
@@ -53,28 +50,46 @@ class FitJob:
         if not (draft.ok and draft.render):
             raise InputError(f"Only a program that runs can be fitted ({draft.errors[0]})")
         render = open_flat(self._verifier.blobs, draft.render)
-        frame = locate(self._picture, render)
-        fills_canvas = math.dist(render.size, self._picture.size) < 2
-        if frame and not (kind.can_move_all and fills_canvas):
+        frame = locate(self._picture, render) if kind.can_move_all else None
+        if frame and math.dist(render.size, self._picture.size) >= 2:
             self._wanted = cut_out(self._picture, frame)
             self._notes.append("The target has other margins. They were left out of the match.")
         before = self._error(self._program, draft)
         self._on_progress(Progress(share=0, error=before, renders=0))
         if not before:
             return self._unchanged(before)
-        side, pinned = max(self._wanted.size), self._pinned_lines()
-        size = shrunk_to(self._wanted.size, side / math.ceil(side / kind.longest_side))
-        space = toolchain.parameters(self._program, size, lambda at: self._line(at) not in pinned)
-        if frame and self._wanted is self._picture:
-            space.start_within(frame.within(Box(0, 0, *self._picture.size), (1, 1)))
         last_check = min(1.5 * draft.seconds + 0.2, seconds / 4)
         deadline = Deadline(self._verifier.cancel, self._started + seconds - last_check)
-        renderer = Renderer(self._verifier, space, self._wanted, size, deadline, 3 * draft.seconds)
-        search = kind(renderer, data)
-        self._search(search, before)
-        made = self._checked(search, draft.score or 0, before) or self._unchanged(before)
-        self._on_progress(Progress(share=1, error=made.after, renders=renderer.renders))
+        read = ReadOff(self._verifier, self._picture, self._program, self._pins, deadline)
+        if toolchain.subject == "chart":
+            read.run(data)
+            self._notes += read.notes
+        tried, renders = [read.changes], read.renders
+        if not read.is_settled:
+            renderer = self._renderer(toolchain, kind, read.program, frame, deadline, draft.seconds)
+            self._search(search := kind(renderer), before)
+            later = (self._changes(search, each, read.program) for each in search.fallbacks())
+            tried[:0] = [after(self._program, read.changes, each) for each in later]
+            renders += renderer.renders
+        made = self._checked(tried, draft.score or 0, before) or self._unchanged(before)
+        self._on_progress(Progress(share=1, error=made.after, renders=renders))
         return made
+
+    def _renderer(
+        self,
+        toolchain: Tunable,
+        kind: type[FitSearch],
+        program: str,
+        frame: Box | None,
+        deadline: Deadline,
+        seconds_a_render: float,
+    ) -> Renderer:
+        side, pinned = max(self._wanted.size), pinned_lines(self._pins, program)
+        size = shrunk_to(self._wanted.size, side / math.ceil(side / kind.longest_side))
+        space = toolchain.parameters(program, size, lambda at: line_at(program, at) not in pinned)
+        if frame and self._wanted is self._picture:
+            space.start_within(frame.within(Box(0, 0, *self._picture.size), (1, 1)))
+        return Renderer(self._verifier, space, self._wanted, size, deadline, 3 * seconds_a_render)
 
     def _search(self, search: FitSearch, before: float) -> None:
         renderer, deadline = search.renderer, search.renderer.deadline
@@ -99,29 +114,29 @@ class FitJob:
             is_late = True
         self._notes += [*search.notes, *["Time ran out. Fitting again may get closer."] * is_late]
 
-    def _checked(self, search: FitSearch, score: float, before: float) -> Fit | None:
+    def _checked(self, tried: list[tuple[Change, ...]], score: float, before: float) -> Fit | None:
         """By the ordinary run, which alone decides."""
         known = {*complaints(self._pins, self._program)}
-        for changes in dict.fromkeys(self._changes(search, each) for each in search.fallbacks()):
+        for changes in dict.fromkeys(tried):
             program = apply(self._program, changes)
             if not changes or {*complaints(self._pins, program)} - known:
                 continue
             evidence = self._verifier.verify(program)
             scores = evidence.ok and (evidence.score or 0) >= score - _SCORE_TOLERANCE
-            if scores and (after := self._error(program, evidence)) < before:
+            if scores and (error := self._error(program, evidence)) < before:
                 notes = tuple(self._notes)
                 return Fit(
-                    before=before, after=after, changes=changes, program=program, notes=notes
+                    before=before, after=error, changes=changes, program=program, notes=notes
                 )
             self._notes += [_REFUSED] * (_REFUSED not in self._notes)
         return None
 
-    def _changes(self, search: FitSearch, variant: Variant) -> tuple[Change, ...]:
+    def _changes(self, search: FitSearch, variant: Variant, program: str) -> tuple[Change, ...]:
         return tuple(
             Change(
-                line=self._line(span),
+                line=line_at(program, span),
                 name=changed.name,
-                before=self._program[span.start : span.end],
+                before=program[span.start : span.end],
                 after=text,
                 is_data=isinstance(changed, Binding) and changed.number.is_data,
                 start=span.start,
@@ -140,13 +155,6 @@ class FitJob:
         return pixels.error(
             pixels.centred(render, self._wanted.size), pixels.of_image(self._wanted)
         )
-
-    def _pinned_lines(self) -> set[int]:
-        kept, rows = {pin.kept for pin in self._pins}, self._program.split("\n")
-        return {number for number, row in enumerate(rows, 1) if kept and kept & {*lines_of(row)}}
-
-    def _line(self, span: Span) -> int:
-        return bisect(self._line_ends, span.start) + 1
 
     def _unchanged(self, error: float) -> Fit:
         notes = ["Fit was cancelled."] if self._verifier.cancel.is_set() else self._notes

@@ -13,13 +13,13 @@ class FitSearch(ABC):
     """The time that it is given, unless the caller says."""
     longest_side: ClassVar[int]
     """A larger target is shrunk, by a whole factor, to this or less."""
-    settling: float
+    settling: ClassVar[float]
     """The share of the time that is kept for `settle`."""
     can_move_all: ClassVar[bool]
     """Its parameters can move and scale all that is drawn."""
 
-    def __init__(self, renderer: Renderer, data: bool) -> None:
-        self.renderer, self.space, self.data = renderer, renderer.space, data
+    def __init__(self, renderer: Renderer) -> None:
+        self.renderer, self.space = renderer, renderer.space
         self.best = self.space.start
         self.notes: list[str] = []
 

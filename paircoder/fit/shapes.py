@@ -34,8 +34,8 @@ _NOTES = {
 class ShapeSearch(FitSearch):
     seconds, settling, longest_side, can_move_all = 14, 0.1, 768, True
 
-    def __init__(self, renderer: Renderer, data: bool) -> None:
-        super().__init__(renderer, data)
+    def __init__(self, renderer: Renderer) -> None:
+        super().__init__(renderer)
         self._descent, self._has_checked_misfits = Descent(renderer), False
 
     def approach(self) -> Iterator[float]:

@@ -47,14 +47,14 @@ def due(state: State) -> Tune | None:
     return Tune(latest.number, state.revision) if could_help(state) else None
 
 
-async def tune(context: StepContext, toolchain: Toolchain) -> Fitted:
+async def tune(context: StepContext, toolchain: Toolchain, *, data: bool = False) -> Fitted:
     state, latest, started = context.state, context.state.rounds[-1], time.monotonic()
     seconds = _SECONDS_FOR_A_TRACING if latest.traced else _SECONDS
 
     def work(cancel: threading.Event) -> tuple[str, str]:
         verifier = Verifier.of(state, toolchain, Staged(context.session.store), cancel)
         try:
-            made = fit(verifier, latest.program, pins=state.pins, seconds=seconds)
+            made = fit(verifier, latest.program, pins=state.pins, data=data, seconds=seconds)
         except InputError as error:
             return latest.program, f"Fit could not be used. {error}"
         return made.program, summary_of(made)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 from PIL import Image
@@ -11,34 +10,37 @@ from paircoder.figures import closeups, style
 from paircoder.figures.box import Box
 from paircoder.figures.compare import compare
 from paircoder.figures.finding import Finding, score_of
-from paircoder.figures.findings.layout.relayout import drawn_by
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import encode_preview, store_preview
-from paircoder.verify.offers import OfferedChange, Redrawable, tried
+from paircoder.verify.offers import OfferedChange, Redrawable, foreseen, tried
+from toolchains.chart import Chart
 
 
 def match(
     wanted: Image.Image,
     shrunk_by: float,
+    described: Chart | None,
     render: Image.Image,
     preview: Blob,
     draft: Redrawable,
     blobs: Blobs,
 ) -> dict[str, Any]:
     """Fields of `Evidence`. Both pictures are opaque, and `preview` is the render's."""
-    found = compare(wanted, render, draft.trace, partial(draft.draw, draft.program))
+    found = compare(wanted, render, draft.trace, described)
     likeness = round(found.likeness, 4)
 
     def trial(program: str, offers: Sequence[OfferedChange]) -> list[bool] | None:
-        changed, kind = partial(draft.draw, program), offers[0].finding.kind
-        return found.trial(changed, kind, [each.wanted for each in offers])
+        if not (found.trial and (drawn := draft.drawn(program))):
+            return None
+        return found.trial(*drawn, offers[0].finding.kind, [each.wanted for each in offers])
 
     def sheet() -> bytes:
         return encode_preview(closeups.sheet(wanted, render, found.findings))
 
     with ThreadPoolExecutor(1) as aside:
         encoding = aside.submit(sheet) if found.findings else None
-        findings = tried(found.findings, draft, trial)
+        findings = found.findings
+        findings = tried(findings, draft, trial) if found.trial else foreseen(findings, draft)
         return {
             "score": score_of(likeness, found.findings),
             "likeness": likeness,
@@ -57,10 +59,9 @@ def match_style(
     likeness, findings = style.judge(reference, render, draft.trace, shrunk_by)
 
     def trial(program: str, offers: Sequence[OfferedChange]) -> list[bool] | None:
-        result = draft.draw(program, None)
-        if (changed := drawn_by(result)) is None:
+        if not (drawn := draft.drawn(program)):
             return None
-        closer, left = style.judge(reference, changed, result.trace, shrunk_by)
+        closer, left = style.judge(reference, *drawn, shrunk_by)
         is_mended = not {each.wanted for each in offers} & {each.wanted for each in left}
         return [True] * len(offers) if closer > likeness and is_mended else None
 

@@ -1,10 +1,14 @@
-"""Tries the changes that findings offer. One that does not help is not offered."""
+"""The changes that findings offer. One that would not help is not offered."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import product
 
+from PIL import Image
+
+from paircoder.figures.box import Box
 from paircoder.figures.finding import Finding
 from paircoder.figures.grouping import clustered
 from paircoder.figures.sentences import Facts, Issue
@@ -13,8 +17,8 @@ from toolchains.boxes import area
 from toolchains.editing.control import Control
 from toolchains.editing.handle import Handle
 from toolchains.editing.spans import Span, rewrite
-from toolchains.layout import Layout
 from toolchains.naming import Name
+from toolchains.rasters import on_white, untrusted_png
 from toolchains.trace import Element, Trace
 
 _OUTLINES = ("stroke", "outline-colour", "marker-edge")
@@ -25,8 +29,16 @@ class Redrawable:
     program: str
     toolchain: Toolchain
     trace: Trace | None
-    draw: Callable[[str, Layout | None], Result]
+    draw: Callable[[str], Result]
     """Runs this program or another, with a trace."""
+
+    def drawn(self, program: str) -> tuple[Image.Image, Trace] | None:
+        result = self.draw(program)
+        if result.errors or not result.trace:
+            return None
+        size = result.trace.owner_map.shape[1], result.trace.owner_map.shape[0]
+        picture = untrusted_png(result.artifacts.get("png"), size)
+        return (on_white(picture), result.trace) if picture and picture.size == size else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +47,19 @@ class OfferedChange:
     wanted: str
     edits: dict[Span, str]
     element: Element
+    control: Control
+
+    def spoils(self, other: Element) -> bool:
+        """Whether it would also change an element that the finding is not about."""
+        own, control = self.element, self.control
+        if self.finding.kind == "colour":
+            is_set = other.call == own.call and control.key != "colour-of-this-bar"
+            is_touched = control.value in (other.fill, other.stroke) and other.kind == own.kind
+            is_touched &= other.role == own.role and (control.shared or is_set)
+        else:
+            is_touched = control.shared and other.text == control.value and other.role != own.role
+        about = Box(*self.finding.render_box or own.box).grown(4)
+        return is_touched and other is not own and not about.holds(Box(*other.box).centre)
 
     def clashes(self, other: "OfferedChange") -> bool:
         """Then one render could not hold both, or could not tell them apart."""
@@ -61,6 +86,19 @@ def tried(findings: Sequence[Finding], draft: Redrawable, trial: Trial) -> tuple
     groups = clustered(offers, lambda offer, group: not any(map(offer.clashes, group)))
     with ThreadPoolExecutor(2) as pool:
         kept = [each.finding for group in pool.map(helpful, groups) for each in group]
+    return _only(kept, offers, findings)
+
+
+def foreseen(findings: Sequence[Finding], draft: Redrawable) -> tuple[Finding, ...]:
+    """The same for a chart, with no render: its trace shows what else a change would touch."""
+    offers, elements = list(_offers(findings, draft)), draft.trace.elements if draft.trace else ()
+    kept = [each.finding for each in offers if not any(map(each.spoils, elements))]
+    return _only(kept, offers, findings)
+
+
+def _only(
+    kept: list[Finding], offers: list[OfferedChange], findings: Sequence[Finding]
+) -> tuple[Finding, ...]:
     refuted = {each.finding: each.element for each in offers if each.finding not in kept}
     return tuple(each if each in kept else _withdrawn(each, refuted.get(each)) for each in findings)
 
@@ -69,6 +107,8 @@ def control_for(finding: Finding, handle: Handle) -> str | None:
     """The key of the control that `finding.wanted` goes into. The handle is of its element."""
     if finding.wanted is None or not (element := handle.element):
         return None
+    if finding.index is not None:
+        return _number_for(finding, handle)
     if finding.kind != "colour":
         key = "legend-title" if element.role == "legend title" else "text"
         return next((each.key for each in handle.controls if each.key == key), None)
@@ -84,6 +124,16 @@ def control_for(finding: Finding, handle: Handle) -> str | None:
     return max(fitting, key=fitness).key if fitting else None
 
 
+def _number_for(finding: Finding, handle: Handle) -> str | None:
+    """A literal that a program goes on to compute with is not the value that is drawn."""
+    if finding.issue == "limits":
+        key = f"{finding.axis}-axis-{'to' if finding.index else 'from'}"
+        return key if handle.control(key) else None
+    controls = map(handle.control, (f"value-{(finding.index or 0) + 1}", "value"))
+    present = float(finding.present or "nan")
+    return next((e.key for e in controls if e and math.isclose(float(e.value), present)), None)
+
+
 def _offers(findings: Sequence[Finding], draft: Redrawable) -> Iterator[OfferedChange]:
     elements = draft.trace.elements if draft.trace else ()
     indices = {each.name: index for index, each in enumerate(elements)}
@@ -92,12 +142,14 @@ def _offers(findings: Sequence[Finding], draft: Redrawable) -> Iterator[OfferedC
             continue
         index = indices[finding.element]
         handle = Handle(draft.program, draft.toolchain, draft.trace, index)
+        if not (control := handle.control(control_for(finding, handle) or "")):
+            continue
         try:
-            edits = handle.edits(control_for(finding, handle) or "", finding.wanted)
+            edits = handle.edits(control.key, finding.wanted)
         except InputError:
             continue
         if edits:
-            yield OfferedChange(finding, finding.wanted, dict(edits), elements[index])
+            yield OfferedChange(finding, finding.wanted, dict(edits), elements[index], control)
 
 
 def _withdrawn(finding: Finding, refuted_for: Element | None) -> Finding:

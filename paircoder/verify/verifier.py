@@ -22,7 +22,7 @@ from paircoder.records.pictures import open_flat, plain_colour, store_picture
 from paircoder.verify.modelling import look_at_model
 from toolchains import Diagnostic, Limits, Options, PairCoderError, Result, Toolchain
 from toolchains.base import Files, Size, warning
-from toolchains.layout import Layout
+from toolchains.chart import Chart
 from toolchains.paper import Paper
 from toolchains.project import ProjectFiles
 from toolchains.rasters import WHITE, as_png, on_ground, untrusted_png
@@ -88,15 +88,23 @@ class Verifier:
         *,
         trace: bool = False,
         paper: Paper | None = None,
-        layout: Layout | None = None,
     ) -> Result:
         """Drawn at the target's size, unless another is given."""
         inputs = self.inputs()
         if tests:
             inputs.pop(self.brief.tests.path if self.brief.tests else "", None)
             inputs[self.toolchain.test_formats[0].path] = tests.encode()
-        options = self._options(size, format=file_format, trace=trace, paper=paper, layout=layout)
+        options = self._options(size, format=file_format, trace=trace, paper=paper)
         return self.toolchain.run(program, inputs, options)
+
+    def draw(self, program: str) -> Result:
+        """With a trace, and on the target's ground."""
+        return _laid_on(self.ground, self.run(program, trace=True))
+
+    @property
+    def described(self) -> Chart | None:
+        """The description of a PDF or SVG target."""
+        return None
 
     def verify(self, program: str, navigator_tests: str | None = None) -> Evidence:
         started = time.monotonic()
@@ -220,13 +228,12 @@ class Verifier:
             return seen
         from paircoder.verify import matching, offers
 
-        def draw(changed: str, layout: Layout | None) -> Result:
-            return _laid_on(self.ground, self.run(changed, trace=True, layout=layout))
-
-        draft = offers.Redrawable(program, self.toolchain, trace, draw)
+        draft = offers.Redrawable(program, self.toolchain, trace, self.draw)
         if self.brief.borrows_look:
             return seen | matching.match_style(wanted, target.shrunk_by, render, draft)
-        return matching.match(wanted, target.shrunk_by, render, preview, draft, self.blobs)
+        return matching.match(
+            wanted, target.shrunk_by, self.described, render, preview, draft, self.blobs
+        )
 
     def inputs(self) -> dict[str, bytes]:
         return {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}

@@ -32,7 +32,7 @@ def _prepare(blobs: Blobs, target: Picture | None) -> None:
     import numpy as np
 
     import paircoder.verify.matching  # noqa: F401
-    from paircoder.figures.findings.text import ocr, preloading
+    from paircoder.figures.bitmap import description, ocr
     from paircoder.figures.overlay import bounded
 
     ocr.load()
@@ -40,6 +40,6 @@ def _prepare(blobs: Blobs, target: Picture | None) -> None:
     if target and _reading.acquire(blocking=False):
         try:
             with contextlib.suppress(KeyError, PairCoderError):  # the session may be deleted
-                preloading.preload(np.asarray(bounded(open_flat(blobs, target))))
+                description.describe(np.asarray(bounded(open_flat(blobs, target))))
         finally:
             _reading.release()

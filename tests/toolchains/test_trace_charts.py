@@ -9,7 +9,6 @@ from PIL import Image
 
 import toolchains
 from toolchains import Options
-from toolchains.layout import AxesPlace, Layout
 from toolchains.paper import Paper
 
 CHART = """\
@@ -62,9 +61,9 @@ plt.close()
 
 
 @functools.cache
-def run(program, trace=True, paper=None, layout=None):
+def run(program, trace=True, paper=None):
     result = toolchains.get("matplotlib").run(
-        program, {}, Options((800, 600), trace=trace, paper=paper, layout=layout)
+        program, {}, Options((800, 600), trace=trace, paper=paper)
     )
     assert not result.errors, result.errors
     return result
@@ -196,17 +195,6 @@ def test_fitting_it_to_paper_is_credited_to_no_line():
     for name in ("title in the left panel", "line 'Train' in the left panel", "background"):
         assert on_paper[name].line == named(CHART)[name].line
         assert on_paper[name].styled_on == named(CHART)[name].styled_on
-
-
-def test_an_imposed_layout_is_traced_and_credited_to_no_line():
-    program = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()"
-    panel = AxesPlace(
-        before=named(program)["axes"].box, after=(90, 50, 600, 400), x_view=(0.1, 0.9)
-    )
-    layout = Layout(size=(700, 500), zoom=1, stretch=(1, 1), shift=(0, 0), panels=(panel,))
-    moved = named(program, layout=layout)
-    assert moved["axes"].box == pytest.approx(panel.after, abs=0.01)
-    assert {(each.line, each.styled_on) for each in moved.values()} == {(2, ())}
 
 
 def test_crowds_are_merged_and_heavy_strokes_are_still_owned():

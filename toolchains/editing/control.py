@@ -86,6 +86,8 @@ class Setting:
     control: Control
     place: Place
     range: Range | None = None
+    is_listed: bool = True
+    """False for one of very many, which only a finding or Fit sets."""
 
     def checked(self, value: float | str) -> float | str:
         label = self.control.label

@@ -32,7 +32,9 @@ class Handle:
         self._settings: dict[str, Setting] = {}
         for setting in settings:
             self._settings.setdefault(setting.control.key, setting)
-        self.controls: tuple[Control, ...] = tuple(s.control for s in self._settings.values())
+        self.controls: tuple[Control, ...] = tuple(
+            each.control for each in self._settings.values() if each.is_listed
+        )
         """Most useful first."""
         self.movable = offer.move is not None
         lines = offer.lines | {control.line for control in self.controls if control.line}
@@ -40,6 +42,10 @@ class Handle:
             lines |= {*range(drawn.line, (drawn.last_line or drawn.line) + 1), *drawn.styled_on}
         self.lines: tuple[int, ...] = tuple(sorted(lines))
         """The lines to pin so that this element stays as it is."""
+
+    def control(self, key: str) -> Control | None:
+        """Also one that is not listed."""
+        return self._settings[key].control if key in self._settings else None
 
     def set(self, key: str, value: float | str) -> str:
         """The new program."""

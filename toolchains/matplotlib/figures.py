@@ -17,7 +17,6 @@ from matplotlib.texmanager import TexManager
 from PIL import ImageFile
 
 from toolchains.base import Diagnostic, Options, Result
-from toolchains.matplotlib import layout
 from toolchains.matplotlib.export import saving
 from toolchains.matplotlib.export.capture import FigureCapture, has_content, saved, saved_part
 from toolchains.matplotlib.notes import ChartWarnings
@@ -56,8 +55,6 @@ class _Capture(FigureCapture[_Shot]):
         with self._tracer.watching(figure) if self._tracer else contextlib.nullcontext():
             save_args = save_args | {"dpi": self._dpi(figure, save_args)}
             save_args = saving.ready(figure, self._format, self._sheet, save_args)
-            if self._options.layout:
-                save_args = layout.impose(self._options.layout, figure, save_args)
             file = _written(figure, self._format, save_args)
         content, pasted = saving.finished(file, self._format, self._sheet), False
         if (self.decoded or self._is_long) and self._format == "png":

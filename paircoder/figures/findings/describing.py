@@ -8,6 +8,8 @@ from paircoder.figures.sentences import LONGEST_QUOTE, Issue, listed
 from toolchains.naming import Name, of_series, texts_like
 from toolchains.text import nth, quoted
 
+MOST_PARTS = 60
+
 
 def describe(scene: ComparedScene, mismatch: Mismatch, name: Name | None = None) -> str:
     """`name` replaces that of its element."""
@@ -24,7 +26,7 @@ def describe(scene: ComparedScene, mismatch: Mismatch, name: Name | None = None)
         bare=scene.names.without_text(first),
         quoting=" and ".join(map(partial(_quoting, scene), group, lines)),
         panel=scene.names.of_axes(axes) if axes in scene.of_kind("axes") else "",
-        parts=list(map(partial(describe, scene), mismatch.parts, names)),
+        parts=list(map(partial(describe, scene), mismatch.parts[:MOST_PARTS], names)),
     )
     return words + _sequel(scene, mismatch)
 

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from paircoder.figures.findings.scene import ComparedScene
+from paircoder.figures.findings.text.causes import is_wording
 from paircoder.figures.findings.text.labels import SURE, Texts
-from paircoder.figures.findings.text.unmatched import is_wording
 from paircoder.figures.pixels import Patch, clusters, commonest, distance, grow, morph, shrink
 from paircoder.figures.sentences import LONGEST_QUOTE, place
 from toolchains.rasters import hexed

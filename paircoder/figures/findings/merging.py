@@ -3,31 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from paircoder.figures.box import Box
 from paircoder.figures.findings.mismatch import Mismatch, as_one
 from paircoder.figures.findings.scene import ComparedScene
-from paircoder.figures.findings.text.unmatched import with_key
+from paircoder.figures.grouping import grouped
 from paircoder.figures.pixels import distance, unhexed
 from paircoder.figures.sentences import Issue
 
 
 def merged(scene: ComparedScene, mismatches: list[Mismatch]) -> Iterator[Mismatch]:
-    blamed = (each.element for each in mismatches if each.element is not None)
-    lines = {scene.elements[index].line for index in blamed if not scene.is_key(index)}
-    is_relaid = any(each.kind == "layout" for each in mismatches)
-    groups: dict[object, list[Mismatch]] = {}
-    for mismatch in _without_consequences(scene, _with_entries(scene, mismatches)):
-        index = mismatch.element
-        if index is not None and scene.is_key(index) and lines & {*scene.elements[index].styled_on}:
-            continue  # a legend's key follows its series
-        if not (is_relaid and _is_layout(scene, mismatch)):
-            groups.setdefault(_cause(scene, mismatch), []).append(mismatch)
-    return map(as_one, groups.values())
+    kept = _without_consequences(scene, _with_entries(scene, mismatches))
+    return map(as_one, grouped(kept, lambda each: _cause(scene, each)))
 
 
 def _cause(scene: ComparedScene, mismatch: Mismatch) -> object:
     element = scene.element(mismatch.element)
-    if element and element.kind == "picture":
+    if element and element.kind == "picture" and mismatch.kind == "colour":
         return "the colour map"
     if element and element.call and mismatch.kind == "text" and mismatch.offer:
         return element.call, element.text, mismatch.offer  # shared axes repeat their labels
@@ -35,29 +25,18 @@ def _cause(scene: ComparedScene, mismatch: Mismatch) -> object:
     facts = mismatch.facts._replace(
         ratio=1, wanted=mismatch.facts.wanted if mismatch.kind == "missing" else ""
     )
-    if facts.issue in (Issue.LIMITS, Issue.RANGE):
-        return facts
+    if facts.issue in (Issue.LIMITS, Issue.TICKS):
+        return str(facts)
     if element and mismatch.kind in ("style", "marker", "extra", "missing"):
         return element.line if element.call else element.fill or id(mismatch), facts
-    return _colour_bar_at(scene, mismatch) or id(mismatch)
-
-
-def _is_layout(scene: ComparedScene, mismatch: Mismatch) -> bool:
-    """A new layout only guesses where a colour bar goes, and a title or legend of the figure."""
-    if mismatch.kind == "position" and mismatch.element is not None:
-        element = scene.elements[mismatch.element]
-        if element.parent is None and element.kind in ("text", "legend"):
-            return mismatch.box.side < scene.box(mismatch.element).side + 0.15 * scene.frame.side
-    return mismatch.kind == "font" or (
-        mismatch.kind != "text" and bool(_colour_bar_at(scene, mismatch))
-    )
+    return id(mismatch)
 
 
 def _with_entries(scene: ComparedScene, mismatches: list[Mismatch]) -> list[Mismatch]:
     """A missing series is missing from the legend too. Its key tells which it is."""
     mismatches = list(mismatches)
     for entry in [each for each in mismatches if each.facts.issue is Issue.MISSING_ENTRIES]:
-        key = scene.target[scene.window(with_key(entry.box, scene.em))]
+        key = scene.target[scene.window(entry.box._replace(left=entry.box.left - 4 * scene.em))]
         for number, series in enumerate(mismatches):
             is_series = series.facts.issue is Issue.MISSING
             if is_series and distance(key, unhexed(series.facts.wanted)).min() < 25:
@@ -92,12 +71,3 @@ def _without_consequences(scene: ComparedScene, mismatches: list[Mismatch]) -> l
         for mismatch in mismatches
         if not (mismatch in placed and any(follows(mismatch, cause) for cause in placed))
     ]
-
-
-def _colour_bar_at(scene: ComparedScene, mismatch: Mismatch) -> Box | None:
-    """One that is out of place differs in its outline, its colours and its ticks."""
-    if mismatch.kind in ("layout", "font") or mismatch.offer or not scene.of_kind("axes"):
-        return None
-    axes = min(scene.of_kind("axes"), key=lambda each: scene.box(each).gap(mismatch.box.centre))
-    is_near = scene.box(axes).gap(mismatch.box.centre) < 4 * scene.em
-    return scene.box(axes) if is_near and scene.elements[axes].role == "colour bar" else None

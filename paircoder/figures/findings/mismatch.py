@@ -19,7 +19,11 @@ class Mismatch:
     group: list[int] = field(default_factory=list)
     """All that it is about, where they are several."""
     offer: str | None = None
-    """The text or colour that the element would have to be given."""
+    """The text, colour or number that the element would have to be given."""
+    value: tuple[int, float] | None = None
+    """For a number: which of its series' values or its axis' limits it is, and what it is."""
+    text: str = ""
+    """Its sentence, if a check has made that already."""
     line: int | None = None
     """Where it is not that of the element."""
     parts: Sequence["Mismatch"] = ()

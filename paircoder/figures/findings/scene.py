@@ -7,10 +7,9 @@ from typing import Self
 
 import cv2
 import numpy as np
-from PIL.Image import fromarray
 
 from paircoder.figures.box import Box
-from paircoder.figures.overlay import AlignedPair, PlacedImage
+from paircoder.figures.overlay import AlignedPair
 from paircoder.figures.pixels import (
     Image,
     Map,
@@ -27,9 +26,7 @@ from toolchains.trace import Element, Trace
 
 USUAL_SIDE = 640
 USUAL_EM = 14  # pixels: 10 points at 100 dpi
-CHART_REACH = 2  # units by which an edge may be off without counting
-DRAWING_REACH = 3.2
-MOST_PANELS = 36
+REACH = 3.2  # units by which an edge may be off without counting
 SEAM = 3  # pixels, either way
 BACKDROPS = ("background", "axes")
 
@@ -80,8 +77,7 @@ class ComparedScene:
 
     @functools.cached_property
     def reach(self) -> int:
-        """How far an edge may be off: less in a chart, where edges stand for values."""
-        return round(self.unit * (CHART_REACH if self.of_kind("axes") else DRAWING_REACH))
+        return round(self.unit * REACH)
 
     @functools.cached_property
     def errors(self) -> tuple[Map, Map]:
@@ -92,17 +88,8 @@ class ComparedScene:
         return outside_range(target, render, self.reach, differs)
 
     @functools.cached_property
-    def inks(self) -> tuple[Box, Box]:
-        """Around all that is drawn, in the render and in the target."""
-        own, theirs = (PlacedImage.of(fromarray(each)) for each in (self.render, self.target))
-        return own.ink, theirs.ink
-
-    @functools.cached_property
     def is_noisy(self) -> bool:
-        """Compression leaves faint ripples around all that is drawn, which a render lacks."""
-        steps = [cv2.absdiff(each[1:], each[:-1]) for each in map(grey, (self.target, self.render))]
-        theirs, own = (cv2.countNonZero(cv2.inRange(each, 1, 8)) for each in steps)
-        return bool(theirs > 1.5 * own + 0.5 * np.count_nonzero(steps[1] > 30))
+        return is_compressed(self.target, self.render)
 
     @functools.cached_property
     def is_exact(self) -> bool:
@@ -127,7 +114,7 @@ class ComparedScene:
     def thin(self) -> list[int]:
         """What is drawn in strokes. An outline that is not filled is among them."""
         outlines = [i for i in self.of_kind("shape", "area") if not self.elements[i].fill]
-        return self.of_kind("line", "markers", "spine") + outlines
+        return self.of_kind("line", "markers") + outlines
 
     def most_changed(self, indices: list[int], most: int) -> list[int]:
         changed = (index for index in indices if self.changed[index] > 4)
@@ -180,11 +167,24 @@ class ComparedScene:
         else:
             self.explained[where.window] |= grow(where.mask, margin)
 
+    def explain_along(self, path: np.ndarray, margin: float, filled: bool = False) -> None:
+        corners, mask = [path.clip(-1e4, 1e4).astype(np.int32)], self.explained.view(np.uint8)
+        cv2.polylines(mask, corners, filled, (1,), max(1, round(2 * margin)))
+        if filled:
+            cv2.fillPoly(mask, corners, (1,))
+
     def repaint(self, patch: Patch, change: Map) -> None:
         """Corrects a colour in the render, so that other differences can be seen."""
         pixels = self.render[patch.window]
         pixels[patch.mask] = np.clip(pixels[patch.mask] + change, 0, 255)
         vars(self).pop("errors", None)
+
+
+def is_compressed(target: Image, render: Image) -> bool:
+    """Compression leaves faint ripples around all that is drawn, which a render lacks."""
+    steps = [cv2.absdiff(each[1:], each[:-1]) for each in map(grey, (target, render))]
+    theirs, own = (cv2.countNonZero(cv2.inRange(each, 1, 8)) for each in steps)
+    return bool(theirs > 1.5 * own + 0.5 * np.count_nonzero(steps[1] > 30))
 
 
 def _placed(trace: Trace, frame: Box, size: tuple[int, int]) -> tuple[list[Element], np.ndarray]:

@@ -58,7 +58,7 @@ def test_in_the_same_type_a_spare_accent_a_lost_space_and_a_look_alike_are_found
 
 def test_a_label_that_the_edge_cuts_is_a_finding():
     result = check(chart() + "fig.subplots_adjust(bottom=0.075)", TARGETS["exact"]())
-    assert "x label is cut off at the bottom edge; the target shows more of it" in said(result)
+    assert [(each.kind, each.element) for each in result.findings] == [("clipped", "x label")]
 
 
 def test_bold_type_of_the_same_width_is_a_finding():

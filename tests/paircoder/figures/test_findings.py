@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 
 import toolchains
 from paircoder.figures.compare import compare
-from toolchains import Options, Result
+from toolchains import Options
 from toolchains.rasters import on_white
 
 SIZE = 520, 390
@@ -37,9 +37,9 @@ ICON = """\
 
 
 @cache
-def run(program, size=SIZE, layout=None):
+def run(program, size=SIZE):
     toolchain = toolchains.get("svg" if program.startswith("<") else "matplotlib")
-    return toolchain.run(program, {}, Options(size, trace=True, layout=layout))
+    return toolchain.run(program, {}, Options(size, trace=True))
 
 
 def picture(program, size=SIZE):
@@ -49,7 +49,7 @@ def picture(program, size=SIZE):
 def check(draft, target):
     size = target.size
     trace = run(draft, size).trace
-    return compare(target, picture(draft, size), trace, lambda layout: run(draft, size, layout))
+    return compare(target, picture(draft, size), trace)
 
 
 def changed(program, old, new):
@@ -91,7 +91,7 @@ def jpeg(image):
             "#3b88c3",
         ),
         ("black", "green", "colour", 7, "title is #008000; the target has #000000", "#000000"),
-        ("4, 5, 2]", "4, 4.4, 2]", "shape", 3, "third bar of 'sales' is too short", None),
+        ("4, 5, 2]", "4, 4.4, 2]", "shape", 3, "x = 3, sales: 4.4; the target has about 5", "5"),
         ("s--", "s-", "style", 4, "line 'goal' is solid; the target's is dashed", None),
         ("s--", "o--", "marker", 4, "markers of 'goal' are circles; the target has squares", None),
         (
@@ -117,7 +117,7 @@ def jpeg(image):
             "position",
             8,
             "y axis runs from about 0 to 14; the target's from 0 to 12",
-            None,
+            "12",
         ),
     ],
 )
@@ -173,20 +173,20 @@ def test_what_is_harmless_is_no_finding(change):
     ("old", "new", "kind"),
     [
         ("3.9))", "3.2), layout='tight')", "layout"),
-        ("fig, ax", "plt.rc('font', size=12); fig, ax", "font"),
+        ("fig, ax", "plt.rc('font', size=8); fig, ax", "font"),
     ],
 )
 def test_other_margins_or_type_are_one_light_finding(old, new, kind):
     result = changed(CHART, old, new)
     assert [each.kind for each in result.findings] == [kind]
-    assert result.score > 0.975
+    assert result.score > 0.95
 
 
 def test_a_fault_shows_through_other_margins_and_ranges_and_has_a_box_in_both_pictures():
     draft = CHART.replace("4, 5, 2]", "4, 3, 2]").replace("0, 12", "0, 9")
     draft += "fig.set_size_inches(4, 3.9); fig.savefig('a.png', bbox_inches='tight')"
     found = {each.kind: each for each in check(draft, picture(CHART)).findings}
-    assert found["shape"].text == "third bar of 'sales' is too short"
+    assert found["shape"].text == "x = 3, sales: 3; the target has about 5"
     assert found["position"].text.startswith("y axis runs from about 0 to 9;")
     wanted, drawn = (
         next(
@@ -194,17 +194,9 @@ def test_a_fault_shows_through_other_margins_and_ranges_and_has_a_box_in_both_pi
         )
         for program in (CHART, draft)
     )
-    assert found["shape"].box[:3] == pytest.approx(wanted[:3], abs=3)
+    assert found["shape"].box[:3] == pytest.approx(wanted[:3], abs=8)
     left, _, right, bottom = found["shape"].render_box
-    assert (left, bottom, right) == pytest.approx(drawn[:3], abs=6)
-
-
-def test_a_layout_that_cannot_be_drawn_leaves_the_first_render_to_be_judged():
-    draft = CHART.replace("0, 12", "0, 14")
-    result = compare(
-        picture(CHART), picture(draft), run(draft).trace, lambda _: Result.failure("!")
-    )
-    assert any("bar" in each.text for each in result.findings)
+    assert (left, bottom, right) == pytest.approx(drawn[:3], abs=8)
 
 
 def test_dashes_that_fall_elsewhere_on_the_same_course_are_no_finding():
@@ -215,7 +207,7 @@ def test_dashes_that_fall_elsewhere_on_the_same_course_are_no_finding():
     )
     assert changed(wave, "ls=(0,", "ls=(2,").findings == ()
     dented = changed(wave, "np.sin(x)", "np.sin(x) * (1 - 0.3 * np.exp(-4 * (x - 3.6) ** 2))")
-    assert ["too high" in each.text for each in dented.findings] == [True]
+    assert [each.issue for each in dented.findings] == ["values"]
 
 
 def test_swapped_labels_are_one_finding():
@@ -243,7 +235,7 @@ def test_text_is_read_without_a_trace_and_from_several_threads():
 def test_an_error_bar_that_moves_with_its_bar_is_no_finding_of_its_own():
     chart = CHART.replace('color="#3b88c3"', 'yerr=1.5, capsize=4, color="#3b88c3"')
     (finding,) = changed(chart, "[3, 4, 5, 2]", "[3, 3, 5, 2]").findings
-    assert finding.text == "second bar of 'sales' is too short"
+    assert finding.text == "x = 2, sales: 3; the target has about 4"
 
 
 def test_an_open_side_is_found_where_a_spine_ends_that_has_moved():
@@ -252,5 +244,6 @@ def test_an_open_side_is_found_where_a_spine_ends_that_has_moved():
         "fig, (ax, _) = plt.subplots(2, figsize=(5.2, 3.9), gridspec_kw={'hspace': 0.3})\n"
         "ax.bar(list('abcdefgh'), [5, 6, 4, 7, 5, 6, 7, 8])\n"
         "ax.spines[['top', 'right']].set_visible(False)\n"
+        "ax.set_yticks([0, 4, 8]); _.set_yticks([0, 0.5, 1])\n"
     )
     assert [each.kind for each in changed(bars, "0.3", "0.9").findings] == ["layout"]

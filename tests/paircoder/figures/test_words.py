@@ -3,9 +3,9 @@ import random
 import pytest
 from PIL import Image
 
+from paircoder.figures.bitmap import spelling
 from paircoder.figures.closeups import sheet
 from paircoder.figures.finding import Finding, score_of
-from paircoder.figures.findings.text import spelling
 
 
 def finding(**fields):

@@ -32,4 +32,4 @@ def test_data_is_left_alone_and_named_when_it_seems_off():
 def test_when_asked_data_changes_stays_whole_and_is_marked():
     (change,) = fitted(data=True, counts=[15, 19]).changes
     assert (change.before, change.after, change.is_data) == ("15", "12", True)
-    assert change.name == "first value in counts"
+    assert change.name == "value of first bar"

@@ -23,10 +23,12 @@ def fitted(draft, truth):
 )
 def test_right_data_is_not_bent_to_make_up_for_something_else(draft, truth):
     made = fitted(draft, truth)
-    assert made.program == draft
+    assert not any(each.is_data for each in made.changes)
     assert not any("Time ran out" in note for note in made.notes)
 
 
 def test_one_wrong_value_is_mended_through_other_margins():
-    (change,) = fitted(LINE.replace("22.0", "28.0"), LINE + MARGINS).changes
+    made = fitted(LINE.replace("22.0", "28.0"), LINE + MARGINS)
+    (change,) = (each for each in made.changes if each.is_data)
+    assert made.after < 0.1 * made.before
     assert (change.before, float(change.after)) == ("28.0", pytest.approx(22, abs=0.3))

@@ -55,10 +55,12 @@ def test_a_change_that_spoils_more_than_it_mends_is_not_offered():
     assert (finding.kind, finding.wanted) == ("colour", None)
 
 
-def test_a_text_that_the_program_overwrites_is_not_offered():
-    title = "ax.plot([1, 2])\nax.set_title('Sales').get_text = lambda: 'Sales'"
-    truth = "ax.plot([1, 2])\nax.set_title('Budget')"
-    (finding,) = checked(CHART.format(title), CHART.format(truth)).findings
+def test_a_text_that_another_shares_is_not_offered():
+    both = (
+        "name = 'Sales'\nax.plot([1, 2])\nax.set_ylabel(name)\nax.set_title({})\nplt.tight_layout()"
+    )
+    draft, truth = (CHART.format(both.format(each)) for each in ("name", "'Budget'"))
+    (finding,) = checked(draft, truth).findings
     assert (finding.text, finding.wanted) == ("title reads 'Sales'; the target has 'Budget'", None)
 
 

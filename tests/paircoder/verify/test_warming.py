@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import paircoder
 from paircoder import File, Settings, Task
-from paircoder.figures.findings.text import ocr
+from paircoder.figures.bitmap import description, ocr
 from tests.endpoint import MODEL, program
 from tests.paircoder.figures.test_findings import CHART, run
 
@@ -23,12 +23,12 @@ def test_it_leaves_a_round_little_to_read_and_changes_no_finding(endpoint):
         return program(DRAFT)
 
     with patch.object(recogniser, "run", wraps=recogniser.run) as reading:
-        ocr.forget()
+        description.forget()
         code = File("draft.py", DRAFT.encode())
         unprepared = paircoder.check(Task(toolchain="matplotlib", code=code, target=target))
         without = reading.call_count
 
-        ocr.forget()
+        description.forget()
         endpoint.script(write)
         task, settings = Task(target=target), Settings(mode="single")
         state = paircoder.pair(task, model=MODEL, api_base=endpoint.url, settings=settings).finish()

@@ -12,7 +12,7 @@ from toolchains.matplotlib.controls.call_site import CallSite, Resolved
 from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.script import pandas_kind, plot_kind
 from toolchains.matplotlib.literals.meanings import Meaning, meaning
-from toolchains.trace import Element
+from toolchains.trace import MOST_POINTS, Element
 
 _MOST_VALUES = 12
 _CURVES = re.compile(r"plot|line|semilog[xy]|loglog|step|errorbar|scatter")
@@ -28,7 +28,7 @@ def values(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
     if element.kind == "bar" or element.role == "slice":
         wanted = {"Value": element.ordinal or 0}
     else:
-        wanted = {f"Value {n + 1}": n for n in range(len(items)) if len(items) <= _MOST_VALUES}
+        wanted = {f"Value {n + 1}": n for n in range(min(len(items), MOST_POINTS))}
     numbers = [site.follow(each).number or 0 for each in items[:200]]
     largest = max(map(abs, numbers))
     are_counts = largest >= 10 and all(isinstance(each, int) for each in numbers)
@@ -37,7 +37,19 @@ def values(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
             slider = Range.around(found.number, largest, 0 if element.role == "slice" else None)
             slider = replace(slider, step=max(slider.step, 1)) if are_counts else slider
             place = site.replacing(found.value, found.shared).through(plain)
-            yield number(label, found.number, place, slider)
+            is_listed = label == "Value" or len(items) <= _MOST_VALUES
+            yield replace(number(label, found.number, place, slider), is_listed=is_listed)
+
+
+def cells(site: CallSite) -> Iterator[Setting]:
+    """For each cell of a heat map, row by row, if the script has it as a list of lists."""
+    grids = site.calls[0].args[-1:]
+    rows = [site.values.items(row) for grid in grids for row in site.values.items(grid) or ()]
+    for at, cell in enumerate([each for row in rows for each in row or ()][:MOST_POINTS], 1):
+        if (found := site.follow(cell)).number is not None:
+            place = site.replacing(found.value, found.shared).through(plain)
+            made = number(f"Value {at}", found.number, place, Range.around(found.number))
+            yield replace(made, is_listed=False)
 
 
 def _column(chart: Chart, element: Element, site: CallSite) -> ast.expr | None:

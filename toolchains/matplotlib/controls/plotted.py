@@ -44,6 +44,7 @@ def settings(chart: Chart, element: Element, whole_series: bool = False) -> Iter
     elif _MAPS.fullmatch(kind) or (site.argument("c cmap") and not shown(element)):
         mapped = [*areas.colour_map(site), *(own(chart, element, site) if own else ())]
         yield from data.with_other_numbers(site, [*mapped, *_opacity(element, site)])
+        yield from data.cells(site) if element.kind == "picture" else ()
     elif own:
         found = [*_colours(chart, element, site, whole_series), *own(chart, element, site)]
         found += _opacity(element, site.within("wedgeprops") if kind == "pie" else site)

@@ -50,9 +50,8 @@ def _kind(axis: Any) -> chart.Scale:
         return "log"
     if isinstance(axis.units, UnitData):
         return "category"
-    is_dated = isinstance(
-        axis.get_converter(), dates.DateConverter | dates._SwitchableDateConverter
-    )
+    tickers = axis.get_major_locator(), axis.get_major_formatter()
+    is_dated = any(type(each).__module__ == dates.__name__ for each in tickers)
     return "date" if is_dated else "linear"
 
 

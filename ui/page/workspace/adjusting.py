@@ -80,7 +80,8 @@ def _matched_to_target(subject: Subject, text: str) -> tuple[str, str]:
 
 def _set(subject: Subject, key: str, value: str) -> tuple[str, str]:
     program = subject.handle.set(key, value)
-    control = next(each for each in subject.handle.controls if each.key == key)
+    control = subject.handle.control(key)
+    assert control, "it has just been set"
     shown = plain(float(value)) if control.kind == "number" else value[:80]
     element = subject.element
     is_implied = element and control.label.lower() == (element.role or element.kind)

@@ -65,14 +65,14 @@ def style(scene: ComparedScene, index: int, covers: Covers, recoloured: bool) ->
     path = np.reshape(element.points, (-1, 2)) - own.corner - 0.5
     # The corners of a curve, or of a line in several parts, are not the way that it goes.
     for paths in [path], _middles(own.mask, gap):
-        x, y = _sections(paths, reach)
-        is_on_line = _sample(near, x, y)[:, x.shape[1] // 2] > 0.5
+        x, y = sections(paths, reach)
+        is_on_line = sample(near, x, y)[:, x.shape[1] // 2] > 0.5
         if is_on_line.mean() > 0.75:
             break
-    is_clear = is_on_line & (_sample(covers.clear, x, y).min(axis=1) > 0.5)
+    is_clear = is_on_line & (sample(covers.clear, x, y).min(axis=1) > 0.5)
     if is_clear.sum() < FEWEST_SAMPLES:
         return None
-    target, render = (_pattern(_sample(each, x, y), is_clear) for each in covers[2:])
+    target, render = (pattern(sample(each, x, y), is_clear) for each in covers[2:])
     if not target.dashes or not render.weight:
         return None
     ratio = target.weight / render.weight
@@ -109,7 +109,7 @@ def _middles(mask: Mask, gap: float) -> Iterator[np.ndarray]:
     yield from (each[::6, 0] for each in contours[:MOST_PARTS])
 
 
-def _sections(paths: Iterable[np.ndarray], reach: float) -> tuple[Map, Map]:
+def sections(paths: Iterable[np.ndarray], reach: float) -> tuple[Map, Map]:
     """The x and y of a row of points across the paths, at every pixel along them."""
     across = np.arange(-round(reach), round(reach) + 1)
     rows = [np.full((2, 1, len(across)), -1.0)]
@@ -124,13 +124,13 @@ def _sections(paths: Iterable[np.ndarray], reach: float) -> tuple[Map, Map]:
     return x, y
 
 
-def _sample(levels: Map | Mask, x: Map, y: Map) -> Map:
+def sample(levels: np.ndarray, x: np.ndarray, y: np.ndarray) -> Map:
     return np.asarray(cv2.remap(levels.astype(np.float32), x, y, cv2.INTER_LINEAR), np.float32)
 
 
-def _pattern(sections: Map, is_clear: Mask) -> Pattern:
-    faintest = 0.15 * np.quantile(sections[is_clear].max(axis=1), 0.8)
-    ink = np.where(sections > faintest, sections, 0).sum(axis=1)
+def pattern(rows: Map, is_clear: Mask) -> Pattern:
+    faintest = 0.15 * np.quantile(rows[is_clear].max(axis=1), 0.8)
+    ink = np.where(rows > faintest, rows, 0).sum(axis=1)
     full = float(np.quantile(ink[is_clear], 0.8))
     if full < 0.2:
         return Pattern("", 0)

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from paircoder.figures.bitmap.lettering import TextRun
 from paircoder.figures.box import Box
 from paircoder.figures.findings.mismatch import SLIGHT, Mismatch
 from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text.labels import Label
-from paircoder.figures.findings.text.lettering import TextRun
 from paircoder.figures.pixels import grow
 from paircoder.figures.sentences import Facts, Issue
 

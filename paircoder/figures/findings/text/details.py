@@ -2,9 +2,9 @@
 
 import unicodedata
 
+from paircoder.figures.bitmap.ocr import ReadText
+from paircoder.figures.bitmap.spelling import plain, skeleton
 from paircoder.figures.findings.text.labels import Label, Texts
-from paircoder.figures.findings.text.ocr import ReadText
-from paircoder.figures.findings.text.spelling import plain, skeleton
 
 # How sure the recogniser must be: where the pixels tell too, where they do not, and under noise.
 LIKELY, SURE, CERTAIN = 0.6, 0.93, 0.97
@@ -13,18 +13,29 @@ SPACE = 0.2  # ems, at least
 _TWINS = ({"0", "O"}, {"0", "o"}, {"1", "l"}, {"1", "I"})
 
 
-def respelt(texts: Texts, label: Label, text: str) -> str:
-    """`text`, with those details of the target's own that can be trusted."""
-    written, reading = unicodedata.normalize("NFC", plain(text)), texts.read(label.found)
-    theirs = _letters(reading, written)
-    if reading.text == written or theirs is None:
+def of_label(texts: Texts, label: Label, text: str) -> str:
+    reading = texts.read(label.found)
+    if reading.text == unicodedata.normalize("NFC", plain(text)):
         return text
-    drawn = texts.read(label.own)
+    wider = (label.stretch - 1) * label.extent.width / label.em
+    is_blurred = label.em < (LARGE if texts.scene.is_noisy else SMALL)
+    return respelt(text, reading, texts.read(label.own), wider, texts.stands_out(label), is_blurred)
+
+
+def respelt(
+    text: str, reading: ReadText, drawn: ReadText, wider: float, is_plain: bool, is_blurred: bool
+) -> str:
+    """`text`, with those details of the target's `reading` that can be trusted.
+
+    `drawn` is read from the render, and the target's is `wider` by so many ems. It `is_plain` if
+    the two pictures have the same type, and this text's pixels differ.
+    """
+    written = unicodedata.normalize("NFC", plain(text))
+    if (theirs := _letters(reading, written)) is None:
+        return text
     own = _letters(drawn, written) or [("", 0)] * len(theirs)
     places = [at for at, letter in enumerate(written) if skeleton(letter)]
-    wider = (label.stretch - 1) * label.extent.width / label.em
-    is_plain = texts.stands_out(label) and abs(wider) < 0.7
-    is_blurred = label.em < (LARGE if texts.scene.is_noisy else SMALL)
+    is_plain &= abs(wider) < 0.7
     letters = list(written)
     for at, (letter, chance), (control, _) in zip(places, theirs, own, strict=True):
         # What is misread alike in both pictures is the same.

@@ -7,10 +7,10 @@ from itertools import product
 
 import numpy as np
 
+from paircoder.figures.bitmap.lettering import Lettering, TextRun, axes_of
+from paircoder.figures.bitmap.ocr import ReadText
 from paircoder.figures.box import Box
 from paircoder.figures.findings.scene import ComparedScene
-from paircoder.figures.findings.text.lettering import Lettering, TextRun, axes_of
-from paircoder.figures.findings.text.ocr import ReadText
 from paircoder.figures.pixels import SHIFT, Image, grey, unlikeness
 from toolchains.trace import Element
 

@@ -5,11 +5,11 @@ import re
 
 import numpy as np
 
+from paircoder.figures.bitmap.lettering import FAINTEST, TextRun
+from paircoder.figures.bitmap.spelling import skeleton
 from paircoder.figures.box import Box
 from paircoder.figures.findings.text import details
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
-from paircoder.figures.findings.text.lettering import FAINTEST, TextRun
-from paircoder.figures.findings.text.spelling import skeleton
 from paircoder.figures.pixels import Mask, grow
 
 MOST_UNMATCHED = 30
@@ -31,7 +31,7 @@ def pair(texts: Texts) -> list[TextRun]:
         pairing.look_in_place(label)
     left_over = pairing.look_elsewhere([label for label in differing if not label.matched])
     for label in (each for each in differing if each.matched and each.found):
-        if (text := details.respelt(texts, label, label.text)) != label.text:
+        if (text := details.of_label(texts, label, label.text)) != label.text:
             label.matched, label.respelt = False, text
     return left_over
 

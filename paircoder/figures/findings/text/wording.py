@@ -4,15 +4,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from paircoder.figures.bitmap import spelling
+from paircoder.figures.bitmap.lettering import TextRun
 from paircoder.figures.box import Box
 from paircoder.figures.findings.drawing.colours import Recolouring
 from paircoder.figures.findings.drawing.ink import InkSample, full_colour, inked, other_colour
 from paircoder.figures.findings.mismatch import LIGHT, PLAIN, WRONG_TEXT, Mismatch
 from paircoder.figures.findings.scene import ComparedScene
-from paircoder.figures.findings.text import spelling
-from paircoder.figures.findings.text.details import respelt
+from paircoder.figures.findings.text import details
 from paircoder.figures.findings.text.labels import SURE, Label, Texts
-from paircoder.figures.findings.text.lettering import TextRun
 from paircoder.figures.pixels import Image, among, distance, grow, unhexed
 from paircoder.figures.sentences import Facts, Issue
 
@@ -32,7 +32,9 @@ def of_label(texts: Texts, label: Label) -> Mismatch | None:
     reading = texts.read(label.found)
     is_sure = reading.confidence >= SURE and not _is_crossed(texts, label)
     if label.respelt or (is_sure and spelling.is_credible(label.text, reading.text)):
-        read = label.respelt or respelt(texts, label, spelling.respell(label.text, reading.text))
+        read = label.respelt or details.of_label(
+            texts, label, spelling.respell(label.text, reading.text)
+        )
         if read == label.text:
             return None
         facts, is_maths = Facts(Issue.TEXT, label.text, read), spelling.is_maths(element.text)

@@ -10,8 +10,8 @@ from itertools import product
 import cv2
 import numpy as np
 
+from paircoder.figures.bitmap import ocr
 from paircoder.figures.box import Box
-from paircoder.figures.findings.text import ocr
 from paircoder.figures.pixels import Image, Map, Mask, Patch, among, grey, grow, morph, places
 
 FAINTEST = 28  # levels from the background
@@ -130,13 +130,6 @@ class Lettering:
         is_swatch = (self.areas > 0.88 * width * height) & (thin > 0.4 * em) & (side > 0.9 * em)
         return np.asarray(~(is_tick | is_swatch))
 
-    def letter_size(self, marks: Mask) -> float:
-        """The height of digits and capitals, or 0 if there are too few marks to tell."""
-        boxes = self.extents(0)[marks & self.usable & (self.peaks > 60)]
-        heights = boxes[:, 3] - boxes[:, 1]
-        heights = heights[heights > 4]
-        return float(np.quantile(heights, 0.6)) if len(heights) > 4 else 0
-
     def extents(self, angle: float) -> Map:
         """Each mark's box, along text at this angle and down from it."""
         if angle not in self._extents:
@@ -179,19 +172,22 @@ class Lettering:
         while (near := inline & (end > left) & (start < right)).sum() > chosen.sum():
             chosen = near
             left, right = start[chosen].min() - gap * em, end[chosen].max() + gap * em
-        if not chosen.any():
-            return None
-        corners = self.extents(angle)[chosen].reshape(-1, 2)
-        return TextRun(self, np.flatnonzero(chosen), angle, Box.of_points(corners))
+        return self.run_of(np.flatnonzero(chosen), angle) if chosen.any() else None
 
-    def runs(self, seeds: Mask, free: Mask, angle: float | None = None) -> Iterator[TextRun]:
+    def run_of(self, marks: np.ndarray, angle: float) -> TextRun:
+        corners = self.extents(angle)[marks].reshape(-1, 2)
+        return TextRun(self, marks, angle, Box.of_points(corners))
+
+    def runs(
+        self, seeds: Mask, free: Mask, angle: float | None = None, most: int = MOST_SEEDS
+    ) -> Iterator[TextRun]:
         """The runs through some marks: level or upright, unless an angle is given."""
         free = free.copy()
         boxes = self.extents(0)
         sides = (boxes[:, 2:] - boxes[:, :2]).min(axis=1)
         large = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) > 0.4 * self.em
         seeds = seeds & self.usable & large & (sides < 3 * self.em)
-        marks = heapq.nlargest(MOST_SEEDS, np.flatnonzero(seeds).tolist(), key=self.areas.item)
+        marks = heapq.nlargest(most, np.flatnonzero(seeds).tolist(), key=self.areas.item)
         # Long level runs go first, or a column of first letters would pass for an upright word.
         for least, mark in product((3, 0), marks):
             run = self._through(mark, angle or 0, free) if free[mark] else None

@@ -8,24 +8,24 @@ import numpy as np
 from scipy import ndimage
 
 from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch
-from paircoder.figures.findings.scene import BACKDROPS, MOST_PANELS, ComparedScene
+from paircoder.figures.findings.scene import BACKDROPS
 from paircoder.figures.pixels import Map, Mask, grey, grow
 from paircoder.figures.sentences import Facts, Issue
 
 FAINTEST = 2.5  # levels, on average along a line
 RINGING = 8  # pixels from an edge that a JPEG block may reach
-STRONGER = 2.2
+STRONGER = 2.5
+MOST_PANELS = 36
 
 
-def mismatches(scene: ComparedScene) -> Iterator[Mismatch]:
-    if not scene.of_kind("axes"):
-        return
+def mismatches(scene: ChartScene) -> Iterator[Mismatch]:
     open_ground = scene.is_of_kind(*BACKDROPS, "grid")[scene.owners]
     clear = ~grow(~open_ground | scene.explained, RINGING if scene.is_noisy else 2)
-    panels = (at for at in scene.of_kind("axes") if scene.elements[at].role != "colour bar")
+    panels = (at for at in scene.placements if scene.elements[at].role != "colour bar")
     straight = [at for at in panels if scene.elements[at].projection in ("flat", "3d")]
-    boxes = {scene.box(index): index for index in straight[:MOST_PANELS][::-1]}
+    boxes = {scene.placements[index].shared: index for index in straight[:MOST_PANELS][::-1]}
     found: dict[Facts, list[tuple[int, int]]] = {}
     for (box, axes), way in product(boxes.items(), (0, 1)):
         if min(box.size) > 3 * scene.em and (verdict := _verdict(scene, box, way, clear)):
@@ -38,14 +38,11 @@ def mismatches(scene: ComparedScene) -> Iterator[Mismatch]:
         if facts.issue is Issue.MISSING_GRID:
             yield Mismatch(facts, box, PLAIN, min(grids or every))
         elif grids:
-            scene.explain(scene.owned(grids, 2), 2)
             yield Mismatch(facts, box, PLAIN, grids[0])
 
 
-def _verdict(scene: ComparedScene, box: Box, way: int, clear: Mask) -> Facts | None:
+def _verdict(scene: ChartScene, box: Box, way: int, clear: Mask) -> Facts | None:
     window = scene.window(box, -4 * scene.unit)
-    if np.array_equal(*scene.both(window)):
-        return None
     turn = np.transpose if way else np.asarray
     ground = turn(clear[window])
     ridges = [_ridges(turn(grey(each)), scene.unit) for each in scene.both(window)]
@@ -57,25 +54,20 @@ def _verdict(scene: ComparedScene, box: Box, way: int, clear: Mask) -> Facts | N
         for each, most in zip((target, render), near, strict=True)
     ]
     theirs, own = (np.flatnonzero(each & ~np.roll(each, 1)) for each in peaks)
-    missing = theirs[near[1][theirs] < 0.15 * target[theirs]]
-    extra = own[near[0][own] < 0.15 * render[own]]
-    verdict: Facts | None
-    if len(missing) > 1 and len(extra) > 1:
-        verdict = Facts(Issue.GRID_MOVED)
-    elif len(missing) > 1 or len(extra) > 1:
-        verdict = Facts(Issue.MISSING_GRID if len(missing) > 1 else Issue.EXTRA_GRID)
-    elif len(theirs) > 1 and len(own) > 1:
-        broken = [_is_broken(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
-        ratio = float(np.median(target[theirs]) / np.median(render[own]))
-        verdict = _look([False] * 2 if scene.is_noisy else broken, ratio)
-    else:
-        return None
-    for lines in (theirs, own) if verdict else ():
+    for lines in theirs, own:
         _explain(scene, box, way, lines + window[way].start)
-    return verdict
+    # Grid lines that only stand elsewhere follow from other ticks.
+    if len(theirs) > 1 and len(own) > 1:
+        broken = [_is_broken(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
+        ratio = float(target[theirs].max() / render[own].max())
+        return _look([False] * 2 if scene.is_noisy else broken, ratio)
+    if len(theirs) > 1 and not len(own):
+        return Facts(Issue.MISSING_GRID)
+    is_extra = len(own) > 1 and (near[0][own] < 0.15 * render[own]).all() and not len(theirs)
+    return Facts(Issue.EXTRA_GRID) if is_extra else None
 
 
-def _explain(scene: ComparedScene, box: Box, way: int, lines: np.ndarray) -> None:
+def _explain(scene: ChartScene, box: Box, way: int, lines: np.ndarray) -> None:
     """These lines, and those at the same spacing that too little can be seen of."""
     places = lines.tolist()
     if len(lines) > 1 and (step := np.diff(lines).min()) > scene.em:

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import cv2
 import numpy as np
 
-from paircoder.figures.findings.text.spelling import skeleton
+from paircoder.figures.bitmap.spelling import skeleton
 from paircoder.figures.pixels import Image
 
 MODEL = "models/PP-OCRv6_rec_small.onnx"

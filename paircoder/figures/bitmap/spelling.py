@@ -6,9 +6,12 @@ import re
 import unicodedata
 
 STROKES = "口一二三十工土王丰卜上下人八日田中"
+MARKER_LIKE = set("0oO1lIixXvVA8TH" + STROKES)
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _SYMBOLS = {"times": "x", "cdot": "·", "circ": "°", "degree": "°", "pm": "±", "infty": "∞"}
 _SPOKEN = ("sin", "cos", "tan", "log", "ln", "exp", "min", "max", "lim", "%", "$", "#", "&")
+_DIGITS = str.maketrans("Oo", "00")
+_SUFFIXES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "B": 1e9, "T": 1e12}
 _GREEK_NAMES = {"LAMBDA": "LAMDA"}
 # Each letter, and those that small type does not tell from it.
 _TWINS = {
@@ -44,7 +47,13 @@ def skeleton(text: str) -> str:
     """The text with each set of look-alike characters replaced by one of them."""
     letters = unicodedata.normalize("NFKD", plain(text))
     kept = "".join(each for each in letters if not unicodedata.combining(each))
-    return re.sub(r"[\s^]", "", kept).translate(_ALIKE)
+    return re.sub(r"[\s^{}]", "", kept).translate(_ALIKE)
+
+
+@functools.lru_cache(4096)
+def loose(text: str) -> str:
+    """Only its letters and digits, of which neither case nor look-alikes are told apart."""
+    return "".join(filter(str.isalnum, skeleton(skeleton(text).casefold())))
 
 
 def is_credible(written: str, read: str) -> bool:
@@ -75,10 +84,15 @@ def respell(written: str, read: str) -> str:
 
 
 def number(text: str) -> float | None:
-    """The value of a tick label, such as −0.5, 20% or $1,000."""
-    digits = re.sub(r"(?<=\d),(?=\d{3})|\s", "", re.sub("[−–—]", "-", text))
-    found = re.fullmatch(r"[$€£]?(-?\d*\.?\d+)[%°kKM]?", digits.replace("O", "0").replace("o", "0"))
-    return float(found[1]) if found else None
+    """The value of a tick label, such as −0.5, 20%, $1,000, 2M, 1e+05 or 10^{-3}."""
+    text = unicodedata.normalize("NFKC", re.sub("(?<=[0-9])(?=[⁻⁰¹²³⁴-⁹])", "^", text))
+    digits = re.sub(r"(?<=\d),(?=\d{3}(?!\d))|[\s{}]", "", re.sub("[−–—]", "-", text))
+    digits = re.sub(r"(?<=\d),(?=\d)", ".", digits.translate(_DIGITS))
+    if power := re.fullmatch(r"(?:(-?[\d.]*\d)(?:[x×·]|times))?(\d+)\^(-?\d{1,2})", digits):
+        factor = number(power[1] or "1")
+        return factor and factor * float(power[2]) ** int(power[3]) if int(power[2]) else None
+    found = re.fullmatch(r"(-?)[$€£]?(-?\d*\.?\d+(?:[eE][-+]?\d{1,2})?)([kKMGBT]?)[%°x]?", digits)
+    return float(found[2]) * _SUFFIXES[found[3]] * (-1 if found[1] else 1) if found else None
 
 
 def _symbol(command: re.Match[str]) -> str:

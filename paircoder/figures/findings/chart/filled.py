@@ -1,0 +1,260 @@
+"""Looks in the target for where each bar and each area starts and ends."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.scene import ChartScene, near
+from paircoder.figures.findings.chart.sighting import Sighting
+from paircoder.figures.findings.mismatch import SLIGHT, Mismatch
+from paircoder.figures.pixels import Mask, among, commonest, distance, morph, stretches
+from paircoder.figures.sentences import Facts, Issue
+from toolchains.trace import Series
+
+SAME_COLOUR = 14
+MOSTLY = 0.7
+EDGE = 30  # levels
+WIDER = 1.25
+MOST_PROBES = 100  # of an area
+
+
+class _Fill:
+    """The target's pixels that may belong to a series, with its values running down the rows."""
+
+    def __init__(self, scene: ChartScene, series: Series) -> None:
+        self._scene, self.way = scene, int(not series.lies_down)
+        self.placement = placement = scene.placement(series.element)
+        self.points = placement(series.points)
+        self.places, self.ends = self.points[:, 1 - self.way], self.points[:, self.way]
+        self.starts = placement.lines[self.way](np.array(series.starts))
+        self.widths = np.array(series.widths or 0) * abs(placement.lines[1 - self.way].slope)
+        self.first, self.last = placement.shared[self.way :: 2]
+        self._turn = np.asarray if self.way else np.transpose
+        self._is_translucent = scene.elements[series.element].opacity < 1
+        self._tables: dict[str | None, Mask | None] = {}
+        self._members = [e for e in series.members or [series.element] if e is not None]
+        self._outlines = list(self._polygons(series))
+
+    def _polygons(self, series: Series) -> Iterator[tuple[int | None, np.ndarray]]:
+        ends, starts = (np.column_stack([self.places, e]) for e in (self.ends, self.starts))
+        if series.kind == "area":
+            yield series.element, np.vstack([ends, starts[::-1]])
+            return
+        for member, end, start, width in zip(
+            series.members, ends, starts, self.widths, strict=True
+        ):
+            half = np.array([0.4 * width, 0])
+            yield member, np.array([end - half, end + half, start + half, start - half])
+
+    def table(self, member: int | None) -> Mask | None:
+        """The colours that show this element. None if it has only an outline."""
+        scene = self._scene
+        fill = scene.elements[self._members[0] if member is None else member].fill
+        if fill not in self._tables:
+            self._tables[fill] = self._table(
+                [e for e in self._members if scene.elements[e].fill == fill]
+            )
+        return self._tables[fill]
+
+    def _table(self, members: list[int]) -> Mask | None:
+        scene, paper = self._scene, self._scene.paper(members[0])
+        window, own = scene.owned(members)
+        own = own & ~scene.explained[window]
+        step = 1 + int(own.sum()) // 3000
+        there, drawn = (each[own][::step] for each in scene.both(window))
+        if len(drawn) < 4:
+            return None
+        colour = commonest(drawn)
+        slack = min(SAME_COLOUR * (1 + scene.is_noisy), float(distance(colour, paper)) / 2 - 4)
+        table = near(colour, slack) & (slack > 0)
+        is_plain = np.mean(distance(drawn, colour) < SAME_COLOUR) > MOSTLY
+        is_there = np.mean(distance(there, colour) < SAME_COLOUR) > 0.4
+        if self._is_translucent or not (is_plain and is_there):
+            table |= self._learnt(members) & ~near(paper, SAME_COLOUR / 2)
+        return table if table.any() else None
+
+    def _learnt(self, members: list[int]) -> Mask:
+        """A hatch, a gradient or an overlap: what the target has mostly within these outlines."""
+        scene = self._scene
+        mask = np.zeros(self._turn(scene.bins).shape, np.uint8)
+        for member, outline in self._outlines:
+            if member in members:
+                cv2.fillPoly(mask, [outline.clip(-1e4, 1e4).astype(np.int32)], (1,))
+        window = scene.window(self.placement.shared)
+        bins, inside = scene.bins[window], self._turn(mask)[window] > 0
+        if not self._is_translucent:
+            inside &= among(scene.owners[window], members)
+        own, every = (np.bincount(e.ravel(), minlength=1 << 15) for e in (bins[inside], bins))
+        return np.asarray(own > 0.3 * every + 2)
+
+    def strip(self, levels: np.ndarray, place: float, width: float) -> np.ndarray:
+        first = max(0, round(place - width / 2))
+        return self._turn(levels)[:, first : max(first + 1, round(place + width / 2))]
+
+    def centred(self, at: int, table: Mask) -> tuple[float, float] | None:
+        """The middle and the width of the target's bar, which may stand a little to one side."""
+        place, width, start = self.places[at], self.widths[at], self.starts[at]
+        near_end, far_end = sorted(
+            np.clip([start, (start + self.ends[at]) / 2], self.first, self.last)
+        )
+        first = max(0, round(place - 1.5 * width))
+        rows = self.strip(self._scene.bins, place, 3 * width)[round(near_end) : round(far_end) + 1]
+        if not rows.size:
+            return None
+        spans = stretches(table[rows].mean(axis=0) > 0.4) + first
+        left, right = min(spans, key=lambda each: abs(each.mean() - place), default=(0, 0))
+        is_alone = (
+            0.4 * width < right - left < 2 * width and abs((left + right) / 2 - place) < 0.6 * width
+        )
+        return ((left + right) / 2, right - left) if is_alone else None
+
+    def span(
+        self, table: Mask, place: float, width: float, start: float, end: float, is_stacked: bool
+    ) -> tuple[float, float]:
+        """The stretch of its colours that is most like the one from `start` to `end`."""
+        shares = table[self.strip(self._scene.bins, place, width)].mean(axis=1)
+        low, high = np.clip(sorted([start, end]), self.first, self.last)
+        usual = float(np.quantile(shares[int(low) : int(high) + 1], 0.75, method="higher"))
+        gap = 2 * round(self._scene.em * (0.12 if usual > MOSTLY else 0.4)) + 1
+        inside = morph((shares > 0.25 * (usual or 1))[:, None], cv2.MORPH_CLOSE, gap, 1)[:, 0]
+        spans = stretches(inside)
+        spans = spans[(spans[:, 1] > self.first) & (spans[:, 0] < self.last + 1)]
+        near_end = int(end < start)
+        if not is_stacked:
+            spans = spans[
+                np.abs(spans[:, near_end] - np.clip(start, self.first, self.last))
+                < self._scene.em / 2 + 2
+            ]
+        if not len(spans):
+            return start, start
+        best = spans[np.abs(spans - (low, high)).sum(axis=1).argmin()]
+        return float(best[near_end]) if is_stacked else start, float(best[1 - near_end])
+
+    def edge(self, place: float, width: float, near_to: float) -> float:
+        """The nearest line right across a bar, for one whose colours do not tell it apart."""
+        levels = self.strip(self._scene.target, place, width).astype(np.int16)
+        steps = np.quantile(np.abs(levels[2:] - levels[:-2]).sum(axis=2), 0.2, axis=1)
+        edges = (
+            stretches(morph((steps > EDGE)[:, None], cv2.MORPH_CLOSE, 3, 1)[:, 0]).mean(axis=1) + 1
+        )
+        return float(min(edges, key=lambda each: abs(each - near_to), default=np.nan))
+
+    def shows(self, member: int | None, place: float, start: float, end: float) -> bool:
+        """Whether its end is in sight in both pictures, as far as the render can tell."""
+        scene = self._scene
+        inner = end + np.clip(start - end, -2.5, 2.5)
+        x, y = (place, inner) if self.way else (inner, place)
+        if not (
+            self.first - 1 < end < self.last + 1 and self.placement.shared.grown(1).holds((x, y))
+        ):
+            return False
+        if not scene.frame.grown(-1).holds((x, y)):
+            return False
+        above = scene.elements[max(0, scene.owners[int(y), int(x)])]
+        is_covered = above.kind in ("bar", "area") and above.opacity == 1 and abs(end - start) > 5
+        return above.kind != "legend" and not (
+            is_covered and above is not scene.elements[member or 0]
+        )
+
+    def box(self, place: float, width: float, ends: list[float]) -> Box:
+        corners = np.array(
+            [[place - width / 2, np.nanmin(ends)], [place + width / 2, np.nanmax(ends)]]
+        )
+        return Box.of_points(corners[:, :: 1 if self.way else -1])
+
+
+def bars(scene: ChartScene, series: Series) -> tuple[Sighting, Mismatch | None]:
+    fill, count = _Fill(scene, series), len(series.values)
+    axis = scene.trace.axis(scene.elements[series.element].parent, not fill.way)
+    ground = axis.place_of(0) if axis else series.starts[0]
+    is_stacked = (np.abs(np.array(series.starts) - ground) > 0.5) & (np.abs(series.starts) < 1e4)
+    is_stacked &= (fill.starts > fill.first + 1) & (fill.starts < fill.last - 1)
+    tables = [fill.table(each) for each in series.members]
+    seen = [None if e is None else fill.centred(at, e) for at, e in enumerate(tables)]
+    found = [
+        (each[0] - fill.places[at], each[1] / fill.widths[at])
+        for at, each in enumerate(seen)
+        if each
+    ]
+    shift, ratio = np.median(found, axis=0) if len(found) > count / 2 else (0, 1)
+    by_colour, by_edges = np.full((2, count, 2), np.nan)
+    widths = 0.6 * min(1, ratio) * fill.widths
+    for at, (member, table) in enumerate(zip(series.members, tables, strict=True)):
+        place, start, end = fill.places[at] + shift, fill.starts[at], fill.ends[at]
+        if fill.widths[at] < 2 or not fill.shows(member, fill.places[at], start, end):
+            continue
+        if table is not None:
+            by_colour[at] = fill.span(table, place, widths[at], start, end, is_stacked[at])
+    sizes = fill.ends - fill.starts
+
+    def agreeing(spans: np.ndarray) -> int:
+        return int(np.sum(np.abs(spans[:, 1] - spans[:, 0] - sizes) < 3 + scene.reach))
+
+    if agreeing(by_colour) < 0.6 * count:
+        for at in np.flatnonzero(fill.widths > 6).tolist():
+            place, start = fill.places[at], fill.starts[at]
+            start = fill.edge(place, widths[at], start) if is_stacked[at] else start
+            if fill.first - 1 < fill.ends[at] < fill.last + 1 and np.isfinite(start):
+                by_edges[at] = start, fill.edge(place, widths[at], start + sizes[at])
+    spans = by_edges if agreeing(by_edges) > max(agreeing(by_colour), 0.6 * count) else by_colour
+    if not np.nansum(np.abs(np.diff(spans, axis=1)) > 1):
+        spans[:] = np.nan  # the target has none of them
+    for at in np.flatnonzero(np.isfinite(spans[:, 1])).tolist():
+        width = max(1, ratio) * fill.widths[at] + 2 * abs(shift)
+        ends = [*spans[at], fill.starts[at], fill.ends[at]]
+        scene.explain(fill.box(fill.places[at], width, ends), 2 * scene.reach + 2)
+    points = fill.points.copy()
+    points[:, fill.way] = spans[:, 1]
+    outline = scene.elements[series.element].stroke_width
+    return Sighting(series, fill.way, points, spans[:, 0], outline / 2), _width(
+        scene, series, fill, ratio
+    )
+
+
+def _width(scene: ChartScene, series: Series, fill: _Fill, ratio: float) -> Mismatch | None:
+    members = [each for each in series.members if each is not None]
+    outline = scene.elements[series.element].stroke_width
+    if 1 / WIDER < ratio < WIDER or abs(ratio - 1) * np.median(fill.widths) < 4 + 2 * outline:
+        return None
+    facts = Facts(Issue.BAR_WIDTH, how="narrow" if ratio > 1 else "wide", ratio=ratio)
+    return Mismatch(facts, Box.around(map(scene.box, members)), SLIGHT, members[0], members)
+
+
+def area(scene: ChartScene, series: Series) -> Sighting | None:
+    fill = _Fill(scene, series)
+    steps = np.diff(fill.places)
+    table = fill.table(series.element)
+    if table is None or not len(steps) or not ((steps > 0).all() or (steps < 0).all()):
+        return None
+    order, is_stacked = np.argsort(fill.places), bool(np.ptp(fill.starts) > 0.5)
+    # Its two ends are looked at from just inside.
+    places = np.clip(fill.places, fill.places.min() + 3, fill.places.max() - 3)
+    starts, ends = (
+        np.interp(places, fill.places[order], e[order]) for e in (fill.starts, fill.ends)
+    )
+    spans = np.full((len(places), 2), np.nan)
+    for at in range(0, len(places), 1 + len(places) // MOST_PROBES):
+        if abs(ends[at] - starts[at]) > 3 and fill.shows(
+            series.element, places[at], starts[at], ends[at]
+        ):
+            found = fill.span(table, places[at], 2, starts[at], ends[at], is_stacked)
+            spans[at] = found if found[0] != found[1] else np.nan
+    spans += np.column_stack([fill.starts - starts, fill.ends - ends])
+    seen = np.isfinite(spans[:, 1])
+    if seen.sum() < 2:
+        return None
+    slopes = sum(np.abs(np.diff(each) / steps) for each in (fill.starts, fill.ends))
+    slack = 1 + 1.5 * np.maximum(np.append(slopes, 0), np.append(0, slopes))
+    for edges in (fill.starts, fill.ends), spans.T:
+        outline = np.vstack(
+            [
+                np.column_stack([fill.places, e])[np.isfinite(e)][::by]
+                for e, by in zip(edges, (1, -1), strict=True)
+            ]
+        )
+        scene.explain_along(outline[:, :: 1 if fill.way else -1], scene.reach + 3, filled=True)
+    points = fill.points.copy()
+    points[:, fill.way] = spans[:, 1]
+    return Sighting(series, fill.way, points, spans[:, 0], slack)

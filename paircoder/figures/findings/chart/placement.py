@@ -1,0 +1,192 @@
+"""Where each of the render's axes lies in the target: by its ticks, or else by its looks."""
+
+import contextlib
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.calibration import AxisPair, guessed
+from paircoder.figures.pixels import Image, Map, clusters, commonest, distance, grey, morph
+from paircoder.figures.straight import Straight
+from toolchains.trace import Trace
+
+CONTENT_SIDE = 160
+ALIKE, SAME = 0.6, 0.9  # correlations of two plots' outlines
+WHOLE = 0.8  # pixels: a map this near to a shift by whole pixels is one
+
+
+@dataclass(frozen=True)
+class Placement:
+    box: Box
+    """Of the axes, in the render."""
+    lines: tuple[Straight, Straight]
+    """From the render's pixels to the target's, in x and in y."""
+    pairs: tuple[AxisPair | None, AxisPair | None] = None, None
+    calibrated: tuple[bool, bool] = False, False
+    """Whether a place then stands for the same value in both."""
+    is_found: bool = True
+
+    def __call__(self, points: object) -> np.ndarray:
+        slopes, shifts = np.array(self.lines).T
+        return np.asarray(np.asarray(points, float).reshape(-1, 2) * slopes + shifts)
+
+    def carried(self, box: Box) -> Box:
+        return Box.of_points(self(box))
+
+    def undone(self, box: Box) -> Box:
+        slopes, shifts = np.array(self.lines).T
+        return Box.of_points((np.reshape(box, (2, 2)) - shifts) / slopes)
+
+    @property
+    def frame(self) -> Box:
+        """The target's own, as far as it shows. It differs from `shown` where the limits do."""
+        edges = list(self.shown)
+        for way, pair in enumerate(self.pairs):
+            if pair and pair.line and pair.theirs.bounded and self._is_one_panel(pair):
+                edges[way], edges[way + 2] = sorted(pair.theirs.ends)
+        return Box(*edges)
+
+    @property
+    def shown(self) -> Box:
+        """Where the target has the render's ranges."""
+        return self.carried(self.box)
+
+    @property
+    def shared(self) -> Box:
+        near, far = np.maximum(self.frame, self.shown)[:2], np.minimum(self.frame, self.shown)[2:]
+        return Box(*near.tolist(), *np.maximum(far, near + 1).tolist())
+
+    def doubt(self, way: int) -> float:
+        pair = self.pairs[way]
+        return pair.theirs.doubt if pair and pair.line else 1
+
+    def refitted(self, way: int, line: Straight) -> "Placement":
+        lines, calibrated = list(self.lines), list(self.calibrated)
+        lines[way], calibrated[way] = line, True
+        made = replace(self, lines=(lines[0], lines[1]), is_found=True)
+        return replace(made, calibrated=(calibrated[0], calibrated[1]))
+
+    def _is_one_panel(self, pair: AxisPair) -> bool:
+        length = abs(pair.theirs.ends[1] - pair.theirs.ends[0])
+        return pair.theirs.scale != "category" or length < 1.6 * self.shown.size[pair.way]
+
+
+def place_axes(
+    target: Image,
+    render: Image,
+    trace: Trace,
+    pairs: list[AxisPair],
+    guess: tuple[Straight, Straight],
+) -> dict[int, Placement]:
+    placed: dict[int, Placement] = {}
+    for index, element in enumerate(trace.elements):
+        if element.kind != "axes" or min((box := Box(*element.box)).size) < 3:
+            continue
+        x, y = (_pair_for(trace, index, way, pairs) for way in (0, 1))
+        lines = [each.line if each else None for each in (x, y)]
+        start = placed[element.parent].lines if element.parent in placed else guess
+        rough = Placement(box, (lines[0] or start[0], lines[1] or start[1]), (x, y))
+        rough = replace(rough, calibrated=(bool(lines[0]), bool(lines[1])))
+        is_free = element.role in ("panel", "inset") and not all(lines)
+        if is_free and _slices(trace, index):
+            rough = _by_disc(target, rough, Box.around(_slices(trace, index)))
+        elif is_free:
+            rough = _by_content(target, render, rough)
+        placed[index] = replace(rough, lines=(_whole(rough, 0), _whole(rough, 1)))
+    return placed
+
+
+def _pair_for(trace: Trace, axes: int, way: int, pairs: list[AxisPair]) -> AxisPair | None:
+    """An axis that is shared has its labels at another panel of its row or column."""
+    own = trace.axis(axes, not way)
+    fitting = [
+        each
+        for each in pairs
+        if own and each.way == way and each.own.limits == own.limits
+        if each.axes == axes or (not own.labelled and np.allclose(each.own.ends, own.ends, atol=1))
+    ]
+    return max(fitting, key=lambda each: each.axes == axes, default=None)
+
+
+def _whole(placement: Placement, way: int) -> Straight:
+    """A render that keeps its size stays sharp."""
+    line, ends = placement.lines[way], np.array(placement.box[way::2])
+    moves = line(ends) - ends
+    shift = round(float(moves.mean()))
+    return Straight(1, shift) if np.abs(moves - shift).max() < WHOLE else line
+
+
+def _slices(trace: Trace, axes: int) -> list[Box]:
+    return [Box(*e.box) for e in trace.elements if e.role == "slice" and e.parent == axes]
+
+
+def _by_disc(target: Image, rough: Placement, disc: Box) -> Placement:
+    """A pie is the solid patch of about its shape that is nearest to its place."""
+    expected, paper = rough.carried(disc), commonest(target[::7, ::7].reshape(-1, 3))
+    thick = 2 * round(expected.side / 60) + 1
+    solid = morph(distance(target, paper) > 14, cv2.MORPH_OPEN, thick)
+    boxes = [each.box for each in clusters(solid, 2 * thick, 12)]
+    like = [e for e in boxes if abs(e.width / e.height * disc.height / disc.width - 1) < 0.12]
+    found = min(like, key=expected.offset, default=None)
+    if not found or expected.offset(found) > 0.6 * expected.side:
+        return replace(rough, is_found=False)
+    return replace(rough, lines=guessed(disc, found), calibrated=(True, True))
+
+
+def _by_content(target: Image, render: Image, rough: Placement) -> Placement:
+    """For axes without labels to go by. If they look the same, their ranges are the same too."""
+    box, scale = rough.box, min(1, CONTENT_SIDE / rough.box.side)
+    wanted, drawn = (_outlines(each, scale) for each in (target, render))
+    left, top, right, bottom = box.grown(0.04 * box.side).moved(scale).pixels(drawn.shape[::-1])
+    template, corner = drawn[top:bottom, left:right], np.array([left, top])
+    best, lines = 0.0, rough.lines
+    is_as_large = target.shape == render.shape
+    if is_as_large and template.any():
+        best = cv2.computeECC(template, wanted[top:bottom, left:right])
+        lines = (Straight(), Straight()) if best > ALIKE else lines
+    slopes, shifts = np.array(rough.lines).T
+    warp = np.column_stack([np.diag(slopes), corner * slopes + shifts * scale]).astype(np.float32)
+    until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-4
+    with contextlib.suppress(cv2.error):  # it says so when the two are too unlike
+        for blur in () if best > 0.98 or min(template.shape) < 8 else (9, 3):
+            match, moved = cv2.findTransformECC(
+                template,
+                wanted,
+                warp,
+                cv2.MOTION_AFFINE,
+                until,
+                np.ones_like(wanted, np.uint8),
+                blur,
+            )
+            warp = np.asarray(moved, np.float32)
+            (x0, y0, x1, y1), (x, y) = box, box.centre
+            middles = np.array([[x0, y], [x, y0], [x1, y], [x, y1]]) * scale - corner - 0.5
+            edges = ((middles @ warp[:, :2].T + warp[:, 2] + 0.5) / scale)[range(4), [0, 1, 0, 1]]
+            found = guessed(box, Box(*edges.tolist()))
+            is_sound = all(0.6 < a.slope / b < 1.6 for a, b in zip(found, slopes, strict=True))
+            if blur == 3 and is_sound and match > max(ALIKE, best + (1 - best) / 3):
+                best, lines = match, found
+    across, down = (rough.lines[way] if rough.calibrated[way] else lines[way] for way in (0, 1))
+    is_same = best > SAME or (best > ALIKE and _has_same_rim(target, render, box, (across, down)))
+    calibrated = rough.calibrated[0] or is_same, rough.calibrated[1] or is_same
+    return replace(rough, lines=(across, down), calibrated=calibrated, is_found=best > ALIKE)
+
+
+def _has_same_rim(target: Image, render: Image, box: Box, lines: tuple[Straight, Straight]) -> bool:
+    """The same pixels around the axes, where their frame and their ticks are."""
+    if lines != (Straight(), Straight()) or target.shape != render.shape:
+        return False
+    rim, size = np.zeros(target.shape[:2], bool), target.shape[1::-1]
+    rim[box.grown(0.05 * box.side).window(size)] = True
+    rim[box.grown(-2).window(size)] = False
+    return bool(
+        np.ptp(render[rim]) > 60 and np.mean(distance(target[rim], render[rim]) > 40) < 0.01
+    )
+
+
+def _outlines(picture: Image, scale: float) -> Map:
+    steps = morph(grey(picture), cv2.MORPH_GRADIENT, 3)
+    strength = np.minimum(steps, 60).astype(np.float32)
+    return np.asarray(cv2.resize(strength, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))

@@ -1,0 +1,123 @@
+"""Whether a text of the target says something else than the render's, or was only misread."""
+
+import functools
+import re
+import unicodedata
+from difflib import SequenceMatcher
+
+import numpy as np
+
+from paircoder.figures.bitmap import spelling
+from paircoder.figures.bitmap.texts import reread
+from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.scene import ChartScene
+from paircoder.figures.findings.mismatch import WRONG_TEXT, Mismatch
+from paircoder.figures.findings.text import details
+from paircoder.figures.pixels import correlation, grey, resized
+from paircoder.figures.sentences import Facts, Issue
+from toolchains.chart import Text
+
+SURE = 0.85
+SAME_TYPE = 0.93  # correlation of two texts' pixels
+INK = 45  # levels
+_SPECKS = re.compile(r"^(?:[^\w(\[$€£#<>≤≥±+−-]|-+(?=\s|$)|-{2,}|_)+|[^\w)\]%°?!*]+$")
+
+
+def similarity(one: str, other: str) -> float:
+    return SequenceMatcher(None, spelling.loose(one), spelling.loose(other)).ratio()
+
+
+class Wording:
+    def __init__(self, scene: ChartScene) -> None:
+        self._scene = scene
+
+    def wrong(self, index: int, seen: Text, written: str | None = None) -> Mismatch | None:
+        """`written` is the line in question, of a text that has several."""
+        scene, element = self._scene, self._scene.trace.elements[index]
+        written = written or element.text
+        read = self._exact(written, seen) if seen.exact else self._trusted(index, written, seen)
+        if read is None or read == written:
+            return None
+        is_maths = spelling.is_maths(element.text) or "^{" in read or "_{" in read
+        offer = None if is_maths else element.text.replace(written, read, 1)
+        shown = element.label if is_maths and written == element.text else written
+        box = Box(*seen.box)
+        box = (
+            Box.around([box, expected])
+            if (expected := scene.expected(index)).gap(box.centre) < scene.em
+            else box
+        )
+        return Mismatch(Facts(Issue.TEXT, shown, read), box, WRONG_TEXT, index, offer=offer)
+
+    def _exact(self, written: str, seen: Text) -> str | None:
+        if spelling.is_maths(written) or "{" in seen.text:
+            return seen.text if similarity(written, seen.text) < 0.7 else None
+        own, theirs = (
+            re.sub(r"\s", "", unicodedata.normalize("NFKC", e)).replace("−", "-")
+            for e in (spelling.plain(written), seen.text)
+        )
+        return None if own == theirs else seen.text
+
+    def _trusted(self, index: int, written: str, seen: Text) -> str | None:
+        """What the target says, as far as the recogniser can be believed."""
+        scene, own = self._scene, spelling.plain(written)
+        read = _SPECKS.sub("", seen.text) if _SPECKS.sub("", own) == own else seen.text
+        if read == own or seen.confidence < SURE or not spelling.is_credible(written, read):
+            return None
+        if spelling.is_maths(written):
+            return read if similarity(written, read) < 0.5 and len(read) > 3 else None
+        element = scene.trace.elements[index]
+        if written != element.text:
+            return (
+                read if similarity(own, read) < 0.8 and not self._is_cut(own, read, seen) else None
+            )
+        # What is misread alike in both pictures is the same.
+        control = reread(scene.drawn, Box(*element.box), element.angle, element.font_size)
+        if spelling.skeleton(read) == spelling.skeleton(own):
+            reading = reread(scene.target, Box(*seen.box), seen.angle, seen.size)
+            wider = (Box(*seen.box).side / scene.zoom - Box(*element.box).side) / element.font_size
+            is_plain = self.is_same_type and self.likeness(index, Box(*seen.box)) < 0.99
+            is_blurred = seen.size < (details.LARGE if scene.is_noisy else details.SMALL)
+            return details.respelt(written, reading, control, wider, is_plain, is_blurred)
+        is_slight = spelling.loose(read) == spelling.loose(own)
+        is_misread = spelling.skeleton(control.text) != spelling.skeleton(own)
+        if is_slight and (is_misread or scene.is_noisy or seen.confidence < 0.95):
+            return None
+        if spelling.loose(control.text) == spelling.loose(read) != spelling.loose(own):
+            return None
+        return None if self._is_cut(own, read, seen) else spelling.respell(written, read)
+
+    def _is_cut(self, written: str, read: str, seen: Text) -> bool:
+        """Letters that seem to be missing may have run into a line or a key."""
+        own, theirs = spelling.loose(written), spelling.loose(read)
+        if theirs not in own or theirs == own:
+            return False
+        box, em, way = Box(*seen.box), seen.size, int(bool(seen.angle))
+        step = np.array([1, 0] if not way else [0, -1]) * (box.size[way] + 0.9 * em) / 2
+        ends = [-1] * (not own.startswith(theirs)) + [1] * (not own.endswith(theirs))
+        return any(
+            self.has_ink(Box(*(box.centre + end * step).tolist() * 2).grown(0.3 * em))
+            for end in ends
+        )
+
+    def has_ink(self, box: Box) -> bool:
+        levels = grey(self._scene.target[self._scene.window(box)])
+        return bool(np.ptp(levels) > INK)
+
+    def likeness(self, index: int, near: Box) -> float:
+        """How well a text's own pixels match the target's somewhere around a box."""
+        scene, element = self._scene, self._scene.trace.elements[index]
+        own = grey(scene.drawn[Box(*element.box).grown(2).window(scene.drawn.shape[1::-1])])
+        if abs(scene.zoom - 1) > 0.01:
+            own = resized(own, [each * scene.zoom for each in own.shape[::-1]])
+        reach = np.divide(own.shape[::-1], 2) + scene.em
+        around = Box(*(near.centre - reach), *(near.centre + reach))
+        return correlation(grey(scene.target[scene.window(around)]), own, 0.8)
+
+    @functools.cached_property
+    def is_same_type(self) -> bool:
+        """Most texts have the very pixels that the target has."""
+        texts = self._scene.of_kind("text")
+        texts = sorted(texts, key=lambda at: -min(5, len(self._scene.elements[at].text)))[:7]
+        matches = [self.likeness(each, self._scene.expected(each)) for each in texts]
+        return len(texts) > 2 and float(np.median(matches)) > SAME_TYPE

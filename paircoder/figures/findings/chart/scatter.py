@@ -1,0 +1,66 @@
+"""Pairs the points of a scatter plot with the target's markers of their colour."""
+
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.scene import ChartScene
+from paircoder.figures.pixels import Image, length, morph
+
+
+class Pairing(NamedTuple):
+    points: np.ndarray
+    """Where the target has each. Not a number if it has none, or if that cannot be told."""
+    extra: np.ndarray
+    """The render's points where the target is bare."""
+    missing: np.ndarray
+    """The target's that the render lacks."""
+
+
+def pair(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Pairing | None:
+    """None if most of them are not there."""
+    frame, size = scene.placement(index).shared, max(3, scene.elements[index].marker_size)
+    window = scene.window(frame, size)
+    corner = np.array([window[1].start, window[0].start])
+    solid = (cover[window] > 150).view(np.uint8)
+    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    rings = [each for each in outlines if max(cv2.boundingRect(each)[2:]) < 2.5 * size]
+    cv2.drawContours(solid, rings, -1, (1,), cv2.FILLED)
+    if size > 7 and scene.elements[index].marker in ("circle", "square", "diamond"):
+        solid = morph(solid, cv2.MORPH_OPEN, 2 * round(size / 6) + 1)  # lines that cross them
+    count, labels, boxes, centres = cv2.connectedComponentsWithStats(solid)
+    centres = boxes[:, :2] + boxes[:, 2:4] / 2 + corner
+    shown = np.array([frame.grown(1).holds(each) for each in points])
+    columns, rows = np.clip(points - corner, 0, np.array(solid.shape[::-1]) - 1).astype(int).T
+    under = (
+        cv2.dilate(labels.astype(np.float32), np.ones((3, 3)))[rows, columns].astype(int) * shown
+    )
+    if np.count_nonzero(under) < max(1, 0.5 * shown.sum()):
+        return None
+    usual = np.median(boxes[under[under > 0], 2:5], axis=0)
+    is_single = (np.abs(boxes[:, 2:4] - usual[:2]) < 0.25 * usual[:2] + 1).all(axis=1)
+    is_single &= (np.abs(boxes[:, 4] / usual[2] - 1) < 0.35) & (np.arange(count) > 0)
+    is_single &= usual[:2].max() < 2 * size
+    found = np.where(is_single[under, None], centres[under], np.nan)
+    # Several on one marker lie behind one another.
+    found[np.bincount(under, minlength=count)[under] > 1] = np.nan
+    x, y = np.clip(centres, 0, np.array(scene.size) - 1).astype(int).T
+    is_free = is_single & ~np.isin(np.arange(count), under) & ~scene.explained[y, x]
+    is_free &= scene.is_of_kind("background", "axes", "grid", "area")[scene.owners[y, x]] | (
+        scene.owners[y, x] == index
+    )
+    free = centres[is_free]
+    lost = [at for at in np.flatnonzero(shown & (under == 0)) if _is_bare(scene, index, points[at])]
+    own, theirs = linear_sum_assignment(length(points[lost][:, None] - free))
+    found[np.array(lost, int)[own]] = free[theirs]
+    return Pairing(found, np.delete(points[lost], own, axis=0), np.delete(free, theirs, axis=0))
+
+
+def _is_bare(scene: ChartScene, index: int, point: np.ndarray) -> bool:
+    """Nothing in the target could hide a marker here."""
+    window = scene.window(Box(*point.tolist() * 2), max(1, scene.elements[index].marker_size / 3))
+    is_paper = length(scene.target[window] - scene.paper(index)) < 60
+    return bool(is_paper.mean() > 0.5 and not scene.explained[window].all())

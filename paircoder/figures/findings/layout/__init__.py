@@ -1,1 +1,0 @@
-"""Margins and axis ranges, which shift all else and so are taken out first."""
