@@ -85,7 +85,7 @@ def _proof(verifier: "Verifier", paper: "Paper") -> "Proof":
 def _files(
     verifier: "Verifier", evidence: "Evidence", formats: tuple[str, ...], paper: "Paper | None"
 ) -> dict[str, bytes]:
-    from paircoder.export import patches, rounds
+    from paircoder.export import rounds
     from paircoder.export.archive import figure_or_zip
 
     code = verifier.brief.code or ""
@@ -98,7 +98,6 @@ def _files(
         said.update(export.warnings)
         for words in export.warnings:
             report_progress(words)
-    made |= patches.patch_file(verifier.brief.origin, code, verifier.blobs)
     return {f"program{verifier.toolchain.suffix}": code.encode(), **made}
 
 

@@ -15,6 +15,7 @@ from toolchains import InputError, Limits
 from toolchains.project import ProjectFiles
 
 _MOST_NOTED = 3
+_MOSTLY_WRITTEN = (".png", ".pdf", ".svg", ".eps")
 _LOOSE, _DEEPEST = "(script)/", 8
 """The folders made up for a loose script that reaches above itself."""
 
@@ -99,15 +100,16 @@ def _entries(folder: Path) -> list[str]:
 
 
 def _runs_from_top(script: str, text: str, names: Collection[str]) -> bool:
-    """As `python figures/plot.py` does: more of the paths in it lead somewhere from there."""
-    paths = [each for each in Mentions.of(text).paths if "." in each or "/" in each]
+    """As `python figures/plot.py` does: its paths lead somewhere from there, and only there."""
+    mentions = Mentions.of(text)
+    read = (each for each in mentions.paths if not each.lower().endswith(_MOSTLY_WRITTEN))
+    paths = [each for each in read if "." in each or "/" in each] * (not mentions.levels_up)
     known = {*names, *(f"{posixpath.dirname(name)}/" for name in names)}
 
     def found_from(start: str) -> int:
         tried = (posixpath.normpath(posixpath.join(start, path)) for path in paths)
         return sum(each in known or f"{each}/" in known for each in tried)
 
-    # Paths that are joined to `__file__` work from anywhere.
     return found_from("") > 0 == found_from(posixpath.dirname(script))
 
 

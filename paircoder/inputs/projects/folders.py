@@ -6,7 +6,7 @@ import os
 import tempfile
 from collections import deque
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import platformdirs
@@ -40,11 +40,11 @@ class Folder:
     def around(cls, script: Path, text: str) -> "Folder":
         """The script's repository, or else its folder and as much above as it reaches with `..`."""
         parents = script.resolve().parents
-        for parent in parents:
-            if is_general(parent):
-                break
+        for parent in takewhile(lambda each: not is_general(each), parents):
             if any((parent / sign).exists() for sign in _REPOSITORY_SIGNS):
                 return cls(parent)
+            if hiding.by_path(parent.name):  # seen from above, the script's neighbours are hidden
+                break
         levels = min(Mentions.of(text).levels_up, len(parents) - 1)
         return cls(parents[levels], is_narrow=levels > 0)
 
@@ -108,7 +108,7 @@ class _Walk:
             self._found.hidden[place] = Hidden.ODD
             return []
         why = hiding.by_entries(names) or (Hidden.CROWDED if len(names) > self._room else None)
-        is_shared = is_general(path) or (self._top.is_narrow and folder in self._way[1:])
+        is_shared = is_general(path.resolve()) or (self._top.is_narrow and folder in self._way[1:])
         if is_shared or (why and folder in self._way):
             named = self._named(folder, names)
             if len(named) < len(names):

@@ -3,6 +3,7 @@
 import io
 import posixpath
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Iterable
@@ -70,12 +71,12 @@ class Upload:
 
 
 def _path_of(member: zipfile.ZipInfo) -> str:
-    """Finder writes UTF-8 without saying so, and some tools on Windows write backslashes."""
+    """Finder writes decomposed UTF-8 without saying so. Some tools on Windows write `\\`."""
     says_utf8 = member.flag_bits & 0x800
     name = (
         member.filename if says_utf8 else member.filename.encode("cp437").decode(errors="replace")
     )
-    return name.replace("\\", "/").removeprefix("./")
+    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./")
 
 
 def _is_link(member: zipfile.ZipInfo) -> bool:

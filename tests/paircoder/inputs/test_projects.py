@@ -131,6 +131,13 @@ def test_a_folder_with_too_many_files_is_left_out_whole_and_the_user_is_told(tmp
 def test_a_script_whose_paths_start_at_the_top_is_run_from_there(tmp_path):
     folder = made(tmp_path / "p", PAPER | {"fig/other.py": "open('data/harvest.csv')"})
     assert opened(folder / "fig/other.py").project.workdir == ""
+    made(folder, {"fig/other.py": "os.chdir('..')\nopen('data/harvest.csv')"})
+    assert opened(folder / "fig/other.py").project.workdir == "fig"
+
+
+def test_a_script_in_a_hidden_folder_of_a_repository_keeps_its_own_neighbours(tmp_path):
+    folder = made(tmp_path / "p", PAPER | {".ci/plot.py": "x = 1", ".ci/times.csv": ""})
+    assert opened(folder / ".ci/plot.py").project.visible == ["times.csv"]
 
 
 def test_a_program_from_elsewhere_lies_at_the_top_and_a_wrong_project_is_refused(tmp_path):
