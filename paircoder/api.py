@@ -81,14 +81,18 @@ def pair(
     api_key: str | None = None,
     settings: Settings | None = None,
     store: Store | None = None,
+    attended: bool = False,
 ) -> Run:
-    """Open a session. `api_key` serves `model`, and a partner at the same endpoint or provider."""
+    """Open a session. `api_key` serves `model`, and a partner at the same endpoint or provider.
+
+    If it is `attended`, a question from the pair waits for `acts.say`. Otherwise it goes on.
+    """
     seats, keys = choose_seats(model, partner, api_base, partner_api_base), Keyring()
     if api_key:
         keys.add(seats["A"], api_key)
         seats = {name: keys.prefer_typed(seat) for name, seat in seats.items()}
     session, toolchain = open_session(task, seats, settings or Settings(), store or MemoryStore())
-    return Run(session, Crew(toolchain, keys))
+    return Run(session, Crew(toolchain, keys, attended=attended))
 
 
 def discover(

@@ -94,7 +94,7 @@ class Runner:
             running=partial(self.queues["round"].turn, session.id),
             fitting=partial(self.queues["fit"].turn, session.id),
         )
-        return Crew(toolchain, self.keys, gates)
+        return Crew(toolchain, self.keys, gates, attended=True)
 
     def queued(self, session_id: str) -> dict[str, int]:
         """How many jobs are ahead of this session, in each queue where it waits."""

@@ -98,9 +98,10 @@ def _own_points(given: e.Review, state: State) -> tuple[str, ...]:
 
 
 def say(session: Session, text: str, *, about: int | None = None, at: Spot | None = None) -> None:
-    """A standing request. The pair goes on from round `about`, or else from the result.
+    """A standing request, or the answer to the pair's question.
 
-    `at` is the place on a picture that the words are about.
+    The pair goes on from round `about`, or else from the result. `at` is the place on a picture
+    that the words are about.
     """
     if not (text := typed(text).strip()):
         raise InputError("Say what should change.")

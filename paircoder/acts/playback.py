@@ -69,7 +69,7 @@ def interrupt(session: Session, text: str = "") -> None:
     def decide(state: State) -> list[e.Event]:
         coming = due(state)
         a_persons_turn = isinstance(coming, Turn) and state.seats[coming.seat].human
-        idle = state.ending or state.held or state.planted or a_persons_turn
+        idle = state.ending or state.held or state.planted or state.question or a_persons_turn
         return [] if idle else [e.Interrupted(text=typed(text, len(text)))]
 
     session.update(decide)
@@ -78,6 +78,15 @@ def interrupt(session: Session, text: str = "") -> None:
 def carry_on(session: Session) -> None:
     """Go on after `interrupt`, without a program or a review from the person."""
     session.update(lambda state: [e.Resumed()] if state.hold == "editing" else [])
+
+
+def go_on(session: Session) -> None:
+    """Leave the pair's question unanswered: it is told to go on with its best guess."""
+
+    def decide(state: State) -> list[e.Event]:
+        return [*reopening(state), e.WentOn(by_hand=True)] if state.question else []
+
+    session.update(decide)
 
 
 def add_rounds(session: Session, count: int = 2) -> None:

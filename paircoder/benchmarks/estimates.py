@@ -8,7 +8,7 @@ from paircoder.benchmarks.plans import Arm, Plan
 from paircoder.discovery import islands
 from paircoder.discovery.turns import Mutate
 from paircoder.log.discovery_state import Discovery
-from paircoder.log.state import State
+from paircoder.log.session import Session
 from paircoder.pairing.turns import Turn
 from paircoder.providers.catalogue import price_of
 from paircoder.records.seats import SeatSpec
@@ -46,7 +46,7 @@ class Estimate(Record):
         return f"{calls}, about {tokens} tokens and {cost}."
 
 
-def estimate(plan: Plan, samples: Sequence[State], tasks: int) -> Estimate:
+def estimate(plan: Plan, samples: Sequence[Session], tasks: int) -> Estimate:
     """`samples` are some of the tasks' sessions, as they begin."""
     prompt = round(fmean(map(_first_prompt, samples)))
     least, most, drivers = list[Call](), list[Call](), set[SeatSpec]()
@@ -77,9 +77,10 @@ def _pairing(arm: Arm, prompt: int, rounds: int) -> Iterator[Call]:
     yield from [(driver, prompt + _REVIEW, _PROGRAM)] * (rounds - 1)
 
 
-def _first_prompt(state: State) -> float:
+def _first_prompt(session: Session) -> float:
+    state = session.state
     turn = Mutate(islands.plan(state.discovery)[0], 0) if state.discovery else Turn("write", "A", 1)
-    prompt = turn.prompt(state, toolchains.get(state.brief.toolchain))
+    prompt = turn.prompt(state, toolchains.get(state.brief.toolchain), session.store)
     return prompt.characters / CHARACTERS_A_TOKEN + _PICTURE * len(prompt.pictures)
 
 

@@ -63,7 +63,7 @@ def first_draft(log: Sequence[Entry]) -> tuple[e.Event, ...]:
     start, end = next(asks, None), next(writes, None)
     if start is None or end is None or not isinstance(events[end - 1], e.Replied):
         return ()
-    kinds = (e.Asked, e.Blinded, e.Replied, e.Rejected, e.Wrote)
+    kinds = (e.Asked, e.Blinded, e.Replied, e.Rejected, e.Inquired, e.WentOn, e.Wrote)
     return tuple(each for each in events[start : end + 1] if isinstance(each, kinds))
 
 

@@ -11,8 +11,9 @@ from paircoder.events import Duty, Event, Prompt, Rejected, Replied
 from paircoder.events.discovery import Mutation, Proposed, Question, Questioned
 from paircoder.inputs.examples import read_call
 from paircoder.log.state import State
-from paircoder.pairing.programs import Unusable, without_thoughts
-from paircoder.pairing.turns import check_finished, program_in
+from paircoder.pairing.programs import Unusable, read_program, without_thoughts
+from paircoder.pairing.turns import check_finished, check_size
+from paircoder.records.blobs import Blobs
 from paircoder.records.seats import SeatId
 from paircoder.synthesis.examples import Inputs, key_of
 from toolchains import InputError, Toolchain
@@ -32,13 +33,14 @@ class Mutate:
     def call(self) -> int:
         return self.mutation.call
 
-    def prompt(self, state: State, toolchain: Toolchain) -> Prompt:
+    def prompt(self, state: State, toolchain: Toolchain, blobs: Blobs) -> Prompt:
         return prompts.mutation(self.mutation, state)
 
     def read(self, reply: Replied, state: State, toolchain: Toolchain) -> Event:
         try:
             check_finished(reply)
-            program = program_in(reply.text, "python", state)
+            program = read_program(reply.text, "python")
+            check_size(program, state)
         except Unusable as unusable:
             return Rejected(seat=self.seat, reason=str(unusable), call=self.call)
         parent, remark = self.mutation.parent, program.remark
@@ -61,7 +63,7 @@ class Query:
     def size(self) -> int:
         return 2 * self.batch
 
-    def prompt(self, state: State, toolchain: Toolchain) -> Prompt:
+    def prompt(self, state: State, toolchain: Toolchain, blobs: Blobs) -> Prompt:
         return prompts.query(self.size, state)
 
     def read(self, reply: Replied, state: State, toolchain: Toolchain) -> Event:

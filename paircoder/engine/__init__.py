@@ -11,7 +11,7 @@ from paircoder.discovery import rules as discovery
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.engine import measuring
 from paircoder.engine.discovering import take
-from paircoder.events import Ended, Hinted, Switched, Verified, Wrote
+from paircoder.events import Ended, Hinted, Switched, Verified, WentOn, Wrote
 from paircoder.log.session import Deleted, Halted, Overtaken, Session, StepContext
 from paircoder.log.state import State
 from paircoder.pairing import fitting, timer
@@ -66,6 +66,8 @@ class Crew:
     toolchain: Toolchain
     keys: Keyring = field(default_factory=Keyring)
     gates: Gates = field(default_factory=Gates)
+    attended: bool = False
+    """Somebody can answer the pair's questions. Otherwise it is told to go on."""
 
     def seat(self, spec: SeatSpec) -> Seat:
         return (
@@ -83,7 +85,7 @@ async def play(session: Session, crew: Crew) -> None:
     taking: dict[Step, asyncio.Task[None]] = {}
     try:
         with _WATCH.joined():
-            while has_work(session):
+            while _goes_on(session, crew) or has_work(session):
                 wanted = next_steps(_look(session))
                 over = [step for step, task in taking.items() if task.done() or step not in wanted]
                 await _end([taking.pop(step) for step in over])
@@ -108,6 +110,15 @@ def next_steps(state: State) -> tuple[Step, ...]:
 
 def has_work(session: Session) -> bool:
     return bool(next_steps(session.catch_up()) or timer.deadline(session.log, session.state))
+
+
+def _goes_on(session: Session, crew: Crew) -> bool:
+    """Whether a question was waiting, and has been passed over since nobody is there."""
+    state = session.catch_up()
+    if crew.attended or not state.question or state.ending or state.dormant:
+        return False
+    session.update(lambda state: [WentOn()] if state.question else [])
+    return True
 
 
 def _look(session: Session) -> State:

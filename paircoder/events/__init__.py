@@ -137,6 +137,31 @@ class Rejected(Record):
     call: int = 0
 
 
+class Inquired(Record):
+    """The reply was a question. Its turn waits for a person's words, or a file, or `WentOn`."""
+
+    kind: Literal["inquired"] = "inquired"
+    seat: SeatId
+    duty: Duty
+    text: str
+
+
+class WentOn(Record):
+    """The question gets no answer. The seat is asked again, and told to go on."""
+
+    kind: Literal["went_on"] = "went_on"
+    by_hand: bool = False
+    """A person said so. Otherwise nobody was there."""
+
+
+class Unfolded(Record):
+    """The reply asked to see these folds of the listing. The seat is asked again."""
+
+    kind: Literal["unfolded"] = "unfolded"
+    seat: SeatId
+    keys: tuple[str, ...]
+
+
 class WroteTests(Record):
     kind: Literal["wrote_tests"] = "wrote_tests"
     seat: SeatId
@@ -287,7 +312,7 @@ class Interrupted(Record):
 
 
 class Said(Record):
-    """A standing request."""
+    """A standing request. If a question is waiting, it is the answer."""
 
     kind: Literal["said"] = "said"
     text: str
@@ -417,6 +442,9 @@ Event = (
     | Blinded
     | Replied
     | Rejected
+    | Inquired
+    | WentOn
+    | Unfolded
     | WroteTests
     | Wrote
     | Fitted

@@ -50,6 +50,12 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             return replace(state, usage=state.usage + event.usage, calling=calling)
         case e.Rejected():
             return replace(state, rejections=(*state.rejections, event.reason))
+        case e.Inquired():
+            return replace(state, question=event, rejections=(), granted=False)
+        case e.WentOn():
+            return state.revised(passed_over=state.question.text if state.question else "")
+        case e.Unfolded():
+            return replace(state, unfolded=(*state.unfolded, event.keys))
         case e.WroteTests():
             return replace(state, navigator_tests=event.tests, rejections=(), granted=False)
         case e.Wrote():
@@ -64,7 +70,7 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             return pairing.reviewed(state, event)
         case e.Switched():
             state = replace(state, driver=event.driver, timer="running", rejections=())
-            return replace(state, rounds_since_switch=0, objections=0)
+            return replace(state, rounds_since_switch=0, objections=0, question=None)
         case e.TimeUp():
             return replace(state, timer="rang")
         case e.Ended():
@@ -81,10 +87,11 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
         case e.Interrupted():
             return state.revised(hold=state.hold or "editing", granted=False)
         case e.Said():
-            request = Request(event.text, pointer=event.pointer)
-            return state.revised(requests=(*_without(state, event.text), request))
+            return _said(state, event)
         case e.Withdrew():
-            return state.revised(requests=_without(state, event.text))
+            return state.revised(
+                requests=tuple(each for each in state.requests if each.text != event.text)
+            )
         case e.Adjusted():
             return adjustment_fold.adjusted(state, event)
         case e.Undid():
@@ -141,6 +148,17 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             assert_never(event)
 
 
+def _said(state: State, event: e.Said) -> State:
+    """An answer to the Navigator may need no new program: that is for the review to say."""
+    asked = state.question
+    answered_in = len(state.rounds) if asked and asked.duty == "review" else None
+    new = Request(event.text, answered_in, event.pointer, asked.text if asked else "")
+    others = (
+        each for each in state.requests if (each.text, each.question) != (new.text, new.question)
+    )
+    return state.revised(requests=(*others, new), passed_over="")
+
+
 def _examples_changed(state: State, event: d.ExamplesChanged) -> State:
     kept = {key: each for key, each in state.examples.items() if key not in event.removed}
     examples = kept | {each.key: each for each in event.added}
@@ -168,7 +186,3 @@ def _imported(state: State, event: e.Imported) -> State:
         hold=None if state.ending else "paused",
         granted=False,
     )
-
-
-def _without(state: State, text: str) -> tuple[Request, ...]:
-    return tuple(request for request in state.requests if request.text != text)

@@ -51,7 +51,7 @@ def retested(state: State) -> State:
 
 def chose(state: State, number: int) -> State:
     pins = kept_by(state.rounds[number - 1].program, state.pins)
-    return replace(_answered(state), chosen=number, pins=pins, undo=(), redo=())
+    return replace(_answered(state), chosen=number, pins=pins, undo=(), redo=(), question=None)
 
 
 def fitted(state: State, event: e.Fitted) -> State:
@@ -141,7 +141,7 @@ def _first_error(attempt: Round) -> str:
 def with_round(state: State, opened: Round) -> State:
     rounds = (*state.rounds, opened)
     state = replace(state, rounds=rounds, chosen=None, undo=(), redo=(), version=state.version + 1)
-    return replace(state, rejections=(), granted=False)
+    return replace(state, rejections=(), unfolded=(), granted=False)
 
 
 def _by_a_person(state: State, **changes: Any) -> State:

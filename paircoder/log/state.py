@@ -63,6 +63,8 @@ class Request:
     answered_in: int | None = None
     """The first round that was written with it in view."""
     pointer: e.Pointer | None = None
+    question: str = ""
+    """What the pair had asked, if this is the answer."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,12 @@ class State:
     timer: Literal["running", "rang", "switch"] = "running"
     rejections: tuple[str, ...] = ()
     """Why each reply to the present turn was rejected."""
+    question: e.Inquired | None = None
+    """The present turn waits for its answer."""
+    passed_over: str = ""
+    """A question that got no answer. No other is put until a person has said something."""
+    unfolded: tuple[tuple[str, ...], ...] = ()
+    """Each time that a seat has asked to see folds of the latest program, their keys."""
     blind: frozenset[SeatId] = frozenset()
     usage: Usage = Usage()  # noqa: RUF009
     calling: frozenset[int] = frozenset()
@@ -175,7 +183,7 @@ class State:
 
     def revised(self, **changes: Any) -> Self:
         """With a change to what the present turn is about, so that it is begun again."""
-        return replace(self, revision=self.revision + 1, rejections=(), **changes)
+        return replace(self, revision=self.revision + 1, rejections=(), question=None, **changes)
 
     @property
     def held(self) -> bool:

@@ -4,7 +4,7 @@ import ast
 import builtins
 import re
 import symtable
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from markdown_it import MarkdownIt
@@ -37,12 +37,16 @@ _ELISION_IN_CODE = re.compile(
 )
 _ELISION_IN_PROSE = re.compile(_LEFT_OUT, re.IGNORECASE)
 _ONLY_IN_CODE = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.Call)
-_LONGEST_REMARK = 600
+_LONGEST_REMARK, _LONGEST_QUOTE = 600, 6
 _SNIPPET_SHARE, _EXCERPT_SHARE = 0.2, 0.6
 
 
 class Unusable(Exception):
     """Says what is wrong with a reply, to its author and to the user alike."""
+
+
+class NoProgram(Unusable):
+    pass
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class Program:
 
 
 @dataclass(frozen=True)
-class _Block:
+class Block:
     tag: str
     code: str
     closed: bool
@@ -62,9 +66,16 @@ def without_thoughts(reply: str) -> str:
     return _THOUGHT_END.split(_THOUGHT.sub("", re.sub(r"\r\n?", "\n", reply)))[-1].strip()
 
 
-def read_program(reply: str, language: str, previous: str = "", tests: bool = False) -> Program:
+def read_program(
+    reply: str,
+    language: str,
+    previous: str = "",
+    restored: Callable[[str], str] = str,
+    tests: bool = False,
+) -> Program:
+    """`restored` undoes what a listing did to code that the reply has copied from one."""
     text = without_thoughts(reply)
-    blocks, prose = _split(text)
+    blocks, prose = split_blocks(text)
     if blocks and not blocks[-1].closed:
         raise Unusable("The reply ended inside a code block. Send the whole program.")
     conventions = CONVENTIONS.get(language, Conventions())
@@ -72,16 +83,25 @@ def read_program(reply: str, language: str, previous: str = "", tests: bool = Fa
     codes = tagged or [block.code for block in blocks if not block.tag]
     if not codes and (bare := _unfenced(text, language, conventions)):
         codes, prose = [bare], text.replace(bare, "")
-    if not (codes := [code for code in codes if code.strip()]):
-        raise Unusable(f"The reply held no program. Send it in one ```{language} block.")
+    if not (codes := [restored(code) for code in codes if code.strip()]):
+        raise NoProgram(f"The reply held no program. Send it in one ```{language} block.")
     codes = [each for each in codes if conventions.is_test(each) == tests] or codes
     code = _final(codes, previous, conventions)
     if _is_partial(code, prose, previous, language, conventions):
         raise Unusable("The reply left part of the program out. Send all of it.")
-    return Program(code.strip("\n") + "\n", shorten(one_line(prose), _LONGEST_REMARK))
+    return Program(code.strip("\n") + "\n", remark_of(prose))
 
 
-def _split(text: str) -> tuple[list[_Block], str]:
+def remark_of(prose: str) -> str:
+    return shorten(one_line(prose), _LONGEST_REMARK)
+
+
+def leaves_out(code: str, previous: str) -> bool:
+    """Whether it has a new comment such as "the rest stays the same"."""
+    return any(found[0] not in previous for found in _ELISION_IN_CODE.finditer(code))
+
+
+def split_blocks(text: str) -> tuple[list[Block], str]:
     """The fenced blocks, and the prose around them."""
     text = _FENCE_AFTER_CODE.sub(r"\1\n```\n", _FENCE_AFTER_PROSE.sub(r"\n\1", text))
     lines = text.split("\n")
@@ -95,7 +115,7 @@ def _split(text: str) -> tuple[list[_Block], str]:
             # "python title=a", "{python}" and "chart.py" all name a language.
             tag = re.split(r"[\s:]", token.info.strip().lower())[0].strip("{}").rpartition(".")[2]
             if tag or token.content.strip():
-                blocks.append(_Block(tag, token.content, closed))
+                blocks.append(Block(tag, token.content, closed))
             lines[first:end] = [""] * (end - first)
     return blocks, "\n".join(lines)
 
@@ -131,9 +151,11 @@ def _final(codes: list[str], previous: str, conventions: Conventions) -> str:
 def _is_partial(
     code: str, prose: str, previous: str, language: str, conventions: Conventions
 ) -> bool:
-    if any(found[0] not in previous for found in _ELISION_IN_CODE.finditer(code)):
+    if leaves_out(code, previous):
         return True
     short, needed = len(code) < _EXCERPT_SHARE * len(previous), _names(code)[1]
+    if short and code.strip() in previous and code.count("\n") <= _LONGEST_QUOTE:
+        return True
     if language == "python" and short and needed & _names(previous)[0]:
         return True
     alone = not needed if language == "python" else conventions.is_whole(code)

@@ -4,6 +4,7 @@ import re
 
 from paircoder.events import Review
 from paircoder.pairing.programs import Unusable, without_thoughts
+from paircoder.pairing.questions import is_marked
 from paircoder.records.evidence import Evidence
 
 _DRESSING = r"[ \t*_`#]*"
@@ -39,6 +40,16 @@ def read_review(reply: str, insist: bool) -> Review:
     if not points and remark:
         remark, points = "", (remark,)
     return Review(verdict="revise", points=points, remark=remark)
+
+
+def is_question(reply: str) -> bool:
+    """With no verdict, and no point that states a fault."""
+    text = without_thoughts(reply)
+    if any(_is_verdict(line, each) for line in text.split("\n") for each in (_ACCEPT, _REVISE)):
+        return False
+    points = _points(text)[1]
+    states_faults = _NUMBERED.search(text) and not all("?" in each for each in points)
+    return is_marked(text) or not (states_faults or _REVISE.search(text))
 
 
 def grounded(review: Review, evidence: Evidence) -> Review:

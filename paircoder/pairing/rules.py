@@ -22,11 +22,11 @@ Step = Turn | Verify | Tune | Switched | Ended | Hinted | Wrote
 
 
 def next_step(state: State) -> Step | None:
-    """What is due, unless it is a turn that waits for a person: to take it, or to allow it."""
+    """What is due, unless it is a turn that waits for a person: to take, allow or answer it."""
     step = None if state.dormant else due(state)
     if isinstance(step, Turn):
         seat = state.seats[step.seat]
-        if seat.human or state.held or seat.endpoint in state.unconfirmed:
+        if seat.human or state.held or state.question or seat.endpoint in state.unconfirmed:
             return None
     return step
 
@@ -47,11 +47,19 @@ def due(state: State) -> Step | None:
         return tuning
     if state.planted and (latest.review or latest.number > 1):
         return spotting.judge(state, state.planted)
-    # A request that follows a person's own adjustments is for the Driver.
-    for_the_driver = state.undo and state.unanswered
-    if not (latest.review or settings.mode == "single" or for_the_driver):
+    if not (latest.review or settings.mode == "single" or _is_for_the_driver(latest, state)):
         return _turn("review", state.navigator, latest.number, state)
     return _ending(latest, state) or _writing(state)
+
+
+def _is_for_the_driver(latest: Round, state: State) -> bool:
+    """A review of a person's own program or adjustments could only repeat their request."""
+    if latest.author is not None or state.planted or state.settings.coach:
+        return bool(state.undo) and state.unanswered
+    driver = state.seats[state.driver]
+    has_room = latest.number < state.settings.rounds
+    is_asked = state.unanswered or (bool(state.brief.prompt) and has_room)
+    return is_asked and not (driver.builtin or driver.human)
 
 
 def _writing(state: State) -> Step:

@@ -57,6 +57,12 @@ def open_flat(blobs: Blobs, picture: Picture) -> Image.Image:
     return on_ground(open_picture(blobs, picture), picture.ground)
 
 
+def dpi_of(blobs: Blobs, picture: Picture) -> float | None:
+    """As its toolchain stated it in the file."""
+    across, _ = Image.open(io.BytesIO(blobs.get(picture.png))).info.get("dpi", (None, None))
+    return float(across) if across else None
+
+
 def media_type(content: bytes) -> str:
     """Of a picture or a mesh that was stored here."""
     return {b"\x89PNG": "image/png", b"glTF": "model/gltf-binary"}.get(content[:4], "image/jpeg")

@@ -46,7 +46,8 @@ class ModelSeat:
                 f"{self._spec.model} takes no pictures, so it cannot copy this one. Choose a "
                 "model that does, or describe the picture in words."
             )
-        prompt = turn.prompt(context.state, self._toolchain)
+        store = context.session.store
+        prompt = await asyncio.to_thread(turn.prompt, context.state, self._toolchain, store)
         try:
             if prompt.pictures and provider.lacks_vision:
                 raise PictureRefused(f"{self._spec.model} is known to take no pictures.")

@@ -30,7 +30,9 @@ def take(session, text=None, *, ok=True, score=None):
         events = [e.Verified(evidence=Evidence(ok=ok, score=score))]
     elif isinstance(step, Turn):
         reply = e.Replied(seat=step.seat, text=text or _usual(step, state), usage=CALL)
-        asked = e.Asked(seat=step.seat, duty=step.duty, prompt=step.prompt(state, PYTHON))
+        asked = e.Asked(
+            seat=step.seat, duty=step.duty, prompt=step.prompt(state, PYTHON, session.store)
+        )
         events = [asked, reply, step.read(reply, state, PYTHON)]
     session.update(lambda _: events)
     return step

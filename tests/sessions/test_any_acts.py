@@ -48,8 +48,8 @@ def move(act, *arguments, **named):
 
 
 PLAIN = [acts.pause, acts.step, acts.resume, acts.stop, acts.interrupt, acts.carry_on, acts.swap]
-PLAIN += [acts.add_rounds, acts.release, acts.ask_for_hint, acts.undo, ring]
-replies = st.none() | st.sampled_from([ACCEPT, REVISE, "Hm."]) | programs.map(program)
+PLAIN += [acts.add_rounds, acts.release, acts.ask_for_hint, acts.undo, acts.go_on, ring]
+replies = st.none() | st.sampled_from([ACCEPT, REVISE, "Hm.", "Which?"]) | programs.map(program)
 moves = st.one_of(
     st.sampled_from(PLAIN).flatmap(move),
     move(take, replies, ok=st.booleans(), score=st.sampled_from([None, 0.2, 0.9])),
@@ -81,7 +81,7 @@ beginnings = st.fixed_dictionaries(
 
 def check(state):
     if isinstance(turn := due(state), Turn):
-        assert turn.prompt(state, PYTHON).parts
+        assert turn.prompt(state, PYTHON, MemoryStore()).parts
     if state.result:
         assert complaints(state.pins, state.result.program) == []
     if state.ending and state.ending.status in ("accepted", "exhausted"):

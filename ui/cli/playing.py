@@ -1,10 +1,16 @@
 """Shows a session's progress in the terminal, and writes out its result."""
 
 import contextlib
+import sys
+from collections.abc import Generator
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
-from paircoder import Round, Run, SetupError, Token, acts
+import click
+
+from paircoder import Event, Round, Run, SetupError, Token, acts
 from paircoder.acts.handover import hand_back
 from paircoder.discovery.running import Evaluator
 from paircoder.discovery.using import files_of
@@ -26,7 +32,7 @@ def play_in_foreground(
     confirm: bool = False,
 ) -> NoReturn:
     """A session that was stopped or failed is reopened, with `seats` if they are given."""
-    crew = runner.crew(session)
+    crew = replace(runner.crew(session), attended=sys.stdin.isatty() and sys.stderr.isatty())
     lease = runner.leases.take(session.id)
     if lease is None:
         raise Refusal(f"Session {session.id} is already running.")
@@ -52,14 +58,30 @@ def play_in_foreground(
 def _follow(run: Run) -> None:
     try:
         report_progress(f"Session {run.session.id}")
-        with contextlib.closing(iter(run)) as news:
+        with contextlib.closing(_with_answers(run)) as news:
             stored = (each for each in news if not isinstance(each, Token))
             for line in transcript(stored, endings=False):
                 report_progress(line)
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, click.Abort):
         acts.stop(run.session)
     except SetupError as error:
         raise _resumable(str(error), run.session) from None
+
+
+def _with_answers(run: Run) -> Generator[Event | Token]:
+    """The run's news. Each time that it stops at a question, the terminal is asked."""
+    told = 0
+    while True:
+        with contextlib.closing(iter(run)) as news:
+            yield from islice(news, told, None)
+        told = len(run.session.log)
+        if run.state.ending or not run.state.question:
+            return
+        invitation = "Your answer, or Enter to go on without one"
+        if answer := click.prompt(invitation, "", show_default=False, err=True).strip():
+            acts.say(run.session, answer)
+        else:
+            acts.go_on(run.session)
 
 
 def _resumable(reason: str, session: Session) -> Refusal:

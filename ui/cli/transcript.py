@@ -62,6 +62,13 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [f"{event.reason} {event.seat} gets the evidence as text."]
         case e.Rejected():
             return [f"{event.seat}'s reply was not used. {event.reason}"]
+        case e.Inquired():
+            return [f"{event.seat} asks: {event.text}"]
+        case e.WentOn():
+            why = "A person gives no answer" if event.by_hand else "Nobody is there to answer"
+            return [f"{why}, so the pair goes on."]
+        case e.Unfolded():
+            return [f"{event.seat} asks to see folded data."]
         case e.Wrote():
             return [f"{_who(event)} wrote a program. {event.remark}".strip()]
         case e.Fitted():

@@ -109,7 +109,7 @@ def take(session, reply=WRONG, which=-1):
         case Mutate() | Query():
             text = program(reply) if reply.startswith("def") else reply
             text = f"f({100 + step.batch})" if step.duty == "query" and text != reply else text
-            prompt = step.prompt(state, PYTHON)
+            prompt = step.prompt(state, PYTHON, session.store)
             asked = e.Asked(seat="A", duty=step.duty, prompt=prompt, call=step.call)
             replied = e.Replied(seat="A", text=text, usage=CALL, call=step.call)
             events = [asked, replied, step.read(replied, state, PYTHON)]

@@ -14,13 +14,15 @@ from tests.paircoder.pairing.logs import BRIEF, log_of, passing, played
 from tests.paircoder.samples import FLAG, encoded, flag, run_at
 from toolchains import Diagnostic
 
-TARGET, RENDER = (store_picture(MemoryStore(), flag(paper)) for paper in ("white", "grey"))
+BLOBS = MemoryStore()
+TARGET, RENDER = (store_picture(BLOBS, flag(paper)) for paper in ("white", "grey"))
 WITH_TARGET = BRIEF.model_copy(update={"target": Target(name="flag.png", picture=TARGET)})
 CRASHED = Evidence(ok=False, diagnostics=(Diagnostic(message="NameError: no such", line=1),))
 
 
 def prompt_for(duty, state, seat="A"):
-    return build(duty, seat, state, toolchains.get("python" if duty == "test" else "matplotlib"))
+    toolchain = toolchains.get("python" if duty == "test" else "matplotlib")
+    return build(duty, seat, state, toolchain, BLOBS)
 
 
 def text_of(prompt):
@@ -61,11 +63,12 @@ def test_the_navigator_reads_what_the_toolchain_measured():
     assert "\n- It has 3 panels.\n" in text_of(prompt_for("review", played([measured]), "B"))
 
 
-def test_a_program_is_never_cut_and_cannot_close_its_own_fence():
-    code = "".join(f"value_{n} = '```{{{{x}}}}'\n" for n in range(20_000))
+def test_a_program_has_its_line_numbers_and_cannot_close_its_own_fence():
+    code = "one = '```{{x}}'\n\ntwo = 2\n"
     state = played([passing()], brief=BRIEF.model_copy(update={"code": code}))
     for duty in ("write", "review"):
-        assert f"````python\n{code}````" in text_of(prompt_for(duty, state))
+        listing = "````python\n1| one = '```{{x}}'\n2| \n3| two = 2\n````"
+        assert listing in text_of(prompt_for(duty, state))
 
 
 def test_earlier_rounds_are_a_digest_of_bounded_size():
@@ -115,7 +118,7 @@ def test_data_beside_tests_may_be_theirs_to_read():
     data = Data(name="data.pickle", path="data.pickle")
     tests = task.Tests(path="tests.py", excerpt="import program")
     state = played([], brief=BRIEF.model_copy(update={"data": data, "tests": tests}))
-    text = text_of(build("write", "A", state, toolchains.get("python")))
+    text = text_of(build("write", "A", state, toolchains.get("python"), BLOBS))
     assert "`data.pickle`" in text and "reads its data" not in text
 
 
@@ -137,4 +140,4 @@ def test_the_driver_is_told_of_a_transparent_background(endpoint, paper, told):
 def test_the_driver_is_told_the_size_where_the_toolchain_can_say_it():
     state = after(0)
     assert "proportions, as figsize=(4, 2.67) does." in text_of(prompt_for("write", state))
-    assert "proportions." in text_of(build("write", "A", state, toolchains.get("svg")))
+    assert "proportions." in text_of(build("write", "A", state, toolchains.get("svg"), BLOBS))

@@ -33,6 +33,8 @@ class Facts(RenderFacts):
     draws: bool
     takes_examples: bool
     speaks: bool
+    asked: bool
+    """The pair waits for an answer."""
     may: list[Act]
     turn: str
     """Changes whenever a person's turn begins or ends."""
@@ -79,6 +81,7 @@ def view(
         round=scene.shown.number if scene.shown else None,
         version=state.version,
         speaks=scene.can("take part") and _has_a_listener(state),
+        asked=state.question is not None,
         position=scene.position,
         running=scene.running,
         **dict(scene.render_facts),

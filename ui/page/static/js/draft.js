@@ -7,7 +7,8 @@ const LAST_THOUGHTS = 240;
 /** The parts of a reply so far, by the names that `data-draft` uses. */
 function parts({ text, reasoning }) {
   const [, thought = "", said] = text.match(/^(?:\s*<think>(.*?)(?:<\/think>|$))?\s*(.*)$/s);
-  const [, words, code = ""] = said.match(/^(.*?)(?:```[^\n]*\n?(.*?)(?:\n`{1,3}\s*$|\n```.*|$)|$)/s);
+  const edits = /^(.*?)(?:```[^\n]*\n)?(<{7}.*)$/s;
+  const [, words, code = ""] = said.match(edits) ?? said.match(/^(.*?)(?:```[^\n]*\n?(.*?)(?:\n`{1,3}\s*$|\n```.*|$)|$)/s);
   const thinking = said ? "" : (reasoning + thought).slice(-LAST_THOUGHTS);
   return { text: said, words: words.trim(), code, reasoning: thinking };
 }

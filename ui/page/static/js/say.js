@@ -52,9 +52,10 @@ export class Say extends Box {
     this.workspace.selection.clear();
   }
 
-  offer({ speaks, discovering, draws, coached, rounds }) {
+  offer({ speaks, asked, discovering, draws, coached, rounds }) {
     const about = Number(parameters().get("round"));
     let invitation = draws ? "Say something: “a smaller legend”" : "Say what should change";
+    if (asked) invitation = "Answer the question";
     if (about && about < rounds) invitation = `Go back to round ${about}, and say what should change`;
     if (coached) invitation = "Ask the coach";
     if (discovering) invitation = "Give a hint: “it has to do with primes”";
