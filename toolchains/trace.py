@@ -152,6 +152,9 @@ class Series(Record):
     values: tuple[FiniteFloat, ...] = Field(max_length=MOST_POINTS)
     places: tuple[FiniteFloat, ...] = Field((), max_length=MOST_POINTS)
     """Where each value stands on the other axis, where that is known."""
+    count: int = Field(0, ge=0)
+    digest: _Word = ""
+    """Of all its points, before they were thinned."""
     heights: tuple[_Word, ...] = Field((), max_length=MOST_CATEGORIES)
     """The first categories, if there is text on the y axis, or on the one along a bar."""
     positions: tuple[_Word, ...] = Field((), max_length=MOST_CATEGORIES)

@@ -121,7 +121,9 @@ def say(session: Session, text: str, *, about: int | None = None, at: Spot | Non
         # A student's words are for the coach, who would otherwise wait for their next program.
         coach = state.seats[state.navigator]
         asks = _coach_has_spoken(state) and not (coach.builtin or restored or finished)
-        said: list[e.Event] = [e.Said(text=text, pointer=pointer), *[e.AskedForHint()] * asks]
+        approves = bool(state.latest and (finished or state.latest.accepted))
+        request = e.Said(text=text, pointer=pointer, approves=approves)
+        said: list[e.Event] = [request, *[e.AskedForHint()] * asks]
         return [*reopening(state, len(restored) + ROOM), *restored, *said]
 
     session.update(decide)

@@ -26,6 +26,7 @@ from paircoder.seats.base import Seat
 from paircoder.seats.builtin import BuiltinSeat
 from paircoder.seats.model import ModelSeat
 from paircoder.verify.examples import with_examples
+from paircoder.verify.revising import as_revision
 from paircoder.verify.verifier import Verifier
 from paircoder.verify.warming import prepare_matching, warm_up
 from toolchains import PairCoderError, Toolchain
@@ -159,7 +160,7 @@ async def _verify(context: StepContext, crew: Crew) -> None:
     def verify(cancel: threading.Event) -> Evidence:
         verifier = Verifier.of(state, crew.toolchain, staged, cancel)
         program = state.rounds[-1].program
-        evidence = verifier.verify(program, state.navigator_tests)
+        evidence = as_revision(verifier.verify(program, state.navigator_tests), state, verifier)
         return with_examples(evidence, verifier, program, state.function, state.examples.values())
 
     evidence = await in_thread(verify)

@@ -50,6 +50,8 @@ class Review(Record):
     """The Navigator accepted a program that had failed, which only a person may do."""
     line: int | None = None
     """The line that a person points at."""
+    intended: tuple[int, ...] = ()
+    """The numbers of findings that the Navigator takes to follow from what a person asked for."""
 
 
 class Pointer(Record):
@@ -183,6 +185,8 @@ class Wrote(Record):
     discovered: bool = False
     fitted: bool = False
     """The built-in Driver made it by fitting the last program."""
+    data_asked: str = ""
+    """The person's words that, as the Driver says, ask for other data to be plotted."""
 
 
 class Fitted(Record):
@@ -317,6 +321,8 @@ class Said(Record):
     kind: Literal["said"] = "said"
     text: str
     pointer: Pointer | None = None
+    approves: bool = False
+    """The pair had finished with the last round, so the person goes on from it as it is."""
 
 
 class Withdrew(Record):

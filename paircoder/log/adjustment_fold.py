@@ -6,6 +6,7 @@ from paircoder import events as e
 from paircoder.figures.finding import Finding
 from paircoder.log.state import Round, State, Undo
 from paircoder.records.pins import distinct, kept_by
+from paircoder.records.revision import SIDE_EFFECT
 from toolchains.boxes import area, shared
 
 
@@ -14,7 +15,8 @@ def adjusted(state: State, event: e.Adjusted) -> State:
     follows = bool(state.undo) and event.round == len(state.rounds)
     earlier = state.rounds[:-1] if follows else state.rounds
     number = len(earlier) + 1
-    made = Round(number, event.program, state.driver, by_hand=True, edition=state.version + 1)
+    edition = state.version + 1
+    made = Round(number, event.program, state.driver, by_hand=True, edition=edition, approved=True)
     pins = distinct([*kept_by(event.program, state.pins), *event.pins])
     return replace(
         _held(state),
@@ -48,7 +50,7 @@ def undone(state: State) -> State:
 
 
 def waived(state: State, event: e.Waived) -> State:
-    others = tuple(each for each in state.waived if not _same_fault(each, event.finding))
+    others = tuple(each for each in state.waived if not same_fault(each, event.finding))
     return with_waivers(replace(state, waived=others if event.back else (*others, event.finding)))
 
 
@@ -56,7 +58,7 @@ def with_waivers(state: State) -> State:
     """In every round, a finding that was dismissed is marked, and leaves the score."""
 
     def is_waived(finding: Finding) -> bool:
-        return any(_same_fault(finding, each) for each in state.waived)
+        return any(same_fault(finding, each) for each in state.waived)
 
     rounds = (
         replace(each, evidence=each.evidence.dismissing(is_waived)) if each.evidence else each
@@ -74,9 +76,11 @@ def _held(state: State) -> State:
     )
 
 
-def _same_fault(one: Finding, other: Finding) -> bool:
+def same_fault(one: Finding, other: Finding) -> bool:
     """From round to round its words and its box may change a little."""
     if one.kind != other.kind or (one.axis and other.axis and one.axis != other.axis):
+        return False
+    if one.kind == SIDE_EFFECT and one.issue != other.issue:
         return False
     if one.element and other.element:
         return one.element == other.element

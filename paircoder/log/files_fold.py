@@ -23,7 +23,7 @@ def changed(state: State, event: e.FilesChanged) -> State:
         state = replace(state, inputs_since=count + 1)
     made = Round(count + 1, event.program, state.driver, by_hand=True, changes=event.changes)
     is_awaited = all(each.is_new for each in event.changes) and not state.ending
-    return with_round(state, replace(made, follows=event.follows)).revised(
+    return with_round(state, replace(made, follows=event.follows, approved=True)).revised(
         ending=None,
         hold=state.hold or (None if is_awaited else "idle"),
         pins=kept_by(event.program, state.pins),

@@ -18,7 +18,7 @@ def fold(events: Iterable[e.Event]) -> State:
     started, *later = events
     assert isinstance(started, e.Started)
     code = started.brief.code
-    rounds = () if code is None else (Round(1, code, author=None),)
+    rounds = () if code is None else (Round(1, code, author=None, approved=True),)
     first = State(started.brief, started.settings, started.seats, rounds=rounds)
     return functools.reduce(apply, later, first)
 
@@ -120,7 +120,9 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             return replace(state, settings=event.settings, timer=state.timer if same else "running")
         case e.Rebriefed():
             brief = state.brief.model_copy(update={"prompt": event.prompt})
-            return state.revised(brief=brief, task_changed=bool(state.rounds))
+            return state.revised(
+                brief=brief, task_changed=bool(state.rounds), task_since=len(state.rounds) + 1
+            )
 
         case e.AskedForHint():
             return pairing.unreviewed(state)
@@ -150,6 +152,7 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
 
 def _said(state: State, event: e.Said) -> State:
     """An answer to the Navigator may need no new program: that is for the review to say."""
+    state = pairing.approved(state) if event.approves else state
     asked = state.question
     answered_in = len(state.rounds) if asked and asked.duty == "review" else None
     new = Request(event.text, answered_in, event.pointer, asked.text if asked else "")

@@ -20,6 +20,8 @@ def wrote(state: State, event: e.Wrote) -> State:
     opened = Round(
         number, event.program, event.seat, traced, by_hand=event.by_hand, fitted=event.fitted
     )
+    is_override = event.by_hand and not seat.human
+    opened = replace(opened, approved=is_override, data_asked=event.data_asked)
     state = replace(with_round(state, opened), usage=state.usage + Usage(seconds=event.seconds))
     if event.discovered:
         return state.revised()
@@ -39,7 +41,9 @@ def restored(state: State, number: int) -> State:
         replace(each, answered_in=None) if (each.answered_in or 0) > number else each
         for each in state.requests
     )
-    return _by_a_person(with_round(state, copy), last_override=copy.number, requests=requests)
+    return _by_a_person(
+        approved(with_round(state, copy)), last_override=copy.number, requests=requests
+    )
 
 
 def retested(state: State) -> State:
@@ -49,7 +53,17 @@ def retested(state: State) -> State:
     return with_round(state, again).revised(inputs_since=again.number, dormant=False)
 
 
+def approved(state: State, number: int | None = None) -> State:
+    """A person approves this round, or the last."""
+    number = number or len(state.rounds)
+    rounds = (
+        replace(each, approved=True) if each.number == number else each for each in state.rounds
+    )
+    return replace(state, rounds=tuple(rounds))
+
+
 def chose(state: State, number: int) -> State:
+    state = approved(state, number)
     pins = kept_by(state.rounds[number - 1].program, state.pins)
     return replace(_answered(state), chosen=number, pins=pins, undo=(), redo=(), question=None)
 
@@ -108,11 +122,20 @@ def reviewed(state: State, event: e.Reviewed) -> State:
         redo=(),
     )
     if not event.by_hand:
-        return state
+        return _excused(state, review.intended)
     struck = set(earlier.points if earlier and revises else ()) - set(review.points)
     kept = (each for each in state.requests if each.text not in {*struck, *event.standing})
     state = replace(state, requests=(*kept, *map(Request, dict.fromkeys(event.standing))))
-    return _by_a_person(state if revises else _answered(state))
+    return _by_a_person(state if revises else approved(_answered(state)))
+
+
+def _excused(state: State, numbers: tuple[int, ...]) -> State:
+    """They are dismissed as a person would dismiss them, who can also bring them back."""
+    evidence = state.rounds[-1].evidence
+    for number, finding in evidence.open_remarks.items() if evidence else ():
+        if number in numbers:
+            state = adjustment_fold.waived(state, e.Waived(finding=finding))
+    return state
 
 
 def unreviewed(state: State) -> State:

@@ -37,6 +37,9 @@ class Round:
     fitted: bool = False
     edition: int = 0
     """Tells apart the programs that one round has held, as it was fitted or adjusted."""
+    approved: bool = False
+    """A person gave, edited, accepted or chose it, or asked for more once it was finished."""
+    data_asked: str = ""
     changes: tuple[FileChange, ...] = ()
     """The files whose change made this round."""
     follows: int | None = None
@@ -45,6 +48,11 @@ class Round:
     @property
     def accepted(self) -> bool:
         return self.review is not None and self.review.verdict == "accept"
+
+    @property
+    def is_a_persons(self) -> bool:
+        """As opposed to a model's, or to that of a student who holds the Driver's seat."""
+        return self.author is None or (self.by_hand and self.approved)
 
     @property
     def share_passed(self) -> float:
@@ -116,6 +124,8 @@ class State:
     requests: tuple[Request, ...] = ()
     task_changed: bool = False
     """No program has been written since a person reworded the task."""
+    task_since: int = 0
+    """The first round that was written for the task as it is now worded, if it was reworded."""
     pins: tuple[Pin, ...] = ()
     last_override: int = 0
     """The last round that a person wrote or restored for the Driver, or the first of a new task."""
@@ -202,6 +212,13 @@ class State:
     def wishes_since(self) -> int:
         """The first round that reflects all that a person has asked for or changed, or 0."""
         return max([self.last_override, *(each.answered_in or 0 for each in self.requests)])
+
+    @property
+    def baseline(self) -> Round | None:
+        """The last approved round before the latest, of those that drew something."""
+        earlier = reversed(self.rounds[max(0, self.inputs_since - 1) : -1])
+        drawn = (each for each in earlier if each.evidence and each.evidence.render)
+        return next((each for each in drawn if each.approved), None)
 
     @property
     def best(self) -> Round | None:

@@ -12,7 +12,7 @@ from toolchains.text import one_line, shorten
 
 _QUOTED = 160
 _MOST_PLACES_NAMED = 6
-_TYPOGRAPHY = str.maketrans("‘’“”", "''\"\"")
+_TYPOGRAPHY = str.maketrans("\u2018\u2019“”", "''\"\"")
 # From the strictest, since a looser reading may find more places.
 _READINGS: tuple[Callable[[str], str], ...] = (
     str.rstrip,

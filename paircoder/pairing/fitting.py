@@ -32,11 +32,13 @@ def applies_to(brief: Brief) -> bool:
 
 
 def could_help(state: State) -> bool:
-    """Not after a request or a person's own program: those may lead away from the target."""
+    """Not after a request, a person's own program or a task that leads away from the target."""
     latest = state.latest
     if not (latest and latest.evidence and latest.evidence.ok) or latest.fitted or latest.by_hand:
         return False
-    return applies_to(state.brief) and not (state.requests or state.planted)
+    return applies_to(state.brief) and not (
+        state.requests or state.planted or latest.evidence.intended
+    )
 
 
 def due(state: State) -> Tune | None:

@@ -7,7 +7,7 @@ from paircoder.pairing.programs import split_blocks, without_thoughts
 from toolchains.text import shorten
 
 _MARKER = re.compile(r"[ \t*_`#]*\\?\[QUESTION\\?\][*_`:]*[ \t]*")
-_QUESTION_MARK = re.compile(r"\?[\"')*_`”]*(\s|$)|[？؟]")
+_QUESTION_MARK = re.compile(r"\?[\"')*_`”]*(\s|$)|[\uff1f؟]")
 # Models often ask for a file without a question mark.
 _GIVE = (
     "provide|share|attach|upload|paste|send|supply|add|include|tell|specify|clarify|confirm|"

@@ -15,12 +15,19 @@ _REVISE = re.compile(rf"{_LABEL}\\?\[REVISE\\?\][ \t*_`.]*$", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(would|once|until|cannot|can't)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(?:#{1,4} | {0,2})(?:\*\*)?\d{1,2}[.)](?:\*\*)?[ \t]+", re.MULTILINE)
 _BULLETED = re.compile(r"^[-*•][ \t]+", re.MULTILINE)
+_INTENDED = re.compile(r"[*`]*\[INTENDED\b[^\]\n]*\][*`]*")
 _LONGEST_VERDICT_LINE = 60
 
 
 def read_review(reply: str, insist: bool) -> Review:
     """Only a verdict accepts. Unless `insist`, whatever else was said is a request to revise."""
     text = without_thoughts(reply)
+    intended = tuple(map(int, re.findall(r"\d{1,4}", " ".join(_INTENDED.findall(text)))))
+    review = _review(_INTENDED.sub("", text).strip(), insist)
+    return review.model_copy(update={"intended": intended})
+
+
+def _review(text: str, insist: bool) -> Review:
     if not text:
         raise Unusable("The reply held no review.")
     *lines, last_line = text.split("\n")

@@ -18,6 +18,7 @@ from paircoder.pairing.programs import (
 )
 
 _NO_CHANGE = re.compile(r"^[ \t*_`]*\[NO CHANGE\][ \t*_`.]*$|\[NO CHANGE\]\Z", re.MULTILINE)
+_DATA_ASKED = re.compile(r"\[DATA ASKED:([^\]\n]{1,500})\]")
 _DROPS_FOLDS = "[DROP FOLDS]"
 _TRAILS_OFF = re.compile(r"\d[\s,\])]*(\.\.\.|…)")
 
@@ -48,6 +49,12 @@ def next_program(
             f"belongs, or send edits. If that data is meant to go, write {_DROPS_FOLDS}."
         )
     return whole
+
+
+def data_asked(reply: str) -> str:
+    """The words that a Driver quotes to show that the person wants other data plotted."""
+    found = _DATA_ASKED.search(without_thoughts(reply))
+    return found[1].strip(" \"'“”.") if found else ""
 
 
 def _as_meant(code: str, previous: str) -> str:

@@ -55,7 +55,7 @@ def due(state: State) -> Step | None:
 def _is_for_the_driver(latest: Round, state: State) -> bool:
     """A review of a person's own program or adjustments could only repeat their request."""
     if latest.author is not None or state.planted or state.settings.coach:
-        return bool(state.undo) and state.unanswered
+        return state.touched and state.unanswered
     driver = state.seats[state.driver]
     has_room = latest.number < state.settings.rounds
     is_asked = state.unanswered or (bool(state.brief.prompt) and has_room)

@@ -12,7 +12,7 @@ from paircoder.pairing.edits import has_edits
 from paircoder.pairing.listing import OPENED_BY_ASKING
 from paircoder.pairing.programs import Program, Unusable, read_program
 from paircoder.pairing.reviews import grounded, is_question, read_review
-from paircoder.pairing.rewriting import next_program
+from paircoder.pairing.rewriting import data_asked, next_program
 from paircoder.records.blobs import Blobs
 from paircoder.records.pins import complaints
 from paircoder.records.seats import SeatId
@@ -95,7 +95,9 @@ class Turn:
         if undone := complaints(state.pins, program.code):
             named = " ".join(shorten(each, 400) for each in undone[:3])
             raise Unusable(f"It undid a person's pinned edit. {named}")
-        return e.Wrote(seat=self.seat, program=program.code, remark=program.remark)
+        return e.Wrote(
+            seat=self.seat, program=program.code, remark=program.remark, data_asked=data_asked(text)
+        )
 
     def _review(self, text: str, state: State) -> e.Reviewed:
         evidence = state.rounds[-1].evidence
@@ -107,6 +109,8 @@ class Turn:
             if len(state.rejections) + 1 < MOST_ATTEMPTS:
                 raise Unusable(coach.HELD_BACK)
             review = coach.hint(evidence, len(state.hints), stand_in=True)
+        if not (state.brief.prompt or state.requests):  # then nothing can have been asked for
+            review = review.model_copy(update={"intended": ()})
         return e.Reviewed(seat=self.seat, review=grounded(review, evidence))
 
 

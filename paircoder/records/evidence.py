@@ -8,6 +8,7 @@ from paircoder.figures.finding import Finding, score_of
 from paircoder.records.blobs import Blob
 from paircoder.records.meshes import Distances, Mesh
 from paircoder.records.pictures import Picture
+from paircoder.records.revision import SIDE_EFFECT, Revision
 from toolchains import Diagnostic, Result, Tally
 from toolchains.mesh.shape import Shape
 from toolchains.record import Record
@@ -52,6 +53,9 @@ class Evidence(Record):
     findings: tuple[Finding, ...] = ()
     checks: tuple[Finding, ...] = ()
     """What would go wrong in print. Only where there is no picture to match."""
+    intended: tuple[Finding, ...] = ()
+    """Differences from the target that a person asked for or made. They do not count."""
+    revision: Revision | None = None
     unchecked: bool = False
     """PairCoder's own comparison or checks failed, so the lack of findings says nothing."""
     closeups: Blob | None = None
@@ -75,6 +79,10 @@ class Evidence(Record):
     @property
     def open_remarks(self) -> dict[int, Finding]:
         return {number: each for number, each in enumerate(self.remarks, 1) if not each.dismissed}
+
+    @property
+    def side_effects(self) -> list[Finding]:
+        return [each for each in self.open_remarks.values() if each.kind == SIDE_EFFECT]
 
     def dismissing(self, unwanted: Callable[[Finding], bool]) -> "Evidence":
         if all(each.dismissed == unwanted(each) for each in self.remarks):

@@ -53,7 +53,7 @@ def _values(distinct: list[str], count: int) -> str:
         return f"dates from {min(distinct)[:30]} to {max(distinct)[:30]}"
     if len(distinct) <= _MOST_CATEGORIES:
         return ", ".join(map(quoted, distinct))
-    return f"{counted(len(distinct), 'different text')}, such as {', '.join(map(quoted, distinct[:5]))}"
+    return f"{len(distinct):,} different texts, such as " + ", ".join(map(quoted, distinct[:5]))
 
 
 def _is_number(cell: str) -> bool:

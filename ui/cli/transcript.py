@@ -6,6 +6,7 @@ from paircoder import events as e
 from paircoder.events import discovery as d
 from paircoder.log.discovery_state import Discovery
 from paircoder.log.fold import apply, fold
+from paircoder.records.evidence import Evidence
 from paircoder.synthesis.examples import key_of
 
 
@@ -84,7 +85,8 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
         case e.Waived(finding=finding):
             return [f"A person {'brings back' if event.back else 'dismisses'}: {finding.text}"]
         case e.Verified(evidence=evidence):
-            return [f"It {evidence.summary}.", *(f"  {each}" for each in evidence.diagnostics)]
+            notes = (*evidence.diagnostics, *_revised(evidence))
+            return [f"It {evidence.summary}.", *(f"  {each}" for each in notes)]
         case e.Measured():
             return [f"Round {event.round}: {each}" for each in event.similarities]
         case e.Reviewed(review=review):
@@ -125,6 +127,13 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             ]
         case _:
             return []
+
+
+def _revised(evidence: Evidence) -> list[str]:
+    if not (evidence.ok and evidence.revision):
+        return []
+    effects = (f"{each.text}." for each in evidence.side_effects)
+    return [*filter(None, [evidence.revision.data_verdict]), *effects]
 
 
 def _who(event: e.Wrote | e.Reviewed) -> str:

@@ -51,8 +51,18 @@ def test_the_navigator_writes_tests_once_before_any_program():
     assert [each.kind for each in log].count("wrote_tests") == 1
 
 
+UNASKED = {"code": "mine()\n", "prompt": ""}
+
+
+@pytest.mark.parametrize("first", [FAILING, passing()])
+def test_a_given_program_with_a_request_goes_to_the_driver_first(first):
+    state = played([first, passing()], 2, BRIEF.model_copy(update={"code": "mine()\n"}))
+    assert [(each.author, each.reviewer) for each in state.rounds] == [(None, None), ("A", "B")]
+    assert (state.ending.status, state.usage.calls) == ("accepted", 2)
+
+
 def test_a_given_program_is_round_one():
-    state = played([FAILING, passing()], 2, BRIEF.model_copy(update={"code": "mine()\n"}))
+    state = played([FAILING, passing()], 2, BRIEF.model_copy(update=UNASKED))
     assert [(each.author, each.program) for each in state.rounds] == [
         (None, "mine()\n"),
         ("B", "program_2()\n"),

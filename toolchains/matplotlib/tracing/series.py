@@ -12,6 +12,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import StepPatch
 
+from toolchains.matplotlib.tracing.digests import digest
 from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.matplotlib.tracing.whereabouts import whereabouts
 from toolchains.naming import series_name
@@ -148,6 +149,8 @@ def _series(
         label="" if is_joined else plain(part.label)[:200],
         values=tuple(values[kept].tolist()),
         places=tuple(places[kept].tolist()) if len(places) else (),
+        count=int(np.isfinite(values).sum()),
+        digest=digest([each.holder for each in readings], values, places),
         heights=tuple(_categories(along)),
         positions=tuple(_categories(across)),
         lies_down=lies_down,

@@ -28,7 +28,7 @@ class PairingScene(Scene[Round]):
 
     @property
     def activity(self) -> str:
-        if self.persons_turn:
+        if self.persons_turn or self.state.question:
             return "waiting"
         return "running" if self.step else "ready" if self.state.hold == "idle" else "paused"
 
