@@ -16,6 +16,10 @@ def program(code, language="python", remark="Here it is."):
     return f"{remark}\n\n```{language}\n{code.strip()}\n```\n"
 
 
+def edit(old, new):
+    return f"<<<<<<< SEARCH\n{old}\n=======\n{new}\n>>>>>>> REPLACE\n"
+
+
 def revise(*points):
     return "".join(f"{number}. {point}\n" for number, point in enumerate(points, 1)) + "[REVISE]"
 

@@ -2,10 +2,11 @@
 
 import difflib
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from paircoder.pairing.edits import Edit
+from paircoder.pairing.listing import Fold
 from paircoder.pairing.programs import Unusable
 from toolchains.editing.spans import Span, rewrite
 from toolchains.text import one_line, shorten
@@ -27,18 +28,26 @@ class _Place:
     line: int
     new: str
 
+    def lies_in(self, fold: Fold) -> bool:
+        return fold.start <= self.span.start and self.span.end - 1 <= fold.end
+
     def overlaps(self, other: "_Place") -> bool:
         return self.span.start < other.span.end and other.span.start < self.span.end
 
 
-def applied(edits: Sequence[Edit], program: str) -> str:
-    """Edits quote the program as it was listed. One may also quote what earlier ones have made."""
+def applied(edits: Sequence[Edit], program: str, hidden: Collection[Fold] = ()) -> str:
+    """Edits quote the program as it was listed, or else what earlier ones have made of it.
+
+    A match that the model could see wins over those in `hidden` folds.
+    """
     program += "" if program.endswith("\n") else "\n"
     listed, waiting = program, list[_Place]()
     for number, edit in enumerate(edits, 1):
         if not edit.old.strip():
             raise _sent_back(number, "has nothing to search for. Quote a line beside the place.")
         places = _places(edit, program)
+        if len(places) > 1 and program is listed:
+            places = [each for each in places if not any(map(each.lies_in, hidden))] or places
         twins = [at for at, each in enumerate(edits, 1) if each.old == edit.old]
         if len(places) == len(twins):  # one edit for each place, in order
             places = [places[twins.index(number)]]

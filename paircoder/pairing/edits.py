@@ -11,7 +11,9 @@ _SEARCH = re.compile(r"([ \t]*)(?:```\w*[ \t]*)?[<-]{4,9} ?SEARCH>?\b.{0,40}")
 _DIVIDER = re.compile(r"[ \t]*={5,9}[ \t]*")
 _REPLACE = re.compile(r"[ \t]*(?:[>+]{4,9} ?REPLACE\b.{0,40}|>{7}[ \t]*)")
 _FENCE = re.compile(r"[ \t]*```+[\w+-]*[ \t]*")
-_FILE_NAME = re.compile(r"[\s#*`]*(?:(?:File|In):? )?[*`]*([\w./\\-]+\.\w{1,5})[\s*`:]*")
+_FILE_NAME = re.compile(
+    r"[\s#*`]*(?:(?:File|In|Edit|Updated?|Modify):? )?[*`]*([\w./\\-]+\.\w{1,5})[\s*`:]*"
+)
 _START_LINE = re.compile(r":start_line: ?(\d{1,9})\s*")
 _FORM = "Write each as <<<<<<< SEARCH, the old lines, =======, the new lines, >>>>>>> REPLACE."
 

@@ -30,7 +30,10 @@ _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 _BETWEEN = r"""(?:[\s,;:&()\[\]{}'"+\-\\MLHVCSQTAZmlhvcsqtaz]|(?:np\.)?nan|NaN|None|null)"""
 _RUN = re.compile(
     rf"(?<![\w.#])\d(?:{_BETWEEN}{{0,80}}+[\d.][\d.eE]*+){{15,}}+"
-    r"|(?<=base64,)[A-Za-z0-9+/=\s]{100,}+(?<!\s)"
+    r"|(?P<encoded>(?<=base64,)[A-Za-z0-9+/=\s]{100,}(?<!\s)"
+    r"|(?<![A-Za-z0-9+/])[A-Za-z0-9+/]{300,}+"
+    # draw.io keeps its own copy of the drawing in an attribute.
+    r'|(?<=content=")&lt;[^"]{1000,}+)'
 )
 _PIECE = re.compile(r".*?(?:\n|>(?=<))|.+")
 _VARYING = re.compile(r""""[^"]*"|'[^']*'|[-\d.][-\d.,\s]*""")
@@ -133,8 +136,8 @@ def closed_folds(
 
 def _fold_of(run: re.Match[str]) -> Fold:
     """A list's first values stay in view, to show what kind of values they are."""
-    if run.string.endswith("base64,", 0, run.start()):
-        return Fold(run.start(), run[0], f"{len(run[0]):,} characters of base64")
+    if run["encoded"]:
+        return Fold(run.start(), run[0], f"{len(run[0]):,} encoded characters")
     starts = [each.start() for each in _NUMBER.finditer(run[0])]
     hidden = [each for each in starts if each >= _HEAD] or [0]
     return Fold(run.start() + hidden[0], run[0][hidden[0] :], counted(len(hidden), "more number"))

@@ -81,7 +81,7 @@ def _edited(
                 f"Edit {number} leaves part of its new lines out. Write them in full, with the "
                 "mark of any folded data."
             )
-    program = applied(edits, previous)
+    program = applied(edits, previous, hidden)
     if program.rstrip("\n") == previous.rstrip("\n"):
         raise Unusable("The edits change nothing. If nothing should change, end with [NO CHANGE].")
     if not program.strip():
