@@ -9,6 +9,7 @@ from paircoder.figures.checks.figure import named
 from paircoder.figures.grouping import grouped
 from paircoder.verify.revising.drawn import Drawn
 from paircoder.verify.revising.topics import Subject, Topic, subject_of
+from toolchains.naming import Name, of_series
 from toolchains.text import quoted
 from toolchains.trace import Element
 
@@ -28,17 +29,26 @@ class Change:
     subject: Subject | None
     before: str = ""
     after: str = ""
+    place: str = ""
+    """Of a bar: ` in the left panel`."""
 
     @property
     def family(self) -> Hashable:
         """What one sentence can say together."""
         element = self.element
-        kin = element.role, element.axis, element.kind, element.role == "bar" and element.label
+        kin = (
+            element.role,
+            element.axis,
+            element.kind,
+            element.role == "bar" and (self.place, element.label, element.series),
+        )
         return self.aspect, self.before, self.after, kin, not element.role and element.line
 
 
 def sentence(alike: Sequence[Change]) -> str:
     first, name = alike[0], named(each.element for each in alike)
+    if first.element.role == "bar" and len(alike) > 1:
+        name = Name(f"{len(alike)} bars{of_series(first.element)}{first.place}", plural=True)
     match first.aspect:
         case "added" | "gone":
             text = f"{name.words} {'are' if name.plural else 'is'} {first.after}"
@@ -76,7 +86,8 @@ def _change(
 ) -> Change:
     """A drawing's shapes have no roles by which a request could name them."""
     subject = subject_of(element) if new.is_chart else None
-    return Change(aspect, frozenset(topics), element, subject, before, after)
+    place = new.names.place(element) if element.role == "bar" and aspect != "gone" else ""
+    return Change(aspect, frozenset(topics), element, subject, before, after, place)
 
 
 def _paired(old: Drawn, new: Drawn) -> Iterator[tuple[Element | None, Element | None]]:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from paircoder.records.blobs import Blobs
 from paircoder.records.evidence import Evidence
 from paircoder.records.pictures import Picture, dpi_of, open_flat
+from toolchains.naming import Names
 from toolchains.stored_traces import read_trace
 from toolchains.trace import Element, Trace
 
@@ -38,6 +39,10 @@ class Drawn:
         """A pixel's length: in points for a chart, and else in thousandths of the width."""
         dpi = dpi_of(self.blobs, self.render)
         return 72 / dpi if dpi and self.is_chart else _NOMINAL_WIDTH / self.render.width
+
+    @functools.cached_property
+    def names(self) -> Names:
+        return Names(self.trace.elements)
 
     def axes_of(self, element: Element) -> Element | None:
         """The axes that it lies in, or is."""

@@ -19,7 +19,7 @@ from paircoder.verify.verifier import Verifier
 from toolchains import Diagnostic
 from toolchains.boxes import union
 
-_WEIGHT = 0.05
+_WEIGHT, _ALL_BUT_ALIKE = 0.05, 0.99
 _MOST_LISTED, _MOST_DATA_CHANGES = 12, 4
 
 
@@ -31,7 +31,7 @@ def judged(evidence: Evidence, state: State, verifier: Verifier) -> Evidence:
     intended |= {*departures.still_intended(evidence, baseline)}
     if before and latest.is_a_persons:
         intended |= {*departures.made_by_hand(evidence, before)}
-    evidence = _excusing(evidence, intended, before)
+    evidence = _excusing(evidence, intended, before if latest.is_a_persons else None)
     old = Drawn.of(before, verifier.blobs) if before else None
     if not (baseline and old and new):
         return evidence
@@ -46,8 +46,10 @@ def _of_a_model(
 ) -> Evidence:
     wishes = Wishes.of(_words_since(baseline, state), (*old.trace.elements, *new.trace.elements))
     is_revising = not state.brief.target or _has_left_the_target(baseline, wishes, state)
-    data = _data_changes(baseline, old, new, verifier)
+    data, is_steady = _data_changes(baseline, old, new, verifier)
     revision = _revision(baseline, old, new, data)
+    if not (data or is_steady):
+        revision = revision.model_copy(update={"data": "partly"})
     evidence = evidence.model_copy(update={"revision": revision})
     may_change_data = wishes.about_data or quotes(wishes.words, state.rounds[-1].data_asked)
     keeps_data = is_revising or state.brief.borrows_look or wishes.about_style
@@ -66,7 +68,9 @@ def _of_a_model(
     allowed = _sentences([each for each in changes if each not in unasked])
     revision = revision.model_copy(update={"changes": allowed, "inherited": tuple(inherited)})
     update = {"findings": findings, "revision": revision, "closeups": None}
-    return _scored(evidence.model_copy(update=update), baseline.evidence)
+    return _scored(
+        evidence.model_copy(update=update), baseline.evidence and baseline.evidence.likeness
+    )
 
 
 def _revision(baseline: Round, old: Drawn, new: Drawn, data: Sequence[DataChange]) -> Revision:
@@ -113,7 +117,8 @@ def _has_left_the_target(baseline: Round, wishes: Wishes, state: State) -> bool:
     return is_settled and bool(wishes.words) and not wishes.about_target
 
 
-def _excusing(evidence: Evidence, intended: set[Finding], before: Evidence | None) -> Evidence:
+def _excusing(evidence: Evidence, intended: set[Finding], edited: Evidence | None) -> Evidence:
+    """They cost no likeness either: none since what was `edited`, or else not their share."""
     if not intended:
         return evidence
     update = {
@@ -121,29 +126,38 @@ def _excusing(evidence: Evidence, intended: set[Finding], before: Evidence | Non
         "intended": tuple(each for each in evidence.findings if each in intended),
         "closeups": None,  # they show what was excused, and under other numbers
     }
-    return _scored(evidence.model_copy(update=update), before)
+    likeness = evidence.likeness or 0
+    if edited:
+        likeness = max(likeness, edited.likeness or 0)
+    elif total := sum(each.weight for each in evidence.findings):
+        share = sum(each.weight for each in intended) / total
+        likeness += max(0, _ALL_BUT_ALIKE - likeness) * share
+    return _scored(evidence.model_copy(update=update), likeness)
 
 
-def _scored(evidence: Evidence, before: Evidence | None) -> Evidence:
-    """A wanted departure costs no likeness either."""
-    if evidence.likeness is None:
+def _scored(evidence: Evidence, likeness: float | None) -> Evidence:
+    if evidence.likeness is None or likeness is None:
         return evidence
-    likeness = max(evidence.likeness, (before.likeness or 0) if before else 0)
     score = score_of(likeness, evidence.findings)
-    return evidence.model_copy(update={"likeness": likeness, "score": score})
+    return evidence.model_copy(update={"likeness": round(likeness, 4), "score": score})
 
 
-def _data_changes(baseline: Round, old: Drawn, new: Drawn, verifier: Verifier) -> list[DataChange]:
-    """Before a model is blamed, the approved program is run again: it may read the clock."""
+def _data_changes(
+    baseline: Round, old: Drawn, new: Drawn, verifier: Verifier
+) -> tuple[list[DataChange], bool]:
+    """Before a model is blamed, the approved program is run again: it may read the clock.
+
+    Also says whether it plotted the same both times.
+    """
     changes = data_changes(old, new)
     if all(each.how == "added" for each in changes):
-        return changes
+        return changes, True
     if not (trace := verifier.run(baseline.program, trace=True).trace):
-        return changes
+        return changes, True
     again = replace(old, trace=trace)
     is_comparable = all(each.digest for each in old.trace.series)  # not in an old session
     unsteady = {each.name for each in data_changes(old, again)} if is_comparable else set()
-    return data_changes(again, new, unsteady)
+    return data_changes(again, new, unsteady), not unsteady
 
 
 def _verdict(data: Sequence[DataChange], old: Drawn, new: Drawn) -> DataVerdict:

@@ -64,9 +64,8 @@ def data_changes(old: Drawn, new: Drawn, unsteady: Collection[str] = ()) -> list
         if same := next((each for each in rivals if _is_same(before, each)), None):
             befores.remove(before)
             afters.remove(same)
-    is_regrouped = len(befores) != len(afters) and all(e.is_whole for e in (*befores, *afters))
-    if is_regrouped and _pool(befores) == _pool(afters):
-        return []
+    regrouped = _regrouped(befores, afters)
+    befores, afters = ([e for e in each if e not in regrouped] for each in (befores, afters))
     changes = []
     for before in befores:
         if after := _successor(before, afters):
@@ -113,6 +112,17 @@ def _is_guide(series: Series, element: Element) -> bool:
     return all(one[0] == other[0] or one[1] == other[1] for one, other in pairwise(points))
 
 
+def _regrouped(befores: Sequence[_Plotted], afters: Sequence[_Plotted]) -> set[_Plotted]:
+    """Those that hold the same values in more calls or fewer, as when one bar gets its own."""
+    found: set[_Plotted] = set()
+    for kind in {each.element.kind for each in befores}:
+        was, now = ([e for e in each if e.element.kind == kind] for each in (befores, afters))
+        is_whole = all(each.is_whole for each in (*was, *now))
+        if len(was) != len(now) and is_whole and _pool(was) == _pool(now):
+            found |= {*was, *now}
+    return found
+
+
 def _are_swapped(before: _Plotted, after: _Plotted, lasting: Collection[str]) -> bool:
     """A series may be renamed, but a label that both rounds have must keep its own values."""
     one, other = before.series.label, after.series.label
@@ -128,7 +138,9 @@ def _is_same(before: _Plotted, after: _Plotted) -> bool:
         return False
     if before.categories and sorted(before.categories) == sorted(after.categories):
         was, now = (sorted(zip(e.categories, e.values, strict=True)) for e in (before, after))
-        return was == now or (has_same_points and before.ticks == after.ticks)
+        # The values of markers may be their sizes.
+        is_unmoved = has_same_points and before.ticks == after.ticks
+        return was == now or (is_unmoved and before.element.kind == "markers")
     # Values that change places while their ticks stay now stand for something else.
     is_shuffled = is_whole and before.element.kind == "bar" and before.values != after.values
     return not (is_shuffled and before.ticks == after.ticks)
