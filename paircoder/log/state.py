@@ -209,6 +209,11 @@ class State:
         return self.task_changed or any(each.answered_in is None for each in self.requests)
 
     @property
+    def is_as_given(self) -> bool:
+        """There is a program, and nobody has worked on it in this session."""
+        return self.brief.code is not None and all(each.changes for each in self.rounds[1:])
+
+    @property
     def wishes_since(self) -> int:
         """The first round that reflects all that a person has asked for or changed, or 0."""
         return max([self.last_override, *(each.answered_in or 0 for each in self.requests)])

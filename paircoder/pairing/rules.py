@@ -54,7 +54,7 @@ def due(state: State) -> Step | None:
 
 def _is_for_the_driver(latest: Round, state: State) -> bool:
     """A review of a person's own program or adjustments could only repeat their request."""
-    if latest.author is not None or state.planted or state.settings.coach:
+    if not state.is_as_given or state.planted or state.settings.coach:
         return state.touched and state.unanswered
     driver = state.seats[state.driver]
     has_room = latest.number < state.settings.rounds

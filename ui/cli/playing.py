@@ -1,14 +1,11 @@
 """Shows a session's progress in the terminal, and writes out its result."""
 
 import contextlib
-import sys
 from collections.abc import Generator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NoReturn
-
-import click
 
 from paircoder import Event, Round, Run, SetupError, Token, acts
 from paircoder.acts.handover import hand_back
@@ -19,7 +16,7 @@ from paircoder.log.discovery_state import Discovery
 from paircoder.log.session import Session
 from paircoder.records.seats import Seats
 from sessions.runner import Runner
-from ui.cli.terminal import Refusal, report_progress, say, say_json, write_files
+from ui.cli.terminal import Refusal, ask, is_attended, report_progress, say, say_json, write_files
 from ui.cli.transcript import transcript
 
 
@@ -32,7 +29,7 @@ def play_in_foreground(
     confirm: bool = False,
 ) -> NoReturn:
     """A session that was stopped or failed is reopened, with `seats` if they are given."""
-    crew = replace(runner.crew(session), attended=sys.stdin.isatty() and sys.stderr.isatty())
+    crew = replace(runner.crew(session), attended=is_attended())
     lease = runner.leases.take(session.id)
     if lease is None:
         raise Refusal(f"Session {session.id} is already running.")
@@ -62,7 +59,7 @@ def _follow(run: Run) -> None:
             stored = (each for each in news if not isinstance(each, Token))
             for line in transcript(stored, endings=False):
                 report_progress(line)
-    except (KeyboardInterrupt, click.Abort):
+    except KeyboardInterrupt:
         acts.stop(run.session)
     except SetupError as error:
         raise _resumable(str(error), run.session) from None
@@ -77,8 +74,7 @@ def _with_answers(run: Run) -> Generator[Event | Token]:
         told = len(run.session.log)
         if run.state.ending or not run.state.question:
             return
-        invitation = "Your answer, or Enter to go on without one"
-        if answer := click.prompt(invitation, "", show_default=False, err=True).strip():
+        if answer := ask("Your answer, or Enter to go on without one:"):
             acts.say(run.session, answer)
         else:
             acts.go_on(run.session)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -25,6 +26,16 @@ def say(text: str = "") -> None:
 
 def report_progress(text: str) -> None:
     click.echo(_CONTROL.sub("", text), err=True)
+
+
+def is_attended() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def ask(invitation: str) -> str:
+    """Nothing goes to standard output, which may be JSON."""
+    click.echo(f"{invitation} ", err=True, nl=False)
+    return sys.stdin.readline().strip()
 
 
 def say_json(value: object) -> None:

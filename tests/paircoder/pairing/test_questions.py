@@ -92,6 +92,15 @@ def test_any_act_that_changes_the_turn_ends_the_wait(act):
     assert session.state.question is None and next_step(session.state)
 
 
+def test_a_file_that_was_missing_is_run_on_and_then_goes_to_the_driver():
+    session = opened(brief=GIVEN)
+    take(session, ok=False)
+    take(session, "Please attach lib.csv.")
+    acts.attach(session, File("lib.csv", b"a,b\n1,2\n"))
+    take(session)
+    assert (take(session).duty, len(session.state.rounds)) == ("write", 3)
+
+
 def test_a_question_outlasts_a_stop_an_open_editor_a_fork_and_a_bundle():
     session = asked()
     for act in (acts.interrupt, acts.carry_on, acts.stop, acts.resume):
