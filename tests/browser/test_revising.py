@@ -2,7 +2,15 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import expect_said, expect_status, press, region, say, start
+from tests.browser.driving import (
+    expect_said,
+    expect_status,
+    open_options,
+    press,
+    region,
+    say,
+    start,
+)
 from tests.endpoint import ACCEPT, Reply, edit, program, revise
 from tests.paircoder.samples import FLAG, encoded, flag
 
@@ -26,7 +34,8 @@ def test_a_script_is_asked_about_edited_and_checked_against_what_it_was(model, p
     mends = edit(".round(-1)", "") + edit("Harvest", "Fruit")
     questions = "Please attach `crates.csv`.", "[QUESTION] Which green: <b>dark</b> or light?"
     model.script(*questions, edit("plt.plot()", ""), streamed, revise("The data."), mends, ACCEPT)
-    page.set_input_files("#drop input[type=file]", file("harvest.py", SCRIPT.encode()))
+    open_options(page)
+    page.set_input_files("#code input", file("harvest.py", SCRIPT.encode()))
     expect(page.get_by_text("harvest.py").first).to_be_visible()
     start(page, "Make the bars green")
 
