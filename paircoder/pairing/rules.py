@@ -83,8 +83,9 @@ def _ending(latest: Round, state: State) -> Ended | None:
         who = "A person" if latest.reviewed_by_hand else "The Navigator"
         return Ended(status="accepted", reason=f"{who} accepted round {latest.number}.")
     if latest.review is None:
-        # In single mode, the user's own program is not the one call.
-        uncalled = latest.author is None and room and not state.seats[state.driver].builtin
+        # The user's own program is not the one call of single mode, nor the answer to a request.
+        is_given = latest.author is None or state.is_as_given
+        uncalled = is_given and room and not state.seats[state.driver].builtin
         return None if uncalled else _without_review(latest)
     if not room:
         return Ended(status="exhausted", reason="The last round ended with a request to revise.")

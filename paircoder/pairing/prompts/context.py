@@ -26,9 +26,10 @@ _ALL_FILES, _ONE_FILE, _ROW = 16_000, 5000, 300
 _ROWS, _MOST_TABLES, _MOST_FONTS, _MOST_SUMMARIES = 4, 8, 24, 64
 _LARGEST_TABLE = 20_000_000
 _DATA = (".csv", ".tsv", ".txt", ".dat", ".json", ".jsonl", ".geojson", ".xlsx")
-# For mathematics, or for one script among the hundreds that Noto covers.
+# For mathematics, for one size or weight, or for one script among the hundreds that Noto covers.
 _SPECIAL_FONT = re.compile(
-    r"^(cm\w+10|STIX\w{8,}|Last Resort|\.)|Display$|Emoji|Symbol|Math"
+    r"^(cm\w+10|STIX\w{8,}|Last Resort|\.)|(Display|Light|Condensed)$|Emoji|Symbol|Math"
+    r"|^(LM|Latin Modern) (?!Roman( 10)?$)"
     r"|^Noto (?!(Sans|Serif|Sans Mono|Sans CJK SC)$)"
 )
 _summaries: dict[Blob, Summary | None] = {}
