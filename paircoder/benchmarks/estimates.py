@@ -51,15 +51,15 @@ def estimate(plan: Plan, samples: Sequence[Session], tasks: int) -> Estimate:
     prompt = round(fmean(map(_first_prompt, samples)))
     least, most, drivers = list[Call](), list[Call](), set[SeatSpec]()
     for arm in plan.arms:
-        if samples[0].discovery:
+        if samples[0].state.discovery:
             calls = Discovery(arm.approach).most_calls
             others = 0 if arm.approach.samples else 3 * _PROGRAM
             least.append((arm.seats["A"], prompt, _PROGRAM))
             most += [least[-1], *[(arm.seats["A"], prompt + others, _PROGRAM)] * (calls - 1)]
             continue
-        drafted = bool(samples[0].rounds) or (plan.shared_draft and arm.seats["A"] in drivers)
+        drafted = bool(samples[0].state.rounds) or (plan.shared_draft and arm.seats["A"] in drivers)
         drivers.add(arm.seats["A"])
-        draws = "png" in toolchains.get(samples[0].brief.toolchain).formats
+        draws = "png" in toolchains.get(samples[0].state.brief.toolchain).formats
         later = prompt + _PROGRAM + _EVIDENCE + _PICTURE * draws
         first = [] if drafted else [(arm.seats["A"], prompt, _PROGRAM)]
         least += [*first, *_pairing(arm, later, 1)]

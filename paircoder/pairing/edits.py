@@ -78,7 +78,8 @@ def _edit(body: list[str], program: str, file: str, number: int) -> Edit:
         )
     elif not any(numbers):
         new_text = without_line_numbers(new_text)
-    return Edit(*(with_folds_opened(each, program) for each in (old_text, new_text)), line, file)
+    old_text, new_text = (with_folds_opened(each, program) for each in (old_text, new_text))
+    return Edit(old_text, new_text, line, file)
 
 
 def _halves(body: list[str], program: str, number: int) -> tuple[list[str], list[str]]:

@@ -12,7 +12,7 @@ from paircoder.benchmarks.attempts import CaseJob, open_in_memory
 from paircoder.benchmarks.base import Benchmark, Problem
 from paircoder.benchmarks.estimates import Estimate, estimate
 from paircoder.benchmarks.plans import Pace, Plan
-from paircoder.log.state import State
+from paircoder.log.session import Session
 from paircoder.records.usage import Usage
 from sessions.batches.batch import Batch
 from sessions.batches.tables import Selection, Tables
@@ -122,16 +122,16 @@ def _estimate(plan: Plan, tables: Tables, tasks: int) -> Estimate:
     benchmark = benchmarks.get(plan.benchmark)
     numbers = sorted({1 + tasks * place // _SAMPLES for place in range(_SAMPLES)})
     problems = [tables.problem(number, benchmark) for number in numbers]
-    states: list[State] = []
+    samples: list[Session] = []
     for arm in plan.arms:
-        states, errors = [], list[PairCoderError]()
+        samples, errors = [], list[PairCoderError]()
         for problem in problems:
             try:
-                states.append(open_in_memory(CaseJob(plan, arm, problem, "", "")).state)
+                samples.append(open_in_memory(CaseJob(plan, arm, problem, "", "")))
             except (InputError, SetupError) as error:
                 errors.append(error)
-        if not states and any(isinstance(each, InputError) for each in errors):
+        if not samples and any(isinstance(each, InputError) for each in errors):
             raise errors[0]
     if plan.golden:
         return Estimate()
-    return estimate(plan, states, tasks) if states else Estimate(obstacle=str(errors[0]))
+    return estimate(plan, samples, tasks) if samples else Estimate(obstacle=str(errors[0]))

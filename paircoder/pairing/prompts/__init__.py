@@ -64,7 +64,7 @@ def closed_in(shown: Round | None, state: State) -> list[Fold]:
     cited = [each.pointer.line for each in state.requests if each.pointer and not each.answered_in]
     cited += [shown.review.line] if shown.review else []
     if evidence := shown.evidence:
-        cited += [each.line for each in (*evidence.errors, *evidence.findings)]
+        cited += [each.line for each in evidence.errors] + [each.line for each in evidence.findings]
     asked_for = {key for keys in state.unfolded for key in keys}
     return list(closed_folds(shown.program, set(filter(None, cited)), asked_for))
 

@@ -69,7 +69,8 @@ def _of_a_model(
     revision = revision.model_copy(update={"changes": allowed, "inherited": tuple(inherited)})
     update = {"findings": findings, "revision": revision, "closeups": None}
     return _scored(
-        evidence.model_copy(update=update), baseline.evidence and baseline.evidence.likeness
+        evidence.model_copy(update=update),
+        baseline.evidence.likeness if baseline.evidence else None,
     )
 
 

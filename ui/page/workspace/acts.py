@@ -27,7 +27,8 @@ _NEEDS: dict[Callable[..., None], Act] = {
     **dict.fromkeys([acts.hold_out, acts.search_on], "manage"),
     acts.review: "review",
     **dict.fromkeys([acts.say, acts.withdraw, acts.ask_for_hint, acts.carry_on], "take part"),
-    **dict.fromkeys([acts.dismiss, acts.go_on], "take part"),
+    acts.dismiss: "take part",
+    acts.go_on: "take part",
     **dict.fromkeys([acts.stop, acts.pause, acts.step, acts.add_rounds, acts.swap], "manage"),
     **dict.fromkeys([acts.choose, acts.go_on_from, acts.label, acts.note], "manage"),
 }
