@@ -79,9 +79,9 @@ beginnings = st.fixed_dictionaries(
 )
 
 
-def check(state):
+def check(state, store):
     if isinstance(turn := due(state), Turn):
-        assert turn.prompt(state, PYTHON, MemoryStore()).parts
+        assert turn.prompt(state, PYTHON, store).parts
     if state.result:
         assert complaints(state.pins, state.result.program) == []
     if state.ending and state.ending.status in ("accepted", "exhausted"):
@@ -103,7 +103,7 @@ def test_any_acts_and_restarts_replay_to_the_live_state(home, beginning, script,
         with contextlib.suppress(InputError):
             act(acting, *arguments, **named)
         assert live.catch_up() == acting.catch_up()
-        check(states.setdefault(len(live.log), live.state))
+        check(states.setdefault(len(live.log), live.state), live.store)
     check(settle(live))
 
     events = [entry.event for entry in SqliteStore(store.path).read(live.id)]

@@ -45,6 +45,7 @@ _DEPARTS = _any(r"but\b|except|instead|rather than|without|remov|chang|replac|sw
 _REMOVING = _any(r"remov|delet|drop|hide|without|rid of|(don.t|not) (show|plot)")
 _QUOTATION = re.compile(r"""(?<!\w)('[^']*'|"[^"]*"|“[^”]*”)""")
 _RESTYLING = _any(r"(re)?styl")
+_OF_VALUES = ("value", "values", "course", "overrun", "bars")
 _SHORTEST_WISH = 3  # words
 _TOPICS_OF_KINDS: dict[str, set[t.Topic]] = {
     "colour": {"colour"},
@@ -148,11 +149,14 @@ class Wishes:
             is_cut_short = shown in wanted and t.quotes(self.words, wanted)
             if finding.kind in ("text", "extra") and t.quotes(self.words, shown):
                 return not is_cut_short
-        topics = _TOPICS_OF_KINDS.get(finding.kind, set())
-        departures = (each for each in self.clauses if each.topics and not _is_about_target(each))
+        is_of_values = finding.issue in _OF_VALUES
+        topics = set() if is_of_values else _TOPICS_OF_KINDS.get(finding.kind, set())
+        departures = (each for each in self.clauses if not _is_about_target(each))
+        label = element.label if element else ""
         return any(
-            each.covers(topics, subject, element.label if element else "")
-            or (not topics and each.is_about_data)
+            each.is_about_data
+            if is_of_values
+            else each.topics and each.covers(topics, subject, label)
             for each in departures
         )
 
