@@ -104,7 +104,7 @@ def test_any_acts_and_restarts_replay_to_the_live_state(home, beginning, script,
             act(acting, *arguments, **named)
         assert live.catch_up() == acting.catch_up()
         check(states.setdefault(len(live.log), live.state), live.store)
-    check(settle(live))
+    check(settle(live), live.store)
 
     events = [entry.event for entry in SqliteStore(store.path).read(live.id)]
     assert {length: fold(events[:length]) for length in states} == states
@@ -113,7 +113,7 @@ def test_any_acts_and_restarts_replay_to_the_live_state(home, beginning, script,
     fork = acts.fork(live, max(1, round(cut * len(events))))
     assert fork.log[:-1] == live.log[: len(fork.log) - 1]
     acts.resume(fork)
-    check(settle(fork))
+    check(settle(fork), fork.store)
     for session in (live, fork):
         copy = read_bundle(io.BytesIO(write_bundle(session)), MemoryStore(), Limits())
         assert copy.log[:-1] == session.log
