@@ -38,6 +38,7 @@ public class Main {
 """
 TEXTS = {
     "chart.py": CHART,
+    "plot.py": CHART,
     "icon.svg": FLAG,
     "sales.csv": "region,sales\nnorth,3\nsouth,5\n",
     "results.csv": "x,y\n1,2\n2,4\n",
@@ -56,7 +57,7 @@ endmodule
 """,
 }
 # These change the machine, never end, or need other machines. Only their options are checked.
-NOT_RUN = re.compile(r"^(install |serve\b|$)|--scheduler")
+NOT_RUN = re.compile(r"^(install |serve\b|open |$)|--scheduler")
 NEEDS_AN_EXTRA = re.compile(
     r"\.(tex|v|cpp)\b|--model local|bench (NAME|humaneval|bigcodebench|gencad)"
 )

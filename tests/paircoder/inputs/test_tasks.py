@@ -88,7 +88,9 @@ def test_files_saved_on_windows_are_the_same():
     def windows(file):
         return File(file.name, b"\xef\xbb\xbf" + file.content.replace(b"\n", b"\r\n"))
 
-    assert brief_of(code=windows(PLAIN), tests=windows(CASES)) == brief_of(code=PLAIN, tests=CASES)
+    saved = brief_of(code=windows(PLAIN), tests=windows(CASES))
+    plain = brief_of(code=PLAIN, tests=CASES)
+    assert saved.model_copy(update={"origin": plain.origin}) == plain  # that keeps their bytes
 
 
 def test_a_spreadsheets_csv_reaches_the_program_tidy_with_the_original_beside_it():
