@@ -1,6 +1,7 @@
 """The words around a panel: its title, and each axis' label and offset."""
 
 import math
+import re
 
 from toolchains.boxes import Box, union
 from toolchains.reading import dates, numbers
@@ -8,6 +9,9 @@ from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label, centre, extent, gap, holds
 from toolchains.reading.pieces import apart, box_of, span
 from toolchains.reading.rulers import NO_YEAR, Ruler
+from toolchains.text import quoted
+
+_FACTOR = re.compile(r"\S? ?(10\^\{|1e)\S+")
 
 
 def take_offset(ruler: Ruler, frame: Frame, labels: list[Label]) -> Label | None:
@@ -28,6 +32,8 @@ def take_offset(ruler: Ruler, frame: Frame, labels: list[Label]) -> Label | None
                         ruler.mean(found.days, "date")
                         ruler.doubt = ""
                         return label
+        if ruler.scale == "linear" and _FACTOR.fullmatch(label.text):
+            ruler.doubt = f"has the factor {quoted(label.text)}, which was not understood"
     return None
 
 

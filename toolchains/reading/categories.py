@@ -4,7 +4,7 @@ import itertools
 import statistics
 from collections.abc import Iterator
 
-from toolchains.reading import lettering
+from toolchains.reading import dates, lettering, numbers
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label
 from toolchains.reading.pieces import Rules, apart, clusters, span
@@ -14,7 +14,8 @@ from toolchains.reading.rulers import Ruler, aims, categories_at, marks_at, mark
 def split_crowded(labels: list[Label], rules: Rules) -> Iterator[Label]:
     """Tick labels may stand so near each other that they read as one line."""
     for label in labels:
-        words = lettering.words_of(label) if " " in label.text and not label.lead.angle else []
+        is_one = numbers.number_in(label.text) or dates.parts_in(label.text) or label.lead.angle
+        words = lettering.words_of(label) if " " in label.text and not is_one else []
         marks = [marks_near(each, each.middle[0], 0.15 * each.size, 0, rules) for each in words]
         is_crowded = len(words) > 1 and all(marks)
         is_crowded = is_crowded and len({round(min(m.length for m in each)) for each in marks}) == 1
@@ -36,7 +37,8 @@ def find_categories(
         edges = [(zero, outwards, 2)] if min(near, far) < zero < max(near, far) else []
         edges += [(far, -outwards, 2), (near, outwards, 1)]
     for edge, sign, fewest in edges:
-        if row := _row_beside(within, d, edge, sign):
+        further = abs(span(frame.reach, 1 - d)[sign > 0] - edge) if edge == near else 0
+        if row := _row_beside(within, d, edge, sign, further):
             aimed = zip(row, aims(row, d, rules), strict=True)
             row = [each for each, place in aimed if low - each.size < place < high + each.size]
         is_title = len(row) == 1 and d and row[0].lead.angle
@@ -47,13 +49,19 @@ def find_categories(
     return None
 
 
-def _row_beside(labels: list[Label], d: int, edge: float, sign: int) -> list[Label]:
+def _row_beside(
+    labels: list[Label], d: int, edge: float, sign: int, further: float = 0
+) -> list[Label]:
     def distance(label: Label) -> float:
         return min(sign * (each - edge) for each in span(label.box, 1 - d)) / label.size
 
     beyond = [each for each in labels if -0.3 < distance(each) < 25]
     nearest = min(map(distance, beyond), default=99)
-    found = [row for row in rows(beyond, d) if min(map(distance, row)) < min(nearest + 0.6, 3.5)]
+    found = [
+        row
+        for row in rows(beyond, d)
+        if min(map(distance, row)) < min(nearest + 0.6, 3.2 + further / row[0].size)
+    ]
     longest = max(found, key=len, default=())
     return list(longest)
 
@@ -105,8 +113,8 @@ def _lines_of_names(
     return names
 
 
-def is_part_of_a_row(ruler: Ruler, frame: Frame, labels: list[Label]) -> bool:
-    """Whether more labels stand in line with it, which its scale does not fit."""
+def strangers_in(ruler: Ruler, frame: Frame, labels: list[Label]) -> set[Label]:
+    """The labels that stand in line with a ruler's own, but do not fit its scale."""
     d, (low, high) = ruler.d, span(frame.box, ruler.d)
     near = [
         each
@@ -115,7 +123,9 @@ def is_part_of_a_row(ruler: Ruler, frame: Frame, labels: list[Label]) -> bool:
         if each not in ruler.labels
     ]
     first = ruler.labels[0]
-    return any(first in row and set(row) & set(near) for row in rows([*ruler.labels, *near], d))
+    return {each for row in rows([*ruler.labels, *near], d) if first in row for each in row} & set(
+        near
+    )
 
 
 def with_unnamed(ruler: Ruler, series: list[list[float]]) -> Ruler | None:

@@ -43,6 +43,7 @@ from toolchains.reading.years import settle_years
 from toolchains.text import counted, quoted, shorten
 
 _MM_IN_A_POINT = 25.4 / 72
+_CELL_BLUR = 0.8  # a picture's edges are moved to whole pixels
 _NAMES = ("horizontal", "upright")
 
 
@@ -119,7 +120,9 @@ class _Page:
         return next((each.paint.fill for each in reversed(grounds) if each.paint.fill), None)
 
     def _find_plots(self, pies: list[Box]) -> list[_Plot]:
-        rulers = find_rulers(self._labels, self._rules)
+        grids = heatmaps.find_tilings(self._pieces)
+        outside = [e for e in self._labels if not any(holds(g.box, e.middle) for g in grids)]
+        rulers = find_rulers(outside, self._rules)
         self._gauges = heatmaps.find_gauges(rulers, self._pieces, self._marks)
         for gauge in self._gauges:
             rulers.remove(gauge.ruler)
@@ -127,7 +130,7 @@ class _Page:
             self._take(p for p in self._pieces if encloses(gauge.box, p.box, gauge.ruler.size))
         grids = [
             each
-            for each in heatmaps.find_grids(self._pieces, self._marks, self._gauges)
+            for each in grids + heatmaps.find_mosaics(self._marks, self._gauges)
             if any(heatmaps.rows_of(each, self._gauge_for(each.box), self._labels))
         ]
         rulers = [r for r in rulers if not any(holds(g.box, r.labels[0].middle) for g in grids)]
@@ -170,7 +173,10 @@ class _Page:
             for ruler in list(frame.rulers):
                 if offset := captions.take_offset(ruler, frame, self._free):
                     self._cast([offset], "offset", frame)
-                if categories.is_part_of_a_row(ruler, frame, self._free):
+                strangers = categories.strangers_in(ruler, frame, self._free)
+                if strangers:
+                    ruler.doubt = "has a label that does not fit its scale"
+                if len(strangers) > 1 or any(numbers.number_in(each.text) for each in strangers):
                     frame.rulers.remove(ruler)
                     self._roles = {k: v for k, v in self._roles.items() if k not in ruler.labels}
             twins.drop_mirrors(frame)
@@ -258,6 +264,7 @@ class _Page:
             if not _number_places(plot):
                 return []
         keys = [each for each in self._keys if holds(frame.box, centre(each.box))] or self._keys
+        measuring.align_to_zero(plot.series, frame)
         names = legends.names_for([each.style for each in plot.series], keys)
         for drawn, name in zip(plot.series, names, strict=True):
             drawn.name = "" if drawn.colours else shorten(name) or self._name_beside(drawn, frame)
@@ -266,10 +273,12 @@ class _Page:
         guesses = twins.guesses(plot.series, frame, sides)
         for drawn, side, is_twin in zip(plot.series, sides, guesses, strict=True):
             doubt = measuring.doubt_about(drawn, frame) or (_WHICH_AXIS if side is None else "")
-            plot.notes += filter(None, (doubt, drawn.note))
-            if len(drawn.points) > chart.MOST_VALUES:
+            if not measuring.has_scale(drawn, frame):
+                plot.notes.append(f"The {_NAMES[1 - drawn.d]} axis has labels that fit no scale.")
+            elif len(drawn.points) > chart.MOST_VALUES:
                 plot.notes.append(f"A series of over {chart.MOST_VALUES:,} values was left out.")
             else:
+                plot.notes += filter(None, (doubt, drawn.note))
                 found.append(measuring.measured(drawn, frame, is_twin, not doubt))
         return found
 
@@ -292,12 +301,14 @@ class _Page:
         for row in heatmaps.rows_of(grid, self._gauge_for(grid.box), self._labels):
             points, colours, values, written = zip(*row, strict=True)
             across, down = ([each[d] for each in points] for d in (0, 1))
-            name = measuring.Measure(y).data(down[:1])[0] if y else len(found)
+            name = measuring.Measure(y, _CELL_BLUR).data(down[:1])[0] if y else len(found)
             found.append(
                 Series(
                     name=name if isinstance(name, str) else f"{name:g}",
                     kind="heatmap",
-                    x=tuple(measuring.Measure(x).data(across) if x else range(len(row))),
+                    x=tuple(
+                        measuring.Measure(x, _CELL_BLUR).data(across) if x else range(len(row))
+                    ),
                     y=values if all(written) else tuple(float(f"{each:.4g}") for each in values),
                     exact=all(written),
                     points=points,
@@ -317,15 +328,11 @@ class _Page:
             is_read = plot.grid and plot.grid.picture is picture
             if holds(frame.box, centre(picture.box)) and not is_read:
                 plot.notes.append("A part is a bitmap, which holds no exact values.")
-        offsets = [each for each in self._free if gap(each.box, frame.box) < 2 * each.size]
-        for label in (each for each in offsets if not holds(frame.box, each.middle)):
-            if numbers.offset_in(label.text):
-                plot.notes.append(f"No axis was found for the factor {quoted(label.text)}.")
 
     def _axis(self, ruler: Ruler, plot: _Plot) -> Axis:
         frame, d = plot.frame, ruler.d
         ends = span(frame.box, d)[:: -1 if d else 1]
-        is_borrowed = ruler in frame.borrowed
+        is_borrowed = ruler in frame.borrowed or not ruler.labels
         lines = plot.furniture.grid_lines.get(d, []) if ruler is frame.ruler(d) else []
         grid = [each for each in lines if measuring.is_on_ticks(ruler, [each.at])]
         minor = {round(each.at, 2) for each in plot.furniture.ticks.get(d, ())}
@@ -337,7 +344,7 @@ class _Page:
             ticks=_ticks(ruler),
             minor_ticks=tuple(sorted(m for m in minor if not measuring.is_on_ticks(ruler, [m]))),
             label=shorten(captions.words_of([] if is_borrowed else self._titles[ruler])),
-            labelled=not is_borrowed and bool(ruler.labels),
+            labelled=not is_borrowed,
             tick_length=0 if is_borrowed else round(tick_length(frame, ruler), 2),
             grid=style_of(grid[0].piece.paint) if grid else None,
             minor_grid=tuple(each.at for each in lines if each not in grid),

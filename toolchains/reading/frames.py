@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from toolchains.boxes import Box, area, shared, union
 from toolchains.chart import MOST_PANELS
 from toolchains.reading.marks import centre, encloses, extent, holds
-from toolchains.reading.pieces import Piece, Rule, Rules, Span, apart, box_of, grouped, span
+from toolchains.reading.pieces import SAME, Piece, Rule, Rules, Span, apart, box_of, grouped, span
 from toolchains.reading.rulers import Ruler
 
 _ALIGNED = 1.5
@@ -20,6 +20,8 @@ class Frame:
     box: Box
     is_drawn: bool = True
     """Lines show how far it reaches."""
+    is_closed: bool = False
+    """It is drawn as a rectangle."""
     rulers: list[Ruler] = field(default_factory=list)
     """In each direction, the main one comes first."""
     borrowed: list[Ruler] = field(default_factory=list)
@@ -31,6 +33,21 @@ class Frame:
 
     def ruler(self, d: int) -> Ruler | None:
         return next(iter(self.along(d)), None)
+
+    @property
+    def reach(self) -> Box:
+        """Where a box ends only because the ticks do, values may go on."""
+        spans = []
+        for d in (0, 1):
+            ruler, (low, high) = self.ruler(d), span(self.box, d)
+            before, after = (
+                ruler.step
+                if ruler and not self.is_closed and (abs(edge - tick) < 1 or not self.is_drawn)
+                else 4
+                for edge, tick in zip((low, high), ruler.span if ruler else (0, 0), strict=True)
+            )
+            spans.append((low - before, high + after))
+        return box_of(0, *spans)
 
     def is_at_end(self, ruler: Ruler) -> bool:
         """Whether it stands at the right or at the bottom."""
@@ -58,7 +75,9 @@ def find_frames(
         candidates, key=lambda c: (not _straddles(c, rulers), _merit(c)), reverse=True
     ):
         used = [ruler for frame in frames for ruler in frame.rulers]
-        if each.rulers and not any(ruler in used for ruler in each.rulers):
+        own = [ruler for ruler in each.rulers if ruler not in used]
+        if own and not any(ruler.is_marked for ruler in each.rulers if ruler in used):
+            each.rulers = own
             is_inset = {ruler.d for ruler in each.rulers if ruler.is_marked} == {0, 1}
             is_sound = each.is_drawn or len(each.rulers) > 1 or each.rulers[0].is_marked
             if is_sound and (is_inset or not any(_overlap(each, other) for other in frames)):
@@ -72,6 +91,9 @@ def find_frames(
         is_alike = any(_lines_up(each, other) for other in frames)
         if is_alike and not each.rulers and not any(_overlap(each, other) for other in frames):
             frames.append(each)
+    rectangles = [each.box for each in pieces if each.is_rectangle and min(each.extent) > 20]
+    for each in frames:
+        each.is_closed = any(math.dist(each.box, box) < _ALIGNED for box in rectangles)
     return _in_reading_order(frames[:MOST_PANELS])
 
 
@@ -93,45 +115,19 @@ def share_rulers(frames: list[Frame]) -> None:
 def deal_out(pieces: list[Piece], frames: list[Frame]) -> None:
     """Each piece goes to the smallest panel that holds it, or else to one that it lies near."""
     by_size = sorted(frames, key=lambda each: area(each.box))
-    reaches = [(each, _reach(each)) for each in by_size]
+    reaches = [(each, each.reach) for each in by_size]
+    starts = {each: _start_of(each, frames, pieces) for each in frames}
     for piece in pieces:
         middle = centre(piece.seen)
+        is_tick = min(piece.extent) < SAME and max(piece.extent) < 8
         homes = itertools.chain(
-            (each for each in by_size if encloses(each.box, piece.seen, 1)),
+            (each for each in by_size if encloses(each.box, piece.seen, 8 if is_tick else 1)),
             (each for each in by_size[::-1] if holds(each.box, middle, 1)),
             (each for each, reach in reaches if holds(reach, middle)),
             (each for each in by_size if piece.clip and shared(each.box, piece.box)),
         )
-        for home in homes:
-            # What was drawn before an inset's ground lies under it.
-            if home is by_size[-1] or not _hides(home, piece, by_size, pieces):
-                home.pieces.append(piece)
-                break
-
-
-def _hides(frame: Frame, piece: Piece, frames: list[Frame], pieces: list[Piece]) -> bool:
-    if not any(each is not frame and encloses(each.box, frame.box) for each in frames):
-        return False
-    first = (
-        min(label.lead.order for each in frame.rulers for label in each.labels)
-        if frame.rulers
-        else 0
-    )
-    ground = next((p for p in pieces if p.paint.fill and math.dist(p.box, frame.box) < 1), None)
-    return piece.order < (ground.order if ground else min(first, piece.order))
-
-
-def _reach(frame: Frame) -> Box:
-    """Where a box ends only because the ticks do, values may go on."""
-    spans = []
-    for d in (0, 1):
-        ruler, (low, high) = frame.ruler(d), span(frame.box, d)
-        before, after = (
-            ruler.step if ruler and (abs(edge - tick) < 1 or not frame.is_drawn) else 6
-            for edge, tick in zip((low, high), ruler.span if ruler else (0, 0), strict=True)
-        )
-        spans.append((low - before, high + after))
-    return box_of(0, *spans)
+        if home := next((each for each in homes if piece.order >= starts[each]), None):
+            home.pieces.append(piece)
 
 
 def _bars_among(pieces: list[Piece]) -> set[Piece]:
@@ -309,3 +305,10 @@ def _straddles(frame: Frame, rulers: list[Ruler]) -> bool:
         if is_within and is_faced and 0 < apart(ruler.band, across) < 2 * ruler.size:
             return True
     return False
+
+
+def _start_of(frame: Frame, frames: list[Frame], pieces: list[Piece]) -> int:
+    """What was drawn before an inset's ground lies under it, and is not its own."""
+    if not any(each is not frame and encloses(each.box, frame.box) for each in frames):
+        return 0
+    return next((p.order for p in pieces if p.paint.fill and math.dist(p.box, frame.box) < 1), 0)

@@ -38,6 +38,20 @@ _SHIPPED = {
     "cmmi10": (Font("CMMI10", italic=True), string.ascii_letters),
     "cmss10": (Font("CMSS10"), string.ascii_letters + string.digits + ".,()"),
 }
+_ONES = (
+    [
+        (0.36, 0),
+        (0.27, 0),
+        (0.27, -0.5),
+        (0.1, -0.5),
+        (0.1, -0.57),
+        (0.25, -0.6),
+        (0.3, -0.71),
+        (0.36, -0.71),
+    ],
+    [(0.37, 0), (0.28, 0), (0.28, -0.58), (0.1, -0.49), (0.1, -0.58), (0.32, -0.72), (0.37, -0.72)],
+)
+"""As Helvetica and Arial draw it, with no foot. The fonts that stand in for them give it one."""
 _RARE = 0.03
 """Added to a letter's distance, so that a common look-alike wins."""
 _CANDIDATES = 60
@@ -57,6 +71,11 @@ class Known(NamedTuple):
     """Its origin is at 0, 0."""
     advance: float
     handicap: float = 0
+
+    @property
+    def is_named(self) -> bool:
+        """Whether the file itself names it."""
+        return self.handicap < 0
 
 
 @dataclass(frozen=True)
@@ -154,6 +173,7 @@ class Alphabet:
             False, kinds[np.arange(len(kinds)), costs.argmin(axis=1)][:-1] == "a"
         )
         costs += 0.03 * ((kinds == "A") & is_inside & after_small[:, None])
+        costs -= 0.03 * ((kinds == "A") & (len(costs) == 1))
         chosen: NDArray[np.intp] = costs.argmin(axis=1)
         return chosen
 
@@ -212,7 +232,8 @@ def common() -> list[Known]:
     known = [each for face in faces for each in _glyphs_in(*face)]
     # Gill Sans and its like draw 1 as a plain bar.
     bars = [each._replace(text="1", handicap=_RARE) for each in known if each.text == "I"]
-    return known + bars[:2]
+    footless = [of_outlines([np.array(each)]) for each in _ONES]
+    return known + bars[:2] + [Known("1", Font("Arial"), each, 0.556) for each in footless]
 
 
 def _glyphs_in(path: str, font: Font, letters: str) -> Iterable[Known]:

@@ -24,6 +24,7 @@ from toolchains.reading.pieces import Piece, apart, box_of, clusters, grouped, s
 from toolchains.reading.rulers import Ruler
 
 _MOST_CELLS = 40_000
+_PIXEL = 0.8
 
 
 @dataclass(eq=False)
@@ -54,28 +55,13 @@ class Grid:
 
 
 def find_gauges(rulers: list[Ruler], pieces: list[Piece], marks: Marks) -> list[Gauge]:
-    """A narrow strip beside a ruler, whose colour changes along it and not across it."""
+    """A narrow strip beside a ruler, whose colour changes smoothly along it."""
     strips = [each.box for each in pieces if each.paint.fill and each.is_rectangle]
     strips += [(each.clip and shared(each.box, each.clip)) or each.box for each in marks.pictures]
     found = []
     for ruler in rulers:
-        d, size = ruler.d, ruler.size
-        beside = [
-            each
-            for each in strips
-            if -0.3 * size < apart(span(each, 1 - d), ruler.band) < 1.5 * size
-            if extent(each)[1 - d] < 5 * size
-        ]
-        for group in grouped(beside, lambda box, d=d: tuple(map(round, span(box, 1 - d)))).values():  # type: ignore[misc]
-            box = (
-                union(each for each in group if apart(span(each, d), ruler.span) < ruler.step)
-                if any(apart(span(each, d), ruler.span) < ruler.step for each in group)
-                else None
-            )
-            if not box or extent(box)[d] < 2.5 * extent(box)[1 - d]:
-                continue
-            is_covered = box[d] - size < ruler.places[0] and ruler.places[-1] < box[d + 2] + size
-            if is_covered and (colours := _colours_along(box, d, marks.look)) is not None:
+        for box in _strips_beside(ruler, strips):
+            if (colours := _colours_along(box, ruler.d, marks.look)) is not None:
                 found.append(Gauge(box, _set_flush(ruler, box), colours))
                 break
     return found
@@ -107,41 +93,22 @@ def _set_flush(ruler: Ruler, box: Box) -> Ruler:
     return ruler
 
 
-def find_grids(pieces: list[Piece], marks: Marks, gauges: list[Gauge]) -> list[Grid]:
-    """Rectangles of one size that lie edge to edge, and pictures that are made of such cells."""
-    tiles = [each for each in pieces if each.paint.fill and each.is_rectangle]
-    found = [
-        grid
-        for wide in clusters(tiles, lambda each: each.extent[0], 0.3)
-        for alike in clusters(wide, lambda each: each.extent[1], 0.3)
-        if len(alike) > 3
-        for grid in _tilings(alike)
-    ]
-    for picture in marks.pictures:
-        box = (picture.clip and shared(picture.box, picture.clip)) or picture.box
-        is_gauge = any(holds(each.box, centre(box)) for each in gauges)
-        if picture.pixels and min(extent(box)) > 20 and not is_gauge:
-            found += _cells_of(picture, box, marks.look)
-    return found
-
-
 def _tilings(tiles: list[Piece]) -> Iterator[Grid]:
     width, height = tiles[0].extent
-    for columns in clusters(tiles, lambda each: each.centre[0], 1.25 * width):
-        for block in clusters(columns, lambda each: each.centre[1], 1.25 * height):
-            across, down = (clusters(block, lambda p, d=d: p.centre[d], 0.3) for d in (0, 1))  # type: ignore[misc]
+    for band in clusters(tiles, lambda each: each.centre[0], 1.25 * width):
+        for block in clusters(band, lambda each: each.centre[1], 1.25 * height):
+            columns, rows = (
+                len(clusters([each.centre[d] for each in block], float, 0.5)) for d in (0, 1)
+            )
             box = union(each.box for each in block)
             is_tiled = (
-                len(across) * width < 1.05 * extent(box)[0]
-                and len(down) * height < 1.05 * extent(box)[1]
+                columns * width < 1.1 * extent(box)[0] and rows * height < 1.1 * extent(box)[1]
             )
-            is_full = len(block) > 0.35 * len(across) * len(down)
-            colours = {each.paint.fill for each in block}
-            if min(len(across), len(down)) > 1 and is_tiled and is_full and len(colours) > 2:
-                cells = [
-                    (p.box, np.array(list(bytes.fromhex((p.paint.fill or "")[1:])))) for p in block
-                ]
-                yield Grid(box, cells, block)
+            colours = [each.paint.fill or "" for each in block]
+            is_full = len(block) > 0.35 * columns * rows and min(columns, rows) > 1
+            if is_tiled and is_full and len(set(colours)) > 2:
+                levels = (np.array(list(bytes.fromhex(each[1:]))) for each in colours)
+                yield Grid(box, list(zip((each.box for each in block), levels, strict=True)), block)
 
 
 def _cells_of(picture: Picture, box: Box, look: Callable[[Box], Pixels]) -> list[Grid]:
@@ -191,3 +158,42 @@ def rows_of(
                 cells.append((centre(box), colour, value, text is not None))
         if cells:
             yield cells
+
+
+def find_tilings(pieces: list[Piece]) -> list[Grid]:
+    """Rectangles of one size that lie edge to edge."""
+    tiles = [each for each in pieces if each.paint.fill and each.is_rectangle]
+    return [
+        grid
+        for wide in clusters(tiles, lambda each: each.extent[0], _PIXEL)
+        for alike in clusters(wide, lambda each: each.extent[1], _PIXEL)
+        if len(alike) > 3 and alike[-1].extent[1] < alike[0].extent[1] + 2 * _PIXEL
+        for grid in _tilings(alike)
+    ]
+
+
+def find_mosaics(marks: Marks, gauges: list[Gauge]) -> list[Grid]:
+    """Pictures that are made of cells."""
+    found = []
+    for picture in marks.pictures:
+        box = (picture.clip and shared(picture.box, picture.clip)) or picture.box
+        is_gauge = any(holds(each.box, centre(box)) for each in gauges)
+        if picture.pixels and min(extent(box)) > 20 and not is_gauge:
+            found += _cells_of(picture, box, marks.look)
+    return found
+
+
+def _strips_beside(ruler: Ruler, boxes: list[Box]) -> Iterator[Box]:
+    """One may be drawn in many steps."""
+    d, size = ruler.d, ruler.size
+    beside = [
+        each
+        for each in boxes
+        if -0.3 * size < apart(span(each, 1 - d), ruler.band) < 1.5 * size
+        if extent(each)[1 - d] < 5 * size and apart(span(each, d), ruler.span) < ruler.step
+    ]
+    for steps in grouped(beside, lambda each: tuple(map(round, span(each, 1 - d)))).values():
+        box = union(steps)
+        is_covered = box[d] - size < ruler.places[0] and ruler.places[-1] < box[d + 2] + size
+        if is_covered and extent(box)[d] > 2.5 * extent(box)[1 - d]:
+            yield box

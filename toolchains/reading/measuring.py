@@ -6,8 +6,8 @@ import statistics
 from datetime import timedelta
 
 from toolchains.chart import EPOCH, Datum, Series, days_of, iso_date
-from toolchains.reading import numbers
 from toolchains.reading.frames import Frame
+from toolchains.reading.pieces import point_at
 from toolchains.reading.rulers import Ruler
 from toolchains.reading.series.drawn import Drawn
 
@@ -34,8 +34,8 @@ def shortest(value: float, slack: float) -> float:
 
 
 class Measure:
-    def __init__(self, ruler: Ruler) -> None:
-        self.ruler, self._blur = ruler, blur_of(ruler)
+    def __init__(self, ruler: Ruler, blur: float = 0) -> None:
+        self.ruler, self._blur = ruler, blur or blur_of(ruler)
 
     def slack(self, place: float) -> float:
         return abs(self.ruler.value_at(place + self._blur) - self.ruler.value_at(place))
@@ -183,16 +183,36 @@ def holds_categories(ruler: Ruler, series: list[Drawn]) -> bool:
 
 def doubt_about(drawn: Drawn, frame: Frame) -> str:
     """Labels that fit no scale were taken for categories, which is wrong for what lies between."""
-    for ruler in (each for each in frame.rulers if each.scale == "category" and each.labels):
-        places = [each[ruler.d] for each in drawn.points]
-        if ruler.d != drawn.d:
-            is_sound = drawn.kind == "scatter" and is_on_ticks(ruler, places)
-        elif drawn.kind == "scatter":
-            is_sound = is_on_ticks(ruler, places) or not all(map(numbers.number_in, ruler.texts))
-        else:
-            is_sound = len(set(map(ruler.nearest, places))) == len(places) or is_on_ticks(
-                ruler, places
-            )
-        if not is_sound:
-            return "Some values lie between labels that fit no scale, and have the nearest label."
-    return ""
+    ruler = frame.along(drawn.d)[0]
+    places = [each[ruler.d] for each in drawn.points]
+    if ruler.scale != "category" or is_on_ticks(ruler, places):
+        return ""
+    if drawn.kind == "scatter":  # which may be jittered
+        is_sound = not ruler.is_of_numbers
+    else:
+        is_sound = len(set(map(ruler.nearest, places))) == len(places)
+    return (
+        ""
+        if is_sound
+        else "Some values lie between labels that fit no scale, and have the nearest."
+    )
+
+
+def has_scale(drawn: Drawn, frame: Frame) -> bool:
+    """Values need one, unless they are markers at the crossings of two sets of names."""
+    ruler = frame.along(1 - drawn.d)[0]
+    places = [each[ruler.d] for each in drawn.points]
+    return ruler.scale != "category" or (drawn.kind == "scatter" and is_on_ticks(ruler, places))
+
+
+def align_to_zero(series: list[Drawn], frame: Frame) -> None:
+    """Browsers' libraries move lines by half a pixel to make them sharp, but not what is filled."""
+    filled = [each for each in series if each.bases]
+    ruler = frame.ruler(1 - filled[0].d) if filled else None
+    if not ruler or ruler.scale != "linear" or len(frame.rulers) > 2:
+        return
+    offsets = [base - ruler.line.place_of(0) for each in filled for base in each.bases]
+    shift = statistics.mode([round(each, 2) for each in offsets if abs(each) < _ON] or [0])
+    for each in filled if 0.1 < abs(shift) < 0.55 else ():
+        each.bases = [base - shift for base in each.bases]
+        each.points = [point_at(each.d, at[each.d], at[1 - each.d] - shift) for at in each.points]

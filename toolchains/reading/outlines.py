@@ -98,15 +98,16 @@ class Recogniser:
             agreement[letter.font] += 2 if letter.text == reading.known.text else -1
 
         def named(letter: Letter) -> Letter:
+            reading = readings.get(letter)
             if agreement[letter.font] > 0 and letter.text != UNKNOWN:
                 return replace(letter, exact=True)
-            if not (reading := readings.get(letter)):
+            if not reading:
                 is_blank = min(extent(letter.box)) <= 0.02 * letter.size
                 return replace(letter, text=" " if is_blank else UNKNOWN)
             text = reading.known.text if reading.distance < 2 * glyphs.LIKELY else UNKNOWN
             return replace(letter, text=text, exact=reading.distance < glyphs.SURE)
 
-        return [each if each.exact else named(each) for each in letters]
+        return [_as_dash(each if each.exact else named(each)) for each in letters]
 
     def _distance(self, run: list[_Blob], angle: float) -> float:
         sample = [each for each in run if not _is_plain(each)][:6]
@@ -236,6 +237,8 @@ def _follows(box: Box, before: Box) -> bool:
 
 def _is_text(readings: list[Reading]) -> bool:
     texts = [each.known.text for each in readings]
+    if all(each.known.is_named and each.distance < 0.01 for each in readings):
+        return True
     if set(texts) <= _LIKE_MARKERS or (len(texts) > 5 and len(set(texts)) < 2):
         return False
     bound = glyphs.LIKELY if len(texts) > 1 or texts[0].isdigit() else 1.5 * glyphs.SURE
@@ -290,3 +293,14 @@ def _goes_with(blob: _Blob, recent: list[_Blob]) -> bool:
         return False
     reach = max(max(extent(each.box)) for each in (*recent, blob))
     return min(gap(each.box, blob.box) for each in recent) < 1.2 * reach
+
+
+def _as_dash(letter: Letter) -> Letter:
+    """Converters often give a minus the code of some other letter."""
+    length, thickness = extent(letter.box)[:: -1 if letter.angle % 180 == 90 else 1]
+    is_flat = 0 < thickness < 0.13 * letter.size and length > 0.3 * letter.size
+    return (
+        replace(letter, text="−")
+        if is_flat and letter.text.isalnum() and letter.text.isascii()
+        else letter
+    )

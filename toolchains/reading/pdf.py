@@ -40,6 +40,11 @@ _PIXELS_IN_A_POINT, _MOST_PIXELS = 4, 3000
 _NOWHERE = (-9.0, -9.0, -9.0, -9.0)
 _PATTERN = "#bfbfbf"  # what PDFium gives as the colour of any pattern
 _OF_A_FILL = ("fill", "fill_opacity", "even_odd")
+# matplotlib's copies of TeX's fonts name their glyphs after the wrong letters.
+_MISNAMED = {
+    "cmsy10": str.maketrans("¡¢£§", "−·×±"),
+    "cmmi10": str.maketrans(":;=®¯°±²µ¸¹¼½¾¿Á!", ".,/αβγδεθλμπρστφω"),
+}
 _CAPS, _JOINS = ("butt", "round", "square"), ("miter", "round", "bevel")
 _BOLD = re.compile(r"bold|black|heavy|demi|^(cm|sf)(ss)?bx|-medi", re.IGNORECASE)
 _ITALIC = re.compile(r"ital|obli|-It$|^cm(mi|ti)", re.IGNORECASE)
@@ -142,7 +147,7 @@ class _Reader:
             angle = round(math.degrees(math.atan2(-turn.xy * size, turn.xx * size)), 1)
             size = max(abs(size) * _scale(turn), max(extent(box)) / 2)
             origin = upright.transformPoint((x.value, y.value))
-            name = _character(text, index)
+            name = _character(text, index).translate(_MISNAMED.get(font.family.lower(), {}))
             is_named = name != outlines.UNKNOWN and not raw.FPDFText_HasUnicodeMapError(
                 text.raw, index
             )

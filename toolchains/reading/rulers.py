@@ -4,7 +4,7 @@ import itertools
 import math
 import statistics
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from toolchains.reading import dates, numbers
 from toolchains.reading.marks import Label, extent
 from toolchains.reading.pieces import SAME, Piece, Rule, Rules, Span, apart, clusters, grouped, span
 
+NO_YEAR = f"gives no year, so its dates count from {dates.NO_YEAR}"
 _MOST_TICKS = 150
 _ROUNDING = 0.8
 """Some tools move each tick mark to a whole pixel. In points."""
@@ -58,7 +59,7 @@ class Ruler:
 
     @cached_property
     def size(self) -> float:
-        return statistics.median(each.size for each in self.labels)
+        return statistics.median([each.size for each in self.labels] or [0])
 
     @cached_property
     def band(self) -> Span:
@@ -90,6 +91,11 @@ class Ruler:
                 pulls[1 if mark.low > low else -1].append(weight / near)
         lead = sum(pulls[1]) - sum(pulls[-1])
         return (lead > 0) - (lead < 0)
+
+    @property
+    def is_of_numbers(self) -> bool:
+        """Whether most of its labels are, even if they fit no scale."""
+        return sum(bool(numbers.number_in(each)) for each in self.texts) > len(self.texts) / 2
 
     def value_at(self, place: float) -> float:
         value = self.line.value + (place - self.line.place) / self.line.slope
@@ -128,8 +134,7 @@ def find_rulers(labels: list[Label], rules: Rules) -> list[Ruler]:
     candidates = [
         ruler
         for d in (0, 1)
-        for row in dict.fromkeys(rows(list(texts), d))
-        if 1 < len(row) <= 20 * _MOST_TICKS
+        for row in _longest(rows(list(texts), d))
         for ruler in _along(row, d, texts, rules)
     ]
     for d in (0, 1):
@@ -208,30 +213,28 @@ def marks_near(label: Label, place: float, reach: float, d: int, rules: Rules) -
 
 
 def _along(row: Sequence[Label], d: int, texts: dict[Label, str], rules: Rules) -> Iterator[Ruler]:
-    """A row may pass several panels, so it is cut wherever one scale stops fitting."""
+    """A row may pass several panels. It is cut between their edges, and where a scale ends."""
     aimed, words = aims(row, d, rules), [texts[each] for each in row]
     marks = marks_at(row, aimed, d, rules)
-    cuts = [_is_cut(*pair, row[0].size, rules) for pair in itertools.pairwise(marks)]
-    slack = 0.3 * row[0].size
-    start = 0
-    while start < len(row) - 1:
-        best = None
-        for stop in range(start + 2, min(len(row), start + _MOST_TICKS) + 1):
-            if cuts[stop - 2]:
-                break
-            part = slice(start, stop)
-            ways = _ways_to_place(row[part], aimed[part], marks[part], d, rules)
-            fits = [(scale, places) for places in ways for scale in _scales(words[part], places)]
-            fit = min(fits, key=lambda each: round(each[0].miss / slack * 8), default=None)
-            if fit and fit[0].miss < slack:
-                best = (part, *fit)
-            elif stop - start > 8 or not all(dates.parts_in(each) for each in words[part]):
-                break  # the first few dates of a row may mean nothing by themselves
-        if best:
-            part, scale, places = best
-            if ruler := _ruler(d, list(row[part]), words[part], places, scale, rules):
+    spines = [_spines_at(each, row[0].size, rules) for each in marks]
+    cuts = [n for n, (a, b) in enumerate(itertools.pairwise(spines), 1) if a and b and not a & b]
+    for first, end in itertools.pairwise([0, *cuts, len(row)]):
+        start = first
+        while start < end - 1:
+            rest = slice(start, min(end, start + _MOST_TICKS))
+            if not (
+                found := _longest_fit(row[rest], words[rest], aimed[rest], marks[rest], d, rules)
+            ):
+                start += 1
+                continue
+            scale, places = found
+            part = slice(start, start + len(places))
+            own = set.intersection(*spines[part])
+            on_spine = sum(bool(own & each) for each in spines)
+            ruler = _ruler(d, list(row[part]), words[part], places, scale, rules)
+            if ruler and len(places) >= on_spine and not _goes_on(words, marks, part, first, end):
                 yield ruler
-        start = max(start + 1, best[0].stop - 1) if best else start + 1
+            start = max(start + 1, part.stop - 1)
 
 
 def _ways_to_place(
@@ -275,9 +278,6 @@ def _scales(texts: list[str], places: list[float]) -> Iterator[_Scale]:
                 yield _Scale(line.miss(straight, places), scale, values, doubt)
 
 
-NO_YEAR = f"gives no year, so its dates count from {dates.NO_YEAR}"
-
-
 def _straightened(values: list[float], scale: Scale) -> list[float]:
     return [math.log10(each) for each in values] if scale == "log" else values
 
@@ -302,14 +302,11 @@ def _ruler(
     if not line.slope or ruler.places != sorted(ruler.places):
         return None
     if not ruler.is_marked and (d or fit.miss > 0.1 * ruler.size):
-        ruler.doubt = doubt or UNMARKED
+        ruler.doubt = doubt or "has no tick marks, so it was measured by its labels"
     is_unsure = not all(letter.exact for each in labels for letter in each.letters)
     if is_unsure and len(labels) < 3:
         ruler.doubt = "has labels that were recognised by their looks, and may be misread"
     return ruler if len(labels) > 2 or ruler.is_marked or texts[0] != texts[1] else None
-
-
-UNMARKED = "has no tick marks, so it was measured by its labels"
 
 
 def _on_marks(
@@ -404,24 +401,6 @@ def _alike(nears: list[list[Rule]]) -> list[list[Rule]]:
     ]
 
 
-def _is_cut(first: Rule | None, second: Rule | None, size: float, rules: Rules) -> bool:
-    """Whether two marks stand on the edges of different panels."""
-
-    def edges(mark: Rule) -> set[Piece]:
-        return {
-            each.piece
-            for end in (mark.low, mark.high)
-            for each in rules.near(1 - mark.d, end, 0.8)
-            if each.low - 0.8 < mark.at < each.high + 0.8
-            if (min(each.piece.extent) if each.is_edge else each.length) > 6 * size
-        }
-
-    if not (first and second):
-        return False
-    before, after = edges(first), edges(second)
-    return bool(before and after and before.isdisjoint(after))
-
-
 def _logarithmic_rows(texts: dict[Label, str], d: int) -> Iterator[dict[Label, str]]:
     """plotly labels the steps between two powers of ten with small single digits."""
     for row in clusters(texts, lambda each: each.room[3 - d], 4):
@@ -442,3 +421,59 @@ def _logarithmic_rows(texts: dict[Label, str], d: int) -> Iterator[dict[Label, s
             decade = powers.get(label, decade)
             found[label] = f"{decade if label in powers else decade * int(label.text):g}"
         yield dict(sorted(found.items(), key=lambda each: each[0].middle[d]))
+
+
+def _spines_at(mark: Rule | None, size: float, rules: Rules) -> set[Piece]:
+    """The long lines and edges that a mark stands on."""
+    if not mark:
+        return set()
+    return {
+        each.piece
+        for end in (mark.low, mark.high)
+        for each in rules.near(1 - mark.d, end, 0.8)
+        if each.low - 0.8 < mark.at < each.high + 0.8
+        if (min(each.piece.extent) if each.is_edge else each.length) > 6 * size
+    }
+
+
+def _longest_fit(
+    row: Sequence[Label],
+    words: list[str],
+    aimed: list[float],
+    marks: list[Rule | None],
+    d: int,
+    rules: Rules,
+) -> tuple[_Scale, list[float]] | None:
+    """The scale that fits the most labels from the first on, and their places."""
+    slack, best = 0.3 * row[0].size, None
+    for count in (len(row), *range(2, len(row))):
+        ways = _ways_to_place(row[:count], aimed[:count], marks[:count], d, rules)
+        fits = [(scale, places) for places in ways for scale in _scales(words[:count], places)]
+        fit = min(fits, key=lambda each: round(each[0].miss / slack * 8), default=None)
+        if fit and fit[0].miss < slack:
+            best = fit
+            if count == len(row):
+                break
+        # The first few dates of a row may mean nothing by themselves.
+        elif count < len(row) and (count > 8 or not all(map(dates.parts_in, words[:count]))):
+            break
+    return best
+
+
+def _longest(found: Iterable[tuple[Label, ...]]) -> list[tuple[Label, ...]]:
+    """Without those that are part of another."""
+    kept: dict[frozenset[Label], tuple[Label, ...]] = {}
+    for row in sorted(found, key=len, reverse=True):
+        if 1 < len(row) <= 20 * _MOST_TICKS and not any(each.issuperset(row) for each in kept):
+            kept[frozenset(row)] = row
+    return list(kept.values())
+
+
+def _goes_on(words: list[str], marks: list[Rule | None], part: slice, first: int, end: int) -> bool:
+    """Whether the labels keep rising or falling past those that fit, as on a scale that we lack."""
+    for other, start in ((part.start - 1, part.start - 1), (part.stop, part.stop - 2)):
+        if first <= other < end and marks[other]:
+            values = next(numbers.readings(words[start : start + 3]), None)
+            if values and (values[0] < values[1] < values[2] or values[0] > values[1] > values[2]):
+                return True
+    return False

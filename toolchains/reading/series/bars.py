@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from toolchains.reading.marks import encloses
 from toolchains.reading.pieces import SAME, Piece, clusters, grouped, point_at, span
 from toolchains.reading.series.drawn import Drawn, Pool
+from toolchains.reading.series.markers import dashes_at
 from toolchains.reading.symbols import style_of
 
 _ON = 0.9
@@ -20,11 +21,13 @@ def take_bars(pool: Pool) -> list[Drawn]:
     candidates = [each for group in groups for each in group]
     d = pool.d if pool.is_certain else max((0, 1), key=lambda d: _standing(candidates, d, pool))
     bars = [each for each in candidates if not _is_band(each, d, candidates, pool)]
+    dashes = _take_dashes(groups, d, pool)
+    bars = list(set(bars).intersection(pool.pieces)) if dashes else bars
     if not pool.is_certain:  # between two axes of numbers, a rectangle may be anything
         thick = Counter(round(each.extent[d]) for each in bars)
         bars = [b for b in bars if thick[round(b.extent[d])] > 2 or _standing([b], d, pool)]
     if not bars:
-        return []
+        return dashes
     looks, widths = {_look(each) for each in bars}, {round(each.extent[d]) for each in bars}
     bars += [  # those of no height
         each
@@ -37,7 +40,7 @@ def take_bars(pool: Pool) -> list[Drawn]:
     pool.take(_hatching(bars, pool))
     bars = list({(_look(each), _outline(each)): each for each in bars}.values())
     bars.sort(key=lambda each: each.order)
-    return [_drawn(each, d, pool) for each in _series(bars, d, pool)]
+    return dashes + [_drawn(each, d, pool) for each in _series(bars, d, pool)]
 
 
 def _look(piece: Piece) -> tuple[object, ...]:
@@ -145,3 +148,15 @@ def _apart(bars: list[Piece], slots: dict[Piece, int]) -> list[list[Piece]]:
     if len(runs) == len(ranks):  # they were drawn series by series
         return [list(each.values()) for each in runs]
     return [list(filter(None, each)) for each in ranks]
+
+
+def _take_dashes(groups: list[list[Piece]], d: int, pool: Pool) -> list[Drawn]:
+    """Thin rectangles of one size that stand on nothing only mark values."""
+    found = []
+    for group in groups:
+        lengths = [each.extent[1 - d] for each in group]
+        is_alike = len(group) > 2 and max(lengths) < min(min(lengths) + SAME, 2.5)
+        if is_alike and not _standing(group, d, pool):
+            found.append(dashes_at(group, d))
+            pool.take(group)
+    return found

@@ -28,10 +28,16 @@ def take_boxes(pool: Pool) -> list[Drawn]:
     for d in (pool.d,) if pool.is_certain else (0, 1):
         boxes = [box for each in bodies if (box := _box(each, d, rules))]
         whiskered = [each for each in boxes if len(set(each.places)) > 3]
-        bars = [each for each in bodies if each.is_rectangle and max(each.extent) > 12]
+        bars = [
+            each
+            for each in bodies
+            if each.is_rectangle and max(each.extent) > 12 and min(each.extent) > 1.6
+        ]
         if whiskered and len(boxes) > len(bars) / 2 - 1:
             pool.take(piece for each in boxes for piece in each.pieces)
-            boxes = list({(round(b.body.centre[d], 1)): b for b in reversed(boxes)}.values())
+            # The largest at each place, since a median may be a thin rectangle.
+            boxes.sort(key=lambda each: each.body.extent[1 - d])
+            boxes = list({round(each.body.centre[d], 1): each for each in boxes}.values())
             return _series(sorted(boxes, key=lambda each: each.body.centre[d]), d, pool)
     return []
 
@@ -43,7 +49,9 @@ def _box(body: Piece, d: int, rules: Rules) -> _Box | None:
         return [
             each
             for each in rules.between(d, start, stop)
-            if each.piece.runs(d) and abs((each.low + each.high) / 2 - middle) < _ON
+            if not each.is_edge
+            and len(each.piece.corners) < 6
+            and abs((each.low + each.high) / 2 - middle) < _ON
         ]
 
     medians = [
@@ -57,6 +65,7 @@ def _box(body: Piece, d: int, rules: Rules) -> _Box | None:
         or abs(each.low - high) < _ON
         or each.low < low + _ON < high - _ON < each.high
     ]
+    medians = [each for each in medians if each.piece is not body]
     if not medians or not whiskers:
         return None
     # A cap may lie on the box's edge, and a mean is drawn after the median or dashed.

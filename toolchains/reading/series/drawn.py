@@ -1,5 +1,6 @@
 """A series as places on the page, before any axis has measured it."""
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -7,6 +8,7 @@ from toolchains.chart import BoxPart, Kind, Style
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Point
 from toolchains.reading.pieces import Piece, Span, span
+from toolchains.reading.rulers import Ruler
 
 
 @dataclass(eq=False)
@@ -43,12 +45,20 @@ class Pool:
 
     def __init__(self, frame: Frame) -> None:
         self.frame, self.pieces = frame, list(frame.pieces)
-        x, y = (
-            ruler is not None and ruler.scale != "category" for ruler in map(frame.ruler, (0, 1))
-        )
+        rulers = [frame.ruler(d) for d in (0, 1)]
+        x, y = (each is not None and each.scale != "category" for each in rulers)
         self.d = int(x and not y)
         """The direction of the categories, or else across."""
         self.is_certain = x != y
+        # Numbers down the side that fit no scale are more likely an axis that was not understood.
+        if self.d and rulers[1] and rulers[1].is_of_numbers and not self._is_in_rows(rulers[1]):
+            self.d, self.is_certain = 0, False
+
+    def _is_in_rows(self, ruler: Ruler) -> bool:
+        steps = [b - a for a, b in itertools.pairwise(ruler.places)]
+        sizes = [each.extent[1] for each in self.pieces]
+        is_even = max(steps, default=0) - min(steps, default=0) < 1.5
+        return is_even and sum(size for size in sizes if size > ruler.step) < sum(sizes) / 2
 
     def take(self, pieces: Iterable[Piece]) -> None:
         taken = set(pieces)

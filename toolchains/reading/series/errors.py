@@ -7,6 +7,7 @@ import numpy as np
 from toolchains.reading.marks import extent
 from toolchains.reading.pieces import SAME, Piece, Rules, grouped, is_grey, point_at
 from toolchains.reading.series.drawn import Drawn, Pool
+from toolchains.reading.series.markers import dashes_at
 from toolchains.reading.symbols import style_of
 
 _ON = 0.6
@@ -131,6 +132,13 @@ def take_lone(reaches: list[Reach], pool: Pool) -> list[Drawn]:
             and group[0].high - group[0].low > 0.6 * extent(pool.frame.box)[d]
         ):
             found.append(Drawn("line", style_of(paint), order, group[0].pieces[0].corners, d))
+        elif (
+            len(group) > 1
+            and d == pool.d
+            and np.ptp([r.high - r.low for r in group]) < SAME
+            and pool.is_certain
+        ):
+            found.append(dashes_at([each.pieces[0] for each in group], d))
         else:
             continue
         pool.take(piece for each in group for piece in each.pieces)

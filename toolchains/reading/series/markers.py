@@ -2,7 +2,7 @@
 
 from toolchains.chart import Style
 from toolchains.reading.marks import extent
-from toolchains.reading.pieces import grouped
+from toolchains.reading.pieces import Piece, grouped
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import Symbol, symbols_among
 
@@ -34,3 +34,7 @@ def _drawn(symbols: list[Symbol], d: int) -> Drawn:
     if len({each.look for each in symbols}) > 1:
         drawn.colours = [each.paint.fill or each.paint.stroke or "#000000" for each in symbols]
     return drawn
+
+
+def dashes_at(pieces: list[Piece], d: int) -> Drawn:
+    return _drawn([Symbol([each], "dash") for each in pieces], d)
