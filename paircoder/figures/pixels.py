@@ -119,6 +119,13 @@ def grey(picture: Image) -> Image:
     return np.asarray(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), np.uint8)
 
 
+def chroma(picture: Image) -> Image:
+    """How far each pixel is from grey."""
+    red, green, blue = cv2.split(picture)
+    most, least = cv2.max(cv2.max(red, green), blue), cv2.min(cv2.min(red, green), blue)
+    return np.asarray(cv2.subtract(most, least), np.uint8)
+
+
 def correlation(around: Image, part: Image, blur: float) -> float:
     """How well a grey patch matches the best place in a larger one."""
     if np.less(around.shape, part.shape).any():

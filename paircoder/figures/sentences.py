@@ -48,10 +48,7 @@ class Issue(Enum):
     )
 
     VALUE = "shape", "{where}: {present}; the target has {how}{wanted}"
-    VALUES = (
-        "shape",
-        "{present} of the {wanted} values of {where} differ, the worst being {parts:values}",
-    )
+    VALUES = "shape", "{where}: {present} of {wanted} values differ. {parts:values}"
     BAR_WIDTH = "shape", "{name} {is} too {how}; the target's are {ratio:.1f} times as wide"
 
     MISSING_LEGEND = "missing", "the target has a legend of {wanted:quotes} that the render lacks"

@@ -150,7 +150,8 @@ def _numeric(line: list[Text], way: int) -> _Row | None:
 
 def _categories(line: list[Text], way: int) -> _Row | None:
     """Words at even steps, of which some may not have been read."""
-    gaps = np.diff([_place(each, way) for each in line])
+    ends, middles = np.diff([(_place(e, way), Box(*e.box).centre[way]) for e in line], axis=0).T
+    gaps = min(ends, middles, key=np.std)
     if (step := float(np.quantile(gaps, 0.4, method="lower"))) < 0.8 * line[0].size:
         return None
     is_even = np.abs(gaps / step - np.maximum(1, np.rint(gaps / step))) < 0.2
@@ -162,6 +163,9 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
     way, em = row.way, row.labels[0].size
     band = Box.around(Box(*each.box) for each in row.labels)
     places = np.array([_place(each, way) for each in row.labels])
+    middles = np.array([Box(*each.box).centre[way] for each in row.labels])
+    if row.labels[0].angle % 90 and np.ptp(np.diff(middles)) < np.ptp(np.diff(places)) - 2:
+        places = middles  # slanted labels may also be centred on their ticks
     values = np.arange(len(places), dtype=float)
     if row.scale != "category":
         values = np.array([spelling.number(each.text) for each in row.labels], float)
@@ -174,9 +178,10 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
         levels[:, math.ceil(band[3 - way]) + 1 :],
     )
     views = [after, before] if way else [before, after]
-    marks = [_marks(each, places, em) for each in views]
+    is_raised = any("^" in each.text or each.angle % 90 for each in row.labels)
+    marks = [_marks(each, places, em, is_raised) for each in views]
     is_far = bool(marks[1] and (not marks[0] or marks[1][1] + em < marks[0][1]))
-    doubt = 0.25 * em
+    doubt = (1 if row.labels[0].angle % 90 else 0.25) * em
     if snapped := marks[is_far]:
         fitted = through_most(scaled, snapped[0], 1) if row.scale != "category" else None
         places = fitted[0](scaled) if fitted else np.where(np.isnan(snapped[0]), places, snapped[0])
@@ -204,7 +209,9 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
     return _Found(axis, level, bool(spine and spine[2] < 3 * em), em)
 
 
-def _marks(view: np.ndarray, places: np.ndarray, em: float) -> tuple[np.ndarray, int] | None:
+def _marks(
+    view: np.ndarray, places: np.ndarray, em: float, is_raised: bool
+) -> tuple[np.ndarray, int] | None:
     """The place of each label's tick mark or grid line, and how far from the labels those begin."""
     view, reach, step = view[:, : round(DEEPEST * em)], round(0.5 * em), max(3, round(0.22 * em))
     if view.shape[1] < 3:
@@ -215,6 +222,8 @@ def _marks(view: np.ndarray, places: np.ndarray, em: float) -> tuple[np.ndarray,
     # Data crosses some labels' rows, and only ticks and a grid are in most of them.
     wide = np.maximum(ridges, np.roll(ridges, 1, axis=1))
     shared = np.quantile(np.minimum(wide[..., 1:], wide[..., :-1]), 0.34, axis=0, method="lower")
+    # An exponent or a slant puts a label's middle further from its tick.
+    shared[np.abs(np.arange(-reach, reach + 1) - 0.5) > (0.5 if is_raised else 0.25) * em + 1] = 0
     depths = np.flatnonzero(shared.max(axis=0) > FAINTEST)
     if not len(depths):
         return None
@@ -233,17 +242,24 @@ def _spine(view: np.ndarray, places: np.ndarray, em: float) -> tuple[float, floa
     if view.shape[1] < 3 or last - first < em:
         return None
     steps = np.abs(np.diff(view[:, : round(DEEPEST * em)], axis=1))
-    edges = morph(
-        np.ascontiguousarray(steps > FAINTEST), cv2.MORPH_CLOSE, 2 * round(max(1, em / 12)) + 1, 1
-    )
+    gap = 2 * round(max(1, em / 7)) + 1
+    edges = morph(np.ascontiguousarray(steps > FAINTEST), cv2.MORPH_CLOSE, gap, 1)
     for depth in np.flatnonzero(edges[first:last].mean(axis=0) > 0.97)[:1]:
         strengths = np.median(steps[first:last, depth : depth + round(em / 4) + 1], axis=0)
-        start, end = max(
-            stretches(edges[:, depth]), key=lambda e: min(e[1], last) - max(e[0], first)
+        start, end = (
+            _followed(steps[:, depth], at, by, gap) for at, by in ((first, -1), (last, 1))
         )
         middle = depth + 1 + float(np.average(range(len(strengths)), weights=strengths + 1e-6))
-        return min(start + 0.5, places[0]), max(end - 0.5, places[-1]), middle
+        return min(start + 0.5, places[0]), max(end + 0.5, places[-1]), middle
     return None
+
+
+def _followed(steps: np.ndarray, start: int, by: int, gap: int) -> int:
+    """How far an edge goes on as it is. That of a strip beside a plot is of another strength."""
+    usual = np.median(steps[start::-by][: 6 * gap])
+    is_like = np.abs(steps[start::by] - usual) < max(0.4 * usual, 4)
+    breaks = [at for at, end in stretches(~np.append(is_like, [False] * gap)) if end - at >= gap]
+    return start + by * max(0, int(breaks[0]) - 1)
 
 
 def _span(found: _Found) -> float:
@@ -253,7 +269,9 @@ def _span(found: _Found) -> float:
 def _apart(one: _Found, other: _Found) -> float:
     """How far they are from meeting at a corner."""
     pairs = (one, other), (other, one)
-    return sum(min(abs(end - b.level) for end in a.axis.ends) for a, b in pairs)
+    return sum(
+        min(abs(e - b.level) for e in (*a.axis.ends, a.axis.ticks[-1].place)) for a, b in pairs
+    )
 
 
 def _meet(one: _Found, other: _Found) -> bool:
@@ -262,12 +280,16 @@ def _meet(one: _Found, other: _Found) -> bool:
 
 
 def _ending_at(found: _Found, other: _Found) -> _Found:
-    """A spine runs on into the first tick mark of the other axis, or into an arrow."""
-    axis, reach = found.axis, 2 * found.em
-    is_cut = axis.bounded and other.is_drawn
-    first, last = sorted(axis.ends)
-    is_cut &= first - 0.2 * reach < other.level < last + 0.2 * reach
-    ends = [other.level if is_cut and abs(e - other.level) < reach else e for e in axis.ends]
+    """A spine runs on past the corner, into a tick mark or the lines between grouped labels."""
+    axis, places = found.axis, [each.place for each in found.axis.ticks]
+    ends = list(axis.ends)
+    for at, end in enumerate(axis.ends):
+        nearest = min(places, key=lambda each: abs(each - end))
+        is_past = (
+            min(end, nearest) - 0.3 * found.em < other.level < max(end, nearest) + 0.3 * found.em
+        )
+        if axis.bounded and other.is_drawn and is_past:
+            ends[at] = other.level
     limits = tuple(map(axis.value_at, ends))
     return found._replace(axis=axis.model_copy(update={"ends": tuple(ends), "limits": limits}))
 

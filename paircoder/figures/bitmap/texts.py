@@ -40,14 +40,30 @@ def texts_in(picture: Image) -> tuple[Text, ...]:
         if _is_tight(each) and not is_taken and (run := _upright(each)):
             runs.append(run)
             free[run.marks] = False
-    runs += map(_without_tick, _with_exponents(list(lettering.runs(free, free, 0, MOST_SEEDS))))
-    runs = [each for each in runs if _may_be_text(each)]
-    runs.sort(key=lambda run: (not run.stands_alone, run.cost))
+    runs += _level(lettering, free)
+    read = _read(picture, runs, MOST_READING)
+    # A piece of a spine or a bar may have taken letters into a run that then cannot be read.
+    boxes, again = lettering.extents(0), np.zeros_like(free)
+    is_small = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) < 1.05 * lettering.em
+    for run in runs:
+        is_legible = run in read and read[run].confidence > 0.8
+        again[run.marks] = not (is_legible or is_small[run.marks].all() or run.angle)
+    more = _read(picture, _level(lettering, again & is_small), MOST_READING / 4)
+    sure = {run: text for run, text in more.items() if text.confidence > 0.9}
+    taken = {mark for run in sure for mark in run.marks.tolist()}
+    kept = (text for run, text in read.items() if taken.isdisjoint(run.marks.tolist()))
+    return (*(each for each in kept if each.confidence >= LEGIBLE), *sure.values())
+
+
+def _level(lettering: Lettering, free: np.ndarray) -> list[TextRun]:
+    runs = list(lettering.runs(free, free, 0, MOST_SEEDS))
+    return list(map(_without_tick, _with_exponents(runs)))
+
+
+def _read(picture: Image, runs: list[TextRun], most: float) -> dict[TextRun, Text]:
+    runs = sorted(filter(_may_be_text, runs), key=lambda run: (not run.stands_alone, run.cost))
     spent = np.cumsum([each.cost for each in runs])
-    read = (
-        _text(picture, run) for run, cost in zip(runs, spent, strict=True) if cost < MOST_READING
-    )
-    return tuple(each for each in read if each.confidence >= LEGIBLE)
+    return {run: _text(picture, run) for run, cost in zip(runs, spent, strict=True) if cost < most}
 
 
 def reread(picture: Image, box: Box, angle: float, em: float) -> ReadText:

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.chart.scene import ChartScene, near
+from paircoder.figures.findings.chart.scene import ChartScene, bins_of, near
 from paircoder.figures.findings.chart.sighting import Sighting
 from paircoder.figures.findings.mismatch import SLIGHT, Mismatch
 from paircoder.figures.pixels import Mask, among, commonest, distance, morph, stretches
@@ -33,6 +33,7 @@ class _Fill:
         self.first, self.last = placement.shared[self.way :: 2]
         self._turn = np.asarray if self.way else np.transpose
         self._is_translucent = scene.elements[series.element].opacity < 1
+        self._outline = scene.elements[series.element].stroke_width
         self._tables: dict[str | None, Mask | None] = {}
         self._members = [e for e in series.members or [series.element] if e is not None]
         self._outlines = list(self._polygons(series))
@@ -87,7 +88,13 @@ class _Fill:
         if not self._is_translucent:
             inside &= among(scene.owners[window], members)
         own, every = (np.bincount(e.ravel(), minlength=1 << 15) for e in (bins[inside], bins))
-        return np.asarray(own > 0.3 * every + 2)
+        table = own > 0.3 * every + 2
+        # Where others overlap without it, the render shows the colours that are not its own.
+        drawn, within = scene.render[window][::3, ::3], inside[::3, ::3]
+        for colour in _flat_colours(drawn[~within]) if self._is_translucent else ():
+            if np.mean(distance(drawn[within], colour) < SAME_COLOUR / 2) < 0.01 and within.any():
+                table &= ~near(colour, SAME_COLOUR / 4)
+        return np.asarray(table)
 
     def strip(self, levels: np.ndarray, place: float, width: float) -> np.ndarray:
         first = max(0, round(place - width / 2))
@@ -110,13 +117,13 @@ class _Fill:
         )
         return ((left + right) / 2, right - left) if is_alone else None
 
-    def span(
-        self, table: Mask, place: float, width: float, start: float, end: float, is_stacked: bool
-    ) -> tuple[float, float]:
-        """The stretch of its colours that is most like the one from `start` to `end`."""
-        shares = table[self.strip(self._scene.bins, place, width)].mean(axis=1)
+    def span(self, strip: Mask, start: float, end: float, is_stacked: bool) -> tuple[float, float]:
+        """The stretch of a strip that is most like the one from `start` to `end`."""
+        shares = strip.mean(axis=1) if strip.size else np.zeros(len(strip))
         low, high = np.clip(sorted([start, end]), self.first, self.last)
-        usual = float(np.quantile(shares[int(low) : int(high) + 1], 0.75, method="higher"))
+        usual = float(
+            np.quantile([0, *shares[max(0, int(low)) : int(high) + 1]], 0.75, method="higher")
+        )
         gap = 2 * round(self._scene.em * (0.12 if usual > MOSTLY else 0.4)) + 1
         inside = morph((shares > 0.25 * (usual or 1))[:, None], cv2.MORPH_CLOSE, gap, 1)[:, 0]
         spans = stretches(inside)
@@ -131,6 +138,21 @@ class _Fill:
             return start, start
         best = spans[np.abs(spans - (low, high)).sum(axis=1).argmin()]
         return float(best[near_end]) if is_stacked else start, float(best[1 - near_end])
+
+    def checked(
+        self, table: Mask, at: int, place: float, width: float, is_stacked: bool
+    ) -> tuple[float, float]:
+        """A bar counts as another length only if the render, probed alike, gives its own."""
+        start, end = self.starts[at], self.ends[at]
+        found = self.span(table[self.strip(self._scene.bins, place, width)], start, end, is_stacked)
+        if abs(found[1] - found[0] - (end - start)) < 2.5:
+            return found
+        is_lost = found[0] == found[1] and abs(end - start) < 4 + 2 * self._outline
+        is_elsewhere = abs(found[0] - start) > 0.2 * (self.last - self.first)
+        own = table[bins_of(self.strip(self._scene.render, self.places[at], width))]
+        control = self.span(own, start, end, is_stacked)
+        is_misled = own.any() and abs(control[1] - control[0] - (end - start)) > 3 + self._outline
+        return (np.nan, np.nan) if is_lost or is_elsewhere or is_misled else found
 
     def edge(self, place: float, width: float, near_to: float) -> float:
         """The nearest line right across a bar, for one whose colours do not tell it apart."""
@@ -158,11 +180,22 @@ class _Fill:
             is_covered and above is not scene.elements[member or 0]
         )
 
+    def explain_outline(self, starts: np.ndarray, ends: np.ndarray, filled: bool) -> None:
+        one, other = (np.column_stack([self.places, e])[np.isfinite(e)] for e in (starts, ends))
+        outline = np.vstack([one, other[::-1]])[:, :: 1 if self.way else -1]
+        self._scene.explain_along(outline, self._scene.reach + 3, filled)
+
     def box(self, place: float, width: float, ends: list[float]) -> Box:
         corners = np.array(
             [[place - width / 2, np.nanmin(ends)], [place + width / 2, np.nanmax(ends)]]
         )
         return Box.of_points(corners[:, :: 1 if self.way else -1])
+
+
+def _flat_colours(pixels: np.ndarray) -> np.ndarray:
+    codes, counts = np.unique(pixels.astype(np.int32) @ (65536, 256, 1), return_counts=True)
+    common = codes[np.argsort(-counts)[:12]][np.sort(counts)[::-1][:12] > 8]
+    return np.asarray(common[:, None] >> np.array([16, 8, 0]) & 255, np.float32)
 
 
 def bars(scene: ChartScene, series: Series) -> tuple[Sighting, Mismatch | None]:
@@ -186,7 +219,7 @@ def bars(scene: ChartScene, series: Series) -> tuple[Sighting, Mismatch | None]:
         if fill.widths[at] < 2 or not fill.shows(member, fill.places[at], start, end):
             continue
         if table is not None:
-            by_colour[at] = fill.span(table, place, widths[at], start, end, is_stacked[at])
+            by_colour[at] = fill.checked(table, at, place, widths[at], is_stacked[at])
     sizes = fill.ends - fill.starts
 
     def agreeing(spans: np.ndarray) -> int:
@@ -226,6 +259,7 @@ def area(scene: ChartScene, series: Series) -> Sighting | None:
     fill = _Fill(scene, series)
     steps = np.diff(fill.places)
     table = fill.table(series.element)
+    fill.explain_outline(fill.starts, fill.ends, filled=False)
     if table is None or not len(steps) or not ((steps > 0).all() or (steps < 0).all()):
         return None
     order, is_stacked = np.argsort(fill.places), bool(np.ptp(fill.starts) > 0.5)
@@ -239,7 +273,9 @@ def area(scene: ChartScene, series: Series) -> Sighting | None:
         if abs(ends[at] - starts[at]) > 3 and fill.shows(
             series.element, places[at], starts[at], ends[at]
         ):
-            found = fill.span(table, places[at], 2, starts[at], ends[at], is_stacked)
+            found = fill.span(
+                table[fill.strip(scene.bins, places[at], 2)], starts[at], ends[at], is_stacked
+            )
             spans[at] = found if found[0] != found[1] else np.nan
     spans += np.column_stack([fill.starts - starts, fill.ends - ends])
     seen = np.isfinite(spans[:, 1])
@@ -247,14 +283,8 @@ def area(scene: ChartScene, series: Series) -> Sighting | None:
         return None
     slopes = sum(np.abs(np.diff(each) / steps) for each in (fill.starts, fill.ends))
     slack = 1 + 1.5 * np.maximum(np.append(slopes, 0), np.append(0, slopes))
-    for edges in (fill.starts, fill.ends), spans.T:
-        outline = np.vstack(
-            [
-                np.column_stack([fill.places, e])[np.isfinite(e)][::by]
-                for e, by in zip(edges, (1, -1), strict=True)
-            ]
-        )
-        scene.explain_along(outline[:, :: 1 if fill.way else -1], scene.reach + 3, filled=True)
+    for near_edge, far_edge in (fill.starts, fill.ends), spans.T:
+        fill.explain_outline(near_edge, far_edge, filled=True)
     points = fill.points.copy()
     points[:, fill.way] = spans[:, 1]
     return Sighting(series, fill.way, points, spans[:, 0], slack)

@@ -11,11 +11,12 @@ from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch
 from paircoder.figures.findings.scene import BACKDROPS
-from paircoder.figures.pixels import Map, Mask, grey, grow
+from paircoder.figures.pixels import Map, Mask, chroma, grey, grow, morph
 from paircoder.figures.sentences import Facts, Issue
 
 FAINTEST = 2.5  # levels, on average along a line
 RINGING = 8  # pixels from an edge that a JPEG block may reach
+FAINT = 60
 STRONGER = 2.5
 MOST_PANELS = 36
 
@@ -30,6 +31,7 @@ def mismatches(scene: ChartScene) -> Iterator[Mismatch]:
     for (box, axes), way in product(boxes.items(), (0, 1)):
         if min(box.size) > 3 * scene.em and (verdict := _verdict(scene, box, way, clear)):
             found.setdefault(verdict, []).append((axes, way))
+    _explain_faint(scene)
     for verdict, places in found.items():
         every, ways = {axes for axes, _ in places}, {way for _, way in places}
         facts = verdict if len(ways) > 1 else verdict._replace(axis="x" if ways.pop() else "y")
@@ -39,6 +41,17 @@ def mismatches(scene: ChartScene) -> Iterator[Mismatch]:
             yield Mismatch(facts, box, PLAIN, min(grids or every))
         elif grids:
             yield Mismatch(facts, box, PLAIN, grids[0])
+
+
+def _explain_faint(scene: ChartScene) -> None:
+    """Minor grid lines and shadows: what is thin, and differs only a little in lightness."""
+    theirs, own = grey(scene.target), grey(scene.render)
+    differs = cv2.absdiff(theirs, own)
+    is_broad = morph(differs > FAINTEST, cv2.MORPH_OPEN, 2 * scene.reach + 1)
+    is_faint = (differs < FAINT) & (
+        cv2.absdiff(chroma(scene.target), chroma(scene.render)) < FAINT / 3
+    )
+    scene.explained |= is_faint & (differs > 0) & ~is_broad & ~grow(~is_faint, 1)
 
 
 def _verdict(scene: ChartScene, box: Box, way: int, clear: Mask) -> Facts | None:

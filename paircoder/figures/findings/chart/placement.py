@@ -58,13 +58,18 @@ class Placement:
         near, far = np.maximum(self.frame, self.shown)[:2], np.minimum(self.frame, self.shown)[2:]
         return Box(*near.tolist(), *np.maximum(far, near + 1).tolist())
 
+    def is_labelled(self, way: int) -> bool:
+        return bool((pair := self.pairs[way]) and pair.line)
+
     def doubt(self, way: int) -> float:
         pair = self.pairs[way]
         return pair.theirs.doubt if pair and pair.line else 1
 
     def refitted(self, way: int, line: Straight) -> "Placement":
         lines, calibrated = list(self.lines), list(self.calibrated)
-        lines[way], calibrated[way] = line, True
+        ends = np.array(self.box[way::2])
+        is_same = np.abs(line(ends) - lines[way](ends)).max() < 2 * WHOLE
+        lines[way], calibrated[way] = lines[way] if is_same else line, True
         made = replace(self, lines=(lines[0], lines[1]), is_found=True)
         return replace(made, calibrated=(calibrated[0], calibrated[1]))
 
@@ -94,6 +99,8 @@ def place_axes(
             rough = _by_disc(target, rough, Box.around(_slices(trace, index)))
         elif is_free:
             rough = _by_content(target, render, rough)
+        for way in (0, 1):
+            rough = _nudged(target, render, rough, way, _has_bars_along(trace, index, way))
         placed[index] = replace(rough, lines=(_whole(rough, 0), _whole(rough, 1)))
     return placed
 
@@ -108,6 +115,45 @@ def _pair_for(trace: Trace, axes: int, way: int, pairs: list[AxisPair]) -> AxisP
         if each.axes == axes or (not own.labelled and np.allclose(each.own.ends, own.ends, atol=1))
     ]
     return max(fitting, key=lambda each: each.axes == axes, default=None)
+
+
+def _has_bars_along(trace: Trace, axes: int, way: int) -> bool:
+    bars = (each for each in trace.series if each.kind == "bar" and each.lies_down == way)
+    return any(trace.elements[each.element].parent == axes for each in bars)
+
+
+def _nudged(target: Image, render: Image, rough: Placement, way: int, has_bars: bool) -> Placement:
+    """Labels without tick marks only say roughly where they belong. What is plotted says more."""
+    pair, line = rough.pairs[way], rough.lines[way]
+    if not (pair and pair.line) or pair.theirs.exact or not (pair.theirs.doubt > 1 or has_bars):
+        return rough
+    inner = rough.shared.grown(-4)
+    if min(inner.size) < 16:
+        return rough
+
+    def profile(picture: Image, box: Box) -> np.ndarray:
+        levels = grey(picture[box.window(picture.shape[1::-1])]).astype(np.float32)
+        return np.asarray(np.abs(levels - np.median(levels)).mean(axis=way))
+
+    own_box, theirs = rough.undone(inner), profile(target, inner)
+    own = profile(render, own_box)
+    own_places = line(max(0, int(own_box[way])) + np.arange(len(own)) + 0.5)
+    places = max(0, int(inner[way])) + np.arange(len(theirs)) + 0.5
+    reach = min(
+        2.5 * pair.theirs.doubt + 0.02 * max(target.shape),
+        len(theirs) / 2 / max(2, len(pair.own.ticks)) - 1,
+    )
+    shifts = np.arange(-round(2 * max(reach, 0)), round(2 * max(reach, 0)) + 1) / 2
+    moved = np.array([np.interp(places - each, own_places, own) for each in shifts])
+    moved, theirs = moved - moved.mean(axis=1, keepdims=True), theirs - theirs.mean()
+    matches = (
+        moved @ theirs / np.maximum(np.linalg.norm(moved, axis=1) * np.linalg.norm(theirs), 1e-6)
+    )
+    if matches.max() < max(ALIKE, matches[len(shifts) // 2] + 0.03):
+        return rough
+    lines = list(rough.lines)
+    lines[way] = line._replace(shift=line.shift + float(shifts[matches.argmax()]))
+    return replace(rough, lines=(lines[0], lines[1]))
 
 
 def _whole(placement: Placement, way: int) -> Straight:

@@ -81,6 +81,7 @@ class Wording:
             return details.respelt(written, reading, control, wider, is_plain, is_blurred)
         is_slight = spelling.loose(read) == spelling.loose(own)
         is_misread = spelling.skeleton(control.text) != spelling.skeleton(own)
+        is_misread |= read == re.sub("[.,:]", " ", own)  # a dot is easily lost
         if is_slight and (is_misread or scene.is_noisy or seen.confidence < 0.95):
             return None
         if spelling.loose(control.text) == spelling.loose(read) != spelling.loose(own):
@@ -90,11 +91,11 @@ class Wording:
     def _is_cut(self, written: str, read: str, seen: Text) -> bool:
         """Letters that seem to be missing may have run into a line or a key."""
         own, theirs = spelling.loose(written), spelling.loose(read)
-        if theirs not in own or theirs == own:
+        if len(theirs) >= len(own):
             return False
         box, em, way = Box(*seen.box), seen.size, int(bool(seen.angle))
         step = np.array([1, 0] if not way else [0, -1]) * (box.size[way] + 0.9 * em) / 2
-        ends = [-1] * (not own.startswith(theirs)) + [1] * (not own.endswith(theirs))
+        ends = [-1] * (own[:1] != theirs[:1]) + [1] * (own[-1:] != theirs[-1:])
         return any(
             self.has_ink(Box(*(box.centre + end * step).tolist() * 2).grown(0.3 * em))
             for end in ends

@@ -26,9 +26,10 @@ def pair(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Pai
     window = scene.window(frame, size)
     corner = np.array([window[1].start, window[0].start])
     solid = (cover[window] > 150).view(np.uint8)
-    outlines, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    outlines, _ = cv2.findContours(solid, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
     rings = [each for each in outlines if max(cv2.boundingRect(each)[2:]) < 2.5 * size]
-    cv2.drawContours(solid, rings, -1, (1,), cv2.FILLED)
+    for ring in rings:
+        cv2.fillPoly(solid, [ring], (1,))
     if size > 7 and scene.elements[index].marker in ("circle", "square", "diamond"):
         solid = morph(solid, cv2.MORPH_OPEN, 2 * round(size / 6) + 1)  # lines that cross them
     count, labels, boxes, centres = cv2.connectedComponentsWithStats(solid)

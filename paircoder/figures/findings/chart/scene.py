@@ -13,6 +13,7 @@ from paircoder.figures.pixels import (
     Colour,
     Image,
     Mask,
+    chroma,
     commonest,
     grey,
     grow,
@@ -93,8 +94,12 @@ class ChartScene(ComparedScene):
     @functools.cached_property
     def bins(self) -> np.ndarray:
         """The target's colours, as indices into tables such as `near` and `blends`."""
-        red, green, blue = (each.astype(np.int16) for each in cv2.split(self.target >> 3))
-        return np.asarray(red << 10 | green << 5 | blue)
+        return bins_of(self.target)
+
+
+def bins_of(picture: Image) -> np.ndarray:
+    red, green, blue = (picture[..., each].astype(np.int16) >> 3 for each in range(3))
+    return np.asarray(red << 10 | green << 5 | blue)
 
 
 def near(colour: Colour, slack: float) -> Mask:
@@ -225,10 +230,8 @@ def _paint(
 
 def _open_plots(scene: ChartScene) -> None:
     """Pixels are compared within the ranges that both show. Outside, only colour counts."""
-    red, green, blue = cv2.split(scene.target)
-    chroma = cv2.max(cv2.max(red, green), blue) - cv2.min(cv2.min(red, green), blue)
     is_tinted = np.ptp(unhexed(scene.described.background or "#ffffff")) > GREY / 2
-    scene.explained[:] = (chroma < 2 * GREY) | is_tinted
+    scene.explained[:] = (chroma(scene.target) < 2 * GREY) | is_tinted
     for placement in scene.placements.values():
         scene.explain(Box.around([placement.frame, placement.shown]), scene.em)
     for axes, placement in scene.placements.items():

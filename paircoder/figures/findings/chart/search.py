@@ -18,11 +18,12 @@ from paircoder.figures.findings.drawing import colours
 from paircoder.figures.findings.mismatch import LIGHT, Mismatch
 from paircoder.figures.findings.scene import BACKDROPS
 from paircoder.figures.findings.search import FILLED, left_over
-from paircoder.figures.overlay import PlacedImage
+from paircoder.figures.overlay import PlacedImage, bounded
 from paircoder.figures.pixels import commonest, distance, unhexed
 from paircoder.figures.sentences import Facts, Issue
-from toolchains.chart import Chart, Text
+from toolchains.chart import Chart, Panel, Series, Text
 from toolchains.trace import Trace
+from toolchains.traced_chart import chart_of
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,31 @@ def calibrate(
     placements = place_axes(wanted, drawn, trace, pairs, guess)
     zoom = _zoom(target, render, (theirs.area / own.area) ** 0.5, placements)
     return relay(wanted, drawn, trace, described, placements, zoom), pairs
+
+
+def laid_over(target: Image.Image, render: Image.Image, trace: Trace) -> Chart:
+    """The render's description, with its series' points where they would be in the target.
+
+    A series has no points if the target's axes were not found.
+    """
+    own, small = chart_of(trace), bounded(target)
+    if not is_chart(trace):
+        return own.model_copy(update={"panels": ()})
+    scene, scale = calibrate(small, render, trace, None)[0], target.width / small.width
+
+    def moved(panel: Panel, series: Series) -> Series:
+        fitting = [at for at, each in scene.placements.items() if each.box == panel.box]
+        placement = scene.placements[fitting[-1 if series.twin else 0]] if fitting else None
+        points = (
+            placement(series.points) * scale if placement and placement.is_found else np.empty(0)
+        )
+        return series.model_copy(update={"points": tuple(map(tuple, points.tolist()))})
+
+    panels = (
+        panel.model_copy(update={"series": tuple(moved(panel, each) for each in panel.series)})
+        for panel in own.panels
+    )
+    return own.model_copy(update={"size": target.size, "panels": tuple(panels)})
 
 
 def _zoom(
@@ -106,34 +132,35 @@ def _is_tick(scene: ChartScene, text: Text, bands: list[Box], pairs: list[AxisPa
 
 def _refitted(scene: ChartScene) -> dict[int, Placement] | None:
     """An axis without labels is calibrated by the values themselves, if most agree on a scale."""
-    unsure = {
-        at: e for at, e in scene.placements.items() if any(e.calibrated) and not all(e.calibrated)
-    }
-    if not unsure:
+    unlabelled = [
+        (scene.elements[each.element].parent or 0, int(not each.lies_down))
+        for each in scene.trace.series
+        if each.kind in ("bar", "line", "area", "scatter")
+        if not scene.placement(each.element).is_labelled(int(not each.lies_down))
+    ]
+    if not unlabelled:
         return None
     marks = Marks(replace(scene, explained=scene.explained.copy()))
     marks.look()
     refitted = {}
-    for axes, placement in unsure.items():
-        way = placement.calibrated.index(False)
+    for axes, way in {*unlabelled}:
         own = [
             e
             for e in marks.sightings
-            if e.way == way and scene.elements[e.series.element].parent == axes
+            if (scene.elements[e.series.element].parent, e.way) == (axes, way)
         ]
-        if own and (line := values.refitted(own, way)):
-            refitted[axes] = placement.refitted(way, line)
+        if own and axes in scene.placements and (line := values.refitted(own, way)):
+            refitted[axes] = scene.placements[axes].refitted(way, line)
     return scene.placements | refitted if refitted else None
 
 
 def _page_colour(scene: ChartScene) -> Iterator[colours.Recolouring]:
-    bare = scene.owners[::5, ::5] <= 0
-    if bare.sum() > 50 and (fill := scene.elements[0].fill):
-        own, wanted = unhexed(fill), commonest(scene.target[::5, ::5][bare])
-        if distance(own, wanted) > 2 * colours.LEAST_CHANGE and scene.elements[0].opacity == 1:
-            yield colours.Recolouring(
-                0, own, wanted, float(distance(own, wanted)) / 8 * bare.sum(), True
-            )
+    page, pixels = scene.elements[0], scene.target[::5, ::5][scene.owners[::5, ::5] <= 0]
+    if page.fill and page.opacity == 1 and len(pixels) > 50:
+        own, wanted = unhexed(page.fill), commonest(pixels)
+        if np.mean(distance(pixels, own) < 2 * colours.LEAST_CHANGE) < 0.15:
+            area = 25 * len(pixels) * min(1, float(distance(own, wanted)) / 200)
+            yield colours.Recolouring(0, own, wanted, area, is_exact=True)
 
 
 def _unsure(scene: ChartScene) -> Iterator[Mismatch]:

@@ -87,6 +87,8 @@ def pair_texts(scene: ChartScene, pool: list[Text]) -> tuple[list[TextLine], lis
     ]
     for _, line, text, parts in sorted(near, key=lambda each: each[0]):
         give(line, text, parts, False)
+    for _, line, text, parts in sorted(same, key=lambda each: each[0]):
+        give(line, text, parts, True)
     return lines, [each for each in pool if id(each) not in taken]
 
 
@@ -202,7 +204,8 @@ def is_wording(text: Text) -> bool:
         or (letters and len(text.text) > 2)
         or len({*filter(str.isdigit, text.text)}) > 1
     )
-    return bool(is_long) and text.confidence > SURE
+    is_cluster = len(text.text) < 4 and min(Box(*text.box).size) > 1.2 * text.size
+    return bool(is_long) and text.confidence > SURE and not is_cluster
 
 
 def mismatches(
@@ -244,7 +247,9 @@ def mismatches(
         for e in filter(is_wording, left_over)
         if not any(each.gap(e) < 2 * scene.em for each in unseen)
     ]
-    yield from _missing(scene, lines, [e for e in spare if not _is_part(e, lines)])
+    yield from _missing(
+        scene, lines, [e for e in spare if not _is_part(e, lines) and not _is_drawn(scene, e)]
+    )
 
 
 def _of_line(scene: ChartScene, line: TextLine, wording: Wording) -> Mismatch | None:
@@ -268,7 +273,8 @@ def _of_line(scene: ChartScene, line: TextLine, wording: Wording) -> Mismatch | 
             return Mismatch(facts, Box.around([box, line.places[-1]]), PLAIN, index)
         return None
     box = line.places[-1]
-    if not scene.frame.holds(box.centre) or (element.role == "offset" and not wording.is_same_type):
+    is_slight = element.role == "offset" or len(spelling.loose(line.text)) < 2
+    if not scene.frame.holds(box.centre) or (is_slight and not wording.is_same_type):
         return None
     if not line.found and not any(
         wording.has_ink(e.grown(scene.em * 0.15 * (not wording.is_same_type))) for e in line.places
@@ -357,6 +363,12 @@ def _of_legend(scene: ChartScene, legend: int, entries: list[TextLine]) -> Itera
         yield Mismatch(
             Facts(Issue.LEGEND_ORDER, wanted=[e.text for e in order]), both, PLAIN, legend
         )
+
+
+def _is_drawn(scene: ChartScene, text: Text) -> bool:
+    """What was read are marks that the render has too."""
+    owners = scene.owners[scene.window(Box(*text.box))]
+    return not text.exact and scene.is_of_kind("markers", "line")[owners].mean() > 0.25
 
 
 def _is_part(text: Text, lines: list[TextLine]) -> bool:

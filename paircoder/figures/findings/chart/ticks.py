@@ -40,6 +40,8 @@ def band(scene: ChartScene, pair: AxisPair) -> Box:
         for e in boxes
         if min(abs(e[1 - way] - pair.level), abs(e[3 - way] - pair.level)) < 2.5 * scene.em
     ]
+    is_before = pair.theirs.side in ("left", "top")
+    near = [each for each in near if (each.centre[1 - way] < pair.level) == is_before]
     near = [e for e in near if min(abs(e.centre[way] - at) for at in places) < e.side]
     edges = [edge for each in near for edge in each[1 - way :: 2]] or [pair.level]
     corners = np.array([[min(places) - scene.em, min(edges)], [max(places) + scene.em, max(edges)]])
@@ -58,7 +60,11 @@ def limits(scene: ChartScene, pair: AxisPair) -> tuple[float, float] | None:
         places = [each.place for each in pair.theirs.ticks if pair.theirs.scale != "category"]
         ends = np.array([min([ends[0], *places]), max([ends[1], *places])])
     ends = ends[:: 1 if drawn[0] < drawn[1] else -1]
-    slack = max(0.6 * scene.em * (not pair.theirs.exact), OTHER_LIMIT * length) + pair.theirs.doubt
+    is_named = "category" in (own.scale, pair.theirs.scale)
+    slack = (
+        max(0.6 * scene.em * (not pair.theirs.exact), OTHER_LIMIT * length * (1 + 2 * is_named))
+        + pair.theirs.doubt
+    )
     is_other = np.abs(ends - drawn) > slack
     if not is_other.any():
         return None
@@ -101,7 +107,7 @@ def _in_step(
 ) -> Mismatch | None:
     """Within the range that both show. A label that was not read counts for nothing."""
     placement = scene.placements[pair.axes]
-    places = placement.lines[pair.way](np.array([each.place for each in drawn]))
+    places = (pair.line or placement.lines[pair.way])(np.array([each.place for each in drawn]))
     first, last = placement.shared[pair.way :: 2]
     indices = {scene.elements[each].label: each for each in labels_of(scene, pair)}
     unmet, wrong, is_misleading = 0, [], False

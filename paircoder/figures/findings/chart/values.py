@@ -14,6 +14,7 @@ from paircoder.figures.sentences import Facts, Issue, figure
 from paircoder.figures.straight import Straight, through_most
 from toolchains.chart import Axis
 from toolchains.editing.control import plain
+from toolchains.text import nth
 from toolchains.trace import Series
 from toolchains.traced_chart import place_named, shortest
 
@@ -62,7 +63,7 @@ def wrong_values(scene: ChartScene, seen: Sighting, is_exact: bool) -> list[Wron
     for at in np.flatnonzero(is_off.any(axis=1)).tolist():
         end = drawn[at, way] + moves[at, way] + moved_starts[at]
         present, wanted = (axis.value_at(line.inverse(each)) for each in (drawn[at, way], end))
-        grain = abs(axis.value_at(line.inverse(end + 0.1 + 0.6 * unsharp)) - wanted)
+        grain = abs(axis.value_at(line.inverse(end + 0.1 + 0.8 * unsharp)) - wanted)
         if seen.starts is not None:
             old, new = (axis.value_at(line.inverse(starts[at] + e)) for e in (0, moved_starts[at]))
             sign = -1 if series.kind == "area" and present < old else 1
@@ -80,7 +81,7 @@ def wrong_values(scene: ChartScene, seen: Sighting, is_exact: bool) -> list[Wron
         margin = np.where(np.arange(2) == way, 0.4 * scene.em, reach)
         both = np.array([drawn[at], seen.points[at]])
         box = Box(*(both.min(axis=0) - margin), *(both.max(axis=0) + margin))
-        label = label_at(scene, series, at, 1 - way)
+        label = "" if beside else label_at(scene, series, at, 1 - way)
         found.append(WrongValue(at, label, present, wanted, grain, box, beside=beside))
     return found
 
@@ -89,6 +90,9 @@ def refitted(sightings: list[Sighting], way: int) -> Straight | None:
     """For an axis without labels: the scale on which most values agree, if there is one."""
     drawn = np.array([e[way] for each in sightings for e in each.series.points])
     seen = np.concatenate([each.points[:, way] for each in sightings])
+    for each in sightings[:1]:  # bars also agree on where they stand
+        if each.starts is not None:
+            drawn, seen = np.append(drawn, each.series.starts[0]), np.append(seen, each.starts[0])
     fitted = through_most(drawn, seen, UNSHARP + 0.5)
     is_agreed = fitted and fitted[1].sum() >= max(3, 0.6 * len(drawn)) and fitted[0].slope > 0
     return fitted[0] if fitted and is_agreed else None
@@ -124,56 +128,56 @@ def mismatches(
     scene: ChartScene, series: Series, wrong: list[WrongValue], is_exact: bool
 ) -> Iterator[Mismatch]:
     """One for each wrong value, or one for all if they are many."""
-    is_whole = all(each.is_integer() for each in series.values) and np.ptp([0, *series.values]) > 4
-    parts = []
-    for each in sorted(wrong, key=lambda e: -abs(e.wanted - e.present) / (e.grain or 1)):
-        is_near_whole = is_whole and abs(round(each.wanted) - each.wanted) < 2.5 * each.grain
-        wanted = round(each.wanted) if is_near_whole else shortest(each.wanted, each.grain)
-        texts = [figure(e) + each.unit for e in (shortest(each.present, each.grain / 20), wanted)]
-        if each.beside:
-            texts = [
-                f"({a}, {b})" if not series.lies_down else f"({b}, {a})"
-                for a, b in zip(each.beside, texts, strict=True)
-            ]
-        label = ", ".join(filter(None, ["" if each.beside else each.label, _name(scene, series)]))
-        facts = Facts(
-            Issue.VALUE,
-            texts[0],
-            texts[1],
-            where=label or series.name,
-            how="" if is_exact else "about ",
-        )
-        member = series.members[each.at] if series.members else None
-        offer = None if each.unit or each.beside else plain(wanted)
-        element = series.element if member is None else member
-        parts.append(
-            Mismatch(facts, each.box, PLAIN, element, offer=offer, value=(each.at, each.present))
-        )
-    if len(parts) <= MOST_APART:
-        yield from parts
+    wrong = sorted(wrong, key=lambda each: -abs(each.wanted - each.present) / (each.grain or 1))
+    name, first = _name(scene, series), scene.elements[series.element]
+    if len(wrong) <= MOST_APART:
+        where = scene.names.place(first)
+        for each in wrong:
+            label = ", ".join(filter(None, [each.label, name])) or series.name
+            yield _mismatch(series, each, label + where, is_exact)
         return
-    facts = Facts(Issue.VALUES, len(parts), len(series.values), where=series.name)
-    box, weight = (
-        Box.around(each.box for each in parts),
-        PLAIN * (MOST_APART + len(parts) / len(series.values)),
+    # The worst of a dense line are all at one place.
+    apart = max(1, len(series.values) // 10)
+    phase = wrong[0].at % apart
+    wrong.sort(key=lambda each: each.at % apart != phase)
+    parts = [_mismatch(series, each, each.label or name, is_exact) for each in wrong]
+    whole = (name or series.name) + scene.names.place(first)
+    facts = Facts(Issue.VALUES, len(parts), len(series.values), where=whole)
+    weight = PLAIN * (MOST_APART + len(parts) / len(series.values))
+    yield Mismatch(facts, Box.around(e.box for e in parts), weight, parts[0].element, parts=parts)
+
+
+def _mismatch(series: Series, wrong: WrongValue, label: str, is_exact: bool) -> Mismatch:
+    is_whole = all(each.is_integer() for each in series.values) and np.ptp([0, *series.values]) > 4
+    wanted = shortest(wrong.wanted, wrong.grain)
+    if is_whole and abs(round(wanted) - wrong.wanted) < 2.5 * wrong.grain:
+        wanted = round(wanted)
+    own, theirs = (
+        figure(e) + wrong.unit for e in (shortest(wrong.present, wrong.grain / 20), wanted)
     )
-    yield replace(
-        parts[0], facts=facts, box=box, weight=weight, offer=None, value=None, parts=parts
+    if wrong.beside:
+        pairs = [
+            [place, value][:: -1 if series.lies_down else 1]
+            for place, value in zip(wrong.beside, (own, theirs), strict=True)
+        ]
+        own, theirs = (f"({', '.join(each)})" for each in pairs)
+    member = series.members[wrong.at] if series.members else None
+    return Mismatch(
+        Facts(Issue.VALUE, own, theirs, where=label, how="" if is_exact else "about "),
+        wrong.box,
+        PLAIN,
+        series.element if member is None else member,
+        offer=None if wrong.unit or wrong.beside else plain(wanted),
+        value=(wrong.at, wrong.present),
     )
 
 
 def _name(scene: ChartScene, series: Series) -> str:
     """A series that is alone in its axes needs none."""
-    element = scene.elements[series.element]
-    others = [
-        e
-        for e in scene.trace.series
-        if e.points and scene.elements[e.element].parent == element.parent
+    parent = scene.elements[series.element].parent
+    every = [
+        e for e in scene.trace.series if e.points and scene.elements[e.element].parent == parent
     ]
-    if series.label or len(others) < 2 or series.kind == "pie":
-        return (
-            series.label + scene.names.place(element)
-            if series.label
-            else scene.names.place(element).strip()
-        )
-    return series.name + scene.names.place(element) if series.kind == "bar" else element.name
+    if series.label or len(every) < 2 or series.kind == "pie":
+        return series.label
+    return f"{nth(every.index(series))} series"
