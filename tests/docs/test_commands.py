@@ -90,7 +90,7 @@ class Model:
     def __call__(self, request):
         if request.system.startswith("You are the Navigator") and "verdict" in request.system:
             return ACCEPT
-        language = re.search(r"```(\w+)", request.system)[1]
+        language = re.search(r"```(\w+)", request.system + request.text)[1]
         return program(self.answer or (SUM if language == "java" else CHART), language)
 
 
