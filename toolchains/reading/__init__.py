@@ -17,7 +17,7 @@ def is_vector(name: str, content: bytes) -> bool:
 
 
 def read_chart(
-    name: str, content: bytes, limits: Limits, page: int = 1, region: Box | None = None
+    name: str, content: bytes, limits: Limits, page: int | None = None, region: Box | None = None
 ) -> Chart:
     """`region` is in points from the page's top left. Places then count from its own corner."""
     limits.check_size(name, len(content), "picture")

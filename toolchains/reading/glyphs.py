@@ -95,17 +95,19 @@ class Alphabet:
         self._extents = self._boxes[:, 2:] - self._boxes[:, :2]
         self._slenderness = np.log(self._extents[:, 0] / self._extents[:, 1])
         self._handicaps = np.array([each.handicap for each in self._known])
+        self._seen: dict[tuple[bytes, float], Floats] = {}
         self._kinds = np.array([_kind(each.text) for each in self._known])
 
     def distances(self, specimen: Specimen) -> Floats:
         width, height = (max(side, 1e-6) for side in extent(specimen.box))
-        unlike = np.abs(self._slenderness - math.log(width / height))
-        found: Floats = 2 - 2 * self._features @ specimen.features + 0.12 * unlike
-        return found
+        slenderness = math.log(width / height)
+        if (key := (specimen.features.tobytes(), round(slenderness, 2))) not in self._seen:
+            unlike = np.abs(self._slenderness - slenderness)
+            self._seen[key] = 2 - 2 * (self._features @ specimen.features) + 0.12 * unlike
+        return self._seen[key]
 
-    def nearest(self, specimen: Specimen) -> tuple[str, float]:
-        distances = self.distances(specimen)
-        return self._known[distances.argmin()].text, float(distances.min())
+    def least_distance(self, specimen: Specimen) -> float:
+        return float(self.distances(specimen).min())
 
     def read(
         self, line: Sequence[Specimen], setting: tuple[float, float] | None = None

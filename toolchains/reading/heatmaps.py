@@ -17,7 +17,6 @@ from toolchains.reading.marks import (
     Point,
     centre,
     extent,
-    grown,
     holds,
 )
 from toolchains.reading.pieces import Piece, apart, box_of, clusters, grouped, span
@@ -118,10 +117,16 @@ def _cells_of(picture: Picture, box: Box, look: Callable[[Box], Pixels]) -> list
     if not all(counts) or math.prod(counts) > _MOST_CELLS:
         return []
     across, down = (np.linspace(*span(box, d), counts[d] + 1).tolist() for d in (0, 1))
-    cells = []
-    for (top, bottom), (left, right) in itertools.product(*map(itertools.pairwise, (down, across))):
-        inner = grown((left, top, right, bottom), -0.15 * min(right - left, bottom - top))
-        cells.append(((left, top, right, bottom), np.median(look(inner)[::2, ::2], axis=(0, 1))))
+    spans = itertools.product(itertools.pairwise(down), itertools.pairwise(across))
+    parts = (
+        part
+        for row in np.array_split(pixels, counts[1])
+        for part in np.array_split(row, counts[0], axis=1)
+    )
+    cells = [
+        (box_of(1, *each), np.median(part[::3, ::3], axis=(0, 1)))
+        for each, part in zip(spans, parts, strict=True)
+    ]
     return [Grid(box, cells, [], picture)]
 
 

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import statistics
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -67,9 +68,7 @@ class Recogniser:
         for run in _runs(shapes):
             if all(map(_is_plain, run)):
                 continue
-            angle = min(
-                _angles(run), key=lambda each: self._distance(run, each) + 0.04 * bool(each)
-            )
+            angle = self._angle_of(run)
             for line in _lines(run, angle):
                 readings = self._alphabet.read([self._specimen(each) for each in line])
                 if _is_text(readings):
@@ -86,33 +85,32 @@ class Recogniser:
     def name_letters(self, letters: list[Letter], look: Callable[[Box], Pixels]) -> list[Letter]:
         """A font may have no table of letters. Its codes hold if they agree with its looks."""
         readings: dict[Letter, Reading] = {}
+        trust = Counter[Font]()
         unnamed = (each for each in letters if not each.exact and not each.angle % 90)
         for _, group in itertools.groupby(unnamed, lambda each: each.order):
-            line = [each for each in group if min(extent(each.box)) > 0.02 * each.size]
+            line = [
+                e for e in group if not _is_blank(e) and (e.text == UNKNOWN or trust[e.font] < 12)
+            ]
             if line and len(readings) < _MOST_UNNAMED:
                 specimens = [_as_drawn(each, line[0], look) for each in line]
                 found = self._alphabet.read(specimens, (line[0].size, 0))
-                readings.update(zip(line, found, strict=True))
-        agreement = Counter[Font]()
-        for letter, reading in readings.items():
-            agreement[letter.font] += 2 if letter.text == reading.known.text else -1
+                for letter, reading in zip(line, found, strict=True):
+                    readings[letter] = reading
+                    trust[letter.font] += 2 if letter.text == reading.known.text else -1
+        return [
+            _as_dash(each if each.exact else _named(each, readings.get(each), trust[each.font] > 0))
+            for each in letters
+        ]
 
-        def named(letter: Letter) -> Letter:
-            reading = readings.get(letter)
-            if agreement[letter.font] > 0 and letter.text != UNKNOWN:
-                return replace(letter, exact=True)
-            if not reading:
-                is_blank = min(extent(letter.box)) <= 0.02 * letter.size
-                return replace(letter, text=" " if is_blank else UNKNOWN)
-            text = reading.known.text if reading.distance < 2 * glyphs.LIKELY else UNKNOWN
-            return replace(letter, text=text, exact=reading.distance < glyphs.SURE)
 
-        return [_as_dash(each if each.exact else named(each)) for each in letters]
+    def _angle_of(self, run: list[_Blob]) -> float:
+        sample = list(itertools.islice(itertools.filterfalse(_is_plain, run), 6))
 
-    def _distance(self, run: list[_Blob], angle: float) -> float:
-        sample = [each for each in run if not _is_plain(each)][:6]
-        found = [self._specimen(_Glyph([each], _turned(each, angle))) for each in sample]
-        return float(np.mean([self._alphabet.nearest(each)[1] for each in found]))
+        def distance(angle: float) -> float:
+            found = (self._specimen(_Glyph([each], _turned(each, angle))) for each in sample)
+            return statistics.fmean(map(self._alphabet.least_distance, found)) + 0.04 * bool(angle)
+
+        return 0 if distance(0) < 0.04 else min(_angles(run), key=distance)
 
     def _specimen(self, glyph: _Glyph) -> Specimen:
         points = (np.concatenate(glyph.outlines) - glyph.box[:2]) / max(*extent(glyph.box), 1e-6)
@@ -304,3 +302,15 @@ def _as_dash(letter: Letter) -> Letter:
         if is_flat and letter.text.isalnum() and letter.text.isascii()
         else letter
     )
+
+
+def _is_blank(letter: Letter) -> bool:
+    return min(extent(letter.box)) <= 0.02 * letter.size
+
+
+def _named(letter: Letter, reading: Reading | None, is_trusted: bool) -> Letter:
+    if is_trusted and letter.text != UNKNOWN:
+        return replace(letter, exact=True)
+    if not reading or reading.distance > 2 * glyphs.LIKELY:
+        return replace(letter, text=" " if _is_blank(letter) else UNKNOWN)
+    return replace(letter, text=reading.known.text, exact=reading.distance < glyphs.SURE)

@@ -36,14 +36,14 @@ from toolchains.reading.marks import (
 MOST_OBJECTS = 150_000
 MOST_NODES = 2_000_000
 _DEEPEST = 64
-_PIXELS_IN_A_POINT, _MOST_PIXELS = 4, 3000
+_PIXELS_IN_A_POINT, _MOST_PIXELS = 4, 2000
 _NOWHERE = (-9.0, -9.0, -9.0, -9.0)
 _PATTERN = "#bfbfbf"  # what PDFium gives as the colour of any pattern
 _OF_A_FILL = ("fill", "fill_opacity", "even_odd")
 # matplotlib's copies of TeX's fonts name their glyphs after the wrong letters.
 _MISNAMED = {
     "cmsy10": str.maketrans("¡¢£§", "−·×±"),
-    "cmmi10": str.maketrans(":;=®¯°±²µ¸¹¼½¾¿Á!", ".,/αβγδεθλμπρστφω"),
+    "cmmi10": str.maketrans(":;=®¯°±²µ\xb8¹¼½¾¿Á!", ".,/αβγδεθλμπρστφω"),
 }
 _CAPS, _JOINS = ("butt", "round", "square"), ("miter", "round", "bevel")
 _BOLD = re.compile(r"bold|black|heavy|demi|^(cm|sf)(ss)?bx|-medi", re.IGNORECASE)
@@ -68,7 +68,7 @@ def marks_of(page: Any, region: Box | None = None, named: Sequence[Known] = ()) 
     region = region or (0, 0, page.get_width(), page.get_height())
     reader = _Reader(page, region)
     reader.visit(page.raw, _Context(_upright(page, region)))
-    look = functools.partial(_part, functools.cache(lambda: _drawn(page, region)), extent(region))
+    look = functools.partial(_look, page, region)
     shapes = [
         hatches.as_it_looks(each, look) if each.paint.fill == _PATTERN else each
         for each in reader.shapes
@@ -311,27 +311,6 @@ def _upright(page: Any, region: Box) -> Transform:
     return Transform().translate(-region[0], -region[1]).transform(turned[page.get_rotation()])
 
 
-def _drawn(page: Any, region: Box) -> Pixels:
-    width, height = extent(region)
-    scale = min(_PIXELS_IN_A_POINT, _MOST_PIXELS / max(width, height))
-    size = (math.ceil(width * scale), math.ceil(height * scale))
-    bitmap = PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
-    bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
-    matrix = raw.FS_MATRIX(scale, 0, 0, scale, -region[0] * scale, -region[1] * scale)
-    whole = raw.FS_RECTF(0, 0, *size)
-    raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, whole, raw.FPDF_RENDER_NO_SMOOTHIMAGE)
-    return np.array(bitmap.to_numpy()[..., 2::-1])
-
-
-def _part(drawn: Any, size: Point, box: Box) -> Pixels:
-    """At least one pixel."""
-    pixels: Pixels = drawn()
-    scale = min(_PIXELS_IN_A_POINT, _MOST_PIXELS / max(size))
-    last = np.array(pixels.shape[1::-1] * 2) - 1
-    left, top, right, bottom = np.clip(np.round(np.multiply(box, scale)), 0, last).astype(int)
-    return pixels[top : max(bottom, top + 1), left : max(right, left + 1)]
-
-
 def _moved(box: Box, matrix: Transform) -> Box:
     xx, xy, yx, yy, dx, dy = matrix
     (x, y), (width, height) = centre(box), extent(box)
@@ -361,3 +340,19 @@ def _with_ligatures(letters: Iterable[Letter]) -> list[Letter]:
         replace(same[0], text="".join(each.text for each in same)) if same[1:] else same[0]
         for same in glyphs
     ]
+
+
+def _look(page: Any, region: Box, box: Box) -> Pixels:
+    sides = [max(each, 0.01) for each in extent(box)]
+    scale = min(_PIXELS_IN_A_POINT, _MOST_PIXELS / max(sides))
+    size = [max(1, round(each * scale)) for each in sides]
+    across, down = size[0] / sides[0], size[1] / sides[1]
+    left, top = region[0] + box[0], region[1] + box[1]
+    bitmap = PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
+    bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+    matrix, whole = (
+        raw.FS_MATRIX(across, 0, 0, down, -left * across, -top * down),
+        raw.FS_RECTF(0, 0, *size),
+    )
+    raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, whole, raw.FPDF_RENDER_NO_SMOOTHIMAGE)
+    return np.array(bitmap.to_numpy()[..., 2::-1])

@@ -10,7 +10,7 @@ import numpy as np
 from toolchains.boxes import Box, union
 from toolchains.chart import Marker, Style
 from toolchains.reading.marks import Paint, Point, centre, extent
-from toolchains.reading.pieces import Piece
+from toolchains.reading.pieces import SAME, Piece
 
 _POLYGONS: dict[int, Marker] = {5: "pentagon", 6: "hexagon", 10: "star"}
 _LARGEST_OF_STROKES = 16
@@ -32,6 +32,8 @@ class Symbol:
     @cached_property
     def point(self) -> Point:
         """A regular polygon stands on its centre. A triangle that fills a square stands on that."""
+        if _is_star(self.pieces):
+            return self.pieces[0].corners[0]
         is_odd = self.name.startswith("triangle") or self.name in ("pentagon", "star")
         if (
             is_odd
@@ -79,50 +81,42 @@ def opacity_of(paint: Paint) -> float:
 def symbols_among(pieces: list[Piece], largest: float) -> list[Symbol]:
     """One may be drawn in several strokes, one after another around the same centre."""
     groups: list[list[Piece]] = []
-    for piece in pieces:
-        if not 0 < max(piece.extent) <= largest:
-            groups.append([])
-        elif groups and groups[-1] and _is_part(piece, groups[-1]):
-            groups[-1].append(piece)
-        else:
-            groups.append([piece])
-    found = (Symbol(group, name) for group in groups if group and (name := _name(group)))
-    return list(found)
+    for _, same in itertools.groupby(pieces, lambda each: each.order):
+        parts = list(same)
+        if _is_star(parts):
+            groups += [parts, []]
+            continue
+        for piece in parts:
+            if not 0 < max(piece.extent) <= largest:
+                groups.append([])
+            elif groups and groups[-1] and _is_part(piece, groups[-1]):
+                groups[-1].append(piece)
+            else:
+                groups.append([piece])
+    return [Symbol(group, name) for group in groups if group and (name := _name(group))]
 
 
 def _is_part(piece: Piece, group: list[Piece]) -> bool:
     first = group[0]
-    size = max(*first.extent, *piece.extent)
-    if math.dist(piece.centre, first.centre) > 0.2 * size or len(group) > 4:
+    smaller, size = sorted((max(first.extent), max(piece.extent)))
+    distance = math.dist(piece.centre, first.centre)
+    # Two points may have the same values.
+    is_repeat = any(math.dist(each.corners[0], piece.corners[0]) < 0.02 for each in group)
+    if distance > 0.2 * size or len(group) > 4 or is_repeat:
         return False
-    if any(
-        math.dist(a, b) < 0.02
-        for each in group
-        for a, b in [(each.box, piece.box)]
-        if _is_repeat(each, piece)
-    ):
-        return False
-    is_stroke = len(first.corners) == len(piece.corners) == 2
-    if is_stroke:
-        is_alike = min(max(first.extent), max(piece.extent)) > 0.68 * size
-        return (
-            is_alike and piece.paint == first.paint and math.dist(piece.centre, first.centre) < 0.1
-        )
-    is_dot = min(max(first.extent), max(piece.extent)) < 0.2 * size and piece.paint == first.paint
-    return (is_dot and math.dist(piece.centre, first.centre) < 0.1) or (
-        piece.order == first.order and piece.path.verbs != first.path.verbs
-    )
-
-
-def _is_repeat(first: Piece, second: Piece) -> bool:
-    """Two points may have the same values."""
-    return math.dist(first.corners[0], second.corners[0]) < 0.02
+    is_alike = piece.paint == first.paint and distance < 0.1
+    if len(first.corners) == len(piece.corners) == 2:
+        return is_alike and smaller > 0.68 * size
+    is_dot = is_alike and smaller < 0.2 * size
+    return is_dot or (piece.order == first.order and piece.path.verbs != first.path.verbs)
 
 
 def _name(group: list[Piece]) -> Marker:
     width, height = extent(union(each.box for each in group))
     if not 0.55 * height < width < 1.8 * height:
         return ""
+    if _is_star(group):
+        return "star" if width < _LARGEST_OF_STROKES else ""
     closed = [each for each in group if each.is_closed]
     if closed:
         return _name_of_outline(max(closed, key=lambda each: max(each.extent)))
@@ -163,3 +157,11 @@ def _vertices(piece: Piece) -> list[Point]:
     return [
         a for a, b in itertools.pairwise([*points, points[0]]) if math.dist(a, b) > 0.02
     ] or points
+
+
+def _is_star(pieces: list[Piece]) -> bool:
+    """Spokes from one point."""
+    hub = pieces[0].corners[0]
+    return 2 < len(pieces) < 11 and all(
+        len(each.corners) == 2 and math.dist(each.corners[0], hub) < SAME for each in pieces
+    )

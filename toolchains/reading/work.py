@@ -2,7 +2,7 @@
 
 from toolchains.base import Result
 from toolchains.boxes import Box
-from toolchains.chart import Chart
+from toolchains.chart import MOST_SERIES, Chart
 from toolchains.errors import InputError
 from toolchains.reading import glyphs, pages
 from toolchains.reading.describing import describe
@@ -11,18 +11,21 @@ from toolchains.reading.pdf import marks_of
 from toolchains.svg import render
 
 
-def read(content: bytes, page: int, region: Box | None) -> Result:
+def read(content: bytes, page: int | None, region: Box | None) -> Result:
     try:
-        return Result(
-            artifacts={"chart": chart_in(content, page, region).model_dump_json().encode()}
-        )
+        chart = chart_in(content, page, region)
     except InputError as error:
         return Result.failure(str(error))
+    return Result(artifacts={"chart": chart.model_dump_json().encode()})
 
 
-def chart_in(content: bytes, page: int = 1, region: Box | None = None) -> Chart:
-    opened = pages.open_page(content, page)
-    return describe(marks_of(opened, region, () if pages.is_pdf(content) else named_in(content)))
+def chart_in(content: bytes, page: int | None = None, region: Box | None = None) -> Chart:
+    opened = pages.open_page(content, 1 if page is None else page)
+    chart = describe(marks_of(opened, region, () if pages.is_pdf(content) else named_in(content)))
+    if page is None and len(opened.pdf) > 1:
+        note = f"Only the first of its {len(opened.pdf)} pages was read."
+        return chart.model_copy(update={"notes": (note, *chart.notes[: MOST_SERIES - 1])})
+    return chart
 
 
 def warm_up() -> None:

@@ -32,7 +32,7 @@ def take_areas(pool: Pool) -> list[Drawn]:
 
 def _area(piece: Piece, pool: Pool) -> Drawn | None:
     d = pool.d
-    if piece.extent[d] < 12 or not (sides := _sides(piece.corners, d)):
+    if piece.extent[d] < 12 or piece.runs(d) or not (sides := _sides(piece.corners, d)):
         return None
     baseline = pool.baseline(d)
 
@@ -68,16 +68,17 @@ def _sides(corners: list[Point], d: int) -> tuple[list[Point], list[Point]] | No
 
 
 def _is_edge(piece: Piece, area: Drawn) -> bool:
-    d = area.d
-    ends = (area.points[0][d], area.points[-1][d])
-    if not np.allclose(span(piece.box, d), ends, atol=0.2) and not piece.runs(1 - d):
-        return False
+    d, (first, last) = area.d, (area.points[0], area.points[-1])
     if piece.runs(1 - d):
-        return min(abs(piece.centre[d] - end) for end in ends) < SAME
+        return min(abs(piece.centre[d] - end[d]) for end in (first, last)) < SAME
+    if math.dist(span(piece.box, d), (first[d], last[d])) > 0.3:
+        return False
+    if not any(piece.box[1 - d] - 0.3 < at < piece.box[3 - d] + 0.3 for at in (first[1 - d], area.bases[0])):
+        return False
     points, corners = np.array(area.points), np.array(piece.corners)
     misses = [
         np.abs(np.interp(corners[:, d], points[:, d], side) - corners[:, 1 - d])
-        for side in (points[:, 1 - d], area.bases)
+        for side in (points[:, 1 - d], np.array(area.bases))
     ]
     return bool((np.minimum(*misses) < 0.3).mean() > 0.9)
 

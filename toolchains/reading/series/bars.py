@@ -28,12 +28,12 @@ def take_bars(pool: Pool) -> list[Drawn]:
         bars = [b for b in bars if thick[round(b.extent[d])] > 2 or _standing([b], d, pool)]
     if not bars:
         return dashes
-    looks, widths = {_look(each) for each in bars}, {round(each.extent[d]) for each in bars}
+    widths = {round(each.extent[d]) for each in bars}
     bars += [  # those of no height
         each
         for each in pool.pieces
         if each.runs(d) and len(each.path.nodes) > 3
-        if _look(each) in looks and round(each.extent[d]) in widths
+        if round(each.extent[d]) in widths
     ]
     boxes = set(map(_outline, bars))  # a hatched bar is drawn twice
     pool.take(each for each in pool.pieces if _outline(each) in boxes)
