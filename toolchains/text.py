@@ -1,12 +1,16 @@
 """Text as it is stored, and as it is put into a message."""
 
 import contextlib
+import re
 from collections.abc import Iterator
 
 from toolchains.errors import InputError
 
 _LONGEST_WORD = 24
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
 
 
 @contextlib.contextmanager
@@ -53,3 +57,8 @@ def nth(index: int) -> str:
     number = index + 1
     endings = {} if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
+
+
+def no_formula(cell: str) -> str:
+    """As a cell that a spreadsheet shows, and does not compute."""
+    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

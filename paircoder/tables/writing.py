@@ -2,11 +2,9 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+([.,]\d+)?([eE][+-]?\d+)?")
+from toolchains.text import no_formula
 
 
 def spreadsheet(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes:
@@ -17,5 +15,4 @@ def spreadsheet(rows: Iterable[Iterable[object]], separator: str = ",") -> bytes
 
 
 def _cell(value: object) -> object:
-    risky = isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value)
-    return f"'{value}" if risky else value
+    return no_formula(value) if isinstance(value, str) else value
