@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from toolchains.base import Toolchain
+from toolchains.base import RebuildsCharts, Toolchain
 from toolchains.editing.base import Editable, Subject, Tunable
 from toolchains.python import Python
 from toolchains.record import Record
@@ -14,6 +14,7 @@ class Abilities(Record):
     runs_svg: bool = False
     """So the built-in Driver, which vectorises a picture, can write for it."""
     runs_examples: bool = False
+    rebuilds_charts: bool = False
 
     @classmethod
     def of(cls, toolchain: Toolchain) -> Self:
@@ -22,4 +23,5 @@ class Abilities(Record):
             fits=toolchain.subject if isinstance(toolchain, Tunable) else None,
             runs_svg=toolchain.language == "svg",
             runs_examples=isinstance(toolchain, Python),
+            rebuilds_charts=isinstance(toolchain, RebuildsCharts),
         )

@@ -7,6 +7,7 @@ from typing import Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field
 
+from toolchains.chart import Chart
 from toolchains.limits import Limits
 from toolchains.paper import Paper
 from toolchains.project import ProjectFiles
@@ -158,6 +159,12 @@ class DrawsVariants(Protocol):
 class HintsSize(Protocol):
     def size_hint(self, size: Size) -> str:
         """The code that gives a picture these proportions, for the Driver's first prompt."""
+
+
+@runtime_checkable
+class RebuildsCharts(Protocol):
+    def rebuild(self, chart: Chart, options: Options) -> Result:
+        """Its artifact `program` draws the chart from the files that `tables_of` names."""
 
 
 def warning(message: str, line: int | None = None) -> Diagnostic:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.chart import Chart
 from toolchains.editing.base import Subject
 from toolchains.editing.control import Offer
 from toolchains.guessing import python_import
@@ -74,6 +75,10 @@ class Matplotlib(Packaged):
         inches = max(*size, 400) / 100
         width, height = (side * (inches if inches <= 12 else 8) / max(size) for side in size)
         return f"figsize=({width:.3g}, {height:.3g})"
+
+    def rebuild(self, chart: Chart, options: Options) -> Result:
+        work = deferred("toolchains.matplotlib.rebuilding:rebuild", chart)
+        return self.worker.run_trusted(work, {}, options)
 
     def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
         from toolchains.matplotlib.sources import sources

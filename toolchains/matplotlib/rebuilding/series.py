@@ -1,0 +1,141 @@
+"""The calls that draw bars, lines, areas and points."""
+
+import itertools
+import statistics
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from toolchains.chart import Series
+from toolchains.chart_table import Member
+from toolchains.matplotlib.rebuilding import styles
+from toolchains.matplotlib.rebuilding.code import Code, Keywords, assign, block, call, digits
+from toolchains.matplotlib.rebuilding.sources import Source
+from toolchains.matplotlib.rebuilding.styles import Pen
+
+PLAIN_KINDS = ("bar", "histogram", "line", "area", "scatter", "errorbar")
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """One call, on the panel's own axes or its twin."""
+
+    function: str
+    arguments: tuple[object, ...]
+    keywords: Keywords
+
+    def written(self, **more: object) -> str:
+        return call(self.function, *self.arguments, **self.keywords | more)
+
+
+def draw(source: Source, pen: Pen, labels: Mapping[int, str], loops_from: int) -> Iterator[str]:
+    """`labels` has the legend's words for some members. So many alike series become a loop."""
+
+    def likeness(at: int) -> object:
+        member = source.members[at]
+        if member.headings.keys() != {"x", "y"} or member.stands_on or member.series.colours:
+            return at
+        made = _drawing(source, member, pen, Code("name"))
+        is_named = labels.get(at) == member.name
+        return replace(made, keywords=made.keywords | {"color": None}), is_named or labels.get(at)
+
+    plain = (at for at, each in enumerate(source.members) if each.series.kind in PLAIN_KINDS)
+    for _, group in itertools.groupby(plain, likeness):
+        if len(run := list(group)) >= loops_from:
+            yield from _loop(source, [source.members[at] for at in run], pen, run[0] in labels)
+        else:
+            for at in run:
+                yield _drawing(source, source.members[at], pen).written(label=labels.get(at))
+
+
+def is_container(series: Series) -> bool:
+    """A legend lists these after everything else."""
+    return series.kind in ("bar", "histogram") or bool(series.y_low or series.x_low)
+
+
+def _loop(source: Source, members: list[Member], pen: Pen, named: bool) -> Iterator[str]:
+    colours = {each.name: _drawing(source, each, pen).keywords["color"] for each in members}
+    made, label = _drawing(source, members[0], pen, Code("name")), Code("name") if named else None
+    if len(set(colours.values())) > 1:
+        yield assign("colours", colours)
+        body = made.written(color=Code("colour"), label=label)
+        yield block("for name, colour in colours.items():", [body])
+    elif len(members) == len(source.members) and not named:
+        names = "series" if source.table.is_long else "data.columns[1:]"
+        yield block(f"for name in {names}:", [made.written()])
+    else:
+        yield assign("names", [*colours])
+        yield block("for name in names:", [made.written(label=label)])
+
+
+def _drawing(source: Source, member: Member, pen: Pen, name: Code | None = None) -> Drawing:
+    series, style = member.series, member.series.style
+    axes = "twin" if series.twin else "ax"
+    x, y = (source.column(member, field, name) for field in "xy")
+    x = Code(x + _offset(source, series))
+    errors = _errors(source, member, y)
+    if series.kind in ("bar", "histogram"):
+        return _bars(axes, source, member, (x, y), errors)
+    if series.kind == "area":
+        base = source.base(member)
+        edges = (base, Code(f"{base} + {y}")) if base else (y,)
+        paint = styles.patch(style)
+        paint |= {"facecolor": paint.pop("color")} if paint["edgecolor"] else {"linewidth": 0}
+        paint.setdefault("color", None)
+        return Drawing(f"{axes}.fill_between{'x' * series.horizontal}", (x, *edges), paint)
+    points = (y, x) if series.horizontal else (x, y)
+    if errors:
+        return Drawing(f"{axes}.errorbar", points, errors | pen.line(style))
+    if series.kind == "line":
+        return Drawing(f"{axes}.plot", points, pen.line(style))
+    own: Keywords = {}
+    if series.colours:
+        painted = "color" if style.marker_fill else "edgecolor"
+        own[painted] = Code(f'{source.column(member, "colours")}.fillna("none")')
+    if series.sizes:
+        own["s"] = Code(f"{source.column(member, 'sizes')} ** 2")
+    return Drawing(f"{axes}.scatter", points, styles.dots(style) | own)
+
+
+def _bars(
+    axes: str, source: Source, member: Member, values: tuple[Code, Code], errors: Keywords
+) -> Drawing:
+    series = member.series
+    function, thickness, start = (
+        ("barh", "height", "left") if series.horizontal else ("bar", "width", "bottom")
+    )
+    width: object = digits(statistics.median(series.widths)) if series.widths else None
+    if "widths" in member.headings:
+        width = source.column(member, "widths")
+    keywords = {thickness: width, start: source.base(member), **styles.patch(series.style)}
+    if series.colours:
+        by_row = dict(zip(member.rows, series.colours, strict=True))
+        rows = member.rows if source.table.is_long else range(len(source.table.rows))
+        keywords["color"] = [by_row.get(row, "none") for row in rows]
+    if errors:
+        errors |= {"error_kw": {"linewidth": 1}}
+    return Drawing(f"{axes}.{function}", values, keywords | errors)
+
+
+def _offset(source: Source, series: Series) -> str:
+    """How far a series stands beside its categories, as grouped bars do."""
+    axis = source.panel.axes_of(series)[0]
+    if not (axis and axis.scale == "category" and series.points):
+        return ""
+    places = {each.label: each.value for each in axis.ticks}
+    drawn = (axis.value_at(point[series.horizontal]) for point in series.points)
+    offsets = (at - places.get(str(x), at) for x, at in zip(series.x, drawn, strict=True))
+    offset = round(statistics.median(offsets), 3)
+    return f" {'-+'[offset > 0]} {abs(offset):g}" if abs(offset) > 0.01 else ""
+
+
+def _errors(source: Source, member: Member, y: Code) -> Keywords:
+    """matplotlib takes their lengths, and no negative one, which rounding could make."""
+    found: Keywords = {}
+    base = source.base(member)
+    middles = {"x": source.column(member, "x"), "y": f"({base} + {y})" if base else y}
+    for field, other in ("xy", "yx"):
+        if {f"{field}_low", f"{field}_high"} <= member.headings.keys():
+            ends = (source.column(member, f"{field}_{end}") for end in ("low", "high"))
+            lengths = [Code(f"abs({each} - {middles[field]})") for each in ends]
+            found[f"{other if member.series.horizontal else field}err"] = lengths
+    return found | {"capsize": round(member.series.cap / 2, 1) or None} if found else {}
