@@ -30,7 +30,8 @@ class Statement(Record):
 
     @property
     def task(self) -> Task:
-        return Task(**{each.name: getattr(self, each.name) for each in fields(Task)})
+        given = {each.name for each in fields(Task)} & type(self).model_fields.keys()
+        return Task(**{name: getattr(self, name) for name in given}, as_picture=True)
 
 
 class Key(Record):

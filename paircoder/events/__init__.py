@@ -187,6 +187,8 @@ class Wrote(Record):
     """The built-in Driver made it by fitting the last program."""
     data_asked: str = ""
     """The person's words that, as the Driver says, ask for other data to be plotted."""
+    rebuilt: bool = False
+    """The built-in Driver made it from a vector target's own values or shapes."""
 
 
 class Fitted(Record):

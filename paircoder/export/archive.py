@@ -22,7 +22,7 @@ _templates = jinja2.Environment(
 
 
 def figure_or_zip(
-    verifier: Verifier, program: str, file_format: str, paper: Paper | None
+    verifier: Verifier, program: str, file_format: str, paper: Paper | None, caveat: str = ""
 ) -> Export:
     if file_format != "zip":
         return figure(verifier, program, file_format, paper)
@@ -47,6 +47,7 @@ def figure_or_zip(
         workdir=workdir,
         inputs=inputs,
         instructions=sources.readme,
+        caveat=caveat,
     )
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

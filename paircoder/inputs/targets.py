@@ -23,8 +23,10 @@ from PIL import (
     WebPImagePlugin,
 )
 
+from paircoder.inputs.parts import WHOLE, Part
 from paircoder.records.pictures import plain_colour
 from toolchains import InputError, Limits, Options, pdf, svg
+from toolchains.base import Size
 from toolchains.rasters import WHITE, on_ground, open_png
 
 _READERS: dict[Callable[[io.BytesIO], Image.Image], tuple[str, ...]] = {
@@ -53,18 +55,20 @@ class LoadedTarget:
     ground: str
     shrunk_by: float
     notes: tuple[str, ...]
+    is_vector: bool
 
 
-def read_target(name: str, content: bytes, limits: Limits) -> LoadedTarget:
+def read_target(name: str, content: bytes, limits: Limits, part: Part = WHOLE) -> LoadedTarget:
     notes: tuple[str, ...] = ()
-    if (image := read_raster(name, content, limits)) is None:
-        image, notes = _rasterise(name, content, limits)
+    image = raster = read_raster(name, content, limits)
+    if image is None:
+        image, notes = rasterise(name, content, limits, part, _VECTOR_SIZE)
     longest = max(image.size)
     image = _as_displayed(image)
     ground = _ground_for(image)
     if plain_colour(on_ground(image, ground)) == (255, 255, 255):
         raise InputError(f"{name} is blank.")
-    return LoadedTarget(image, ground, longest / max(image.size), notes)
+    return LoadedTarget(image, ground, longest / max(image.size), notes, raster is None)
 
 
 def read_raster(name: str, content: bytes, limits: Limits) -> Image.Image | None:
@@ -100,10 +104,12 @@ def _open(content: bytes) -> Image.Image | None:
     return None
 
 
-def _rasterise(name: str, content: bytes, limits: Limits) -> tuple[Image.Image, tuple[str, ...]]:
-    options = Options(size=_VECTOR_SIZE, limits=limits)
-    if b"%PDF-" in content[:1024]:
-        result = pdf.rasterise(content, options)
+def rasterise(
+    name: str, content: bytes, limits: Limits, part: Part, size: Size
+) -> tuple[Image.Image, tuple[str, ...]]:
+    options = Options(size=size, limits=limits)
+    if pdf.is_pdf(content):
+        result = pdf.rasterise(content, options, part.page, part.crop)
     elif PurePath(name).suffix.lower() == ".svg" or b"<svg" in content[:4096]:
         result = svg.rasterise(content, options)
     else:

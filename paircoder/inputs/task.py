@@ -9,23 +9,28 @@ from typing import Any, Literal
 from pydantic import Field
 
 import toolchains
-from paircoder.inputs import projects
+from paircoder.inputs import projects, vectors
 from paircoder.inputs.datafiles import Data, lay_out
+from paircoder.inputs.parts import part_of
 from paircoder.inputs.projects.folders import Folder
 from paircoder.inputs.projects.uploads import Upload
 from paircoder.inputs.targets import read_target
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
-from paircoder.records.pictures import Picture, store_picture
+from paircoder.records.pictures import Picture, store_picture, store_preview
 from paircoder.records.projects import Origin, Project, is_plain
 from toolchains import InputError, Limits, TestFormat, Toolchain
 from toolchains.abilities import Abilities
+from toolchains.boxes import Box
+from toolchains.chart import Chart
+from toolchains.chart_table import tables_of
 from toolchains.guessing import guess_for_task
 from toolchains.installing import require
 from toolchains.record import Record
 from toolchains.text import must_be_utf8, valid
 from toolchains.unavailable import get_or_stand_in
 
+FOR_CHARTS = "matplotlib"
 LONGEST_PROMPT = 100_000
 _TESTS_SHOWN = 8000
 
@@ -43,6 +48,12 @@ Source = File | str | os.PathLike[str]
 class Task:
     prompt: str = ""
     target: Source | None = None
+    page: int | None = None
+    """Of a PDF target, counted from 1. A page with a captioned figure stands for that figure."""
+    crop: Box | None = None
+    """A region of that page: left, top, right and bottom, in points from its top left."""
+    as_picture: bool = False
+    """Use only the pixels of a PDF or SVG target, and not its values or shapes."""
     code: Source | None = None
     """A program to start from."""
     data: Source | Sequence[Source] | None = None
@@ -62,6 +73,24 @@ class Target(Record):
     mesh: Mesh | None = None
     """If there is a mesh, `picture` is a view of it."""
     facts: tuple[str, ...] = ()
+    part: str = ""
+    """Of a document, as in "Figure 3"."""
+    chart: Blob | None = None
+    """A vector figure's description, for `open_chart`. It may have texts and no panels."""
+    series: int = 0
+    """How many series the description has."""
+    close_ups: tuple[Blob, ...] = ()
+    """Of each panel, where the picture shows them too small."""
+    drawing: Blob | None = None
+    """A vector figure's own shapes and text, as an SVG program."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.name}, {self.part}" if self.part else self.name
+
+
+def open_chart(blobs: Blobs, target: Target | None) -> Chart | None:
+    return Chart.model_validate_json(blobs.get(target.chart)) if target and target.chart else None
 
 
 class Tests(Record):
@@ -115,7 +144,7 @@ class Brief(Record):
     def title(self) -> str:
         first_line = self.prompt.partition("\n")[0][:120]
         first_line = first_line or (self.origin.name if self.origin and not self.target else "")
-        return first_line or (self.target.name if self.target else f"A {self.toolchain} program")
+        return first_line or (self.target.title if self.target else f"A {self.toolchain} program")
 
 
 def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Brief, Toolchain]:
@@ -129,11 +158,20 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     toolchain = _choose_toolchain(task, code, default)
     toolchain.prepare()
 
-    target, notes = store_target(task.target, blobs, limits) if task.target else (None, ())
+    wants_shapes = not code and Abilities.of(toolchain).runs_svg
+    target, notes = store_target(task, blobs, limits, wants_shapes) if task.target else (None, ())
+    if target and target.series:
+        toolchain = _choose_toolchain(task, code, FOR_CHARTS)
     sources = [task.data] if isinstance(task.data, File | str | os.PathLike) else task.data or ()
     given = [astuple(load(each, limits, "data")) for each in sources if each]
     data, files = lay_out(given, text_of(code) if code else "", toolchain, limits)
     tests = _tests(load(task.tests, limits, "program"), toolchain, files) if task.tests else None
+    read = _values_read(open_chart(blobs, target), toolchain)
+    # Tables make the target a style, unless they are its own values from an earlier run.
+    is_own = bool(data) and all(each.name in read for each in data)
+    only_look = False if is_own and task.only_look is None else task.only_look
+    if not (bool(data) if only_look is None else only_look):
+        files = {k: v for k, v in read.items() if not code or k in text_of(code)} | files
     project, missed = _project(task, code, toolchain, blobs, limits)
     notes += (*(note for each in data for note in each.notes), *missed)
     brief = Brief(
@@ -150,7 +188,7 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         origin=_origin(code, project, blobs) if code else None,
         neighbours=() if project else _neighbours(task, code, files),
         notes=notes,
-        only_look=task.only_look,
+        only_look=only_look,
     )
     return brief, toolchain
 
@@ -194,6 +232,11 @@ def _neighbours(task: Task, code: File | None, given: Collection[str]) -> tuple[
     return tuple(name for name in named if name not in given)
 
 
+def _values_read(chart: Chart | None, toolchain: Toolchain) -> dict[str, bytes]:
+    tables = tables_of(chart) if chart and toolchain.takes_data else {}
+    return {name: table.csv() for name, (_, table) in tables.items()}
+
+
 def read_prompt(text: str) -> str:
     if len(text) > LONGEST_PROMPT:
         raise InputError(f"The prompt is over the limit of {LONGEST_PROMPT:,} characters.")
@@ -234,18 +277,38 @@ def _has_mesh_target(task: Task) -> bool:
     return task.target is not None and is_mesh(_name(task.target))
 
 
-def store_target(source: Source, blobs: Blobs, limits: Limits) -> tuple[Target, tuple[str, ...]]:
-    if is_mesh(_name(source)):
+def store_target(
+    task: Task, blobs: Blobs, limits: Limits, with_shapes: bool = False
+) -> tuple[Target, tuple[str, ...]]:
+    assert task.target
+    if is_mesh(_name(source := task.target)):
         file = load(source, limits, "data")
         shown = read_mesh(file.name, file.content, limits)
         mesh, portrait = store_mesh(blobs, shown)
         return Target(name=file.name, picture=portrait, mesh=mesh, facts=shown.facts), ()
     file = load(source, limits, "picture")
-    loaded = read_target(file.name, file.content, limits)
+    part = part_of(file.name, file.content, limits, task.page, task.crop)
+    loaded = read_target(file.name, file.content, limits, part)
     picture = store_picture(blobs, loaded.image, ground=loaded.ground)
     clear = loaded.image.getchannel("A").getextrema()[0] == 0
-    target = Target(name=file.name, picture=picture, transparent=clear, shrunk_by=loaded.shrunk_by)
-    return target, loaded.notes
+    fields: dict[str, Any] = {"transparent": clear, "shrunk_by": loaded.shrunk_by}
+    notes = part.notes + loaded.notes
+    if loaded.is_vector and not task.as_picture:
+        chart, unread = vectors.described(file.name, file.content, part, limits)
+        notes += unread
+        if chart:
+            panels = vectors.close_ups(file.name, file.content, part, chart, picture.width, limits)
+            fields["chart"] = blobs.put(chart.model_dump_json(exclude_defaults=True).encode())
+            fields["series"] = len(chart.series)
+            fields["close_ups"] = tuple(store_preview(blobs, each) for each in panels)
+        is_rebuilt = fields.get("series") and not task.toolchain
+        if (
+            with_shapes
+            and not is_rebuilt
+            and (svg := vectors.own_shapes(file.content, part, limits))
+        ):
+            fields["drawing"] = blobs.put(svg)
+    return Target(name=file.name, part=part.label, picture=picture, **fields), notes
 
 
 def _tests(file: File, toolchain: Toolchain, files: dict[str, bytes]) -> Tests:

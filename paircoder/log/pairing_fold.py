@@ -16,10 +16,9 @@ _NOTICEABLE_GAIN = 0.01
 
 def wrote(state: State, event: e.Wrote) -> State:
     seat, number = state.seats[event.seat], len(state.rounds) + 1
-    traced = seat.builtin and not (event.by_hand or event.discovered or event.fitted)
-    opened = Round(
-        number, event.program, event.seat, traced, by_hand=event.by_hand, fitted=event.fitted
-    )
+    how = event.model_dump(include={"by_hand", "fitted", "rebuilt"})
+    traced = seat.builtin and not (event.discovered or any(how.values()))
+    opened = Round(number, event.program, event.seat, traced, **how)
     is_override = event.by_hand and not seat.human
     opened = replace(opened, approved=is_override, data_asked=event.data_asked)
     state = replace(with_round(state, opened), usage=state.usage + Usage(seconds=event.seconds))

@@ -35,6 +35,7 @@ class Round:
     reviewed_by_hand: bool = False
     similarities: tuple[Similarity, ...] | None = None
     fitted: bool = False
+    rebuilt: bool = False
     edition: int = 0
     """Tells apart the programs that one round has held, as it was fitted or adjusted."""
     approved: bool = False

@@ -36,6 +36,8 @@ def could_help(state: State) -> bool:
     latest = state.latest
     if not (latest and latest.evidence and latest.evidence.ok) or latest.fitted or latest.by_hand:
         return False
+    if latest.rebuilt:  # its numbers are the target's own
+        return False
     return applies_to(state.brief) and not (
         state.requests or state.planted or latest.evidence.intended
     )

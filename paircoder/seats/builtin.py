@@ -1,4 +1,4 @@
-"""Seats with no model: a tracer and Fit drive, and the evidence speaks as Navigator."""
+"""Seats with no model: the Driver rebuilds, traces and fits, and the evidence reviews."""
 
 import time
 from dataclasses import dataclass
@@ -8,11 +8,11 @@ from paircoder.inputs.task import Brief
 from paircoder.log.session import StepContext
 from paircoder.log.state import State
 from paircoder.pairing import fitting
-from paircoder.pairing.abilities import builtin_cannot_trace
+from paircoder.pairing.abilities import builtin_cannot_trace, is_to_rebuild
 from paircoder.pairing.turns import Turn
 from paircoder.records.evidence import Evidence
 from paircoder.runtime.background import in_thread
-from paircoder.seats import vectorising
+from paircoder.seats import rebuilding, vectorising
 from paircoder.teaching import coach
 from toolchains import Toolchain
 
@@ -25,9 +25,18 @@ class BuiltinSeat:
 
     async def answer(self, turn: Turn, context: StepContext) -> None:
         if turn.duty == "write":
-            context.record(await _fit(turn, context, self.toolchain) or await _trace(turn, context))
+            context.record(await self._write(turn, context))
         else:
             context.record(Reviewed(seat=turn.seat, review=_review_latest(context.state)))
+
+    async def _write(self, turn: Turn, context: StepContext) -> Event:
+        if fitted := await _fit(turn, context, self.toolchain):
+            return fitted
+        if reason := builtin_cannot_trace(context.state):
+            return Ended(status="exhausted", reason=reason)
+        if is_to_rebuild(context.state):
+            return await rebuilding.rebuild(turn, context, self.toolchain)
+        return await _trace(turn, context)
 
 
 def _review_latest(state: State) -> Review:
@@ -79,8 +88,6 @@ async def _fit(turn: Turn, context: StepContext, toolchain: Toolchain) -> Wrote 
 
 async def _trace(turn: Turn, context: StepContext) -> Event:
     state = context.state
-    if reason := builtin_cannot_trace(state):
-        return Ended(status="exhausted", reason=reason)
     assert state.brief.target
     png = context.session.store.get(state.brief.target.picture.png)
     attempt = sum(each.traced for each in state.rounds)

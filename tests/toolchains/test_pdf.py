@@ -25,7 +25,9 @@ def test_page_is_drawn_as_large_as_fits(every_level, monkeypatch):
 
 def test_only_the_first_page_is_used_and_that_is_said():
     result = pdf.rasterise(pages(BLUE, RED), Options(size=(50, 50)))
-    assert said(result) == "warning: Only the first of its 2 pages is used."
+    assert (
+        said(result) == "warning: Only the first of its 2 pages is used. Give --page for another."
+    )
     assert picture(result).getpixel((9, 9)) == BLUE
 
 

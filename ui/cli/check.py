@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 @click.argument("code", metavar="PROGRAM", type=options.FILE)
 @options.toolchain
 @options.target
+@options.page
+@options.crop
 @options.data
 @options.project
 @options.tests

@@ -12,6 +12,8 @@ from ui.cli.terminal import report_progress, say, say_json, write_files
 @click.command()
 @click.argument("code", metavar="PROGRAM", type=options.FILE)
 @click.option("--target", type=options.FILE, required=True, help="The picture to match.")
+@options.page
+@options.crop
 @options.toolchain
 @options.data
 @options.project

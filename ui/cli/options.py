@@ -19,6 +19,15 @@ Option = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 toolchain = click.option("--toolchain", metavar="NAME", help="`paircoder doctor` lists them.")
 target = click.option("--target", type=FILE, help="A picture, or an STL, OBJ, GLB or STEP file.")
+page = click.option(
+    "--page", type=int, metavar="N", help="Of a PDF. A page with a captioned figure stands for it."
+)
+crop = click.option(
+    "--crop",
+    metavar="L,T,R,B",
+    callback=lambda _context, _option, typed: typed and _edges(typed),
+    help="A region of that page, in points from its top left.",
+)
 data = click.option(
     "--data", type=FILE, multiple=True, help="A file for the program to read. May be repeated."
 )
@@ -46,6 +55,14 @@ learned_metrics = click.option(
 max_cost = click.option("--max-cost", type=float, metavar="DOLLARS", help="Stop at this cost.")
 max_tokens = click.option("--max-tokens", type=int, help="Stop at this many tokens in all.")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+
+
+def _edges(typed: str) -> tuple[float, ...]:
+    try:
+        left, top, right, bottom = map(float, typed.replace(",", " ").split())
+    except ValueError:
+        raise click.BadParameter("Give four numbers, as in 72,90,520,400.") from None
+    return left, top, right, bottom
 
 
 def together(*options: Option) -> Option:

@@ -11,7 +11,7 @@ from paircoder import Event, Round, Run, SetupError, Token, acts
 from paircoder.acts.handover import hand_back
 from paircoder.discovery.running import Evaluator
 from paircoder.discovery.using import files_of
-from paircoder.export import patches, rounds
+from paircoder.export import patches, rounds, values
 from paircoder.log.discovery_state import Discovery
 from paircoder.log.session import Session
 from paircoder.records.seats import Seats
@@ -140,6 +140,8 @@ def _write_result(runner: Runner, session: Session, result: Round, out: Path) ->
             edited = "" if _holds(out / data.name, content) else " The program ran on other data."
             report_progress(f"Your {data.name} is left as it is.{edited}")
     write_files(out, files)
+    if caveat := values.caveat(state.brief, result, runner.store):
+        report_progress(caveat)
 
 
 def _holds(path: Path, content: bytes | None) -> bool:

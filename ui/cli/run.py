@@ -13,6 +13,8 @@ from ui.cli.terminal import check_folder
 @options.toolchain
 @click.option("--prompt", default="", help="What to make, in words.")
 @options.target
+@options.page
+@options.crop
 @click.option("--code", type=options.FILE, help="A program to start from, as round 1.")
 @options.data
 @options.project
@@ -62,7 +64,8 @@ def run(out: Path | None, as_json: bool, **given: Any) -> None:
         limits=options.limits_with(given["timeout"]),
     )
     seats = choose_seats(**pick("model", "partner", "api_base", "partner_api_base"))
-    task = Task(**pick("prompt", "target", "code", "data", "project", "tests", "toolchain"))
+    given_as = ("prompt", "target", "page", "crop", "code", "data", "project", "tests", "toolchain")
+    task = Task(**pick(*given_as))
     check_folder(out)
     runner = Runner()
     session, _ = open_session(task, seats, settings, runner.store)

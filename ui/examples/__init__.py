@@ -19,6 +19,8 @@ class GalleryTask(Record):
     target: str | None = None
     data: str | None = None
     tests: str | None = None
+    as_picture: bool = False
+    """Its vector file is only a compact way to ship a picture."""
     teaser: str = ""
     """Stands in for the picture of an example that has none."""
 
@@ -34,7 +36,12 @@ class GalleryTask(Record):
 
     @property
     def needs_model(self) -> bool:
-        return not (self.target and Abilities.of(toolchains.get(self.toolchain)).runs_svg)
+        can = Abilities.of(toolchains.get(self.toolchain))
+        return not (self.target and (can.runs_svg or (can.rebuilds_charts and self._is_vector)))
+
+    @property
+    def _is_vector(self) -> bool:
+        return (self.target or "").endswith((".svg", ".pdf")) and not self.as_picture
 
     @property
     def task(self) -> Task:
@@ -42,7 +49,10 @@ class GalleryTask(Record):
             FOLDER / name if name else None for name in (self.target, self.data, self.tests)
         )
         return Task(
-            prompt=self.prompt, toolchain=self.toolchain, target=target, data=data, tests=tests
+            **self.model_dump(include={"prompt", "toolchain", "as_picture"}),
+            target=target,
+            data=data,
+            tests=tests,
         )
 
 

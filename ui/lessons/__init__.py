@@ -41,6 +41,7 @@ class Lesson(Record):
             code=File("program", code.encode()),
             tests=File("tests.py", self.tests.encode()) if self.tests else None,
             target=FOLDER / self.target if self.target else None,
+            as_picture=True,
         )
         if self.form == "spotting":
             session = plant(bench_for(task, limits, MemoryStore()), code, store, student=first.name)

@@ -7,7 +7,8 @@ from typing import Any
 from fastapi import APIRouter
 
 from paircoder import Limits, MemoryStore, PairCoderError
-from paircoder.inputs.task import File, Target, store_target
+from paircoder.inputs.task import File, Target, Task, store_target
+from toolchains.boxes import Box
 from ui.page.access import OWNER_ONLY
 from ui.page.attachments import Attachment
 from ui.page.kinds import Clues
@@ -30,7 +31,7 @@ def advise(site: TheSite, files: list[Attachment]) -> dict[str, Any]:
         try:
             path = each.path(site.uploads)
             if each.role == "target":
-                target, picture, notes = _target(each.name, path, site.limits)
+                target, picture, notes = _target(each.name, path, each.page, each.crop, site.limits)
             elif each.role == "code":
                 code = each.read(site.uploads)
             elif each.role == "project" and (project := GivenProject.among(files, site)):
@@ -39,7 +40,7 @@ def advise(site: TheSite, files: list[Attachment]) -> dict[str, Any]:
             faults[index] = str(error)
     clues = Clues(target, code, given["tests"].name if "tests" in given else None, "data" in given)
     return {
-        "preview": render("preview", picture=picture, name=target and target.name),
+        "preview": render("preview", picture=picture, target=target),
         "project": render("project", project=project),
         "faulty": [*faults],
         "message": notice(" ".join(faults.values())) + notice(" ".join(notes), "note"),
@@ -49,7 +50,10 @@ def advise(site: TheSite, files: list[Attachment]) -> dict[str, Any]:
 
 
 @functools.lru_cache(4)
-def _target(name: str, path: Path, limits: Limits) -> tuple[Target, str, tuple[str, ...]]:
+def _target(
+    name: str, path: Path, page: int | None, crop: Box | None, limits: Limits
+) -> tuple[Target, str, tuple[str, ...]]:
     store = MemoryStore()
-    target, notes = store_target(File(name, path.read_bytes()), store, limits)
+    task = Task(target=File(name, path.read_bytes()), page=page, crop=crop)
+    target, notes = store_target(task, store, limits)
     return target, data_url(store.get(target.picture.preview)), notes

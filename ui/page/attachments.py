@@ -2,7 +2,7 @@
 
 import secrets
 from pathlib import Path, PurePath
-from typing import Literal
+from typing import Any, Literal
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, TypeAdapter
@@ -10,12 +10,14 @@ from pydantic import BaseModel, Field, TypeAdapter
 from paircoder.inputs.task import File
 from paircoder.records.meshes import is_mesh
 from toolchains import InputError
+from toolchains.boxes import Box
 from toolchains.text import valid
 from ui.page import uploads
 from ui.page.access import OWNER_ONLY
 from ui.page.site import TheSite
 
 Role = Literal["target", "code", "data", "tests", "project", "examples", "black_box"]
+KEY = "^[0-9a-f]{32}$"
 
 router = APIRouter(dependencies=OWNER_ONLY)
 
@@ -23,11 +25,14 @@ router = APIRouter(dependencies=OWNER_ONLY)
 class Attachment(BaseModel):
     role: Role
     name: str
-    key: str | None = Field(None, pattern=r"^[0-9a-f]{32}$")
+    key: str | None = Field(None, pattern=KEY)
     refusal: str = ""
     """Why the upload was refused, if it has no key."""
     script: str | None = None
     """The one that was chosen in a project."""
+    page: int | None = None
+    crop: Box | None = None
+    """The part of a PDF that was picked."""
 
     def path(self, folder: Path) -> Path:
         """A listed file that is missing stops the job, which must not run without it."""
@@ -51,6 +56,12 @@ def files_by_role(listed: str, folder: Path) -> dict[Role, list[File]]:
 
 def attachments_in(listed: str) -> list[Attachment]:
     return TypeAdapter(list[Attachment]).validate_json(listed)
+
+
+def part_picked(listed: str) -> dict[str, Any]:
+    """A task's fields for the part of its target that was picked."""
+    targets = (each for each in attachments_in(listed) if each.role == "target")
+    return next(({"page": each.page, "crop": each.crop} for each in targets), {})
 
 
 @router.post("/uploads")

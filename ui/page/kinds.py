@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 import toolchains
 from paircoder import PairCoderError, Task
-from paircoder.inputs.task import File, Target, guess_toolchain, text_of
+from paircoder.inputs.task import FOR_CHARTS, File, Target, guess_toolchain, text_of
 from toolchains import Toolchain
 from toolchains.installing import require
 from ui.page.markup import notice
@@ -43,6 +43,8 @@ class Clues:
     def suggested(self, usual: str) -> str:
         if guessed := self._guess():
             return guessed
+        if self.target and self.target.series:
+            return FOR_CHARTS
         if self.target and not self.has_data and _is_an_icon(self.target):
             return "svg"
         return usual if self._suit(toolchains.get(usual)) else "matplotlib"

@@ -18,7 +18,7 @@ STATIC = Path(__file__).with_name("static")
 STYLES = (
     *("base", "forms", "dialogs", "export", "start", "history", "teach", "discovery"),
     *("workspace", "pictures", "code", "conversation", "controls", "inspector"),
-    *("benchmarks", "batch-forms", "cases", "origin", "projects"),
+    *("benchmarks", "batch-forms", "cases", "origin", "projects", "picker", "values"),
 )
 
 _CODE = re.compile(r"```\w*\n(.*?)```|`([^`\n]+)`", re.DOTALL)

@@ -22,6 +22,7 @@ from ui.page import (
     advice,
     attachments,
     compare,
+    documents,
     history,
     projects,
     seats_button,
@@ -47,6 +48,7 @@ from ui.page.workspace import (
     follow,
     own_files,
     selecting,
+    values,
     view,
 )
 
@@ -76,6 +78,8 @@ VIEWS = (
     running,
     inspecting,
     origin,
+    documents,
+    values,
 )
 
 

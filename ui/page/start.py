@@ -14,7 +14,7 @@ from toolchains.guessing import suffixes
 from ui.examples import examples
 from ui.page import kinds, start_forms
 from ui.page.access import authorize
-from ui.page.attachments import attachments_in, files_by_role
+from ui.page.attachments import attachments_in, files_by_role, part_picked
 from ui.page.components import QUIETLY, panel, script
 from ui.page.forms import amount
 from ui.page.markup import notice, render
@@ -166,6 +166,7 @@ class StartView:
             toolchain=form[self._toolchain],
             data=files.get("data"),
             target=next(iter(files.get("target", ())), None),
+            **part_picked(form[self._files]),
             code=next(iter(files.get("code", ())), None),
             tests=next(iter(files.get("tests", ())), None),
         )

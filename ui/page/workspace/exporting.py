@@ -7,7 +7,7 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Response
 from fastapi.responses import HTMLResponse
 
-from paircoder.export import files
+from paircoder.export import files, values
 from paircoder.export.archive import figure_or_zip
 from paircoder.export.rounds import exportable
 from paircoder.log.state import Round
@@ -42,12 +42,13 @@ Figure = Annotated[tuple[Verifier, Round], Depends(_round)]
 
 @router.get("/dialog", response_class=HTMLResponse)
 def dialog(figure: Figure, session_id: str, number: int, name: str = "") -> str:
-    verifier, _ = figure
+    verifier, chosen = figure
     return render(
         "dialogs/export",
         api=f"api/sessions/{session_id}/rounds/{number}/print",
         number=number,
         stem=PurePath(name).stem or "figure",
+        caveat=values.caveat(verifier.brief, chosen, verifier.blobs),
         sizes=SIZES,
         limits=LIMITS,
         formats=files.formats(verifier.toolchain),
@@ -68,6 +69,7 @@ def show_proof(figure: Figure, size: Size) -> str:
 def download(figure: Figure, suffix: str, size: Size) -> Response:
     verifier, chosen = figure
     assert chosen.evidence
-    made = figure_or_zip(verifier, chosen.program, suffix, size)
+    caveat = values.caveat(verifier.brief, chosen, verifier.blobs)
+    made = figure_or_zip(verifier, chosen.program, suffix, size, caveat)
     made = made.without(each.message for each in chosen.evidence.diagnostics)
     return attachment(made.content, made.warnings)

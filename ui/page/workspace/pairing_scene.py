@@ -8,7 +8,7 @@ from pathlib import PurePath
 from paircoder import Round
 from paircoder.acts.files import is_writable
 from paircoder.engine import measuring
-from paircoder.export import patches, rounds
+from paircoder.export import patches, rounds, values
 from paircoder.figures.finding import Finding
 from paircoder.pairing import timer
 from paircoder.pairing.fitting import Tune, applies_to
@@ -127,6 +127,22 @@ class PairingScene(Scene[Round]):
         see_through = _has_transparency(self.blobs, picture)  # type: ignore[arg-type]
         return picture.png if see_through else picture.preview
 
+    @functools.cached_property
+    def is_by_eye(self) -> bool:
+        shown = self.pictured
+        return shown is not None and values.is_by_eye(self.state.brief, shown, self.blobs)
+
+    @property
+    def values_at(self) -> str | None:
+        """Where the table of values is. A replay may be a file, with no server behind it."""
+        brief, address = self.state.brief, f"api/sessions/{self.session}/values"
+        if self.at or not brief.target or brief.borrows_look:
+            return None
+        if brief.target.series:
+            return address
+        shown = self.pictured if self.is_by_eye else None
+        return f"{address}?round={shown.number}&edition={shown.edition}" if shown else None
+
     @property
     def hides_findings(self) -> bool:
         """Whether to hide the findings, which would reveal what a student is to find."""
@@ -186,9 +202,9 @@ class PairingScene(Scene[Round]):
         if file.name in brief.inputs:
             return Download(file.name, file.name, file.name)
         label = _LANGUAGES.get(file.suffix, file.suffix[1:].upper())
-        stem = (
-            PurePath(brief.target.name).stem if brief.target else self._short_title() or file.stem
-        )
+        stem = self._short_title() or file.stem
+        if target := brief.target:
+            stem = "-".join([PurePath(target.name).stem, *re.findall(r"\w+", target.part.lower())])
         return Download(file.name, label, stem + file.suffix)
 
 

@@ -2,8 +2,9 @@
 
 import { post } from "./api.js";
 import { guard } from "./briefs.js";
-import { complain, on, patch, toast } from "./dom.js";
+import { attempt, complain, on, patch, toast } from "./dom.js";
 import { keep, recall } from "./kept.js";
+import { pick } from "./picker.js";
 import { Projects } from "./projects.js";
 import { view } from "./router.js";
 import { Tray } from "./tray.js";
@@ -50,6 +51,21 @@ function pastedFiles({ clipboardData, target }) {
   return text && target.matches("textarea, input") ? [] : [...clipboardData.files];
 }
 
+/** A paper is of no use until one of its figures is picked. One that cannot be read gets its message from the advice. */
+async function pickFigure() {
+  const paper = tray.files.find(({ role, name, key }) => role === "target" && key && /\.pdf$/i.test(name));
+  if (!paper || paper.page || view() !== "start") return;
+  const part = await pick(paper, false).catch(() => ({}));
+  if (part) Object.assign(paper, part);
+  else tray.files = tray.files.filter((each) => each !== paper);
+}
+
+async function pickAgain() {
+  const paper = tray.files.find(({ role }) => role === "target");
+  Object.assign(paper, await pick(paper, true));
+  tray.refresh();
+}
+
 export function mount(element, trigger) {
   const zone = document.getElementById("drop");
   function usualRole(name) {
@@ -62,7 +78,9 @@ export function mount(element, trigger) {
     return role;
   }
   const adding = (role) => role === "target" && zone.classList.add("reading");
-  async function changed(files) {
+  async function changed() {
+    await pickFigure();
+    const files = tray.listed;
     const fresh = await post("api/advice", files).catch(complain);
     zone.classList.toggle("reading", tray.files.some(({ role, key, refusal }) => role === "target" && !(key || refusal)));
     if (fresh) patch(zone.querySelector("[data-preview]"), fresh.preview);
@@ -78,6 +96,7 @@ export function mount(element, trigger) {
   mounted.resolve();
   guard("begin");
   on(zone, "click", "[data-clear]", () => tray.remove(({ role }) => role === "target"));
+  on(zone, "click", "[data-repick]", (button) => attempt(button, pickAgain));
   document.addEventListener("paste", (event) => {
     const files = view() === "start" && !event.target.closest?.("#options, #models") ? pastedFiles(event) : [];
     if (files.length) event.preventDefault();

@@ -36,7 +36,7 @@ export class Tray {
   }
 
   get listed() {
-    return this.files.map(({ role, name, key, refusal, script }) => ({ role, name, key, refusal, script }));
+    return this.files.map(({ role, name, key, refusal, script, page, crop }) => ({ role, name, key, refusal, script, page, crop }));
   }
 
   add(files, into) {

@@ -18,6 +18,7 @@ import { go, onArrival, parameters } from "./router.js";
 import { NewExample, Say } from "./say.js";
 import { Selection } from "./selection.js";
 import { Timeline } from "./timeline.js";
+import "./values.js";
 
 class Workspace {
   session = null;

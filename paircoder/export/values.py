@@ -1,0 +1,69 @@
+"""The values behind a chart that is being reproduced, and how far they can be trusted."""
+
+import functools
+import re
+from dataclasses import dataclass
+
+from paircoder.inputs.task import Brief, open_chart
+from paircoder.log.state import Round
+from paircoder.records.blobs import Blob, Blobs
+from paircoder.records.pictures import Picture
+from toolchains.chart import Chart, Panel
+from toolchains.chart_table import STEM, Table, tables_of
+from toolchains.trace import Trace
+from toolchains.traced_chart import chart_of
+
+BY_EYE = "This chart's values are estimates: they were read from a picture by eye."
+PARTLY = "Some of this chart's values are estimates: the target's file does not hold them exactly."
+
+
+@dataclass(frozen=True)
+class Values:
+    chart: Chart
+    picture: Picture
+    """On which its places lie."""
+    by_eye: bool
+
+    @property
+    def tables(self) -> dict[str, tuple[Panel, Table]]:
+        return tables_of(self.chart, "estimates" if self.by_eye else STEM)
+
+
+def values_of(brief: Brief, shown: Round | None, blobs: Blobs) -> Values | None:
+    """The target's own where its file holds them, and otherwise those that a round drew."""
+    if not brief.target or brief.borrows_look:
+        return None
+    if brief.target.series and (chart := open_chart(blobs, brief.target)):
+        return Values(chart, brief.target.picture, by_eye=False)
+    evidence = shown.evidence if shown and is_by_eye(brief, shown, blobs) else None
+    if not (evidence and evidence.trace and evidence.render):
+        return None
+    trace = Trace.model_validate_json(blobs.get(evidence.trace))
+    return Values(chart_of(trace), evidence.render, by_eye=True)
+
+
+def caveat(brief: Brief, shown: Round, blobs: Blobs) -> str:
+    """What whoever takes this round's figure away must know about its values, if anything."""
+    if is_by_eye(brief, shown, blobs):
+        return BY_EYE
+    chart = open_chart(blobs, brief.target) if _reads_target(brief, shown) else None
+    return PARTLY if chart and not all(each.exact for each in chart.series) else ""
+
+
+def is_by_eye(brief: Brief, shown: Round, blobs: Blobs) -> bool:
+    """It plots values, and they can only have come from looking at the target."""
+    has_source = brief.data_files or brief.code is not None or _reads_target(brief, shown)
+    if not brief.target or brief.borrows_look or has_source:
+        return False
+    trace = shown.evidence.trace if shown.evidence else None
+    return trace is not None and _plots_values(blobs, trace)  # type: ignore[arg-type]
+
+
+def _reads_target(brief: Brief, shown: Round) -> bool:
+    has_values = brief.target is not None and brief.target.series > 0
+    return has_values and re.search(rf"\b{STEM}\S*\.csv", shown.program) is not None
+
+
+@functools.lru_cache(1024)
+def _plots_values(blobs: Blobs, trace: Blob) -> bool:
+    return bool(Trace.model_validate_json(blobs.get(trace)).series)
