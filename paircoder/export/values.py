@@ -4,14 +4,16 @@ import functools
 import re
 from dataclasses import dataclass
 
+from PIL.Image import Image
+
 from paircoder.inputs.task import Brief, open_chart
 from paircoder.log.state import Round
 from paircoder.records.blobs import Blob, Blobs
-from paircoder.records.pictures import Picture
+from paircoder.records.pictures import open_flat
 from toolchains.chart import Chart, Panel
 from toolchains.chart_table import STEM, Table, tables_of
 from toolchains.trace import Trace
-from toolchains.traced_chart import chart_of
+from toolchains.traced_chart import chart_of, panel_of
 
 BY_EYE = "This chart's values are estimates: they were read from a picture by eye."
 PARTLY = "Some of this chart's values are estimates: the target's file does not hold them exactly."
@@ -20,8 +22,7 @@ PARTLY = "Some of this chart's values are estimates: the target's file does not 
 @dataclass(frozen=True)
 class Values:
     chart: Chart
-    picture: Picture
-    """On which its places lie."""
+    """Its places are on the target."""
     by_eye: bool
 
     @property
@@ -34,12 +35,33 @@ def values_of(brief: Brief, shown: Round | None, blobs: Blobs) -> Values | None:
     if not brief.target or brief.borrows_look:
         return None
     if brief.target.series and (chart := open_chart(blobs, brief.target)):
-        return Values(chart, brief.target.picture, by_eye=False)
+        return Values(chart, by_eye=False)
     evidence = shown.evidence if shown and is_by_eye(brief, shown, blobs) else None
     if not (evidence and evidence.trace and evidence.render):
         return None
     trace = Trace.model_validate_json(blobs.get(evidence.trace))
-    return Values(chart_of(trace), evidence.render, by_eye=True)
+    target, render = (open_flat(blobs, each) for each in (brief.target.picture, evidence.render))
+    return Values(_laid_over(target, render, trace), by_eye=True)
+
+
+def _laid_over(target: Image, render: Image, trace: Trace) -> Chart:
+    """What a render plots, placed by the target's own axes."""
+    from paircoder.figures.compare import compare  # slow to import
+
+    drawn, compared = chart_of(trace), compare(target, render, trace).chart
+    if not compared:
+        return drawn.model_copy(update={"panels": ()})
+    hosts = sorted(
+        {at for n in range(len(trace.elements)) if (at := panel_of(trace, n)) is not None}
+    )
+    panels = []
+    for panel, place in zip(drawn.panels, map(compared.scene.placement, hosts), strict=False):
+        series = tuple(
+            each.model_copy(update={"points": tuple(map(tuple, place(each.points).tolist()))})
+            for each in panel.series
+        )
+        panels.append(panel.model_copy(update={"series": series, "box": tuple(place.shown)}))
+    return drawn.model_copy(update={"size": compared.scene.size, "panels": tuple(panels)})
 
 
 def caveat(brief: Brief, shown: Round, blobs: Blobs) -> str:

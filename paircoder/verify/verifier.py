@@ -14,7 +14,7 @@ from PIL import Image
 from paircoder.figures.finding import Finding
 from paircoder.inputs.projects import files_for_runs
 from paircoder.inputs.targets import LONGEST_SIDE
-from paircoder.inputs.task import Brief
+from paircoder.inputs.task import Brief, open_chart
 from paircoder.log.state import State
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.evidence import Evidence, Trial
@@ -104,7 +104,7 @@ class Verifier:
     @property
     def described(self) -> Chart | None:
         """The description of a PDF or SVG target."""
-        return None
+        return open_chart(self.blobs, self.brief.target)
 
     def verify(self, program: str, navigator_tests: str | None = None) -> Evidence:
         started = time.monotonic()

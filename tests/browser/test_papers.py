@@ -95,6 +95,6 @@ def test_values_that_a_model_read_by_eye_are_called_estimates(model, page, tmp_p
     accept_draft(model, page, tmp_path, CHART, CHART)
     page.get_by_text("values estimated").click()
     expect(page.get_by_role("region", name="The chart's values")).to_contain_text("Estimated")
-    assert b"oak,4,8" in download(page, "Download estimates.csv")[1]
+    assert b"oak,8,4" in download(page, "Download estimates.csv")[1]
     press(page, "Export")
     expect(page.get_by_role("dialog")).to_contain_text("values are estimates")

@@ -16,6 +16,7 @@ from tests.docs.pages import PAGES, blocks
 from tests.endpoint import ACCEPT, MODEL, program, revise
 from tests.paircoder.benchmarks.contract import Contract
 from tests.paircoder.samples import FLAG, HELLO, flag
+from tests.papers import paper
 from tests.toolchains.helpers import run
 from ui.cli import main
 
@@ -110,6 +111,7 @@ def files(tmp_path, monkeypatch, endpoint, chart):
         flag().save(name)
     for name in ("chart.png", "admired.png"):
         Path(name).write_bytes(chart)
+    Path("paper.pdf").write_bytes(paper())
     book = openpyxl.Workbook()
     for row in (("region", "sales"), ("north", 3), ("south", 5)):
         book.active.append(row)

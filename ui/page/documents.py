@@ -19,7 +19,6 @@ from ui.page.access import OWNER_ONLY
 from ui.page.attachments import KEY, Attachment
 from ui.page.markup import render
 from ui.page.site import TheSite
-from ui.page.workspace.files import stored_picture
 
 router = APIRouter(prefix="/documents/{key}", dependencies=OWNER_ONLY)
 
@@ -54,14 +53,19 @@ def thumbnail(site: TheSite, upload: Upload, shelf: Shelf, index: int) -> Respon
         drawn = _thumbnails(*upload, site.limits, shelf, batch)
     if not (png := next(iter(drawn[place:]), b"")):
         raise HTTPException(404, "That part of the PDF cannot be drawn.")
-    return stored_picture(png)
+    return _picture(png)
 
 
 @router.get("/pages/{page}")
 def whole_page(site: TheSite, upload: Upload, page: int) -> Response:
     name, path = upload
     image, _ = rasterise(name, path.read_bytes(), site.limits, Part(page), (_PAGE_SIDE, _PAGE_SIDE))
-    return stored_picture(as_png(image, compress_level=1))
+    return _picture(as_png(image, compress_level=1))
+
+
+def _picture(png: bytes) -> Response:
+    caching = {"Cache-Control": "private, max-age=86400, immutable"}
+    return Response(png, media_type="image/png", headers=caching)
 
 
 @functools.lru_cache(4)

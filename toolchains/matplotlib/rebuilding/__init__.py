@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from toolchains.base import Result
 from toolchains.chart import Chart
 from toolchains.chart_table import tables_of
-from toolchains.matplotlib.rebuilding import notes, series, wholes
+from toolchains.matplotlib.rebuilding import extras, notes, series, wholes
 from toolchains.matplotlib.rebuilding.code import block, given, literal
 from toolchains.matplotlib.rebuilding.frames import Frame, Step
 from toolchains.matplotlib.rebuilding.layout import Layout, layout_of
@@ -64,6 +64,7 @@ def program_for(chart: Chart, loops_from: int) -> str:
             drawn += wholes.draw(source, chart, at in legends.labels, unused)
         drawn += legends.stand_ins.get(at, [])
         dressed = _flat([each for each in steps[at] if each not in common])
+        dressed += extras.draw(panel, pen)
         dressed += notes.in_panel(panel, usual, unused)
         parts += _panel(layout, at, drawn, dressed)
     parts.append([*keys, *notes.on_figure(chart, usual, unused), "plt.show()"])

@@ -49,7 +49,11 @@ class Frame:
                 steps.append(tuple(self._label("ax", axis, labels)))
             else:
                 steps.append((f"ax.set_{letter}ticks([])",))
-        if any(each.minor_ticks and each.tick_length < 0 for each in panel.axes):
+        if any(each.minor_grid for each in panel.axes) and not any(
+            each.minor_ticks for each in panel.axes
+        ):
+            steps.append((call("ax.tick_params", which="minor", length=0),))
+        elif any(each.minor_ticks and each.tick_length < 0 for each in panel.axes):
             steps.append((call("ax.tick_params", which="minor", direction="in"),))
         return [*steps, *((each,) for each in (*_tick_params(marks), *self._grid()))]
 
@@ -82,7 +86,10 @@ class Frame:
         grids = {letter: axis.grid for letter, axis in axes.items() if axis and axis.grid}
         is_one = len(grids) == 2 and self.pen.rule(grids["x"]) == self.pen.rule(grids["y"])
         for letter, style in list(grids.items())[is_one:]:
-            yield call("ax.grid", axis=None if is_one else letter, **self.pen.rule(style))
+            which = "both" if any(axis and axis.minor_grid for axis in axes.values()) else None
+            yield call(
+                "ax.grid", axis=None if is_one else letter, which=which, **self.pen.rule(style)
+            )
 
     def _marks(self, axis: Axis, labels: Sequence[Text], is_twin: bool) -> Keywords:
         frame, length = self.panel.frame, axis.tick_length

@@ -16,6 +16,7 @@ from toolchains.matplotlib.rebuilding.series import PLAIN_KINDS, is_container
 from toolchains.matplotlib.rebuilding.styles import Pen
 
 _HANDLES = "handles = [key for ax in fig.axes for key in ax.get_legend_handles_labels()[0]]"
+_USUAL_EDGE = "#cccccc"
 _LINE_HEIGHT = 0.97  # of the font's size
 
 
@@ -103,7 +104,7 @@ class Legends:
             "labelcolor": settings.get("color"),
             **(self._title(title, legend) if title else {}),
             **_spacing(legend, texts, size),
-            **({"fancybox": False, "framealpha": 1} if legend.framed else {"frameon": False}),
+            **_frame(legend),
         }
 
     def _title(self, title: Text, legend: Legend) -> Keywords:
@@ -124,6 +125,13 @@ class Legends:
         down, y = _anchor(bottom, top, ("lower", "upper"))
         loc = "center" if across == down else f"{down} {across}"
         return {"loc": loc, "bbox_to_anchor": (x, y), "borderaxespad": 0}
+
+
+def _frame(legend: Legend) -> Keywords:
+    edge = legend.frame.stroke if legend.frame else None
+    if not legend.framed:
+        return {"frameon": False}
+    return {} if edge == _USUAL_EDGE else {"edgecolor": edge, "fancybox": False, "framealpha": 1}
 
 
 def _anchor(start: float, end: float, names: tuple[str, str]) -> tuple[str, float]:

@@ -62,8 +62,9 @@ def _bar_labels(
 ) -> tuple[list[Text], Keywords] | None:
     """The text that states each bar's value, if all stand alike: past its end, or in its middle."""
     axis, along = panel.axes_of(series)[1], int(not series.horizontal)
+    bases = series.base or [0] * len(series.y)
     found, gaps, off_middle = [], [], []
-    for point, y, base in itertools.zip_longest(series.points, series.y, series.base, fillvalue=0):
+    for point, y, base in zip(series.points, series.y, bases, strict=True):
         own = [
             each for each in texts if each.text.replace("\N{MINUS SIGN}", "-") == pattern.format(y)
         ]

@@ -23,9 +23,9 @@ def scale(axes: str, axis: Axis, texts: Sequence[Text]) -> Iterator[str]:
     if axis.scale == "log":
         is_binary = len(values) > 1 and all(math.log2(each).is_integer() for each in values)
         yield call(f"{axes}.set_{letter}scale", "log", base=2 if is_binary else None)
-        if not (axis.minor_ticks and _has_decades(ticks)):
+        if not ((axis.minor_ticks or axis.minor_grid) and _has_decades(ticks)):
             yield f"{axes}.{letter}axis.minorticks_off()"
-    elif axis.scale == "linear" and (parts := _parts_of_a_step(axis)):
+    elif axis.scale != "category" and (parts := _parts_of_a_step(axis)):
         yield f"{axes}.{letter}axis.set_minor_locator(AutoMinorLocator({parts}))"
     places = _dates(values) if axis.scale == "date" else numbers(values)
     labels = _as_set(axis, ticks, texts)
@@ -67,7 +67,8 @@ def _dates(days: Sequence[float]) -> Code:
 def _parts_of_a_step(axis: Axis) -> int:
     """Into how many the minor ticks divide the way from one label to the next, if any."""
     places = sorted(each.place for each in axis.ticks[:2]) or [0]
-    between = sum(places[0] + 0.1 < each < places[-1] - 0.1 for each in axis.minor_ticks)
+    minor = axis.minor_ticks or axis.minor_grid
+    between = sum(places[0] + 0.1 < each < places[-1] - 0.1 for each in minor)
     return between and between + 1
 
 

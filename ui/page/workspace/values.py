@@ -13,6 +13,7 @@ from toolchains.chart_table import Cell, Table, written
 from ui.page.access import Watched
 from ui.page.markup import render
 from ui.page.workspace.files import attachment
+from ui.page.workspace.queueing import IN_TURN
 
 router = APIRouter(prefix="/sessions/{session_id}/values")
 
@@ -51,17 +52,18 @@ def _values(session: Watched, round: int | None = None) -> Values:
 Found = Annotated[Values, Depends(_values)]
 
 
-@router.get("", response_class=HTMLResponse)
-def show(session_id: str, values: Found, round: int | None = None) -> str:
+@router.get("", response_class=HTMLResponse, dependencies=IN_TURN)
+def show(session: Watched, session_id: str, values: Found, round: int | None = None) -> str:
     tables = values.tables
     sheets = [
         _sheet(number, name, *each, _MOST_CELLS // len(tables))
         for number, (name, each) in enumerate(tables.items())
     ]
-    return render("workspace/values", values=values, sheets=sheets, session=session_id, round=round)
+    shown = {"session": session_id, "target": session.state.brief.target, "round": round}
+    return render("workspace/values", values=values, sheets=sheets, **shown)
 
 
-@router.get("/{name}")
+@router.get("/{name}", dependencies=IN_TURN)
 def download(values: Found, name: str) -> Response:
     if not (found := values.tables.get(name)):
         raise HTTPException(404, "This session has no such table.")
