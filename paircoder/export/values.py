@@ -4,8 +4,6 @@ import functools
 import re
 from dataclasses import dataclass
 
-from PIL.Image import Image
-
 from paircoder.inputs.task import Brief, open_chart
 from paircoder.log.state import Round
 from paircoder.records.blobs import Blob, Blobs
@@ -13,7 +11,6 @@ from paircoder.records.pictures import open_flat
 from toolchains.chart import Chart, Panel
 from toolchains.chart_table import STEM, Table, tables_of
 from toolchains.trace import Trace
-from toolchains.traced_chart import chart_of, panel_of
 
 BY_EYE = "This chart's values are estimates: they were read from a picture by eye."
 PARTLY = "Some of this chart's values are estimates: the target's file does not hold them exactly."
@@ -39,29 +36,11 @@ def values_of(brief: Brief, shown: Round | None, blobs: Blobs) -> Values | None:
     evidence = shown.evidence if shown and is_by_eye(brief, shown, blobs) else None
     if not (evidence and evidence.trace and evidence.render):
         return None
+    from paircoder.figures.findings.chart.search import laid_over  # slow to import
+
     trace = Trace.model_validate_json(blobs.get(evidence.trace))
     target, render = (open_flat(blobs, each) for each in (brief.target.picture, evidence.render))
-    return Values(_laid_over(target, render, trace), by_eye=True)
-
-
-def _laid_over(target: Image, render: Image, trace: Trace) -> Chart:
-    """What a render plots, placed by the target's own axes."""
-    from paircoder.figures.compare import compare  # slow to import
-
-    drawn, compared = chart_of(trace), compare(target, render, trace).chart
-    if not compared:
-        return drawn.model_copy(update={"panels": ()})
-    hosts = sorted(
-        {at for n in range(len(trace.elements)) if (at := panel_of(trace, n)) is not None}
-    )
-    panels = []
-    for panel, place in zip(drawn.panels, map(compared.scene.placement, hosts), strict=False):
-        series = tuple(
-            each.model_copy(update={"points": tuple(map(tuple, place(each.points).tolist()))})
-            for each in panel.series
-        )
-        panels.append(panel.model_copy(update={"series": series, "box": tuple(place.shown)}))
-    return drawn.model_copy(update={"size": compared.scene.size, "panels": tuple(panels)})
+    return Values(laid_over(target, render, trace), by_eye=True)
 
 
 def caveat(brief: Brief, shown: Round, blobs: Blobs) -> str:

@@ -6,9 +6,10 @@ What stays the same from turn to turn comes first, where a provider can cache it
 from collections.abc import Iterator
 
 from paircoder.events import Duty, Prompt
+from paircoder.inputs.task import open_chart
 from paircoder.log.state import Request, Round, State
 from paircoder.pairing.listing import Fold, closed_folds, numbered
-from paircoder.pairing.prompts import context
+from paircoder.pairing.prompts import context, reading
 from paircoder.prompting import joined, templates_in
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.seats import SeatId
@@ -33,6 +34,9 @@ def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain, blobs: B
     parts: list[str | Blob | None] = [text("task", summaries=_summaries(state, blobs))]
     if (target := state.brief.target) and sees:
         parts.append(target.mesh.views if target.mesh else target.picture.preview)
+    if target and not state.brief.borrows_look and (chart := open_chart(blobs, target)):
+        parts.append(text("reading", **reading.facts(state.brief, chart)))
+        parts += target.close_ups if sees else ()
     if project := state.brief.project:
         parts.append(text("project", project=project, files=context.files_shown(project, blobs)))
     rounds = () if duty == "test" else state.rounds
