@@ -1,5 +1,7 @@
 """A brief with other files: one that a person attaches, or what they have saved in their folder."""
 
+import codecs
+import contextlib
 import csv
 import io
 import posixpath
@@ -57,18 +59,21 @@ def with_file(
         raise InputError(f"The session has no file named {name}.")
     if not (project or brief.toolchain_to_view.takes_data):
         project = Project(name="project", script=f"program{brief.toolchain_to_view.suffix}")
-    content = _in_form_of(name, file, limits) if name else file.content
+    given = {each.name: _as_saved(brief, each) for each in brief.data_files}
+    stored = (project.files if project and not is_data else given).get(name or "")
+    old = blobs.get(stored) if stored else None
+    content, tidied = _in_form_of(name, old, file, limits) if name else (file.content, ())
     if project and not is_data:
         path = name or Mentions.of(program).place_for(file.name, project.workdir)
         if path == project.script:
             raise InputError(f"{file.name} is the program itself. Press Drive, and paste its text.")
-        old = blobs.get(project.files[path]) if path in project.files else None
         made = brief.model_copy(update={"project": with_stored(project, path, content, blobs)})
     else:
-        path = name or file.name
-        given = {each.name: blobs.get(_as_saved(brief, each)) for each in brief.data_files}
-        old, made = given.get(path), _with_data(brief, given | {path: content}, blobs, limits)
-    return made, None if old == content else describe(path, old, content, limits)
+        path, files = name or file.name, {each: blobs.get(blob) for each, blob in given.items()}
+        made = _with_data(brief, files | {path: content}, blobs, limits)
+    if old == content:
+        return made, None
+    return made, describe(path, old, content, limits).model_copy(update={"tidied": tidied})
 
 
 def with_stored(project: Project, path: str, content: bytes, blobs: Blobs) -> Project:
@@ -99,13 +104,30 @@ def _with_data(brief: Brief, given: dict[str, bytes], blobs: Blobs, limits: Limi
     return brief.model_copy(update={"data": data[0], "more_data": (*data[1:],), "inputs": inputs})
 
 
-def _in_form_of(name: str, file: File, limits: Limits) -> bytes:
+def _in_form_of(
+    name: str, old: bytes | None, file: File, limits: Limits
+) -> tuple[bytes, tuple[str, ...]]:
+    """A program that read a tidy CSV gets one again. With notes on what that took."""
     wanted, given = (PurePath(each).suffix.lower() for each in (name, file.name))
-    if wanted == ".csv" != given and given in tables.SUFFIXES:
-        return tables.read_table(file.name, file.content, limits).csv
+    if wanted == ".csv" and given in tables.SUFFIXES and (given != wanted or _is_tidy(old, limits)):
+        table = _table(file.name, file.content, limits)
+        return table.csv, table.notes
     if wanted != given:
         raise InputError(f"{file.name} cannot replace {name}. Save it as a {wanted} file.")
-    return file.content
+    return file.content, ()
+
+
+def _is_tidy(content: bytes | None, limits: Limits) -> bool:
+    with contextlib.suppress(InputError):
+        return content is not None and not _table(".csv", content, limits).notes
+    return False
+
+
+def _table(name: str, content: bytes, limits: Limits) -> tables.Table:
+    """Its notes leave out line ends and a byte order mark, which programs take as they come."""
+    if not name.lower().endswith(".xlsx"):
+        content = content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    return tables.read_table(name, content, limits)
 
 
 @dataclass
@@ -126,7 +148,7 @@ def describe(name: str, old: bytes | None, new: bytes, limits: Limits) -> FileCh
     if old is None or not name.lower().endswith(tables.SUFFIXES):
         return FileChange(name=name, is_new=old is None)
     try:
-        tidy = [tables.read_table(name, each, limits) for each in (old, new)]
+        tidy = [_table(name, each, limits) for each in (old, new)]
         before, after = (_columns(each.csv) for each in tidy)
     except (InputError, csv.Error):  # the script reads it in a way of its own
         return FileChange(name=name)
@@ -143,6 +165,7 @@ def describe(name: str, old: bytes | None, new: bytes, limits: Limits) -> FileCh
         removed=tuple(each for each in gone if each not in renamed),
         renamed=tuple(renamed.items()),
         now_text=tuple(now_text),
+        untidy=() if tidy[0].notes else tidy[1].notes,
         other_values=tuple(differ) if tidy[0].rows == tidy[1].rows else (),
     )
 

@@ -18,11 +18,15 @@ class FileChange(Record):
     now_text: tuple[str, ...] = ()
     """They held only numbers."""
     other_values: tuple[str, ...] = ()
+    tidied: tuple[str, ...] = ()
+    """What was done to make it as tidy as the table that it replaces."""
+    untidy: tuple[str, ...] = ()
+    """What that would take, for a table that the program reads as it was saved."""
 
     @property
     def may_break(self) -> bool:
         """A program that was written for the old table may not suit the new one."""
-        return bool(self.removed or self.renamed or self.now_text)
+        return bool(self.removed or self.renamed or self.now_text or self.untidy)
 
     def __str__(self) -> str:
         if self.is_new or self.is_script:
@@ -35,6 +39,8 @@ class FileChange(Record):
             "New columns": [*map(quoted, self.added)],
             "No longer all numbers": [*map(quoted, self.now_text)],
             "Other values in": [*map(quoted, self.other_values)],
+            "It was tidied": [*self.tidied],
+            "The program gets it as saved, without this tidying": [*self.untidy],
         }
         rows = f": {counted(after, 'row')}, where it had {before:,}" * (before != after)
         details = (f"{lead}: {_some(names)}." for lead, names in facts.items() if names)

@@ -145,6 +145,19 @@ def test_a_new_table_reruns_the_result_with_no_agent_and_earlier_rounds_keep_the
     assert session.state.latest.evidence is None  # its picture was of the old table
 
 
+def test_a_table_saved_another_way_is_tidied_if_attached_and_explained_if_in_the_folder(
+    session, script
+):
+    european = b"Harvest;\r\ntown;crates\r\nAyr;1,5\r\nEly;2\r\n"
+    acts.attach(session, File("harvest.csv", european))
+    assert table_of(session, 3) == b"town,crates\nAyr,1.5\nEly,2\n"
+    assert "It was tidied: " in str(session.state.latest.changes[0])
+    made(script.parents[1], {HARVEST: european})
+    acts.reload(session)
+    assert table_of(session, 4) == european
+    assert "semicolon" in str(session.state.latest.changes[0])
+
+
 def test_a_new_file_goes_where_the_script_looks_for_it_and_needs_no_round(session):
     acts.attach(session, File("more.csv", NEWER))
     assert "data/more.csv" in session.state.brief.project.files
@@ -186,11 +199,12 @@ def test_without_a_project_a_workbook_replaces_a_table_under_its_name():
     ("new", "words"),
     [
         (NEWER.decode(), ". Other values in: 'crates'."),
+        ("\ufeff" + TABLE.replace("\n", "\r\n"), "."),
         (TABLE + "Wye,3\n", ": 4 rows, where it had 3."),
         (TABLE.replace("crates", "boxes"), ". Renamed: 'crates' to 'boxes'."),
         (TABLE.replace("22", "many"), ". No longer all numbers: 'crates'."),
         (
-            "town;kg\nAyr;1,5\nEly;2\nRye;3\n",
+            "town,kg\nAyr,1.5\nEly,2\nRye,3\n",
             ". Columns that are gone: 'crates'. New columns: 'kg'.",
         ),
     ],
