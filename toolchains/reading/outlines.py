@@ -102,7 +102,6 @@ class Recogniser:
             for each in letters
         ]
 
-
     def _angle_of(self, run: list[_Blob]) -> float:
         sample = list(itertools.islice(itertools.filterfalse(_is_plain, run), 6))
 

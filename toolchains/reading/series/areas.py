@@ -1,6 +1,7 @@
 """Filled areas: down to a baseline, stacked, or between two lines."""
 
 import itertools
+import math
 
 import numpy as np
 
@@ -73,7 +74,9 @@ def _is_edge(piece: Piece, area: Drawn) -> bool:
         return min(abs(piece.centre[d] - end[d]) for end in (first, last)) < SAME
     if math.dist(span(piece.box, d), (first[d], last[d])) > 0.3:
         return False
-    if not any(piece.box[1 - d] - 0.3 < at < piece.box[3 - d] + 0.3 for at in (first[1 - d], area.bases[0])):
+    if not any(
+        piece.box[1 - d] - 0.3 < at < piece.box[3 - d] + 0.3 for at in (first[1 - d], area.bases[0])
+    ):
         return False
     points, corners = np.array(area.points), np.array(piece.corners)
     misses = [
