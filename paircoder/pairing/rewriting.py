@@ -19,6 +19,7 @@ from paircoder.pairing.programs import (
 
 _NO_CHANGE = re.compile(r"^[ \t*_`]*\[NO CHANGE\][ \t*_`.]*$|\[NO CHANGE\]\Z", re.MULTILINE)
 _DATA_ASKED = re.compile(r"\[DATA ASKED:([^\]\n]{1,500})\]")
+_OPEN_BLOCK = re.compile(r"```[^\n]*\n(.*?)(?:\n`{1,3}\s*\Z|\n```|\Z)", re.DOTALL)
 _DROPS_FOLDS = "[DROP FOLDS]"
 _TRAILS_OFF = re.compile(r"\d[\s,\])]*(\.\.\.|…)")
 
@@ -49,6 +50,18 @@ def next_program(
             f"belongs, or send edits. If that data is meant to go, write {_DROPS_FOLDS}."
         )
     return whole
+
+
+def begun_program(reply: str, previous: str) -> str:
+    """What a reply that was cut short has made so far, for a person to go on with. May be empty."""
+    try:
+        if has_edits(reply):
+            edits, _ = read_edits("".join(reply.rpartition("REPLACE")[:2]), previous)
+            return applied(edits, previous) if edits else ""
+        block = _OPEN_BLOCK.search(reply)
+        return _as_meant(block[1], previous) if block else ""
+    except Unusable:
+        return ""
 
 
 def data_asked(reply: str) -> str:

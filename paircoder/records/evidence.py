@@ -81,6 +81,12 @@ class Evidence(Record):
         return {number: each for number, each in enumerate(self.remarks, 1) if not each.dismissed}
 
     @property
+    def own_remarks(self) -> list[Finding]:
+        """The open ones, but for those that the approved round had too."""
+        inherited = self.revision.inherited if self.revision else ()
+        return [each for number, each in self.open_remarks.items() if number not in inherited]
+
+    @property
     def side_effects(self) -> list[Finding]:
         return [each for each in self.open_remarks.values() if each.kind == SIDE_EFFECT]
 

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections import Counter
 
 from toolchains.text import one_line
 
@@ -16,6 +17,7 @@ _SETTER = re.compile(
     r"|(?P<owner>[\w.\[\], ]+)\.(set_\w+|legend|grid|title|suptitle|[xy](label|lim|scale|ticks))\("
 )
 _NEW_PANEL = re.compile(r"\.(subplots?|add_subplot|figure|axes|sca|twin[xy])\(")
+_LONG_ROW = 400
 _HEADER = re.compile(r"[a-z].*:( #.*)?")
 
 
@@ -23,6 +25,9 @@ class Outline:
     def __init__(self, program: str) -> None:
         text = _COMMENT_OR_STRING.sub(_unless_comment, program)
         rows = [row for row in text.expandtabs().split("\n") if row.strip()]
+        # A minified SVG is one line, and a pin on all of it would forbid every edit.
+        self._split = Counter(one_line(row) for row in rows if len(_tags(row)) > 1)
+        rows = [tag for row in rows for tag in _tags(row)]
         self.lines = tuple(map(one_line, rows))
         self.places: dict[str, list[int]] = {}
         self._indents = [len(row) - len(row.lstrip()) for row in rows]
@@ -36,16 +41,16 @@ class Outline:
             headers += (at,) if _HEADER.fullmatch(line) else ()
 
     def count(self, line: str) -> int:
-        return len(self.places.get(line, ()))
+        return len(self.places.get(line, ())) or self._split[line]
 
     def precedes(self, first: str, second: str) -> bool:
         """False unless each line occurs once, since copies cannot be told apart."""
-        once = self.count(first) == self.count(second) == 1
+        once = all(len(self.places.get(each, ())) == 1 for each in (first, second))
         return once and self.places[first] < self.places[second]
 
     def block_of(self, line: str) -> str | None:
         """The header of the line's block, or "". None unless the line occurs once."""
-        if self.count(line) != 1:
+        if len(self.places.get(line, ())) != 1:
             return None
         headers = self._blocks[self.places[line][0]]
         return self.lines[headers[-1]] if headers else ""
@@ -75,6 +80,10 @@ outline = functools.lru_cache(256)(Outline)
 def lines_of(program: str) -> tuple[str, ...]:
     """The lines that take effect: none that is blank or inside a block comment."""
     return outline(program).lines
+
+
+def _tags(row: str) -> list[str]:
+    return re.split("(?<=>)(?=<)", row) if len(row) > _LONG_ROW else [row]
 
 
 def _unless_comment(found: re.Match[str]) -> str:

@@ -62,7 +62,7 @@ def review(evidence: Evidence, brief: Brief) -> Review:
     if evidence.unchecked and brief.target:
         point = "The render could not be compared with the target."
         return Review(verdict="revise", points=(point,))
-    points = tuple(finding.text for finding in evidence.open_remarks.values())
+    points = tuple(finding.text for finding in evidence.own_remarks)
     if not points and evidence.score is not None and evidence.score < _GOOD_ENOUGH:
         points = (f"The render differs from the target all over: it scores {evidence.score:.2f}.",)
     if points:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from benchmarks.edits import requests_in
 from paircoder import acts
 from paircoder.pairing.programs import Unusable
-from paircoder.pairing.rewriting import next_program
+from paircoder.pairing.rewriting import begun_program, next_program
 from tests.endpoint import ACCEPT, edit, program
 from tests.paircoder.pairing.logs import BRIEF
 from tests.paircoder.paper import opened, prompts, take
@@ -144,6 +144,20 @@ def test_only_a_program_that_exists_can_be_edited_or_left_as_it_is():
     for reply in (PLAIN, "[NO CHANGE]"):
         with pytest.raises(Unusable):
             edited(reply, "")
+
+
+def test_a_person_who_cuts_in_gets_the_finished_edits_and_no_markers():
+    assert begun_program(f"```python\n{PLAIN}{PLAIN[:30]}", CODE) == CODE.replace(OLD, NEW)
+    assert begun_program(f"```python\n{PLAIN[:30]}", CODE) == ""
+
+
+def test_a_pin_in_a_minified_drawing_holds_only_its_own_tag():
+    code = "<svg>" + "".join(f'<rect id="r{n}" fill="red"/>' for n in range(30)) + "</svg>\n"
+    session = opened(brief=BRIEF.model_copy(update={"code": code}))
+    acts.drive(session, code.replace('"r3" fill="red', '"r3" fill="blue'))
+    for text in (None, None, edit('"blue"', '"red"'), edit('"r7" fill="red"', '"r7" fill="tan"')):
+        take(session, text)
+    assert [each.program.count("red") for each in session.state.rounds] == [30, 29, 28]
 
 
 lines = st.lists(st.text("ab \t(=)", max_size=5), min_size=1, max_size=8)

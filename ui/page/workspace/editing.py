@@ -1,7 +1,6 @@
 """A person's editors: what they open with, and the live render of a program."""
 
 import asyncio
-import re
 import threading
 from functools import partial
 from typing import Any, Literal
@@ -14,6 +13,7 @@ from paircoder import Evidence, State, acts
 from paircoder import events as e
 from paircoder.acts.common import typed
 from paircoder.log.session import Session
+from paircoder.pairing.rewriting import begun_program
 from paircoder.verify.examples import with_examples
 from paircoder.verify.verifier import Verifier
 from toolchains import Result
@@ -24,7 +24,6 @@ from ui.page.workspace.listing import listing
 from ui.page.workspace.moments import calls_in_flight
 
 _PREVIEW_SIZE = (900, 640)
-_OPEN_BLOCK = re.compile(r"```[^\n]*\n(.*?)(?:\n`{1,3}\s*\Z|\n```|\Z)", re.DOTALL)
 
 router = APIRouter(prefix="/sessions/{session_id}")
 _previews = WeakValueDictionary[tuple[str, str], asyncio.Task[dict[str, Any]]]()
@@ -132,5 +131,5 @@ def _unfinished(session: Session, arriving: str) -> str:
                 cut = text or cut
             case e.Wrote() | e.Restored() | e.Reviewed():
                 writing = False
-    block = _OPEN_BLOCK.search(arriving or cut) if writing else None
-    return block[1] if block else ""
+    latest = session.state.latest
+    return begun_program(arriving or cut, latest.program if latest else "") if writing else ""

@@ -1,7 +1,6 @@
 """Turns the places where the target has a series into values, and says which are wrong."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
