@@ -94,10 +94,13 @@ def read_bundle(file: IO[bytes], store: Store, limits: Limits) -> Session:
 
 
 def _unplaced(event: e.Event) -> e.Event:
-    """Without a project's folder: one that a bundle named would be read, and written to."""
-    if isinstance(event, e.Started) and (project := event.brief.project):
-        brief = event.brief.model_copy(update={"project": project.unplaced()})
+    """A bundle names no folder, which would be read and written, and no Python, which would run."""
+    if isinstance(event, e.Started):
+        project = event.brief.project and event.brief.project.unplaced()
+        brief = event.brief.model_copy(update={"project": project, "python": None})
         return event.model_copy(update={"brief": brief})
+    if isinstance(event, e.RunChanged):
+        return event.model_copy(update={"python": None})
     if isinstance(event, e.FilesChanged) and event.project:
         return event.model_copy(update={"project": event.project.unplaced()})
     return event

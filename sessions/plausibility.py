@@ -79,6 +79,8 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
             is_whole = event.program is None or bool(event.changes)
             is_known = (event.follows or 0) <= len(state.rounds)
             return is_whole and is_known and not (state.planted or state.discovery)
+        case e.RunChanged():
+            return not (state.planted or state.discovery)
         case e.WroteBack():
             return state.brief.origin is not None
         case e.Reviewed() | e.Fitted():

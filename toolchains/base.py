@@ -17,6 +17,8 @@ from toolchains.trace import Trace
 Size = tuple[int, int]
 Files = Mapping[str, bytes]
 
+MOST_FIGURES = 100
+
 
 @dataclass(frozen=True)
 class Options:
@@ -32,6 +34,12 @@ class Options:
     """The size in print, in place of `size`."""
     dpi: float = 150
     """Of a chart that is given neither `size` nor `paper`."""
+    figure: int | None = None
+    """Which of several that the program makes, from 1."""
+    python: str | None = None
+    """The user's own interpreter, for a toolchain that `RunsPython`."""
+    is_users: bool = False
+    """The program began as a user's own, and may be written for an older library than ours."""
     project: ProjectFiles | None = field(default=None, repr=False)
     """The folder that the program belongs to. `Worker.run` lays it out around the job's files."""
 
@@ -49,6 +57,8 @@ class Diagnostic(Record):
     message: str
     line: int | None = None
     """A line of the program itself, counted from 1."""
+    missing: str | None = Field(None, pattern=r"^\w{1,100}$")
+    """The module that it could not import, because that is not installed."""
 
     def __str__(self) -> str:
         place = f", line {self.line}" if self.line else ""
@@ -58,6 +68,17 @@ class Diagnostic(Record):
 class Tally(Record):
     passed: int
     total: int
+
+
+class FigureChoice(Record):
+    """One of several figures that a program makes."""
+
+    name: str = Field(max_length=200)
+    """The file that it is saved as, or else its title. It may be empty."""
+    line: int | None = None
+    """The line that saves, shows or closes it."""
+    thumbnail: bytes = b""
+    """A PNG, where the run was traced."""
 
 
 class Result(Record):
@@ -71,6 +92,9 @@ class Result(Record):
     pasted: bool = False
     """The picture is mostly an embedded raster, which the program did not draw."""
     trace: Trace | None = None
+    figures: tuple[FigureChoice, ...] = Field((), max_length=MOST_FIGURES)
+    figure: int | None = None
+    """Where there are several, which of them the artifacts show, from 1."""
 
     @classmethod
     def failure(cls, message: str, line: int | None = None) -> "Result":

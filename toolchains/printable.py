@@ -27,4 +27,6 @@ class Printable(Protocol):
     sets_type: bool
     """The figure is laid out again for `Paper.type_pt`, and not scaled as a whole."""
 
-    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources: ...
+    def sources(
+        self, program: str, data_files: Collection[str], paper: Paper, figure: int | None
+    ) -> ZipSources: ...

@@ -3,10 +3,12 @@
 import atexit
 import os
 import random
+import re
 import sys
+import tempfile
 import threading
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 
@@ -16,6 +18,10 @@ from toolchains.sandbox import OutOfTime
 from toolchains.text import shorten
 
 PROGRAM = "program.py"
+
+_NOT_INSTALLED = re.compile(
+    r"(?:No module named|Missing optional dependency) '(\w{1,100})'|`Import (\w{1,100})` failed"
+)
 
 
 def with_program(program: str, inputs: Files) -> dict[str, bytes]:
@@ -78,7 +84,25 @@ def diagnose(error: BaseException) -> Diagnostic:
             message, line = f"{type(error).__name__}: {error.msg}", error.lineno
         case _:
             message = "".join(traceback.format_exception_only(error)).strip()
-    return Diagnostic(message=shorten(message), line=line)
+    message += _helper_line(traceback.extract_tb(error.__traceback__))
+    missing = missing_in(message) if isinstance(error, ImportError) else None
+    return Diagnostic(message=shorten(message), line=line, missing=missing)
+
+
+def _helper_line(frames: Sequence[traceback.FrameSummary]) -> str:
+    """Where an error arose in another module of the program's own, if it did."""
+    home = Path(tempfile.gettempdir())
+    paths = ((Path(each.filename), each.lineno) for each in reversed(frames))
+    own = (it for it in paths if it[0].suffix == ".py" and it[0].absolute().is_relative_to(home))
+    path, line = next(own, (Path(PROGRAM), None))
+    return "" if path.name == PROGRAM else f" (in {path.name}, line {line})"
+
+
+def missing_in(message: str) -> str | None:
+    """The package that a message of Python's or of pandas's says is not installed."""
+    found = _NOT_INSTALLED.search(message)
+    module = found and (found[1] or found[2])
+    return None if module in sys.stdlib_module_names else module
 
 
 def _memory_limit() -> str:

@@ -3,6 +3,8 @@
 import ast
 from functools import lru_cache
 
+from toolchains.notebooks import as_python
+
 UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 """What `ast.parse` and `ast.literal_eval` may raise."""
 
@@ -11,7 +13,7 @@ UNREADABLE = (SyntaxError, ValueError, TypeError, RecursionError, MemoryError)
 def tree_of(program: str) -> ast.Module:
     """Empty if the program does not parse. It is shared, so leave it unchanged."""
     try:
-        return ast.parse(program)
+        return ast.parse(as_python(program))
     except UNREADABLE:
         return ast.Module(body=[], type_ignores=[])
 

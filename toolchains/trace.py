@@ -24,6 +24,7 @@ MOST_SERIES = 100
 MOST_SCALES = 200
 MOST_CATEGORIES = 30
 MOST_STYLING_LINES = 40
+MOST_VARIABLES = 8
 LONGEST_TEXT = 1000
 LONGEST_LABEL = 60
 FARTHEST = 100_000
@@ -76,6 +77,38 @@ _Place = Annotated[int, Field(ge=-1, le=10_000_000)]
 _Line = Annotated[int, Field(ge=1, le=1_000_000)]
 _Colour = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
 _Word = Annotated[str, Field(max_length=40)]
+ADDRESS = r"^(\w+(\.\w+(\(\d*\))?|\[-?\d+(, -?\d+)*\]){0,8})?$"
+Value = Annotated[str, Field(max_length=LONGEST_LABEL)] | int | FiniteFloat
+_Variable = tuple[Annotated[str, Field(pattern=r"^\w{1,60}$")], Value]
+_CallEnd = tuple[_Line, _Count]
+"""Python's `end_lineno` and `end_col_offset` of a call."""
+
+
+class Anchor(Record):
+    """Where a text stands, in its own coordinates."""
+
+    position: tuple[FiniteFloat, FiniteFloat]
+    slopes: tuple[FiniteFloat, FiniteFloat]
+    """The change in each, or in its logarithm, for a pixel to the right and for one down."""
+    is_log: tuple[bool, bool]
+
+
+class Ending(Record):
+    """Where a program finishes its figure: a statement that is put there can change any part."""
+
+    call: _CallEnd | None = None
+    """The first that saves, shows or closes it. None stands for the end of the program."""
+    when: _Variable | None = None
+    """If that call finishes other figures too, a variable whose value tells this one."""
+    is_only_figure: bool = True
+
+
+class Palette(Record):
+    """The colours that a call of seaborn's gave the levels of its `hue`. A colour map has none."""
+
+    call: _CallEnd
+    levels: tuple[_Word, ...] = Field((), max_length=MOST_SERIES)
+    colours: tuple[_Colour, ...] = Field((), max_length=MOST_SERIES)
 
 
 class Element(Record):
@@ -115,6 +148,11 @@ class Element(Record):
     among all the tags of an SVG."""
     styled_on: tuple[_Line, ...] = Field((), max_length=MOST_STYLING_LINES)
     """Other lines that changed it, or that hold its values."""
+    when: tuple[_Variable, ...] = Field((), max_length=MOST_VARIABLES)
+    """The variables of the loops and the function around its call, as they were then."""
+    address: str = Field("", pattern=ADDRESS, max_length=300)
+    """An expression for it, at the trace's `ending`."""
+    anchor: Anchor | None = None
     parent: _Count | None = None
     """The index of the axes, legend or group that it belongs to."""
     fill: _Colour | None = None
@@ -191,6 +229,8 @@ class Trace(Record):
     topmost element there, or 0."""
     series: tuple[Series, ...] = Field((), max_length=MOST_SERIES)
     scales: tuple[Scale, ...] = Field((), max_length=MOST_SCALES)
+    ending: Ending | None = None
+    palettes: tuple[Palette, ...] = Field((), max_length=MOST_SERIES)
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -41,6 +41,7 @@ from paircoder.acts.playback import (
     stop,
     swap,
 )
+from paircoder.acts.running import pick_figure, use_python
 
 __all__ = [
     "Conflict",
@@ -64,6 +65,7 @@ __all__ = [
     "label",
     "note",
     "pause",
+    "pick_figure",
     "pin",
     "propose",
     "redo",
@@ -81,6 +83,7 @@ __all__ = [
     "swap",
     "undo",
     "undo_write_back",
+    "use_python",
     "withdraw",
     "write_back",
 ]

@@ -18,7 +18,7 @@ from paircoder.records.blobs import Blob, Blobs, Staged, blobs_in
 from paircoder.records.changes import FileChange
 from paircoder.records.projects import Origin
 from paircoder.runtime.files import write_whole
-from toolchains import InputError, Limits
+from toolchains import InputError, Limits, notebooks
 
 _MOST_ROUNDS = 1000
 _on_disk = threading.Lock()
@@ -65,7 +65,7 @@ def reload(session: Session, names: Collection[str] | None = None) -> None:
         for name, content in differing(state, names).items():
             if origin and name == project.script:
                 origin = origin.model_copy(update={"content": staged.put(content)})
-                if program is None or differs(content, program):
+                if program is None or differs(name, content, program):
                     program = text_of(File(name, content))
                     changes.append(FileChange(name=name, is_script=True))
             else:
@@ -122,8 +122,9 @@ def write_back(session: Session, number: int | None = None) -> None:
         if reason := cannot_write(state, chosen):
             raise InputError(reason)
         assert state.brief.origin
-        content = rewritten(session.store.get(state.brief.origin.content), chosen.program)
-        _write(session, state.brief.origin, content, chosen.number)
+        origin = state.brief.origin
+        content = rewritten(origin.name, session.store.get(origin.content), chosen.program)
+        _write(session, origin, content, chosen.number)
 
 
 def undo_write_back(session: Session) -> None:
@@ -177,7 +178,7 @@ def _script_in(folder: Folder, name: str, limits: Limits) -> bytes:
     """The person named it, so no rule hides it. But a link in its place is not followed."""
     if folder.place_of(path := folder.path / name) != name or not path.is_file():
         raise Conflict(f"{name} has been moved or deleted in the meantime.")
-    return load(path, limits, "program").content
+    return load(path, limits, "data" if notebooks.is_named(name) else "program").content
 
 
 def _present(state: State) -> Round | None:

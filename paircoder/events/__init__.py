@@ -19,6 +19,7 @@ from paircoder.records.seats import SeatId, SeatSpec
 from paircoder.records.settings import Settings
 from paircoder.records.usage import Usage
 from toolchains import Limits
+from toolchains.abilities import Abilities
 from toolchains.record import Record
 
 Duty = Literal["write", "review", "test", "mutate", "query"]
@@ -233,6 +234,19 @@ class FilesChanged(Record):
     """That of the round which it opens, if it opens one."""
     follows: int | None = Field(None, ge=1)
     """The round that was shown until then."""
+
+
+class RunChanged(Record):
+    """A person picked a figure of the program's, or an interpreter. It has both as they are."""
+
+    kind: Literal["run_changed"] = "run_changed"
+    figure: int | None = Field(ge=1)
+    python: str | None
+    abilities: Abilities
+    note: str = ""
+    """What works with a new interpreter."""
+    program: str | None = None
+    """That of the round which it opens, if it opens one."""
 
 
 class WroteBack(Record):
@@ -460,6 +474,7 @@ Event = (
     | Undid
     | Opened
     | FilesChanged
+    | RunChanged
     | WroteBack
     | Waived
     | Verified

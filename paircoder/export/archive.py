@@ -37,7 +37,7 @@ def figure_or_zip(
     home = PurePosixPath(project.script if project else "").parent
     workdir = PurePosixPath(project.workdir if project else "")
     inputs = verifier.files_read() | {str(workdir / name): it for name, it in inputs.items()}
-    sources = toolchain.sources(program, inputs, paper)
+    sources = toolchain.sources(program, inputs, paper, verifier.brief.figure)
     name = f"program{toolchain.suffix}"
     texts = {str(home / path): it for path, it in {name: sources.program, **sources.files}.items()}
     readme = _templates.get_template("README.md").render(

@@ -7,21 +7,24 @@ from collections import Counter
 
 from paircoder.records.blobs import Blobs
 from paircoder.records.projects import Origin
+from toolchains import notebooks
 
 PATCH = "changes.patch"
 
 _NO_NEWLINE = b"\n\\ No newline at end of file\n"
 
 
-def differs(original: bytes, program: str) -> bool:
+def differs(name: str, original: bytes, program: str) -> bool:
     """Quickly, whether `rewritten` would change the file."""
+    program = _as_file(name, original, program)
     texts = (original.removeprefix(codecs.BOM_UTF8), program.encode(errors="replace"))
     old, new = ([*map(bytes.rstrip, each.rstrip(b"\r\n").splitlines())] for each in texts)
     return old != new
 
 
-def rewritten(original: bytes, program: str) -> bytes:
+def rewritten(name: str, original: bytes, program: str) -> bytes:
     """Keeps the file's byte order mark, line ends, trailing spaces and way of ending."""
+    program = _as_file(name, original, program)
     mark = codecs.BOM_UTF8 if original.startswith(codecs.BOM_UTF8) else b""
     body = original.removeprefix(mark)
     end = next(iter(Counter(re.findall(rb"\r\n|\r|\n", body)).most_common(1)), (b"\n",))[0]
@@ -38,11 +41,19 @@ def rewritten(original: bytes, program: str) -> bytes:
     return mark + b"".join(lines).rstrip(b"\r\n") + body[len(text) :]
 
 
+def _as_file(name: str, original: bytes, program: str) -> str:
+    """A notebook's program goes back into its cells."""
+    if not notebooks.is_named(name):
+        return program
+    return notebooks.with_script(name, original.decode("utf-8-sig", "replace"), program)
+
+
 def patch(origin: Origin, program: str, blobs: Blobs) -> bytes:
     """For `git apply` or `patch -p1` at the project's top. Empty if nothing has changed."""
     original, name = blobs.get(origin.content), origin.name.encode()
     name += b"\t" * (b" " in name)  # as git marks the end of such a name
-    old, new = (re.findall(rb".*\n|.+", it) for it in (original, rewritten(original, program)))
+    texts = original, rewritten(origin.name, original, program)
+    old, new = (re.findall(rb".*\n|.+", each) for each in texts)
     lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
     return b"".join(line if line.endswith(b"\n") else line + _NO_NEWLINE for line in lines)
 

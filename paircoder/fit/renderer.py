@@ -11,7 +11,6 @@ from PIL import Image
 from paircoder.fit import pixels
 from paircoder.fit.pixels import Pixels
 from paircoder.verify.verifier import Verifier
-from toolchains import Options
 from toolchains.base import DrawsVariants, Size
 from toolchains.editing.parameters import SearchSpace, Variant
 from toolchains.trace import Trace
@@ -54,7 +53,7 @@ class Renderer:
         self._toolchain, self._run = verifier.toolchain, verifier.toolchain.run
         self._inputs = verifier.inputs()
         limits = verifier.limits.within(max(patience, _LEAST_PATIENCE))
-        self._options = partial(Options, limits=limits, cancel=deadline, project=verifier.project)
+        self._options = partial(verifier.options, limits=limits, cancel=deadline)
         self._kept: dict[Size, tuple[Variant, Pixels]] = {}
 
     def render(self, variant: Variant, size: Size | None = None) -> Pixels:

@@ -19,14 +19,16 @@ from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
 from paircoder.records.pictures import Picture, store_picture, store_preview
 from paircoder.records.projects import Origin, Project, is_plain
-from toolchains import InputError, Limits, TestFormat, Toolchain
+from toolchains import InputError, Limits, TestFormat, Toolchain, interpreters, notebooks
 from toolchains.abilities import Abilities
 from toolchains.boxes import Box
 from toolchains.chart import Chart
 from toolchains.chart_table import tables_of
 from toolchains.guessing import guess_for_task
 from toolchains.installing import require
+from toolchains.interpreters import RunsPython
 from toolchains.record import Record
+from toolchains.syntax import imported, tree_of
 from toolchains.text import must_be_utf8, valid
 from toolchains.unavailable import get_or_stand_in
 
@@ -60,6 +62,10 @@ class Task:
     tests: Source | None = None
     project: Source | Folder | Upload | None = None
     """The folder that the program belongs to, or a zip of it."""
+    python: str | os.PathLike[str] | None = None
+    """The interpreter that runs the program, with its own packages."""
+    figure: int | None = None
+    """Which of several that the program makes, from 1."""
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None
     """The target is a style to copy, not a figure to match. The default if there is a table."""
@@ -118,6 +124,9 @@ class Brief(Record):
     origin: Origin | None = None
     neighbours: tuple[str, ...] = ()
     """Without a project: the files near the program that it names, and will not find."""
+    python: str | None = None
+    """The user's own interpreter. An imported session never keeps one."""
+    figure: int | None = Field(None, ge=1)
     notes: tuple[str, ...] = ()
     only_look: bool | None = None
 
@@ -134,6 +143,13 @@ class Brief(Record):
         """With a table to chart, the picture is a style to take, not a figure to match."""
         wanted = self.has_table if self.only_look is None else self.only_look
         return wanted and self.target is not None and not self.target.mesh
+
+    @property
+    def own_python(self) -> Path | None:
+        """That of the project's own environment, while its user has not agreed to run it."""
+        folder = self.project.folder if self.project and not self.python else None
+        is_usable = folder and isinstance(self.toolchain_to_view, RunsPython)
+        return interpreters.environment_in(Path(folder)) if folder and is_usable else None
 
     @property
     def toolchain_to_view(self) -> Toolchain:
@@ -154,14 +170,18 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         raise InputError("Give a picture to match, or say in a sentence what to make.")
     if task.code and is_mesh(_name(task.code)):
         raise InputError(f"{PurePath(_name(task.code)).name} is a mesh. Give it as the target.")
-    code = load(task.code, limits, "program") if task.code else None
+    if task.figure is not None and task.figure < 1:
+        raise InputError("Figures are counted from 1.")
+    code = _load_program(task.code, limits) if task.code else None
     toolchain = _choose_toolchain(task, code, default)
-    toolchain.prepare()
+    if not task.python:
+        toolchain.prepare()
 
     wants_shapes = not code and Abilities.of(toolchain).runs_svg
     target, notes = store_target(task, blobs, limits, wants_shapes) if task.target else (None, ())
     if target and target.series:
         toolchain = _choose_toolchain(task, code, FOR_CHARTS)
+    python, abilities, unavailable = with_python(toolchain, task.python)
     sources = [task.data] if isinstance(task.data, File | str | os.PathLike) else task.data or ()
     given = [astuple(load(each, limits, "data")) for each in sources if each]
     data, files = lay_out(given, text_of(code) if code else "", toolchain, limits)
@@ -177,7 +197,7 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     brief = Brief(
         prompt=prompt,
         toolchain=toolchain.name,
-        abilities=Abilities.of(toolchain),
+        abilities=abilities,
         target=target,
         code=text_of(code) if code else None,
         data=data[0] if data else None,
@@ -187,10 +207,34 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         project=project,
         origin=_origin(code, project, blobs) if code else None,
         neighbours=() if project else _neighbours(task, code, files),
-        notes=notes,
+        python=python,
+        figure=task.figure,
+        notes=notes + unavailable,
         only_look=only_look,
     )
     return brief, toolchain
+
+
+def with_python(
+    toolchain: Toolchain, name: str | os.PathLike[str] | None
+) -> tuple[str | None, Abilities, tuple[str, ...]]:
+    """The interpreter's path, what works with it, and a note that says so."""
+    abilities = Abilities.of(toolchain)
+    if not name:
+        return None, abilities, ()
+    if not isinstance(toolchain, RunsPython):
+        raise InputError(f"--python is for charts and Python code, not for {toolchain.name}.")
+    support = toolchain.support(python := interpreters.at(os.fspath(name)))
+    if not support.traces:
+        abilities = abilities.model_copy(update={"traces": False, "fits": None})
+    return python.path, abilities, (support.note,)
+
+
+def _load_program(source: Source, limits: Limits) -> File:
+    """A notebook's outputs do not count towards the size of a program."""
+    file = load(source, limits, "data" if notebooks.is_named(_name(source)) else "program")
+    limits.check_size(file.name, len(text_of(file).encode(errors="replace")), "program")
+    return file
 
 
 def _project(
@@ -263,10 +307,20 @@ def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
 
 def guess_toolchain(task: Task, code: File | None) -> str | None:
     return guess_for_task(
-        toolchains.guess(code.name, text_of(code)) if code else None,
+        toolchains.guess(code.name, _with_helpers(task, code)) if code else None,
         _name(task.tests) if task.tests else None,
         "mesh" if _has_mesh_target(task) else "picture" if task.target else None,
     )
+
+
+def _with_helpers(task: Task, code: File) -> str:
+    """In a project, a script may draw through modules of its own."""
+    texts = [text_of(code)]
+    if task.project and isinstance(task.code, str | os.PathLike):
+        folders, modules = Path(task.code).resolve().parents[:2], imported(tree_of(texts[0]))
+        helpers = (folder / f"{name}.py" for folder in folders for name in modules)
+        texts += [each.read_text("utf-8", "replace") for each in helpers if each.is_file()]
+    return "\n".join(texts)
 
 
 def _name(source: Source) -> str:
@@ -343,5 +397,7 @@ def load(
 
 
 def text_of(file: File) -> str:
+    """Of a notebook, its code as one script."""
     with must_be_utf8(file.name):
-        return file.content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+        text = file.content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    return valid(notebooks.script_of(file.name, text)) if notebooks.is_named(file.name) else text

@@ -32,6 +32,22 @@ def changed(state: State, event: e.FilesChanged) -> State:
     )
 
 
+def run_changed(state: State, event: e.RunChanged) -> State:
+    """Its round takes the place of one that could not be run. No agent takes it up unasked."""
+    old = state.brief
+    now = {"figure": event.figure, "python": event.python, "abilities": event.abilities}
+    state = replace(state, brief=old.model_copy(update=now))
+    if event.program is None:
+        return state
+    ran = state.rounds if state.rounds[-1].evidence else state.rounds[:-1]
+    earlier = (*state.earlier_briefs, (len(ran), old))
+    state = replace(state, rounds=ran, earlier_briefs=earlier, inputs_since=len(ran) + 1)
+    author = state.driver if ran else None
+    made = Round(len(ran) + 1, event.program, author, by_hand=bool(ran), edition=state.version + 1)
+    hold = state.hold or (None if state.unanswered else "idle")
+    return with_round(state, made).revised(ending=None, hold=hold, dormant=False)
+
+
 def written(state: State, event: e.WroteBack) -> State:
     if not (origin := state.brief.origin):
         return state

@@ -100,6 +100,8 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             return replace(state, hold="idle")
         case e.FilesChanged():
             return files_fold.changed(state, event)
+        case e.RunChanged():
+            return files_fold.run_changed(state, event)
         case e.WroteBack():
             return files_fold.written(state, event)
         case e.Waived():

@@ -29,6 +29,14 @@ class Trial(Record):
         return cls(tests=result.tests, diagnostics=result.errors or undecided)
 
 
+class Choice(Record):
+    """One of several figures that a program makes."""
+
+    name: str
+    line: int | None = None
+    thumbnail: Blob | None = None
+
+
 class Evidence(Record):
     ok: bool
     """It ran, made its artifact and passed its tests."""
@@ -63,6 +71,9 @@ class Evidence(Record):
     trace: Blob | None = None
     """The render's `Trace`, as JSON."""
     pasted: bool = False
+    figures: tuple[Choice, ...] = ()
+    figure: int | None = None
+    """Where the program makes several, which of them this is about, from 1."""
     read: dict[str, Blob] = Field(default_factory=dict)
     """The files of its project that the program read."""
     seconds: float = 0

@@ -17,11 +17,20 @@ from paircoder.inputs.targets import LONGEST_SIDE
 from paircoder.inputs.task import Brief, open_chart
 from paircoder.log.state import State
 from paircoder.records.blobs import Blob, Blobs
-from paircoder.records.evidence import Evidence, Trial
+from paircoder.records.evidence import Choice, Evidence, Trial
 from paircoder.records.pictures import open_flat, plain_colour, store_picture
 from paircoder.verify.modelling import look_at_model
-from toolchains import Diagnostic, Limits, Options, PairCoderError, Result, Toolchain
-from toolchains.base import Files, Size, warning
+from toolchains import (
+    Diagnostic,
+    Limits,
+    Options,
+    PairCoderError,
+    Result,
+    SetupError,
+    Toolchain,
+    interpreters,
+)
+from toolchains.base import FigureChoice, Files, Size, warning
 from toolchains.chart import Chart
 from toolchains.paper import Paper
 from toolchains.project import ProjectFiles
@@ -59,15 +68,19 @@ class Verifier:
     limits: Limits
     cancel: threading.Event = dataclasses.field(default_factory=threading.Event)
     checks_data_use: bool = True
+    requires_packages: bool | None = None
+    """A missing package is a matter of set-up, and no fault. By default, in the brief's program."""
 
     @classmethod
     def of(
         cls, state: State, toolchain: Toolchain, blobs: Blobs, cancel: threading.Event | None = None
     ) -> Self:
         """For a session's brief, within its limits."""
-        return cls(
-            state.brief, toolchain, blobs, state.settings.limits, cancel or threading.Event()
-        )
+        latest, cancel = state.latest, cancel or threading.Event()
+        # A person who has asked for something may want the program to do without the package.
+        is_own = bool(latest and (latest.by_hand or not latest.author) and not state.unanswered)
+        limits = state.settings.limits
+        return cls(state.brief, toolchain, blobs, limits, cancel, requires_packages=is_own)
 
     @property
     def ground(self) -> str:
@@ -94,7 +107,7 @@ class Verifier:
         if tests:
             inputs.pop(self.brief.tests.path if self.brief.tests else "", None)
             inputs[self.toolchain.test_formats[0].path] = tests.encode()
-        options = self._options(size, format=file_format, trace=trace, paper=paper)
+        options = self.options(size, format=file_format, trace=trace, paper=paper)
         return self.toolchain.run(program, inputs, options)
 
     def draw(self, program: str) -> Result:
@@ -109,6 +122,8 @@ class Verifier:
     def verify(self, program: str, navigator_tests: str | None = None) -> Evidence:
         started = time.monotonic()
         result, seen = self._examine(program)
+        if program == self.brief.code if self.requires_packages is None else self.requires_packages:
+            self._require_packages(result)
         diagnostics = list(result.diagnostics)
         ok = not any(each.severity == "error" for each in diagnostics)
         if not ok and "original.csv" in self.brief.inputs:
@@ -133,6 +148,8 @@ class Verifier:
             tests=result.tests,
             trial=Trial.of(trial) if trial else None,
             pasted=result.pasted,
+            figures=tuple(map(self._choice, result.figures)),
+            figure=result.figure,
             read={name: self.blobs.put(content) for name, content in self.files_read().items()},
             seconds=time.monotonic() - started,
             **seen,
@@ -141,6 +158,25 @@ class Verifier:
     def files_read(self) -> dict[str, bytes]:
         """From the project, by its runs so far."""
         return dict(sorted(self.project.read.items())) if self.project else {}
+
+    def _require_packages(self, result: Result) -> None:
+        module = next((each.missing for each in result.errors if each.missing), None)
+        if not module or self._misses_neighbour(result):
+            return
+        advice = interpreters.lacking(module, self.brief.python)
+        if own := self.brief.own_python:
+            advice = (
+                f"The program imports {module}, which is not installed here. "
+                f"Its project has an environment of its own. Run it with that: --python {own}"
+            )
+        elif not (self.brief.project or self.brief.python):
+            advice = f"{advice}\nIf it is a module of your own, name its folder with --project DIR."
+        raise SetupError(advice)
+
+    def _choice(self, figure: FigureChoice) -> Choice:
+        picture = untrusted_png(figure.thumbnail, _LARGEST)
+        thumbnail = picture and self.blobs.put(as_png(on_ground(picture, WHITE)))
+        return Choice(name=figure.name, line=figure.line, thumbnail=thumbnail)
 
     def _misses_neighbour(self, result: Result) -> bool:
         said = " ".join(each.message for each in result.errors)
@@ -205,7 +241,7 @@ class Verifier:
         from paircoder.verify import data_use
 
         def run(inputs: Files) -> Result:
-            return self.toolchain.run(program, inputs, self._options(trace=True))
+            return self.toolchain.run(program, inputs, self.options(trace=True))
 
         return data_use.check(run, self.inputs(), program, png, trace)
 
@@ -238,10 +274,19 @@ class Verifier:
     def inputs(self) -> dict[str, bytes]:
         return {name: self.blobs.get(blob) for name, blob in self.brief.inputs.items()}
 
-    def _options(self, size: Size | None = None, **more: Any) -> Options:
+    def options(self, size: Size | None = None, **more: Any) -> Options:
         picture = self.brief.target.picture if self.brief.target else None
         size = size or ((picture.width, picture.height) if picture else None)
-        return Options(size, limits=self.limits, cancel=self.cancel, project=self.project, **more)
+        usual = Options(
+            size,
+            limits=self.limits,
+            cancel=self.cancel,
+            project=self.project,
+            figure=self.brief.figure,
+            python=self.brief.python,
+            is_users=self.brief.code is not None,
+        )
+        return dataclasses.replace(usual, **more)
 
 
 def _laid_on(ground: str, result: Result) -> Result:

@@ -1,13 +1,13 @@
 """`PAIRCODER_PYTHON`, with an environment that has a library that ours lacks."""
 
-import subprocess
-import sys
+import functools
 import sysconfig
 from pathlib import Path
 
 import pytest
 
 from paircoder.benchmarks.metrics import python as grader
+from tests import environments
 from toolchains import Options, SetupError, Tally, get
 
 TESTS = b"""from program import f
@@ -19,12 +19,7 @@ def test_nothing(): pass
 """
 
 
-def environment(folder, **files):
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
-    (packages,) = folder.glob("lib/*/site-packages")
-    for name, text in files.items():
-        (packages / name).write_text(text)
-    return str(folder / "bin/python")
+environment = functools.partial(environments.environment, distributions=())
 
 
 @pytest.fixture(scope="module")

@@ -13,37 +13,46 @@ from matplotlib import image
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.texmanager import TexManager
 from PIL import ImageFile
 
-from toolchains.base import Diagnostic, Options, Result
+from toolchains import notebooks
+from toolchains.base import Diagnostic, FigureChoice, Options, Result
+from toolchains.matplotlib import older, surroundings
+from toolchains.matplotlib.choices import BLANK, no_such_figure, which_figure
 from toolchains.matplotlib.export import saving
-from toolchains.matplotlib.export.capture import FigureCapture, has_content, saved, saved_part
+from toolchains.matplotlib.export.capture import (
+    FigureCapture,
+    Made,
+    fitting_dpi,
+    has_content,
+    saved,
+    thumbnail,
+)
 from toolchains.matplotlib.notes import ChartWarnings
-from toolchains.matplotlib.tracing import ChartTracer, checked
+from toolchains.matplotlib.tracing import ChartTracer
 from toolchains.print_layout import fonts
 from toolchains.rasters import is_pasted
-from toolchains.script import PROGRAM, diagnose, run_program
+from toolchains.script import PROGRAM, diagnose, run_program, script_path
 from toolchains.trace import Trace
 
-_LONGEST_SIDE = 4096
 # A program can only hold a picture's pixels by decoding a file, or by being this long.
 _LONG_PROGRAM_BYTES = 20_000
+_GLANCE_DPI = 72
 _QUICK_PNG: dict[str, Any] = {"pil_kwargs": {"compress_level": 3}}
 _IMAGES = (image.AxesImage, image.FigureImage, image.BboxImage)
 
 
 @dataclass(frozen=True)
 class _Shot:
-    has_content: bool
     content: bytes
-    pasted: bool
-    trace: Trace | None
+    has_content: bool = True
+    pasted: bool = False
+    trace: Trace | None = None
 
 
 class _Capture(FigureCapture[_Shot]):
     def __init__(self, options: Options) -> None:
-        super().__init__()
+        super().__init__(options.figure)
         self._options, self._size, self._format = options, options.size, options.format
         self._sheet = options.paper.sheet if options.paper else None
         self._tracer = ChartTracer() if options.trace and options.format == "png" else None
@@ -51,9 +60,18 @@ class _Capture(FigureCapture[_Shot]):
         self.decoded: set[tuple[int, int]] = set()
         """The sizes of the picture files that the program has opened."""
 
+    def meet(self, made: Made[_Shot], figure: Figure) -> None:
+        if self._tracer:
+            self._tracer.endings.note(made.number, figure)
+
+    def trace(self, shot: _Shot, number: int) -> Trace | None:
+        return self._tracer.completed(shot.trace, number) if self._tracer else None
+
     def take(self, figure: Figure, save_args: dict[str, Any]) -> _Shot:
-        with self._tracer.watching(figure) if self._tracer else contextlib.nullcontext():
-            save_args = save_args | {"dpi": self._dpi(figure, save_args)}
+        number = self.chosen.number if self.chosen else 0
+        with self._tracer.watching(figure, number) if self._tracer else contextlib.nullcontext():
+            dpi = fitting_dpi(figure, save_args, self._size, self._options.dpi)
+            save_args = save_args | {"dpi": dpi}
             save_args = saving.ready(figure, self._format, self._sheet, save_args)
             file = _written(figure, self._format, save_args)
         content, pasted = saving.finished(file, self._format, self._sheet), False
@@ -63,7 +81,21 @@ class _Capture(FigureCapture[_Shot]):
                     hidden.enter_context(patch.object(raster, "draw"))
                 pasted = is_pasted(content, _written(figure, "png", save_args))
         trace = self._tracer.trace if self._tracer else None
-        return _Shot(has_content(figure), content, pasted, trace)
+        return _Shot(content, has_content(figure), pasted, trace)
+
+    def glance(self, figure: Figure, save_args: dict[str, Any]) -> _Shot:
+        with self._tracer.paused() if self._tracer else contextlib.nullcontext():
+            dpi = fitting_dpi(figure, save_args, None, _GLANCE_DPI)
+            return _Shot(_written(figure, "png", save_args | {"dpi": dpi}))
+
+    def choices(self) -> list[FigureChoice]:
+        """Only a traced run is shown to a person, who picks by sight."""
+        is_shown = self._tracer and len(self.made) > 1
+        pictures = (thumbnail(e.shot.content) if e.shot and is_shown else b"" for e in self.made)
+        return [
+            FigureChoice(name=each.name, line=each.line, thumbnail=picture)
+            for each, picture in zip(self.made, pictures, strict=True)
+        ]
 
     def copy(self, shot: _Shot, path: Path) -> None:
         path.write_bytes(shot.content)
@@ -76,12 +108,6 @@ class _Capture(FigureCapture[_Shot]):
         has_ticks = isinstance(axes, Axes) and axes.axison and len(axes.get_xticks()) > 0
         return len(shape) != 2 or shape[::-1] in self.decoded or not (has_ticks or artist.colorbar)
 
-    def _dpi(self, figure: Figure, save_args: dict[str, Any]) -> float:
-        width, height = saved_part(figure, save_args).size
-        if self._size:
-            return float(min(self._size[0] / width, self._size[1] / height))
-        return float(min(self._options.dpi, _LONGEST_SIDE / max(width, height)))
-
 
 def _written(figure: Figure, file_format: str, save_args: dict[str, Any]) -> bytes:
     if file_format == "png":
@@ -92,7 +118,7 @@ def _written(figure: Figure, file_format: str, save_args: dict[str, Any]) -> byt
     return written(figure, file_format, save_args, picture)
 
 
-def draw(options: Options) -> Result:
+def draw(options: Options, is_notebook: bool = False) -> Result:
     """The process ends after this call, so its patches are never undone."""
     capture = _Capture(options)
     notes = ChartWarnings()
@@ -103,7 +129,12 @@ def draw(options: Options) -> Result:
         capture.decoded.add(picture.size)
 
     patch.object(ImageFile.ImageFile, "__init__", notice_picture).start()
-    patch.object(TexManager, "_cache_dir", Path("tex.cache").resolve()).start()
+    older.keep_tex_files_in(Path("tex.cache").resolve())
+    surroundings.enter_folder(Path(script_path()))
+    for note in older.allow_styles(Path(PROGRAM).read_text("utf-8")) if options.is_users else ():
+        notes.add(note)
+    if is_notebook:
+        surroundings.imitate_notebook(capture.end_cell)
     capture.watch()
 
     shot, error = None, run_program()
@@ -112,33 +143,35 @@ def draw(options: Options) -> Result:
             shot = capture.result()
         except BaseException as late:  # bad mathtext, for one, only fails when it is drawn
             error = diagnose(late)
-    if not shot:
-        error = error or Diagnostic(message="The render is blank: the program drew nothing.")
+    if not (shot and capture.chosen):
+        made = len(capture.made)
+        error = error or Diagnostic(message=no_such_figure(options.figure, made) if made else BLANK)
         return Result(diagnostics=(error, *notes.diagnostics()))
     if not shot.has_content:
         notes.add("The axes are empty: nothing is plotted in them.")
-    if len(capture.drawn) > 1:
-        notes.add(f"The program made {len(capture.drawn)} figures. Only one of them is used.")
-    return Result(
+    result = Result(
         diagnostics=notes.diagnostics(),
         artifacts={options.format: shot.content},
         pasted=shot.pasted,
-        trace=checked(shot.trace),
+        trace=capture.trace(shot, capture.chosen.number),
     )
+    return which_figure(result, capture.choices(), capture.chosen.number, options)
 
 
 def draw_variant(program: str, options: Options) -> Result:
-    Path(PROGRAM).write_bytes(program.encode(errors="replace"))
-    return draw(options)
+    Path(PROGRAM).write_bytes(notebooks.as_python(program).encode(errors="replace"))
+    return draw(options, notebooks.is_notebook(program))
 
 
 def warm_up() -> None:
     """Pay once, before forking, for what every chart would import, parse or look up."""
-    import pandas as pd
-
     fonts.files()
     ChartWarnings()
     figure, axes = plt.subplots(layout="constrained")
-    pd.read_csv(io.StringIO("a,b\n1,2\n3,4")).plot(ax=axes, title="Title", xlabel=r"$\alpha^2$")
+    axes.set(title="Title", xlabel=r"$\alpha^2$")
+    with contextlib.suppress(ImportError):  # a user's own Python may have no pandas
+        import pandas as pd
+
+        pd.read_csv(io.StringIO("a,b\n1,2\n3,4")).plot(ax=axes)
     figure.savefig(io.BytesIO(), format="png")
     plt.close(figure)

@@ -1,15 +1,18 @@
 """A chart's part of an exported zip: a script that lays itself out, and all that it imports."""
 
 import ast
+import re
 import sys
 from collections.abc import Collection
 from importlib import metadata, resources
 
+from toolchains import notebooks
 from toolchains.paper import Paper
 from toolchains.printable import ZipSources
 from toolchains.syntax import imported
 
 _LAYOUT_NEEDS = ("matplotlib", "numpy", "fonttools", "pillow", "pypdfium2")
+_FORMER_STYLE = re.compile(r"(use|context)\(\[?['\"]seaborn(?!-v0_8)")
 _README = f"""\
 To make the figure files again, with Python 3.{sys.version_info.minor} or later:
 
@@ -23,19 +26,22 @@ The code in press/ lays the chart out for its size, and embeds its fonts. It is 
 under the MIT licence."""
 
 
-def sources(program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
+def sources(
+    program: str, data_files: Collection[str], paper: Paper, figure: int | None
+) -> ZipSources:
+    program = _FORMER_STYLE.sub(r"\g<0>-v0_8", notebooks.as_script(program))
     tree = ast.parse(program)
     files = {"requirements.txt": _requirements(tree, data_files), **_layout_code()}
-    return ZipSources(_with_size(program, tree, paper), _README, files)
+    return ZipSources(_with_size(program, tree, paper, figure), _README, files)
 
 
-def _with_size(program: str, tree: ast.Module, paper: Paper) -> str:
+def _with_size(program: str, tree: ast.Module, paper: Paper, figure: int | None) -> str:
     """Adds the call that states the size, after the docstring and any `__future__` imports."""
     documented = ast.get_docstring(tree) is not None
     futures = [each for each in tree.body if getattr(each, "module", None) == "__future__"]
     first = [*tree.body[:documented], *futures]
     at = (first[-1].end_lineno or 0) if first else int(program.startswith("#!"))
-    size = ", ".join(f"{name}={value:g}" for name, value in paper if value)
+    size = ", ".join(f"{name}={value:g}" for name, value in (*paper, ("figure", figure)) if value)
     lines = program.split("\n")
     lines.insert(at, f"from press.matplotlib.export.standalone import hand_in\n\nhand_in({size})\n")
     return "\n".join(lines)

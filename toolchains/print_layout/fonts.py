@@ -87,7 +87,7 @@ def _expanded(family: str) -> list[str]:
 
 
 @functools.cache
-def face(family: str, weight: int, slanted: bool) -> font_manager.FontPath:
+def face(family: str, weight: int, slanted: bool) -> "font_manager.FontPath":
     """The nearest face of an installed family."""
     wanted = font_manager.FontProperties([family], "italic" if slanted else "normal", weight=weight)
     return font_manager.findfont(wanted)

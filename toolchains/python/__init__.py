@@ -12,6 +12,7 @@ from toolchains.base import Files, Options, Result, TestFormat, Toolchain
 from toolchains.cases import CASES, MOST_FAILURES_SHOWN, parse_cases, run_cases
 from toolchains.errors import InputError
 from toolchains.installing import Packaged
+from toolchains.interpreters import Interpreter, Support
 from toolchains.limits import MB
 from toolchains.python import external
 from toolchains.sandbox import Worker
@@ -68,7 +69,7 @@ class Python(Packaged):
 
     def prepare(self) -> None:
         python = external.interpreter()
-        (python.worker if python else _worker).prepare()
+        (external.worker_for(python) if python else _worker).prepare()
 
     def run(self, program: str, inputs: Files, options: Options) -> Result:
         if not any(line.strip()[:1] not in ("", "#") for line in program.splitlines()):
@@ -78,10 +79,13 @@ class Python(Packaged):
             cases = parse_cases(files.pop(CASES.path))
             return run_cases(cases, partial(run_on_input, files), options)
         tested = PYTEST.path in files
-        if python := external.interpreter():
+        if python := external.interpreter(options.python):
             work = external.run_pytest if tested else external.run_script
-            return python.worker.run(partial(work, python.path), files, options)
+            return external.worker_for(python).run(partial(work, python), files, options)
         return _worker.run(_run_pytest if tested else _run_alone, files, options)
+
+    def support(self, python: Interpreter) -> Support:
+        return Support(note=f"It runs with your own Python {python.version}.")
 
 
 TOOLCHAIN: Toolchain = Python()
@@ -90,8 +94,8 @@ TOOLCHAIN: Toolchain = Python()
 def run_on_input(files: Files, stdin: str, options: Options) -> Result:
     """The result's output is all of the program's standard output, and nothing else."""
     worker, work = _worker, partial(_run_on_input, stdin)
-    if python := external.interpreter():
-        worker, work = python.worker, partial(external.run_script, python.path, stdin)
+    if python := external.interpreter(options.python):
+        worker, work = external.worker_for(python), partial(external.run_script, python, stdin)
     return worker.run(work, files, options, output_kept=int(options.limits.output_mb * MB))
 
 

@@ -21,7 +21,7 @@ def run_cold(
 ) -> SupervisorReport:
     request, answer, output = files
     process = psutil.Popen(
-        [sys.executable, "-Pc", f"from {__name__} import main; main()"],
+        [needs.python, "-Pc", f"from {__name__} import main; main()"],
         env=jail.environment(module, needs, jail.cache_folder()),
         stdin=request,
         stdout=answer,

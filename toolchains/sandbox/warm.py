@@ -4,7 +4,6 @@ import contextlib
 import json
 import socket
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Iterator, Sequence
@@ -76,7 +75,7 @@ class WarmServer:
 
     def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket]:
         readable = jail.readable(self._module, self._needs)
-        server = [sys.executable, "-Pm", "toolchains.sandbox.server", self._module, self._level]
+        server = [self._needs.python, "-Pm", "toolchains.sandbox.server", self._module, self._level]
         command = [*self._launcher, *server]
         jailed = self._level is Level.FULL
         control, theirs = socket.socketpair()

@@ -64,7 +64,9 @@ class Svg(Packaged):
 
         return parameters_of(program, size, is_free)
 
-    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
+    def sources(
+        self, program: str, data_files: Collection[str], paper: Paper, figure: int | None
+    ) -> ZipSources:
         readme = (
             "Both SVG files open in any browser or vector editor. "
             "figure.svg has the size above, and carries its fonts."

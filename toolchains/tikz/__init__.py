@@ -59,7 +59,9 @@ class Tikz(Packaged, HasDimensions):
         work = deferred("toolchains.tikz.render:draw", document, preloaded, options)
         return texlive.worker().run(work, inputs, options)
 
-    def sources(self, program: str, data_files: Collection[str], paper: Paper) -> ZipSources:
+    def sources(
+        self, program: str, data_files: Collection[str], paper: Paper, figure: int | None
+    ) -> ZipSources:
         document = complete(program)
         readme = (
             "`pdflatex program.tex` draws the figure again at its natural size. To place that at "

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 @options.crop
 @options.data
 @options.project
+@options.python
+@options.figure
 @options.tests
 @options.timeout
 @options.out
@@ -107,6 +109,9 @@ def _as_json(evidence: "Evidence", proof: "Proof | None", has_target: bool) -> d
     shown = {"ok", "score", "ssim", "findings", "checks", "facts", "shape", "tests", "output"}
     report = evidence.model_dump(mode="json", include=shown)
     report["diagnostics"] = "\n".join(map(str, evidence.diagnostics))
+    if evidence.figures:
+        report["figure"] = evidence.figure
+        report["figures"] = [{"name": each.name, "line": each.line} for each in evidence.figures]
     if proof:
         checks = [proof.at_full_resolution(each).model_dump() for each in proof.findings or ()]
         width, height = proof.millimetres
@@ -122,6 +127,10 @@ def _tell(name: str, evidence: "Evidence", proof: "Proof | None") -> None:
     say(f"{name} {evidence.summary}")
     for line in [*evidence.diagnostics, *evidence.facts, *(e.text for e in evidence.remarks)]:
         say(f"  {line}")
+    if evidence.figures:
+        say("Pick another with --figure N:")
+        for number, choice in enumerate(evidence.figures, 1):
+            say(f"  {number}  {choice.name}{f' (line {choice.line})' * bool(choice.line)}")
     if proof:
         say("At {:.4g} × {:.4g} mm:".format(*proof.millimetres))
         for each in proof.findings or ():

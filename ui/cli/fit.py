@@ -17,6 +17,8 @@ from ui.cli.terminal import report_progress, say, say_json, write_files
 @options.toolchain
 @options.data
 @options.project
+@options.python
+@options.figure
 @click.option("--fit-data", is_flag=True, help="Also change a chart's data.")
 @click.option("--seconds", type=float, help="The time limit. [default: 14; a chart, 45]")
 @options.out

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 @click.command("open")
 @click.argument("path", type=click.Path(exists=True, path_type=Path))
 @options.project
+@options.python
+@options.figure
 @options.toolchain
 @options.target
 @serve.address

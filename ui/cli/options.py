@@ -37,6 +37,12 @@ project = click.option(
     metavar="DIR",
     help="The folder that the program belongs to. It runs in a copy of it.",
 )
+python = click.option(
+    "--python", metavar="PATH", help="Run the program with this Python, and its packages."
+)
+figure = click.option(
+    "--figure", type=click.IntRange(1), metavar="N", help="Which of a script's figures, from 1."
+)
 tests = click.option(
     "--tests", type=FILE, help="A test file or a testbench, or JSON Lines of cases."
 )

@@ -18,6 +18,8 @@ from ui.cli.terminal import check_folder
 @click.option("--code", type=options.FILE, help="A program to start from, as round 1.")
 @options.data
 @options.project
+@options.python
+@options.figure
 @options.tests
 @options.model
 @options.partner
@@ -65,7 +67,7 @@ def run(out: Path | None, as_json: bool, **given: Any) -> None:
     )
     seats = choose_seats(**pick("model", "partner", "api_base", "partner_api_base"))
     given_as = ("prompt", "target", "page", "crop", "code", "data", "project", "tests", "toolchain")
-    task = Task(**pick(*given_as))
+    task = Task(**pick(*given_as, "python", "figure"))
     check_folder(out)
     runner = Runner()
     session, _ = open_session(task, seats, settings, runner.store)

@@ -78,6 +78,8 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             return [f"A person adjusts round {event.round}: {event.what}"]
         case e.FilesChanged():
             return [*map(str, event.changes)]
+        case e.RunChanged():
+            return [event.note or f"A person picks figure {event.figure}."]
         case e.WroteBack(round=number):
             return [f"Round {number} is written back." if number else "The write is undone."]
         case e.Undid():

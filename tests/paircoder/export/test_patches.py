@@ -24,7 +24,7 @@ CHANGES = {
 
 @pytest.mark.parametrize(("original", "wanted"), CHANGES.items())
 def test_a_file_keeps_its_form_and_git_makes_the_same_of_the_patch(tmp_path, original, wanted):
-    assert rewritten(original, "a\nB\nc\nd\n") == wanted
+    assert rewritten("plot.py", original, "a\nB\nc\nd\n") == wanted
     (path := tmp_path / "my figs/plöt.py").parent.mkdir()
     path.write_bytes(original)
     store = MemoryStore()
@@ -37,7 +37,7 @@ def test_a_file_keeps_its_form_and_git_makes_the_same_of_the_patch(tmp_path, ori
 def test_the_file_reads_as_the_program_and_stays_as_it_is_if_they_agree(old, new, end, ends):
     original = (end.join([*old, "last"]) + end * ends).encode()
     program, same = "\n".join([*new, "last"]), text_of(File("a.py", original))
-    written = rewritten(original, program)
+    written = rewritten("plot.py", original, program)
     assert text_of(File("a.py", written)).rstrip("\n") == program
-    assert differs(original, program) == (written != original)
-    assert rewritten(original, same) == original
+    assert differs("plot.py", original, program) == (written != original)
+    assert rewritten("plot.py", original, same) == original

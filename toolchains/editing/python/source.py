@@ -10,6 +10,7 @@ from toolchains.editing.python.names import COMPREHENSIONS, NameResolver
 from toolchains.editing.python.nodes import start
 from toolchains.editing.spans import Span
 from toolchains.errors import InputError
+from toolchains.notebooks import as_python
 from toolchains.syntax import called
 
 _DEEPEST = 150
@@ -92,7 +93,7 @@ class PythonSource:
 def _parse(program: str) -> ast.Module:
     try:
         with warnings.catch_warnings(action="ignore"):  # of a `\alpha` that is not raw
-            return ast.parse(program)
+            return ast.parse(as_python(program))
     except SyntaxError as error:
         raise InputError(f"Line {error.lineno or 1} is not valid Python: {error.msg}.") from None
     except (RecursionError, MemoryError):

@@ -69,7 +69,7 @@ def after(source: PythonSource, statement: ast.stmt, *added: str) -> Edits:
     rest = _REST_OF_LINE.match(source.program, span.end)
     if isinstance(statement, ast.Return):
         return before(source, statement, *added)
-    if not rest or not _opens_line(source, source.block(statement)[0]):
+    if not rest or not opens_line(source, source.block(statement)[0]):
         return {Span(span.end, span.end): "".join(f"; {each}" for each in added)}
     lead = _newline(source) + _indent(source, span.start)
     return {Span(rest.end(), rest.end()): "".join(lead + each for each in added)}
@@ -77,7 +77,7 @@ def after(source: PythonSource, statement: ast.stmt, *added: str) -> Edits:
 
 def before(source: PythonSource, statement: ast.stmt, *added: str) -> Edits:
     at = source.span(statement).start
-    joint = _newline(source) + _indent(source, at) if _opens_line(source, statement) else "; "
+    joint = _newline(source) + _indent(source, at) if opens_line(source, statement) else "; "
     return {Span(at, at): "".join(each + joint for each in added)}
 
 
@@ -93,7 +93,7 @@ def merged(*many: Edits) -> Edits:
     return edits
 
 
-def _opens_line(source: PythonSource, statement: ast.stmt) -> bool:
+def opens_line(source: PythonSource, statement: ast.stmt) -> bool:
     at = source.span(statement).start
     return not source.program[source.program.rfind("\n", 0, at) + 1 : at].strip()
 

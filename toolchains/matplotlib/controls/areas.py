@@ -61,11 +61,11 @@ def pie(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
     yield from _outline(chart, element, wedges)
 
 
-def colour_map(site: CallSite) -> Iterator[Setting]:
-    found = site.find("cmap")
-    present = (found.string or getattr(found.value, "attr", "other")) if found else "viridis"
+def colour_map(site: CallSite, name: str = "cmap", usual: str = "viridis") -> Iterator[Setting]:
+    found = site.find(name)
+    present = (found.string or getattr(found.value, "attr", "other")) if found else usual
     if not site.argument("colors color facecolors"):
-        yield from site.choice("Colour map", "cmap", present, {each: each for each in _MAPS})
+        yield from site.choice("Colour map", name, present, {each: each for each in _MAPS})
 
 
 def text_box_or_arrow(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:

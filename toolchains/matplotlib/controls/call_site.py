@@ -68,6 +68,10 @@ class CallSite:
     """Each run makes several such elements."""
     inside: str = ""
     """The keyword of a dict that holds the properties, as `arrowprops` does."""
+    in_other_figures: bool = False
+    """The calls may draw in the script's other figures too."""
+    only_this_run: Callable[[], str | None] = lambda: None
+    """A test that the trace shows to hold on no other run of the call."""
 
     @property
     def values(self) -> ValueResolver:
@@ -163,10 +167,17 @@ class CallSite:
     def for_this_pass(self, argument: ast.expr) -> Place | None:
         """Gives one pass of a loop a value of its own, in place of a computed one."""
         tests = [self._test(loop) for loop in self.script.loops_around(argument)]
-        if not tests or None in tests:
+        test = " and ".join(filter(None, tests)) if None not in tests else None
+        if not test and self.calls and self.calls[0] in self.script.ancestors(argument):
+            test = self.only_this_run()
+        if not test:
             return None
-        span, test = self.script.span(argument), " and ".join(filter(None, tests))
-        otherwise = self.script.text(argument)
+        branch = argument
+        while isinstance(branch, ast.IfExp):
+            if self.script.text(branch.test) == test:
+                return self.replacing(branch.body)
+            branch = branch.orelse
+        span, otherwise = self.script.span(argument), self.script.text(argument)
         return Place(lambda source: {span: f"{source} if {test} else {otherwise}"}, argument.lineno)
 
     def within(self, name: str) -> "CallSite":

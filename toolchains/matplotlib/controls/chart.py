@@ -4,7 +4,9 @@ import ast
 import functools
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import combinations, starmap
 
 from toolchains.editing.control import Edits
 from toolchains.editing.python import writing
@@ -14,9 +16,10 @@ from toolchains.matplotlib.controls.call_site import AddKeywords, CallSite, addi
 from toolchains.matplotlib.controls.panel_calls import ENDINGS, PanelCalls
 from toolchains.matplotlib.controls.script import Script, pandas_kind
 from toolchains.syntax import called
-from toolchains.trace import TICKS, Element, Role, Trace
+from toolchains.trace import TICKS, Element, Palette, Role, Trace, Value
 
 _CREATORS = ("figure", "subplots", "subplot_mosaic", "Figure")
+_SAVING = ("savefig",)
 _DEFAULT_WIDTH = 6.4 * 72  # in points
 _DEFAULT_SPINE_POINTS = 0.8
 _OVERRIDING = ("tick_params", "grid", "set_xlim", "set_ylim", "set_xticks", "set_yticks")
@@ -26,6 +29,7 @@ _SETTER = re.compile(r"setp?|set_(?![xyz](l|t|s)|title|label|prop_cycle)\w+")
 class Chart:
     def __init__(self, program: str, trace: Trace) -> None:
         self.script, self.elements = Script(program), trace.elements
+        self._ending, self._palettes = trace.ending, trace.palettes
         self.height, self.width = trace.owner_map.shape
         self.panel = functools.cache(self._panel)
         self._first = next(filter(None, map(self.call, self.elements)), None)
@@ -57,7 +61,29 @@ class Chart:
         run, runs = self.run(element)
         many = len({each.ordinal for each in self.peers(element)}) > 1
         calls, passes = [call, *setters], passes_of(self.script, call, run, runs)
-        return CallSite(self.script, calls, adding_to(self.script, call), passes, runs > 1, many)
+        add, test = adding_to(self.script, call), functools.partial(self._only_run_of, element)
+        has_others = self._ending is not None and not self._ending.is_only_figure
+        is_reused = has_others and bool(self.script.loops_around(call))
+        # Runs are counted in this figure alone, so they say nothing of a loop over figures.
+        site = CallSite(self.script, calls, add, {} if is_reused else passes, runs > 1, many)
+        return replace(site, in_other_figures=is_reused and self.can_finish, only_this_run=test)
+
+    def palette(self, call: ast.Call) -> Palette | None:
+        ending = call.end_lineno, call.end_col_offset
+        return next((each for each in self._palettes if each.call == ending), None)
+
+    def _only_run_of(self, element: Element) -> str | None:
+        """Names say more than numbers do, and outlast a change of the data."""
+        peers = (each for each in self.peers(element) if each.ordinal == element.ordinal)
+        others = [set(each.when) for each in peers if each is not element]
+        own = sorted(element.when, key=lambda pair: not isinstance(pair[1], str))
+        for test in (each for size in (1, 2, 3) for each in combinations(own, size)):
+            if not any(each.issuperset(test) for each in others):
+                return " and ".join(starmap(self._equals, test))
+        return None
+
+    def _equals(self, name: str, value: Value) -> str:
+        return f"{name} == {self.whole.source(value)}"
 
     def styling_calls(self, element: Element) -> CallSite:
         """Every call on the lines that style it."""
@@ -114,7 +140,9 @@ class Chart:
             target = target.elts[0] if isinstance(target, ast.Tuple) else target
             if isinstance(target, ast.Name) and not self.script.loops_around(result):
                 return target.id
-        return self.script.pyplot and f"{self.script.pyplot}.gcf()"
+        traced = self.elements[0].address if self.can_finish else ""
+        current = self.script.pyplot and f"{self.script.pyplot}.gcf()"
+        return traced if traced.isidentifier() else current or traced or None
 
     @property
     def is_implicit(self) -> bool:
@@ -151,8 +179,45 @@ class Chart:
         holders = (each for each in script.tree.body if first and each in script.ancestors(first))
         return writing.before(script, next(holders, script.tree.body[-1]), statement)
 
+    @functools.cached_property
+    def can_finish(self) -> bool:
+        """Whether the trace knows where a statement could use the elements' addresses."""
+        if not (self._ending and self._ending.call):
+            return self._ending is not None
+        if not (call := self.script.call_ending.get(self._ending.call)):
+            return False
+        ending = self.script.statement(call)
+        has_room = writing.opens_line(self.script, ending) or not self._ending.when
+        # In `draw(table).savefig(name)` there is no figure yet before the statement.
+        drawing = {line for each in self.elements for line in (each.line, *each.styled_on)}
+        lines = range(ending.lineno, (call.end_lineno or 0) + 1)
+        return has_room and drawing.isdisjoint(lines)
+
+    def before_finish(self, *statements: str) -> Edits:
+        """Adds statements to the finished figure, and early enough for its last layout."""
+        return self._finishing(statements, (*_SAVING, "tight_layout"))
+
+    def _finishing(self, statements: Iterable[str], preceded: tuple[str, ...]) -> Edits:
+        """They go before any calls of the `preceded` functions that lead up to the ending."""
+        script, ending = self.script, self._ending
+        assert ending
+        block, at = script.tree.body, len(script.tree.body)
+        if ending.call:
+            last = script.statement(script.call_ending[ending.call])
+            block = script.block(last)
+            at = block.index(last)
+        while at and called(getattr(block[at - 1], "value", block[at - 1])) in preceded:
+            at -= 1
+        guard = f"if {self._equals(*ending.when)}: " if ending.when else ""
+        guarded = (guard + each for each in statements)
+        if at == len(block):
+            return writing.after(script, block[-1], *guarded)
+        return writing.before(script, block[at], *guarded)
+
     def at_end(self, *statements: str) -> Edits:
         """Adds statements after all that draws or lays out."""
+        if self.can_finish:
+            return self._finishing(statements, _SAVING)
         ending = self.later_calls[-1] if self.later_calls else None
         if ending and called(ending) in ENDINGS:
             return writing.before(self.script, self.script.statement(ending), *statements)

@@ -9,7 +9,7 @@ from toolchains.editing import control
 from toolchains.editing.control import FRACTION, Edits, Move, Place, Range, Setting
 from toolchains.editing.python import writing
 from toolchains.editing.python.nodes import keyword
-from toolchains.matplotlib.controls import plotted, strings
+from toolchains.matplotlib.controls import afterwards, plotted, seaborn_plots, strings
 from toolchains.matplotlib.controls.call_site import FONT_SIZE, SHOWN, CallSite, switch
 from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.colours import colour
@@ -127,7 +127,26 @@ def _placed(site: CallSite, source: str) -> Edits:
 
 def entry(chart: Chart, element: Element) -> Iterator[Setting]:
     """An entry's words and its key have the controls of the series that they stand for."""
-    series = [
+    series = _series(chart, element)
+    if element.role == "legend entry":
+        yield from strings.text("Text", element.text, _words(chart, element, series))
+    elif element.role != "legend key":
+        return
+    elif same := series_of_key(chart, element):
+        yield from plotted.settings(chart, same, whole_series=True)
+    elif drawn := next((e for e in series if seaborn_plots.kind_of(chart.site(e))), None):
+        yield from seaborn_plots.settings(chart, element, chart.site(drawn))
+    else:
+        yield from plotted.as_written(chart, element, chart.styling_calls(element))
+
+
+def series_of_key(chart: Chart, key: Element) -> Element | None:
+    return next((each for each in _series(chart, key) if shown(each) == shown(key)), None)
+
+
+def _series(chart: Chart, element: Element) -> list[Element]:
+    """What the calls behind an entry have plotted."""
+    return [
         each
         for each in chart.elements
         if each.kind in _PLOTTED
@@ -135,20 +154,13 @@ def entry(chart: Chart, element: Element) -> Iterator[Setting]:
         and not (each.kind == "bar" and each.ordinal)
         if each.line in (element.line, *element.styled_on)
     ]
-    if element.role == "legend entry":
-        yield from strings.text("Text", element.text, _words(chart, element, series))
-    elif element.role != "legend key":
-        return
-    elif same := next((each for each in series if shown(each) == shown(element)), None):
-        yield from plotted.settings(chart, same, whole_series=True)
-    else:
-        yield from plotted.as_written(chart, element, chart.styling_calls(element))
 
 
 def _words(chart: Chart, element: Element, series: list[Element]) -> Place | None:
     site, panel = chart.site(element), chart.panel(chart.elements[element.parent or 0].parent)
     method = f"get_legend().texts[{element.ordinal}].set_text"
     fallback = panel.sole_string(method) if not panel.repeats else None
+    fallback = afterwards.words(chart, element) or fallback
     if not site.calls or (fallback and fallback.line):
         return fallback
     if site.function.endswith("legend"):

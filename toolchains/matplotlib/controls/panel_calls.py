@@ -21,6 +21,7 @@ _OF_AXES = re.compile(
     r"|(set_)?(title|[xy](label|lim|ticks|ticklabels|scale))|plot_surface|streamplot"
 )
 _CREATORS = ("add_subplot", "subplot", "add_axes", "axes", "gca", "twinx", "twiny", "inset_axes")
+_GRIDS = re.compile(r"(cat|rel|dis|lm|joint|pair)plot|clustermap|\w+Grid")
 # Calls for the whole figure, and the drags that come after its layout.
 _NOT_ITS_OWN = re.compile(
     r"(tight_layout|subplots_adjust|suptitle|figtext|colorbar|title\.set_y|get_legend\(\)\.set"
@@ -172,6 +173,9 @@ def _receiver(script: Script, call: ast.Call) -> str | None:
     if name == "subplots" and not call.args and not keyword(call, "nrows", "ncols", "squeeze"):
         target = target.elts[-1] if isinstance(target, ast.Tuple) else None
         return target.id if isinstance(target, ast.Name) else None
+    if script.is_seaborn(call):
+        axes = keyword(call, "ax") or target
+        return None if _GRIDS.fullmatch(name) else script.text(axes) if axes else script.pyplot
     if pandas_kind(call):
         axes = keyword(call, "ax") or target
         if keyword(call, "subplots", "secondary_y") or (name == "hist" and not keyword(call, "ax")):

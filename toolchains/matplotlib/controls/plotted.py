@@ -7,7 +7,7 @@ from dataclasses import replace
 from toolchains.editing import control
 from toolchains.editing.control import FRACTION, Place, Setting
 from toolchains.editing.python.nodes import arguments
-from toolchains.matplotlib.controls import areas, data, lines, strings
+from toolchains.matplotlib.controls import areas, data, lines, seaborn_plots, strings
 from toolchains.matplotlib.controls.call_site import CallSite
 from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.colours import literal_place
@@ -36,7 +36,11 @@ def settings(chart: Chart, element: Element, whole_series: bool = False) -> Iter
         return
     kind = plot_kind(site.calls[0])
     own = next((each for names, each in _OWN.items() if re.fullmatch(names, kind)), None)
-    if element.role in _TEXT_PARTS:
+    if seaborn_plots.kind_of(site):
+        yield from seaborn_plots.settings(chart, element, site)
+        if entry := legend_entry(chart, element):
+            yield from strings.text("Legend entry", *entry)
+    elif element.role in _TEXT_PARTS:
         site = site.within(_TEXT_PARTS[element.role])
         yield from (*areas.text_box_or_arrow(chart, element, site), *_opacity(element, site))
     elif element.role in ERROR_BARS:
@@ -92,6 +96,10 @@ def _colours(chart: Chart, element: Element, site: CallSite, whole: bool) -> Ite
             is_varied = not site.repeats and len(set(fills)) > 1
             places.insert(not is_varied, ("Colour of this bar", bar_place(chart, element, site)))
     for label, place in places:
+        # Written over a computed colour, it would give every pass of a loop the same.
+        is_varied = site.repeats and len({*map(shown, chart.peers(element))}) > 1
+        if place and place.span and (is_varied or site.in_other_figures):
+            continue
         if place and (present := shown(element)):
             yield control.colour(label, present, place)
 

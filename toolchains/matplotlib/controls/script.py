@@ -17,6 +17,21 @@ class Script(PythonSource):
         imports = (each for each in reversed(self.parents) if isinstance(each, ast.alias))
         return next((each.asname or each.name for each in imports if each.name in _PYPLOT), None)
 
+    def is_seaborn(self, call: ast.Call) -> bool:
+        """Whether it calls one of seaborn's own functions."""
+        root = call.func.value if isinstance(call.func, ast.Attribute) else call.func
+        return isinstance(root, ast.Name) and root.id in self._seaborn
+
+    @cached_property
+    def _seaborn(self) -> set[str]:
+        """The names that it and its functions are imported under."""
+        imports = (each for each in self.parents if isinstance(each, ast.alias))
+        return {
+            each.asname or each.name
+            for each in imports
+            if "seaborn" in (each.name, getattr(self.parents[each], "module", None))
+        }
+
     def rc_param(self, *names: str) -> ast.expr | None:
         """The last value that the script gives the first of these `rcParams` that it sets."""
         found = None

@@ -29,7 +29,7 @@ def text_place(site: CallSite, names: str, present: str, item: int | None = None
     if site.many or item is not None:
         return among(site, [found.argument], present)
     if not site.repeats:
-        return site.rewording(found.argument)
+        return None if site.in_other_figures else site.rewording(found.argument)
     own = site.for_this_pass(found.argument)
     return own.through(site.source) if own else among(site, [found.argument], present)
 
@@ -50,12 +50,15 @@ def anywhere(site: CallSite, present: str) -> Place | None:
     """The only mention of these words, if that is an item of a list or the key of a dict."""
     script = site.script
     same = script.strings(present)
-    reads_file = any(called(call).startswith(("read", "load")) for call in script.calls)
     is_column = any(getattr(each, "attr", None) == present for each in script.parents)
-    if len(same) != 1 or reads_file or is_column:
+    if len(same) != 1 or reads_file(script) or is_column:
         return None
     is_item = isinstance(script.parents[same[0]], ast.List | ast.Tuple | ast.Dict)
     return site.rewording(same[0]) if is_item else None
+
+
+def reads_file(script: Script) -> bool:
+    return any(called(call).startswith(("read", "load")) for call in script.calls)
 
 
 def _can_reword(script: Script, node: ast.expr) -> bool:

@@ -1,6 +1,7 @@
 """Drags of texts and annotations."""
 
 import ast
+import re
 from collections.abc import Sequence
 from functools import partial
 
@@ -28,6 +29,16 @@ def drag_of(chart: Chart, element: Element) -> Move | None:
     if site.function in ("text", "figtext"):
         return _text(chart, element, site)
     return _annotation(chart, element, site) if site.function == "annotate" else None
+
+
+def moves_alone(chart: Chart, element: Element) -> bool:
+    """Whether its call's arguments would move other words too. Labels of values move together."""
+    site = chart.site(element)
+    if not site.repeats or not re.search(r"[^\W\d_]{2}|^[^\W\d_]", element.label):
+        return False
+    given = site.argument("xytext")
+    pair = site.values.items(given) if given else [*filter(None, map(site.argument, "xy"))]
+    return not pair or any(each.shared or each.number is None for each in map(site.follow, pair))
 
 
 def _text(chart: Chart, element: Element, site: CallSite) -> Move | None:

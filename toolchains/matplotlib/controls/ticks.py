@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from toolchains.editing.control import Edits, Place, Range, Setting
 from toolchains.editing.python.nodes import start
-from toolchains.matplotlib.controls import limits, lines, strings
+from toolchains.matplotlib.controls import afterwards, limits, lines, strings
 from toolchains.matplotlib.controls.call_site import FONT_SIZE, LENGTH, CallSite
 from toolchains.matplotlib.controls.chart import Chart
 from toolchains.matplotlib.controls.colours import colour
@@ -67,6 +67,8 @@ def _words(chart: Chart, element: Element, listed: CallSite) -> Place | None:
         return panel.add(f"{panel.axes}.set_{letter}ticks({ticks})")
 
     fallback = Place(spelt_out) if names and panel.name and not panel.repeats else None
+    if strings.reads_file(chart.script):  # whose next version may have other categories
+        fallback = (afterwards.words(chart, element) if names else None) or fallback
     return place or strings.anywhere(listed, element.text) or fallback
 
 

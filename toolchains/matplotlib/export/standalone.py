@@ -27,21 +27,22 @@ _FORMATS = ("png", "pdf", "svg", "eps")
 _find_fonts = font_manager.fontManager._find_fonts_by_props
 
 
-def hand_in(**size: Any) -> None:
+def hand_in(figure: int | None = None, **size: Any) -> None:
     """Also writes the figure that the script saves, shows or leaves open, as `figure.*`.
 
-    `size` is `width_mm`, and may be `height_mm`, `dpi` and `type_pt` too.
+    `size` is `width_mm`, and may be `height_mm`, `dpi` and `type_pt` too. `figure` picks one of
+    several, counted from 1.
     """
     os.chdir(Path(sys.argv[0]).resolve().parent)
     _start_as_in_paircoder()
-    writer = _Writer(PaperSheet(**size))
+    writer = _Writer(PaperSheet(**size), figure)
     writer.watch()
     atexit.register(writer.result)
 
 
 class _Writer(FigureCapture[Path]):
-    def __init__(self, sheet: PaperSheet) -> None:
-        super().__init__()
+    def __init__(self, sheet: PaperSheet, wanted: int | None) -> None:
+        super().__init__(wanted)
         self._sheet, self._stem = sheet, Path.cwd() / "figure"
 
     def copy(self, shot: Path, path: Path) -> None:

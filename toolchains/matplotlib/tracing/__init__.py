@@ -11,12 +11,15 @@ from pathlib import Path
 from typing import Any, cast
 from unittest.mock import patch
 
+from matplotlib.backends import backend_agg
 from matplotlib.backends._backend_agg import RendererAgg  # type: ignore[attr-defined]
 from matplotlib.figure import Figure
 from pydantic import ValidationError
 
+from toolchains.matplotlib.tracing.addresses import Addresses, Endings
 from toolchains.matplotlib.tracing.elements import describe
 from toolchains.matplotlib.tracing.history import History
+from toolchains.matplotlib.tracing.lines import variables_in
 from toolchains.matplotlib.tracing.recording import DrawingLog
 from toolchains.matplotlib.tracing.strokes import READERS
 from toolchains.script import PROGRAM
@@ -30,15 +33,31 @@ class ChartTracer:
 
     def __init__(self) -> None:
         self.trace: Trace | None = None
-        """Of the figure that was last saved under `watching`, if all went well. See `checked`."""
-        self._history, self._program = History(), Path(PROGRAM).read_bytes()
+        """Of the figure that was last saved under `watching`, if all went well. See `completed`."""
+        self.endings, self._program = Endings(), Path(PROGRAM).read_bytes()
+        self._history = History(variables_in(self._program))
         self._recording: DrawingLog | None = None
         self._seconds_left = _MOST_SECONDS
-        for name in READERS:
-            setattr(RendererAgg, name, self._intercepted(name, getattr(RendererAgg, name)))
+        # A subclass, since before matplotlib 3.10 the class itself cannot be changed.
+        methods = {name: self._intercepted(name, getattr(RendererAgg, name)) for name in READERS}
+        self._canvases = type("TracedRenderer", (RendererAgg,), methods)
+        patch.object(backend_agg, "_RendererAgg", self._canvases).start()
+
+    def completed(self, trace: Trace | None, number: int) -> Trace | None:
+        """Done last, because decoding a picture while the program runs counts as pasting one."""
+        try:
+            ending = self.endings.ending(number)
+            return Trace.model_validate(dict(trace) | {"ending": ending}) if trace else None
+        except ValidationError:
+            return None
+
+    def paused(self) -> contextlib.AbstractContextManager[None]:
+        """Around a drawing that is not traced."""
+        return self._history.paused()
 
     @contextlib.contextmanager
-    def watching(self, figure: Figure) -> Iterator[None]:
+    def watching(self, figure: Figure, number: int) -> Iterator[None]:
+        """`number` is that under which `endings` has noted the figure."""
         clear = RendererAgg.clear
 
         def begin(canvas: Any) -> None:
@@ -51,13 +70,14 @@ class ChartTracer:
             with self._giving_up():
                 # To lay a figure out, matplotlib first goes through it without drawing.
                 if self._recording and self._recording.ink.is_begun:
-                    self.trace = describe(self._recording, self._program, figure.dpi)
+                    addresses = Addresses(figure, self.endings.names[number])
+                    self.trace = describe(self._recording, self._program, figure.dpi, addresses)
             self._recording = None
 
         self.trace, self._seconds_left = None, _MOST_SECONDS
         listener = figure.canvas.mpl_connect("draw_event", finish)
         try:
-            with self._history.paused(), patch.object(RendererAgg, "clear", begin):
+            with self._history.paused(), patch.object(self._canvases, "clear", begin):
                 yield
         finally:
             figure.canvas.mpl_disconnect(listener)
@@ -88,11 +108,3 @@ class ChartTracer:
         self._seconds_left -= time.process_time() - started
         if self._seconds_left < 0:
             self._recording = None
-
-
-def checked(trace: Trace | None) -> Trace | None:
-    """Done last, because decoding a picture while the program runs would count as pasting one."""
-    try:
-        return Trace.model_validate(dict(trace)) if trace else None
-    except ValidationError:
-        return None

@@ -3,6 +3,7 @@
 from typing import Any
 
 from toolchains.boxes import Box, union
+from toolchains.matplotlib.tracing.addresses import Addresses
 from toolchains.matplotlib.tracing.appearance import appearance
 from toolchains.matplotlib.tracing.lines import ProgramLines
 from toolchains.matplotlib.tracing.part import ChartPart
@@ -13,7 +14,7 @@ from toolchains.trace import Element, Trace
 from toolchains.tracing import bounded, named, owners_png
 
 
-def describe(recording: DrawingLog, program: bytes, dpi: float) -> Trace:
+def describe(recording: DrawingLog, program: bytes, dpi: float, addresses: Addresses) -> Trace:
     """The figure must still have the size and the transforms that it was drawn with.
 
     The trace is not yet validated.
@@ -37,6 +38,7 @@ def describe(recording: DrawingLog, program: bytes, dpi: float) -> Trace:
                 parent=parent,
                 ordinal=part.ordinal,
                 **part.facts,
+                **addresses.fields(part),
                 **lines.fields(tuple(filter(None, part.calls))),
                 **(appearance(part, dpi, recording.ink.height) if box else {}),
             )
@@ -48,6 +50,7 @@ def describe(recording: DrawingLog, program: bytes, dpi: float) -> Trace:
         owners=owners_png(recording.ink.numbers, shown, len(parts)),
         series=series_among(kept, elements, recording.ink.height),
         scales=scales_among(kept, recording.ink.height),
+        palettes=lines.palettes(recording.history.plotters),
     )
 
 

@@ -3,14 +3,15 @@
 import contextlib
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 from types import CodeType, FrameType
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from matplotlib import collections, colorizer, image, lines, patches, spines, text
+import numpy as np
+from matplotlib import cm, collections, image, lines, patches, spines, text
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axes._base import _AxesBase
@@ -18,7 +19,9 @@ from matplotlib.axis import Axis
 from matplotlib.cbook import flatten
 from matplotlib.legend import Legend
 
+from toolchains.matplotlib import older
 from toolchains.script import PROGRAM
+from toolchains.trace import LONGEST_LABEL, Value
 
 _DEEPEST_HELPER = 5
 _MOST_CHANGES = 20
@@ -32,7 +35,7 @@ _SETTERS = {
     patches.Rectangle: "x y xy width height",
     spines.Spine: "position bounds",
     collections.Collection: "facecolor edgecolor linewidth linestyle hatch offsets",
-    colorizer._ScalarMappable: "clim cmap norm",
+    cm.ScalarMappable: "clim cmap norm",
     image._ImageBase: "data interpolation",
     Legend: "loc bbox_to_anchor",
     _AxesBase: "xlim ylim",
@@ -61,6 +64,8 @@ class Execution:
 
     stack: tuple[tuple[CodeType, int], ...]
     """Its instruction, then those that called the functions that it is in."""
+    values: dict[str, Value] = field(default_factory=dict)
+    """Of the program's loop variables and parameters."""
 
 
 @dataclass
@@ -83,7 +88,11 @@ class ArtistHistory:
 class History:
     """Patches matplotlib, and records from then on."""
 
-    def __init__(self) -> None:
+    def __init__(self, variables: Collection[str] = ()) -> None:
+        """`variables` are those whose values are worth knowing at each call."""
+        self._variables = variables
+        self.plotters: dict[Execution, Any] = {}
+        """What seaborn keeps the state of one call in."""
         self._pasts: WeakKeyDictionary[object, ArtistHistory] = WeakKeyDictionary()
         self.legends: dict[Legend, list[Any]] = {}
         """The handles that each was given."""
@@ -97,7 +106,7 @@ class History:
         for plot in ("bxp", "violin"):
             setattr(Axes, plot, self._noting_pieces(getattr(Axes, plot)))
         for kind, appearance in _SETTERS.items():
-            for look in appearance.split():
+            for look in (each for each in appearance.split() if hasattr(kind, f"set_{each}")):
                 self._watch(kind, f"set_{look}", functools.partial(self._note_change, look))
         for which in ("major", "minor"):
             for part in ("locator", "formatter"):
@@ -109,7 +118,7 @@ class History:
 
     def series_of(self, legend: Legend) -> list[list[Artist]]:
         """The artists that each entry stands for."""
-        pairs = zip(self.legends.get(legend, ()), legend.legend_handles, strict=False)
+        pairs = zip(self.legends.get(legend, ()), older.keys_of(legend), strict=False)
         series = [flatten([handle], _is_single) for handle, key in pairs if key is not None]
         found = [[each for each in islice(one, 3) if isinstance(each, Artist)] for one in series]
         return found + [[]] * (len(legend.texts) - len(found))
@@ -185,8 +194,25 @@ class History:
             return None
         # The library's outermost frame lives exactly as long as one execution of the call.
         if not self._latest or self._latest[0] is not entry:
-            self._latest = entry, Execution(_stack(frame))
+            known = frame.f_locals
+            values = plain_values({name: known[name] for name in self._variables if name in known})
+            self._latest = entry, Execution(_stack(frame), values)
+        if entry.f_globals.get("__package__") == "seaborn" and "p" in entry.f_code.co_varnames:
+            self.plotters[self._latest[1]] = entry.f_locals.get("p")
         return self._latest[1]
+
+
+def plain_values(variables: Mapping[str, Any]) -> dict[str, Value]:
+    """Those that a line of the program could compare with a literal."""
+    found: dict[str, Value] = {}
+    for name, value in variables.items():
+        if name.startswith(("_", ".")) or len(name) > LONGEST_LABEL:
+            continue
+        if isinstance(value, str) and len(value) <= LONGEST_LABEL and value.isprintable():
+            found[name] = str.__str__(value)
+        elif isinstance(value, int | float | np.integer) and -1e15 < value < 1e15:
+            found[name] = float(value) if isinstance(value, float) else int(value)
+    return found
 
 
 def _is_single(handle: object) -> bool:

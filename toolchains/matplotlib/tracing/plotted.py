@@ -13,6 +13,7 @@ from matplotlib.quiver import Barbs, Quiver
 from matplotlib.table import Cell
 from matplotlib.text import Text
 
+from toolchains.matplotlib import older
 from toolchains.matplotlib.tracing.history import History
 from toolchains.matplotlib.tracing.part import ChartPart, labelled
 from toolchains.trace import Kind, Role, Shape
@@ -21,7 +22,7 @@ from toolchains.trace import Kind, Role, Shape
 _SHAPES: list[tuple[type | tuple[type, ...], Kind, Shape]] = [
     (Line2D, "line", "line"),
     (_ImageBase, "picture", "picture"),
-    ((collections.QuadMesh, collections.TriMesh, collections.PolyQuadMesh), "picture", "mesh"),
+    (older.MESHES, "picture", "mesh"),
     (ContourSet, "area", "contours"),
     ((Quiver, Barbs), "markers", "arrows"),
     (collections.PathCollection, "markers", "markers"),

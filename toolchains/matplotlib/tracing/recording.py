@@ -32,7 +32,7 @@ _MOST_STROKES_KEPT = 1000
 
 class DrawingLog:
     def __init__(self, figure: Figure, canvas: Any, history: History) -> None:
-        self.canvas, self.hosts = canvas, hosts_in(figure)
+        self.canvas, self.hosts, self.history = canvas, hosts_in(figure), history
         self.ink = OwnerMap(canvas, figure.dpi, grounds=1 + len(self.hosts))
         self._decorations, self._plotted = Decorations(history), Plotted(history)
         self._numbers: dict[Hashable, int] = {}

@@ -12,6 +12,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.patches import StepPatch
 
+from toolchains.matplotlib import older
 from toolchains.matplotlib.tracing.digests import digest
 from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.matplotlib.tracing.whereabouts import whereabouts
@@ -82,7 +83,7 @@ def _read(part: ChartPart, bars: dict[Any, _Numbers]) -> _Numbers | None:
             return _pairs(artist, artist.get_xydata(), axes)
         case StepPatch():
             return _Numbers(artist, artist.get_data()[0])
-        case collections.FillBetweenPolyCollection():
+        case older.FILLED_BETWEEN():
             return _band(artist)
         case collections.LineCollection():
             ends = np.array([each for each in artist.get_segments() if len(each) == 2])

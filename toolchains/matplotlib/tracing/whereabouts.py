@@ -11,6 +11,7 @@ from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 
 from toolchains import chart
+from toolchains.matplotlib import older
 from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.trace import FARTHEST
 
@@ -69,7 +70,7 @@ def whereabouts(
         case collections.PathCollection():
             points = placed(*(each.get_offsets() for each in artists))
             return Whereabouts("scatter", points, members=members)
-        case collections.FillBetweenPolyCollection():
+        case older.FILLED_BETWEEN():
             outlines = [np.asarray(path.vertices) for path in first.get_paths()]
             one = placed(*(each[1 : len(each) // 2] for each in outlines))
             other = placed(*(each[-2 : len(each) // 2 : -1] for each in outlines))

@@ -28,6 +28,7 @@ _UNSEEN = (
 _MAY_REOPEN = (
     e.Adjusted,
     e.FilesChanged,
+    e.RunChanged,
     e.Said,
     e.Wrote,
     e.Reviewed,

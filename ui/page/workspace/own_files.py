@@ -49,7 +49,7 @@ def show_change(site: TheSite, session: Watched, may: May, round: int) -> str:
     chosen, original = state.round(round), session.store.get(origin.content)
     texts = (
         text_of(File(origin.name, each))
-        for each in (original, patches.rewritten(original, chosen.program))
+        for each in (original, patches.rewritten(origin.name, original, chosen.program))
     )
     writes = "manage" in may and own.is_writable(state.brief)
     differing = [*own.differing(state)] if writes else []

@@ -120,7 +120,7 @@ class PairingScene(Scene[Round]):
         """Whether the shown program differs from its owner's file."""
         if not (self.shown and (origin := self.state.brief.origin)):
             return False
-        return patches.differs(self.blobs.get(origin.content), self.shown.program)
+        return patches.differs(origin.name, self.blobs.get(origin.content), self.shown.program)
 
     def face_of(self, picture: Picture) -> Blob:
         """The preview lies on white, which would hide where a picture is transparent."""

@@ -50,6 +50,9 @@ class Subject:
         chosen = state.round(number)
         if state.planted and not state.ending:
             raise InputError("In “Spot the fault”, you find the line yourself.")
+        shown = chosen.evidence and chosen.evidence.figure
+        if shown and state.brief.figure not in (None, shown):
+            raise InputError(f"Round {number} shows figure {shown}. Pick that figure to change it.")
         models = "glb" in toolchain.formats
         verifier = Verifier.of(state, toolchain, session.store)
         trace = trace_of(chosen.evidence, session.store)
