@@ -75,7 +75,7 @@ class Evidence(Record):
     figure: int | None = None
     """Where the program makes several, which of them this is about, from 1."""
     read: dict[str, Blob] = Field(default_factory=dict)
-    """The files of its project that the program read."""
+    """The files of its project that the program read, and no earlier round had."""
     seconds: float = 0
 
     @property

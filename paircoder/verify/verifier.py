@@ -150,7 +150,7 @@ class Verifier:
             pasted=result.pasted,
             figures=tuple(map(self._choice, result.figures)),
             figure=result.figure,
-            read={name: self.blobs.put(content) for name, content in self.files_read().items()},
+            read=self._newly_read(),
             seconds=time.monotonic() - started,
             **seen,
         )
@@ -158,6 +158,11 @@ class Verifier:
     def files_read(self) -> dict[str, bytes]:
         """From the project, by its runs so far."""
         return dict(sorted(self.project.read.items())) if self.project else {}
+
+    def _newly_read(self) -> dict[str, Blob]:
+        known = set(self.brief.project.read if self.brief.project else ())
+        read = self.files_read().items()
+        return {name: self.blobs.put(content) for name, content in read if name not in known}
 
     def _require_packages(self, result: Result) -> None:
         module = next((each.missing for each in result.errors if each.missing), None)

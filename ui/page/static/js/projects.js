@@ -8,6 +8,7 @@ import { zip } from "./zipping.js";
 /** @typedef {import("./tray.js").Tray & { files: Record<string, unknown>[] }} Tray */
 /** @typedef {Iterable<[string, Blob]> | AsyncIterable<[string, Blob]>} Found */
 
+const LOOSE = "your files";
 /** What the server would hide by its name never leaves the browser. Only the name is sent. */
 const HIDDEN = /(^|\/)(\.[^/]*|node_modules|site-packages|__pycache__)(\/|$)/;
 
@@ -89,7 +90,7 @@ export class Projects {
     async function* all() {
       for (const entry of entries) yield* walk(entry);
     }
-    this.#add(entries.length === 1 ? entries[0].name : "project", all());
+    this.#add(entries.length === 1 ? entries[0].name : LOOSE, all());
   }
 
   /** A zip, or a program with more than a picture and tables. @param {File[]} files */
@@ -103,7 +104,7 @@ export class Projects {
   #chosen(files) {
     if (!files.length) return;
     if (isZip(files)) return void this.tray.add(files, "project");
-    const name = files[0].webkitRelativePath.split("/")[0] || "project";
+    const name = files[0].webkitRelativePath.split("/")[0] || LOOSE;
     this.#add(name, new Map(files.map((file) => [file.webkitRelativePath || file.name, file])));
   }
 
