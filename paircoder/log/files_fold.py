@@ -22,10 +22,10 @@ def changed(state: State, event: e.FilesChanged) -> State:
         state = replace(state, earlier_briefs=(*state.earlier_briefs, (count, old)))
         state = replace(state, inputs_since=count + 1)
     made = Round(count + 1, event.program, state.driver, by_hand=True, changes=event.changes)
-    is_awaited = all(each.is_new for each in event.changes) and not state.ending
+    is_asked = state.unanswered or all(each.is_new for each in event.changes)
     return with_round(state, replace(made, follows=event.follows, approved=True)).revised(
         ending=None,
-        hold=state.hold or (None if is_awaited else "idle"),
+        hold=state.hold or (None if is_asked and not state.ending else "idle"),
         pins=kept_by(event.program, state.pins),
         last_override=made.number,
         dormant=False,

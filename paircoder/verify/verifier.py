@@ -124,6 +124,8 @@ class Verifier:
         result, seen = self._examine(program)
         if program == self.brief.code if self.requires_packages is None else self.requires_packages:
             self._require_packages(result)
+        if self.requires_packages and self._lacks_what_is_near(result):
+            raise SetupError(f"{result.errors[0].message.rstrip('.')}. {_NO_PROJECT}")
         diagnostics = list(result.diagnostics)
         ok = not any(each.severity == "error" for each in diagnostics)
         if not ok and "original.csv" in self.brief.inputs:
@@ -185,9 +187,16 @@ class Verifier:
 
     def _misses_neighbour(self, result: Result) -> bool:
         said = " ".join(each.message for each in result.errors)
-        names = {word for name in self.brief.neighbours for word in (name, name.partition(".")[0])}
-        is_named = not names.isdisjoint(re.findall(r"[\w.-]*\w", said))
-        return not self.brief.project and (is_named or bool(_MISSING_FILE.search(said)))
+        is_missing = self._lacks_what_is_near(result) or bool(_MISSING_FILE.search(said))
+        return is_missing and not self.brief.project
+
+    def _lacks_what_is_near(self, result: Result) -> bool:
+        """It failed for want of a file that its folder has. No model could mend that."""
+        said = " ".join(each.message for each in result.errors)
+        words, near = set(re.findall(r"[\w.-]*\w", said)), self.brief.neighbours
+        if _MISSING_FILE.search(said) or any(each.missing for each in result.errors):
+            return any({name, name.partition(".")[0]} & words for name in near)
+        return any("." in name and name in words for name in near)
 
     def _examine(self, program: str) -> tuple[Result, dict[str, Any]]:
         """The result, with any fault in what it made, and the evidence's fields for that."""

@@ -95,6 +95,13 @@ def test_without_its_project_a_missing_neighbour_names_the_flag(paper):
         assert ("--project" in json.loads(result.stdout)["diagnostics"]) == (name != "c.py")
 
 
+def test_a_script_that_only_lacks_its_project_costs_no_model_call(endpoint, paper):
+    made(paper, {"a.py": "import shades"})
+    result = cli(f"run --code paper/a.py --prompt Go. --model {MODEL} --api-base {endpoint.url}")
+    assert (result.exit_code, endpoint.requests) == (2, [])
+    assert "--project DIR" in result.stderr
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

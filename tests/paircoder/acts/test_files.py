@@ -16,7 +16,7 @@ from paircoder.pairing.rules import next_step
 from sessions.bundles import read_bundle, write_bundle
 from sessions.watching import Watch
 from tests.paircoder.pairing.logs import SEATS
-from tests.paircoder.paper import PYTHON, settle
+from tests.paircoder.paper import PYTHON, settle, take
 from tests.paircoder.tables.test_shown_tables import workbook
 from tests.projects import PAPER, TABLE, made
 
@@ -156,6 +156,13 @@ def test_a_table_saved_another_way_is_tidied_if_attached_and_explained_if_in_the
     acts.reload(session)
     assert table_of(session, 4) == european
     assert "semicolon" in str(session.state.latest.changes[0])
+
+
+def test_a_request_that_is_under_way_outlasts_new_data(session):
+    acts.say(session, "Larger.")
+    acts.attach(session, File("harvest.csv", NEWER))
+    take(session)
+    assert next_step(session.state).duty == "write"
 
 
 def test_a_new_file_goes_where_the_script_looks_for_it_and_needs_no_round(session):
