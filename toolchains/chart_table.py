@@ -30,6 +30,7 @@ _SUFFIXES = {
     "sizes": "size",
     "colours": "colour",
 }
+_TURNED = {f"{a}{end}": f"{b}{end}" for a, b in ("xy", "yx") for end in ("", "_low", "_high")}
 _NOISE = 4e-5  # of an axis: about a hundredth of a point, to which many files are written
 _LEAST_FILLED = 0.5
 
@@ -187,18 +188,26 @@ def _in_order(table: Table, listed: Sequence[str]) -> Table:
 
 def _long(panel: Panel, columns: Sequence[Columns], x: str, y: str) -> Table:
     unique, unique_name = _namer(), _namer()
+    # A box lies on its side, say, while the points around it are given across and then up.
+    turns = [
+        _TURNED if each.horizontal != panel.series[0].horizontal else {} for each in panel.series
+    ]
+    columns = [
+        {turn.get(field, field): values for field, values in each.items()}
+        for turn, each in zip(turns, columns, strict=True)
+    ]
     fields = [field for field in ("x", *_SUFFIXES) if any(field in each for each in columns)]
     titles = {SERIES: SERIES, **{field: _SUFFIXES.get(field) for field in fields}, "x": x, "y": y}
     headings = {field: unique(title or "") for field, title in titles.items()}
     rows: list[list[Cell]] = []
     members = []
-    for series, own, name in zip(panel.series, columns, _names(panel, y), strict=True):
+    for series, own, turn, name in zip(panel.series, columns, turns, _names(panel, y), strict=True):
         name, places, gaps = unique_name(name), [], set(series.gaps)
         for at in range(len(series.x)):
             rows += [[name, *[None] * len(fields)]] * (at in gaps)
             places.append(len(rows))
             rows.append([name, *(own[field][at] if field in own else None for field in fields)])
-        members.append(Member(series, name, {f: headings[f] for f in own}, places))
+        members.append(Member(series, name, {turn.get(f, f): headings[f] for f in own}, places))
     return Table([*headings.values()], rows, members, True)
 
 

@@ -14,7 +14,7 @@ from toolchains.matplotlib.rebuilding.styles import Pen, width_of
 
 _SIDES: tuple[Side, ...] = ("left", "top", "right", "bottom")  # as in a box
 _TICK_LENGTH, _TICK_WIDTH, _TICK_PAD, _LABEL_PAD, _TITLE_PAD = 3.5, 0.8, 3.5, 4, 6
-_UNNOTICED = 0.6  # points
+_UNNOTICED, _EDGE = 0.6, 1  # points
 
 Step = tuple[str, ...]
 """Statements that belong together."""
@@ -44,7 +44,11 @@ class Frame:
                 labels = self._take_tick_labels(axis)
                 marks[letter] = given(self._marks(axis, labels, is_twin=False))
                 steps.append(
-                    (*ticks.scale("ax", axis, labels), *_slant("ax", axis, labels, self.type))
+                    (
+                        *ticks.scale("ax", axis, labels),
+                        *_slant("ax", axis, labels, self.type),
+                        *_flush(axis, labels),
+                    )
                 )
                 steps.append(tuple(self._label("ax", axis, labels)))
             else:
@@ -126,6 +130,9 @@ class Frame:
             return
         taken = self._beyond(axis, line_box(*tick_labels))[1] if tick_labels else axis.tick_length
         pad, along = unless(near - max(taken, 0), _LABEL_PAD, _UNNOTICED), x if letter == "x" else y
+        overhang = max(-box[0], -box[1], box[2] - self.chart.size[0], box[3] - self.chart.size[1])
+        if overhang > -_EDGE:  # another font may need a little more room than the original had
+            pad = round((_LABEL_PAD if pad is None else pad) - overhang - _EDGE, 1)
         aside = {letter: along} if abs(along - 0.5) > 0.02 else {}
         yield call(function, lines_of(texts), labelpad=pad, **aside, **settings)
 
@@ -202,3 +209,13 @@ def _slant(axes: str, axis: Axis, labels: Sequence[Text], usual: Type) -> Iterat
         yield call(
             "plt.setp", Code(f"{axes}.get_{'xy'[not axis.is_horizontal]}ticklabels()"), **settings
         )
+
+
+def _flush(axis: Axis, labels: Sequence[Text]) -> Iterator[str]:
+    """Some tools keep the first and the last label within the axis."""
+    if not (axis.is_horizontal and len(labels) > 1 and not labels[0].angle):
+        return
+    for at, edge, side, pick in ((0, 0, "left", min), (-1, 2, "right", max)):
+        box, tick = pick(each.box for each in labels), sorted(axis.ticks, key=lambda t: t.value)[at]
+        if abs(box[edge] - tick.place) < min(1.5, (box[2] - box[0]) / 4):
+            yield call(f"ax.get_xticklabels()[{at}].set_ha", side)

@@ -5,7 +5,7 @@ import statistics
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from toolchains.chart import Series
+from toolchains.chart import Panel, Series
 from toolchains.chart_table import Member
 from toolchains.matplotlib.rebuilding import styles
 from toolchains.matplotlib.rebuilding.code import Code, Keywords, assign, block, call, digits
@@ -13,6 +13,7 @@ from toolchains.matplotlib.rebuilding.sources import Source
 from toolchains.matplotlib.rebuilding.styles import Pen
 
 PLAIN_KINDS = ("bar", "histogram", "line", "area", "scatter", "errorbar")
+_SPILL = 0.12
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Drawing:
 def draw(source: Source, pen: Pen, labels: Mapping[int, str], loops_from: int) -> Iterator[str]:
     """`labels` has the legend's words for some members. So many alike series become a loop."""
 
+    loose = {"clip_on": False} if _spills(source.panel) else {}
+
     def likeness(at: int) -> object:
         member = source.members[at]
         if member.headings.keys() != {"x", "y"} or member.stands_on or member.series.colours:
@@ -44,12 +47,31 @@ def draw(source: Source, pen: Pen, labels: Mapping[int, str], loops_from: int) -
             yield from _loop(source, [source.members[at] for at in run], pen, run[0] in labels)
         else:
             for at in run:
-                yield _drawing(source, source.members[at], pen).written(label=labels.get(at))
+                yield _drawing(source, source.members[at], pen).written(
+                    **loose, label=labels.get(at)
+                )
 
 
 def is_container(series: Series) -> bool:
     """A legend lists these after everything else."""
     return series.kind in ("bar", "histogram") or bool(series.y_low or series.x_low)
+
+
+def _spills(panel: Panel) -> bool:
+    """Whether its data reaches a little past sides that are open. Much more was meant to be cut."""
+    left, top, right, bottom = panel.box
+    points = [point for each in panel.series for point in each.points] or [(left, top)]
+    xs, ys = zip(*points, strict=True)
+    over = {"left": left - min(xs), "right": max(xs) - right}
+    over |= {"top": top - min(ys), "bottom": max(ys) - bottom}
+    past = {side: by for side, by in over.items() if by > 0.5}
+    is_open = not past.keys() & set(panel.spines)
+    has_sunk_bars = any(each.scale == "log" for each in panel.axes)
+    return (
+        is_open
+        and not has_sunk_bars
+        and 0 < max(past.values(), default=0) < _SPILL * (bottom - top)
+    )
 
 
 def _loop(source: Source, members: list[Member], pen: Pen, named: bool) -> Iterator[str]:

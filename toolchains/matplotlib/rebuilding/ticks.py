@@ -1,6 +1,5 @@
 """The calls that give an axis its scale, limits and tick labels."""
 
-import itertools
 import math
 from collections.abc import Iterator, Sequence
 
@@ -9,6 +8,7 @@ from toolchains.chart_table import rounded
 from toolchains.matplotlib.rebuilding.code import Code, assign, call, numbers
 from toolchains.matplotlib.rebuilding.lettering import lines_of, words
 
+_UNLABELLED_FROM = 100  # over a shorter range, matplotlib labels a log axis' minor ticks
 _FORMATS = (
     *("{x:g}", "{x:.0f}", "{x:.1f}", "{x:.2f}", "{x:.3f}", "{x:,.0f}"),
     *("{x:g}%", "{x:.1f}%", "{x:.0%}"),
@@ -23,8 +23,10 @@ def scale(axes: str, axis: Axis, texts: Sequence[Text]) -> Iterator[str]:
     if axis.scale == "log":
         is_binary = len(values) > 1 and all(math.log2(each).is_integer() for each in values)
         yield call(f"{axes}.set_{letter}scale", "log", base=2 if is_binary else None)
-        if not ((axis.minor_ticks or axis.minor_grid) and _has_decades(ticks)):
+        if is_binary or not (axis.minor_ticks or axis.minor_grid):
             yield f"{axes}.{letter}axis.minorticks_off()"
+        elif max(axis.limits) < _UNLABELLED_FROM * min(axis.limits):
+            yield f'{axes}.{letter}axis.set_minor_formatter("")'
     elif axis.scale != "category" and (parts := _parts_of_a_step(axis)):
         yield f"{axes}.{letter}axis.set_minor_locator(AutoMinorLocator({parts}))"
     places = _dates(values) if axis.scale == "date" else numbers(values)
@@ -70,12 +72,6 @@ def _parts_of_a_step(axis: Axis) -> int:
     minor = axis.minor_ticks or axis.minor_grid
     between = sum(places[0] + 0.1 < each < places[-1] - 0.1 for each in minor)
     return between and between + 1
-
-
-def _has_decades(ticks: Sequence[Tick]) -> bool:
-    """Only then are matplotlib's minor ticks the usual ones, and unlabelled."""
-    steps = (after.value / before.value for before, after in itertools.pairwise(ticks))
-    return len(ticks) > 2 and all(math.isclose(each, 10) for each in steps)
 
 
 def _are_default(axis: Axis, ticks: Sequence[Tick]) -> bool:
