@@ -11,7 +11,7 @@ from toolchains.chart import Chart
 from toolchains.chart_table import tables_of
 from toolchains.matplotlib.rebuilding import extras, notes, series, wholes
 from toolchains.matplotlib.rebuilding.code import block, given, literal
-from toolchains.matplotlib.rebuilding.frames import Frame, Step
+from toolchains.matplotlib.rebuilding.frames import Frame, Scales, Step
 from toolchains.matplotlib.rebuilding.layout import Layout, layout_of
 from toolchains.matplotlib.rebuilding.legends import Legends
 from toolchains.matplotlib.rebuilding.lettering import Type
@@ -47,7 +47,7 @@ def program_for(chart: Chart, loops_from: int) -> str:
     )
     layout, legends, unused = layout_of(chart), Legends(chart, usual, pen), list(chart.texts)
     frames = [Frame(chart, at, usual, pen, unused) for at in range(len(chart.panels))]
-    steps, twins = [each.steps() for each in frames], [list(each.twin()) for each in frames]
+    steps, twins = _steps(frames), [list(each.twin()) for each in frames]
     keys = list(legends.statements(layout.names, unused))
     common = _common(steps)
     sources = {id(panel): Source(file, panel, t) for file, (panel, t) in tables_of(chart).items()}
@@ -90,6 +90,14 @@ def _settings(chart: Chart, usual: Type, pen: Pen) -> str:
     return "\n".join(
         f"plt.rcParams[{literal(k)}] = {literal(v)}" for k, v in given(settings).items()
     )
+
+
+def _steps(frames: Sequence[Frame]) -> list[list[Step]]:
+    """The panels that have the tick labels go first, so that the others can follow them."""
+    scales: Scales = {}
+    ordered = sorted(frames, key=lambda each: sum(not axis.labelled for axis in each.panel.axes))
+    steps = {each.number: each.steps(scales) for each in ordered}
+    return [steps[each.number] for each in frames]
 
 
 def _common(steps: Sequence[Sequence[Step]]) -> list[Step]:

@@ -7,7 +7,15 @@ from dataclasses import dataclass
 from toolchains.boxes import Box
 from toolchains.chart import Axis, Chart, Panel, Side, Text
 from toolchains.matplotlib.rebuilding import ticks
-from toolchains.matplotlib.rebuilding.code import Code, Keywords, call, given, literal, unless
+from toolchains.matplotlib.rebuilding.code import (
+    Code,
+    Keywords,
+    call,
+    digits,
+    given,
+    literal,
+    unless,
+)
 from toolchains.matplotlib.rebuilding.layout import within
 from toolchains.matplotlib.rebuilding.lettering import Type, baseline, line_box, lines_of
 from toolchains.matplotlib.rebuilding.styles import Pen, width_of
@@ -18,6 +26,8 @@ _UNNOTICED, _EDGE = 0.6, 1  # points
 
 Step = tuple[str, ...]
 """Statements that belong together."""
+Scales = dict[object, tuple[Step, Keywords]]
+"""For an axis, the statements that set its scale and the looks of its tick marks."""
 
 
 @dataclass
@@ -33,33 +43,40 @@ class Frame:
     def panel(self) -> Panel:
         return self.chart.panels[self.number]
 
-    def steps(self) -> list[Step]:
+    def steps(self, scales: Scales) -> list[Step]:
+        """`scales` has those of the panels so far. An axis like one of them is written alike."""
         panel = self.panel
         if any(each.kind == "pie" for each in panel.series):
             return [tuple(self._title())]
         steps: list[Step] = [tuple(self._title()), tuple(self._outline())]
         marks: dict[str, Keywords] = {}
+        bare: Keywords = {}
         for letter in "xy":
-            if axis := panel.axis(letter == "x"):
-                labels = self._take_tick_labels(axis)
-                marks[letter] = given(self._marks(axis, labels, is_twin=False))
-                steps.append(
-                    (
-                        *ticks.scale("ax", axis, labels),
-                        *_slant("ax", axis, labels, self.type),
-                        *_flush(axis, labels),
-                    )
-                )
-                steps.append(tuple(self._label("ax", axis, labels)))
-            else:
+            if not (axis := panel.axis(letter == "x")):
                 steps.append((f"ax.set_{letter}ticks([])",))
-        if any(each.minor_grid for each in panel.axes) and not any(
-            each.minor_ticks for each in panel.axes
-        ):
-            steps.append((call("ax.tick_params", which="minor", length=0),))
-        elif any(each.minor_ticks and each.tick_length < 0 for each in panel.axes):
-            steps.append((call("ax.tick_params", which="minor", direction="in"),))
-        return [*steps, *((each,) for each in (*_tick_params(marks), *self._grid()))]
+                continue
+            labels = self._take_tick_labels(axis)
+            limits = tuple(digits(each, 4) for each in axis.limits)
+            key = (axis.side, limits, tuple((each.value, each.label) for each in axis.ticks))
+            own = self._scale(axis, labels), given(self._marks(axis, labels, is_twin=False))
+            scale, marks[letter] = scales.setdefault(key, own)
+            steps += [scale, tuple(self._label("ax", axis, labels))]
+            if not axis.labelled:
+                bare |= {f"label{axis.side}": False, axis.side: None if axis.tick_length else False}
+        hidden = [call("ax.tick_params", **bare)] if bare else []
+        rest = (*_tick_params(marks), *self._minor_marks(), *self._grid(), *hidden)
+        return [*steps, *((each,) for each in rest)]
+
+    def _scale(self, axis: Axis, labels: Sequence[Text]) -> Step:
+        scale = ticks.scale("ax", axis, labels)
+        return (*scale, *_slant(axis, labels, self.type), *_flush(axis, labels))
+
+    def _minor_marks(self) -> Iterator[str]:
+        marked = [each for each in self.panel.axes if each.minor_ticks]
+        if not marked and any(each.minor_grid for each in self.panel.axes):
+            yield call("ax.tick_params", which="minor", length=0)
+        elif any(each.tick_length < 0 for each in marked):
+            yield call("ax.tick_params", which="minor", direction="in")
 
     def twin(self) -> Iterator[str]:
         """Makes the second axes, if the panel has any."""
@@ -89,25 +106,28 @@ class Frame:
         axes = {letter: self.panel.axis(letter == "x") for letter in "xy"}
         grids = {letter: axis.grid for letter, axis in axes.items() if axis and axis.grid}
         is_one = len(grids) == 2 and self.pen.rule(grids["x"]) == self.pen.rule(grids["y"])
+        has_minor = any(axis and axis.minor_grid for axis in axes.values())
         for letter, style in list(grids.items())[is_one:]:
-            which = "both" if any(axis and axis.minor_grid for axis in axes.values()) else None
-            yield call(
-                "ax.grid", axis=None if is_one else letter, which=which, **self.pen.rule(style)
-            )
+            along, stroke = None if is_one else letter, self.pen.rule(style)
+            is_cut_out = has_minor and style.colour == "#ffffff"  # as in ggplot2
+            which = "both" if has_minor and not is_cut_out else None
+            yield call("ax.grid", axis=along, which=which, **stroke)
+            if is_cut_out:
+                thinner = stroke | {"linewidth": digits(style.width / 2, 2)}
+                yield call("ax.grid", axis=along, which="minor", **thinner)
 
     def _marks(self, axis: Axis, labels: Sequence[Text], is_twin: bool) -> Keywords:
         frame, length = self.panel.frame, axis.tick_length
         marks: Keywords = {"length": unless(abs(length), _TICK_LENGTH, 0.2)}
         if length:
             marks["direction"] = "in" if length < 0 else None
-            marks["width"] = frame and unless(width_of(frame), _TICK_WIDTH)
-            marks["color"] = frame.stroke if frame and frame.stroke != "#000000" else None
+        if length and frame and axis.side in self.panel.spines:
+            marks["width"] = unless(width_of(frame), _TICK_WIDTH)
+            marks["color"] = frame.stroke if frame.stroke != "#000000" else None
         if axis.side in ("top", "right") and not is_twin:
             other = _SIDES[_SIDES.index(axis.side) - 2]
             marks |= {axis.side: True, f"label{axis.side}": True, other: False}
             marks[f"label{other}"] = False
-        if not axis.labelled:
-            marks[f"label{axis.side}"] = False
         if labels:
             own, clear = self.type.settings(labels[0]), self._beyond(axis, line_box(*labels))[0]
             marks["pad"] = unless(clear - max(length, 0), _TICK_PAD, _UNNOTICED)
@@ -193,7 +213,7 @@ def _tick_params(marks: dict[str, Keywords]) -> Iterator[str]:
             yield call("ax.tick_params", axis=letter, **own)
 
 
-def _slant(axes: str, axis: Axis, labels: Sequence[Text], usual: Type) -> Iterator[str]:
+def _slant(axis: Axis, labels: Sequence[Text], usual: Type) -> Iterator[str]:
     """What `tick_params` cannot say: bold labels, and slanted ones that end at their tick."""
     if not labels:
         return
@@ -207,7 +227,7 @@ def _slant(axes: str, axis: Axis, labels: Sequence[Text], usual: Type) -> Iterat
         settings["ha"] = side if side != "center" else None
     if given(settings):
         yield call(
-            "plt.setp", Code(f"{axes}.get_{'xy'[not axis.is_horizontal]}ticklabels()"), **settings
+            "plt.setp", Code(f"ax.get_{'xy'[not axis.is_horizontal]}ticklabels()"), **settings
         )
 
 

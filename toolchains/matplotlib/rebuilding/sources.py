@@ -37,13 +37,20 @@ class Source:
         )
         if self.table.is_long:
             return [*lines, f"series = dict(list(data.groupby({literal(names)})))"]
-        if self.members[0].series.kind in ("pie", "heatmap"):
-            return lines
+        return [*lines, f"x = {self._x}"] if self._names_x else lines
+
+    @property
+    def _x(self) -> str:
         along = self.panel.axes_of(self.members[0].series)[0]
         if along and along.scale == "category":
             first = min((each.value for each in along.ticks), default=0)
-            return [*lines, "x = data.index" + f" + {literal(first)}" * bool(first)]
-        return [*lines, f"x = data[{literal(names)}]"]
+            return "data.index" + f" + {literal(first)}" * bool(first)
+        return f"data[{literal(self.table.headings[0])}]"
+
+    @property
+    def _names_x(self) -> bool:
+        """Whether several calls use it."""
+        return sum(each.series.kind not in ("pie", "heatmap", "box") for each in self.members) > 1
 
     @property
     def members(self) -> list[Member]:
@@ -54,7 +61,9 @@ class Source:
         heading = literal(member.headings[field])
         if self.table.is_long:
             return Code(f"series[{name or literal(member.name)}][{heading}]")
-        return Code("x" if field == "x" else f"data[{name or heading}]")
+        if field == "x":
+            return Code("x" if self._names_x else self._x)
+        return Code(f"data[{name or heading}]")
 
     def base(self, member: Member) -> Code | None:
         if "base" in member.headings:

@@ -31,7 +31,7 @@ def scale(axes: str, axis: Axis, texts: Sequence[Text]) -> Iterator[str]:
         yield f"{axes}.{letter}axis.set_minor_locator(AutoMinorLocator({parts}))"
     places = _dates(values) if axis.scale == "date" else numbers(values)
     labels = _as_set(axis, ticks, texts)
-    if not axis.labelled or not ticks or _are_default(axis, ticks):
+    if not any(labels) or _are_default(axis, ticks):
         yield call(f"{axes}.set_{letter}ticks", places)
     elif pattern := _format(axis, ticks):
         yield call(f"{axes}.set_{letter}ticks", places)

@@ -8,7 +8,7 @@ class ChartValues extends HTMLElement {
 
   connectedCallback() {
     this.#watcher.observe(this);
-    this.onpointerover = ({ target }) => this.#light(/** @type {Element} */ (target));
+    this.addEventListener("pointerover", (event) => this.#light(/** @type {Element} */ (event.target)));
   }
 
   disconnectedCallback() {
