@@ -10,13 +10,13 @@ from toolchains.base import Result
 from toolchains.chart import Chart
 from toolchains.chart_table import tables_of
 from toolchains.matplotlib.rebuilding import extras, notes, series, wholes
-from toolchains.matplotlib.rebuilding.code import block, given, literal
+from toolchains.matplotlib.rebuilding.code import block, given, literal, unless
 from toolchains.matplotlib.rebuilding.frames import Frame, Scales, Step
 from toolchains.matplotlib.rebuilding.layout import Layout, layout_of
 from toolchains.matplotlib.rebuilding.legends import Legends
 from toolchains.matplotlib.rebuilding.lettering import Type
 from toolchains.matplotlib.rebuilding.sources import Source
-from toolchains.matplotlib.rebuilding.styles import DASHED, Pen
+from toolchains.matplotlib.rebuilding.styles import DASHED, Pen, width_of
 from toolchains.print_layout import fonts
 
 _IMPORTS = {
@@ -76,6 +76,7 @@ def program_for(chart: Chart, loops_from: int) -> str:
 def _settings(chart: Chart, usual: Type, pen: Pen) -> str:
     colour = usual.colour if usual.colour != "#000000" else None
     has_formulas = any("^{" in each.text or "_{" in each.text for each in chart.texts)
+    frames = [width_of(each.frame) for each in chart.legends if each.frame]
     settings = {
         "font.family": usual.family if usual.family not in ("", fonts.SANS) else None,
         "font.size": usual.size,
@@ -83,6 +84,7 @@ def _settings(chart: Chart, usual: Type, pen: Pen) -> str:
         "mathtext.default": "regular" if has_formulas else None,
         **dict.fromkeys(("text.color", "axes.labelcolor"), colour),
         **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), colour),
+        "patch.linewidth": unless(frames[0], 1, 0.25) if frames else None,
         "lines.linewidth": pen.width if pen.width != Pen.width else None,
         "lines.dashed_pattern": pen.dashed if pen.dashed != DASHED else None,
         "axes.axisbelow": any(axis.grid for each in chart.panels for axis in each.axes) or None,
