@@ -60,7 +60,9 @@ class Interpreter:
     @property
     def needs(self) -> Needs:
         """For a worker of ours that starts it as a child."""
-        installed = (Path(root, each) for root in self.prefixes for each in _INSTALLED)
+        personal = (Path.home() / "share", Path.home() / ".local/share")
+        places = (Path(root, each) for root in self.prefixes for each in _INSTALLED)
+        installed = (each for each in places if each not in personal)
         readable = (Path(self.path).resolve(), *installed, *map(Path, self.site_folders))
         return Needs(readable, {"PAIRCODER_EDITABLE": os.pathsep.join(self.editable)})
 

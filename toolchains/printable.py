@@ -1,9 +1,10 @@
 """What a toolchain may also do, and Export needs: files at a size in print, and a zip."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Protocol, runtime_checkable
 
+from toolchains.base import Files
 from toolchains.paper import Paper
 
 
@@ -28,5 +29,5 @@ class Printable(Protocol):
     """The figure is laid out again for `Paper.type_pt`, and not scaled as a whole."""
 
     def sources(
-        self, program: str, data_files: Collection[str], paper: Paper, figure: int | None
+        self, program: str, data_files: Files, paper: Paper, figure: int | None
     ) -> ZipSources: ...

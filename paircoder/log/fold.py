@@ -75,9 +75,12 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             return replace(state, timer="rang")
         case e.Ended():
             state = replace(state, failed_at=state.version if event.fault else None)
-            return replace(state, ending=event, hold=None, granted=False, calling=frozenset())
+            # Installing what a script lacked, and running it again, asks nothing of the agents.
+            hold = state.hold if (state.hold, event.fault) == ("idle", "setup") else None
+            return replace(state, ending=event, hold=hold, granted=False, calling=frozenset())
         case e.Resumed():
-            return replace(state, ending=None, hold=None, dormant=False, chosen=None, rejections=())
+            hold = state.hold if state.ending and state.hold == "idle" else None
+            return replace(state, ending=None, hold=hold, dormant=False, chosen=None, rejections=())
 
         case e.Paused():
             return replace(state, hold="paused")

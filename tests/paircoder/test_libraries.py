@@ -1,17 +1,24 @@
 """A person's own libraries: their Python, their notebooks, their figures, and what is missing."""
 
 import io
+import subprocess
+import sys
 
 import pytest
+from PIL import Image
 
 import paircoder
 import toolchains
-from paircoder import File, InputError, Limits, MemoryStore, Task, acts
-from paircoder.api import bench_for
+from paircoder import File, InputError, Limits, MemoryStore, Settings, Task, acts
+from paircoder.api import Run, bench_for
+from paircoder.engine import Crew
 from paircoder.export.files import figure
+from paircoder.pairing.opening import open_session
+from paircoder.records.seats import choose_seats
 from sessions.bundles import read_bundle, write_bundle
 from tests.environments import environment, notebook
 from tests.projects import made
+from tests.toolchains.helpers import RED, share
 from toolchains import SetupError
 from toolchains.paper import paper_for
 
@@ -142,3 +149,23 @@ def test_a_notebooks_outputs_are_no_part_of_its_size_or_its_program():
     large = notebook(f"{PLOT}plt.plot([1, 2])").replace("12 µm", "x" * 2_000_000)
     brief = bench_for(Task(code=script(large, "a.ipynb")), Limits(), MemoryStore()).brief
     assert (brief.toolchain, len(brief.code) < 200) == ("matplotlib", True)
+
+
+def test_the_zip_of_a_notebooks_figure_makes_that_figure_with_plain_python(tmp_path):
+    cells = [f"%matplotlib inline\n{PLOT}plt.bar([0], [1], color='#f00');", "plt.plot([1, 2]);"]
+    task = Task(code=script(notebook(*cells), "a.ipynb"), figure=1)
+    verifier = bench_for(task, Limits(), MemoryStore())
+    paper = paper_for("column", 100, None)
+    sources = verifier.toolchain.sources(verifier.brief.code, {}, paper, 1)
+    made(tmp_path, {"program.py": sources.program, **sources.files})
+    subprocess.run([sys.executable, "program.py"], cwd=tmp_path, check=True)
+    assert share(Image.open(tmp_path / "figure.png").convert("RGB"), RED) > 0.3
+
+
+def test_running_again_after_an_installation_asks_nothing_of_the_agents():
+    seats = choose_seats("builtin")
+    task = Task(code=script(f"{PLOT}import absent"))
+    session, toolchain = open_session(task, seats, Settings(), MemoryStore(), waits=True)
+    run = Run(session, Crew(toolchain))
+    assert run.finish().ending.fault == "setup"
+    assert run.resume().state.hold == "idle"

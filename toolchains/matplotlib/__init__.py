@@ -1,6 +1,6 @@
 """Charts: a Python script that draws with matplotlib."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -103,7 +103,7 @@ class Matplotlib(Packaged):
         return self.worker.run_trusted(work, {}, options)
 
     def sources(
-        self, program: str, data_files: Collection[str], paper: Paper, figure: int | None
+        self, program: str, data_files: Files, paper: Paper, figure: int | None
     ) -> ZipSources:
         from toolchains.matplotlib.sources import sources
 

@@ -3,13 +3,14 @@
 import ast
 import re
 import sys
-from collections.abc import Collection
 from importlib import metadata, resources
+from pathlib import PurePosixPath
 
 from toolchains import notebooks
+from toolchains.base import Files
 from toolchains.paper import Paper
 from toolchains.printable import ZipSources
-from toolchains.syntax import imported
+from toolchains.syntax import imported, tree_of
 
 _LAYOUT_NEEDS = ("matplotlib", "numpy", "fonttools", "pillow", "pypdfium2")
 _FORMER_STYLE = re.compile(r"(use|context)\(\[?['\"]seaborn(?!-v0_8)")
@@ -26,9 +27,7 @@ The code in press/ lays the chart out for its size, and embeds its fonts. It is 
 under the MIT licence."""
 
 
-def sources(
-    program: str, data_files: Collection[str], paper: Paper, figure: int | None
-) -> ZipSources:
+def sources(program: str, data_files: Files, paper: Paper, figure: int | None) -> ZipSources:
     program = _FORMER_STYLE.sub(r"\g<0>-v0_8", notebooks.as_script(program))
     tree = ast.parse(program)
     files = {"requirements.txt": _requirements(tree, data_files), **_layout_code()}
@@ -47,12 +46,20 @@ def _with_size(program: str, tree: ast.Module, paper: Paper, figure: int | None)
     return "\n".join(lines)
 
 
-def _requirements(tree: ast.Module, data_files: Collection[str]) -> str:
+def _requirements(tree: ast.Module, data_files: Files) -> str:
+    """Of the program and its own modules."""
+    own = [PurePosixPath(name) for name in data_files if name.endswith(".py")]
+    trees = [tree, *(tree_of(data_files[str(each)].decode(errors="replace")) for each in own)]
+    local = {part for each in own for part in each.with_suffix("").parts}
+    modules = {name for each in trees for name in imported(each)} - sys.stdlib_module_names - local
     providers = metadata.packages_distributions()
-    used = (name for module in imported(tree) for name in providers.get(module, ()))
+    used = (name for module in modules for name in providers.get(module, ()))
     workbooks = ["openpyxl"] if any(name.lower().endswith(".xlsx") for name in data_files) else []
     names = {name.lower() for name in (*_LAYOUT_NEEDS, *used, *workbooks)} - {"paircoder"}
-    return "".join(f"{name}=={metadata.version(name)}\n" for name in sorted(names))
+    lines = [f"{name}=={metadata.version(name)}" for name in sorted(names)]
+    # An import does not say for certain what its package is called, so pip is not asked for these.
+    lines += [f"# also imported: {name}" for name in sorted(modules - providers.keys())]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _layout_code() -> dict[str, str]:

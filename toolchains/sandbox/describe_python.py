@@ -8,6 +8,8 @@ from pathlib import Path
 from urllib.parse import unquote, urlparse
 
 prefixes = [sys.prefix, sys.base_prefix]
+# An environment's link may lead to its base by another path, as those of uv do.
+prefixes += [str(Path(home).parent) for home in [getattr(sys, "_home", None)] if home]
 user_site = site.getusersitepackages() if site.ENABLE_USER_SITE else ""
 site_folders = [*site.getsitepackages(), *filter(None, [user_site])]
 own = tuple(prefixes + site_folders)

@@ -124,13 +124,13 @@ def _as_json(evidence: "Evidence", proof: "Proof | None", has_target: bool) -> d
 
 
 def _tell(name: str, evidence: "Evidence", proof: "Proof | None") -> None:
+    from ui.cli.transcript import other_figures
+
     say(f"{name} {evidence.summary}")
     for line in [*evidence.diagnostics, *evidence.facts, *(e.text for e in evidence.remarks)]:
         say(f"  {line}")
-    if evidence.figures:
-        say("Pick another with --figure N:")
-        for number, choice in enumerate(evidence.figures, 1):
-            say(f"  {number}  {choice.name}{f' (line {choice.line})' * bool(choice.line)}")
+    for line in other_figures(evidence):
+        say(line)
     if proof:
         say("At {:.4g} × {:.4g} mm:".format(*proof.millimetres))
         for each in proof.findings or ():

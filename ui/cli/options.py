@@ -79,9 +79,10 @@ def verifier_for(timeout: float | None = None, **task: Any) -> "Verifier":
     """Reads the files of a task that has a program, and says what it made of them."""
     from paircoder import MemoryStore, Task
     from paircoder.api import bench_for
+    from ui.cli.transcript import notes_on
 
     verifier = bench_for(Task(**task), limits_with(timeout), MemoryStore())
-    for note in verifier.brief.notes:
+    for note in notes_on(verifier.brief):
         report_progress(note)
     return verifier
 

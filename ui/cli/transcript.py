@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from paircoder import events as e
 from paircoder.events import discovery as d
+from paircoder.inputs.task import Brief
 from paircoder.log.discovery_state import Discovery
 from paircoder.log.fold import apply, fold
 from paircoder.records.evidence import Evidence
@@ -23,6 +24,8 @@ def transcript(events: Iterable[e.Event], endings: bool = True) -> Iterator[str]
             yield from _discovery_lines(event, state.discovery)
         elif endings or not isinstance(event, e.Ended):
             yield from _lines(event)
+        if isinstance(event, e.Verified) and len(state.rounds) == 1 and not state.brief.figure:
+            yield from other_figures(event.evidence)
     yield from opening
 
 
@@ -52,7 +55,7 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
     match event:
         case e.Started(brief=brief):
             seats = [f"Seat {name}: {seat.label}" for name, seat in event.seats.items()]
-            return [f"{brief.title} ({brief.toolchain})", *seats, *brief.notes]
+            return [f"{brief.title} ({brief.toolchain})", *seats, *notes_on(brief)]
         case e.Asked():
             doing = {"write": "writing", "review": "reviewing", "test": "writing tests"}
             doing |= {"mutate": "writing a candidate", "query": "choosing inputs"}
@@ -129,6 +132,20 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
             ]
         case _:
             return []
+
+
+def notes_on(brief: Brief) -> list[str]:
+    python = brief.own_python
+    offer = [f"The project has an environment of its own. To run in it, add --python {python}"]
+    return [*brief.notes, *(offer if python else ())]
+
+
+def other_figures(evidence: Evidence) -> list[str]:
+    listed = [
+        f"  {number}  {each.name}{f' (line {each.line})' * bool(each.line)}"
+        for number, each in enumerate(evidence.figures, 1)
+    ]
+    return ["--figure N picks one:", *listed] if listed else []
 
 
 def _revised(evidence: Evidence) -> list[str]:
