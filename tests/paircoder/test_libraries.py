@@ -126,13 +126,15 @@ def test_each_figure_is_listed_once_and_any_can_be_picked():
 
 def test_a_script_gets_its_folders_settings_and_modules_and_their_errors(tmp_path):
     files = {
-        "matplotlibrc": "figure.figsize: 2, 1",
+        "matplotlibrc": "figure.figsize: 2, 1\nfont.family: Helvetica Neue",
         "statistics.py": "import matplotlib.pyplot as plt\ndef draw(n):\n    plt.plot([1, 1 / n])",
         "plot.py": "import statistics\nstatistics.draw(2)",
     }
     task = Task(code=made(tmp_path, files) / "plot.py", project=tmp_path)
     verifier = bench_for(task, Limits(), MemoryStore())
-    assert verifier.verify(files["plot.py"]).render.width == 300
+    evidence = verifier.verify(files["plot.py"])
+    assert evidence.render.width == 300
+    assert not any("Liberation" in each.message for each in evidence.diagnostics)
     (error,) = verifier.verify(files["plot.py"].replace("2", "0")).errors
     assert (error.line, error.message.endswith("(in statistics.py, line 3)")) == (2, True)
 

@@ -121,7 +121,8 @@ def _written(figure: Figure, file_format: str, save_args: dict[str, Any]) -> byt
 def draw(options: Options, is_notebook: bool = False) -> Result:
     """The process ends after this call, so its patches are never undone."""
     capture = _Capture(options)
-    notes = ChartWarnings()
+    # What is written back into a project has to look the same when its owner runs it.
+    notes = ChartWarnings(as_plain_python=script_path() != PROGRAM and not options.paper)
     open_picture = ImageFile.ImageFile.__init__
 
     def notice_picture(picture: ImageFile.ImageFile, *args: Any, **kwargs: Any) -> None:

@@ -30,8 +30,10 @@ def _files_for(font: Any, fonts_known: int, *args: Any, **kwargs: Any) -> Any:
 class ChartWarnings(logging.Handler):
     """Listens from its creation on, and gives every text a font that has its letters."""
 
-    def __init__(self) -> None:
+    def __init__(self, as_plain_python: bool = False) -> None:
+        """With `as_plain_python`, a missing font is replaced as it would be without PairCoder."""
         super().__init__()
+        self._by_metrics = not as_plain_python
         self._lines: dict[str, int | None] = {}
         self._boxes: set[str] = set()
         warnings.showwarning = self._hear
@@ -59,7 +61,7 @@ class ChartWarnings(logging.Handler):
             self.add(str(message), program_line(traceback.extract_stack()))
 
     def _find_fonts(self, wanted: Any, *args: Any, **kwargs: Any) -> Any:
-        font, note = fonts.with_stand_ins(wanted)
+        font, note = fonts.with_stand_ins(wanted, self._by_metrics)
         if note:
             self.add(note)
         return _files_for(font, len(font_manager.fontManager.ttflist), *args, **kwargs)

@@ -68,13 +68,18 @@ def stand_in(family: str) -> str:
     return installed(_STAND_INS.get(family.lower().replace(" ", ""), SANS)) or SANS
 
 
-def with_stand_ins(wanted: Any) -> tuple[font_manager.FontProperties, str | None]:
-    """A chart's font in families that are installed, and a warning if its first choice is not."""
+def with_stand_ins(
+    wanted: Any, by_metrics: bool = True
+) -> tuple[font_manager.FontProperties, str | None]:
+    """A chart's font in families that are installed, and a warning if its first choice is not.
+
+    Unless `by_metrics`, matplotlib's own default stands in, and not a font with the same metrics.
+    """
     font = font_manager.FontProperties._from_any(wanted).copy()  # type: ignore[attr-defined]
     first, *others = (name for family in font.get_family() for name in _expanded(family))
     present = first
     if first not in font_manager.font_family_aliases and not installed(first):
-        present = next(filter(installed, others), stand_in(first))
+        present = next(filter(installed, others), stand_in(first) if by_metrics else SANS)
     font.set_family([present, *others, *fallbacks()])
     return font, None if present == first else missing(first, present)
 

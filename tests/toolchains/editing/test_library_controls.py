@@ -93,6 +93,15 @@ def test_one_pass_of_a_loop_over_data_is_changed_and_changed_again_in_place():
     assert written.endswith('color="#000000" if day == "Tue" else plt.cm.Set1(at))')
 
 
+def test_a_colour_that_is_looked_up_by_a_value_from_the_data_is_changed_where_it_is_listed():
+    program = f"""{TABLE}shades = {{"Mon": "navy", "Tue": "teal"}}
+for day, part in table.groupby("day"):
+    plt.plot(part.w, part.v, color=shades.get(day))
+"""
+    (written,) = draw(program, "matplotlib").written("second line", "colour", PINK)
+    assert written == f'shades = {{"Mon": "navy", "Tue": "{PINK}"}}'
+
+
 def test_what_no_argument_sets_changes_in_its_own_figure_alone():
     bar = "first bar of 'v' in the left panel"
     before = of_loops()

@@ -25,7 +25,7 @@ from toolchains.trace import Element, Trace
 
 _BY_KIND = {"text": texts.settings, "tick": ticks.marks, "grid": grid.settings, "spine": axes.spine}
 _PLOTTED = ("line", "markers", "bar", "area", "shape")
-_COLOURS = ("colour", "colour-of-this-bar", "colour-map", "fill", "line-colour", "marker-fill")
+_COLOURS = ("colour", "colour-of-this-bar", "colour-map", "fill")
 
 
 def offer(program: str, trace: Trace, index: int | None) -> Offer:
@@ -46,11 +46,17 @@ def _completed(chart: Chart, element: Element, settings: Iterable[Setting]) -> I
         if element.role == "legend key":
             element = legend.series_of_key(chart, element) or element
         place = afterwards.recoloured(chart, element)
-        if not place and keys.isdisjoint(_COLOURS):
+        if not (place or _has_colour(element, keys)):
             place = afterwards.colour(chart, element)
         if place:
             yield control.colour("Colour", present, place)
     yield from found
+
+
+def _has_colour(element: Element, keys: set[str]) -> bool:
+    if element.fill and element.fill != element.stroke:
+        return not keys.isdisjoint((*_COLOURS, "marker-fill"))
+    return not keys.isdisjoint(_COLOURS if element.fill else (*_COLOURS, "line-colour"))
 
 
 def _settings(chart: Chart, index: int) -> Iterator[Setting]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import combinations, starmap
+from operator import attrgetter
 
 from toolchains.editing.control import Edits
 from toolchains.editing.python import writing
@@ -74,8 +75,10 @@ class Chart:
 
     def _only_run_of(self, element: Element) -> str | None:
         """Names say more than numbers do, and outlast a change of the data."""
-        peers = (each for each in self.peers(element) if each.ordinal == element.ordinal)
-        others = [set(each.when) for each in peers if each is not element]
+        peers = [each for each in self.peers(element) if each.ordinal == element.ordinal]
+        looks = attrgetter("fill", "stroke", "text", "label")  # one series in several panels
+        others = [set(each.when) for each in peers if looks(each) != looks(element)]
+        others = others or [set(each.when) for each in peers if each is not element]
         own = sorted(element.when, key=lambda pair: not isinstance(pair[1], str))
         for test in (each for size in (1, 2, 3) for each in combinations(own, size)):
             if not any(each.issuperset(test) for each in others):

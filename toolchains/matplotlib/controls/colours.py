@@ -26,9 +26,23 @@ def colour_place(
     argument = site.argument(names)
     if argument and (place := literal_place(site, [argument], present, items)):
         return place
+    if argument and (place := _looked_up(site, argument, present)):
+        return place
     own = site.for_this_pass(argument) if argument and site.repeats else None
     place = own or (site.replacing(argument, site.repeats) if argument else site.place(None, names))
     return place and place.through(site.source)
+
+
+def _looked_up(site: CallSite, argument: ast.expr, present: str) -> Place | None:
+    """The one literal of this colour in a list or dict that a computed key picks from."""
+    match site.values.follow(argument):
+        case ast.Subscript(whole) | ast.Call(ast.Attribute(whole, "get")):
+            held = {*site.values.possibilities(whole)}
+            literals = ((node, colour_literal(site.script, node)) for node in held)
+            same = [(node, it) for node, it in literals if it and it.value == present]
+            if len(same) == 1:
+                return Place(partial(_recoloured, site, same[0][1]), same[0][0].lineno, True)
+    return None
 
 
 def literal_place(

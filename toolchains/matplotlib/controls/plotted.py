@@ -108,7 +108,13 @@ def as_written(chart: Chart, element: Element, site: CallSite) -> Iterator[Setti
     """Controls only for the arguments that the calls already have."""
     given = [each for call in site.calls[::-1] for each in arguments(call)[::-1]]
     for label, present in (("Colour", element.fill), ("Line colour", element.stroke)):
-        if present and (place := literal_place(site, given, present, (element.ordinal or 0,))):
+        # A table's arguments have no colour for its lines, and any that matched would be a cell's.
+        is_rule = element.role == "table cell" and label == "Line colour"
+        if (
+            present
+            and not is_rule
+            and (place := literal_place(site, given, present, (element.ordinal or 0,)))
+        ):
             yield control.colour(label, present, place)
     if element.stroke:
         yield from lines.stroke(chart, element, site)
