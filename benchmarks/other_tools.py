@@ -1,15 +1,16 @@
-"""Findings, their offered changes, Fit and its data, on drafts of charts that other tools drew.
+"""Findings, their offered changes, the score and Fit, on drafts of charts that other tools drew.
 
-python -m benchmarks.other_tools --charts PATH [--only NAME] [findings] [offers] [fit] [data]
+python -m benchmarks.other_tools --charts PATH [--only NAME] [--vector] MEASURE...
 
 The folder holds `NAME.png`, a faithful draft `NAME.py`, the same with one wrong value as
-`NAME.fault.py`, and the plotted values as the `series` of `NAME.truth.json`.
+`NAME.fault.py`, and that value's true size under NAME in `faults.json`. With `--vector` the target
+is `NAME.pdf` or `NAME.svg`.
 """
 
 import argparse
-import ast
 import json
 import re
+import time
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,20 +20,36 @@ import numpy as np
 import toolchains
 from paircoder import Evidence, Limits, MemoryStore, Task
 from paircoder.api import bench_for
+from paircoder.figures.compare import PictureComparison, compare
 from paircoder.figures.finding import Finding
+from paircoder.figures.findings.mismatch import Mismatch
+from paircoder.figures.sentences import Issue
 from paircoder.fit import fit
 from paircoder.pointing import trace_of
-from paircoder.verify.offers import control_for
+from paircoder.records.pictures import open_flat
+from paircoder.verify.offers import Redrawable, control_for
 from paircoder.verify.verifier import Verifier
 from toolchains.editing.handle import Handle
-from toolchains.trace import ERROR_BARS, TICKS
+from toolchains.trace import ERROR_BARS, TICKS, Trace
 
 _OTHER_COLOURS = ("#d62728", "#17becf", "#8c564b")
-_SAME_SERIES = 0.02
+_LIGHT = ("layout", "font")
+_SUFFIXES = [".png"]
+_EACH = "for each in plt.gcf().findobj(plt.{}): each.{}"
+_WORSE = {
+    "type half as large": _EACH.format("Text", "set_fontsize(each.get_fontsize() / 2)"),
+    "a squeezed plot": "f = plt.gcf(); f.set_layout_engine('none'); "
+    "f.subplots_adjust(left=0.42, bottom=0.45)",
+    "twice the range": "a = plt.gcf().axes[0]; y = a.get_ylim(); a.set_ylim(y[0], 2 * y[1] - y[0])",
+}
+
+
+def _target(draft: Path) -> Path | None:
+    return next(filter(Path.exists, map(draft.with_suffix, _SUFFIXES)), None)
 
 
 def _verifier(draft: Path) -> Verifier:
-    return bench_for(Task(code=draft, target=draft.with_suffix(".png")), Limits(), MemoryStore())
+    return bench_for(Task(code=draft, target=_target(draft)), Limits(), MemoryStore())
 
 
 def findings(drafts: list[Path]) -> None:
@@ -92,87 +109,87 @@ def _outcome(verifier: Verifier, program: str, before: Evidence, finding: Findin
     return "better" if gain > 0 else "worse" if gain < 0 else "same score"
 
 
-def style(drafts: list[Path], seconds: float | None) -> None:
+def style(drafts: list[Path]) -> None:
     """The share of the pixel error that Fit removes, with the data left alone."""
-    cuts = []
+    cuts, seconds = [], []
     for draft in drafts:
-        made = fit(_verifier(draft), draft.read_text(), seconds=seconds)
+        started, made = time.monotonic(), fit(_verifier(draft), draft.read_text(), seconds=300)
         cuts.append(1 - made.after / made.before if made.before else 0)
-        errors = f"{made.before:.2f} → {made.after:.2f}, {cuts[-1]:.0%}"
-        print(f"{draft.stem}: {errors}, {len(made.changes)} changes.", *made.notes)
-    print(f"Median cut {np.median(cuts):.0%} on {len(cuts)} drafts, at most {max(cuts):.0%}")
+        seconds.append(time.monotonic() - started)
+        errors = f"{made.before:.2f} → {made.after:.2f}, {cuts[-1]:.0%}, {seconds[-1]:.0f} s"
+        print(f"{draft.stem}: {errors}.", "; ".join(e.name for e in made.changes), *made.notes)
+    print(f"Median cut {np.median(cuts):.0%} on {len(cuts)} drafts, in {np.median(seconds):.0f} s")
 
 
-def data(drafts: list[Path], seconds: float | None) -> None:
-    """Errors are shares of the span of the true values."""
+def values(drafts: list[Path]) -> None:
+    """Whether the wrong value is named, with the target's to within 1% of the axis."""
+    true, named = json.loads((drafts[0].parent / "faults.json").read_text()), []
+    for draft in (each for each in drafts if each.stem in true):
+        found = _compared(_verifier(draft), draft.with_suffix(".fault.py").read_text())
+        wrong = [each for each in found.chart.mismatches if each.facts.issue is Issue.VALUE]
+        errors = [_error(found.chart.scene.trace, each, true[draft.stem]) for each in wrong]
+        named.append(min(errors, default=1) <= 0.01)
+        print(
+            f"{draft.stem}: {'named' if named[-1] else 'MISSED'}, the truth is {true[draft.stem]}"
+        )
+        for each in (each for each in found.findings if each.kind not in _LIGHT):
+            print(f"    {each.kind}: {each.text}")
+    print(f"{sum(named)} of {len(named)} wrong values named, with the target's to 1% of the axis")
+
+
+def _compared(verifier: Verifier, program: str) -> PictureComparison:
+    drawn = Redrawable(program, verifier.toolchain, None, verifier.draw).drawn(program)
+    target = open_flat(verifier.blobs, verifier.brief.target.picture)
+    return compare(target, *drawn, verifier.described)
+
+
+def _error(trace: Trace, mismatch: Mismatch, true: float) -> float:
+    """As a share of the axis, of a heat map's colour scale, or of a pie."""
+    element = mismatch.element
+    series = next(each for each in trace.series if element in (each.element, *each.members))
+    said = float(re.sub("[(),%]", "", mismatch.facts.wanted.split(", ")[-1]))
+    if series.kind in ("pie", "heatmap"):
+        span = series.ramp[-1][0] - series.ramp[0][0] if series.ramp else 100
+        return abs(said - true) / span
+    axis = trace.axis(trace.elements[element].parent, series.lies_down)
+    return abs(axis.place_of(said) - axis.place_of(true)) / abs(axis.ends[1] - axis.ends[0])
+
+
+def revisions(drafts: list[Path]) -> None:
+    """Each draft against `NAME.better.py` and `NAME.worse.py`, and against plainly worse copies."""
+    right = []
     for draft in drafts:
-        if not (places := _places(draft)):
-            continue
-        for path in draft, draft.with_suffix(".fault.py"):
-            made = fit(_verifier(draft), path.read_text(), data=True, seconds=seconds)
-            before, after = (_errors(each, places) for each in (path.read_text(), made.program))
-            changed = [f"{each.before} → {each.after}" for each in made.changes if each.is_data]
-            print(
-                f"{path.stem}: mean error {before.mean():.2%} → {after.mean():.2%}, "
-                f"worst {before.max():.1%} → {after.max():.1%}, "
-                f"{np.sum(after > before + 1e-9)} values made worse. {', '.join(changed[:6])}",
-                *made.notes,
-            )
-
-
-def _numbers(program: str) -> np.ndarray:
-    """In the order of the text, with their signs."""
-    nodes = list(ast.walk(ast.parse(program)))
-    negative = {each.operand for each in nodes if isinstance(each, ast.UnaryOp)}
-    found = sorted(
-        (each.lineno, each.col_offset, -each.value if each in negative else each.value)
-        for each in nodes
-        if isinstance(each, ast.Constant) and isinstance(each.value, int | float)
-    )
-    return np.array([value for _, _, value in found], float)
-
-
-def _places(draft: Path) -> dict[int, tuple[float, float]]:
-    """For each of a faithful draft's numbers that is data: its true value, and the span of all."""
-    file = draft.with_suffix(".truth.json")
-    series = json.loads(file.read_text())["series"] if file.exists() else []
-    numbers, places = _numbers(draft.read_text()), dict[int, tuple[float, float]]()
-    for way in "xy":
-        lists = [each[way] for each in series if not isinstance(each[way][0], str)]
-        for true in (np.array(each, float) for each in lists if len(each) <= len(numbers)):
-            span = float(np.ptp(np.concatenate(lists)))
-            windows = np.lib.stride_tricks.sliding_window_view(numbers, len(true))
-            misses = np.abs(windows - true).max(axis=1) / span
-            if misses.min() < _SAME_SERIES:
-                places |= {int(misses.argmin()) + at: (each, span) for at, each in enumerate(true)}
-    return places
-
-
-def _errors(program: str, places: dict[int, tuple[float, float]]) -> np.ndarray:
-    numbers = _numbers(program)
-    return np.array([abs(numbers[at] - true) / span for at, (true, span) in places.items()])
+        verifier, program = _verifier(draft), draft.read_text()
+        before, shown, after = program.rpartition("plt.show()")
+        others = {name: f"{before}{each}\n{shown}{after}" for name, each in _WORSE.items()}
+        for name in "better", "worse":
+            if (path := draft.with_suffix(f".{name}.py")).exists():
+                others[name] = path.read_text()
+        score = _compared(verifier, program).score
+        for name, other in others.items():
+            gain = _compared(verifier, other).score - score
+            right.append(gain > 0 if name == "better" else gain < 0)
+            print(f"{draft.stem}, {name}: {score:.3f} {gain:+.3f}{' WRONG' * (not right[-1])}")
+    print(f"The one that looks better scores higher in {sum(right)} of {len(right)} pairs")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("measures", nargs="+", choices=["findings", "offers", "fit", "data"])
+    measures = {"findings": findings, "values": values, "revisions": revisions}
+    measures |= {"offers": offers, "fit": style}
+    parser.add_argument("measures", nargs="+", choices=measures)
     parser.add_argument("--charts", type=Path, required=True)
     parser.add_argument("--only", default="", metavar="PATTERN", help="of names")
-    parser.add_argument("--seconds", type=float, help="for each fit")
+    parser.add_argument("--vector", action="store_true")
     options = parser.parse_args()
+    _SUFFIXES[:] = [".pdf", ".svg"] if options.vector else [".png"]
     drafts = [
         path
         for path in sorted(options.charts.glob("*.py"))
-        if "." not in path.stem and re.search(options.only, path.stem)
+        if "." not in path.stem and re.search(options.only, path.stem) and _target(path)
     ]
-    if "findings" in options.measures:
-        findings(drafts)
-    if "offers" in options.measures:
-        offers(drafts)
-    if "fit" in options.measures:
-        style(drafts, options.seconds)
-    if "data" in options.measures:
-        data(drafts, options.seconds)
+    for each in options.measures:
+        measures[each](drafts)
 
 
 if __name__ == "__main__":

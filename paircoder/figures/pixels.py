@@ -126,6 +126,15 @@ def chroma(picture: Image) -> Image:
     return np.asarray(cv2.subtract(most, least), np.uint8)
 
 
+def have_same_edges(one: Image, other: Image) -> bool:
+    """Most of the first's edges are in the other to the pixel, as when one tool drew both."""
+    if one.shape != other.shape or len(one) < 2:
+        return False
+    own, theirs = grey(one), grey(other)
+    edges = cv2.absdiff(own[1:], own[:-1]) > 30
+    return bool(2 * np.count_nonzero((own == theirs)[1:] & edges) > np.count_nonzero(edges))
+
+
 def correlation(around: Image, part: Image, blur: float) -> float:
     """How well a grey patch matches the best place in a larger one."""
     if np.less(around.shape, part.shape).any():

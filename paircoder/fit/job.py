@@ -64,7 +64,7 @@ class FitJob:
         if toolchain.subject == "chart":
             read.run(data)
             self._notes += read.notes
-        tried, renders = [read.changes], read.renders
+        tried, renders = [read.changes, read.without_layout], read.renders
         if not read.is_settled:
             renderer = self._renderer(toolchain, kind, read.program, frame, deadline, draft.seconds)
             self._search(search := kind(renderer), before)

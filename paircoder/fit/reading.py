@@ -21,7 +21,7 @@ from toolchains.editing.spans import Span
 
 _TRIES = 3
 """Of one step. A statement that is added takes one setting, and the next try adds the others."""
-_NO_WORSE, _FOR_NOW = 0.002, 0.1
+_NO_WORSE = 0.002
 
 Step = Callable[[ChartComparison, Handles], Iterable[Wish]]
 
@@ -50,6 +50,7 @@ class ReadOff:
         self._pins, self._deadline = pins, deadline
         self._found: PictureComparison | None = None
         self.program, self.changes = program, tuple[Change, ...]()
+        self.without_layout = self.changes
         self.renders, self.notes = 0, list[str]()
 
     @property
@@ -67,13 +68,17 @@ class ReadOff:
 
     def run(self, data: bool) -> None:
         self._found = self._compared(self.program)
-        steps: list[Step] = [_colours, *[_values] * data, wishes.figure_size, wishes.limits]
-        for step in [*steps, wishes.margins, wishes.type_sizes, wishes.sizes]:
+        self._take_all(_colours, *[_values] * data, wishes.limits)
+        self.without_layout = self.changes
+        self._take_all(wishes.figure_size, wishes.margins, wishes.type_sizes, wishes.sizes)
+        if self._found and (chart := self._found.chart):
+            self._doubt(chart, "It was left alone" + ", since it is not written out" * data)
+
+    def _take_all(self, *steps: Step) -> None:
+        for step in steps:
             for _ in range(_TRIES):
                 if self._deadline.is_set() or not self._take(step):
                     break
-        if self._found and (chart := self._found.chart):
-            self._doubt(chart, "It was left alone" + ", since it is not written out" * data)
 
     def _compared(self, program: str) -> PictureComparison | None:
         self.renders += 1
@@ -93,9 +98,9 @@ class ReadOff:
         if not made or {*complaints(self._pins, program)} - {*complaints(self._pins, self.program)}:
             return False
         found = self._compared(program)
-        # The figure's size, or half of a step, may be worse until the rest has followed.
-        slack = _NO_WORSE if are_all and step is not wishes.figure_size else _FOR_NOW
-        if not found or found.score < self._found.score - slack:
+        # Half of a step, or a new size, may be worse until the rest has followed.
+        is_final = are_all and step is not wishes.figure_size
+        if not found or (is_final and found.score < self._found.score - _NO_WORSE):
             return False
         self._found, self.program, self.changes = found, program, changes
         return not are_all

@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.chart import looks, ticks
+from paircoder.figures.findings.chart import looks
+from paircoder.figures.findings.chart.marks.looking import markers_of
 from paircoder.figures.findings.chart.search import ChartComparison
+from paircoder.figures.findings.chart.texts import ticks
 from paircoder.figures.findings.mismatch import Mismatch
 from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Issue
@@ -106,14 +108,9 @@ def sizes(found: ChartComparison, handle: Handles) -> Iterator[Wish]:
             and (control := handle(each.element).control(key))
         ):
             # A scatter plot's sizes are areas.
-            is_area = key == "marker-size" and not _is_of_line(found, each.element)
+            is_area = key == "marker-size" and not markers_of(found.scene, each.element - 1)
             value = float(control.value) * each.facts.ratio ** (1 + is_area)
             yield Wish(each.element, key, shortest(value, 0.05 * value))
-
-
-def _is_of_line(found: ChartComparison, markers: int) -> bool:
-    one, other = found.scene.elements[markers], found.scene.elements[markers - 1]
-    return other.kind == "line" and one.call == other.call
 
 
 def offered(found: ChartComparison, kind: str) -> Iterator[Mismatch]:

@@ -78,7 +78,7 @@ async def _fit(turn: Turn, context: StepContext, toolchain: Toolchain) -> Wrote 
     """A given program is tuned with Fit first, and only then replaced by a tracing."""
     if not fitting.could_help(context.state):
         return None
-    made = await fitting.tune(context, toolchain)
+    made = await fitting.tune(context, toolchain, data=True)
     if made.program == context.state.rounds[-1].program:
         return None
     return Wrote(

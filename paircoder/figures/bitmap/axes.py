@@ -1,6 +1,7 @@
 """Finds a bitmap's axes: labels in a line, whose places are then taken from ticks or a grid."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from typing import NamedTuple
@@ -72,7 +73,7 @@ def value_line(
     labels: Sequence[str], places: Sequence[float], slack: float
 ) -> Iterator[tuple[Scale, Straight, np.ndarray]]:
     """For each scale: from a value, or its logarithm, to its place, and the labels that agree."""
-    values = np.array([np.nan if (n := spelling.number(each)) is None else n for each in labels])
+    values = _values(labels)
     with np.errstate(all="ignore"):
         scales: dict[Scale, np.ndarray] = {"linear": values, "log": np.log(values)}
     if sum("^" in each for each in labels) >= len(labels) / 2:
@@ -80,6 +81,13 @@ def value_line(
     for scale, scaled in scales.items():
         if fitted := through_most(scaled, np.array(places), slack):
             yield scale, *fitted
+
+
+def _values(labels: Sequence[str]) -> np.ndarray:
+    """Compression may leave only the gap of a decimal point."""
+    space = "." if any("." in each for each in labels) else ""
+    numbers = (spelling.number(re.sub(r"(?<=\d) (?=\d)", space, each)) for each in labels)
+    return np.array([np.nan if each is None else each for each in numbers])
 
 
 def _rows(free: list[Text]) -> Iterator[_Row]:
@@ -168,7 +176,7 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
         places = middles  # slanted labels may also be centred on their ticks
     values = np.arange(len(places), dtype=float)
     if row.scale != "category":
-        values = np.array([spelling.number(each.text) for each in row.labels], float)
+        values = _values([each.text for each in row.labels])
     scaled = np.log(values) if row.scale == "log" else values
     if row.scale != "category":
         places = Straight.fitted(scaled, places)(scaled)
@@ -246,8 +254,11 @@ def _spine(view: np.ndarray, places: np.ndarray, em: float) -> tuple[float, floa
     edges = morph(np.ascontiguousarray(steps > FAINTEST), cv2.MORPH_CLOSE, gap, 1)
     for depth in np.flatnonzero(edges[first:last].mean(axis=0) > 0.97)[:1]:
         strengths = np.median(steps[first:last, depth : depth + round(em / 4) + 1], axis=0)
+        # Compression echoes an edge with faint ones.
+        best = depth + int(np.argmax(strengths >= min(2.5 * FAINTEST, strengths.max())))
         start, end = (
-            _followed(steps[:, depth], at, by, gap) for at, by in ((first, -1), (last, 1))
+            _followed(steps[:, best], at, by, round(max(gap, em / 2)))
+            for at, by in ((first, -1), (last, 1))
         )
         middle = depth + 1 + float(np.average(range(len(strengths)), weights=strengths + 1e-6))
         return min(start + 0.5, places[0]), max(end + 0.5, places[-1]), middle
@@ -256,7 +267,7 @@ def _spine(view: np.ndarray, places: np.ndarray, em: float) -> tuple[float, floa
 
 def _followed(steps: np.ndarray, start: int, by: int, gap: int) -> int:
     """How far an edge goes on as it is. That of a strip beside a plot is of another strength."""
-    usual = np.median(steps[start::-by][: 6 * gap])
+    usual = np.median(steps[start::-by][: 4 * gap])
     is_like = np.abs(steps[start::by] - usual) < max(0.4 * usual, 4)
     breaks = [at for at, end in stretches(~np.append(is_like, [False] * gap)) if end - at >= gap]
     return start + by * max(0, int(breaks[0]) - 1)

@@ -46,7 +46,7 @@ def texts_in(picture: Image) -> tuple[Text, ...]:
     boxes, again = lettering.extents(0), np.zeros_like(free)
     is_small = (boxes[:, 2:] - boxes[:, :2]).max(axis=1) < 1.05 * lettering.em
     for run in runs:
-        is_legible = run in read and read[run].confidence > 0.8
+        is_legible = run not in read or read[run].confidence > 0.8
         again[run.marks] = not (is_legible or is_small[run.marks].all() or run.angle)
     more = _read(picture, _level(lettering, again & is_small), MOST_READING / 4)
     sure = {run: text for run, text in more.items() if text.confidence > 0.9}
@@ -63,7 +63,20 @@ def _level(lettering: Lettering, free: np.ndarray) -> list[TextRun]:
 def _read(picture: Image, runs: list[TextRun], most: float) -> dict[TextRun, Text]:
     runs = sorted(filter(_may_be_text, runs), key=lambda run: (not run.stands_alone, run.cost))
     spent = np.cumsum([each.cost for each in runs])
-    return {run: _text(picture, run) for run, cost in zip(runs, spent, strict=True) if cost < most}
+    kept = (run for run, cost in zip(runs, spent, strict=True) if cost < most)
+    return {each: _text(picture, each) for run in kept for each in _numbers_in(run)}
+
+
+def _numbers_in(run: TextRun) -> list[TextRun]:
+    """Tick labels may stand as close as words."""
+    words = run.reading.text.split()
+    if len(words) < 2 or not all(re.fullmatch(r"[-−$]?[\d.,:/-]+[%kM]?", each) for each in words):
+        return [run]
+    marks = run.marks[np.argsort(run.lettering.extents(run.angle)[run.marks, 0])]
+    left, _, right, _ = run.lettering.extents(run.angle)[marks].T
+    breaks = np.flatnonzero(left[1:] - np.maximum.accumulate(right[:-1]) > 0.42 * run.lettering.em)
+    pieces = np.split(marks, breaks + 1) if len(breaks) == len(words) - 1 else [marks]
+    return [run.lettering.run_of(each, run.angle) for each in pieces] if pieces[1:] else [run]
 
 
 def reread(picture: Image, box: Box, angle: float, em: float) -> ReadText:
@@ -187,6 +200,9 @@ def _may_be_text(run: TextRun) -> bool:
 
 def _text(picture: Image, run: TextRun) -> Text:
     words, confidence = _power(run) or run.reading[:2]
+    heights = np.diff(run.lettering.extents(run.angle)[run.marks][:, 1::2])
+    if run.extent.width > (len(words) + 1) * max(run.lettering.em, 1.2 * np.median(heights)):
+        confidence = min(confidence, 0.5)  # more is in it than was read
     window, own = run.patch(1)
     ink = run.lettering.ink[window][own]
     return Text(

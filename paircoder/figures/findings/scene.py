@@ -19,6 +19,7 @@ from paircoder.figures.pixels import (
     blurred,
     grey,
     grow,
+    have_same_edges,
     outside_range,
 )
 from toolchains.naming import Names
@@ -93,10 +94,7 @@ class ComparedScene:
 
     @functools.cached_property
     def is_exact(self) -> bool:
-        """Most edges agree to the pixel, as when one tool drew both pictures."""
-        target, render = grey(self.target), grey(self.render)
-        edges = cv2.absdiff(render[1:], render[:-1]) > 30
-        return bool(2 * np.count_nonzero((target == render)[1:] & edges) > np.count_nonzero(edges))
+        return have_same_edges(self.render, self.target)
 
     @functools.cached_property
     def changed(self) -> np.ndarray:
@@ -128,9 +126,6 @@ class ComparedScene:
         """The axes and the axis of a tick label. None for any other element."""
         each = self.elements[index]
         return (each.parent, each.axis) if each.role == "tick label" else None
-
-    def is_key(self, index: int) -> bool:
-        return self.elements[index].role == "legend key"
 
     def call(self, index: int) -> object:
         """The same for all elements of a kind that one call draws."""

@@ -66,7 +66,7 @@ def test_other_names_and_sentences_give_the_same_findings_and_offers(monkeypatch
     assert facts >= {
         ("colour", None, "#4c72b0", "#d01c8b"),
         ("text", None, "Budget", "Results"),
-        ("limits", "y", None, None),
+        ("limits", "y", "5", "8"),
         ("dashes", None, None, None),
     }
     run = trying.toolchain.run
@@ -94,10 +94,11 @@ for at, (name, last) in enumerate(zip('ab', {})):
     ax.bar([at, at + 3], [5, last], label=name)
 """
     draft = loop.format((2, 3))
-    (finding,) = verifier(draft, drawn(loop.format((7, 7)), (400, 300))).verify(draft).findings
-    assert finding.text == (
-        "2 bars differ: second bar of 'a' is too short and second bar of 'b' is too short"
-    )
+    found = verifier(draft, drawn(loop.format((7, 7)), (400, 300))).verify(draft).findings
+    assert [each.text for each in found] == [
+        "x = 3, a: 2; the target has about 7",
+        "x = 4, b: 3; the target has about 7",
+    ]
 
 
 def test_a_colour_goes_to_the_control_that_has_the_present_one():

@@ -8,7 +8,7 @@ import numpy as np
 from paircoder.figures.bitmap import spelling
 from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.scene import ChartScene
-from paircoder.figures.findings.chart.texts import TextLine
+from paircoder.figures.findings.chart.texts.pairs import TextLine
 from paircoder.figures.findings.drawing.colours import Recolouring
 from paircoder.figures.findings.mismatch import LIGHT, SLIGHT, Mismatch
 from paircoder.figures.grouping import grouped
@@ -125,7 +125,12 @@ def _boldness(scene: ChartScene, texts: list[Twin]) -> Iterator[Mismatch]:
         beside = ratio / float(np.median(ratios[:at] + ratios[at + 1 :] or [ratio]))
         is_other = min(ratio, beside) > BOLDER or max(ratio, beside) < 1 / BOLDER
         is_as_large = abs(np.log(text.ratios[1] / scene.zoom)) < 0.25 and min(text.theirs.size) > 10
-        if is_other and is_as_large and scene.elements[text.index].role in ("title", "axis label"):
+        if (
+            is_other
+            and is_as_large
+            and scene.elements[text.index].role in ("title", "axis label")
+            and not scene.placement(text.index).frame.holds(text.theirs.centre)
+        ):
             others.append((text, ratio > 1))
     for group in grouped(others, lambda each: each[1]):
         weights = ("regular", "bold") if group[0][1] else ("bold", "regular")

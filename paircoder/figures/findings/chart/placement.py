@@ -8,12 +8,22 @@ import numpy as np
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.calibration import AxisPair, guessed
-from paircoder.figures.pixels import Image, Map, clusters, commonest, distance, grey, morph
+from paircoder.figures.pixels import (
+    Image,
+    Map,
+    clusters,
+    commonest,
+    distance,
+    grey,
+    have_same_edges,
+    morph,
+)
 from paircoder.figures.straight import Straight
 from toolchains.trace import Trace
 
 CONTENT_SIDE = 160
 ALIKE, SAME = 0.6, 0.9  # correlations of two plots' outlines
+_UNMOVED = Straight(), Straight()
 WHOLE = 0.8  # pixels: a map this near to a shift by whole pixels is one
 
 
@@ -58,6 +68,12 @@ class Placement:
         near, far = np.maximum(self.frame, self.shown)[:2], np.minimum(self.frame, self.shown)[2:]
         return Box(*near.tolist(), *np.maximum(far, near + 1).tolist())
 
+    def shows_same(self, target: Image, render: Image) -> bool:
+        """The axes are only shifted, and most of their edges then agree to the pixel."""
+        own = Box(*self.box.grown(2).pixels(render.shape[1::-1]))
+        theirs = target[self.carried(own).window(target.shape[1::-1])]
+        return have_same_edges(render[own.window(render.shape[1::-1])], theirs)
+
     def is_labelled(self, way: int) -> bool:
         return bool((pair := self.pairs[way]) and pair.line)
 
@@ -95,12 +111,18 @@ def place_axes(
         rough = Placement(box, (lines[0] or start[0], lines[1] or start[1]), (x, y))
         rough = replace(rough, calibrated=(bool(lines[0]), bool(lines[1])))
         is_free = element.role in ("panel", "inset") and not all(lines)
-        if is_free and _slices(trace, index):
+        shifts = [
+            (Straight(1, round(x.shift)), Straight(1, round(y.shift))) for x, y in (guess, _UNMOVED)
+        ]
+        in_place = (replace(rough, lines=each, calibrated=(True, True)) for each in shifts)
+        if is_free and (same := next((e for e in in_place if e.shows_same(target, render)), None)):
+            rough = same
+        elif is_free and _slices(trace, index):
             rough = _by_disc(target, rough, Box.around(_slices(trace, index)))
         elif is_free:
             rough = _by_content(target, render, rough)
         for way in (0, 1):
-            rough = _nudged(target, render, rough, way, _has_bars_along(trace, index, way))
+            rough = _nudged(target, render, rough, way, _is_along(trace, index, way))
         placed[index] = replace(rough, lines=(_whole(rough, 0), _whole(rough, 1)))
     return placed
 
@@ -117,18 +139,20 @@ def _pair_for(trace: Trace, axes: int, way: int, pairs: list[AxisPair]) -> AxisP
     return max(fitting, key=lambda each: each.axes == axes, default=None)
 
 
-def _has_bars_along(trace: Trace, axes: int, way: int) -> bool:
-    bars = (each for each in trace.series if each.kind == "bar" and each.lies_down == way)
-    return any(trace.elements[each.element].parent == axes for each in bars)
+def _is_along(trace: Trace, axes: int, way: int) -> bool:
+    """Whether series stand along this direction, and none has its values in it."""
+    own = [e for e in trace.series if e.points and trace.elements[e.element].parent == axes]
+    return bool(own) and all(e.kind in ("bar", "line", "area") and e.lies_down == way for e in own)
 
 
-def _nudged(target: Image, render: Image, rough: Placement, way: int, has_bars: bool) -> Placement:
+def _nudged(target: Image, render: Image, rough: Placement, way: int, is_along: bool) -> Placement:
     """Labels without tick marks only say roughly where they belong. What is plotted says more."""
     pair, line = rough.pairs[way], rough.lines[way]
-    if not (pair and pair.line) or pair.theirs.exact or not (pair.theirs.doubt > 1 or has_bars):
+    if not (pair and pair.line) or pair.theirs.exact or not (pair.theirs.doubt > 1 or is_along):
         return rough
     inner = rough.shared.grown(-4)
-    if min(inner.size) < 16:
+    ends_agree = np.allclose(rough.frame[way::2], rough.shown[way::2], atol=2)
+    if min(inner.size) < 16 or (pair.theirs.bounded and ends_agree):
         return rough
 
     def profile(picture: Image, box: Box) -> np.ndarray:
@@ -140,7 +164,7 @@ def _nudged(target: Image, render: Image, rough: Placement, way: int, has_bars: 
     own_places = line(max(0, int(own_box[way])) + np.arange(len(own)) + 0.5)
     places = max(0, int(inner[way])) + np.arange(len(theirs)) + 0.5
     reach = min(
-        2.5 * pair.theirs.doubt + 0.02 * max(target.shape),
+        2.5 * pair.theirs.doubt + 0.01 * max(target.shape),
         len(theirs) / 2 / max(2, len(pair.own.ticks)) - 1,
     )
     shifts = np.arange(-round(2 * max(reach, 0)), round(2 * max(reach, 0)) + 1) / 2
@@ -215,21 +239,9 @@ def _by_content(target: Image, render: Image, rough: Placement) -> Placement:
             if blur == 3 and is_sound and match > max(ALIKE, best + (1 - best) / 3):
                 best, lines = match, found
     across, down = (rough.lines[way] if rough.calibrated[way] else lines[way] for way in (0, 1))
-    is_same = best > SAME or (best > ALIKE and _has_same_rim(target, render, box, (across, down)))
+    is_same = best > SAME
     calibrated = rough.calibrated[0] or is_same, rough.calibrated[1] or is_same
     return replace(rough, lines=(across, down), calibrated=calibrated, is_found=best > ALIKE)
-
-
-def _has_same_rim(target: Image, render: Image, box: Box, lines: tuple[Straight, Straight]) -> bool:
-    """The same pixels around the axes, where their frame and their ticks are."""
-    if lines != (Straight(), Straight()) or target.shape != render.shape:
-        return False
-    rim, size = np.zeros(target.shape[:2], bool), target.shape[1::-1]
-    rim[box.grown(0.05 * box.side).window(size)] = True
-    rim[box.grown(-2).window(size)] = False
-    return bool(
-        np.ptp(render[rim]) > 60 and np.mean(distance(target[rim], render[rim]) > 40) < 0.01
-    )
 
 
 def _outlines(picture: Image, scale: float) -> Map:

@@ -15,7 +15,6 @@ from paircoder.figures.pixels import (
     Mask,
     chroma,
     commonest,
-    grey,
     grow,
     length,
     perceptual,
@@ -77,14 +76,8 @@ class ChartScene(ComparedScene):
 
     @functools.cached_property
     def is_exact(self) -> bool:
-        """No axes are stretched, and most of their edges agree to the pixel."""
         main = max(self.placements.values(), key=lambda each: each.box.area)
-        window = main.box.grown(2).window(self.drawn.shape[1::-1])
-        own, theirs = grey(self.drawn[window]), grey(self.target[self.window(main.shown, 2)])
-        if own.shape != theirs.shape or any(each.slope != 1 for each in main.lines):
-            return False
-        edges = cv2.absdiff(own[1:], own[:-1]) > 30
-        return bool(2 * np.count_nonzero((own == theirs)[1:] & edges) > np.count_nonzero(edges))
+        return main.shows_same(self.target, self.drawn)
 
     @functools.cached_property
     def reach(self) -> int:
@@ -164,6 +157,7 @@ def relay(
     _open_plots(scene)
     np.copyto(scene.render, target, where=hidden[..., None])
     scene.explained |= hidden
+    scene.owners[is_written[scene.owners]] = -1
     return scene
 
 

@@ -3,17 +3,21 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 from PIL import Image
 
 from paircoder.figures.bitmap.description import describe
 from paircoder.figures.box import Box
-from paircoder.figures.findings.chart import grids, looks, texts, ticks, values
+from paircoder.figures.findings.chart import grids, looks
 from paircoder.figures.findings.chart.calibration import AxisPair, guessed, pair_axes
-from paircoder.figures.findings.chart.marks import Marks
+from paircoder.figures.findings.chart.marks import values
+from paircoder.figures.findings.chart.marks.looking import Marks
 from paircoder.figures.findings.chart.placement import Placement, place_axes
-from paircoder.figures.findings.chart.reading import Wording
 from paircoder.figures.findings.chart.scene import ChartScene, relay
+from paircoder.figures.findings.chart.texts import ticks, verdicts
+from paircoder.figures.findings.chart.texts.pairs import pair_texts
+from paircoder.figures.findings.chart.texts.reading import Wording
 from paircoder.figures.findings.drawing import colours
 from paircoder.figures.findings.mismatch import LIGHT, Mismatch
 from paircoder.figures.findings.scene import BACKDROPS
@@ -70,10 +74,8 @@ def laid_over(target: Image.Image, render: Image.Image, trace: Trace) -> Chart:
     def moved(panel: Panel, series: Series) -> Series:
         fitting = [at for at, each in scene.placements.items() if each.box == panel.box]
         placement = scene.placements[fitting[-1 if series.twin else 0]] if fitting else None
-        points = (
-            placement(series.points) * scale if placement and placement.is_found else np.empty(0)
-        )
-        return series.model_copy(update={"points": tuple(map(tuple, points.tolist()))})
+        found = placement(series.points) * scale if placement and placement.is_found else ()
+        return series.model_copy(update={"points": tuple((x, y) for x, y in found)})
 
     panels = (
         panel.model_copy(update={"series": tuple(moved(panel, each) for each in panel.series)})
@@ -100,13 +102,16 @@ def search(
         scene = relay(scene.target, scene.drawn, trace, scene.described, refitted, scene.zoom)
     wording, bands = Wording(scene), [ticks.band(scene, each) for each in pairs]
     free = [e for e in scene.described.texts if not _is_tick(scene, e, bands, pairs)]
-    lines, unpaired = texts.pair_texts(scene, free)
+    lines, unpaired = pair_texts(scene, free)
     for band in bands:
         scene.forgive(band)
-    texts.forgive(scene, lines, unpaired)
-    relaid, twins = scene.render.copy(), looks.twins(scene, lines)
+    verdicts.forgive(scene, lines, unpaired)
+    relaid, twins = _relaid(scene), looks.twins(scene, lines)
     found = [mismatch for pair in pairs for mismatch in ticks.mismatches(scene, pair, wording)]
-    found += [*texts.mismatches(scene, lines, unpaired, wording), *looks.mismatches(scene, twins)]
+    found += [
+        *verdicts.mismatches(scene, lines, unpaired, wording),
+        *looks.mismatches(scene, twins),
+    ]
     changes = [*colours.fills(scene, *BACKDROPS), *_page_colour(scene)]
     changes += [*looks.text_colours(scene, lines), *colours.fills(scene, *FILLED)]
     found += grids.mismatches(scene)
@@ -114,8 +119,16 @@ def search(
     marks.look()
     marks.wrong_values()
     found += [*marks.mismatches, *_unsure(scene)]
-    found = left_over(scene, found, changes + marks.recolourings, marks.looked_at)
+    changes += [e for e in marks.recolourings if all(e.index != old.index for old in changes)]
+    found = left_over(scene, found, changes, marks.looked_at)
     return ChartComparison(scene, pairs, twins, found, relaid, looks.closeness(scene, twins))
+
+
+def _relaid(scene: ChartScene) -> np.ndarray:
+    """What is grey and outside the plots, such as a border or a shadow, counts for half."""
+    is_found = all(each.is_found for each in scene.placements.values())
+    halfway = cv2.addWeighted(scene.render, 0.4, scene.target, 0.6, 0)
+    return cv2.copyTo(halfway, (scene.explained & is_found).view(np.uint8), scene.render.copy())
 
 
 def _is_tick(scene: ChartScene, text: Text, bands: list[Box], pairs: list[AxisPair]) -> bool:

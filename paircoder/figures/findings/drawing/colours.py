@@ -134,8 +134,8 @@ def stroke(scene: ComparedScene, index: int, ink: StrokeSample) -> Recolouring |
 
 def mismatches(scene: ComparedScene, changes: list[Recolouring]) -> Iterator[Mismatch]:
     """All that has one colour in the render, and one other in the target, is one mismatch."""
-    changes = sorted(changes, key=lambda each: (scene.is_key(each.index), -each.wrong_area))
-    groups = clustered(changes, lambda change, group: _alike(scene, group[0], change))
+    changes = sorted(changes, key=lambda each: -each.wrong_area)
+    groups = clustered(changes, lambda change, group: _alike(group[0], change))
     for together in grouped(groups, lambda group: scene.call(group[0].index)):
         if len(together) > 2:
             yield _palette(scene, [change for group in together for change in group])
@@ -143,17 +143,15 @@ def mismatches(scene: ComparedScene, changes: list[Recolouring]) -> Iterator[Mis
             yield from (_one_colour(scene, group) for group in together)
 
 
-def _alike(scene: ComparedScene, first: Recolouring, other: Recolouring) -> bool:
+def _alike(first: Recolouring, other: Recolouring) -> bool:
     slack = 2 * SAME_COLOUR if first.is_exact and other.is_exact else SAME_GUESS
     is_same = distance(first.own, other.own) < SAME_COLOUR
-    return bool(
-        is_same and (scene.is_key(other.index) or distance(first.wanted, other.wanted) < slack)
-    )
+    return bool(is_same and distance(first.wanted, other.wanted) < slack)
 
 
 def _one_colour(scene: ComparedScene, group: list[Recolouring]) -> Mismatch:
     main = next((each for each in group if each.is_exact), group[0])
-    indices = [each.index for each in group if not scene.is_key(each.index)] or [main.index]
+    indices = [each.index for each in group]
     issue = Issue.BACKGROUND if scene.elements[indices[0]].kind == "axes" else Issue.COLOUR
     facts = Facts(issue, hexed(main.own), hexed(main.wanted))
     box = Box.around(map(scene.box, indices))
@@ -161,8 +159,7 @@ def _one_colour(scene: ComparedScene, group: list[Recolouring]) -> Mismatch:
 
 
 def _palette(scene: ComparedScene, changes: list[Recolouring]) -> Mismatch:
-    indices, first = [each.index for each in changes if not scene.is_key(each.index)], changes[0]
-    indices = indices or [first.index]
+    indices, first = [each.index for each in changes], changes[0]
     box, weight = Box.around(map(scene.box, indices)), _weight(scene, changes)
     one = Facts(Issue.IN_PALETTE, hexed(first.own), hexed(first.wanted))
     parts = [Mismatch(one, box, weight, first.index)]

@@ -55,10 +55,7 @@ def _of_elements(
         if sum(deviations[index].mass for index in indices) > least:
             most = deviations[indices[0]].mass
             chosen = [each for each in indices if deviations[each].mass > min(least, most / 3)]
-            mismatch = _one_call(scene, {index: deviations[index] for index in chosen})
-            in_legend = scene.elements[chosen[0]].role in ("legend", "legend key")
-            if not in_legend or mismatch.kind == "extra":  # its size follows from its text
-                yield mismatch
+            yield _one_call(scene, {index: deviations[index] for index in chosen})
 
 
 def _lacking(

@@ -9,8 +9,8 @@ import numpy as np
 from paircoder.figures.bitmap import spelling
 from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.calibration import AxisPair, word_of
-from paircoder.figures.findings.chart.reading import Wording
 from paircoder.figures.findings.chart.scene import ChartScene
+from paircoder.figures.findings.chart.texts.reading import Wording
 from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, WRONG_TEXT, Mismatch, weigh
 from paircoder.figures.sentences import Facts, Issue, figure
 from toolchains import chart
@@ -157,7 +157,7 @@ def _other_limits(
     return Mismatch(
         Facts(Issue.LIMITS, ranges[0], ranges[1], _letter(pair)),
         Box.around([labels, scene.placements[pair.axes].frame]),
-        weigh(move / 4) if move > 0.08 else SLIGHT,
+        weigh(move / 8, PLAIN) if move > 0.05 else SLIGHT,
         pair.axes,
         line=tick.styled_on[0] if tick.styled_on else tick.line,
         offer=None if all(is_other) or own.scale == "date" else plain(wanted[end]),

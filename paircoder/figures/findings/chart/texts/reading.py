@@ -18,13 +18,21 @@ from paircoder.figures.sentences import Facts, Issue
 from toolchains.chart import Text
 
 SURE = 0.85
-SAME_TYPE = 0.93  # correlation of two texts' pixels
+SAME_TYPE = 0.965  # correlation of two texts' pixels
 INK = 45  # levels
 _SPECKS = re.compile(r"^(?:[^\w(\[$€£#<>≤≥±+−-]|-+(?=\s|$)|-{2,}|_)+|[^\w)\]%°?!*]+$")
 
 
 def similarity(one: str, other: str) -> float:
     return SequenceMatcher(None, spelling.loose(one), spelling.loose(other)).ratio()
+
+
+def _has_other_digit(written: str, read: str, seen: Text) -> bool:
+    """The one thing in a formula that is read reliably."""
+    own, theirs = (re.findall("[0-9]", unicodedata.normalize("NFKC", e)) for e in (written, read))
+    return (
+        len(own) == len(theirs) and sorted(own) != sorted(theirs) and seen.confidence > details.SURE
+    )
 
 
 class Wording:
@@ -51,7 +59,8 @@ class Wording:
 
     def _exact(self, written: str, seen: Text) -> str | None:
         if spelling.is_maths(written) or "{" in seen.text:
-            return seen.text if similarity(written, seen.text) < 0.7 else None
+            is_other = _has_other_digit(spelling.plain(written), seen.text, seen)
+            return seen.text if is_other or similarity(written, seen.text) < 0.7 else None
         own, theirs = (
             re.sub(r"\s", "", unicodedata.normalize("NFKC", e)).replace("−", "-")
             for e in (spelling.plain(written), seen.text)
@@ -64,13 +73,15 @@ class Wording:
         read = _SPECKS.sub("", seen.text) if _SPECKS.sub("", own) == own else seen.text
         if read == own or seen.confidence < SURE or not spelling.is_credible(written, read):
             return None
-        if spelling.is_maths(written):
-            return read if similarity(written, read) < 0.5 and len(read) > 3 else None
         element = scene.trace.elements[index]
+        if spelling.is_maths(written):
+            is_other = similarity(written, read) < 0.5 and len(read) > 3
+            return read if is_other or _has_other_digit(own, read, seen) else None
         if written != element.text:
-            return (
-                read if similarity(own, read) < 0.8 and not self._is_cut(own, read, seen) else None
+            is_other = (
+                spelling.loose(own) != spelling.loose(read) and seen.confidence > details.SURE
             )
+            return read if is_other and not self._is_cut(own, read, seen) else None
         # What is misread alike in both pictures is the same.
         control = reread(scene.drawn, Box(*element.box), element.angle, element.font_size)
         if spelling.skeleton(read) == spelling.skeleton(own):
@@ -78,6 +89,7 @@ class Wording:
             wider = (Box(*seen.box).side / scene.zoom - Box(*element.box).side) / element.font_size
             is_plain = self.is_same_type and self.likeness(index, Box(*seen.box)) < 0.99
             is_blurred = seen.size < (details.LARGE if scene.is_noisy else details.SMALL)
+            is_plain &= len(own) > 1
             return details.respelt(written, reading, control, wider, is_plain, is_blurred)
         is_slight = spelling.loose(read) == spelling.loose(own)
         is_misread = spelling.skeleton(control.text) != spelling.skeleton(own)
@@ -105,13 +117,13 @@ class Wording:
         levels = grey(self._scene.target[self._scene.window(box)])
         return bool(np.ptp(levels) > INK)
 
-    def likeness(self, index: int, near: Box) -> float:
+    def likeness(self, index: int, near: Box, ems: float = 1) -> float:
         """How well a text's own pixels match the target's somewhere around a box."""
         scene, element = self._scene, self._scene.trace.elements[index]
         own = grey(scene.drawn[Box(*element.box).grown(2).window(scene.drawn.shape[1::-1])])
         if abs(scene.zoom - 1) > 0.01:
             own = resized(own, [each * scene.zoom for each in own.shape[::-1]])
-        reach = np.divide(own.shape[::-1], 2) + scene.em
+        reach = np.divide(own.shape[::-1], 2) + ems * scene.em
         around = Box(*(near.centre - reach), *(near.centre + reach))
         return correlation(grey(scene.target[scene.window(around)]), own, 0.8)
 

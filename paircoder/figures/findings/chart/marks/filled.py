@@ -6,10 +6,10 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.marks.sighting import Sighting
 from paircoder.figures.findings.chart.scene import ChartScene, bins_of, near
-from paircoder.figures.findings.chart.sighting import Sighting
 from paircoder.figures.findings.mismatch import SLIGHT, Mismatch
-from paircoder.figures.pixels import Mask, among, commonest, distance, morph, stretches
+from paircoder.figures.pixels import Mask, among, commonest, distance, morph, stretches, unhexed
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.trace import Series
 
@@ -140,19 +140,36 @@ class _Fill:
         return float(best[near_end]) if is_stacked else start, float(best[1 - near_end])
 
     def checked(
-        self, table: Mask, at: int, place: float, width: float, is_stacked: bool
+        self, table: Mask, probe: tuple[float, float, float], ends: np.ndarray, is_stacked: bool
     ) -> tuple[float, float]:
-        """A bar counts as another length only if the render, probed alike, gives its own."""
-        start, end = self.starts[at], self.ends[at]
+        """It counts as another length only if the render, probed alike, gives its own.
+
+        `probe` is its place in the render, that in the target, and the width to look at.
+        """
+        (own_place, place, width), (start, end) = probe, ends
         found = self.span(table[self.strip(self._scene.bins, place, width)], start, end, is_stacked)
         if abs(found[1] - found[0] - (end - start)) < 2.5:
             return found
         is_lost = found[0] == found[1] and abs(end - start) < 4 + 2 * self._outline
         is_elsewhere = abs(found[0] - start) > 0.2 * (self.last - self.first)
-        own = table[bins_of(self.strip(self._scene.render, self.places[at], width))]
+        own = table[bins_of(self.strip(self._scene.render, own_place, width))]
         control = self.span(own, start, end, is_stacked)
         is_misled = own.any() and abs(control[1] - control[0] - (end - start)) > 3 + self._outline
+        is_misled |= is_stacked and self._has_twin(table)
         return (np.nan, np.nan) if is_lost or is_elsewhere or is_misled else found
+
+    def _has_twin(self, table: Mask) -> bool:
+        """Another series of these axes has such a colour, as when a palette has run out."""
+        own, elements = self._scene.elements[self._members[0]], self._scene.elements
+        others = (
+            elements[e.element] for e in self._scene.trace.series if e.element not in self._members
+        )
+        fills = [
+            unhexed(e.fill)
+            for e in others
+            if e.fill and (e.kind, e.parent) == (own.kind, own.parent)
+        ]
+        return own.opacity == 1 and bool(fills) and bool(table[bins_of(np.array(fills))].any())
 
     def edge(self, place: float, width: float, near_to: float) -> float:
         """The nearest line right across a bar, for one whose colours do not tell it apart."""
@@ -174,11 +191,11 @@ class _Fill:
             return False
         if not scene.frame.grown(-1).holds((x, y)):
             return False
-        above = scene.elements[max(0, scene.owners[int(y), int(x)])]
+        if (owner := scene.owners[int(y), int(x)]) < 0:
+            return True  # a label or a legend
+        above = scene.elements[owner]
         is_covered = above.kind in ("bar", "area") and above.opacity == 1 and abs(end - start) > 5
-        return above.kind != "legend" and not (
-            is_covered and above is not scene.elements[member or 0]
-        )
+        return not (is_covered and above is not scene.elements[member or 0])
 
     def explain_outline(self, starts: np.ndarray, ends: np.ndarray, filled: bool) -> None:
         one, other = (np.column_stack([self.places, e])[np.isfinite(e)] for e in (starts, ends))
@@ -219,7 +236,9 @@ def bars(scene: ChartScene, series: Series) -> tuple[Sighting, Mismatch | None]:
         if fill.widths[at] < 2 or not fill.shows(member, fill.places[at], start, end):
             continue
         if table is not None:
-            by_colour[at] = fill.checked(table, at, place, widths[at], is_stacked[at])
+            by_colour[at] = fill.checked(
+                table, (fill.places[at], place, widths[at]), np.array([start, end]), is_stacked[at]
+            )
     sizes = fill.ends - fill.starts
 
     def agreeing(spans: np.ndarray) -> int:
@@ -273,8 +292,8 @@ def area(scene: ChartScene, series: Series) -> Sighting | None:
         if abs(ends[at] - starts[at]) > 3 and fill.shows(
             series.element, places[at], starts[at], ends[at]
         ):
-            found = fill.span(
-                table[fill.strip(scene.bins, places[at], 2)], starts[at], ends[at], is_stacked
+            found = fill.checked(
+                table, (places[at], places[at], 2), np.array([starts[at], ends[at]]), is_stacked
             )
             spans[at] = found if found[0] != found[1] else np.nan
     spans += np.column_stack([fill.starts - starts, fill.ends - ends])

@@ -46,19 +46,29 @@ def ink_of(scene: ChartScene, index: int, x: np.ndarray, y: np.ndarray, own: lis
     is_clear = (scene.is_of_kind("background", "axes", "grid")[owners] | among(owners, own)).all(
         axis=1
     )
-    is_clear &= ~scene.explained[rows, columns].all(axis=1)
+    is_clear &= ~scene.explained[rows, columns].any(axis=1)
     pixels = scene.target[rows[is_clear], columns[is_clear]]
     contrasts = length(perceptual(pixels - paper))
     change, strongest = None, contrasts.max(axis=1, initial=0)
     if len(pixels) > 3 and np.mean(strongest > FAINTEST) > 0.3:
-        best = strongest >= np.quantile(strongest, 0.7)
-        peak = commonest(pixels[np.arange(len(pixels)), contrasts.argmax(axis=1)][best])
+        peaks = pixels[np.arange(len(pixels)), contrasts.argmax(axis=1)]
+        best = _fullest(perceptual(peaks - paper), strongest)
+        peak = commonest(peaks[best])
         is_solid = np.median(np.sum(contrasts[best] > 0.93 * strongest[best, None], axis=1)) > 1
         if paint and _is_other(shown - paper, peak - paper, bool(is_solid), scene.is_noisy):
             wanted = np.clip(paper + (peak - paper) / max(element.opacity, 0.2), 0, 255)
             change = Recolouring(index, declared, wanted, 2 * len(x), is_exact=bool(is_solid))
         shown = peak
     return Ink(blends(shown, paper, scene.is_noisy).take(scene.bins), change)
+
+
+def _fullest(inks: np.ndarray, strengths: np.ndarray) -> np.ndarray:
+    """Among samples of the commonest hue, those that the paper has thinned the least."""
+    hues = inks / np.maximum(strengths, 1)[:, None] * (strengths > FAINTEST)[:, None]
+    some = hues[:: 1 + len(hues) // 100]
+    is_like = hues @ some[(some @ some.T > 0.98).sum(axis=1).argmax()] > 0.98
+    is_like = is_like if is_like.any() else strengths > FAINTEST
+    return np.asarray(is_like & (strengths >= np.quantile(strengths[is_like], 0.7)))
 
 
 def _is_other(drawn: Colour, seen: Colour, is_solid: bool, is_noisy: bool) -> bool:
@@ -160,7 +170,8 @@ class Follower:
 def crossings(scene: ChartScene, index: int, path: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Rows of places across a line, at every pixel along it."""
     x, y = sections([path - 0.5], scene.elements[index].stroke_width / 2 + 2.5 * scene.unit)
-    inside = (x >= 0).all(axis=1) & (y >= 0).all(axis=1)
+    left, top, right, bottom = scene.placement(index).shared
+    inside = ((x >= max(0, left)) & (x < right) & (y >= max(0, top)) & (y < bottom)).all(axis=1)
     return x[inside], y[inside]
 
 
@@ -176,9 +187,10 @@ def style(
         np.rint(e).astype(int).clip(0, n - 1) for e, n in zip((x, y), scene.size, strict=True)
     )
     owners = scene.owners[rows, columns]
-    is_clear = (scene.is_of_kind("background", "axes", "grid")[owners] | (owners == index)).all(
-        axis=1
-    )
+    # A grid would pass for the ink of a grey line.
+    is_grey = np.ptp(unhexed(element.stroke or "#000000")) < 2 * FAINTEST
+    is_bare = scene.is_of_kind("background", "axes", *["grid"] * (not is_grey))
+    is_clear = (is_bare[owners] | (owners == index)).all(axis=1)
     is_clear &= ~scene.explained[rows, columns].any(axis=1)
     if len(path) < 60:  # the target may have markers
         size = max([0.4 * scene.em, *(scene.elements[each].marker_size * 0.8 for each in markers)])

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.marks.sighting import Sighting
 from paircoder.figures.findings.chart.scene import ChartScene
-from paircoder.figures.findings.chart.sighting import Sighting
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch
 from paircoder.figures.sentences import Facts, Issue, figure
 from paircoder.figures.straight import Straight, through_most

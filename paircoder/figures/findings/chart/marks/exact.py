@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from paircoder.figures.findings.chart.marks.sighting import Sighting
 from paircoder.figures.findings.chart.scene import ChartScene
-from paircoder.figures.findings.chart.sighting import Sighting
 from paircoder.figures.pixels import length
 from toolchains import chart
 

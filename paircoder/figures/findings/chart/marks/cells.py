@@ -6,8 +6,8 @@ import numpy as np
 from scipy.signal import medfilt
 
 from paircoder.figures.box import Box
+from paircoder.figures.findings.chart.marks.values import LEAST_SHARE, WrongValue, label_at
 from paircoder.figures.findings.chart.scene import ChartScene
-from paircoder.figures.findings.chart.values import LEAST_SHARE, WrongValue, label_at
 from paircoder.figures.pixels import commonest, distance, length, perceptual, unhexed
 from toolchains.trace import MOST_POINTS, Series
 
@@ -76,19 +76,20 @@ def pie(scene: ChartScene, series: Series) -> list[WrongValue] | None:
         return None
     radii = length(points - disc.centre)
     colours = np.array([commonest(scene.owned([each]).of(scene.render)) for each in members])
-    if np.ptp(radii) > 0.03 * disc.side or (length(colours[:, None] - colours) < 20).sum() > len(
+    if np.ptp(radii) > 0.01 * disc.side or (length(colours[:, None] - colours) < 20).sum() > len(
         colours
     ):
         return None  # one is pulled out, or two look alike
     shares = _shares(scene, disc, float(radii.mean()), colours)
     if shares is None:
         return None
-    scene.explain(disc, scene.reach + 2)
     ratios = shares / np.maximum(values, 1e-9)
     usual = np.median(ratios) if len(values) > 2 else 1
     is_wrong = (
         np.minimum(np.abs(shares - values), np.abs(shares / usual - values)) > 200 * LEAST_SHARE
     )
+    if is_wrong.any() or not scene.is_exact:
+        scene.explain(disc, scene.reach + 2)
     names = list(_names(scene, members))
     return [
         WrongValue(at, names[at], values[at], shares[at], 0.2, scene.box(members[at]), unit="%")

@@ -53,48 +53,40 @@ class MarkerMatch(NamedTuple):
     is_hollow: bool
 
 
-def style(
-    scene: ChartScene, index: int, points: np.ndarray, cover: Image, are_all: bool
-) -> Mismatch | None:
+def style(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Mismatch | None:
     """`index` is a set of markers, or a line that has none. The target has them at `points`."""
     element = scene.elements[index]
     size = element.marker_size + element.stroke_width if element.marker else 0.6 * scene.em
-    centres = _apart(scene, index, points, 1.2 * size + 2) if are_all else []
-    if len(centres) < 2 or size < SMALLEST:
+    centres = _apart(scene, index, points, 1.2 * size + 2)
+    if len(centres) < 2 - scene.is_exact or size < SMALLEST:
         return None
     span = 2.2 * size + 4
-    stack = _stack(cover, np.asarray(centres), span)
+    stack, is_line = _stack(cover, np.asarray(centres), span), scene.is_of_kind("line")
     # A line that runs through them is left out.
-    is_line = scene.is_of_kind("line")
-    windows = (scene.window(Box(x, y, x, y), span / 2) for x, y in centres)
-    crossed = [
-        cv2.resize(is_line[scene.owners[e]].astype(np.float32), (SIDE, SIDE)) for e in windows
-    ]
-    theirs = _fit(stack, np.median(crossed, axis=0) < 0.15)
+    windows = (scene.owners[scene.window(Box(x, y, x, y), span / 2)] for x, y in centres)
+    crossed = [cv2.resize(is_line[each].astype(np.float32), (SIDE, SIDE)) for each in windows]
+    is_clear = np.median(crossed, axis=0) < 0.15
+    theirs = _fit(stack, is_clear)
     across, fits = theirs.size * 2 * span / SIDE, theirs.errors[theirs.shape] < GOOD_FIT
+    inked = np.sum(stack[is_clear] > 0.4) * (span / SIDE) ** 2
     facts = None
     if not element.marker:
         is_marked = fits and across > 2 * element.stroke_width + 3
         facts = Facts(Issue.UNMARKED, wanted=theirs.shape) if is_marked else None
-    elif (
-        np.any(crossed)
-        and np.sum(stack > 0.5) * (span / SIDE) ** 2 < 0.2 * size**2 > 2 * size
-        and not fits
-    ):
-        facts = Facts(Issue.MARKED)
-    elif fits and element.marker in SHAPES:
+    elif fits and element.marker in SHAPES and inked > size:
         facts = _difference(element, theirs, across / size, min(across, size))
+    elif not is_clear.all() and inked < size * (
+        1.2 * element.stroke_width if element.fill else 0.5
+    ):
+        facts = Facts(Issue.MARKED) if size > 1.4 * SMALLEST else None
     return facts and Mismatch(facts, scene.box(index).grown(size / 2), PLAIN, index)
 
 
 def _difference(element: Element, theirs: MarkerMatch, ratio: float, size: float) -> Facts | None:
     is_plain = size > 1.4 * SMALLEST
     is_hollow = element.fill in (None, "#ffffff") and element.marker not in ("plus", "cross")
-    if (
-        is_plain
-        and theirs.is_hollow != is_hollow
-        and element.fill in (None, "#ffffff", element.stroke)
-    ):
+    has_one_colour = is_hollow or element.fill == element.stroke
+    if is_plain and has_one_colour and theirs.is_hollow != is_hollow:
         fills = ("hollow", "filled") if is_hollow else ("filled", "hollow")
         return Facts(Issue.MARKER_FILL, *fills)
     if is_plain and theirs.errors[element.marker] > BETTER * theirs.errors[theirs.shape] + 0.01:
@@ -108,7 +100,7 @@ def _apart(scene: ChartScene, index: int, points: np.ndarray, gap: float) -> lis
     """The points that show, and that stand clear of one another."""
     points = points[((points >= 0) & (points < scene.size)).all(axis=1)]
     if len(points) < 2:
-        return []
+        return list(points)
     nearest = np.sort(np.linalg.norm(points[:, None] - points, axis=2), axis=1)[:, 1]
     x, y = points.astype(int).T
     owners = scene.owners[y, x]
