@@ -7,7 +7,6 @@ nothing in it is run.
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Sequence
 from typing import IO, Annotated
 
@@ -16,6 +15,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from paircoder import events as e
 from paircoder.events import discovery as d
+from paircoder.inputs.projects.uploads import ZIP_DAMAGE
 from paircoder.log.session import Session
 from paircoder.log.store import Entry, Store
 from paircoder.records.blobs import Blob, blobs_in
@@ -31,8 +31,6 @@ _MOST_EVENTS = 20_000
 _LOG_MB = 100
 _YEAR_3000 = 32_503_680_000
 _SESSION_ID = re.compile(r"[0-9a-f]{10}")
-# What `zipfile` raises for a truncated, encrypted or corrupt file.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 class _Header(BaseModel):
@@ -83,7 +81,7 @@ def read_bundle(file: IO[bytes], store: Store, limits: Limits) -> Session:
                 _check_picture(None, _member(bundle, names[png]), limits)
             for name in names.values():
                 store.put(_member(bundle, name))
-    except _DAMAGE:
+    except ZIP_DAMAGE:
         raise InputError("That is not a PairCoder bundle, or it is cut short.") from None
     return Session.create(
         store,
@@ -166,7 +164,7 @@ def _check_picture(picture: Picture | None, png: bytes, limits: Limits) -> None:
         width, height = open_png(png).size
         as_claimed = picture is None or (picture.width, picture.height) == (width, height)
         sound = as_claimed and width * height <= limits.picture_megapixels * 1e6
-    except (*_DAMAGE, Image.DecompressionBombError):
+    except (*ZIP_DAMAGE, Image.DecompressionBombError):
         sound = False
     if not sound:
         raise InputError("The bundle is damaged: one of its pictures is not as its log says.")

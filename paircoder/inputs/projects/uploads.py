@@ -15,7 +15,7 @@ from toolchains import InputError, Limits
 from toolchains.text import valid
 
 # What `zipfile` raises for a truncated, encrypted or corrupt file.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
+ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Upload:
                 wanted = {path: it for path, it in members.items() if valid(path) not in hidden}
                 _check_amount(name, [each.file_size for each in wanted.values()], limits)
                 files = [(path, _unpacked(name, archive, each)) for path, each in wanted.items()]
-        except _DAMAGE:
+        except ZIP_DAMAGE:
             raise InputError(f"{name} is damaged, has a password, or is not a zip.") from None
         stem = name[:-4] if name.lower().endswith(".zip") else name
         made = cls.of(files, limits, "project" if hiding.by_path(stem) else stem)
