@@ -195,6 +195,8 @@ class Series(Record):
     x_high: _Numbers = ()
     cap: FiniteFloat = 0
     """The length of the line across each end of an error bar."""
+    whisker: Style | None = None
+    """The stroke of its error bars, or of a box's whiskers or median."""
     colours: tuple[Colour, ...] = Field((), max_length=MOST_VALUES)
     """Of each slice, cell, bar or marker, where they differ."""
     sizes: _Numbers = ()

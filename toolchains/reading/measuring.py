@@ -111,6 +111,7 @@ def measured(drawn: Drawn, frame: Frame, twin: bool, is_sure: bool) -> Series:
         x_low=x_low,
         x_high=x_high,
         cap=round(drawn.cap, 2),
+        whisker=drawn.whisker,
         colours=tuple(drawn.colours),
         sizes=tuple(round(each, 2) for each in drawn.sizes),
         gaps=tuple(drawn.gaps),

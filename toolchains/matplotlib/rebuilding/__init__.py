@@ -61,7 +61,7 @@ def program_for(chart: Chart, loops_from: int) -> str:
             drawn += source.reading()
             drawn += series.draw(source, pen, legends.labels.get(at, {}), loops_from)
             drawn += notes.on_bars(source, usual, unused)
-            drawn += wholes.draw(source, chart, at in legends.labels, unused)
+            drawn += wholes.draw(source, chart, pen, at in legends.labels, unused)
         drawn += legends.stand_ins.get(at, [])
         dressed = _flat([each for each in steps[at] if each not in common])
         dressed += extras.draw(panel, pen)

@@ -106,10 +106,13 @@ def _drawing(source: Source, member: Member, pen: Pen, name: Code | None = None)
         return Drawing(f"{axes}.fill_between{'x' * series.horizontal}", (x, *edges), paint)
     points = (y, x) if series.horizontal else (x, y)
     if errors:
-        return Drawing(f"{axes}.errorbar", points, errors | pen.line(style))
+        line = pen.line(style)
+        usual = {"ecolor": line["color"], "elinewidth": line.get("linewidth") or pen.width}
+        own = {name: value for name, value in _whisker(series).items() if value != usual[name]}
+        return Drawing(f"{axes}.errorbar", points, errors | line | own)
     if series.kind == "line":
         return Drawing(f"{axes}.plot", points, pen.line(style))
-    own: Keywords = {}
+    own = {}
     if series.colours:
         painted = "color" if style.marker_fill else "edgecolor"
         own[painted] = Code(f'{source.column(member, "colours")}.fillna("none")')
@@ -134,8 +137,13 @@ def _bars(
         rows = member.rows if source.table.is_long else range(len(source.table.rows))
         keywords["color"] = [by_row.get(row, "none") for row in rows]
     if errors:
-        errors |= {"error_kw": {"linewidth": 1}}
+        errors |= {"error_kw": _whisker(series) or None}
     return Drawing(f"{axes}.{function}", values, keywords | errors)
+
+
+def _whisker(series: Series) -> Keywords:
+    style = series.whisker
+    return {"ecolor": style.colour, "elinewidth": styles.width_of(style)} if style else {}
 
 
 def _offset(source: Source, series: Series) -> str:

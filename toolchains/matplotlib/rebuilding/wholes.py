@@ -15,6 +15,7 @@ from toolchains.matplotlib.rebuilding import layout, styles
 from toolchains.matplotlib.rebuilding.code import Code, assign, block, call, digits, given
 from toolchains.matplotlib.rebuilding.lettering import words
 from toolchains.matplotlib.rebuilding.sources import Source
+from toolchains.matplotlib.rebuilding.styles import Pen
 
 _STATISTICS = {
     "low whisker": "whislo",
@@ -27,14 +28,16 @@ _STOPS = 7
 _SAME_COLOURS = 0.02
 
 
-def draw(source: Source, chart: Chart, in_legend: bool, unused: list[Text]) -> Iterator[str]:
+def draw(
+    source: Source, chart: Chart, pen: Pen, in_legend: bool, unused: list[Text]
+) -> Iterator[str]:
     def of_kind(kind: str) -> list[Member]:
         return [each for each in source.members if each.series.kind == kind]
 
     for member in of_kind("pie"):
         yield from _pie(source, member, in_legend)
     for _, parts in itertools.groupby(of_kind("box"), lambda each: each.series.name):
-        yield from _boxes(source, list(parts))
+        yield from _boxes(source, list(parts), pen)
     if rows := of_kind("heatmap"):
         yield from _heat_map(source, rows)
         if source.panel.colour_bar:
@@ -58,7 +61,7 @@ def _pie(source: Source, member: Member, in_legend: bool) -> Iterator[str]:
     yield call("ax.set", xlim=(-1, 1), ylim=(-1, 1))
 
 
-def _boxes(source: Source, parts: Sequence[Member]) -> Iterator[str]:
+def _boxes(source: Source, parts: Sequence[Member], pen: Pen) -> Iterator[str]:
     columns = {
         _STATISTICS[each.series.part]: source.column(each, "y")
         for each in parts
@@ -69,22 +72,24 @@ def _boxes(source: Source, parts: Sequence[Member]) -> Iterator[str]:
     series = next(each.series for each in parts if each.series.part == "median")
     axis, style = source.panel.axes_of(series)[0], parts[1].series.style
     places = [round(axis.value_at(p[series.horizontal]), 2) for p in series.points] if axis else []
-    stroke = {"color": style.stroke or "#000000", "linewidth": styles.width_of(style)}
+    whisker, median = (pen.rule(each.whisker or style) for each in (parts[0].series, series))
+    outline = {"edgecolor": style.stroke or "none", "linewidth": styles.width_of(style)}
     yield assign("boxes", {name: Code(f"{each}.dropna().values") for name, each in columns.items()})
-    yield assign("stroke", stroke)
+    yield assign("whisker", given(whisker))
     yield call(
-        "drawn = ax.bxp" if (colours := parts[1].series.colours) else "ax.bxp",
+        "drawn = ax.bxp" if (colours := series.colours) else "ax.bxp",
         Code('pd.DataFrame(boxes).to_dict("records")'),
         places or None,
         widths=digits(statistics.median(series.widths)) if series.widths else None,
         orientation="horizontal" if series.horizontal else None,
         patch_artist=True,
         showfliers=False,
+        showcaps=None if series.cap else False,
         manage_ticks=False,
-        boxprops={"facecolor": style.fill or "none", "edgecolor": style.stroke or "none"},
-        whiskerprops=Code("stroke"),
-        capprops=Code("stroke"),
-        medianprops=stroke | {"color": series.style.stroke or stroke["color"]},
+        boxprops={"facecolor": style.fill or "none", **outline},
+        whiskerprops=Code("whisker"),
+        capprops=Code('whisker | {"linestyle": "-"}') if series.cap else None,
+        medianprops=given(median),
     )
     if colours:
         yield assign("colours", colours)

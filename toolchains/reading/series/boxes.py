@@ -16,6 +16,9 @@ class _Box(NamedTuple):
     places: tuple[float, ...]
     """Of its five parts, from the left or the top."""
     pieces: list[Piece]
+    whisker: Piece
+    median: Piece
+    cap: float
 
 
 def take_boxes(pool: Pool) -> list[Drawn]:
@@ -81,7 +84,9 @@ def _box(body: Piece, d: int, rules: Rules) -> _Box | None:
     first, last = min(low, *(r.low for r in whiskers)), max(high, *(r.high for r in whiskers))
     caps = [r for end in (first, last) for r in across(end - _ON, end + _ON)]
     pieces = [body, *(each.piece for each in (*medians, *whiskers, *caps))]
-    return _Box(body, (first, low, median.at, high, last), pieces)
+    cap = max((each.length for each in caps if not low - _ON < each.at < high + _ON), default=0)
+    places = (first, low, median.at, high, last)
+    return _Box(body, places, pieces, whiskers[0].piece, median.piece, cap)
 
 
 def _series(boxes: list[_Box], d: int, pool: Pool) -> list[Drawn]:
@@ -98,6 +103,8 @@ def _series(boxes: list[_Box], d: int, pool: Pool) -> list[Drawn]:
             for each in group
         ]
         drawn = Drawn("box", style_of(bodies[0].paint), bodies[0].order, points, d, part=part)
+        drawn.whisker = style_of((group[0].median if part == "median" else group[0].whisker).paint)
+        drawn.cap = max(each.cap for each in group)
         drawn.widths = [each.extent[d] for each in bodies]
         if len({each.paint for each in bodies}) > 1:
             drawn.colours = [style_of(each.paint).colour or "#000000" for each in bodies]

@@ -26,6 +26,7 @@ class Drawn:
     errors: dict[int, dict[int, Span]] = field(default_factory=dict)
     """By direction, and then by the index of the point."""
     cap: float = 0
+    whisker: Style | None = None
     colours: list[str] = field(default_factory=list)
     sizes: list[float] = field(default_factory=list)
     gaps: list[int] = field(default_factory=list)

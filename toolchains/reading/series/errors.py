@@ -106,7 +106,7 @@ def attach(reaches: list[Reach], series: list[Drawn], pool: Pool) -> list[Reach]
         owner, index = min(near, key=reach.misfit)
         low, high = owner.errors.setdefault(reach.d, {}).get(index, (reach.low, reach.high))
         owner.errors[reach.d][index] = min(low, reach.low), max(high, reach.high)
-        owner.cap = reach.cap or owner.cap
+        owner.cap, owner.whisker = reach.cap or owner.cap, style_of(reach.pieces[0].paint)
         free.difference_update(reach.pieces)
     pool.take(set(pool.pieces) - free)
     for each in series:

@@ -19,14 +19,24 @@ def sharpened(scene: ChartScene, seen: Sighting) -> Sighting | None:
     drawn = scene.placement(seen.series.element)(seen.series.points)
     likely = np.where(np.isnan(seen.points), drawn, seen.points)
     best, most = None, 0.7 * len(likely)
+    element = scene.elements[seen.series.element]
+    colours = {element.stroke, element.fill} - {None}
     for panel in scene.described.panels:
         for series in panel.series:
             is_like = _FAMILIES.get(series.kind, series.kind) == seen.series.kind
             if is_like and series.exact and 0 < len(series.points) < MOST_POINTS:
+                if series.style.colour in colours and _lies_on(drawn, series):
+                    # The pixels may have led to another series of that colour.
+                    return _counterparts(replace(seen, points=drawn), drawn, panel, series)
                 found = _counterparts(seen, likely, panel, series)
                 agree = float(np.sum(length(found.points - likely) < SAME_PLACE))
                 best, most = (found, agree) if agree > most else (best, most)
     return best
+
+
+def _lies_on(drawn: np.ndarray, series: chart.Series) -> bool:
+    apart = length(drawn[:, None] - np.array(series.points)).min(axis=1)
+    return bool(np.mean(apart < SAME_PLACE / 2) > 0.9)
 
 
 def _counterparts(
