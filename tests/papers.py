@@ -74,7 +74,12 @@ def document(*pages):
     return file.getvalue()
 
 
+def _head(figure):
+    text(figure, 540, 64, "Journal of Bread, volume 1", fontsize=7, ha="right")
+
+
 def _first(figure):
+    _head(figure)
     text(figure, 306, 90, "How three flours rise", ha="center", fontsize=18)
     prose(figure, 72, 130, 12)
     diagram(figure, 180, 290, 430, 370)
@@ -83,7 +88,7 @@ def _first(figure):
 
 
 def _second(figure):
-    text(figure, 72, 40, "Journal of Bread, volume 1", fontsize=7)
+    _head(figure)
     rise(figure, 160, 80, 470, 280)
     text(
         figure, 72, 335, "Figure 2: The rise of each starter after it is fed. Wheat is slowest, and"

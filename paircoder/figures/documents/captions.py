@@ -18,6 +18,7 @@ _OTHER_FLOAT = re.compile(rf"(?i:table|tabelle|tabla|algorithm|listing|表){_NUM
 _WORD = re.compile(r"[^\W\d_]{3}")
 _PROSE_LETTERS = 35
 _FEWEST_AT_A_MARGIN = 3
+_HEAD_ROOM = 85  # points
 _LONGEST_CAPTION = 200
 
 
@@ -48,6 +49,8 @@ class Typesetting:
     """Where its lines begin."""
     is_placed: bool
     """Whole pages were placed, as a journal does to stamp them."""
+    heads: frozenset[str]
+    """The lines that recur at the top of pages."""
 
     @classmethod
     def of(cls, lines: Sequence[Line]) -> Self:
@@ -56,16 +59,16 @@ class Typesetting:
         starts = Counter(round(each.box[0]) for each in prose)
         margins = frozenset(at for at, count in starts.items() if count >= _FEWEST_AT_A_MARGIN)
         is_placed = 2 * sum(each.is_placed for each in prose) > len(prose)
-        return cls(sizes[len(sizes) // 2], margins, is_placed)
-
-    def is_own(self, line: Line) -> bool:
-        return self.is_placed or not line.is_placed
+        tops = Counter(each.text for each in lines if each.box[3] < _HEAD_ROOM)
+        heads = frozenset(text for text, count in tops.items() if count > 1 and len(text) > 20)
+        return cls(sizes[len(sizes) // 2], margins, is_placed, heads)
 
     def is_body(self, line: Line) -> bool:
         at_margin = any(abs(line.box[0] - each) <= 1.5 for each in self.margins)
         is_wide = line.box[2] - line.box[0] > 1.5 * (line.box[3] - line.box[1])
         in_words = is_wide and bool(_WORD.search(line.text))
-        return self.is_own(line) and at_margin and in_words and line.size > 0.88 * self.size
+        is_prose = at_margin and in_words and line.size > 0.88 * self.size
+        return (self.is_placed or not line.is_placed) and (is_prose or line.text in self.heads)
 
 
 def blocks_of(lines: Sequence[Line], typesetting: Typesetting) -> list[Block]:
