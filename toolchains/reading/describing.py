@@ -73,7 +73,7 @@ class _Page:
         self._keys: list[legends.Key] = []
         self._gauges: list[Gauge] = []
         self._frames: list[Frame] = []
-        self._strays: list[Ruler] = []
+        self._rulers: list[Ruler] = []
 
     @property
     def _free(self) -> list[Label]:
@@ -93,7 +93,8 @@ class _Page:
         notes += self._general_notes(panels)
         notes += (
             f"No panel has the axis from {quoted(each.texts[0])} to {quoted(each.texts[-1])}."
-            for each in self._strays
+            for each in self._rulers
+            if each.facing and len(each.places) > 2 and each.labels[0] not in self._roles
         )
         width, height = self._marks.size
         return Chart(
@@ -135,7 +136,7 @@ class _Page:
         ]
         rulers = [r for r in rulers if not any(holds(g.box, r.labels[0].middle) for g in grids)]
         self._take(piece for each in grids for piece in each.pieces)
-        self._rules = Rules(self._pieces)
+        self._rulers, self._rules = rulers, Rules(self._pieces)
         frames = find_frames(rulers, self._pieces, self._rules, [each.box for each in grids])
         frames = [each for each in frames if not any(holds(box, centre(each.box)) for box in pies)]
         for frame in frames:
@@ -145,16 +146,14 @@ class _Page:
         self._complete_axes(frames)
         deal_out(self._pieces, frames)
         plots = [_Plot(f, next((g for g in grids if g.box == f.box), None)) for f in frames]
+        named = {entry.style.colour for key in self._keys for entry in key.entries}
         for plot in plots:
             plot.furniture = take_furniture(plot.frame)
             if not plot.grid:
-                plot.series, plot.unread = find_series(plot.frame)
+                plot.series, plot.unread = find_series(plot.frame, named)
         plots = [each for each in plots if _is_chart(each)]
         self._settle_scales(plots)
         self._frames = [each.frame for each in plots]
-        self._strays = [
-            r for r in rulers if r.facing and len(r.places) > 2 and r.labels[0] not in self._roles
-        ]
         return plots
 
     def _take_keys(self, frames: list[Frame]) -> None:
@@ -191,6 +190,11 @@ class _Page:
             others = [each.box for each in frames if not encloses(each.box, frame.box)]
             free = [e for e in self._free if not any(holds(box, e.middle) for box in others)]
             if ruler := categories.find_categories(frame, d, free, self._rules, anywhere):
+                # Labels that fit a scale keep it, wherever they were found.
+                ruler = next(
+                    (r for r in self._rulers if set(r.labels) == set(ruler.labels) and r.is_marked),
+                    ruler,
+                )
                 frame.rulers.append(ruler)
                 self._cast(ruler.labels, "tick label", frame)
         share_rulers(frames)

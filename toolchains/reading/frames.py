@@ -172,7 +172,8 @@ def _drawn_boxes(ruler: Ruler, rules: Rules, bars: set[Piece]) -> Iterator[Box]:
 def _covers(stretch: Span, ruler: Ruler) -> bool:
     """Whether it passes all of a ruler's ticks, and goes on no further than an axis would."""
     before, after = ruler.places[0] - stretch[0], stretch[1] - ruler.places[-1]
-    return min(before, after) > -_ALIGNED and max(before, after) < 2.1 * ruler.step
+    slack = max(_ALIGNED, 0.4 * ruler.size)  # an arrowhead shortens a spine
+    return min(before, after) > -slack and max(before, after) < 2.1 * ruler.step
 
 
 def _spine_of(ruler: Ruler, rules: Rules) -> Rule | None:
@@ -249,7 +250,7 @@ def _own(box: Box, rulers: list[Ruler], rules: Rules) -> list[Ruler]:
         if is_faced and -0.4 < distance < (3.2 if ruler.is_marked else 2):
             found.append((frame.is_at_end(ruler) == bool(ruler.d), distance, ruler))
         elif distance < 0 and ruler.is_marked and (spine := _spine_of(ruler, rules)):
-            is_whole = math.dist((spine.low, spine.high), span(box, ruler.d)) < 0.8 * ruler.size
+            is_whole = math.dist((spine.low, spine.high), span(box, ruler.d)) < ruler.size
             found += [(False, 0, ruler)] * (is_whole and low - 1 < spine.at < high + 1)
     own: dict[tuple[int, bool], Ruler] = {}
     for is_second, _, ruler in sorted(found, key=lambda each: (not each[2].is_marked, *each[:2])):
@@ -302,7 +303,9 @@ def _straddles(frame: Frame, rulers: list[Ruler]) -> bool:
         (low, high), across = span(frame.box, ruler.d), span(frame.box, 1 - ruler.d)
         is_within = low - 1 < ruler.places[0] and ruler.places[-1] < high + 1
         is_faced = ruler.facing * (sum(across) - sum(ruler.band)) > 0
-        if is_within and is_faced and 0 < apart(ruler.band, across) < 2 * ruler.size:
+        is_beside = is_faced and 0 < apart(ruler.band, across) < 2 * ruler.size
+        is_amid = across[0] < ruler.band[0] and ruler.band[1] < across[1] and frame.ruler(ruler.d)
+        if is_within and (is_beside or (is_amid and _fits(ruler, frame.box))):
             return True
     return False
 

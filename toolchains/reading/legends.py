@@ -195,7 +195,9 @@ def _is_legend(key: Key, frames: list[Frame]) -> bool:
         has_lines = any(piece.runs(0) for each in entries for piece in each.pieces)
         return is_varied and bool(is_even or has_lines or is_outside or is_framed)
     (entry,) = entries
-    is_line = any(p.runs(0) and p.extent[0] > 1.2 * entry.label.size for p in entry.pieces)
+    width, height = extent(entry.key)
+    is_afloat = any(encloses(grown(each.box, -2), entry.key) for each in frames)
+    is_line = is_afloat and width > max(1.2 * entry.label.size, 1.5 * height)
     is_named = any(map(str.isalpha, entry.label.text))
     is_with_label = (
         min(abs(p.order - entry.label.lead.order) for p in entry.pieces)

@@ -65,7 +65,9 @@ class Piece:
         """Whether it has only level and upright steps."""
         steps = itertools.pairwise(self.corners)
         is_straight = "C" not in self.path.verbs or min(self.extent) < SAME
-        return is_straight and all(min(abs(a[0] - b[0]), abs(a[1] - b[1])) < SAME for a, b in steps)
+        return is_straight and all(
+            min(abs(a[0] - b[0]), abs(a[1] - b[1])) < 2 * SAME for a, b in steps
+        )
 
     @cached_property
     def is_rectangle(self) -> bool:

@@ -110,7 +110,11 @@ class Ruler:
         self.line = Line.through(_straightened(values, scale), self.places)
 
     def as_categories(self) -> "Ruler":
-        return categories_at(self.d, self.labels, self.texts, self.places, self.marks)
+        texts = [
+            f"{value:.12g}" if self.scale != "date" and set(text) & set(",−") else text
+            for text, value in zip(self.texts, self.values, strict=True)
+        ]
+        return categories_at(self.d, self.labels, texts, self.places, self.marks)
 
 
 def categories_at(

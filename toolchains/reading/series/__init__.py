@@ -10,15 +10,17 @@ from toolchains.reading.series import areas, bars, boxes, errors, lines, markers
 from toolchains.reading.series.drawn import Drawn, Pool
 
 
-def find_series(frame: Frame) -> tuple[list[Drawn], list[Piece]]:
+def find_series(frame: Frame, named: set[str | None]) -> tuple[list[Drawn], list[Piece]]:
     """In the order of drawing, and the pieces that belong to none."""
-    pool = Pool(frame)
+    pool = Pool(frame, named)
     covered = _take_inlays(pool) + _take_arrows(pool)
     found = boxes.take_boxes(pool)
     found += bars.take_bars(pool)
     points = markers.take_markers(pool)
     reaches = errors.find_reaches(pool)
-    found += areas.take_areas(pool)
+    for area in areas.take_areas(pool):
+        lines.take_markers(area, points)
+        found.append(area)
     found += lines.take_lines(pool, points, {piece for each in reaches for piece in each.pieces})
     found += points
     found += errors.take_lone(errors.attach(reaches, found, pool), pool)

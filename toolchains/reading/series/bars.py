@@ -5,6 +5,7 @@ import math
 import statistics
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from toolchains.reading.marks import encloses
 from toolchains.reading.pieces import SAME, Piece, clusters, grouped, point_at, span
@@ -40,6 +41,7 @@ def take_bars(pool: Pool) -> list[Drawn]:
     pool.take(_hatching(bars, pool))
     bars = list({(_look(each), _outline(each)): each for each in bars}.values())
     bars.sort(key=lambda each: each.order)
+    _mend_hatches(bars)
     return dashes + [_drawn(each, d, pool) for each in _series(bars, d, pool)]
 
 
@@ -160,3 +162,16 @@ def _take_dashes(groups: list[list[Piece]], d: int, pool: Pool) -> list[Drawn]:
             found.append(dashes_at(group, d))
             pool.take(group)
     return found
+
+
+def _mend_hatches(bars: list[Piece]) -> None:
+    """A short bar shows too little of its hatch to tell it, and has that of its neighbours."""
+    hatched = [each for each in bars if each.paint.hatch]
+    counts = Counter(map(_look, hatched))
+    for index, bar in enumerate(hatched):
+        others = [
+            each for each in hatched[max(index - 1, 0) : index + 2] if counts[_look(each)] > 1
+        ]
+        others = [each for each in others if _look(each)[:2] == _look(bar)[:2]]
+        if others and counts[_look(bar)] == 1 and min(bar.extent) < 50:
+            bar.paint = replace(bar.paint, hatch=others[0].paint.hatch)

@@ -30,13 +30,15 @@ def take_boxes(pool: Pool) -> list[Drawn]:
     rules = Rules(each for each in pool.pieces if bodies)
     for d in (pool.d,) if pool.is_certain else (0, 1):
         boxes = [box for each in bodies if (box := _box(each, d, rules))]
-        whiskered = [each for each in boxes if len(set(each.places)) > 3]
+        whiskered = [
+            e for e in boxes if e.places[0] < e.places[1] - _ON or e.places[4] > e.places[3] + _ON
+        ]
         bars = [
             each
             for each in bodies
             if each.is_rectangle and max(each.extent) > 12 and min(each.extent) > 1.6
         ]
-        if whiskered and len(boxes) > len(bars) / 2 - 1:
+        if len(whiskered) > len(boxes) / 4 and len(boxes) > len(bars) / 2 - 1:
             pool.take(piece for each in boxes for piece in each.pieces)
             # The largest at each place, since a median may be a thin rectangle.
             boxes.sort(key=lambda each: each.body.extent[1 - d])
@@ -68,8 +70,8 @@ def _box(body: Piece, d: int, rules: Rules) -> _Box | None:
         or abs(each.low - high) < _ON
         or each.low < low + _ON < high - _ON < each.high
     ]
-    medians = [each for each in medians if each.piece is not body]
-    if not medians or not whiskers:
+    medians = [e for e in medians if e.piece is not body and (whiskers or not e.piece.paint.fill)]
+    if not medians:
         return None
     # A cap may lie on the box's edge, and a mean is drawn after the median or dashed.
     median = min(
@@ -81,7 +83,7 @@ def _box(body: Piece, d: int, rules: Rules) -> _Box | None:
             r.piece.order,
         ),
     )
-    first, last = min(low, *(r.low for r in whiskers)), max(high, *(r.high for r in whiskers))
+    first, last = min([low, *(r.low for r in whiskers)]), max([high, *(r.high for r in whiskers)])
     caps = [r for end in (first, last) for r in across(end - _ON, end + _ON)]
     pieces = [body, *(each.piece for each in (*medians, *whiskers, *caps))]
     cap = max((each.length for each in caps if not low - _ON < each.at < high + _ON), default=0)

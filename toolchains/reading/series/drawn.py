@@ -44,8 +44,10 @@ class Drawn:
 class Pool:
     """The pieces of a panel that no series has taken yet."""
 
-    def __init__(self, frame: Frame) -> None:
+    def __init__(self, frame: Frame, named: set[str | None]) -> None:
         self.frame, self.pieces = frame, list(frame.pieces)
+        self.named = named
+        """The colours that legends explain."""
         rulers = [frame.ruler(d) for d in (0, 1)]
         x, y = (each is not None and each.scale != "category" for each in rulers)
         self.d = int(x and not y)

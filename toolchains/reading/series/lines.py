@@ -33,7 +33,7 @@ def take_lines(pool: Pool, markers: list[Drawn], reserved: set[Piece]) -> list[D
                 pool.take(chain)
                 found.append(drawn)
     for drawn in sorted(found, key=lambda each: each.order):
-        _take_markers(drawn, markers)
+        take_markers(drawn, markers)
     return found
 
 
@@ -90,13 +90,20 @@ def _joins_markers(chain: list[Piece], drawn: Drawn, markers: list[Drawn]) -> bo
     return False
 
 
-def _take_markers(line: Drawn, markers: list[Drawn]) -> None:
+def take_markers(line: Drawn, markers: list[Drawn]) -> None:
+    """Those that sit on its vertices become its own, and leave `markers`."""
+
     def strangeness(each: Drawn) -> tuple[bool, int]:
         return each.style.colour != line.style.colour, abs(each.order - line.order)
 
     for each in sorted(markers, key=strangeness):
         is_alike = line.style.colour in (each.style.marker_fill, each.style.marker_stroke)
-        if len(each.points) > len(line.points) and is_alike and _lie_on(each.points, line.points):
+        if (
+            line.kind == "line"
+            and len(each.points) > len(line.points)
+            and is_alike
+            and _lie_on(each.points, line.points)
+        ):
             line.points = list(each.points)  # its path had been simplified
         distances, nearest = _nearest(each.points, line.points)
         on = np.flatnonzero(distances < max(_ON, 0.2 * each.style.marker_size))

@@ -6,8 +6,8 @@ from toolchains.reading.pieces import Piece, grouped
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import Symbol, symbols_among
 
-_MOST_LOOKS = 24
-"""With more, colour is a value and names no series."""
+_MOST_LOOKS = 10
+"""With more, and no legend for them, colour is a value and names no series."""
 
 
 def take_markers(pool: Pool) -> list[Drawn]:
@@ -19,7 +19,10 @@ def take_markers(pool: Pool) -> list[Drawn]:
     ]
     pool.take(piece for each in symbols for piece in each.pieces)
     groups = list(grouped(symbols, lambda each: each.look).values())
-    if len(groups) > _MOST_LOOKS or (len(groups) > 5 and len(symbols) < 2 * len(groups)):
+    unnamed = sum(
+        pool.named.isdisjoint({g[0].paint.fill, g[0].paint.stroke} - {None}) for g in groups
+    )
+    if unnamed > _MOST_LOOKS or (unnamed > 4 and len(symbols) < 2 * len(groups)):
         groups = list(grouped(symbols, lambda each: each.name).values())
     return [_drawn(each, pool.d) for each in groups]
 
