@@ -1,7 +1,7 @@
 """Two agents pair-program against a real toolchain. `docs/python.md` has examples."""
 
 from paircoder import acts, events
-from paircoder.api import Run, check, discover, pair
+from paircoder.api import Run, check, discover, pair, read
 from paircoder.events import Event, Token
 from paircoder.events.discovery import Approach
 from paircoder.inputs.task import File, Task
@@ -12,10 +12,12 @@ from paircoder.records.settings import Settings
 from paircoder.records.usage import Budget, Usage
 from paircoder.synthesis.examples import Example
 from toolchains import InputError, Limits, PairCoderError, SetupError
+from toolchains.chart import Chart
 
 __all__ = [
     "Approach",
     "Budget",
+    "Chart",
     "Event",
     "Evidence",
     "Example",
@@ -38,4 +40,5 @@ __all__ = [
     "discover",
     "events",
     "pair",
+    "read",
 ]

@@ -1,4 +1,4 @@
-"""Pairing, discovering and checking from Python."""
+"""Pairing, discovering, checking and reading figures from Python."""
 
 import queue
 from collections.abc import Generator
@@ -12,6 +12,7 @@ from paircoder.discovery.opening import open_discovery
 from paircoder.engine import Crew, play
 from paircoder.events import Event, Token
 from paircoder.events.discovery import Approach
+from paircoder.inputs.descriptions import description_of
 from paircoder.inputs.examples import ParsedExamples, read_file
 from paircoder.inputs.task import File, Source, Task, load, prepare
 from paircoder.log.session import Session
@@ -27,6 +28,8 @@ from paircoder.synthesis.examples import Example
 from paircoder.verify.verifier import Verifier
 from paircoder.verify.warming import warm_up
 from toolchains import InputError, Limits
+from toolchains.boxes import Box
+from toolchains.chart import Chart
 
 
 @dataclass(frozen=True)
@@ -153,6 +156,18 @@ def check(task: Task, *, limits: Limits | None = None, store: Store | None = Non
     """Verify `task.code` once, with no seats. The evidence's pictures go into `store`."""
     verifier = bench_for(task, limits or Limits(), store or MemoryStore())
     return verifier.verify(verifier.brief.code or "")
+
+
+def read(
+    figure: Source,
+    *,
+    page: int | None = None,
+    crop: Box | None = None,
+    limits: Limits | None = None,
+) -> Chart:
+    """The axes, values and texts of a chart. A bitmap gives no values, and nothing exact."""
+    limits = limits or Limits()
+    return description_of(load(figure, limits, "picture"), page, crop, limits)
 
 
 def bench_for(task: Task, limits: Limits, store: Store) -> Verifier:

@@ -65,7 +65,8 @@ def find_frames(
 ) -> list[Frame]:
     """`given` has the boxes of heat maps, which need no ruler."""
     bars = _bars_among(pieces)
-    candidates = [Frame(box) for each in rulers for box in _drawn_boxes(each, rules, bars)]
+    firm = [each for each in rulers if each.is_marked or len(each.places) > 2]
+    candidates = [Frame(box) for each in firm for box in _drawn_boxes(each, rules, bars)]
     candidates += [Frame(box, False) for box in _spanned_boxes(rulers, pieces, rules)]
     candidates = list({tuple(map(round, c.box)): c for c in reversed(candidates)}.values())
     for each in candidates:
@@ -87,7 +88,9 @@ def find_frames(
         for a, b in itertools.permutations(frames[:MOST_PANELS], 2)
         if a.ruler(0) and b.ruler(1) and _is_crossing(a, b, frames)
     ]
-    for each in sorted(candidates, key=lambda frame: -area(frame.box)) + crossings:
+    for each in crossings + sorted(
+        candidates, key=lambda frame: (not frame.is_drawn, -area(frame.box))
+    ):
         is_alike = any(_lines_up(each, other) for other in frames)
         if is_alike and not each.rulers and not any(_overlap(each, other) for other in frames):
             frames.append(each)

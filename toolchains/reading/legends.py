@@ -234,6 +234,8 @@ def _likeness(style: Style, key: Style) -> float:
 
     if style.colour not in colours(key) or key.colour not in colours(style):
         return 0
+    if style.fill == style.colour and not (key.fill or key.marker_fill):  # a line's key
+        return 0
 
     def rhythm(of: Style) -> tuple[int, ...]:
         return (

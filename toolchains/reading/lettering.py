@@ -6,6 +6,7 @@ import unicodedata
 from toolchains.reading.marks import Label, Letter
 
 _SPACE, _WIDEST_SPACE = 0.14, 0.62
+_KERNING = -0.09
 _WIDEST_IN_A_NUMBER = 0.3
 _SCRIPT, _HIGHEST_SCRIPT = 0.1, 0.75
 
@@ -58,14 +59,14 @@ def _continues(line: list[Letter], letter: Letter) -> bool:
     if last.group != letter.group and last.group and letter.group:
         is_script = any(abs(each.size - size) > 0.08 * size for each in (last, letter))
         return is_script or (distance < _SPACE and not (last.text + letter.text).isalnum())
-    if distance < _SPACE or " " in (last.text, letter.text):
+    if _KERNING < distance < _SPACE or " " in (last.text, letter.text) or is_resized:
         return True
-    if last.text.isdigit() and letter.text.isdigit():
+    if last.text.isdigit() and letter.text.isdigit() and distance > 0:
         return last.order == letter.order and distance < _WIDEST_IN_A_NUMBER
-    # Crowded tick labels are as near as words, but each has its own command.
+    # Crowded tick labels are as near as words, or overlap, but each has its own command.
     is_whole = len(line) > 1 and line[-2].order == last.order != letter.order
     is_unit = last.text.isdigit() and letter.text.isalpha()
-    return is_unit or not (is_whole and last.font == letter.font and not is_resized)
+    return is_unit or not (is_whole and last.font == letter.font)
 
 
 def _gap(before: Letter, after: Letter) -> float:

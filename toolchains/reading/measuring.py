@@ -213,7 +213,7 @@ def align_to_zero(series: list[Drawn], frame: Frame) -> None:
     if not ruler or ruler.scale != "linear" or len(frame.rulers) > 2:
         return
     offsets = [base - ruler.line.place_of(0) for each in filled for base in each.bases]
-    shift = statistics.mode([round(each, 2) for each in offsets if abs(each) < _ON] or [0])
+    shift = statistics.mode([round(each, 4) for each in offsets if abs(each) < _ON] or [0])
     for each in filled if 0.1 < abs(shift) < 0.55 else ():
         each.bases = [base - shift for base in each.bases]
         each.points = [point_at(each.d, at[each.d], at[1 - each.d] - shift) for at in each.points]

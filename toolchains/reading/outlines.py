@@ -222,7 +222,7 @@ def _lines(run: list[_Blob], angle: float) -> list[list[_Glyph]]:
 def _is_part(first: Box, second: Box) -> bool:
     """As the dot is of an i."""
     overlap = min(first[2], second[2]) - max(first[0], second[0])
-    is_near = gap(first, second) < max(*extent(first), *extent(second)) * 2.2
+    is_near = gap(first, second) < max(*extent(first), *extent(second)) * 3.5
     return overlap > 0.45 * min(extent(first)[0], extent(second)[0]) and is_near
 
 

@@ -220,7 +220,7 @@ def _along(row: Sequence[Label], d: int, texts: dict[Label, str], rules: Rules) 
     """A row may pass several panels. It is cut between their edges, and where a scale ends."""
     aimed, words = aims(row, d, rules), [texts[each] for each in row]
     marks = marks_at(row, aimed, d, rules)
-    spines = [_spines_at(each, row[0].size, rules) for each in marks]
+    spines = [_spines_at(label, mark, rules) for label, mark in zip(row, marks, strict=True)]
     cuts = [n for n, (a, b) in enumerate(itertools.pairwise(spines), 1) if a and b and not a & b]
     for first, end in itertools.pairwise([0, *cuts, len(row)]):
         start = first
@@ -427,16 +427,16 @@ def _logarithmic_rows(texts: dict[Label, str], d: int) -> Iterator[dict[Label, s
         yield dict(sorted(found.items(), key=lambda each: each[0].middle[d]))
 
 
-def _spines_at(mark: Rule | None, size: float, rules: Rules) -> set[Piece]:
-    """The long lines and edges that a mark stands on."""
-    if not mark:
-        return set()
+def _spines_at(label: Label, mark: Rule | None, rules: Rules) -> set[Piece]:
+    """The long lines and edges that a label's marks stand on."""
+    marks = marks_near(label, mark.at, 0.1, 1 - mark.d, rules) if mark else []
     return {
         each.piece
-        for end in (mark.low, mark.high)
-        for each in rules.near(1 - mark.d, end, 0.8)
-        if each.low - 0.8 < mark.at < each.high + 0.8
-        if (min(each.piece.extent) if each.is_edge else each.length) > 6 * size
+        for there in marks
+        for end in (there.low, there.high)
+        for each in rules.near(1 - there.d, end, 0.8)
+        if each.low - 0.8 < there.at < each.high + 0.8
+        if (min(each.piece.extent) if each.is_edge else each.length) > 6 * label.size
     }
 
 

@@ -1,5 +1,7 @@
 """Inside a worker: reads one page."""
 
+import importlib
+
 from toolchains.base import Result
 from toolchains.boxes import Box
 from toolchains.chart import MOST_SERIES, Chart
@@ -29,5 +31,6 @@ def chart_in(content: bytes, page: int | None = None, region: Box | None = None)
 
 
 def warm_up() -> None:
+    importlib.import_module("vl_convert")
     render.warm_up()
     glyphs.common()

@@ -13,6 +13,7 @@ from ui.cli.doctor import doctor
 from ui.cli.fit import fit
 from ui.cli.install import install
 from ui.cli.open import open_path
+from ui.cli.read import read
 from ui.cli.run import run
 from ui.cli.serve import serve
 from ui.cli.sessions import sessions
@@ -42,6 +43,7 @@ class _Commands(click.Group):
         run,
         check,
         fit,
+        read,
         discover,
         sessions,
         bench,

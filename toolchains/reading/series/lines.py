@@ -18,7 +18,7 @@ def take_lines(pool: Pool, markers: list[Drawn], reserved: set[Piece]) -> list[D
     strokes = [
         each
         for each in pool.pieces
-        if each.paint.stroke and len(each.corners) > 1 and not each.is_rectangle
+        if each.paint.stroke and max(each.extent) > SAME and not each.is_rectangle
         if not (each.paint.fill and each.is_closed)
     ]
     found = []
