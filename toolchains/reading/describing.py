@@ -211,7 +211,7 @@ class _Page:
                 joined = [at for at, s in zip(places, along, strict=True) if s.kind != "scatter"]
                 if other := categories.with_unnamed(ruler, joined):
                     users[0].notes.append("Some categories have no label, and are numbered.")
-            elif measuring.holds_categories(ruler, series):
+            elif measuring.holds_categories(ruler, series) or (users[0].grid and ruler.doubt):
                 other = ruler.as_categories()
             else:
                 settle_years(ruler, list(itertools.chain(*places)))

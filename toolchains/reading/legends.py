@@ -111,7 +111,7 @@ def _entry(
         or n == lead
         or (
             abs(pieces[n].centre[0] - middle[0]) < reach
-            and abs(pieces[n].centre[1] - middle[1]) < 0.62 * size
+            and abs(pieces[n].centre[1] - middle[1]) < 0.8 * size
             and abs(pieces[n].order - pieces[lead].order) < 8
         )
     ]

@@ -59,12 +59,14 @@ def _continues(line: list[Letter], letter: Letter) -> bool:
     if last.group != letter.group and last.group and letter.group:
         is_script = any(abs(each.size - size) > 0.08 * size for each in (last, letter))
         return is_script or (distance < _SPACE and not (last.text + letter.text).isalnum())
-    if _KERNING < distance < _SPACE or " " in (last.text, letter.text) or is_resized:
-        return True
-    if last.text.isdigit() and letter.text.isdigit() and distance > 0:
-        return last.order == letter.order and distance < _WIDEST_IN_A_NUMBER
     # Crowded tick labels are as near as words, or overlap, but each has its own command.
     is_whole = len(line) > 1 and line[-2].order == last.order != letter.order
+    if last.text.isdigit() and letter.text.isdigit() and not is_resized:
+        return not is_whole and distance < (
+            _WIDEST_IN_A_NUMBER if last.order == letter.order else _SPACE
+        )
+    if _KERNING < distance < _SPACE or " " in (last.text, letter.text) or is_resized:
+        return True
     is_unit = last.text.isdigit() and letter.text.isalpha()
     return is_unit or not (is_whole and last.font == letter.font)
 

@@ -7,6 +7,7 @@ from datetime import timedelta
 
 from toolchains.chart import EPOCH, Datum, Series, days_of, iso_date
 from toolchains.reading.frames import Frame
+from toolchains.reading.marks import extent
 from toolchains.reading.pieces import point_at
 from toolchains.reading.rulers import Ruler
 from toolchains.reading.series.drawn import Drawn
@@ -189,7 +190,10 @@ def doubt_about(drawn: Drawn, frame: Frame) -> str:
     if ruler.scale != "category" or is_on_ticks(ruler, places):
         return ""
     if drawn.kind == "scatter":  # which may be jittered
-        is_sound = not ruler.is_of_numbers
+        astray = max(abs(each - ruler.places[ruler.nearest(each)]) for each in places)
+        is_sound = (
+            not ruler.is_of_numbers and astray < max(ruler.step, extent(frame.box)[ruler.d] / 2) / 2
+        )
     else:
         is_sound = len(set(map(ruler.nearest, places))) == len(places)
     return (

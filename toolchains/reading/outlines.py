@@ -191,7 +191,7 @@ def _runs(shapes: list[Shape]) -> Iterator[list[_Blob]]:
 def _angles(run: list[_Blob]) -> set[float]:
     (x0, y0), (x1, y1) = centre(run[0].box), centre(run[min(len(run) - 1, 6)].box)
     heading = math.degrees(math.atan2(y0 - y1, x1 - x0))
-    slants = {15.0 * round(heading / 15), 45.0} if 12 < abs(heading) < 100 else set()
+    slants = {15.0 * round(heading / 15), 30.0, 45.0} if 8 < abs(heading) < 100 else set()
     return {0.0, 90.0, *slants}
 
 
@@ -206,16 +206,18 @@ def _turned(blob: _Blob, angle: float) -> list[Points]:
 
 
 def _lines(run: list[_Blob], angle: float) -> list[list[_Glyph]]:
-    lines: list[list[_Glyph]] = []
+    found: list[_Glyph] = []
     for blob in run:
         glyph = _Glyph([blob], _turned(blob, angle))
-        last = lines[-1][-1] if lines else None
-        if last and last.blobs[0].shape is blob.shape and _is_part(glyph.box, last.box):
-            lines[-1][-1] = _Glyph([*last.blobs, blob], last.outlines + glyph.outlines)
-        elif last and _follows(glyph.box, union(each.box for each in lines[-1][-4:])):
-            lines[-1].append(glyph)
-        else:
-            lines.append([glyph])
+        if found and found[-1].blobs[0].shape is blob.shape and _is_part(glyph.box, found[-1].box):
+            last = found.pop()
+            glyph = _Glyph([*last.blobs, blob], last.outlines + glyph.outlines)
+        found.append(glyph)
+    lines = [found[:1]]
+    for glyph in found[1:]:
+        if not _follows(glyph.box, union(each.box for each in lines[-1][-4:])):
+            lines.append([])
+        lines[-1].append(glyph)
     return lines
 
 

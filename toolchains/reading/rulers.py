@@ -293,6 +293,11 @@ def _ruler(
     scale, doubt = fit.scale, fit.doubt
     if len(labels) == 2 and scale != "date":
         scale, doubt = _scale_of_two(d, labels, places, fit, rules)
+    steps = [b - a for a, b in itertools.pairwise(places)]
+    if scale != "date" and fit.miss > _ROUNDING > max(steps) - min(steps):
+        if not any("." in each for each in texts):  # such as 1, 15 and 30, which only name places
+            return None
+        doubt = "has labels that are rounded"
     straight = _straightened(fit.values, scale)
     line, marks = _on_marks(d, labels, straight, places, rules)
     ruler = Ruler(d, labels, texts, [], fit.values, scale, line, marks, doubt)

@@ -21,8 +21,11 @@ def take_areas(pool: Pool) -> list[Drawn]:
     }
     pool.take(found)
     areas = list(found.values())
+    bands = [each for each in areas if _is_band(each, areas)]
     for piece in [each for each in pool.pieces if not each.paint.fill]:
-        if area := next((each for each in areas if _is_edge(piece, each)), None):
+        # The lines that a band lies between are series of their own.
+        owners = (each for each in areas if piece.is_closed or each not in bands)
+        if area := next((each for each in owners if _is_edge(piece, each)), None):
             if not area.style.stroke:
                 edge = {"stroke": piece.paint.stroke, "width": piece.paint.width}
                 area.style = area.style.model_copy(update=edge)
@@ -102,3 +105,11 @@ def _hides(under: Drawn, over: Drawn) -> bool:
     lower, upper = (np.array(each.points) - point_at(d, 0, base) for each in (over, under))
     is_level = np.ptp([*under.bases, *over.bases]) < SAME and np.allclose(lower[:, d], upper[:, d])
     return bool(is_level and (np.abs(lower[:, 1 - d]) <= np.abs(upper[:, 1 - d]) + SAME).all())
+
+
+def _is_band(area: Drawn, areas: list[Drawn]) -> bool:
+    """It stands neither on a level line nor on another area."""
+    d, index = area.d, len(area.points) // 2
+    foot = point_at(d, area.points[index][d], area.bases[index])
+    tops = (point for each in areas if each is not area for point in each.points)
+    return bool(np.ptp(area.bases) > SAME) and all(math.dist(foot, each) > 0.3 for each in tops)

@@ -88,7 +88,7 @@ def _box(body: Piece, d: int, rules: Rules) -> _Box | None:
     pieces = [body, *(each.piece for each in (*medians, *whiskers, *caps))]
     cap = max((each.length for each in caps if not low - _ON < each.at < high + _ON), default=0)
     places = (first, low, median.at, high, last)
-    return _Box(body, places, pieces, whiskers[0].piece, median.piece, cap)
+    return _Box(body, places, pieces, whiskers[0].piece if whiskers else body, median.piece, cap)
 
 
 def _series(boxes: list[_Box], d: int, pool: Pool) -> list[Drawn]:
