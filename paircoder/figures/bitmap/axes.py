@@ -179,7 +179,9 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
         values = _values([each.text for each in row.labels])
     scaled = np.log(values) if row.scale == "log" else values
     if row.scale != "category":
-        places = Straight.fitted(scaled, places)(scaled)
+        # Some tools keep the outermost labels within the axis, a little off their ticks.
+        inner = slice(1, -1) if len(places) > 4 else slice(None)
+        places = Straight.fitted(scaled[inner], places[inner])(scaled)
     # The plot lies above or to the right of its labels, unless ticks show otherwise.
     before, after = (
         levels[:, : max(0, math.floor(band[1 - way]) - 1)][:, ::-1],
@@ -255,7 +257,7 @@ def _spine(view: np.ndarray, places: np.ndarray, em: float) -> tuple[float, floa
     for depth in np.flatnonzero(edges[first:last].mean(axis=0) > 0.97)[:1]:
         strengths = np.median(steps[first:last, depth : depth + round(em / 4) + 1], axis=0)
         # Compression echoes an edge with faint ones.
-        best = depth + int(np.argmax(strengths >= min(2.5 * FAINTEST, strengths.max())))
+        best = depth + int(np.argmax(strengths >= min(1.5 * FAINTEST, strengths.max())))
         start, end = (
             _followed(steps[:, best], at, by, round(max(gap, em / 2)))
             for at, by in ((first, -1), (last, 1))

@@ -10,7 +10,7 @@ MARKER_LIKE = set("0oO1lIixXvVA8TH" + STROKES)
 _COMMAND = re.compile(r"\\([a-zA-Z]+|.)")
 _SYMBOLS = {"times": "x", "cdot": "·", "circ": "°", "degree": "°", "pm": "±", "infty": "∞"}
 _SPOKEN = ("sin", "cos", "tan", "log", "ln", "exp", "min", "max", "lim", "%", "$", "#", "&")
-_DIGITS = str.maketrans("Oo", "00")
+_DIGITS = str.maketrans("OoIl|", "00111")
 _SUFFIXES = {"": 1, "k": 1e3, "K": 1e3, "M": 1e6, "G": 1e9, "B": 1e9, "T": 1e12}
 _GREEK_NAMES = {"LAMBDA": "LAMDA"}
 # Each letter, and those that small type does not tell from it.
@@ -87,7 +87,8 @@ def number(text: str) -> float | None:
     """The value of a tick label, such as −0.5, 20%, $1,000, 2M, 1e+05 or 10^{-3}."""
     text = unicodedata.normalize("NFKC", re.sub("(?<=[0-9])(?=[⁻⁰¹²³⁴-⁹])", "^", text))
     digits = re.sub(r"(?<=\d),(?=\d{3}(?!\d))|[\s{}]", "", re.sub("[−–—]", "-", text))
-    digits = re.sub(r"(?<=\d),(?=\d)", ".", digits.translate(_DIGITS))
+    digits = digits if digits.isalpha() and digits not in "Oo" else digits.translate(_DIGITS)
+    digits = re.sub(r"(?<=\d),(?=\d)", ".", digits)
     if power := re.fullmatch(r"(?:(-?[\d.]*\d)(?:[x×·]|times))?(\d+)\^(-?\d{1,2})", digits):
         factor = number(power[1] or "1")
         return factor and factor * float(power[2]) ** int(power[3]) if int(power[2]) else None

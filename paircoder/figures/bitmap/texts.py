@@ -21,6 +21,7 @@ USUAL_EM = 14
 CAPITAL_HEIGHT = 0.72  # ems
 MOST_READING = 2000  # in units of `TextRun.cost`
 MOST_SEEDS = 900
+TALLEST = 2.5  # ems, of a letter
 LEGIBLE = 0.4
 KEY = 3.2  # ems from the start of a legend's key to its entry
 
@@ -35,7 +36,8 @@ def texts_in(picture: Image) -> tuple[Text, ...]:
         runs += lettering.runs(slanted[1], slanted[1], slanted[0], MOST_SEEDS)
         free = ~slanted[1]
     in_words = _in_level_words(lettering)
-    for each in lettering.runs(free & ~in_words, free, 90, MOST_SEEDS):
+    is_narrow = np.ptp(lettering.extents(0)[:, ::2], axis=1) < TALLEST * lettering.em
+    for each in lettering.runs(free & ~in_words & is_narrow, free, 90, MOST_SEEDS):
         is_taken = np.average(in_words[each.marks], weights=lettering.areas[each.marks]) > 0.35
         if _is_tight(each) and not is_taken and (run := _upright(each)):
             runs.append(run)
@@ -56,12 +58,19 @@ def texts_in(picture: Image) -> tuple[Text, ...]:
 
 
 def _level(lettering: Lettering, free: np.ndarray) -> list[TextRun]:
-    runs = list(lettering.runs(free, free, 0, MOST_SEEDS))
+    seeds = free & (np.ptp(lettering.extents(0)[:, 1::2], axis=1) < TALLEST * lettering.em)
+    runs = list(lettering.runs(seeds, free, 0, MOST_SEEDS))
     return list(map(_without_tick, _with_exponents(runs)))
 
 
 def _read(picture: Image, runs: list[TextRun], most: float) -> dict[TextRun, Text]:
-    runs = sorted(filter(_may_be_text, runs), key=lambda run: (not run.stands_alone, run.cost))
+    """What is grey and stands alone goes first. Hatching and markers could take up all the time."""
+
+    def is_tinted(run: TextRun) -> bool:
+        return bool(np.ptp(middle(run.patch(0).of(picture))) > 40)
+
+    runs = list(filter(_may_be_text, runs))
+    runs.sort(key=lambda run: (is_tinted(run) + (not run.stands_alone), is_tinted(run), run.cost))
     spent = np.cumsum([each.cost for each in runs])
     kept = (run for run, cost in zip(runs, spent, strict=True) if cost < most)
     return {each: _text(picture, each) for run in kept for each in _numbers_in(run)}

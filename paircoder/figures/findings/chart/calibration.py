@@ -1,5 +1,6 @@
 """Pairs the render's axes with the target's, and so maps the one's pixels to the other's."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,8 +10,9 @@ import numpy as np
 from paircoder.figures.bitmap import spelling
 from paircoder.figures.bitmap.axes import value_line
 from paircoder.figures.box import Box
+from paircoder.figures.grouping import clustered
 from paircoder.figures.straight import Straight, candidates
-from toolchains.chart import Axis, Chart
+from toolchains.chart import Axis, Chart, Text, Tick
 from toolchains.trace import Trace
 
 NEARBY = 0.2  # of the picture: how far from its own place an axis with other labels may be
@@ -41,7 +43,8 @@ class _Candidate(NamedTuple):
 
 def pair_axes(trace: Trace, target: Chart, guess: tuple[Straight, Straight]) -> list[AxisPair]:
     """`guess` says roughly where things are. Each labelled axis gets the best that is left."""
-    found = sorted(_candidates(trace, target, guess), key=lambda each: each.cost)
+    found = [*_candidates(trace, target, guess), *_run_together(trace, target, guess)]
+    found.sort(key=lambda each: each.cost)
     pairs: list[AxisPair] = []
     for _, pair in found:
         if not any(each.own is pair.own or _compete(each, pair) for each in pairs):
@@ -81,6 +84,53 @@ def _candidates(
             if alike > 0.5 or (line and apart < NEARBY) or is_beside:
                 cost = apart - 0.3 * alike + (0 if line else 1)
                 yield _Candidate(cost, AxisPair(scale.element, own, axis, line, there))
+
+
+def _run_together(
+    trace: Trace, target: Chart, guess: tuple[Straight, Straight]
+) -> Iterator[_Candidate]:
+    """Categories may be so close that they were read as one text. The render says where to cut."""
+    for scale in (
+        each for each in trace.scales if each.axis.labelled and each.axis.side == "bottom"
+    ):
+        own, level = scale.axis, guess[1](trace.elements[scale.element].box[3])
+        near = (e for e in target.texts if abs(e.box[1] - level) < NEARBY * target.size[1])
+        cut = [(text, [*_labels_in(text, own)]) for text in near if not text.angle]
+        rows = clustered(
+            [e for e in cut if e[1]],
+            lambda e, row: abs(e[0].box[3] - row[0][0].box[3]) < e[0].size / 2,
+        )
+        row = max(rows, key=lambda each: sum(len(ticks) for _, ticks in each), default=[])
+        ticks = sorted((tick for _, each in row for tick in each), key=lambda tick: tick.place)
+        if len(ticks) > max(len(row), 0.6 * len(own.ticks)):
+            ends, em = (ticks[0].place, ticks[-1].place), row[0][0].size
+            theirs = Axis(
+                side="bottom",
+                scale="category",
+                ends=ends,
+                limits=(0, 1),
+                ticks=tuple(ticks),
+                exact=False,
+                doubt=em / 3,
+                bounded=False,
+            )
+            if line := _line(own, theirs, guess[0])[0]:
+                top = min(text.box[1] for text, _ in row) - 0.3 * em
+                yield _Candidate(NEARBY / 2, AxisPair(scale.element, own, theirs, line, top))
+
+
+def _labels_in(text: Text, axis: Axis) -> Iterator[Tick]:
+    """None, unless the text is made of nothing else. Each stands where its letters do."""
+    labels = {spelling.loose(tick.label): tick.label for tick in axis.ticks}
+    pattern = "|".join(sorted(filter(None, labels), key=len, reverse=True))
+    letters = spelling.loose(text.text)
+    found = list(re.finditer(pattern, letters)) if pattern else []
+    if sum(len(each[0]) for each in found) == len(letters):
+        steps = len(letters) + len(found) - 1
+        for at, each in enumerate(found):
+            share = ((each.start() + each.end()) / 2 + at) / steps
+            place = text.box[0] + share * (text.box[2] - text.box[0])
+            yield Tick(place=place, value=0, label=labels[each[0]])
 
 
 def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, float]:

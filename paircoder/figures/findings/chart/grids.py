@@ -69,12 +69,16 @@ def _verdict(scene: ChartScene, box: Box, way: int, clear: Mask) -> Facts | None
     theirs, own = (np.flatnonzero(each & ~np.roll(each, 1)) for each in peaks)
     for lines in theirs, own:
         _explain(scene, box, way, lines + window[way].start)
+    is_grid = scene.is_of_kind("grid")[turn(scene.owners[window])]
+    own = own[
+        np.array([is_grid[max(0, at - 2) : at + 3].any(axis=0).mean() > 0.15 for at in own], bool)
+    ]
     # Grid lines that only stand elsewhere follow from other ticks.
-    if len(theirs) > 1 and len(own) > 1:
+    if len(theirs) > 2 and len(own) > 2:
         broken = [_is_broken(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
         ratio = float(target[theirs].max() / render[own].max())
         return _look([False] * 2 if scene.is_noisy else broken, ratio)
-    if len(theirs) > 1 and not len(own):
+    if len(theirs) > 1 and not len(own) and (near[1][theirs] < 0.3 * target[theirs]).all():
         return Facts(Issue.MISSING_GRID)
     is_extra = len(own) > 1 and (near[0][own] < 0.15 * render[own]).all() and not len(theirs)
     return Facts(Issue.EXTRA_GRID) if is_extra else None

@@ -13,10 +13,12 @@ from paircoder.figures.pixels import (
     Map,
     clusters,
     commonest,
+    correlation,
     distance,
     grey,
     have_same_edges,
     morph,
+    resized,
 )
 from paircoder.figures.straight import Straight
 from toolchains.trace import Trace
@@ -123,6 +125,7 @@ def place_axes(
             rough = _by_content(target, render, rough)
         for way in (0, 1):
             rough = _nudged(target, render, rough, way, _is_along(trace, index, way))
+        rough = _widened(target, render, rough)
         placed[index] = replace(rough, lines=(_whole(rough, 0), _whole(rough, 1)))
     return placed
 
@@ -137,6 +140,23 @@ def _pair_for(trace: Trace, axes: int, way: int, pairs: list[AxisPair]) -> AxisP
         if each.axes == axes or (not own.labelled and np.allclose(each.own.ends, own.ends, atol=1))
     ]
     return max(fitting, key=lambda each: each.axes == axes, default=None)
+
+
+def _widened(target: Image, render: Image, rough: Placement) -> Placement:
+    """Marks on a spine may hide its end. If the plot goes on as the render's does, so does it."""
+    pairs = list(rough.pairs)
+    for edge, (end, own) in enumerate(zip(rough.frame, rough.shown, strict=True)):
+        pair, way = pairs[edge % 2], edge % 2
+        if not pair or pair.theirs.exact or (end - own) * (1 if edge < 2 else -1) < 12:
+            continue
+        edges = list(rough.shared.grown(-3))
+        edges[way], edges[way + 2] = min(end, own) + 3, max(end, own) - 3
+        strip = Box(*edges)
+        theirs = grey(target[strip.grown(3).window(target.shape[1::-1])])
+        drawn = resized(grey(render[rough.undone(strip).window(render.shape[1::-1])]), strip.size)
+        if np.ptp(drawn) > 40 and correlation(theirs, drawn, 2) > ALIKE:
+            pairs[way] = replace(pair, theirs=pair.theirs.model_copy(update={"bounded": False}))
+    return replace(rough, pairs=(pairs[0], pairs[1]))
 
 
 def _is_along(trace: Trace, axes: int, way: int) -> bool:

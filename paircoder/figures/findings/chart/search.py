@@ -57,6 +57,7 @@ def calibrate(
     guess = guessed(own, theirs)
     pairs = pair_axes(trace, described, guess)
     placements = place_axes(wanted, drawn, trace, pairs, guess)
+    pairs = [placements[e.axes].pairs[e.way] or e for e in pairs if e.axes in placements]
     zoom = _zoom(target, render, (theirs.area / own.area) ** 0.5, placements)
     return relay(wanted, drawn, trace, described, placements, zoom), pairs
 

@@ -31,12 +31,14 @@ class _Fill:
         self.starts = placement.lines[self.way](np.array(series.starts))
         self.widths = np.array(series.widths or 0) * abs(placement.lines[1 - self.way].slope)
         self.first, self.last = placement.shared[self.way :: 2]
-        self._turn = np.asarray if self.way else np.transpose
         self._is_translucent = scene.elements[series.element].opacity < 1
         self._outline = scene.elements[series.element].stroke_width
         self._tables: dict[str | None, Mask | None] = {}
         self._members = [e for e in series.members or [series.element] if e is not None]
         self._outlines = list(self._polygons(series))
+
+    def _turn(self, levels: np.ndarray) -> np.ndarray:
+        return levels if self.way else levels.swapaxes(0, 1)
 
     def _polygons(self, series: Series) -> Iterator[tuple[int | None, np.ndarray]]:
         ends, starts = (np.column_stack([self.places, e]) for e in (self.ends, self.starts))
@@ -152,11 +154,19 @@ class _Fill:
             return found
         is_lost = found[0] == found[1] and abs(end - start) < 4 + 2 * self._outline
         is_elsewhere = abs(found[0] - start) > 0.2 * (self.last - self.first)
-        own = table[bins_of(self.strip(self._scene.render, own_place, width))]
+        own = table[bins_of(self._as_drawn(own_place, width, len(self._turn(self._scene.bins))))]
         control = self.span(own, start, end, is_stacked)
         is_misled = own.any() and abs(control[1] - control[0] - (end - start)) > 3 + self._outline
         is_misled |= is_stacked and self._has_twin(table)
         return (np.nan, np.nan) if is_lost or is_elsewhere or is_misled else found
+
+    def _as_drawn(self, place: float, width: float, rows: int) -> np.ndarray:
+        """A strip of the render with its texts, stretched to the target's rows."""
+        along, across = self.placement.lines[self.way], self.placement.lines[1 - self.way]
+        strip = self.strip(self._scene.drawn, across.inverse(place), width / abs(across.slope))
+        return np.asarray(
+            strip[along.inverse(np.arange(rows) + 0.5).astype(int).clip(0, len(strip) - 1)]
+        )
 
     def _has_twin(self, table: Mask) -> bool:
         """Another series of these axes has such a colour, as when a palette has run out."""

@@ -14,6 +14,8 @@ from paircoder.figures.pixels import (
     Image,
     among,
     commonest,
+    distance,
+    grey,
     length,
     perceptual,
     stretches,
@@ -52,7 +54,8 @@ def ink_of(scene: ChartScene, index: int, x: np.ndarray, y: np.ndarray, own: lis
     change, strongest = None, contrasts.max(axis=1, initial=0)
     if len(pixels) > 3 and np.mean(strongest > FAINTEST) > 0.3:
         peaks = pixels[np.arange(len(pixels)), contrasts.argmax(axis=1)]
-        best = _fullest(perceptual(peaks - paper), strongest)
+        is_own = distance(peaks, shown) < FAINTEST
+        best = _fullest(perceptual(peaks - paper), strongest * (is_own | (is_own.mean() < 0.15)))
         peak = commonest(peaks[best])
         is_solid = np.median(np.sum(contrasts[best] > 0.93 * strongest[best, None], axis=1)) > 1
         if paint and _is_other(shown - paper, peak - paper, bool(is_solid), scene.is_noisy):
@@ -200,7 +203,11 @@ def style(
         return None
     seen = pattern(sample(cover, x, y) / np.float32(255), is_clear)
     width, drawn = element.stroke_width, element.dashes
-    if seen.dashes and drawn and seen.dashes != drawn and _is_telling(scene, index, seen.dashes):
+    is_other = seen.dashes and drawn and seen.dashes != drawn and is_clear.mean() > 0.2
+    if is_other and _is_telling(scene, index, seen.dashes):
+        own = np.abs(sample(grey(scene.render), x, y) - float(perceptual(scene.paper(index))[0]))
+        if pattern(own / max(1, own.max()), is_clear).dashes == seen.dashes:
+            return None  # the render's own dashes look so too, where they can be seen
         return Mismatch(Facts(Issue.DASHES, drawn, seen.dashes), scene.box(index), PLAIN, index)
     ratio = max(1, seen.weight) / max(1, width)
     if (

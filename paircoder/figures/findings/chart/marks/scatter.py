@@ -50,9 +50,9 @@ def pair(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Pai
     found[np.bincount(under, minlength=count)[under] > 1] = np.nan
     x, y = np.clip(centres, 0, np.array(scene.size) - 1).astype(int).T
     is_free = is_single & ~np.isin(np.arange(count), under) & ~scene.explained[y, x]
-    is_free &= scene.is_of_kind("background", "axes", "grid", "area")[scene.owners[y, x]] | (
-        scene.owners[y, x] == index
-    )
+    is_free &= scene.is_of_kind("background", "axes", "grid", "area", "line")[
+        scene.owners[y, x]
+    ] | (scene.owners[y, x] == index)
     free = centres[is_free]
     lost = [at for at in np.flatnonzero(shown & (under == 0)) if _is_bare(scene, index, points[at])]
     own, theirs = linear_sum_assignment(length(points[lost][:, None] - free))

@@ -93,7 +93,8 @@ class Wording:
             return details.respelt(written, reading, control, wider, is_plain, is_blurred)
         is_slight = spelling.loose(read) == spelling.loose(own)
         is_misread = spelling.skeleton(control.text) != spelling.skeleton(own)
-        is_misread |= read == re.sub("[.,:]", " ", own)  # a dot is easily lost
+        # A dot is easily lost.
+        is_misread |= not self.is_same_type and read.replace(" ", "") == re.sub("[.,: ]", "", own)
         if is_slight and (is_misread or scene.is_noisy or seen.confidence < 0.95):
             return None
         if spelling.loose(control.text) == spelling.loose(read) != spelling.loose(own):

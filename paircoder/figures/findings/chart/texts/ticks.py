@@ -18,6 +18,7 @@ from toolchains.editing.control import plain
 from toolchains.trace import Axis
 from toolchains.traced_chart import shortest
 
+UNSEEN = 0.06
 OTHER_LIMIT = 0.025  # of an axis
 
 
@@ -32,9 +33,11 @@ def labels_of(scene: ChartScene, pair: AxisPair) -> list[int]:
 def band(scene: ChartScene, pair: AxisPair) -> Box:
     """Where the target has this axis' tick labels, also those that could not be read."""
     way, ticks = pair.way, pair.theirs.ticks
-    words = {each.label for each in ticks}
+    words = {spelling.loose(each.label) for each in ticks}
     places = [each.place for each in ticks] + list(scene.placements[pair.axes].frame[way::2])
-    boxes = [Box(*each.box) for each in scene.described.texts if each.text in words]
+    pattern = re.compile("|".join(sorted(words, key=len, reverse=True)))
+    texts = (e for e in scene.described.texts if not pattern.sub("", spelling.loose(e.text)))
+    boxes = [Box(*each.box) for each in texts if spelling.loose(each.text)]
     near = [
         e
         for e in boxes
@@ -66,6 +69,11 @@ def limits(scene: ChartScene, pair: AxisPair) -> tuple[float, float] | None:
         + pair.theirs.doubt
     )
     is_other = np.abs(ends - drawn) > slack
+    # In a bitmap, an axis may go on a little past the last that can be seen of it.
+    is_just_inside = (np.abs(ends - drawn) < UNSEEN * length) & (
+        np.abs(ends - drawn.mean()) < np.ptp(drawn) / 2
+    )
+    is_other &= ~is_just_inside | pair.theirs.exact | scene.is_exact
     if not is_other.any():
         return None
     low, high = (
