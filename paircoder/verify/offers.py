@@ -49,17 +49,22 @@ class OfferedChange:
     element: Element
     control: Control
 
-    def spoils(self, other: Element) -> bool:
-        """Whether it would also change an element that the finding is not about."""
+    def helps(self, elements: Sequence[Element]) -> bool:
+        """Whether most of what it would change is what the finding is about."""
         own, control = self.element, self.control
         if self.finding.kind == "colour":
-            is_set = other.call == own.call and control.key != "colour-of-this-bar"
-            is_touched = control.value in (other.fill, other.stroke) and other.kind == own.kind
-            is_touched &= other.role == own.role and (control.shared or is_set)
+            is_for_set = control.key != "colour-of-this-bar"
+            alike = (
+                e for e in elements if control.value in (e.fill, e.stroke) and e.role == own.role
+            )
+            touched = [e for e in alike if control.shared or (is_for_set and e.call == own.call)]
         else:
-            is_touched = control.shared and other.text == control.value and other.role != own.role
+            alike = (e for e in elements if e.text == control.value and e.role != own.role)
+            touched = list(alike) * control.shared
         about = Box(*self.finding.render_box or own.box).grown(4)
-        return is_touched and other is not own and not about.holds(Box(*other.box).centre)
+        others = [e for e in touched if e.kind == own.kind and e is not own]
+        spoilt = sum(not about.holds(Box(*each.box).centre) for each in others)
+        return 2 * spoilt <= len(others)
 
     def clashes(self, other: "OfferedChange") -> bool:
         """Then one render could not hold both, or could not tell them apart."""
@@ -86,21 +91,15 @@ def tried(findings: Sequence[Finding], draft: Redrawable, trial: Trial) -> tuple
     groups = clustered(offers, lambda offer, group: not any(map(offer.clashes, group)))
     with ThreadPoolExecutor(2) as pool:
         kept = [each.finding for group in pool.map(helpful, groups) for each in group]
-    return _only(kept, offers, findings)
+    refuted = {each.finding: each.element for each in offers if each.finding not in kept}
+    return tuple(each if each in kept else _withdrawn(each, refuted.get(each)) for each in findings)
 
 
 def foreseen(findings: Sequence[Finding], draft: Redrawable) -> tuple[Finding, ...]:
     """The same for a chart, with no render: its trace shows what else a change would touch."""
-    offers, elements = list(_offers(findings, draft)), draft.trace.elements if draft.trace else ()
-    kept = [each.finding for each in offers if not any(map(each.spoils, elements))]
-    return _only(kept, offers, findings)
-
-
-def _only(
-    kept: list[Finding], offers: list[OfferedChange], findings: Sequence[Finding]
-) -> tuple[Finding, ...]:
-    refuted = {each.finding: each.element for each in offers if each.finding not in kept}
-    return tuple(each if each in kept else _withdrawn(each, refuted.get(each)) for each in findings)
+    elements = draft.trace.elements if draft.trace else ()
+    kept = [each.finding for each in _offers(findings, draft) if each.helps(elements)]
+    return tuple(each if each in kept else _withdrawn(each, None) for each in findings)
 
 
 def control_for(finding: Finding, handle: Handle) -> str | None:

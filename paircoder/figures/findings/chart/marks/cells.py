@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.signal import medfilt
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.marks.values import LEAST_SHARE, WrongValue, label_at
 from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.pixels import commonest, distance, length, perceptual, unhexed
+from paircoder.figures.straight import Straight, through_most
 from toolchains.trace import MOST_POINTS, Series
 
 ON_THE_RAMP = 14  # levels
@@ -39,19 +39,21 @@ def heat_map(scene: ChartScene, series: Series) -> list[WrongValue] | None:
     apart = length(perceptual(seen[:, None] - (paper + opacity * (colours - paper))))
     shares = np.linspace(0, 1, len(levels))
     own, theirs = np.interp(values, levels, shares), shares[apart.argmin(axis=1)]
-    is_read = apart.min(axis=1) < ON_THE_RAMP * (1 + scene.is_noisy)
     # The other cells show what this tool makes of a value, should its map differ a little.
-    order, usual = np.argsort(own), np.zeros(len(own))
-    usual[order] = medfilt(np.pad((theirs - own)[order], 4, mode="reflect"), 9)[4:-4]
-    is_wrong = np.abs(theirs - own - usual) > LEAST_SHADE * (1 + scene.is_noisy)
-    is_wrong &= (
-        apart[range(len(own)), np.rint((own + usual).clip(0, 1) * (len(levels) - 1)).astype(int)]
-        > apart.min(axis=1) + 4
-    )
-    if is_read.mean() < 0.8 or is_wrong.mean() > 1 / 3 or np.abs(usual).max() > 4 * LEAST_SHADE:
+    slack, missed = LEAST_SHADE * (1 + scene.is_noisy), apart.min(axis=1)
+    fitted = through_most(own, theirs, slack)
+    if not fitted or fitted[1].mean() < 2 / 3 or np.mean(missed < 2 * ON_THE_RAMP) < 0.8:
         return None
-    scene.explain(scene.box(series.element), scene.reach + 2)
-    wanted, grain = np.interp(theirs - usual, shares, levels), np.abs(np.gradient(levels))
+    line = fitted[0] if np.abs(fitted[0](own) - own).max() > slack / 2 else Straight()
+    expected = np.rint(line(own).clip(0, 1) * (len(levels) - 1)).astype(int)
+    is_wrong = (
+        ~fitted[1] & (apart[range(len(own)), expected] > missed + 4) & (missed < 2 * ON_THE_RAMP)
+    )
+    if (
+        line == Straight() and np.median(missed) < ON_THE_RAMP / 2
+    ):  # or else the map is to blame too
+        scene.explain(scene.box(series.element), scene.reach + 2)
+    wanted, grain = np.interp(line.inverse(theirs), shares, levels), np.abs(np.gradient(levels))
     return [
         WrongValue(
             at,
@@ -61,7 +63,7 @@ def heat_map(scene: ChartScene, series: Series) -> list[WrongValue] | None:
             float(np.interp(theirs[at], shares, grain)) / 2,
             boxes[at].grown(0.4 * min(half)),
         )
-        for at in np.flatnonzero(is_wrong & is_read).tolist()
+        for at in np.flatnonzero(is_wrong).tolist()
     ]
 
 

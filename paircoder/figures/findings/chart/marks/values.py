@@ -178,5 +178,5 @@ def _name(scene: ChartScene, series: Series) -> str:
         e for e in scene.trace.series if e.points and scene.elements[e.element].parent == parent
     ]
     if series.label or len(every) < 2 or series.kind == "pie":
-        return series.label
+        return scene.elements[series.element].label if series.label else ""
     return f"{nth(every.index(series))} series"
