@@ -5,9 +5,10 @@ series. A blank breaks a line.
 """
 
 import csv
+import functools
 import io
 import itertools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from toolchains.chart import Axis, Chart, Datum, Panel, Series
@@ -33,6 +34,7 @@ _SUFFIXES = {
 _TURNED = {f"{a}{end}": f"{b}{end}" for a, b in ("xy", "yx") for end in ("", "_low", "_high")}
 _NOISE = 4e-5  # of an axis: about a hundredth of a point, to which many files are written
 _LEAST_FILLED = 0.5
+_TALLEST_STACK = 40
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,8 @@ class Table:
         return text.getvalue().encode(errors="replace")
 
 
-def tables_of(chart: Chart, stem: str = STEM) -> dict[str, tuple[Panel, Table]]:
+@functools.lru_cache(4)
+def tables_of(chart: Chart, stem: str = STEM) -> Mapping[str, tuple[Panel, Table]]:
     """By the name of its file, the table of each panel that has values."""
     panels = [each for each in chart.panels if each.series]
     listed = [entry.label for legend in chart.legends for entry in legend.entries]
@@ -234,7 +237,7 @@ def _namer() -> Callable[[str], str]:
 def _under(panel: Panel, series: Series) -> tuple[int, ...]:
     """The series whose values add up to its base."""
     axis = panel.axes_of(series)[1]
-    if not (axis and any(series.base)):
+    if not (axis and any(series.base)) or len(panel.series) > _TALLEST_STACK:
         return ()
     slack = abs(axis.limits[1] - axis.limits[0]) * 2e-3
     bases = dict(zip(series.x, series.base, strict=True))

@@ -2,7 +2,10 @@
 
 import functools
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
+
+from pydantic import ValidationError
 
 from paircoder.inputs.task import Brief, open_chart
 from paircoder.log.state import Round
@@ -23,7 +26,7 @@ class Values:
     by_eye: bool
 
     @property
-    def tables(self) -> dict[str, tuple[Panel, Table]]:
+    def tables(self) -> Mapping[str, tuple[Panel, Table]]:
         return tables_of(self.chart, "estimates" if self.by_eye else STEM)
 
 
@@ -54,7 +57,7 @@ def caveat(brief: Brief, shown: Round, blobs: Blobs) -> str:
 def is_by_eye(brief: Brief, shown: Round, blobs: Blobs) -> bool:
     """It plots values, and they can only have come from looking at the target."""
     has_source = brief.data_files or brief.code is not None or _reads_target(brief, shown)
-    if not brief.target or brief.borrows_look or has_source:
+    if not brief.target or brief.borrows_look or has_source or brief.abilities.fits != "chart":
         return False
     trace = shown.evidence.trace if shown.evidence else None
     return trace is not None and _plots_values(blobs, trace)  # type: ignore[arg-type]
@@ -67,4 +70,7 @@ def _reads_target(brief: Brief, shown: Round) -> bool:
 
 @functools.lru_cache(1024)
 def _plots_values(blobs: Blobs, trace: Blob) -> bool:
-    return bool(Trace.model_validate_json(blobs.get(trace)).series)
+    try:
+        return bool(Trace.model_validate_json(blobs.get(trace)).series)
+    except ValidationError:  # an imported session's, which must still be shown
+        return False

@@ -26,10 +26,9 @@ def select_line(page, text):
 
 def test_a_papers_chart_is_picked_checked_changed_and_exported_with_the_same_data(page):
     drop_paper(page)
-    page.get_by_role("button", name="Figure 2 page 2").click()
-    expect(page.locator("#drop")).to_contain_text("bread.pdf, Figure 2 · 3 series read")
     page.reload()
-    expect(page.locator("#drop")).to_contain_text("bread.pdf, Figure 2")
+    page.get_by_role("button", name="Figure 2 page 2").dblclick()
+    expect(page.locator("#drop")).to_contain_text("bread.pdf, Figure 2 · 3 series read")
     press(page, "Start")
     expect_status(page, "accepted")
     expect(region(page, "code")).to_contain_text('pd.read_csv("target.csv")')

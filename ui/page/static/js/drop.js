@@ -55,6 +55,7 @@ function pastedFiles({ clipboardData, target }) {
 async function pickFigure() {
   const paper = tray.files.find(({ role, name, key }) => role === "target" && key && /\.pdf$/i.test(name));
   if (!paper || paper.page || view() !== "start") return;
+  tray.refresh(); // so that a reload finds the upload, while the person is still choosing
   const part = await pick(paper, false).catch(() => ({}));
   if (part) Object.assign(paper, part);
   else tray.files = tray.files.filter((each) => each !== paper);

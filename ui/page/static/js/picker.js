@@ -7,6 +7,16 @@ import { on, showDialog } from "./dom.js";
 /** @typedef {{ page: number, crop: number[] | null }} Part */
 
 /**
+ * Or a double click on a figure would also press whatever lay beneath the dialog.
+ * @param {MouseEvent} event
+ */
+function ignoreSecondClick(event) {
+  if (event.detail < 2) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/**
  * Resolves to null if the person closes the dialog. A file with nothing to choose from is taken
  * whole, unless they have `asked` to crop it.
  * @param {{ name: string, key: string }} file
@@ -32,6 +42,7 @@ export async function pick({ name, key }, asked) {
   function choose(part) {
     chosen = part;
     dialog.close();
+    addEventListener("click", ignoreSecondClick, { capture: true, once: true });
   }
 
   /** @param {Element} button */
