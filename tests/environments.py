@@ -27,7 +27,7 @@ def notebook(*cells):
     def cell(source):
         if source.startswith("# "):
             return {"cell_type": "markdown", "metadata": {}, "source": [source]}
-        outputs = [{"name": "stdout", "output_type": "stream", "text": ["12 µm\n"]}]
+        outputs = [{"name": "stdout", "output_type": "stream", "text": ["\x1b[1m12 µm\n"]}]
         lines = source.splitlines(keepends=True)
         return {"cell_type": "code", "metadata": {}, "outputs": outputs, "source": lines}
 

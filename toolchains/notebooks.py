@@ -28,6 +28,7 @@ _IDLE = re.compile(
     r"|watermark|autosave)\b"
 )
 _DISPLAY = re.compile(r"^[ \t]*display\(", re.MULTILINE)
+_ESCAPED_LETTER = re.compile(r"\\u(?!00[0-7])")
 _MOST_MAGICS = 200
 
 
@@ -62,7 +63,8 @@ def with_script(name: str, notebook: str, script: str) -> str:
     for cell, new in changed:
         cell["source"] = re.findall(r".*\n|.+", new) if isinstance(cell["source"], list) else new
     indent = re.match(r"\{\r?\n([ \t]*)", notebook)
-    text = json.dumps(parsed, indent=indent and indent[1], ensure_ascii="\\u00" in notebook)
+    is_escaped = notebook.isascii() and bool(_ESCAPED_LETTER.search(notebook))
+    text = json.dumps(parsed, indent=indent and indent[1], ensure_ascii=is_escaped)
     return text + notebook[len(notebook.rstrip()) :]
 
 
@@ -105,6 +107,8 @@ def as_script(program: str) -> str:
             lines.append(indent + plain.lstrip()[2:].lstrip())
         else:
             lines.append(f"{indent}{'pass  ' * bool(indent)}# {line.strip()}")
+    if _DISPLAY.search(program):
+        lines.insert(0, "display = print")
     if "show()" in lines:
         lines.insert(0, "from matplotlib.pyplot import show\n")
     return "\n".join(lines)

@@ -45,7 +45,8 @@ def run_changed(state: State, event: e.RunChanged) -> State:
     author = state.driver if ran else None
     made = Round(len(ran) + 1, event.program, author, by_hand=bool(ran), edition=state.version + 1)
     hold = state.hold or (None if state.unanswered else "idle")
-    return with_round(state, made).revised(ending=None, hold=hold, dormant=False)
+    state = with_round(state, replace(made, approved=True))
+    return state.revised(ending=None, hold=hold, dormant=False)
 
 
 def written(state: State, event: e.WroteBack) -> State:
