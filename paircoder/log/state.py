@@ -212,7 +212,11 @@ class State:
     @property
     def is_as_given(self) -> bool:
         """There is a program, and nobody has worked on it in this session."""
-        return self.brief.code is not None and all(each.changes for each in self.rounds[1:])
+        code = self.brief.code
+        reruns = (
+            each.changes or (each.is_a_persons and each.program == code) for each in self.rounds
+        )
+        return code is not None and all(reruns)
 
     @property
     def wishes_since(self) -> int:

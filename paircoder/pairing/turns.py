@@ -89,7 +89,9 @@ class Turn:
 
     def _program(self, text: str, state: State, language: str) -> e.Wrote:
         previous = state.latest.program if state.latest else ""
-        hidden = prompts.closed_in(state.latest, state)
+        # A tracing's outlines are nobody's data, and a model may well draw the picture afresh.
+        is_redrawn = state.latest and state.latest.traced and not has_edits(text)
+        hidden = [] if is_redrawn else prompts.closed_in(state.latest, state)
         program = next_program(text, language, previous, hidden, _other_files(state.brief))
         check_size(program, state)
         if undone := complaints(state.pins, program.code):

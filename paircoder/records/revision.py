@@ -32,4 +32,4 @@ class Revision(Record):
 
     @property
     def data_verdict(self) -> str:
-        return " ".join([_DATA[self.data], *self.data_changes]) if self.data else ""
+        return _DATA[self.data] if self.data else ""

@@ -63,6 +63,7 @@ def test_a_script_is_asked_about_edited_and_checked_against_what_it_was(model, p
     expect(findings.locator("details")).to_contain_text("The colour of 3 bars changed")
     page.get_by_role("link", name="Round 3: fails").click()
     expect(findings).to_contain_text("The plotted data has changed.")
+    expect(page.get_by_alt_text("Render", exact=True)).to_be_visible()
 
 
 def test_what_the_task_asks_for_is_no_finding_and_a_question_can_be_skipped(model, page):

@@ -149,10 +149,10 @@ def other_figures(evidence: Evidence) -> list[str]:
 
 
 def _revised(evidence: Evidence) -> list[str]:
-    if not (evidence.ok and evidence.revision):
+    if not (evidence.ok and (revision := evidence.revision)):
         return []
     effects = (f"{each.text}." for each in evidence.side_effects)
-    return [*filter(None, [evidence.revision.data_verdict]), *effects]
+    return [*filter(None, [revision.data_verdict]), *revision.data_changes, *effects]
 
 
 def _who(event: e.Wrote | e.Reviewed) -> str:

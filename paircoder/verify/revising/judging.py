@@ -93,7 +93,7 @@ def _edited(state: State) -> Round | None:
     earlier = state.rounds[:-1]
     bases = [each.change.round for each in state.undo if each.change.round <= len(earlier)]
     bases += filter(None, [state.rounds[-1].follows])
-    begun = earlier[: bases[-1]] if bases else earlier
+    begun = earlier[: bases[-1]] if bases else earlier[max(0, state.inputs_since - 1) :]
     return next((each for each in reversed(begun) if each.evidence and each.evidence.ok), None)
 
 

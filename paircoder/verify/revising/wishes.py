@@ -23,23 +23,33 @@ _SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|\n")
 _CLAUSE_END = re.compile(r",\s| (?:and|but|then|while) | (?=without )", re.IGNORECASE)
 _KEEPING = _any(
     r"(keep|leave|retain|preserve)(?! (only|just|out))|(nothing|anything|everything) else|thank"
-    r"|(don.t|not|never|without) (chang|touch|alter|modif|mov)|unchanged|stays?\b"
+    r"|(don.t|not|never|without) (chang|touch|alter|modif|mov)|unchanged|stays?\b|remain"
+    r"|intact|untouched|no chang|same (data|values|numbers)|be the same$|as (it |they )?(is|are)\b"
 )
 _SWEEPING = _any(
     r"(re)?styl|theme|polish|publication|journal|professional|pretti|nicer|clean|tidy|modern"
     r"|improv|redesign|layout|highlight|emphasi|stand out|horizontal|vertical|poster|slide"
     r"|(bar|line|scatter|dot|area) (chart|plot|graph)"
 )
+_OTHER_CHART = _any(r"pie\b|histogram|box ?plot|violin|heat ?map")  # these plot other numbers
 _ABOUT_DATA = _any(
     r"data(?! (label|ink|point))|values?\b(?! (label|on|above|at|next))|filter|only (show|plot)"
     r"|(keep|show|plot) (only|just)|exclud|omit|leave out|outlier|normali[sz]|percent|share\b"
     r"|cumulat|smooth|rolling|averag|mean\b|median|sum\b|total|aggregat|bins?\b|convert|divid"
     r"|multipl|subtract|rows?\b|in (thousands|millions|billions)|fit\b(?! (in|on))|regress|trend"
-    r"|jitter|dodge|pie\b|histogram|box ?plot|violin|heat ?map|stack|error bars?|top \d|since \d"
-    r"|swap|per capita|\w+\.csv|(should be|to) -?\d[\d.,]*$"
+    r"|jitter|dodge|stack|error bars?|top \d|since \d"
+    rf"|swap|per capita|\w+\.csv|{_OTHER_CHART.pattern}"
 )
+_SETS_A_NUMBER = _any(r"(should be|to) -?\d[\d.,]*$")
+_RENAMING = _any(r"rename|relabel|call\b")
 _ABOUT_TARGET = _any(
-    r"target|reference|original|picture|image|match|same\b|closer|wrong|fix|correct|missing"
+    r"target|reference|(like|as|in|to|from) the (original|picture|image)|match|wrong|fix|correct"
+    r"|missing"
+)
+_UNLIKE = _any(r"unlike|differ|instead of|rather than|ignor|not (like|as|match)|forget")
+_OWN_PALETTE = _any(
+    r"(same|its|this|that|exact|original|target.s|reference.s|(match|keep|copy) the) (colou?r )?"
+    r"(palette|scheme|map)|(palette|scheme|map) (of|from|as in|is wrong)"
 )
 _DEPARTS = _any(r"but\b|except|instead|rather than|without|remov|chang|replac|swap|drop|hide|omit")
 _REMOVING = _any(r"remov|delet|drop|hide|without|rid of|(don.t|not) (show|plot)")
@@ -80,8 +90,13 @@ class _Clause:
         """Not "colour the mean line red", nor "call the y axis Total"."""
         if self.topics & {"colour", "size", "stroke"} or self.subjects - {"marks"}:
             return False
+        if _SWEEPING.search(self.words) or _RENAMING.search(self.words):
+            return bool(_OTHER_CHART.search(self.words))
         takes_away = _REMOVING.search(self.words) and "marker" not in self.topics
-        return bool(takes_away or _ABOUT_DATA.search(_QUOTATION.sub("", self.words)))
+        sets_a_value = _SETS_A_NUMBER.search(self.words) and not self.topics
+        return bool(
+            takes_away or sets_a_value or _ABOUT_DATA.search(_QUOTATION.sub("", self.words))
+        )
 
     def covers(self, topics: Collection[t.Topic], subject: t.Subject | None, label: str) -> bool:
         if not (self.topics or self.subjects or self.series):
@@ -162,10 +177,7 @@ class Wishes:
 
     @property
     def _names_palette(self) -> bool:
-        parts = (
-            each for whole in _SENTENCE_END.split(self.words) for each in _CLAUSE_END.split(whole)
-        )
-        return any(t.PALETTE.search(each) and not _ABOUT_TARGET.search(each) for each in parts)
+        return bool(t.PALETTE.search(self.words)) and not _OWN_PALETTE.search(self.words)
 
 
 def _clauses(words: str, is_task: bool) -> Iterator[str]:
@@ -182,4 +194,4 @@ def _clauses(words: str, is_task: bool) -> Iterator[str]:
 
 
 def _is_about_target(clause: _Clause) -> bool:
-    return bool(_ABOUT_TARGET.search(clause.words)) and not _DEPARTS.search(clause.words)
+    return bool(_ABOUT_TARGET.search(clause.words)) and not _UNLIKE.search(clause.words)

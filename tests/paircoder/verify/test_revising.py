@@ -6,6 +6,7 @@ import pytest
 
 import toolchains
 from paircoder import File, MemoryStore, Task, acts
+from paircoder.figures.finding import Finding
 from paircoder.records.pictures import store_picture
 from paircoder.verify.revising.changes import changes_between, families, sentence
 from paircoder.verify.revising.drawn import Drawn
@@ -186,10 +187,43 @@ def test_only_a_change_that_the_words_cannot_mean_is_a_side_effect(words, asked)
         ("Call the y axis 'Total value'", False),
         ("Add value labels, and sort the bars", False),
         ("Set the font size to 12", False),
+        ("Set the y limit to 10", False),
+        ("Rename Total to Sum", False),
+        ("Make the data stand out; the values must remain as they are", False),
+        ("Restyle it as a pie chart", True),
     ],
 )
 def test_words_that_are_about_the_data_are_told_from_others(words, is_about_data):
     assert Wishes.of([words], drawn(CHART).trace.elements).about_data == is_about_data
+
+
+@pytest.mark.parametrize(
+    ("words", "is_task", "issues"),
+    [
+        ("Redraw the target picture with a colour-blind palette", True, "colour"),
+        ("Reproduce this bar chart with its legend, grid and the same palette", True, ""),
+        ("Blue bars, titled Sales 2024", True, ""),
+        (
+            "As in the picture, but without the grid and with green bars",
+            True,
+            "colour missing_grid",
+        ),
+        ("Use the same colour for all bars", False, "colour"),
+        ("Change the colours to match the target", False, ""),
+        ("Make everything bigger", False, ""),
+        ("Call it Sales. South should be 8", False, "text value"),
+    ],
+)
+def test_only_words_that_depart_from_the_target_excuse_a_difference(words, is_task, issues):
+    fields = {
+        "colour": {"kind": "colour", "present": "#20a040", "wanted": "#1f77b4"},
+        "missing_grid": {"kind": "missing"},
+        "text": {"kind": "text", "present": "Sales", "wanted": "Sales 2024"},
+        "value": {"kind": "shape"},
+    }
+    found = [Finding(issue=key, text="", box=(0, 0, 1, 1), **more) for key, more in fields.items()]
+    wishes = Wishes.of([words], (), is_task)
+    assert [each.issue for each in found if wishes.explain(each, None)] == issues.split()
 
 
 def test_a_new_shape_in_a_drawing_does_not_make_the_others_seem_changed():
