@@ -48,6 +48,13 @@ def test_arms_are_compared_on_the_same_tasks_from_one_draft(compared, endpoint):
     assert compared.progress().spent.calls == len(endpoint.requests) == pair.usage.calls == 18
 
 
+def test_a_question_is_passed_over_and_its_draft_is_still_shared(endpoint, tmp_path):
+    endpoint.script("May x be negative?")
+    report = batches.play(batch_of(endpoint, tmp_path, 1, modes=["single", "pair"])).report()
+    assert [(arm.passed, arm.usage.calls) for arm in report.arms] == [(1, 2), (1, 3)]
+    assert len(endpoint.requests) == 3
+
+
 def test_each_arm_can_write_its_own_draft(endpoint, tmp_path):
     batch = batch_of(endpoint, tmp_path, 2, modes=["single", "self-refine"], shared_draft=False)
     assert (batch.estimate.least.calls, batch.estimate.most.calls) == (6, 18)
