@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.svg_literals import all_literals
+from paircoder.fit.record import Change, after, apply
 from paircoder.fit.tidy import shortest, tidy
 from tests.paircoder.fit.benches import svg
 from toolchains.editing.parameters import Variant
@@ -83,3 +84,18 @@ def test_a_parameter_is_named_after_its_element():
 def test_a_box_follows_a_transform_in_css():
     made = space('<rect width="12" height="12" style="transform: translateX(50%)"/>')
     assert made.parameters[-1].box == pytest.approx((0.5, 0, 0.75, 0.25), abs=0.03)
+
+
+def test_changes_to_a_revision_are_told_as_changes_of_the_original():
+    def change(start, end, text):
+        return Change(
+            line=1, name=text, before="?" * (end - start), after=text, start=start, end=end
+        )
+
+    program = "a = 1\nb = 22\n"
+    first = after(program, [], [change(4, 5, "100"), change(13, 13, "f(x=1)\n")])
+    revised = apply(program, first)
+    at = revised.index(")")
+    both = after(program, first, [change(at, at, ", y=2"), change(12, 14, "3")])
+    assert apply(program, both) == "a = 100\nb = 3\nf(x=1, y=2)\n"
+    assert [(each.before, each.after) for each in both][:2] == [("1", "100"), ("22", "3")]
