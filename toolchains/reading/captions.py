@@ -8,7 +8,8 @@ from toolchains.reading import dates, numbers
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label, centre, extent, gap, holds
 from toolchains.reading.pieces import apart, box_of, span
-from toolchains.reading.rulers import NO_YEAR, Ruler
+from toolchains.reading.rulers import Ruler
+from toolchains.reading.scales import NO_YEAR
 from toolchains.text import quoted
 
 _FACTOR = re.compile(r"\S? ?(10\^\{|1e)\S+")

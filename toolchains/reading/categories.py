@@ -8,7 +8,8 @@ from toolchains.reading import dates, lettering, numbers
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label
 from toolchains.reading.pieces import Rules, apart, clusters, span
-from toolchains.reading.rulers import Ruler, aims, categories_at, marks_at, marks_near, rows
+from toolchains.reading.rulers import Ruler, categories_at
+from toolchains.reading.ticks import aims, marks_at, marks_near, rows
 
 
 def split_crowded(labels: list[Label], rules: Rules) -> Iterator[Label]:

@@ -35,7 +35,8 @@ from toolchains.reading.furniture import SIDES, Furniture, take_furniture, tick_
 from toolchains.reading.heatmaps import Gauge, Grid
 from toolchains.reading.marks import Label, Marks, centre, encloses, gap, hex_of, holds
 from toolchains.reading.pieces import Piece, Rules, is_grey, pieces_of, span
-from toolchains.reading.rulers import Ruler, categories_at, find_rulers
+from toolchains.reading.rulers import Ruler, categories_at
+from toolchains.reading.scales import find_rulers
 from toolchains.reading.series import find_series
 from toolchains.reading.series.drawn import Drawn
 from toolchains.reading.symbols import style_of
@@ -90,7 +91,7 @@ class _Page:
             for number, plot in enumerate(plots, 1)
             for note in dict.fromkeys(plot.notes)
         ]
-        notes += self._general_notes(panels)
+        notes += self._general_notes(panels) if not notes or slices else []
         notes += (
             f"No panel has the axis from {quoted(each.texts[0])} to {quoted(each.texts[-1])}."
             for each in self._rulers
@@ -145,11 +146,17 @@ class _Page:
             )
         self._complete_axes(frames)
         deal_out(self._pieces, frames)
-        plots = [_Plot(f, next((g for g in grids if g.box == f.box), None)) for f in frames]
+        plots = [
+            _Plot(f, next((g for g in grids if encloses(f.box, g.box, 1)), None)) for f in frames
+        ]
         named = {entry.style.colour for key in self._keys for entry in key.entries}
         for plot in plots:
             plot.furniture = take_furniture(plot.frame)
-            if not plot.grid:
+            if plot.grid:
+                plot.unread = [
+                    each for each in plot.frame.pieces if each.paint.fill and each.is_rectangle
+                ]
+            else:
                 plot.series, plot.unread = find_series(plot.frame, named)
         plots = [each for each in plots if _is_chart(each)]
         self._settle_scales(plots)
@@ -240,6 +247,8 @@ class _Page:
         self._cast(title, "title", frame)
         series = self._cells(plot, plot.grid) if plot.grid else self._series(plot)
         self._note_doubts(plot)
+        if len(series) > chart.MOST_SERIES:
+            plot.notes.append(f"Only its first {chart.MOST_SERIES} series were kept.")
         gauge = self._gauge_for(frame.box) if plot.grid or any(s.colours for s in series) else None
         outlines = [(p.path.outline.tolist(), p.paint) for p in furniture.references + plot.unread]
         extras = [
@@ -380,7 +389,11 @@ class _Page:
         if any(each.kind == "pie" and not each.exact for p in panels for each in p.series):
             return ["A pie's slices do not close, so their shares are estimated."]
         if panels:
-            return []
+            return (
+                []
+                if any(each.series for each in panels)
+                else ["Its axes hold nothing that could be read."]
+            )
         page = math.prod(self._marks.size)
         if any(area(each.box) > 0.3 * page for each in self._marks.pictures):
             return ["It holds a bitmap, which has no exact values."]

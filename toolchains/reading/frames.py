@@ -71,7 +71,7 @@ def find_frames(
     candidates = list({tuple(map(round, c.box)): c for c in reversed(candidates)}.values())
     for each in candidates:
         each.rulers = _own(each.box, rulers, rules)
-    frames = [Frame(box, rulers=_own(box, rulers, rules)) for box in given]
+    frames = [_around(box, candidates, rulers, rules) for box in given]
     for each in sorted(
         candidates, key=lambda c: (not _straddles(c, rulers), _merit(c)), reverse=True
     ):
@@ -154,7 +154,7 @@ def _drawn_boxes(ruler: Ruler, rules: Rules, bars: set[Piece]) -> Iterator[Box]:
     crossing = [
         each
         for each in rules.between(1 - d, first - ruler.step, last + ruler.step)
-        if each.length > 2.5 * ruler.size and each.piece not in bars
+        if each.length > 1.8 * ruler.size and each.piece not in bars
         if not each.piece.is_rectangle or _covers(span(each.piece.box, d), ruler)
     ]
     for group in grouped(crossing, lambda each: (round(each.low), round(each.high))).values():
@@ -318,3 +318,11 @@ def _start_of(frame: Frame, frames: list[Frame], pieces: list[Piece]) -> int:
     if not any(each is not frame and encloses(each.box, frame.box) for each in frames):
         return 0
     return next((p.order for p in pieces if p.paint.fill and math.dist(p.box, frame.box) < 1), 0)
+
+
+def _around(cells: Box, candidates: list[Frame], rulers: list[Ruler], rules: Rules) -> Frame:
+    """A heat map's cells may fill only a part of its axes."""
+    wider = [c for c in candidates if encloses(c.box, cells, 1) and _merit(c)[::2] == (2, True)]
+    return min(
+        wider, key=lambda c: area(c.box), default=Frame(cells, rulers=_own(cells, rulers, rules))
+    )

@@ -7,7 +7,7 @@ from toolchains.reading.marks import Label, Letter
 
 _SPACE, _WIDEST_SPACE = 0.14, 0.62
 _KERNING = -0.09
-_WIDEST_IN_A_NUMBER = 0.3
+_WIDEST_IN_A_NUMBER = 0.36
 _SCRIPT, _HIGHEST_SCRIPT = 0.1, 0.75
 
 
@@ -62,9 +62,7 @@ def _continues(line: list[Letter], letter: Letter) -> bool:
     # Crowded tick labels are as near as words, or overlap, but each has its own command.
     is_whole = len(line) > 1 and line[-2].order == last.order != letter.order
     if last.text.isdigit() and letter.text.isdigit() and not is_resized:
-        return not is_whole and distance < (
-            _WIDEST_IN_A_NUMBER if last.order == letter.order else _SPACE
-        )
+        return not is_whole and distance < _WIDEST_IN_A_NUMBER
     if _KERNING < distance < _SPACE or " " in (last.text, letter.text) or is_resized:
         return True
     is_unit = last.text.isdigit() and letter.text.isalpha()

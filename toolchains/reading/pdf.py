@@ -30,12 +30,15 @@ from toolchains.reading.marks import (
     centre,
     extent,
     gap,
+    grown,
     holds,
 )
 
 MOST_OBJECTS = 150_000
 MOST_NODES = 2_000_000
 _DEEPEST = 64
+_MARGIN = 40
+"""A label that the edge cuts is read whole, or 1.2 would become .2."""
 _PIXELS_IN_A_POINT, _MOST_PIXELS = 4, 2000
 _NOWHERE = (-9.0, -9.0, -9.0, -9.0)
 _PATTERN = "#bfbfbf"  # what PDFium gives as the colour of any pattern
@@ -78,16 +81,27 @@ def marks_of(page: Any, region: Box | None = None, named: Sequence[Known] = ()) 
     shapes, live = outlines.take_minuses(shapes, live)
     shapes, outlined = recogniser.take_letters(shapes)
     labels = lettering.labels_of(live + outlined)
-    return Marks(extent(region), shapes, labels, reader.pictures, look)
+    window = (0, 0, *extent(region))
+    return Marks(
+        size=extent(region),
+        shapes=[each for each in shapes if gap(each.box, window) <= each.paint.width / 2],
+        labels=[e for e in labels if any(holds(window, centre(it.box)) for it in e.letters)],
+        pictures=[each for each in reader.pictures if not gap(each.box, window)],
+        look=look,
+    )
 
 
 class _Reader:
     def __init__(self, page: Any, region: Box) -> None:
         self.shapes: list[Shape] = []
         self.pictures: list[Picture] = []
-        self._page, self._region, self._window = page, region, (0, 0, *extent(region))
+        self._page, self._region, self._window = (
+            page,
+            region,
+            grown((0, 0, *extent(region)), _MARGIN),
+        )
         self._objects = self._nodes = 0
-        self._texts: dict[int, tuple[int, Font, str, _Context]] = {}
+        self._texts: dict[int, tuple[int, Font, str, int]] = {}
         self._clips: dict[tuple[int, Transform], Box] = {}
         self._floats = [ctypes.c_float() for _ in range(4)]
         self._levels = [ctypes.c_uint() for _ in range(4)]
@@ -134,11 +148,9 @@ class _Reader:
             known = self._texts.get(_address(drawn)) if drawn else None
             if not known or raw.FPDFText_IsGenerated(text.raw, index):
                 continue
-            order, font, colour, context = known
+            order, font, colour, form = known
             raw.FPDFText_GetCharBox(text.raw, index, left, right, bottom, top)
             box = _moved((left.value, bottom.value, right.value, top.value), upright)
-            if not holds(self._window, centre(box)) or (context.clip and gap(context.clip, box)):
-                continue
             raw.FPDFText_GetCharOrigin(text.raw, index, x, y)
             raw.FPDFText_GetMatrix(text.raw, index, matrix)
             raw.FPDFText_GetLooseCharBox(text.raw, index, loose)
@@ -154,7 +166,7 @@ class _Reader:
             letter = Letter(name, origin, 0, box, size, angle, font, colour, order, is_named)
             middle = centre(_moved((loose.left, loose.bottom, loose.right, loose.top), upright))
             if size > 0:
-                yield replace(letter, advance=2 * letter.offset_of(middle)[0], group=context.form)
+                yield replace(letter, advance=2 * letter.offset_of(middle)[0], group=form)
 
     def _inside(self, form: Any, context: _Context) -> _Context:
         _, opacity = self._colour(raw.FPDFPageObj_GetFillColor, form)
@@ -184,7 +196,7 @@ class _Reader:
             # R draws its points as letters.
             self.shapes.append(Shape((_circle(box),), paint, self._objects, context.clip))
         else:
-            self._texts[_address(drawn)] = (self._objects, _font(name.value), colour, context)
+            self._texts[_address(drawn)] = (self._objects, _font(name.value), colour, context.form)
 
     def _paint(self, drawn: Any, context: _Context, filling: int, is_stroked: bool) -> Paint:
         paint: dict[str, Any] = {}

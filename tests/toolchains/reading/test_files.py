@@ -106,3 +106,11 @@ def test_a_page_past_a_limit_is_refused(monkeypatch, limit, words):
     monkeypatch.setattr(pdf, limit, 10)
     with pytest.raises(InputError, match=f"limit of 10 {words}"):
         pdf.marks_of(pages.open_page(saved(labelled)))
+
+
+def test_a_crop_through_the_tick_labels_does_not_change_them():
+    file = saved(lambda axes: axes.plot(["a", "b"], [150, 180]))
+    whole = read_chart("chart.pdf", file, Limits())
+    left, _, right, _ = next(each.box for each in whole.texts if each.text == "150")
+    cut = read_chart("chart.pdf", file, Limits(), 1, (left + (right - left) / 3, 0, 360, 252))
+    assert cut.series[0].y == whole.series[0].y == (150, 180)

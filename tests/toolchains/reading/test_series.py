@@ -142,3 +142,20 @@ def test_categories_whose_labels_are_left_out_are_numbered():
     )
     assert (chart.series[0].x, chart.series[0].y) == (("a", "b", "#3", "d"), (10, 15, 5, 20))
     assert chart.notes == ("Some categories have no label, and are numbered.",)
+
+
+def test_the_lines_around_a_band_are_series():
+    def draw(axes):
+        axes.plot(X, np.add(A, 2), X, A)
+        axes.fill_between(X, A, np.add(A, 2), alpha=0.2)
+
+    assert [(each.kind, each.y[0]) for each in read(draw).series] == [
+        ("area", 2),
+        ("line", 5.5),
+        ("line", 3.5),
+    ]
+
+
+def test_a_box_may_have_no_whiskers():
+    groups = [[1, 2, 3, 4, 5], [2, 2, 4, 6, 6]]
+    assert [each.y[1] for each in read(lambda axes: axes.boxplot(groups)).series] == [2, 2, 4, 6, 6]

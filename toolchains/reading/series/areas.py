@@ -14,11 +14,10 @@ STACKED = "Its areas each hide a part of the one before, and were read as stacke
 
 
 def take_areas(pool: Pool) -> list[Drawn]:
-    found = {
-        each: drawn
-        for each in pool.pieces
-        if each.paint.fill and not each.is_rectangle and (drawn := _area(each, pool))
-    }
+    filled = [each for each in pool.pieces if each.paint.fill and not each.is_rectangle]
+    found = {each: drawn for each in filled if (drawn := _area(each, pool))}
+    if sum(min(each.extent) > 15 for each in filled if each not in found) > max(1, len(found) / 4):
+        return []  # such as contours or violins, of which some only happen to look like areas
     pool.take(found)
     areas = list(found.values())
     bands = [each for each in areas if _is_band(each, areas)]

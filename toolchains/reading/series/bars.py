@@ -14,6 +14,8 @@ from toolchains.reading.series.markers import dashes_at
 from toolchains.reading.symbols import style_of
 
 _ON = 0.9
+_MOST_UNNAMED = 30
+"""More series than this, with no legend, are the cells of something else."""
 
 
 def take_bars(pool: Pool) -> list[Drawn]:
@@ -36,13 +38,16 @@ def take_bars(pool: Pool) -> list[Drawn]:
         if each.runs(d) and len(each.path.nodes) > 3
         if round(each.extent[d]) in widths
     ]
-    boxes = set(map(_outline, bars))  # a hatched bar is drawn twice
-    pool.take(each for each in pool.pieces if _outline(each) in boxes)
-    pool.take(_hatching(bars, pool))
     bars = list({(_look(each), _outline(each)): each for each in bars}.values())
     bars.sort(key=lambda each: each.order)
     _mend_hatches(bars)
-    return dashes + [_drawn(each, d, pool) for each in _series(bars, d, pool)]
+    found = [_drawn(each, d, pool) for each in _series(bars, d, pool)]
+    if sum(each.style.colour not in pool.named for each in found) > _MOST_UNNAMED:
+        return dashes
+    boxes = set(map(_outline, bars))  # a hatched bar is drawn twice
+    pool.take(each for each in pool.pieces if _outline(each) in boxes)
+    pool.take(_hatching(bars, pool))
+    return dashes + found
 
 
 def _look(piece: Piece) -> tuple[object, ...]:
@@ -84,7 +89,7 @@ def _hatching(bars: list[Piece], pool: Pool) -> Iterator[Piece]:
 
 def _series(bars: list[Piece], d: int, pool: Pool) -> list[list[Piece]]:
     """One for each look, unless the looks only tell the bars of one series apart."""
-    columns = clusters(bars, lambda each: each.centre[d], 0.3)
+    columns = clusters(bars, lambda each: each.centre[d], min(each.extent[d] for each in bars) / 3)
     slots = {bar: index for index, column in enumerate(columns) for bar in column}
     steps = [b[0].centre[d] - a[0].centre[d] for a, b in itertools.pairwise(columns)]
     is_even = not steps or max(steps) < 1.1 * min(steps) + 0.8
