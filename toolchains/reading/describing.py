@@ -124,7 +124,12 @@ class _Page:
     def _find_plots(self, pies: list[Box]) -> list[_Plot]:
         grids = heatmaps.find_tilings(self._pieces)
         outside = [e for e in self._labels if not any(holds(g.box, e.middle) for g in grids)]
-        rulers = find_rulers(outside, self._rules)
+        page = (0, 0, *self._marks.size)
+        rulers = [  # a crop may cut through those of the next panel
+            each
+            for each in find_rulers(outside, self._rules)
+            if each.is_marked or all(encloses(page, label.box, 1) for label in each.labels)
+        ]
         self._gauges = heatmaps.find_gauges(rulers, self._pieces, self._marks)
         for gauge in self._gauges:
             rulers.remove(gauge.ruler)
