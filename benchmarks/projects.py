@@ -1,6 +1,6 @@
 """Do real projects' plotting scripts draw the same here, and do pointing and controls work?
 
-    python benchmarks/projects.py FOLDER [--python PATH] [--cache FOLDER] [--only TEXT]
+    python -m benchmarks.projects FOLDER [--python PATH] [--cache FOLDER] [--only TEXT]
 
 FOLDER holds one folder for each repository. Every script or notebook in them that saves or shows a
 figure is first run with plain Python, on a copy and with no sandbox: look at what they do first.
@@ -23,9 +23,9 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from projects_plain import DPI
-from projects_reference import reference, scripts_in
 
+from benchmarks.projects_plain import DPI
+from benchmarks.projects_reference import reference, scripts_in
 from paircoder import Limits, MemoryStore, Task
 from paircoder.api import bench_for
 from toolchains import PairCoderError

@@ -20,6 +20,8 @@ _MARKER = re.compile(rf"^(?:# %% cell (\d+)|{_END})[ \t]*$", re.MULTILINE)
 _EXPORTED_MAGIC = re.compile(
     r"^([ \t]*)get_ipython\(\)\.(run_line_magic|magic|system)\(.*\)$", re.M
 )
+# IPython takes these without their `%` when they are all that a cell has.
+_BARE_MAGIC = re.compile(r"(# %% cell \d+\n)(pwd|ls|whos?|(?:pip|conda|cd|ls) [^=\n]+)(?=\n+#)")
 _MAGIC = re.compile(r"([ \t]*)(%time(?=\s)[ \t]*|[%!?].|[\w.]+\?{1,2}[ \t]*$)")
 _CELL_MAGIC = re.compile(r"\s*%%(?!(time|timeit|capture|prun)\b)")
 # They set the notebook itself up, or measure, so that nothing is lost without them.
@@ -27,6 +29,7 @@ _IDLE = re.compile(
     r"\s*%%?(matplotlib|config|(re)?load_ext|autoreload|time|capture|prun|precision|whos?|pwd|ls"
     r"|watermark|autosave)\b"
 )
+_MATTERS = re.compile(r"\s*[%!]|(pip|conda|cd) ")
 _DISPLAY = re.compile(r"^[ \t]*display\(", re.MULTILINE)
 _ESCAPED_LETTER = re.compile(r"\\u(?!00[0-7])")
 _MOST_MAGICS = 200
@@ -78,6 +81,7 @@ def as_python(program: str) -> str:
 
     `_nb.show()` stands where a cell ends.
     """
+    program = _BARE_MAGIC.sub(lambda found: found[1] + _skipped(found[2], ""), program)
     program = _MARKER.sub(lambda found: "_nb.show()".ljust(len(found[0])), program)
     program = _EXPORTED_MAGIC.sub(lambda found: _skipped(found[0], found[1]), program)
     if not re.search(r"^[ \t]*[%!?]|\?[ \t]*$", program, re.MULTILINE):
@@ -118,7 +122,7 @@ def skipped_lines(program: str) -> Iterator[tuple[int, str]]:
     """The magics that do not run here, and that the code may have relied on."""
     pairs = zip(program.split("\n"), as_python(program).split("\n"), strict=True)
     for number, (line, plain) in enumerate(pairs, 1):
-        if plain != line and line.lstrip()[:1] in "%!" and not _IDLE.match(line):
+        if plain != line and _MATTERS.match(line) and not _IDLE.match(line):
             yield number, line.strip()
 
 

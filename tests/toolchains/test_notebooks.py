@@ -78,7 +78,8 @@ def test_magics_are_skipped_and_all_code_keeps_its_place(pieces):
 def test_each_cell_draws_afresh_and_what_is_skipped_is_named():
     cells = [
         "%matplotlib inline\n!wget x\nimport matplotlib.pyplot as plt",
-        "from IPython.display import HTML\ndisplay(3)\nplt.bar([0], [1], color='#00f');",
+        "from IPython.core.magic import Magics\ndisplay(3)\nplt.bar([0], [1], color='#00f');",
+        "pwd",
         "plt.bar([0], [1], color='#f00', width=0.4);",
     ]
     result = run("matplotlib", notebooks.script_of("a.ipynb", notebook(*cells)))

@@ -135,7 +135,7 @@ def draw(options: Options, is_notebook: bool = False) -> Result:
     for note in older.allow_styles(Path(PROGRAM).read_text("utf-8")) if options.is_users else ():
         notes.add(note)
     if is_notebook:
-        surroundings.imitate_notebook(capture.end_cell)
+        surroundings.imitate_notebook(Path(PROGRAM), capture.end_cell)
     capture.watch()
 
     shot, error = None, run_program()

@@ -55,7 +55,7 @@ def main(job: dict[str, Any]) -> None:
     script.write_bytes(source)
     surroundings.enter_folder(script)
     if job["notebook"]:
-        surroundings.imitate_notebook(capture.end_cell)
+        surroundings.imitate_notebook(Path(job["program"]), capture.end_cell)
     capture.watch()
     sys.argv, unseeded = [str(script)], np.random.default_rng
     sys.path.insert(0, str(script.absolute().parent))

@@ -8,6 +8,7 @@ from __future__ import annotations
 import builtins
 import importlib.util
 import os
+import re
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -32,11 +33,12 @@ def enter_folder(script: Path) -> None:
         sys.path += [str(each) for each in copies if each.is_dir()][:1]
 
 
-def imitate_notebook(end_cell: Callable[[], None]) -> None:
+def imitate_notebook(program: Path, end_cell: Callable[[], None]) -> None:
     """`_nb.show()` ends each cell, in what `notebooks.as_python` makes of a notebook."""
     vars(builtins).update(_nb=SimpleNamespace(show=end_cell), display=print)
     if not importlib.util.find_spec("IPython"):
         shell = MagicMock(get_ipython=lambda: None, version_info=(9, 0))
         shell.display.display = print
-        sys.modules.update({"IPython": shell, "IPython.display": shell.display})
-        sys.modules["IPython.core.display"] = shell.display
+        for name in re.findall(r"\bIPython(?:\.\w+)+", program.read_text("utf-8")):
+            sys.modules[name] = shell.display
+        sys.modules["IPython"] = shell

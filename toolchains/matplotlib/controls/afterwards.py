@@ -34,6 +34,8 @@ def _tick_words(chart: Chart, element: Element) -> Place | None:
     axes, letter = chart.elements[element.parent or 0].address, element.axis
     if not (chart.can_finish and axes) or element.minor or letter == "z":
         return None
+    if not _is_named(chart, element):
+        return None
     function, quoted = f"{axes}.set_{letter}ticks", partial(writing.string, chart.script)
     match _written(chart, element, function):
         case ast.Call(_, [_, ast.ListComp(ast.Call(ast.Attribute(ast.Dict() as names, "get")))]):
@@ -47,6 +49,13 @@ def _tick_words(chart: Chart, element: Element) -> Place | None:
         return chart.before_finish(f"{function}({axes}.get_{letter}ticks(), {labels})")
 
     return Place(write)
+
+
+def _is_named(chart: Chart, label: Element) -> bool:
+    """Not a number with a unit. Such an axis has ticks beyond its ends, which would widen it."""
+    labels = chart.children(label.parent, "tick label", label.axis)
+    units = {re.sub(r"[-−\d.,]", "", each.label) for each in labels}
+    return len(units) > 1 or not re.match(r"\W*\d", label.label)
 
 
 def recoloured(chart: Chart, element: Element) -> Place | None:
