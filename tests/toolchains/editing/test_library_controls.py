@@ -75,6 +75,13 @@ def test_a_seaborn_control_changes_one_line(name, key, value, written):
     assert written in line
 
 
+def test_a_colour_among_seaborns_options_is_changed_there():
+    call = 'sns.regplot(table, x="w", y="v", ci=None, line_kws={"color": "g"})'
+    program = f"{TABLE}import seaborn as sns\n{call}"
+    (line,) = draw(program, "matplotlib").written("line", "colour", PINK)
+    assert line.endswith(f'line_kws={{"color": "{PINK}"}})')
+
+
 def test_a_category_from_a_table_is_renamed_by_its_words_before_the_layout_and_every_save():
     after = draw(SEABORN, "matplotlib").set("x tick 'Mon' in the left panel", "text", "Monday")
     assert after.program.endswith(SEABORN[SEABORN.index("fig.tight_layout") :])

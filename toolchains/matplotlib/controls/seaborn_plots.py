@@ -41,7 +41,9 @@ def settings(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting
     if kind in ("heatmap", "clustermap"):
         yield from areas.colour_map(site, usual="rocket")
         return
-    if palette and palette.colours:
+    if overriding := _in_options(element, site):
+        yield overriding
+    elif palette and palette.colours:
         yield from _of_palette(element, site, palette)
     elif palette:
         yield from areas.colour_map(site, "palette", "seaborn's own")
@@ -63,6 +65,14 @@ def _sizes(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
         yield from site.number("Width", "width", 0.8, FRACTION)
     if kind in _TRANSLUCENT and (element.fill or kind in ("line", "scatter", "kde")):
         yield from site.number("Opacity", "alpha", element.opacity, FRACTION)
+
+
+def _in_options(element: Element, site: CallSite) -> Setting | None:
+    """A colour in `line_kws`, `boxprops` and the like outranks `color` and `palette`."""
+    keywords, present = site.calls[0].keywords, shown(element)
+    options = (each.value for each in keywords if str(each.arg).endswith(("_kws", "props")))
+    place = literal_place(site, options, present) if present else None
+    return control.colour("Colour", present, place) if present and place else None
 
 
 def _one_colour(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
