@@ -71,7 +71,9 @@ def margins(found: ChartComparison, _: Handles) -> Iterator[Wish]:
     own, theirs = Box.around(e.box for e in panels), Box.around(e.frame for e in panels)
     for at, name in enumerate(("left", "top", "right", "bottom")):
         side, share = scene.size[at % 2], own[at] / scene.drawn.shape[1 - at % 2]
-        if abs(theirs[at] - share * side) > 1:
+        # Without labels, other limits would pass for other margins.
+        is_sure = all(each.is_labelled(at % 2) for each in panels)
+        if is_sure and abs(theirs[at] - share * side) > 1:
             margin = theirs[at] / side if at < 2 else 1 - theirs[at] / side
             yield Wish(0, f"{name}-margin", shortest(margin, 0.6 / side))
     for way, key in enumerate(("gap-between-columns", "gap-between-rows")):

@@ -139,6 +139,8 @@ def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, fl
     shared = {*own_words} & {*their_words} - {""}
     alike = len(shared) / max(1, min(len({*own_words}), len({*their_words})))
     alike *= len(shared) > 1
+    if theirs.scale == "date" != own.scale:
+        theirs = _in_years(theirs)
     if theirs.scale != "category":
         ticks = [(tick.value, tick.place) for tick in theirs.ticks]
         values, places = np.array(
@@ -167,6 +169,17 @@ def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, fl
         return None, alike
     best = agree[np.lexsort((astray, -votes))[0]]
     return Straight.fitted(drawn[best], places[best]), alike
+
+
+def _in_years(axis: Axis) -> Axis:
+    """A program may plot years as plain numbers."""
+    years = [(spelling.number(tick.label), tick) for tick in axis.ticks]
+    ticks = [tick.model_copy(update={"value": year}) for year, tick in years if year]
+    return (
+        axis.model_copy(update={"scale": "linear", "ticks": ticks, "doubt": 1})
+        if ticks[1:]
+        else axis
+    )
 
 
 def _places(own: Axis, theirs: Axis, values: np.ndarray) -> Iterator[np.ndarray]:

@@ -53,6 +53,9 @@ def calibrate(
     wanted, drawn = np.asarray(target), np.asarray(render)
     is_read = vector and any(each.axes for each in vector.panels)
     described = vector.resized(target.width) if vector and is_read else describe(wanted)
+    if is_read and 2 * sum(each.exact for each in described.texts) < len(described.texts):
+        # Letters drawn as outlines were recognised too, but with no word of how surely.
+        described = described.model_copy(update={"texts": describe(wanted).texts})
     own, theirs = (PlacedImage.of(each).ink for each in (render, target))
     guess = guessed(own, theirs)
     pairs = pair_axes(trace, described, guess)
