@@ -119,6 +119,9 @@ class Axis(Record):
     """False if it is shared, and its tick labels stand at another panel."""
     tick_length: FiniteFloat = 0
     """Outwards. It is negative for marks that point inwards."""
+    tick_stroke: Style | None = None
+    mirrored: bool = False
+    """The opposite side has its tick marks too."""
     grid: Style | None = None
     minor_grid: _Numbers = ()
     """The places of the grid lines that have no label."""

@@ -354,6 +354,8 @@ class _Page:
         lines = plot.furniture.grid_lines.get(d, []) if ruler is frame.ruler(d) else []
         grid = [each for each in lines if measuring.is_on_ticks(ruler, [each.at])]
         minor = {round(each.at, 2) for each in plot.furniture.ticks.get(d, ())}
+        marks, middle = plot.furniture.ticks.get(d, []), centre(frame.box)[1 - d]
+        is_twinned = len(frame.along(d)) > 1
         return Axis(
             side=SIDES[d][(not d) if is_borrowed else frame.is_at_end(ruler)],
             scale=ruler.scale,
@@ -364,6 +366,8 @@ class _Page:
             label=shorten(captions.words_of([] if is_borrowed else self._titles[ruler])),
             labelled=not is_borrowed,
             tick_length=0 if is_borrowed else round(tick_length(frame, ruler), 2),
+            tick_stroke=style_of(marks[0].piece.paint) if marks else None,
+            mirrored=len({each.low < middle for each in marks}) > 1 and not is_twinned,
             grid=style_of(grid[0].piece.paint) if grid else None,
             minor_grid=tuple(each.at for each in lines if each not in grid),
             exact=not ruler.doubt,

@@ -103,6 +103,8 @@ class Frame:
             yield call("ax.set_facecolor", ground)
 
     def _grid(self) -> Iterator[str]:
+        if any(each.kind == "heatmap" for each in self.panel.series):
+            return  # the cells hid it
         axes = {letter: self.panel.axis(letter == "x") for letter in "xy"}
         grids = {letter: axis.grid for letter, axis in axes.items() if axis and axis.grid}
         is_one = len(grids) == 2 and self.pen.rule(grids["x"]) == self.pen.rule(grids["y"])
@@ -117,16 +119,17 @@ class Frame:
                 yield call("ax.grid", axis=along, which="minor", **thinner)
 
     def _marks(self, axis: Axis, labels: Sequence[Text], is_twin: bool) -> Keywords:
-        frame, length = self.panel.frame, axis.tick_length
+        stroke, length = axis.tick_stroke, axis.tick_length
         marks: Keywords = {"length": unless(abs(length), _TICK_LENGTH, 0.2)}
         if length:
             marks["direction"] = "in" if length < 0 else None
-        if length and frame and axis.side in self.panel.spines:
-            marks["width"] = unless(width_of(frame), _TICK_WIDTH)
-            marks["color"] = frame.stroke if frame.stroke != "#000000" else None
+        if length and stroke:
+            marks["width"] = unless(width_of(stroke), _TICK_WIDTH)
+            marks["color"] = stroke.colour if stroke.colour != "#000000" else None
+        other = _SIDES[_SIDES.index(axis.side) - 2]
+        marks[other] = axis.mirrored or None
         if axis.side in ("top", "right") and not is_twin:
-            other = _SIDES[_SIDES.index(axis.side) - 2]
-            marks |= {axis.side: True, f"label{axis.side}": True, other: False}
+            marks |= {axis.side: True, f"label{axis.side}": True, other: axis.mirrored}
             marks[f"label{other}"] = False
         if labels:
             own, clear = self.type.settings(labels[0]), self._beyond(axis, line_box(*labels))[0]

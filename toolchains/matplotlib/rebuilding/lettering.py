@@ -68,7 +68,8 @@ class Type:
 
     @classmethod
     def of(cls, texts: Sequence[Text]) -> Self:
-        if not texts:
+        # Not that of the many numbers in a heat map's cells, which may be white.
+        if not (texts := [each for each in texts if each.role] or texts):
             return cls()
         families = Counter(typefaces.nearest(each.font) for each in texts)
         sizes = Counter(round(each.size, 1) or 10 for each in texts)

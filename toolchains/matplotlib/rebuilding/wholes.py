@@ -12,7 +12,7 @@ from toolchains.boxes import shared
 from toolchains.chart import Chart, ColourBar, Series, Text
 from toolchains.chart_table import Member, rounded
 from toolchains.matplotlib.rebuilding import layout, styles
-from toolchains.matplotlib.rebuilding.code import Code, assign, block, call, digits, given
+from toolchains.matplotlib.rebuilding.code import Code, Keywords, assign, block, call, digits, given
 from toolchains.matplotlib.rebuilding.lettering import words
 from toolchains.matplotlib.rebuilding.sources import Source
 from toolchains.matplotlib.rebuilding.styles import Pen
@@ -40,8 +40,11 @@ def draw(
         yield from _boxes(source, list(parts), pen)
     if rows := of_kind("heatmap"):
         yield from _heat_map(source, rows)
-        if source.panel.colour_bar:
-            yield from _colour_bar(source.panel.colour_bar, chart, unused)
+    if (bar := source.panel.colour_bar) and not rows:
+        ramp, scale = _colour_scale(bar, [])
+        yield from (*ramp, call("image = ax.scatter", [], [], c=[], **scale))
+    if bar:
+        yield from _colour_bar(bar, chart, unused)
 
 
 def _pie(source: Source, member: Member, in_legend: bool) -> Iterator[str]:
@@ -103,11 +106,6 @@ def _heat_map(source: Source, rows: Sequence[Member]) -> Iterator[str]:
         return
     xs = [rounded(along.value_at(x), along) for each in rows for x, _ in each.series.points]
     ys = [rounded(across.value_at(each.series.points[0][1]), across) for each in rows]
-    values = [float(y) for each in rows for y in each.series.y]
-    low, high = bar.axis.limits if bar else (min(values), max(values))
-    stops = list(bar.colours) if bar else _by_value([each.series for each in rows])
-    if low > high:
-        low, high, stops = high, low, stops[::-1]
     if source.table.is_long:
         name, x, y = source.table.headings[:3]
         yield call("cells = data.pivot_table", y, name, x, sort=False)
@@ -116,19 +114,26 @@ def _heat_map(source: Source, rows: Sequence[Member]) -> Iterator[str]:
     else:
         yield assign("rows", [each.name for each in rows])
         yield "cells = data[rows].T"
-    if not (colours := _named_map(stops)):
-        picks = np.linspace(0, len(stops) - 1, min(_STOPS, len(stops))).round().astype(int)
-        yield call("ramp = LinearSegmentedColormap.from_list", "ramp", [stops[at] for at in picks])
-    yield call(
-        "image = ax.imshow",
-        Code("cells"),
-        cmap=colours or Code("ramp"),
-        norm="log" if bar and bar.axis.scale == "log" else None,
-        vmin=digits(low, 4),
-        vmax=digits(high, 4),
-        extent=(*_edges(sorted(set(xs))), *_edges(ys)[::-1]),
-        aspect="auto",
-    )
+    ramp, scale = _colour_scale(bar, [each.series for each in rows])
+    extent = (*_edges(sorted(set(xs))), *_edges(ys)[::-1])
+    yield from ramp
+    yield call("image = ax.imshow", Code("cells"), **scale, extent=extent, aspect="auto")
+
+
+def _colour_scale(bar: ColourBar | None, rows: Sequence[Series]) -> tuple[list[str], Keywords]:
+    """The statement that makes a colour map, if none of matplotlib's is alike, and its use."""
+    values = [float(y) for each in rows for y in each.y]
+    low, high = bar.axis.limits if bar else (min(values), max(values))
+    stops = list(bar.colours) if bar else _by_value(rows)
+    if len(stops) > 2 * _STOPS:  # a bar's very ends may be its outline
+        stops[0], stops[-1] = stops[1], stops[-2]
+    if low > high:
+        low, high, stops = high, low, stops[::-1]
+    picks = np.linspace(0, len(stops) - 1, min(_STOPS, len(stops))).round().astype(int)
+    ramp = call("ramp = LinearSegmentedColormap.from_list", "ramp", [stops[at] for at in picks])
+    name, norm = _named_map(stops), "log" if bar and bar.axis.scale == "log" else None
+    scale = {"cmap": name or Code("ramp"), "norm": norm}
+    return [] if name else [ramp], scale | {"vmin": digits(low, 4), "vmax": digits(high, 4)}
 
 
 def _colour_bar(bar: ColourBar, chart: Chart, unused: list[Text]) -> Iterator[str]:
