@@ -102,7 +102,7 @@ def _run_together(
         )
         row = max(rows, key=lambda each: sum(len(ticks) for _, ticks in each), default=[])
         ticks = sorted((tick for _, each in row for tick in each), key=lambda tick: tick.place)
-        if len(ticks) > max(len(row), 0.6 * len(own.ticks)):
+        if len(ticks) > max(2, 0.6 * len(own.ticks)):
             ends, em = (ticks[0].place, ticks[-1].place), row[0][0].size
             theirs = Axis(
                 side="bottom",

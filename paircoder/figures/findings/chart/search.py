@@ -53,9 +53,14 @@ def calibrate(
     wanted, drawn = np.asarray(target), np.asarray(render)
     is_read = vector and any(each.axes for each in vector.panels)
     described = vector.resized(target.width) if vector and is_read else describe(wanted)
-    if is_read and 2 * sum(each.exact for each in described.texts) < len(described.texts):
+    if is_read and not all(each.exact for each in described.texts):
         # Letters drawn as outlines were recognised too, but with no word of how surely.
-        described = described.model_copy(update={"texts": describe(wanted).texts})
+        exact = [each for each in described.texts if each.exact]
+        boxes = [Box(*each.box).grown(1) for each in exact]
+        read = (
+            e for e in describe(wanted).texts if not any(b.holds(Box(*e.box).centre) for b in boxes)
+        )
+        described = described.model_copy(update={"texts": (*exact, *read)})
     own, theirs = (PlacedImage.of(each).ink for each in (render, target))
     guess = guessed(own, theirs)
     pairs = pair_axes(trace, described, guess)

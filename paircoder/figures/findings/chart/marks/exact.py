@@ -25,7 +25,8 @@ def sharpened(scene: ChartScene, seen: Sighting) -> Sighting | None:
         for series in panel.series:
             is_like = _FAMILIES.get(series.kind, series.kind) == seen.series.kind
             if is_like and series.exact and 0 < len(series.points) < MOST_POINTS:
-                if series.style.colour in colours and _lies_on(drawn, series):
+                is_joined = seen.series.kind != "scatter"
+                if is_joined and series.style.colour in colours and _lies_on(drawn, series):
                     # The pixels may have led to another series of that colour.
                     return _counterparts(replace(seen, points=drawn), drawn, panel, series)
                 found = _counterparts(seen, likely, panel, series)

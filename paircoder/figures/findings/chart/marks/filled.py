@@ -184,6 +184,8 @@ class _Fill:
     def edge(self, place: float, width: float, near_to: float) -> float:
         """The nearest line right across a bar, for one whose colours do not tell it apart."""
         levels = self.strip(self._scene.target, place, width).astype(np.int16)
+        if not levels[2:].size:
+            return np.nan
         steps = np.quantile(np.abs(levels[2:] - levels[:-2]).sum(axis=2), 0.2, axis=1)
         edges = (
             stretches(morph((steps > EDGE)[:, None], cv2.MORPH_CLOSE, 3, 1)[:, 0]).mean(axis=1) + 1

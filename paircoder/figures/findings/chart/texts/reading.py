@@ -20,6 +20,7 @@ from toolchains.chart import Text
 SURE = 0.85
 SAME_TYPE = 0.965  # correlation of two texts' pixels
 INK = 45  # levels
+_ALIKE = str.maketrans("SBZG", "5826")
 _SPECKS = re.compile(r"^(?:[^\w(\[$€£#<>≤≥±+−-]|-+(?=\s|$)|-{2,}|_)+|[^\w)\]%°?!*]+$")
 
 
@@ -89,8 +90,10 @@ class Wording:
             wider = (Box(*seen.box).side / scene.zoom - Box(*element.box).side) / element.font_size
             is_plain = self.is_same_type and self.likeness(index, Box(*seen.box)) < 0.99
             is_blurred = seen.size < (details.LARGE if scene.is_noisy else details.SMALL)
-            is_plain &= len(own) > 1
+            is_plain &= len(own) > 3
             return details.respelt(written, reading, control, wider, is_plain, is_blurred)
+        if len(own) < 4 and read.translate(_ALIKE) == own.translate(_ALIKE):
+            return None  # no word around them tells a letter from a digit
         is_slight = spelling.loose(read) == spelling.loose(own)
         is_misread = spelling.skeleton(control.text) != spelling.skeleton(own)
         # A dot is easily lost.
