@@ -291,6 +291,7 @@ class _Page:
         guesses = twins.guesses(plot.series, frame, sides)
         for drawn, side, is_twin in zip(plot.series, sides, guesses, strict=True):
             doubt = measuring.doubt_about(drawn, frame) or (_WHICH_AXIS if side is None else "")
+            doubt = doubt or (_MOSTLY_UNREAD if len(plot.unread) > 2 * len(plot.series) else "")
             if not measuring.has_scale(drawn, frame):
                 plot.notes.append(f"The {_NAMES[1 - drawn.d]} axis has labels that fit no scale.")
             elif len(drawn.points) > chart.MOST_VALUES:
@@ -429,6 +430,7 @@ class _Page:
 
 
 _WHICH_AXIS = "It has two axes, and nothing shows which one a series is on. That is a guess."
+_MOSTLY_UNREAD = "It may be a kind of chart that is not read, such as violins or contours."
 
 
 def _is_chart(plot: _Plot) -> bool:

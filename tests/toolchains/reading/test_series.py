@@ -159,3 +159,9 @@ def test_the_lines_around_a_band_are_series():
 def test_a_box_may_have_no_whiskers():
     groups = [[1, 2, 3, 4, 5], [2, 2, 4, 6, 6]]
     assert [each.y[1] for each in read(lambda axes: axes.boxplot(groups)).series] == [2, 2, 4, 6, 6]
+
+
+def test_parts_of_violins_are_not_called_exact():
+    chart = read(lambda axes: axes.violinplot([A, B], showmedians=True))
+    assert not any(each.exact for each in chart.series)
+    assert any("violins" in each for each in chart.notes)

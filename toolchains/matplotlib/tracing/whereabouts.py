@@ -49,7 +49,7 @@ def whereabouts(
     members = [indices.get(each) for each in artists]
 
     def placed(*many: Any) -> Any:
-        points = np.ma.filled(np.ma.concatenate(many).astype(float), np.nan)
+        points = np.concatenate([np.ma.filled(np.ma.asarray(e, float), np.nan) for e in many])
         return part.axes.transData.transform(points) * (1, -1) + (0, height)
 
     match first:
@@ -64,7 +64,7 @@ def whereabouts(
         case patches.Wedge():
             return Whereabouts("pie", placed(list(map(_on_rim, artists))), members=members)
         case Line2D():
-            is_joined = first.get_linestyle() != "None" and len(first.get_xydata()) > 1
+            is_joined = first.get_linestyle() != "None" and np.size(first.get_xdata()) > 1
             points = placed(*(each.get_xydata() for each in artists))
             return Whereabouts("line" if is_joined else "scatter", points, members=members)
         case collections.PathCollection():
