@@ -132,3 +132,18 @@ def test_a_label_from_a_loop_or_a_helper_is_dragged_alone(name):
 def test_nothing_is_written_before_a_statement_that_makes_the_figure_too():
     drawn = draw(f"{TABLE}table.plot(colormap='jet').figure.savefig('a.png')\n", "matplotlib")
     assert "colour" not in {each.key for each in drawn.handle("line 'v'").controls}
+
+
+def test_one_series_of_the_scripts_own_wrapper_is_recoloured_alone():
+    before = draw(
+        "import matplotlib.pyplot as plt\n"
+        "def curve(y, *look):\n"
+        "    plt.plot([0, 1], y, *look)\n"
+        "ax = plt.gca()\n"
+        "curve([0, 1], 'k')\n"
+        "curve([1, 0], 'r')\n",
+        "matplotlib",
+    )
+    after = before.set("second line", "colour", PINK)
+    strokes = [each.stroke for each in after.trace.elements if each.line == 3]
+    assert strokes == ["#000000", PINK]

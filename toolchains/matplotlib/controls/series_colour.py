@@ -181,7 +181,8 @@ def _new_cycle(chart: Chart, element: Element, series: list[Element]) -> Place |
 def _cycle(chart: Chart, series: list[Element], changes: Mapping[str, str] = {}) -> Edits:
     """Lists the colours of these series, before the first of them is drawn."""
     panel, site = chart.panel(series[0].parent), chart.site(series[0])
-    if not (statement := panel.outermost(site.calls[0])):
+    statement = panel.outermost(site.calls[0])
+    if not statement or isinstance(statement, ast.FunctionDef):  # the axes may not exist there yet
         return {}
     colours = ", ".join(site.source(changes.get(e.name) or shown(e) or "none") for e in series)
     return writing.before(site.script, statement, f"{panel.axes}.set_prop_cycle(color=[{colours}])")
