@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,6 +18,11 @@ from toolchains.sandbox import Needs
 _DESCRIBE = Path(__file__).with_name("sandbox") / "describe_python.py"
 _BORROWING = Path(__file__).with_name("sandbox") / "borrowing"
 _SECONDS = 60
+# It is asked outside the sandbox, and so gets no keys: only what it and its shims need to start.
+_TO_START = re.compile(
+    r"PATH|HOME|LANG|(DY)?LD_LIBRARY_PATH|PYTHONUSERBASE|SYSTEMROOT|USERPROFILE|APPDATA"
+    r"|PYENV_(ROOT|VERSION)"
+)
 _INSTALLED = ("bin", "lib", "lib64", "share", "pyvenv.cfg")
 _USUAL_FOLDERS = (".venv", "venv", "env", ".env", ".conda", ".pixi/envs/default")
 _EXECUTABLES = ("bin/python", "Scripts/python.exe", "python.exe")
@@ -143,6 +149,7 @@ def _described(name: str) -> Interpreter:
             said = subprocess.check_output(
                 command,
                 cwd=empty,
+                env={name: it for name, it in os.environ.items() if _TO_START.fullmatch(name)},
                 stdin=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 timeout=_SECONDS,

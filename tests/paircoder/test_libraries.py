@@ -19,7 +19,7 @@ from sessions.bundles import read_bundle, write_bundle
 from tests.environments import environment, notebook
 from tests.projects import made
 from tests.toolchains.helpers import RED, share
-from toolchains import SetupError
+from toolchains import SetupError, interpreters
 from toolchains.paper import paper_for
 
 PLOT = "import matplotlib.pyplot as plt\n"
@@ -90,6 +90,14 @@ def test_a_python_that_cannot_run_our_worker_only_draws_and_says_so(tmp_path):
     assert verifier.verify(f"{PLOT}1 / 0").errors[0].line == 2
     with pytest.raises(SetupError, match="print size is unavailable"):
         figure(verifier, SEVERAL, "pdf", paper_for("column", None, None))
+
+
+def test_their_python_is_asked_for_its_version_without_keys(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "made-up")
+    seen = tmp_path / "seen"
+    telling = f"import os; open({str(seen)!r}, 'w').write(str(os.environ))"
+    interpreters.at(str(environment(tmp_path / "theirs", **{"tell.pth": telling})))
+    assert "PATH" in seen.read_text() and "made-up" not in seen.read_text()
 
 
 def test_a_python_that_is_of_no_use_is_refused(tmp_path):
