@@ -64,10 +64,12 @@ def reload(session: Session, names: Collection[str] | None = None) -> None:
         program = base.program if base else None
         for name, content in differing(state, names).items():
             if origin and name == project.script:
+                is_ahead = base and differs(name, staged.get(origin.content), base.program)
+                unwritten = base.number if base and is_ahead else None
                 origin = origin.model_copy(update={"content": staged.put(content)})
                 if program is None or differs(name, content, program):
                     program = text_of(File(name, content))
-                    changes.append(FileChange(name=name, is_script=True))
+                    changes.append(FileChange(name=name, is_script=True, unwritten=unwritten))
             else:
                 changes.append(
                     briefs.describe(name, staged.get(project.files[name]), content, limits)

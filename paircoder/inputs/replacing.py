@@ -20,6 +20,10 @@ from paircoder.records.changes import FileChange
 from paircoder.records.projects import Project
 from toolchains import InputError, Limits
 
+_PLAIN = (".txt", ".dat")
+TABLES = (*tables.SUFFIXES, *_PLAIN)
+"""The suffixes under which scripts keep their tables."""
+
 _BLANK = {"", "na", "n/a", "null"}
 
 
@@ -112,7 +116,7 @@ def _in_form_of(
     if wanted == ".csv" and given in tables.SUFFIXES and (given != wanted or _is_tidy(old, limits)):
         table = _table(file.name, file.content, limits)
         return table.csv, table.notes
-    if wanted != given:
+    if wanted != given and not (wanted in _PLAIN and given in TABLES and given != ".xlsx"):
         raise InputError(f"{file.name} cannot replace {name}. Save it as a {wanted} file.")
     return file.content, ()
 
@@ -145,7 +149,7 @@ class _Column:
 
 
 def describe(name: str, old: bytes | None, new: bytes, limits: Limits) -> FileChange:
-    if old is None or not name.lower().endswith(tables.SUFFIXES):
+    if old is None or not name.lower().endswith(TABLES):
         return FileChange(name=name, is_new=old is None)
     try:
         tidy = [_table(name, each, limits) for each in (old, new)]

@@ -10,6 +10,8 @@ class FileChange(Record):
     name: str
     is_new: bool = False
     is_script: bool = False
+    unwritten: int | None = None
+    """The round whose changes had not been written back when the script was saved."""
     rows: tuple[int, int] | None = None
     """Of a table, before and after. The rest is about its columns."""
     added: tuple[str, ...] = ()
@@ -29,6 +31,11 @@ class FileChange(Record):
         return bool(self.removed or self.renamed or self.now_text or self.untidy)
 
     def __str__(self) -> str:
+        if self.unwritten:
+            return (
+                f"{self.name} was saved in an editor. It lacks the changes of round "
+                f"{self.unwritten}, which were not written back. They are still in that round."
+            )
         if self.is_new or self.is_script:
             return f"{self.name} was {'added' if self.is_new else 'saved in an editor'}."
         before, after = self.rows or (0, 0)

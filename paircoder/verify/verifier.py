@@ -167,8 +167,8 @@ class Verifier:
         return {name: self.blobs.put(content) for name, content in read if name not in known}
 
     def _require_packages(self, result: Result) -> None:
-        module = next((each.missing for each in result.errors if each.missing), None)
-        if not module or self._misses_neighbour(result):
+        error = next((each for each in result.errors if each.missing), None)
+        if not (error and (module := error.missing)) or self._misses_neighbour(result):
             return
         advice = interpreters.lacking(module, self.brief.python)
         if own := self.brief.own_python:
@@ -178,7 +178,7 @@ class Verifier:
             )
         elif not (self.brief.project or self.brief.python):
             advice = f"{advice}\nIf it is a module of your own, name its folder with --project DIR."
-        raise SetupError(advice)
+        raise SetupError(f"{advice}\nPython says: {error.message}")
 
     def _choice(self, figure: FigureChoice) -> Choice:
         picture = untrusted_png(figure.thumbnail, _LARGEST)

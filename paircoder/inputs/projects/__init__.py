@@ -101,9 +101,10 @@ def _entries(folder: Path) -> list[str]:
 
 def _runs_from_top(script: str, text: str, names: Collection[str]) -> bool:
     """As `python figures/plot.py` does: its paths lead somewhere from there, and only there."""
-    mentions = Mentions.of(text)
-    read = (each for each in mentions.paths if not each.lower().endswith(_MOSTLY_WRITTEN))
-    paths = [each for each in read if "." in each or "/" in each] * (not mentions.levels_up)
+    read = {each for each in Mentions.of(text).paths if not each.lower().endswith(_MOSTLY_WRITTEN)}
+    if Mentions(frozenset(read)).levels_up:
+        return False
+    paths = [each for each in read if "." in each or "/" in each]
     known = {*names, *(f"{posixpath.dirname(name)}/" for name in names)}
 
     def found_from(start: str) -> int:

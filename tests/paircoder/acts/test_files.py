@@ -244,3 +244,19 @@ def test_a_bundle_neither_tells_of_a_folder_nor_is_believed_about_one(session, s
             acts.reload(each)
     with pytest.raises(InputError, match="outside the project"):
         imported(log.replace("data/unused.csv", "../../unused.csv"))
+
+
+def test_a_save_says_which_round_has_the_changes_that_it_lacks(session, script):
+    script.write_bytes(SCRIPT + b"c = 3\r\n")
+    acts.reload(session)
+    assert "lacks the changes of round 2" in str(session.log[-1].event.changes[0])
+
+
+def test_a_csv_replaces_a_table_that_is_kept_as_text(script):
+    (script.parent / "sizes.txt").write_bytes(b"name,size\na,1\nb,2\n")
+    task = Task(code=script, project=script.parents[1])
+    session, _ = open_session(task, SEATS, Settings(), MemoryStore(), waits=True)
+    read = {"fig/sizes.txt": session.store.put(b"name,size\na,1\nb,2\n")}
+    session.update(lambda _: [e.Verified(evidence=Evidence(ok=True, read=read))])
+    acts.attach(session, File("new.csv", b"name,size\na,1\nb,5\n"), replacing="fig/sizes.txt")
+    assert session.log[-1].event.changes[0].other_values == ("size",)

@@ -131,6 +131,8 @@ def test_a_folder_with_too_many_files_is_left_out_whole_and_the_user_is_told(tmp
 def test_a_script_whose_paths_start_at_the_top_is_run_from_there(tmp_path):
     folder = made(tmp_path / "p", PAPER | {"fig/other.py": "open('data/harvest.csv')"})
     assert opened(folder / "fig/other.py").project.workdir == ""
+    made(folder, {"fig/other.py": "open('data/harvest.csv')\nprint('<img src=\"../a.png\">')"})
+    assert opened(folder / "fig/other.py").project.workdir == ""
     made(folder, {"fig/other.py": "os.chdir('..')\nopen('data/harvest.csv')"})
     assert opened(folder / "fig/other.py").project.workdir == "fig"
 

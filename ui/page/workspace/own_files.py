@@ -4,7 +4,7 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse
 
-from paircoder import File, acts, tables
+from paircoder import File, acts
 from paircoder.acts import files as own
 from paircoder.export import patches
 from paircoder.inputs import projects, replacing
@@ -100,10 +100,8 @@ async def attach(
     An empty `replaces` adds it.
     """
     brief, name, content = session.state.brief, valid(name), bytearray()
-    known = [
-        each for each in replacing.replaceable(brief) if each.lower().endswith(tables.SUFFIXES)
-    ]
-    is_table = name.lower().endswith(tables.SUFFIXES)
+    known = [it for it in replacing.replaceable(brief) if it.lower().endswith(replacing.TABLES)]
+    is_table = name.lower().endswith(replacing.TABLES)
     async for chunk in request.stream():
         content += chunk
         session.state.settings.limits.check_size(name, len(content), "data")
