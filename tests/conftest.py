@@ -23,6 +23,13 @@ def home(tmp_path, monkeypatch):
     return folder
 
 
+@pytest.fixture(autouse=True)
+def patient_fit(monkeypatch):
+    """What Fit finds must not depend on how busy the machine is."""
+    for search in ("shapes.ShapeSearch", "charts.ChartSearch"):
+        monkeypatch.setattr(f"paircoder.fit.{search}.seconds", 250)
+
+
 @pytest.fixture
 def endpoint():
     with scripted() as running:

@@ -20,7 +20,7 @@ from ui.cli.terminal import report_progress, say, say_json, write_files
 @options.python
 @options.figure
 @click.option("--fit-data", is_flag=True, help="Also change a chart's data.")
-@click.option("--seconds", type=float, help="The time limit. [default: 14; a chart, 45]")
+@click.option("--seconds", type=float, help="The time limit. [default: 14; a chart, 30]")
 @options.out
 @options.as_json
 def fit(
