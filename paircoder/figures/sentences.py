@@ -61,6 +61,8 @@ class Issue(Enum):
     EXTRA_GRID = "extra", "the target has no {axis:grid}"
     GRID_DASHES = "style", "the {axis:grid} are {present}; the target's are {wanted}"
     GRID_STRENGTH = "style", "the {axis:grid} are {how} than the target's"
+    MISSING_SPINES = "missing", "the target has {wanted:spines}{panel} that the render lacks"
+    EXTRA_SPINES = "extra", "the render has {present:spines}{panel} that the target lacks"
 
     COLOUR = "colour", "{name} {is} {present}; the target has {wanted}"
     BACKGROUND = "colour", "the background of the {name} is {present}; the target has {wanted}"

@@ -247,3 +247,33 @@ def test_an_open_side_is_found_where_a_spine_ends_that_has_moved():
         "ax.set_yticks([0, 4, 8]); _.set_yticks([0, 0.5, 1])\n"
     )
     assert [each.kind for each in changed(bars, "0.3", "0.9").findings] == ["layout"]
+
+
+def test_spines_that_only_one_picture_has_are_one_finding():
+    framed = CHART.replace("set_visible(False)", "set_visible(True)")
+    (missing,) = check(CHART, jpeg(picture(framed))).findings
+    assert missing.text == "the target has top and right spines that the render lacks"
+    (extra,) = check(framed, picture(CHART)).findings
+    assert extra.text == "the render has top and right spines that the target lacks"
+    assert extra.element == "top spine"
+
+
+def test_a_pale_axis_under_bars_is_a_spine_too():
+    bars = CHART.replace("[1, 2, 3, 4], [3, 4, 5, 2]", "range(8), [3, 4] * 4")
+    assert check(bars, picture(bars + "ax.spines['bottom'].set_color('0.7')")).findings == ()
+
+
+@pytest.mark.parametrize(
+    "added",
+    [
+        "ax.add_patch(plt.Rectangle((2.8, 1), 0.4, 2, color='m'))",
+        "ax.text(2.7, 2, 'n = 48')",
+    ],
+)
+def test_what_is_drawn_over_a_bar_is_found_in_a_compressed_target(added):
+    assert [each.kind for each in check(CHART + added, jpeg(picture(CHART))).findings] == ["extra"]
+
+
+def test_a_mark_on_a_bar_that_only_the_target_has_is_found_by_its_pixels():
+    (finding,) = check(CHART, picture(CHART + "ax.plot(3, 2, 'k*', ms=14)")).findings
+    assert finding.kind == "missing"

@@ -164,7 +164,8 @@ def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, fl
     lines, agree = candidates(drawn, places, 3 + 1.5 * theirs.doubt)
     ends = np.array(own.ends)
     astray = np.abs(lines[:, :1] * ends + lines[:, 1:] - guess(ends)).sum(axis=1)
-    votes = agree.sum(axis=1) * (lines[:, 0] > 0.3 * guess.slope)
+    votes = agree.sum(axis=1)
+    votes *= lines[:, 0] > np.where(votes > 2, 0.3, 0.5) * guess.slope  # any two lie on a line
     if not len(lines) or votes.max() < max(2, 0.5 * len(shared)):
         return None, alike
     best = agree[np.lexsort((astray, -votes))[0]]
@@ -187,7 +188,7 @@ def _places(own: Axis, theirs: Axis, values: np.ndarray) -> Iterator[np.ndarray]
     labels, places = [tick.label for tick in own.ticks], [tick.place for tick in own.ticks]
     if theirs.scale != "date":
         for scale, line, agree in value_line(labels, places, 1):
-            if scale == theirs.scale and agree.mean() > 0.6:
+            if scale == theirs.scale and agree.mean() > 0.6 and agree.sum() >= min(3, len(agree)):
                 yield line(np.log(values) if scale == "log" else values)
     if own.scale == theirs.scale:
         yield np.array([own.place_of(each) for each in values])

@@ -58,7 +58,7 @@ def _verdict(scene: ChartScene, box: Box, way: int, clear: Mask) -> Facts | None
     window = scene.window(box, -4 * scene.unit)
     turn = np.transpose if way else np.asarray
     ground = turn(clear[window])
-    ridges = [_ridges(turn(grey(each)), scene.unit) for each in scene.both(window)]
+    ridges = [ridges_of(turn(grey(each)), scene.unit) for each in scene.both(window)]
     target, render = (_lines(each, ground) for each in ridges)
     reach = RINGING if scene.is_noisy else scene.reach
     near = [ndimage.maximum_filter1d(each, 2 * reach + 1) for each in (target, render)]
@@ -104,7 +104,7 @@ def _look(broken: list[bool], ratio: float) -> Facts | None:
     return Facts(Issue.GRID_STRENGTH, how="fainter" if ratio > 1 else "stronger")
 
 
-def _ridges(levels: np.ndarray, unit: float) -> Map:
+def ridges_of(levels: np.ndarray, unit: float) -> Map:
     """How much each pixel, with its neighbours above and below, stands out from both sides."""
     step, exact = round(2 + unit), np.ascontiguousarray(levels, np.float32)
     wide = cv2.blur(exact, (1, 3))

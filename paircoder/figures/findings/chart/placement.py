@@ -116,6 +116,9 @@ def place_axes(
         shifts = [
             (Straight(1, round(x.shift)), Straight(1, round(y.shift))) for x, y in (guess, _UNMOVED)
         ]
+        if pinned := next(filter(None, (_pinned(target, render, rough, e) for e in shifts)), None):
+            placed[index] = _widened(target, render, pinned)
+            continue
         in_place = (replace(rough, lines=each, calibrated=(True, True)) for each in shifts)
         if is_free and (same := next((e for e in in_place if e.shows_same(target, render)), None)):
             rough = same
@@ -140,6 +143,25 @@ def _pair_for(trace: Trace, axes: int, way: int, pairs: list[AxisPair]) -> AxisP
         if each.axes == axes or (not own.labelled and np.allclose(each.own.ends, own.ends, atol=1))
     ]
     return max(fitting, key=lambda each: each.axes == axes, default=None)
+
+
+def _pinned(
+    target: Image, render: Image, rough: Placement, shift: tuple[Straight, Straight]
+) -> Placement | None:
+    """A plot that has the target's very pixels is placed by them, unless its labels disagree."""
+    inner, pairs = Box(*rough.box.grown(-4).pixels(render.shape[1::-1])), list(rough.pairs)
+    for way, pair in enumerate(rough.pairs):
+        ends = np.array(rough.box[way::2])
+        astray = np.abs(pair.line(ends) - shift[way](ends)) if pair and pair.line else np.zeros(2)
+        if astray.min() > 0.8 * np.ptp(ends):
+            pairs[way] = None  # those are the labels of another panel
+        elif astray.max() > 3:
+            return None
+    made = Placement(rough.box, shift, (pairs[0], pairs[1]), (True, True))
+    own = render[inner.window(render.shape[1::-1])]
+    theirs = target[made.carried(inner).window(target.shape[1::-1])]
+    turned = (np.ascontiguousarray(each.swapaxes(0, 1)) for each in (own, theirs))
+    return made if have_same_edges(own, theirs) and have_same_edges(*turned) else None
 
 
 def _widened(target: Image, render: Image, rough: Placement) -> Placement:

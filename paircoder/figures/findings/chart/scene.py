@@ -199,7 +199,8 @@ def _paint(
     source = part.window(scene.drawn.shape[1::-1])
     owners, pixels = scene.trace.owner_map[source], scene.drawn[source].copy()
     is_twin = element.role == "twin axes"
-    if not is_twin and (foreign := grow(~is_own[owners], 1)).any():
+    foreign = grow(~is_own[owners], 1)
+    if not is_twin and foreign.any():
         pixels[foreign] = unhexed(element.fill) if element.fill else scene.render[0, 0]
         owners = np.where(foreign, axes, owners)
     window = scene.window(placement.carried(part))
@@ -217,6 +218,10 @@ def _paint(
     shows = (
         is_own[owners] & (owners != axes) if is_twin else (owners > 0) | (scene.owners[window] <= 0)
     )
+    if not is_twin:  # what stands in for another axes' marks must not cover them
+        shows &= (warped(foreign.view(np.uint8), cv2.INTER_NEAREST) == 0) | (
+            scene.owners[window] <= 0
+        )
     cv2.copyTo(warped(pixels, cv2.INTER_LINEAR), shows.view(np.uint8), scene.render[window])
     np.copyto(scene.owners[window], owners, where=shows)
     hidden[window] |= grow(is_written[owners], 2)

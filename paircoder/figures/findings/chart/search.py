@@ -9,7 +9,7 @@ from PIL import Image
 
 from paircoder.figures.bitmap.description import describe
 from paircoder.figures.box import Box
-from paircoder.figures.findings.chart import grids, looks
+from paircoder.figures.findings.chart import grids, looks, spines, verbatim
 from paircoder.figures.findings.chart.calibration import AxisPair, guessed, pair_axes
 from paircoder.figures.findings.chart.marks import values
 from paircoder.figures.findings.chart.marks.looking import Marks
@@ -65,7 +65,8 @@ def calibrate(
     guess = guessed(own, theirs)
     pairs = pair_axes(trace, described, guess)
     placements = place_axes(wanted, drawn, trace, pairs, guess)
-    pairs = [placements[e.axes].pairs[e.way] or e for e in pairs if e.axes in placements]
+    kept = (placements[e.axes].pairs[e.way] for e in pairs if e.axes in placements)
+    pairs = list(filter(None, kept))
     zoom = _zoom(target, render, (theirs.area / own.area) ** 0.5, placements)
     return relay(wanted, drawn, trace, described, placements, zoom), pairs
 
@@ -123,13 +124,13 @@ def search(
     ]
     changes = [*colours.fills(scene, *BACKDROPS), *_page_colour(scene)]
     changes += [*looks.text_colours(scene, lines), *colours.fills(scene, *FILLED)]
-    found += grids.mismatches(scene)
+    found += [*grids.mismatches(scene), *spines.mismatches(scene)]
     marks = Marks(scene)
     marks.look()
     marks.wrong_values()
     found += [*marks.mismatches, *_unsure(scene)]
     changes += [e for e in marks.recolourings if all(e.index != old.index for old in changes)]
-    found = left_over(scene, found, changes, marks.looked_at)
+    found = verbatim.checked(scene, left_over(scene, found, changes, marks.looked_at))
     return ChartComparison(scene, pairs, twins, found, relaid, looks.closeness(scene, twins))
 
 

@@ -125,9 +125,13 @@ class Texts:
     def looks_same(self, label: Label) -> bool:
         return self.unlikeness(label) < SAME_PIXELS
 
+    @property
+    def is_same_type(self) -> bool:
+        return bool(self.labels) and self._noise < SAME_TYPE
+
     def stands_out(self, label: Label) -> bool:
         """Other labels show that both pictures have the same type, and this one's pixels differ."""
-        return self._noise < SAME_TYPE and self.unlikeness(label) > 0.12 + 1.3 * self._noise
+        return self.is_same_type and self.unlikeness(label) > 0.12 + 1.3 * self._noise
 
     @functools.cached_property
     def _noise(self) -> float:

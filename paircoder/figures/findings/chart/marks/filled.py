@@ -157,6 +157,8 @@ class _Fill:
         own = table[bins_of(self._as_drawn(own_place, width, len(self._turn(self._scene.bins))))]
         control = self.span(own, start, end, is_stacked)
         is_misled = own.any() and abs(control[1] - control[0] - (end - start)) > 3 + self._outline
+        shown = own[max(0, int(min(ends))) : max(0, int(max(ends)))]
+        is_lost |= found[0] == found[1] and 2 * shown.sum() < shown.size  # mostly behind others
         is_misled |= is_stacked and self._has_twin(table)
         return (np.nan, np.nan) if is_lost or is_elsewhere or is_misled else found
 

@@ -56,7 +56,9 @@ def wrong_values(scene: ChartScene, seen: Sighting, is_exact: bool) -> list[Wron
         is_error = np.abs(bias) < doubts + unsharp + np.median(seen.slack) * 2
         moves, doubts = moves - bias * is_error, np.where(is_error, 0, doubts)
     limits = LEAST_SHARE * np.array(placement.frame.size) + doubts + unsharp
-    is_off = np.abs(moves) > limits + np.reshape(seen.slack, (-1, 1))
+    # The frame cuts off half of a stroke that runs along it.
+    is_cut = np.abs(drawn[:, way, None] - placement.shown[way::2]).min(axis=1) < unsharp
+    is_off = np.abs(moves) > limits + np.reshape(seen.slack + 2 * is_cut, (-1, 1))
     is_off[:, 1 - way] &= placement.calibrated[1 - way]
     found = []
     for at in np.flatnonzero(is_off.any(axis=1)).tolist():

@@ -19,6 +19,10 @@ def with_key(entry: Box, em: float) -> Box:
 
 def mismatch(scene: ChartScene, legend: int, entries: list[TextLine]) -> Mismatch | None:
     theirs = {each: Box(*each.found.box) for each in entries if each.found and each.is_alone}
+    far = 6 * scene.em
+    for each in [each for each in theirs if len(each.text) == 1 and len(theirs) > 2]:
+        if min(box.gap(theirs[each].centre) for e, box in theirs.items() if e is not each) > far:
+            del theirs[each]  # a mark in the plot can be read as a letter
     if not theirs:
         return None
     own = {each: each.places[0] for each in theirs}

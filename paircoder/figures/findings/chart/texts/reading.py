@@ -5,6 +5,7 @@ import re
 import unicodedata
 from difflib import SequenceMatcher
 
+import cv2
 import numpy as np
 
 from paircoder.figures.bitmap import spelling
@@ -13,7 +14,7 @@ from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.findings.mismatch import WRONG_TEXT, Mismatch
 from paircoder.figures.findings.text import details
-from paircoder.figures.pixels import correlation, grey, resized
+from paircoder.figures.pixels import correlation, grey, morph, resized
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.chart import Text
 
@@ -120,6 +121,13 @@ class Wording:
     def has_ink(self, box: Box) -> bool:
         levels = grey(self._scene.target[self._scene.window(box)])
         return bool(np.ptp(levels) > INK)
+
+    def has_strokes(self, box: Box) -> bool:
+        """Thin ones, as letters have and the edge of a fill has not."""
+        scene = self._scene
+        levels, wide = grey(scene.target[scene.window(box, 2)]), 2 * round(scene.em / 6) + 1
+        thin = np.maximum(*(morph(levels, e, wide) for e in (cv2.MORPH_TOPHAT, cv2.MORPH_BLACKHAT)))
+        return bool(np.mean(thin > INK) > 0.02)
 
     def likeness(self, index: int, near: Box, ems: float = 1) -> float:
         """How well a text's own pixels match the target's somewhere around a box."""

@@ -100,12 +100,15 @@ def _unconfirmed(scene: ChartScene, line: TextLine, wording: Wording) -> Mismatc
     is_slight = element.role == "offset" or len(spelling.loose(line.text)) < 2
     if not scene.frame.holds(box.centre) or (is_slight and not wording.is_same_type):
         return None
+    if wording.is_same_type and wording.likeness(line.index, box, ems=0.3) > 0.85:
+        return None
     has_colour = (
         distance(scene.target[scene.window(box)], unhexed(element.fill or "#000000")).min() < 90
     )
     if not line.found and scene.is_exact and not has_colour:
         return Mismatch(Facts(Issue.EXTRA_TEXT, line.text), box, WRONG_TEXT, line.index)
-    if not line.found and not any(map(wording.has_ink, line.places)):
+    is_unread = not (line.found and (line.found.exact or missing.is_wording(line.found)))
+    if is_unread and not any(map(wording.has_strokes, line.places)):
         # With other margins, a title or a label may stand a little way off.
         there, drawn = scene.both(scene.window(box, 1.2 * em))
         unread = np.sum(np.abs(there.astype(np.int16) - drawn).max(axis=2) > 60)
