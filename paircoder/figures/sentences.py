@@ -82,6 +82,7 @@ class Issue(Enum):
     MARKER = "marker", "{name} {is} {present:plural}; the target has {wanted:plural}"
     MARKER_FILL = "marker", "{name} {is} {present}; the target's are {wanted}"
     MARKER_SIZE = "marker", "{name} {is} too {how}; the target's are {ratio:.1f} times as wide"
+    OTHER_MARKERS = "marker", "{name} differ{s} from the target's in shape or size"
     UNMARKED = "marker", "{name} {has} no markers; the target's has {wanted:plural}"
     MARKED = "marker", "the target has the line, but not the {name}"
     EXTRA_MARKERS = "extra", "some {name} are not in the target, {where}"

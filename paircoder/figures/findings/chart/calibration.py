@@ -169,7 +169,12 @@ def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, fl
     if not len(lines) or votes.max() < max(2, 0.5 * len(shared)):
         return None, alike
     best = agree[np.lexsort((astray, -votes))[0]]
-    return Straight.fitted(drawn[best], places[best]), alike
+    line = Straight.fitted(drawn[best], places[best])
+    # Slanted labels all stand a little beside their ticks, which the two ends of the spine show.
+    off = np.sort(theirs.ends) - np.sort(line(ends))
+    is_beside = np.ptp(off) < 3 < abs(off.mean()) < 0.25 * np.ptp(theirs.ends) / len(own.ticks)
+    is_beside &= theirs.bounded and not theirs.exact
+    return line._replace(shift=line.shift + float(off.mean() * is_beside)), alike
 
 
 def _in_years(axis: Axis) -> Axis:

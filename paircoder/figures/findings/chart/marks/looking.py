@@ -47,8 +47,6 @@ class Marks:
         for series in plotted.values():
             if series.kind == "scatter":
                 self._scatter(series)
-        for index in scene.most_changed(scene.of_kind("markers"), MOST_LINES):
-            self._markers(index)
         loose = [at for at in scene.of_kind("line", "shape") if not scene.elements[at].role]
         unjudged = among(scene.owners, [at for at in loose if at not in self.looked_at])
         unjudged &= ~scene.explained
@@ -151,17 +149,6 @@ class Marks:
         self.looked_at.add(index)
         for each in np.vstack([points, found, paired.missing]):
             self._courses.append((np.array([each, each]), size + scene.reach + 1))
-
-    def _markers(self, index: int) -> None:
-        """Those whose places were not judged, such as outliers, may still differ in shape."""
-        scene, element = self.scene, self.scene.elements[index]
-        is_plain = element.marker in markers.SHAPES and element.role != "legend key"
-        if is_plain and element.points and index not in self.looked_at:
-            points = np.array(element.points)
-            found = markers.style(scene, index, points, self._ink_of_markers(index, points).cover)
-            if found and found.facts.issue is not Issue.MARKED:
-                self.mismatches.append(found)
-                self._courses += [(np.array([e, e]), element.marker_size + 1) for e in points]
 
     def _ink_of_markers(self, index: int, points: np.ndarray) -> lines.Ink:
         scene, element = self.scene, self.scene.elements[index]

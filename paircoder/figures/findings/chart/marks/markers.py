@@ -104,9 +104,7 @@ def _apart(scene: ChartScene, index: int, points: np.ndarray, gap: float) -> lis
     nearest = np.sort(np.linalg.norm(points[:, None] - points, axis=2), axis=1)[:, 1]
     x, y = points.astype(int).T
     owners = scene.owners[y, x]
-    shows = (owners == index) | (
-        scene.is_of_kind("axes", "grid", "line")[owners] & (owners < index)
-    )
+    shows = (owners == index) | (scene.is_of_kind("axes", "line")[owners] & (owners < index))
     chosen = np.flatnonzero(shows & (nearest > gap))
     return list(points[chosen[np.argsort(-nearest[chosen], kind="stable")[:MOST_MARKERS]]])
 

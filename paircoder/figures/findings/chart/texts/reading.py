@@ -103,6 +103,8 @@ class Wording:
             return None
         if spelling.loose(control.text) == spelling.loose(read) != spelling.loose(own):
             return None
+        if len(read) < 0.75 * len(own) and self.likeness(index, scene.expected(index), 0.3) > 0.85:
+            return None  # the rest is there, and too faint to read
         return None if self._is_cut(own, read, seen) else spelling.respell(written, read)
 
     def _is_cut(self, written: str, read: str, seen: Text) -> bool:
@@ -110,6 +112,8 @@ class Wording:
         own, theirs = spelling.loose(written), spelling.loose(read)
         if len(theirs) >= len(own):
             return False
+        if seen.angle % 90:
+            return theirs in own
         box, em, way = Box(*seen.box), seen.size, int(bool(seen.angle))
         step = np.array([1, 0] if not way else [0, -1]) * (box.size[way] + 0.9 * em) / 2
         ends = [-1] * (own[:1] != theirs[:1]) + [1] * (own[-1:] != theirs[-1:])

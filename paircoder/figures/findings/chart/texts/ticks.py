@@ -118,11 +118,12 @@ def _in_step(
     places = (pair.line or placement.lines[pair.way])(np.array([each.place for each in drawn]))
     first, last = placement.shared[pair.way :: 2]
     indices = {scene.elements[each].label: each for each in labels_of(scene, pair)}
+    reach = scene.em * (0.8 if pair.theirs.scale == "category" else 0.4)
     unmet, wrong, is_misleading = 0, [], False
     for tick in (each for each in theirs if first - 1 < each.place < last + 1):
         at = int(np.abs(places - tick.place).argmin())
         own, seen = drawn[at].label, _text_at(scene, tick, pair, whole.box)
-        if abs(places[at] - tick.place) > 0.4 * scene.em + 2 * pair.theirs.doubt:
+        if abs(places[at] - tick.place) > reach + 2 * pair.theirs.doubt:
             unmet += first + 2 < tick.place < last - 2
         elif own in indices and seen and _differ(own, tick.label, pair.theirs):
             mismatch = wording.wrong(indices[own], seen)
