@@ -45,7 +45,8 @@ def apply(program: str, changes: Iterable[Change]) -> str:
 
 def after(program: str, earlier: Iterable[Change], later: Iterable[Change]) -> tuple[Change, ...]:
     """All as changes of the original program, though the `later` ones were made to its revision."""
-    made = sorted(earlier, key=lambda each: each.start)
+    if not (made := sorted(earlier, key=lambda each: each.start)):
+        return tuple(later)
     for change in sorted(later, key=lambda each: -each.start):
         revised, shift, met = apply(program, made), 0, list[tuple[Change, int]]()
         for each in made:

@@ -1,7 +1,5 @@
 """Describes a figure that a user hands over only to have it read."""
 
-import numpy as np
-
 from paircoder.inputs.parts import part_of
 from paircoder.inputs.targets import read_target
 from paircoder.inputs.task import File
@@ -25,6 +23,8 @@ def description_of(file: File, page: int | None, crop: Box | None, limits: Limit
 
 
 def _of_bitmap(file: File, limits: Limits) -> Chart:
+    import numpy as np
+
     from paircoder.figures.bitmap.description import describe  # which loads OpenCV
 
     target = read_target(file.name, file.content, limits)

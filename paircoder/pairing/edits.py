@@ -14,6 +14,7 @@ _FENCE = re.compile(r"[ \t]*```+[\w+-]*[ \t]*")
 _FILE_NAME = re.compile(
     r"[\s#*`]*(?:(?:File|In|Edit|Updated?|Modify):? )?[*`]*([\w./\\-]+\.\w{1,5})[\s*`:]*"
 )
+_LONGEST_NAME = 200
 _START_LINE = re.compile(r":start_line: ?(\d{1,9})\s*")
 _FORM = "Write each as <<<<<<< SEARCH, the old lines, =======, the new lines, >>>>>>> REPLACE."
 
@@ -46,9 +47,9 @@ def read_edits(text: str, program: str) -> tuple[list[Edit], str]:
             else:
                 raise Unusable(f"The reply ended inside edit {len(edits) + 1}. {_FORM}")
             edits.append(_edit(body, program, file, len(edits) + 1))
-        elif name := _FILE_NAME.fullmatch(line):
+        elif len(line) < _LONGEST_NAME and (name := _FILE_NAME.fullmatch(line)):
             file = name[1]
-        elif _REPLACE.fullmatch(line) and "REPLACE" in line and _DIVIDER.search("\n".join(prose)):
+        elif _REPLACE.fullmatch(line) and "REPLACE" in line and any("=====" in it for it in prose):
             raise Unusable(f"An edit has no <<<<<<< SEARCH line. {_FORM}")
         elif not (_FENCE.fullmatch(line) or _REPLACE.fullmatch(line)):
             prose.append(line)

@@ -6,7 +6,7 @@ from paircoder.pairing.edits import has_edits
 from paircoder.pairing.programs import split_blocks, without_thoughts
 from toolchains.text import shorten
 
-_MARKER = re.compile(r"[ \t*_`#]*\\?\[QUESTION\\?\][*_`:]*[ \t]*")
+_MARKER = re.compile(r"[ \t*_`#]{0,12}\\?\[QUESTION\\?\][*_`:]*[ \t]*")
 _QUESTION_MARK = re.compile(r"\?[\"')*_`”]*(\s|$)|[\uff1f؟]")
 # Models often ask for a file without a question mark.
 _GIVE = (

@@ -15,7 +15,7 @@ _REVISE = re.compile(rf"{_LABEL}\\?\[REVISE\\?\][ \t*_`.]*$", re.IGNORECASE)
 _CONDITION = re.compile(r"\b(would|once|until|cannot|can't)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"^(?:#{1,4} | {0,2})(?:\*\*)?\d{1,2}[.)](?:\*\*)?[ \t]+", re.MULTILINE)
 _BULLETED = re.compile(r"^[-*•][ \t]+", re.MULTILINE)
-_INTENDED = re.compile(r"[*`]*\[INTENDED\b[^\]\n]*\][*`]*")
+_INTENDED = re.compile(r"[*`]{0,4}\[INTENDED\b[^\]\n]{0,200}\][*`]*")
 _LONGEST_VERDICT_LINE = 60
 
 
@@ -56,7 +56,8 @@ def is_question(reply: str) -> bool:
         return False
     points = _points(text)[1]
     states_faults = _NUMBERED.search(text) and not all("?" in each for each in points)
-    return is_marked(text) or not (states_faults or _REVISE.search(text))
+    revises = _REVISE.search(text, max(0, len(text) - _LONGEST_VERDICT_LINE))
+    return is_marked(text) or not (states_faults or revises)
 
 
 def grounded(review: Review, evidence: Evidence) -> Review:

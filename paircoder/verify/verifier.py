@@ -50,7 +50,7 @@ _NO_PROJECT = (
 )
 # As Python, numpy, Node, OpenSCAD, TeX, Icarus and the C compiler put it.
 _MISSING_FILE = re.compile(
-    r"No such file|FileNotFoundError|ENOENT|\S+\.\w+'? not found|Can't open|find module '\."
+    r"No such file|FileNotFoundError|ENOENT|\S\.\w+'? not found|Can't open|find module '\."
 )
 
 Faults = tuple[Diagnostic, ...]

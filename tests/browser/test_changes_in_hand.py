@@ -156,7 +156,7 @@ def test_a_change_stays_with_its_session_and_keys_with_their_field(model, page, 
     click(page, "render", 0.5, 0.32)
     page.locator("#seats-button button").click()
     page.keyboard.press("Control+z")
-    page.get_by_label("Key for seat A").press_sequentially("typo")
+    page.get_by_label("Key for seat A").press("x")  # one undo may take back only part of a word
     page.keyboard.press("Control+z")
     expect(page.get_by_label("Key for seat A")).to_have_value("")
     page.keyboard.press("Escape")

@@ -159,6 +159,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
         """Every route that does not refuse this guest, given all that any route asks for."""
         values = {"number": 1, "name": "say", "role": "review", "digest": "0" * 64}
         values |= {"session_id": session, "token": "x", "suffix": "zip", "batch_id": "b"}
+        values |= {"key": "0" * 32, "shelf": "pages", "index": 0, "page": 1}
         query = dict.fromkeys(["session", "left", "right"], session)
         query |= {"position": 1, "round": 1, "role": "watch", "number": 1, "name": "x"}
         query["width_mm"] = 89
@@ -180,7 +181,8 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
 
     looking = {"/view", "/follow", "/compare", "/dialogs/turn", "/dialogs/debrief"}
     files = {"/pictures/{digest}", "/rounds/{number}/{name}", "/candidates/{number}/{name}"}
-    files |= {"/dialogs/files", "/dialogs/write-back", "/changes.patch"}
+    files |= {"/dialogs/files", "/dialogs/write-back", "/changes.patch", "/values"}
+    files |= {"/values/{name}"}
     pointing = {"/rounds/{number}/select", "/rounds/{number}/colour"}
     exporting = {
         f"/rounds/{{number}}/print/{each}" for each in ("dialog", "proof", "figure.{suffix}")

@@ -1,5 +1,6 @@
 """Kills, full disks and two processes, as a user meets them. `benchmarks.kills` has many more."""
 
+import errno
 import json
 import os
 import shutil
@@ -126,8 +127,8 @@ def test_an_export_to_a_full_disk_spares_the_one_before(home, tmp_path):
     session = pair(GREET, model="human", store=Runner(home).store).session
     (out := tmp_path / "out" / "kept.zip").parent.mkdir()
     out.write_text("The last export.")
-    out.with_name(".kept.zip.part").symlink_to("/dev/full")
-    result = cli(f"sessions export {session.id} --out {out}")
+    with mock.patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left on device")):
+        result = cli(f"sessions export {session.id} --out {out}")
     assert result.stderr == f"Error: {out} cannot be written: No space left on device.\n"
     assert [file.read_text() for file in out.parent.iterdir()] == ["The last export."]
 

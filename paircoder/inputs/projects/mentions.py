@@ -12,8 +12,8 @@ _QUOTED = re.compile(r"""(?=(?:"([^"\n]{1,300})"|'([^'\n]{1,300})'))""")
 _BRACKETED = re.compile(
     r"\b(?:use|include|input|include\w+|table)\s*(?:\[[^]\n]*\])?\s*[<{]([^>}\n]+)"
 )
-_IMPORT = re.compile(r"^\s*(?:from\s+([\w.]+)\s+import|import\s+([\w., ]+))", re.M)
-_FIELD = re.compile(r"\{[^}]*\}|%\d*[sd]")
+_IMPORT = re.compile(r"^[ \t]*(?:from\s+([\w.]+)\s+import|import\s+([\w., ]+))", re.M)
+_FIELD = re.compile(r"\{[^{}]*\}|%\d*[sd]")
 _PATTERN = re.compile(r"\w{2}.*\*|\*\.\w+$")
 SOURCE_SUFFIXES = (".py", ".tex", ".sty", ".scad", ".v", ".js")
 

@@ -10,7 +10,7 @@ from toolchains.guessing import suffixes
 _LONGEST = 20_000_000
 _MOST_READ = 500
 _MAKES_A_FIGURE = re.compile(
-    rb"^(?: {0,8}|\s*\".*)[\w.]*\b(savefig|show)\(|\\begin\{tikzpicture", re.M
+    rb"^(?: {0,8}|[ \t]*\".*)[\w.]*\b(savefig|show)\(|\\begin\{tikzpicture", re.M
 )
 _RUNS = re.compile(
     rb"^(?!def |class |import |from )[\w.]+\(|^if __name__|^for |\"cell_type\"", re.M

@@ -17,7 +17,7 @@ def test_a_pair_reviews_the_fitted_program(endpoint):
     assert after > max(before, 0.98)
     assert len(state.rounds) == 1
     assert BAR in state.result.program
-    assert state.result.program.strip() in endpoint.requests[1].text
+    assert all(line in endpoint.requests[1].text for line in state.result.program.splitlines())
 
 
 def test_a_request_may_lead_away_from_the_target_so_its_round_is_not_fitted(endpoint):

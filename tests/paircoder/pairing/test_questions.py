@@ -7,6 +7,9 @@ import pytest
 from paircoder import File, Limits, MemoryStore, acts, pair
 from paircoder import events as e
 from paircoder.log.session import Session
+from paircoder.pairing.edits import read_edits
+from paircoder.pairing.questions import question_in
+from paircoder.pairing.reviews import is_question
 from paircoder.pairing.rules import next_step
 from sessions.bundles import read_bundle, write_bundle
 from tests.endpoint import ACCEPT, MODEL, edit, program, revise
@@ -169,3 +172,10 @@ def test_from_python_a_question_can_be_answered(endpoint):
     assert run.finish().question.text == "In which language?"
     acts.say(run.session, "English")
     assert run.finish().result.program == HELLO
+
+
+@pytest.mark.parametrize("letter", " #`*")
+def test_a_reply_of_one_repeated_mark_is_read_to_its_end(letter):
+    flood = f"a{letter * 200_000}a"
+    assert (question_in(flood), is_question(flood)) == (None, True)
+    assert read_edits(flood, "x = 1\n") == ([], flood)
