@@ -189,6 +189,8 @@ class Series(Record):
     """Where each value is drawn: a vertex, a marker, the middle of a bar's end, cell or slice."""
     base: _Numbers = ()
     """Where each bar or area starts, unless all start at 0. It ends at `base + y`."""
+    band: bool = False
+    """It is an area that marks a range, from `base` to `base + y`, and is in no stack."""
     widths: _Numbers = ()
     """Of bars and boxes, in the values of `x`'s axis."""
     y_low: _Numbers = ()

@@ -45,7 +45,7 @@ class Member:
     name: str
     """No other in the table has it."""
     headings: dict[str, str]
-    """Of each of its fields that has a column."""
+    """Of each of its fields that has a column. A band's `y` is the edge that has its points."""
     rows: Sequence[int]
     """Of each of its points."""
     stands_on: tuple[int, ...] = ()
@@ -111,6 +111,9 @@ def _columns(panel: Panel, series: Series) -> Columns:
     if series.kind == "heatmap":
         axes["y"] = panel.colour_bar.axis if panel.colour_bar else None
     columns: Columns = {}
+    if series.band:
+        low, high = _edges(series)
+        series = series.model_copy(update={"y": (), "base": (), "y_low": low, "y_high": high})
     for field in ("x", *_SUFFIXES):
         values, axis = getattr(series, field), axes.get(field, across)
         columns[field] = [no_formula(v) if isinstance(v, str) else rounded(v, axis) for v in values]
@@ -120,7 +123,31 @@ def _columns(panel: Panel, series: Series) -> Columns:
         del columns["widths"]
     if series.kind != "scatter":
         del columns["colours"]
-    return {field: values for field, values in columns.items() if values or field in "xy"}
+    kept = "x" if series.band else "xy"
+    return {field: values for field, values in columns.items() if values or field in kept}
+
+
+def _edges(band: Series) -> list[tuple[float, ...]]:
+    """The lower one first."""
+    bases = band.base or (0,) * len(band.y)
+    tops = tuple(base + size for base, size in zip(bases, _sizes(band), strict=True))
+    return sorted((bases, tops), key=sum)
+
+
+def _sizes(band: Series) -> list[float]:
+    return [0 if isinstance(each, str) else each for each in band.y]
+
+
+def _member(
+    series: Series,
+    name: str,
+    headings: dict[str, str],
+    rows: list[int],
+    under: tuple[int, ...] = (),
+) -> Member:
+    if series.band:
+        headings = headings | {"y": headings["y_high" if sum(_sizes(series)) >= 0 else "y_low"]}
+    return Member(series, name or headings["y"], headings, rows, under)
 
 
 def _shared_x(panel: Panel, columns: Sequence[Columns]) -> list[Cell] | None:
@@ -171,7 +198,7 @@ def _wide(panel: Panel, columns: Sequence[Columns], keys: list[Cell], x: str, y:
                 headings[field] = unique(f"{name} {_SUFFIXES[field]}".strip())
                 by_row = dict(zip(rows, values, strict=True))
                 table[headings[field]] = [by_row.get(row) for row in range(len(keys))]
-        members.append(Member(series, headings["y"], headings, rows, under))
+        members.append(_member(series, "", headings, rows, under))
     return Table([*table], [*map(list, zip(*table.values(), strict=True))], members, False)
 
 
@@ -200,8 +227,8 @@ def _long(panel: Panel, columns: Sequence[Columns], x: str, y: str) -> Table:
         for turn, each in zip(turns, columns, strict=True)
     ]
     fields = [field for field in ("x", *_SUFFIXES) if any(field in each for each in columns)]
-    titles = {SERIES: SERIES, **{field: _SUFFIXES.get(field) for field in fields}, "x": x, "y": y}
-    headings = {field: unique(title or "") for field, title in titles.items()}
+    titles = _SUFFIXES | {SERIES: SERIES, "x": x, "y": y}
+    headings = {field: unique(titles[field]) for field in (SERIES, *fields)}
     rows: list[list[Cell]] = []
     members = []
     for series, own, turn, name in zip(panel.series, columns, turns, _names(panel, y), strict=True):
@@ -210,13 +237,14 @@ def _long(panel: Panel, columns: Sequence[Columns], x: str, y: str) -> Table:
             rows += [[name, *[None] * len(fields)]] * (at in gaps)
             places.append(len(rows))
             rows.append([name, *(own[field][at] if field in own else None for field in fields)])
-        members.append(Member(series, name, {turn.get(f, f): headings[f] for f in own}, places))
+        members.append(_member(series, name, {turn.get(f, f): headings[f] for f in own}, places))
     return Table([*headings.values()], rows, members, True)
 
 
 def _names(panel: Panel, y: str) -> Iterable[str]:
     for number, series in enumerate(panel.series, 1):
-        unnamed = y if len(panel.series) == 1 else f"{series.kind} {number}"
+        kind = "band" if series.band else series.kind
+        unnamed = y if len(panel.series) == 1 else f"{kind} {number}"
         yield f"{series.name} {series.part}".strip() or unnamed
 
 
@@ -237,7 +265,7 @@ def _namer() -> Callable[[str], str]:
 def _under(panel: Panel, series: Series) -> tuple[int, ...]:
     """The series whose values add up to its base."""
     axis = panel.axes_of(series)[1]
-    if not (axis and any(series.base)) or len(panel.series) > _TALLEST_STACK:
+    if series.band or not (axis and any(series.base)) or len(panel.series) > _TALLEST_STACK:
         return ()
     slack = abs(axis.limits[1] - axis.limits[0]) * 2e-3
     bases = dict(zip(series.x, series.base, strict=True))
@@ -246,7 +274,13 @@ def _under(panel: Panel, series: Series) -> tuple[int, ...]:
         cells = itertools.zip_longest(other.x, other.y, other.base, fillvalue=0)
         met = [(x, y, base) for x, y, base in cells if x in bases and not isinstance(y, str)]
         is_lower = all(abs(base + y) <= abs(bases[x]) + slack for x, y, base in met)
-        if other is not series and other.kind == series.kind and met and is_lower:
+        if (
+            other is not series
+            and other.kind == series.kind
+            and not other.band
+            and met
+            and is_lower
+        ):
             found.append(at)
             totals |= {x: totals[x] + y for x, y, _ in met}
     return tuple(found) if all(abs(totals[x] - bases[x]) <= slack for x in bases) else ()

@@ -47,6 +47,15 @@ def test_a_stack_has_no_column_for_its_bases_but_a_floating_bar_has():
     assert [each.stands_on for each in table.members] == [(1,), (), ()]
 
 
+def test_a_band_has_its_low_and_high_edges():
+    band = Series(name="Rye band", kind="area", band=True, x=(1, 2), y=(-4, -6), base=(30, 40))
+    wide = text_of(band, line("Rye", (1, 2), (28, 37)))
+    assert wide == "Hours,Rye band low,Rye band high,Rye\n1,26,30,28\n2,34,40,37\n"
+    long = text_of(band, line("Rye", (3, 3), (28, 37))).splitlines()
+    assert long[:2] == ["series,Hours,Rise,low,high", "Rye band,1,,26,30"]
+    assert table_of(panel(band)).members[0].headings["y"] == "Rye band low"
+
+
 def test_a_files_words_are_never_a_formula_and_no_two_headings_are_alike():
     names = ("=1+1", "Hours", "Hours", "")
     head = text_of(*(line(each, (1,), (2,)) for each in names)).partition("\n")[0]

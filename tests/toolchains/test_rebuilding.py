@@ -42,6 +42,13 @@ def logarithmic(figure):
     ax.legend(loc="upper center")
 
 
+def banded(figure):
+    ax = figure.subplots()
+    ax.fill_between([1, 2, 3], [2, 4, 3], [4, 7, 4.5], color="C0", alpha=0.2, linewidth=0)
+    ax.plot([1, 2, 3], [3, 5, 4], label="Rye")
+    ax.legend()
+
+
 def dated_twins(figure):
     ax = figure.subplots()
     days = [date(2020 + at, 1, 1) for at in range(5)]
@@ -81,7 +88,15 @@ def redrawn(chart):
 
 @pytest.mark.parametrize(
     ("draw", "count"),
-    [(grouped, 2), (stacked, 4), (logarithmic, 2), (dated_twins, 2), (panels, 24), (wholes, 8)],
+    [
+        (grouped, 2),
+        (stacked, 4),
+        (logarithmic, 2),
+        (banded, 2),
+        (dated_twins, 2),
+        (panels, 24),
+        (wholes, 8),
+    ],
 )
 def test_a_rebuilt_chart_has_the_same_values_colours_and_words(draw, count):
     program, again = redrawn(chart := described(draw))

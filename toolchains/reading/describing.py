@@ -26,6 +26,7 @@ from toolchains.reading import (
     heatmaps,
     legends,
     measuring,
+    naming,
     numbers,
     pies,
     twins,
@@ -33,8 +34,8 @@ from toolchains.reading import (
 from toolchains.reading.frames import Frame, deal_out, find_frames, share_rulers
 from toolchains.reading.furniture import SIDES, Furniture, take_furniture, tick_length
 from toolchains.reading.heatmaps import Gauge, Grid
-from toolchains.reading.marks import Label, Marks, centre, encloses, gap, hex_of, holds
-from toolchains.reading.pieces import Piece, Rules, is_grey, pieces_of, span
+from toolchains.reading.marks import Label, Marks, centre, encloses, extent, gap, hex_of, holds
+from toolchains.reading.pieces import Piece, Rules, pieces_of, span
 from toolchains.reading.rulers import Ruler, categories_at
 from toolchains.reading.scales import find_rulers
 from toolchains.reading.series import find_series
@@ -281,17 +282,14 @@ class _Page:
             plot.notes.append(f"The {missing[0]} axis has no labels that could be read.")
             if not _number_places(plot):
                 return []
-        keys = [each for each in self._keys if holds(frame.box, centre(each.box))] or self._keys
         measuring.align_to_zero(plot.series, frame)
-        names = legends.names_for([each.style for each in plot.series], keys)
-        for drawn, name in zip(plot.series, names, strict=True):
-            drawn.name = "" if drawn.colours else shorten(name) or self._name_beside(drawn, frame)
+        plot.notes += naming.name_series(plot.series, frame, self._keys, self._free)
         found = []
         sides = twins.on_twin(plot.series, frame, self._titles, plot.furniture)
         guesses = twins.guesses(plot.series, frame, sides)
         for drawn, side, is_twin in zip(plot.series, sides, guesses, strict=True):
             doubt = measuring.doubt_about(drawn, frame) or (_WHICH_AXIS if side is None else "")
-            doubt = doubt or (_MOSTLY_UNREAD if len(plot.unread) > 2 * len(plot.series) else "")
+            doubt = doubt or (_MOSTLY_UNREAD if _is_mostly_unread(plot) else "")
             if not measuring.has_scale(drawn, frame):
                 plot.notes.append(f"The {_NAMES[1 - drawn.d]} axis has labels that fit no scale.")
             elif len(drawn.points) > chart.MOST_VALUES:
@@ -300,19 +298,6 @@ class _Page:
                 plot.notes += filter(None, (doubt, drawn.note))
                 found.append(measuring.measured(drawn, frame, is_twin, not doubt))
         return found
-
-    def _name_beside(self, drawn: Drawn, frame: Frame) -> str:
-        """A label in its own colour, or one at the end of a line."""
-        if drawn.kind in ("bar", "histogram", "box"):
-            return ""
-        near = [each for each in self._free if gap(each.box, frame.box) < 2 * each.size]
-        near = [each for each in near if not numbers.number_in(each.text)]
-        found = [
-            e for e in near if e.lead.colour == drawn.style.colour and not is_grey(e.lead.colour)
-        ]
-        if not found and drawn.kind == "line":
-            found = [e for e in near if math.dist(e.ends[0], drawn.points[-1]) < e.size]
-        return shorten(found[0].text) if len(found) == 1 else ""
 
     def _cells(self, plot: _Plot, grid: Grid) -> list[Series]:
         x, y = plot.frame.ruler(0), plot.frame.ruler(1)
@@ -431,6 +416,15 @@ class _Page:
 
 _WHICH_AXIS = "It has two axes, and nothing shows which one a series is on. That is a guess."
 _MOSTLY_UNREAD = "It may be a kind of chart that is not read, such as violins or contours."
+
+
+def _is_mostly_unread(plot: _Plot) -> bool:
+    """Shadings from edge to edge do not count."""
+    shadings = sum(
+        each.is_rectangle and any(each.extent[d] > extent(plot.frame.box)[d] - 1 for d in (0, 1))
+        for each in plot.unread
+    )
+    return len(plot.unread) - shadings > 2 * len(plot.series)
 
 
 def _is_chart(plot: _Plot) -> bool:

@@ -100,6 +100,7 @@ def _take_ticks(frame: Frame, d: int, rules: Rules, found: Furniture) -> None:
     own = [mark for each in frame.along(d) for mark in each.marks if mark.length < 2 * size]
     ends = {round(end, 1) for mark in own for end in (mark.low, mark.high)}
     colours = {_ink(mark) for mark in own}
+    clips = {mark.piece.clip for mark in own}
     longest = max((mark.length + _ON for mark in own), default=size)
 
     def is_tick(rule: Rule) -> bool:
@@ -109,7 +110,20 @@ def _take_ticks(frame: Frame, d: int, rules: Rules, found: Furniture) -> None:
         is_placed = any(rule.low - _ON < edge < rule.high + _ON for edge in edges) or any(
             abs(end - at) < 0.1 for end in (rule.low, rule.high) for at in ends
         )
-        return (is_stroke or is_sliver) and is_alike and is_placed
+        return (is_stroke or is_sliver) and is_alike and is_placed and not is_error_bar(rule)
+
+    def is_error_bar(rule: Rule) -> bool:
+        """A short one may cross an axis. It has caps, or is clipped to the panel as data is."""
+        clip = rule.piece.clip
+        if clip and math.dist(clip, frame.box) < _ON and clips and clip not in clips:
+            return True
+        return all(
+            any(
+                abs((cap.low + cap.high) / 2 - rule.at) < 0.1 and cap.length < 3 * size
+                for cap in rules.near(d, end, 0.1)
+            )
+            for end in (rule.low, rule.high)
+        )
 
     short = (r for r in rules.between(1 - d, -math.inf, math.inf) if r.length < longest)
     found.ticks[d] = list(filter(is_tick, short))

@@ -16,7 +16,9 @@ from toolchains.reading.marks import (
     Pixels,
     Point,
     centre,
+    encloses,
     extent,
+    grown,
     holds,
 )
 from toolchains.reading.pieces import Piece, apart, box_of, clusters, grouped, span
@@ -60,10 +62,21 @@ def find_gauges(rulers: list[Ruler], pieces: list[Piece], marks: Marks) -> list[
     found = []
     for ruler in rulers:
         for box in _strips_beside(ruler, strips):
-            if (colours := _colours_along(box, ruler.d, marks.look)) is not None:
+            colours = _colours_along(box, ruler.d, marks.look)
+            if colours is not None and not _is_under_data(box, ruler.d, pieces, marks):
                 found.append(Gauge(box, _set_flush(ruler, box), colours))
                 break
     return found
+
+
+def _is_under_data(box: Box, d: int, pieces: list[Piece], marks: Marks) -> bool:
+    """A plain shading changes its looks too, where lines or markers pass over it."""
+    across = (each for each in pieces if each.extent[1 - d] > 0.8 * extent(box)[1 - d])
+    fills = {each.paint.fill for each in across if encloses(box, each.seen, 1.5)}
+    if len(fills - {None}) > 2 or any(shared(each.box, box) for each in marks.pictures):
+        return False
+    near = (each for each in pieces if shared(each.seen, grown(box, -1)))
+    return any(not (each.is_squared or each.is_rectangle) for each in near)
 
 
 def _colours_along(box: Box, d: int, look: Callable[[Box], Pixels]) -> np.ndarray | None:

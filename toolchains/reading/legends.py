@@ -1,6 +1,5 @@
 """Finds legends: labels that each have a key beside them, in a row or a column."""
 
-import itertools
 import math
 from dataclasses import dataclass
 
@@ -251,22 +250,52 @@ def _likeness(style: Style, key: Style) -> float:
         + (bool(style.dashes) == bool(key.dashes))
         + (rhythm(style) == rhythm(key)) / 2
         + (style.marker == key.marker)
-        + (style.hatch == key.hatch)
+        + 4 * (style.hatched == key.hatched)  # which counts for more than any outline
+        + 2 * (style.hatch == key.hatch)
         + (bool(style.fill) == bool(key.fill)) / 2
         + (style.opacity == key.opacity) / 4
         + (abs(style.width - key.width) < 0.1) / 8
     )
 
 
-def names_for(styles: list[Style], keys: list[Key]) -> list[str]:
-    """Each has that of the entry which is drawn most like it. Look-alikes go by their order."""
-    entries = [each for key in keys for each in key.entries]
-    names = [""] * len(styles)
+def names_for(styles: list[Style], keys: list[Key]) -> list[str | None]:
+    """Each has that of the entry which is drawn most like it, in the first legend that has one.
+
+    Look-alikes that several entries may stand for have None, unless their order settles it.
+    """
+    entries = [(key, each) for key in keys for each in key.entries]
+    texts = [each.label.text for _, each in entries]
+    choices: dict[tuple[int, ...], list[int]] = {}
     for style, indices in grouped(range(len(styles)), styles.__getitem__).items():
-        scores = [_likeness(style, each.style) for each in entries]
-        best = [e for e, score in zip(entries, scores, strict=True) if score == max(scores) > 0]
-        texts = list(dict.fromkeys(each.label.text for each in best))
-        if len(texts) in (1, len(indices)):
-            for index, text in zip(indices, itertools.cycle(texts)):
-                names[index] = text
-    return names
+        scores = [_likeness(style, each.style) for _, each in entries]
+        best = [n for n, score in enumerate(scores) if score == max(scores) > 0]
+        if best := [n for n in best if entries[n][0] is entries[best[0]][0]]:
+            choices[tuple(indices)] = list({texts[n]: n for n in best}.values())
+    sure = {index: best[0] for each, best in choices.items() if len(best) == 1 for index in each}
+    unsure = {each: best for each, best in choices.items() if len(best) > 1}
+    # A plain key does not stand for both a plain series and a hatched one.
+    fitting = {n for index, n in sure.items() if styles[index].hatch == entries[n][1].style.hatch}
+    sure = {
+        index: n
+        for index, n in sure.items()
+        if n not in fitting or styles[index].hatched == entries[n][1].style.hatched
+    }
+    names: dict[int, str | None] = {n: None for each in unsure if len(each) > 1 for n in each}
+    names |= {index: texts[n] for index, n in (sure | _by_order(sure, unsure)).items()}
+    return [names.get(index, "") for index in range(len(styles))]
+
+
+def _by_order(sure: dict[int, int], unsure: dict[tuple[int, ...], list[int]]) -> dict[int, int]:
+    """Where colours ran out, their sequence may show which way round the legend lists them."""
+    fitting = []
+    for way in (1, -1):
+        found = {
+            index: n
+            for indices, best in unsure.items()
+            if len(indices) == len(best)
+            for index, n in zip(indices, best[::way], strict=True)
+        }
+        listed = [n for _, n in sorted((sure | found).items())]
+        if listed[::way] == sorted(listed):
+            fitting.append(found)
+    return fitting[0] if len(fitting) == 1 else {}

@@ -106,6 +106,7 @@ def measured(drawn: Drawn, frame: Frame, twin: bool, is_sure: bool) -> Series:
         part=drawn.part,
         points=tuple((round(a, 3), round(b, 3)) for a, b in drawn.points),
         base=tuple(bases) if any(bases) else (),
+        band=drawn.is_band,
         widths=tuple(_width(x, *each) for each in zip(along, drawn.widths, strict=False)),
         y_low=y_low,
         y_high=y_high,
@@ -124,6 +125,8 @@ def _bases(drawn: Drawn, frame: Frame, y: Measure) -> list[float]:
     ruler, d = y.ruler, 1 - drawn.d
     if ruler.scale == "category":
         return []
+    if drawn.is_band:
+        return [y.number(each) for each in drawn.bases]
     zero = ruler.line.place_of(0) if ruler.scale == "linear" else -math.inf * ruler.line.slope
     floor = min(max(zero, frame.box[d]), frame.box[d + 2])
     is_cut = abs(floor - zero) > _ON
@@ -212,7 +215,7 @@ def has_scale(drawn: Drawn, frame: Frame) -> bool:
 
 def align_to_zero(series: list[Drawn], frame: Frame) -> None:
     """Browsers' libraries move lines by half a pixel to make them sharp, but not what is filled."""
-    filled = [each for each in series if each.bases]
+    filled = [each for each in series if each.bases and not each.is_band]
     ruler = frame.ruler(1 - filled[0].d) if filled else None
     if not ruler or ruler.scale != "linear" or len(frame.rulers) > 2:
         return

@@ -112,11 +112,15 @@ def as_panel(
     """And the labels that name its slices."""
     total = sum(each.sweep for each in slices)
     styles = [style_of(each.piece.paint) for each in slices]
-    names = names_for(styles, keys)
-    beside = {} if all(names) else _labels_of(slices, labels)
+    # The stroke from a slice to its label looks like the key of a line.
+    leaders = [k for k in keys if not any(e.style.fill or e.style.marker for e in k.entries)]
+    labels = labels + [label for each in leaders for label in each.labels]
+    keys = [each for each in keys if each not in leaders]
+    listed = names_for(styles, keys)
+    beside = {} if all(listed) else _labels_of(slices, labels)
     names = [
         name or (beside[s].text if s in beside else "")
-        for name, s in zip(names, slices, strict=True)
+        for name, s in zip(listed, slices, strict=True)
     ]
     first, second = slices[:2]
     is_clockwise = abs((second.start + second.sweep - first.start + 180) % 360 - 180) < 3

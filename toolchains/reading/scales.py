@@ -13,6 +13,7 @@ from toolchains.reading.rulers import Line, Ruler, straightened
 from toolchains.reading.ticks import aims, among_peers, marks_at, marks_near, rows, spines_at
 
 NO_YEAR = f"gives no year, so its dates count from {dates.NO_YEAR}"
+_ROUNDED = "has labels that are rounded"
 _MOST_TICKS = 150
 _ROUNDING = 0.8
 """Some tools move each tick mark to a whole pixel. In points."""
@@ -128,6 +129,9 @@ def _scales(texts: list[str], places: list[float]) -> Iterator[_Scale]:
             ways.insert(len(ways) - is_power, ("log", values, ""))
     for each in dates.readings(texts):
         ways.append(("date", each.days, "" if each.has_year else NO_YEAR))
+    for values in numbers.readings(texts):
+        if even := _before_rounding(values):
+            ways.append(("linear", even, _ROUNDED))
     for scale, values, doubt in ways:
         steps = [b - a for a, b in itertools.pairwise(values)]
         if min(steps) > 0 or max(steps) < 0:
@@ -135,6 +139,26 @@ def _scales(texts: list[str], places: list[float]) -> Iterator[_Scale]:
             line = Line.through(straight, places)
             if line.slope:
                 yield _Scale(line.miss(straight, places), scale, values, doubt)
+
+
+def _before_rounding(values: list[float]) -> list[float] | None:
+    """The even steps that labels such as 0, 4, 9, 13, 18 and 22 stand for.
+
+    Labels that rise along the page and have no zero, such as 1, 5, 10, 15 and 20, only name places.
+    """
+    count, largest = len(values), max(map(abs, values))
+    if count < 5 or not 0 < largest < 1e300 or not (0 in values or values[0] > values[-1]):
+        return None
+    units = (10.0 ** (math.floor(math.log10(largest)) - n) for n in range(4))
+    unit = next((u for u in units if all(abs(v / u - round(v / u)) < 1e-6 for v in values)), 0)
+    line = Line.through(range(count), values)
+    if 0 in values:
+        steps = [n - values.index(0) for n in range(count)]
+        slope = sum(n * v for n, v in zip(steps, values, strict=True)) / sum(n * n for n in steps)
+        line = Line(slope, values.index(0), 0)
+    is_rounded = 0.01 * unit < line.miss(range(count), values) < 0.7 * unit
+    is_fine = abs(line.slope) > 2 * unit
+    return [line.place_of(n) for n in range(count)] if is_rounded and is_fine else None
 
 
 def _ruler(
@@ -148,7 +172,7 @@ def _ruler(
     if scale != "date" and fit.miss > _ROUNDING > max(steps) - min(steps):
         if not any("." in each for each in texts):  # such as 1, 15 and 30, which only name places
             return None
-        doubt = "has labels that are rounded"
+        doubt = _ROUNDED
     straight = straightened(fit.values, scale)
     line, marks = _on_marks(d, labels, straight, places, rules)
     ruler = Ruler(d, labels, texts, [], fit.values, scale, line, marks, doubt)

@@ -100,6 +100,8 @@ def _drawing(source: Source, member: Member, pen: Pen, name: Code | None = None)
     if series.kind == "area":
         base = source.base(member)
         edges = (base, Code(f"{base} + {y}")) if base else (y,)
+        if series.band:
+            edges = (source.column(member, "y_low"), source.column(member, "y_high"))
         paint = styles.patch(style)
         paint |= {"facecolor": paint.pop("color")} if paint["edgecolor"] else {"linewidth": 0}
         paint.setdefault("color", None)

@@ -5,8 +5,8 @@ import math
 
 import numpy as np
 
-from toolchains.reading.marks import Point
-from toolchains.reading.pieces import SAME, Piece, point_at, span
+from toolchains.reading.marks import Point, encloses, extent
+from toolchains.reading.pieces import SAME, Piece, grouped, point_at, span
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import style_of
 
@@ -14,13 +14,14 @@ STACKED = "Its areas each hide a part of the one before, and were read as stacke
 
 
 def take_areas(pool: Pool) -> list[Drawn]:
-    filled = [each for each in pool.pieces if each.paint.fill and not each.is_rectangle]
+    level = level_areas(pool)
+    filled = [p for p in pool.pieces if p.paint.fill and (p in level or not p.is_rectangle)]
     found = {each: drawn for each in filled if (drawn := _area(each, pool))}
     if sum(min(each.extent) > 15 for each in filled if each not in found) > max(1, len(found) / 4):
         return []  # such as contours or violins, of which some only happen to look like areas
     pool.take(found)
     areas = list(found.values())
-    bands = [each for each in areas if _is_band(each, areas)]
+    bands = [each for each in areas if _is_afloat(each, areas, pool)]
     for piece in [each for each in pool.pieces if not each.paint.fill]:
         # The lines that a band lies between are series of their own.
         owners = (each for each in areas if piece.is_closed or each not in bands)
@@ -30,7 +31,50 @@ def take_areas(pool: Pool) -> list[Drawn]:
                 area.style = area.style.model_copy(update=edge)
             pool.take([piece])
     _stack(areas)
+    for band in bands:  # the lowest layer of a stream graph is afloat too
+        band.is_band = not any(_stands_on(each, [band]) for each in areas if each is not band)
     return areas
+
+
+def level_areas(pool: Pool) -> set[Piece]:
+    """Rectangles that have values along both sides, or a line of their colour from end to end."""
+    d = pool.d
+    lines = grouped(
+        (each for each in pool.pieces if not each.is_closed and each.extent[d] > 12),
+        lambda each: each.paint.stroke,
+    )
+
+    def is_area(piece: Piece) -> bool:
+        low, high = span(piece.box, d)
+        inner = [each for each in piece.corners if low + 1 < each[d] < high - 1]
+        if len({each[1 - d] > piece.centre[1 - d] for each in inner}) == 2:
+            return "C" not in piece.path.verbs
+        return piece.paint.fill_opacity < 1 and any(
+            math.dist(span(each.box, d), (low, high)) < SAME
+            and encloses(piece.box, each.box, SAME)
+            and piece.box[1 - d] + SAME < each.centre[1 - d] < piece.box[3 - d] - SAME
+            and piece.extent[d] > extent(pool.frame.box)[d] / 2
+            for each in lines.get(piece.paint.fill, ())
+        )
+
+    return {p for p in pool.pieces if p.paint.fill and p.is_rectangle and is_area(p)}
+
+
+def line_within(area: Drawn, series: list[Drawn]) -> Drawn | None:
+    """The one line of its colour that keeps between its edges."""
+    d = area.d
+    along, tops = np.array(area.points).T[[d, 1 - d]]
+
+    def is_within(line: Drawn) -> bool:
+        at, values = np.array(line.points).T[[d, 1 - d]]
+        top, base = (np.interp(at, along, side) for side in (tops, area.bases))
+        is_between = abs(values - (top + base) / 2) < abs(top - base) / 2 + 0.3
+        is_beside = (along[0] - 0.3 < at) & (at < along[-1] + 0.3)
+        return bool(is_beside.sum() > 1 and is_between[is_beside].mean() > 0.9)
+
+    lines = [each for each in series if each.kind in ("line", "errorbar") and each.d == d]
+    found = [each for each in lines if each.style.colour == area.style.fill and is_within(each)]
+    return found[0] if len(found) == 1 else None
 
 
 def _area(piece: Piece, pool: Pool) -> Drawn | None:
@@ -40,7 +84,10 @@ def _area(piece: Piece, pool: Pool) -> Drawn | None:
     baseline = pool.baseline(d)
 
     def distance(side: list[Point]) -> float:
-        return float(np.abs(np.array(side)[:, 1 - d] - baseline).mean())
+        """At even steps, since one side may have been simplified more than the other."""
+        along, across = np.array(side).T[[d, 1 - d]]
+        steps = np.linspace(*span(piece.box, d), 200)
+        return float(np.abs(np.interp(steps, along, across) - baseline).mean())
 
     base, top = sorted(sides, key=distance)
     is_flat = np.ptp(np.array(base)[:, 1 - d]) < SAME
@@ -106,9 +153,22 @@ def _hides(under: Drawn, over: Drawn) -> bool:
     return bool(is_level and (np.abs(lower[:, 1 - d]) <= np.abs(upper[:, 1 - d]) + SAME).all())
 
 
-def _is_band(area: Drawn, areas: list[Drawn]) -> bool:
-    """It stands neither on a level line nor on another area."""
-    d, index = area.d, len(area.points) // 2
-    foot = point_at(d, area.points[index][d], area.bases[index])
-    tops = (point for each in areas if each is not area for point in each.points)
-    return bool(np.ptp(area.bases) > SAME) and all(math.dist(foot, each) > 0.3 for each in tops)
+def _is_afloat(area: Drawn, areas: list[Drawn], pool: Pool) -> bool:
+    """It stands neither on a level line nor on other areas. A strip does not stand on its edge."""
+    d = area.d
+    is_strip = np.ptp([each[1 - d] for each in area.points]) < SAME
+    is_raised = is_strip and abs(area.bases[0] - pool.baseline(d)) > 1
+    others = [each for each in areas if each is not area]
+    return bool(np.ptp(area.bases) > SAME or is_raised) and not _stands_on(area, others)
+
+
+def _stands_on(area: Drawn, others: list[Drawn]) -> bool:
+    """Two bands may meet for a stretch, as where both reach 100%."""
+    d = area.d
+    along, feet = np.array(area.points)[:, d], np.array(area.bases)
+    is_on = np.zeros(len(feet), bool)
+    for other in others:
+        places, tops = np.array(other.points).T[[d, 1 - d]]
+        for shift in (-1e-3, 1e-3):  # a step has two heights at one place
+            is_on |= abs(np.interp(along + shift, places, tops) - feet) < 0.1
+    return bool(is_on.mean() > 0.9)

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from toolchains.reading.marks import encloses
 from toolchains.reading.pieces import SAME, Piece, clusters, grouped, point_at, span
+from toolchains.reading.series.areas import level_areas
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.series.markers import dashes_at
 from toolchains.reading.symbols import style_of
@@ -19,11 +20,12 @@ _MOST_UNNAMED = 30
 
 
 def take_bars(pool: Pool) -> list[Drawn]:
-    rectangles = [each for each in pool.pieces if each.is_rectangle]
+    level = level_areas(pool)
+    rectangles = [each for each in pool.pieces if each.is_rectangle and each not in level]
     groups = [g for g in grouped(rectangles, _look).values() if not _are_markers(g, pool)]
     candidates = [each for group in groups for each in group]
     d = pool.d if pool.is_certain else max((0, 1), key=lambda d: _standing(candidates, d, pool))
-    bars = [each for each in candidates if not _is_band(each, d, candidates, pool)]
+    bars = [each for each in candidates if not _is_shading(each, d, candidates, pool)]
     dashes = _take_dashes(groups, d, pool)
     bars = list(set(bars).intersection(pool.pieces)) if dashes else bars
     if not pool.is_certain:  # between two axes of numbers, a rectangle may be anything
@@ -32,10 +34,11 @@ def take_bars(pool: Pool) -> list[Drawn]:
     if not bars:
         return dashes
     widths = {round(each.extent[d]) for each in bars}
-    bars += [  # those of no height
+    bars += [  # those of no height, which unlike a level line come back to where they began
         each
         for each in pool.pieces
         if each.runs(d) and len(each.path.nodes) > 3
+        if each.is_closed or each.path.closed or each.paint.fill
         if round(each.extent[d]) in widths
     ]
     bars = list({(_look(each), _outline(each)): each for each in bars}.values())
@@ -68,11 +71,25 @@ def _standing(bars: list[Piece], d: int, pool: Pool) -> int:
     return max(edges.values(), default=0)
 
 
-def _is_band(piece: Piece, d: int, bars: list[Piece], pool: Pool) -> bool:
-    """A shading from edge to edge, or the ground of a note."""
-    box = pool.frame.box
-    spans = [piece.box[n] < box[n] + _ON and piece.box[n + 2] > box[n + 2] - _ON for n in (0, 1)]
-    return (spans[d] and len(bars) > 1) or (spans[1 - d] and piece.paint.fill_opacity < 0.55)
+def _is_shading(piece: Piece, d: int, bars: list[Piece], pool: Pool) -> bool:
+    """It goes from edge to edge. So may the tallest bar, but that is like its neighbours."""
+    box, ruler = pool.frame.box, pool.frame.ruler(d)
+
+    def spans(each: Piece, n: int) -> bool:
+        return each.box[n] < box[n] + _ON and each.box[n + 2] > box[n + 2] - _ON
+
+    if spans(piece, d):
+        return len(pool.pieces) > 1
+    if not spans(piece, 1 - d):
+        return False
+    shorter = [each for each in bars if not spans(each, 1 - d)]
+    if any(_look(each) == _look(piece) for each in shorter):
+        return False
+    if piece.paint.fill_opacity < 0.55:
+        return True
+    is_as_thick = any(abs(each.extent[d] - piece.extent[d]) < 1 for each in shorter)
+    has_a_place = pool.is_certain and (not ruler or piece.extent[d] < 0.98 * ruler.step)
+    return not (is_as_thick or has_a_place or all(spans(each, 1 - d) for each in pool.pieces))
 
 
 def _hatching(bars: list[Piece], pool: Pool) -> Iterator[Piece]:

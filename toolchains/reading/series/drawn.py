@@ -22,6 +22,7 @@ class Drawn:
     name: str = ""
     part: BoxPart = ""
     bases: list[float] = field(default_factory=list)
+    is_band: bool = False
     widths: list[float] = field(default_factory=list)
     errors: dict[int, dict[int, Span]] = field(default_factory=dict)
     """By direction, and then by the index of the point."""

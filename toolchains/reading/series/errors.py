@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from toolchains.reading.marks import extent
+from toolchains.reading.marks import Point, extent
 from toolchains.reading.pieces import SAME, Piece, Rules, grouped, is_grey, point_at
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.series.markers import dashes_at
@@ -56,7 +56,27 @@ def find_reaches(pool: Pool) -> list[Reach]:
             cap = piece.extent[1 - d] if is_one_path else max((e.length for e in ends), default=0)
             pieces = [piece, *(each.piece for each in ends)]
             found.append(Reach(d, rule.at, rule.low, rule.high, pieces, cap))
-    return found
+    return _with_closed_caps(found, strokes)
+
+
+def _with_closed_caps(reaches: list[Reach], strokes: list[Piece]) -> list[Reach]:
+    """All that shows of an error bar of no length is one cap on the other."""
+    specks = {_spot(each.centre) for each in strokes if max(each.extent) <= SAME}
+    caps = {(1 - each.d, round(each.cap, 1)) for each in reaches if each.cap}
+    bare = (each for each in reaches if not each.cap)
+    alike = grouped(bare, lambda r: (r.d, _spot(r.pieces[0].centre), round(r.high - r.low, 1)))
+    closed, gone = [], set[Reach]()
+    for (d, spot, length), group in alike.items():
+        if len(group) > 1 and (spot in specks or (d, length) in caps):
+            first, pieces = group[0], [each.pieces[0] for each in group]
+            middle = (first.low + first.high) / 2
+            closed.append(Reach(1 - d, middle, first.at, first.at, pieces, first.high - first.low))
+            gone.update(group)
+    return closed + [each for each in reaches if each not in gone]
+
+
+def _spot(point: Point) -> Point:
+    return round(point[0], 1), round(point[1], 1)
 
 
 def _is_capped(piece: Piece, d: int, length: float) -> bool:
