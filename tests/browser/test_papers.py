@@ -97,3 +97,10 @@ def test_values_that_a_model_read_by_eye_are_called_estimates(model, page, tmp_p
     assert b"oak,8,4" in download(page, "Download estimates.csv")[1]
     press(page, "Export")
     expect(page.get_by_role("dialog")).to_contain_text("values are estimates")
+
+    page.keyboard.press("Escape")
+    page.get_by_role("link", name="Sessions").click()
+    expect(region(page, "code")).to_be_empty()
+    page.go_back()
+    expect(region(page, "code")).not_to_be_empty()
+    expect(page.get_by_label("Side by side")).to_be_checked()

@@ -37,6 +37,8 @@ export class Panels {
 
   clear() {
     this.root.querySelectorAll("[data-region]").forEach((region) => region.replaceChildren());
+    // The table hides the render, which the next session should show first.
+    if (this.root.querySelector("[name=compare][value=values]:checked")) this.root.querySelector("[name=compare][value=side]").checked = true;
   }
 
   fill(regions) {
