@@ -69,7 +69,10 @@ class FitJob:
             renderer = self._renderer(toolchain, kind, read.program, frame, deadline, draft.seconds)
             self._search(search := kind(renderer), before)
             later = (self._changes(search, each, read.program) for each in search.fallbacks())
-            tried[:0] = [after(self._program, read.changes, each) for each in later]
+            # `after` joins changes that touch, as the numbers of a path do.
+            tried[:0] = [
+                after(self._program, read.changes, e) if read.changes else e for e in later
+            ]
             renders += renderer.renders
         made = self._checked(tried, draft.score or 0, before) or self._unchanged(before)
         self._on_progress(Progress(share=1, error=made.after, renders=renders))

@@ -45,8 +45,7 @@ def apply(program: str, changes: Iterable[Change]) -> str:
 
 def after(program: str, earlier: Iterable[Change], later: Iterable[Change]) -> tuple[Change, ...]:
     """All as changes of the original program, though the `later` ones were made to its revision."""
-    if not (made := sorted(earlier, key=lambda each: each.start)):
-        return tuple(later)
+    made = sorted(earlier, key=lambda each: each.start)
     for change in sorted(later, key=lambda each: -each.start):
         revised, shift, met = apply(program, made), 0, list[tuple[Change, int]]()
         for each in made:
