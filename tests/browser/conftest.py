@@ -1,4 +1,7 @@
+import contextlib
+
 import pytest
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 
 from tests.browser.driving import FULL_BROWSERS, HEADLESS_SHELL, chromium, served, visit
 from tests.endpoint import MODEL
@@ -58,5 +61,7 @@ def new_page(browser, site):
 def page(new_page, site):
     page = new_page()
     visit(page, site)
-    page.wait_for_load_state("networkidle")  # or what a test types races the calls made on load
+    # Or what a test types races the calls made on load. A stream that stays open is no fault.
+    with contextlib.suppress(PlaywrightTimeout):
+        page.wait_for_load_state("networkidle")
     return page
