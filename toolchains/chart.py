@@ -158,12 +158,6 @@ class Axis(Record):
             share = (value - low) / (high - low)
         return self.ends[0] + share * (self.ends[1] - self.ends[0])
 
-    def datum_at(self, place: float) -> Datum:
-        """As a series holds it: the nearest category, a date in ISO form, or a number."""
-        if self.scale == "category" and self.ticks:
-            return min(self.ticks, key=lambda tick: abs(tick.place - place)).label
-        return iso_date(self.value_at(place)) if self.scale == "date" else self.value_at(place)
-
 
 class Series(Record):
     """`x` holds a bar's category or centre and `y` its own size, also if horizontal or stacked.

@@ -5,7 +5,7 @@ from PIL import Image
 from paircoder.inputs.parts import Part
 from paircoder.inputs.targets import LONGEST_SIDE, rasterise
 from toolchains import InputError, Limits, Options
-from toolchains.boxes import Box
+from toolchains.boxes import Box, union
 from toolchains.chart import Chart, Panel
 from toolchains.limits import MB
 from toolchains.pdf import is_pdf
@@ -56,9 +56,9 @@ def close_ups(
 
 def _with_labels(chart: Chart, at: int, panel: Panel) -> Box:
     boxes = [panel.box, *(each.box for each in chart.texts if each.panel == at)]
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    left, top, right, bottom = union(boxes)
     (width, height), margin = chart.size, 0.01 * max(chart.size)
     return (
-        *(max(0, min(lefts) - margin), max(0, min(tops) - margin)),
-        *(min(width, max(rights) + margin), min(height, max(bottoms) + margin)),
+        *(max(0, left - margin), max(0, top - margin)),
+        *(min(width, right + margin), min(height, bottom + margin)),
     )

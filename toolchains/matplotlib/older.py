@@ -34,10 +34,6 @@ def allow_styles(program: str) -> Iterator[str]:
             yield f"Since matplotlib 3.8, the style '{former}' has to be called '{name}'."
 
 
-def converter_of(axis: Any) -> Any:
-    return axis.get_converter() if hasattr(axis, "get_converter") else axis.converter
-
-
 def keys_of(legend: Legend) -> list[Any]:
     keys: list[Any] = getattr(legend, KEYS)
     return keys
