@@ -12,7 +12,8 @@ from PIL import Image
 
 from paircoder import Limits, MemoryStore, PairCoderError, Task
 from paircoder.figures.documents import contents_of
-from paircoder.inputs.task import open_chart, prepare
+from paircoder.inputs.storing import open_chart
+from paircoder.inputs.task import prepare
 from paircoder.records.pictures import open_flat
 from paircoder.verify.verifier import Verifier
 from toolchains import Options

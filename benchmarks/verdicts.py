@@ -11,7 +11,7 @@ from benchmarks import verdicts_cad as cad
 from benchmarks import verdicts_figures as figures
 from benchmarks import verdicts_tikz as tikz
 from paircoder import Task, check
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 
 SOURCES = {
     "matplotlib": (figures.matplotlib_programs, figures.matplotlib_bare),

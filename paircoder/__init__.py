@@ -4,7 +4,8 @@ from paircoder import acts, events
 from paircoder.api import Run, check, discover, pair, read
 from paircoder.events import Event, Token
 from paircoder.events.discovery import Approach
-from paircoder.inputs.task import File, Task
+from paircoder.inputs.files import File
+from paircoder.inputs.task import Task
 from paircoder.log.state import Round, State
 from paircoder.log.store import MemoryStore, Store
 from paircoder.records.evidence import Evidence

@@ -14,7 +14,8 @@ from paircoder.events import Event, Token
 from paircoder.events.discovery import Approach
 from paircoder.inputs.descriptions import description_of
 from paircoder.inputs.examples import ParsedExamples, read_file
-from paircoder.inputs.task import File, Source, Task, load, prepare
+from paircoder.inputs.files import File, Source, load
+from paircoder.inputs.task import Task, prepare
 from paircoder.log.session import Session
 from paircoder.log.state import State
 from paircoder.log.store import MemoryStore, Store

@@ -9,9 +9,10 @@ from paircoder import events as e
 from paircoder.acts.common import Conflict, making_room, only_in_pairing, verified_round
 from paircoder.export.patches import differs, rewritten
 from paircoder.inputs import replacing as briefs
+from paircoder.inputs.files import File, Source, load, text_of
 from paircoder.inputs.projects import folder_of
 from paircoder.inputs.projects.folders import Folder
-from paircoder.inputs.task import Brief, File, Source, load, text_of
+from paircoder.inputs.task import Brief
 from paircoder.log.session import Session
 from paircoder.log.state import Round, State
 from paircoder.records.blobs import Blob, Blobs, Staged, blobs_in

@@ -21,7 +21,7 @@ from paircoder.benchmarks.outcomes import Fault, Outcome, outcome_of
 from paircoder.benchmarks.plans import Arm, Plan
 from paircoder.engine import Crew, Gates, own_failure, play
 from paircoder.events import Event, Labelled
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from paircoder.log.session import Deleted, Halted, Session
 from paircoder.log.store import MemoryStore, Store
 from paircoder.providers.keys import Keyring, ProviderError

@@ -8,7 +8,8 @@ from typing import Generic, TypeVar
 
 from paircoder.benchmarks.grades import PASS_AT_1, Grade, Grading, Metric
 from paircoder.benchmarks.origins import Origin
-from paircoder.inputs.task import File, Task
+from paircoder.inputs.files import File
+from paircoder.inputs.task import Task
 from paircoder.synthesis.examples import Example
 from toolchains.record import Record
 

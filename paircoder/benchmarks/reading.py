@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from toolchains import InputError, SetupError
 from toolchains.installing import Software, install_command
 from toolchains.limits import MB

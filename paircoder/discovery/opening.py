@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from paircoder.events import Labelled, Started
 from paircoder.events.discovery import Approach, Began, BlackBox, ExamplesChanged
 from paircoder.inputs.examples import ParsedExamples
-from paircoder.inputs.task import Brief, Source, load, read_prompt, text_of
+from paircoder.inputs.files import Source, load, text_of
+from paircoder.inputs.task import Brief, read_prompt
 from paircoder.log.session import Session
 from paircoder.log.store import Store
 from paircoder.records.blobs import Blob

@@ -2,7 +2,7 @@
 
 from paircoder.discovery.running import Evaluator
 from paircoder.inputs.examples import read_inputs
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from paircoder.prompting import templates_in
 from paircoder.synthesis.examples import picture_files, value_of
 from paircoder.tables.writing import spreadsheet

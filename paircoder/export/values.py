@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from pydantic import ValidationError
 
-from paircoder.inputs.task import Brief, open_chart
+from paircoder.inputs.storing import open_chart
+from paircoder.inputs.task import Brief
 from paircoder.log.state import Round
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import open_flat

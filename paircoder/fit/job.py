@@ -13,7 +13,7 @@ from paircoder.fit.reading import ReadOff, line_at, pinned_lines
 from paircoder.fit.record import Change, Fit, Progress, after, apply
 from paircoder.fit.renderer import Deadline, Renderer, Stopped
 from paircoder.fit.search import FitSearch
-from paircoder.inputs.task import Target
+from paircoder.inputs.storing import Target
 from paircoder.records.blobs import Staged
 from paircoder.records.evidence import Evidence
 from paircoder.records.pictures import open_flat

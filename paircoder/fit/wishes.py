@@ -11,9 +11,9 @@ from paircoder.figures.findings.chart.marks.looking import markers_of
 from paircoder.figures.findings.chart.search import ChartComparison
 from paircoder.figures.findings.chart.texts import ticks
 from paircoder.figures.findings.mismatch import Mismatch
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Issue
 from toolchains.editing.handle import Handle
+from toolchains.grouping import grouped
 from toolchains.traced_chart import shortest
 
 _USUAL_DPI = (100, 150, 200, 300, 72, 120, 96)

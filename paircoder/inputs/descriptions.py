@@ -1,8 +1,8 @@
 """Describes a figure that a user hands over only to have it read."""
 
+from paircoder.inputs.files import File
 from paircoder.inputs.parts import part_of
 from paircoder.inputs.targets import read_target
-from paircoder.inputs.task import File
 from toolchains import Limits
 from toolchains.boxes import Box
 from toolchains.chart import Chart

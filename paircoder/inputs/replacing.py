@@ -12,9 +12,10 @@ from pathlib import PurePath
 from paircoder import tables
 from paircoder.inputs import projects
 from paircoder.inputs.datafiles import Data, lay_out
+from paircoder.inputs.files import File
 from paircoder.inputs.projects import hiding
 from paircoder.inputs.projects.mentions import Mentions
-from paircoder.inputs.task import Brief, File
+from paircoder.inputs.task import Brief
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.changes import FileChange
 from paircoder.records.projects import Project

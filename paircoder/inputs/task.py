@@ -4,20 +4,19 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path, PurePath
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
 
 import toolchains
-from paircoder.inputs import projects, vectors
+from paircoder.inputs import projects
 from paircoder.inputs.datafiles import Data, lay_out
-from paircoder.inputs.parts import part_of
+from paircoder.inputs.files import File, Source, load, name_of, text_of
 from paircoder.inputs.projects.folders import Folder
 from paircoder.inputs.projects.uploads import Upload
-from paircoder.inputs.targets import read_target
+from paircoder.inputs.storing import Keep, Target, open_chart, store_target
 from paircoder.records.blobs import Blob, Blobs
-from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
-from paircoder.records.pictures import Picture, store_picture, store_preview
+from paircoder.records.meshes import is_mesh
 from paircoder.records.projects import Origin, Project, is_plain
 from toolchains import InputError, Limits, TestFormat, Toolchain, interpreters, notebooks
 from toolchains.abilities import Abilities
@@ -28,22 +27,12 @@ from toolchains.guessing import guess_for_task
 from toolchains.installing import require
 from toolchains.interpreters import RunsPython
 from toolchains.record import Record
-from toolchains.syntax import imported, tree_of
-from toolchains.text import must_be_utf8, valid
+from toolchains.text import valid
 from toolchains.unavailable import get_or_stand_in
 
 FOR_CHARTS = "matplotlib"
 LONGEST_PROMPT = 100_000
 _TESTS_SHOWN = 8000
-
-
-@dataclass(frozen=True)
-class File:
-    name: str
-    content: bytes
-
-
-Source = File | str | os.PathLike[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,34 +58,6 @@ class Task:
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None
     """The target is a style to copy, not a figure to match. The default if there is a table."""
-
-
-class Target(Record):
-    name: str
-    picture: Picture
-    transparent: bool = False
-    shrunk_by: float = Field(1, ge=1)
-    mesh: Mesh | None = None
-    """If there is a mesh, `picture` is a view of it."""
-    facts: tuple[str, ...] = ()
-    part: str = ""
-    """Of a document, as in "Figure 3"."""
-    chart: Blob | None = None
-    """A vector figure's description, for `open_chart`. It may have texts and no panels."""
-    series: int = 0
-    """How many series the description has."""
-    close_ups: tuple[Blob, ...] = ()
-    """Of each panel, where the picture shows them too small."""
-    drawing: Blob | None = None
-    """A vector figure's own shapes and text, as an SVG program."""
-
-    @property
-    def title(self) -> str:
-        return f"{self.name}, {self.part}" if self.part else self.name
-
-
-def open_chart(blobs: Blobs, target: Target | None) -> Chart | None:
-    return Chart.model_validate_json(blobs.get(target.chart)) if target and target.chart else None
 
 
 class Tests(Record):
@@ -168,8 +129,8 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     prompt = read_prompt(task.prompt)
     if not (prompt or task.target or task.code or task.tests):
         raise InputError("Give a picture to match, or say in a sentence what to make.")
-    if task.code and is_mesh(_name(task.code)):
-        raise InputError(f"{PurePath(_name(task.code)).name} is a mesh. Give it as the target.")
+    if task.code and is_mesh(name_of(task.code)):
+        raise InputError(f"{PurePath(name_of(task.code)).name} is a mesh. Give it as the target.")
     if task.figure is not None and task.figure < 1:
         raise InputError("Figures are counted from 1.")
     code = _load_program(task.code, limits) if task.code else None
@@ -177,8 +138,11 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     if not task.python:
         toolchain.prepare()
 
-    wants_shapes = not code and Abilities.of(toolchain).runs_svg
-    target, notes = store_target(task, blobs, limits, wants_shapes) if task.target else (None, ())
+    target, notes = (
+        store_target(task.target, blobs, limits, task.page, task.crop, _to_keep(task, toolchain))
+        if task.target
+        else (None, ())
+    )
     if target and target.series:
         toolchain = _choose_toolchain(task, code, FOR_CHARTS)
     python, abilities, unavailable = with_python(toolchain, task.python)
@@ -192,7 +156,11 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     only_look = False if is_own and task.only_look is None else task.only_look
     if not (bool(data) if only_look is None else only_look):
         files = {k: v for k, v in read.items() if not code or k in text_of(code)} | files
-    project, missed = _project(task, code, toolchain, blobs, limits)
+    project, missed = (
+        projects.find(task.project, code, _path_of(task.code), toolchain.suffix, blobs, limits)
+        if task.project
+        else (None, ())
+    )
     notes += (*(note for each in data for note in each.notes), *missed)
     brief = Brief(
         prompt=prompt,
@@ -215,6 +183,18 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
     return brief, toolchain
 
 
+def _to_keep(task: Task, toolchain: Toolchain) -> Keep:
+    if task.as_picture:
+        return "pixels"
+    if task.code or not Abilities.of(toolchain).runs_svg:
+        return "values"
+    return "values and shapes" if task.toolchain else "values or shapes"
+
+
+def _path_of(source: Source | None) -> Path | None:
+    return Path(source) if isinstance(source, str | os.PathLike) else None
+
+
 def with_python(
     toolchain: Toolchain, name: str | os.PathLike[str] | None
 ) -> tuple[str | None, Abilities, tuple[str, ...]]:
@@ -232,34 +212,9 @@ def with_python(
 
 def _load_program(source: Source, limits: Limits) -> File:
     """A notebook's outputs do not count towards the size of a program."""
-    file = load(source, limits, "data" if notebooks.is_named(_name(source)) else "program")
+    file = load(source, limits, "data" if notebooks.is_named(name_of(source)) else "program")
     limits.check_size(file.name, len(text_of(file).encode(errors="replace")), "program")
     return file
-
-
-def _project(
-    task: Task, code: File | None, toolchain: Toolchain, blobs: Blobs, limits: Limits
-) -> tuple[Project | None, tuple[str, ...]]:
-    """A program from elsewhere, or one that is yet to be written, lies at the project's top."""
-    if not (given := task.project):
-        return None, ()
-    text, script = text_of(code) if code else "", f"program{toolchain.suffix}"
-    if isinstance(given, str | os.PathLike) and Path(given).is_dir():
-        given = Folder(Path(given).resolve())
-    if isinstance(given, Folder):
-        place = given.place_of(Path(task.code)) if isinstance(task.code, str | os.PathLike) else ""
-        return projects.in_folder(
-            given, place if place and is_plain(place) else script, text, limits
-        )
-    if not isinstance(given, Upload):
-        if not _name(given).lower().endswith(".zip"):
-            raise InputError(f"The project {_name(given)} is not a folder or a zip.")
-        file = load(given, limits, "project")
-        given = Upload.of_zip(file.name, file.content, limits)
-    if code:
-        same = (name for name, content in given.files.items() if content == code.content)
-        script = code.name if code.name in given.files else next(same, script)
-    return projects.uploaded(given, script, text, blobs)
 
 
 def _origin(code: File, project: Project | None, blobs: Blobs) -> Origin | None:
@@ -270,9 +225,9 @@ def _origin(code: File, project: Project | None, blobs: Blobs) -> Origin | None:
 
 
 def _neighbours(task: Task, code: File | None, given: Collection[str]) -> tuple[str, ...]:
-    if not (code and isinstance(task.code, str | os.PathLike)):
-        return ()
-    named = projects.neighbours(Path(task.code), text_of(code))
+    named = (
+        projects.neighbours(path, text_of(code)) if code and (path := _path_of(task.code)) else ()
+    )
     return tuple(name for name in named if name not in given)
 
 
@@ -306,63 +261,18 @@ def _choose_toolchain(task: Task, code: File | None, default: str) -> Toolchain:
 
 
 def guess_toolchain(task: Task, code: File | None) -> str | None:
+    text = text_of(code) if code else ""
+    if task.project and (path := _path_of(task.code)):  # it may draw through modules of its own
+        text = "\n".join([text, *projects.helpers(path, text)])
     return guess_for_task(
-        toolchains.guess(code.name, _with_helpers(task, code)) if code else None,
-        _name(task.tests) if task.tests else None,
+        toolchains.guess(code.name, text) if code else None,
+        name_of(task.tests) if task.tests else None,
         "mesh" if _has_mesh_target(task) else "picture" if task.target else None,
     )
 
 
-def _with_helpers(task: Task, code: File) -> str:
-    """In a project, a script may draw through modules of its own."""
-    texts = [text_of(code)]
-    if task.project and isinstance(task.code, str | os.PathLike):
-        folders, modules = Path(task.code).resolve().parents[:2], imported(tree_of(texts[0]))
-        helpers = (folder / f"{name}.py" for folder in folders for name in modules)
-        texts += [each.read_text("utf-8", "replace") for each in helpers if each.is_file()]
-    return "\n".join(texts)
-
-
-def _name(source: Source) -> str:
-    return source.name if isinstance(source, File) else os.fspath(source)
-
-
 def _has_mesh_target(task: Task) -> bool:
-    return task.target is not None and is_mesh(_name(task.target))
-
-
-def store_target(
-    task: Task, blobs: Blobs, limits: Limits, with_shapes: bool = False
-) -> tuple[Target, tuple[str, ...]]:
-    assert task.target
-    if is_mesh(_name(source := task.target)):
-        file = load(source, limits, "data")
-        shown = read_mesh(file.name, file.content, limits)
-        mesh, portrait = store_mesh(blobs, shown)
-        return Target(name=file.name, picture=portrait, mesh=mesh, facts=shown.facts), ()
-    file = load(source, limits, "picture")
-    part = part_of(file.name, file.content, limits, task.page, task.crop)
-    loaded = read_target(file.name, file.content, limits, part)
-    picture = store_picture(blobs, loaded.image, ground=loaded.ground)
-    clear = loaded.image.getchannel("A").getextrema()[0] == 0
-    fields: dict[str, Any] = {"transparent": clear, "shrunk_by": loaded.shrunk_by}
-    notes = part.notes + loaded.notes
-    if loaded.is_vector and not task.as_picture:
-        chart, unread = vectors.described(file.name, file.content, part, limits)
-        notes += unread
-        if chart:
-            panels = vectors.close_ups(file.name, file.content, part, chart, picture.width, limits)
-            fields["chart"] = blobs.put(chart.model_dump_json(exclude_defaults=True).encode())
-            fields["series"] = len(chart.series)
-            fields["close_ups"] = tuple(store_preview(blobs, each) for each in panels)
-        is_rebuilt = fields.get("series") and not task.toolchain
-        if (
-            with_shapes
-            and not is_rebuilt
-            and (svg := vectors.own_shapes(file.content, part, limits))
-        ):
-            fields["drawing"] = blobs.put(svg)
-    return Target(name=file.name, part=part.label, picture=picture, **fields), notes
+    return task.target is not None and is_mesh(name_of(task.target))
 
 
 def _tests(file: File, toolchain: Toolchain, files: dict[str, bytes]) -> Tests:
@@ -380,24 +290,3 @@ def format_of_tests(name: str, toolchain: Toolchain) -> TestFormat:
             return kind
     kinds = " or ".join(f"{each.name} ({each.suffixes[0]})" for each in toolchain.test_formats)
     raise InputError(f"{name}: tests for {toolchain.name} are {kinds}.")
-
-
-def load(
-    source: Source, limits: Limits, kind: Literal["picture", "program", "data", "project"]
-) -> File:
-    if isinstance(source, File):
-        limits.check_size(source.name, len(source.content), kind)
-        return source
-    path = Path(source)
-    try:
-        limits.check_size(path.name, path.stat().st_size, kind)
-        return File(valid(path.name), path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-
-
-def text_of(file: File) -> str:
-    """Of a notebook, its code as one script."""
-    with must_be_utf8(file.name):
-        text = file.content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    return valid(notebooks.script_of(file.name, text)) if notebooks.is_named(file.name) else text

@@ -3,7 +3,7 @@
 import time
 
 from paircoder.events import Wrote
-from paircoder.inputs.task import open_chart
+from paircoder.inputs.storing import open_chart
 from paircoder.log.session import StepContext
 from paircoder.pairing.turns import Turn
 from paircoder.runtime.background import in_thread

@@ -5,7 +5,7 @@ import random
 from dataclasses import replace
 
 from paircoder.events import Planted, Started, Verified
-from paircoder.inputs.task import Target
+from paircoder.inputs.storing import Target
 from paircoder.log.session import Session
 from paircoder.log.store import Store
 from paircoder.records.blobs import Staged, copy_blobs

@@ -3,7 +3,7 @@
 from typing import Any
 
 from paircoder.figures.finding import Finding, score_of
-from paircoder.inputs.task import Target
+from paircoder.inputs.storing import Target
 from paircoder.records.blobs import Blobs
 from paircoder.records.meshes import Distances, store_mesh
 from toolchains import Diagnostic, Options, Result

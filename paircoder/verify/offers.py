@@ -10,13 +10,13 @@ from PIL import Image
 
 from paircoder.figures.box import Box
 from paircoder.figures.finding import Finding
-from paircoder.figures.grouping import clustered
 from paircoder.figures.sentences import Facts, Issue
 from toolchains import InputError, Result, Toolchain
 from toolchains.boxes import area
 from toolchains.editing.control import Control
 from toolchains.editing.handle import Handle
 from toolchains.editing.spans import Span, rewrite
+from toolchains.grouping import clustered
 from toolchains.naming import Name
 from toolchains.rasters import on_white, untrusted_png
 from toolchains.trace import Element, Trace

@@ -13,8 +13,9 @@ from PIL import Image
 
 from paircoder.figures.finding import Finding
 from paircoder.inputs.projects import files_for_runs
+from paircoder.inputs.storing import open_chart
 from paircoder.inputs.targets import LONGEST_SIDE
-from paircoder.inputs.task import Brief, open_chart
+from paircoder.inputs.task import Brief
 from paircoder.log.state import State
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.evidence import Choice, Evidence, Trial

@@ -11,7 +11,7 @@ import pytest
 
 import toolchains
 from paircoder import Task, check
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from tests.tiers import using
 from tests.toolchains import helpers
 from tests.toolchains.helpers import RED, model, picture, said, share

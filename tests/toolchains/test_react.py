@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from paircoder import Task, check
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from tests.toolchains.helpers import RED, picture, run, said, share
 from tests.toolchains.samples import samples
 from toolchains import InputError, Tally

@@ -3,10 +3,10 @@
 import math
 import re
 
-from toolchains.boxes import Box, union
+from toolchains.boxes import Box, centre, extent, gap, holds, union
 from toolchains.reading import dates, numbers
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import Label, centre, extent, gap, holds
+from toolchains.reading.marks import Label
 from toolchains.reading.pieces import apart, box_of, span
 from toolchains.reading.rulers import Ruler
 from toolchains.reading.scales import NO_YEAR

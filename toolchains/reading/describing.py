@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from toolchains import chart
-from toolchains.boxes import Box, area, union
+from toolchains.boxes import Box, area, centre, encloses, extent, gap, holds, union
 from toolchains.chart import (
     Axis,
     Chart,
@@ -34,7 +34,7 @@ from toolchains.reading import (
 from toolchains.reading.frames import Frame, deal_out, find_frames, share_rulers
 from toolchains.reading.furniture import SIDES, Furniture, take_furniture, tick_length
 from toolchains.reading.heatmaps import Gauge, Grid
-from toolchains.reading.marks import Label, Marks, centre, encloses, extent, gap, hex_of, holds
+from toolchains.reading.marks import Label, Marks, hex_of
 from toolchains.reading.pieces import Piece, Rules, pieces_of, span
 from toolchains.reading.rulers import Ruler, categories_at
 from toolchains.reading.scales import find_rulers

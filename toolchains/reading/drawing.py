@@ -12,10 +12,10 @@ from PIL import Image
 from pypdfium2 import raw
 
 from toolchains.base import Result
-from toolchains.boxes import Box, area, shared
+from toolchains.boxes import Box, area, encloses, extent, shared
 from toolchains.rasters import as_png
 from toolchains.reading import outlines, typefaces
-from toolchains.reading.marks import Label, Letter, Marks, Paint, Path, Shape, encloses, extent
+from toolchains.reading.marks import Label, Letter, Marks, Paint, Path, Shape
 from toolchains.reading.pages import open_page
 from toolchains.reading.pdf import marks_of
 from toolchains.svg.document import NAMESPACE, Element, parse

@@ -5,10 +5,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from toolchains.boxes import Box, area, shared, union
+from toolchains.boxes import Box, area, centre, encloses, extent, holds, shared, union
 from toolchains.chart import MOST_PANELS
-from toolchains.reading.marks import centre, encloses, extent, holds
-from toolchains.reading.pieces import SAME, Piece, Rule, Rules, Span, apart, box_of, grouped, span
+from toolchains.grouping import grouped
+from toolchains.reading.pieces import SAME, Piece, Rule, Rules, Span, apart, box_of, span
 from toolchains.reading.rulers import Ruler
 
 _ALIGNED = 1.5
@@ -157,7 +157,7 @@ def _drawn_boxes(ruler: Ruler, rules: Rules, bars: set[Piece]) -> Iterator[Box]:
         if each.length > 1.8 * ruler.size and each.piece not in bars
         if not each.piece.is_rectangle or _covers(span(each.piece.box, d), ruler)
     ]
-    for group in grouped(crossing, lambda each: (round(each.low), round(each.high))).values():
+    for group in grouped(crossing, lambda each: (round(each.low), round(each.high))):
         across = (group[0].low, group[0].high)
         near = min(across, key=lambda edge: abs(edge - ruler.band[0]))
         spines = [

@@ -4,11 +4,12 @@ import math
 import statistics
 from dataclasses import dataclass, field
 
-from toolchains.boxes import area, shared
+from toolchains.boxes import area, extent, shared
 from toolchains.chart import Side
+from toolchains.grouping import grouped
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import Paint, extent
-from toolchains.reading.pieces import Piece, Rule, Rules, grouped, is_grey, span
+from toolchains.reading.marks import Paint
+from toolchains.reading.pieces import Piece, Rule, Rules, is_grey, span
 from toolchains.reading.rulers import Ruler
 
 SIDES: tuple[tuple[Side, Side], ...] = (("top", "bottom"), ("left", "right"))
@@ -75,7 +76,8 @@ def _take_grid(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> Non
     edges, reach = span(frame.box, d), span(frame.box, 1 - d)
     straight = [each for each in lines if not each.is_edge and len(each.piece.corners) <= 5]
     straight = [each for each in straight if each.piece.runs(each.d) or each.piece.is_rectangle]
-    for paint, group in grouped(straight, lambda each: each.piece.paint).items():
+    for group in grouped(straight, lambda each: each.piece.paint):
+        paint = group[0].piece.paint
         full = [each for each in group if each.length > 0.97 * (reach[1] - reach[0])]
         inner = [each for each in full if all(abs(each.at - edge) > _ON for edge in edges)]
         at_ticks = [each for each in full if any(abs(each.at - at) < _ON for at in places)]

@@ -13,9 +13,9 @@ from matplotlib import get_data_path
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from toolchains.boxes import Box
+from toolchains.boxes import Box, extent
 from toolchains.print_layout import fonts
-from toolchains.reading.marks import Font, Points, extent
+from toolchains.reading.marks import Font, Points
 
 Floats = NDArray[np.float64]
 

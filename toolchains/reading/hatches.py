@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from toolchains.boxes import Box, shared
-from toolchains.reading.marks import Pixels, Shape, centre, extent, grown, hex_of
+from toolchains.boxes import Box, centre, extent, grown, shared
+from toolchains.reading.marks import Pixels, Shape, hex_of
 
 _SAMPLE = 30
 """Half the side of the part that is looked at, in points."""

@@ -7,21 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from toolchains.boxes import Box, shared, union
+from toolchains.boxes import Box, Point, centre, encloses, extent, grown, holds, shared, union
+from toolchains.grouping import grouped
 from toolchains.reading import numbers
-from toolchains.reading.marks import (
-    Label,
-    Marks,
-    Picture,
-    Pixels,
-    Point,
-    centre,
-    encloses,
-    extent,
-    grown,
-    holds,
-)
-from toolchains.reading.pieces import Piece, apart, box_of, clusters, grouped, span
+from toolchains.reading.marks import Label, Marks, Picture, Pixels
+from toolchains.reading.pieces import Piece, apart, box_of, clusters, span
 from toolchains.reading.rulers import Ruler
 
 _MOST_CELLS = 40_000
@@ -210,7 +200,7 @@ def _strips_beside(ruler: Ruler, boxes: list[Box]) -> Iterator[Box]:
         if -0.3 * size < apart(span(each, 1 - d), ruler.band) < 1.5 * size
         if extent(each)[1 - d] < 5 * size and apart(span(each, d), ruler.span) < ruler.step
     ]
-    for steps in grouped(beside, lambda each: tuple(map(round, span(each, 1 - d)))).values():
+    for steps in grouped(beside, lambda each: tuple(map(round, span(each, 1 - d)))):
         box = union(steps)
         is_covered = box[d] - size < ruler.places[0] and ruler.places[-1] < box[d + 2] + size
         if is_covered and extent(box)[d] > 2.5 * extent(box)[1 - d]:

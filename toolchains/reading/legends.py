@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from toolchains.boxes import Box, area, union
+from toolchains.boxes import Box, area, centre, encloses, extent, gap, grown, holds, union
 from toolchains.chart import Style
+from toolchains.grouping import grouped
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import Label, centre, encloses, extent, gap, grown, holds
-from toolchains.reading.pieces import Piece, grouped
+from toolchains.reading.marks import Label
+from toolchains.reading.pieces import Piece
 from toolchains.reading.symbols import style_of, symbols_among
 
 _MOST_LABELS = 1500
@@ -159,7 +160,7 @@ def _key(entries: list[Entry], pieces: list[Piece], boxes: np.ndarray) -> Key:
     tiles = grouped((p for p in own if p.is_rectangle), lambda p: (p.paint, round(p.extent[0])))
     common = {
         piece
-        for group in tiles.values()
+        for group in tiles
         if len(group) == len(entries) and all(len(each.pieces) > 1 for each in entries)
         if len(entries) > 1 or not group[0].paint.stroke
         for piece in group
@@ -266,8 +267,8 @@ def names_for(styles: list[Style], keys: list[Key]) -> list[str | None]:
     entries = [(key, each) for key in keys for each in key.entries]
     texts = [each.label.text for _, each in entries]
     choices: dict[tuple[int, ...], list[int]] = {}
-    for style, indices in grouped(range(len(styles)), styles.__getitem__).items():
-        scores = [_likeness(style, each.style) for _, each in entries]
+    for indices in grouped(range(len(styles)), styles.__getitem__):
+        scores = [_likeness(styles[indices[0]], each.style) for _, each in entries]
         best = [n for n, score in enumerate(scores) if score == max(scores) > 0]
         if best := [n for n in best if entries[n][0] is entries[best[0]][0]]:
             choices[tuple(indices)] = list({texts[n]: n for n in best}.values())

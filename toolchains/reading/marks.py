@@ -9,9 +9,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from toolchains.boxes import Box, union
+from toolchains.boxes import Box, Point, centre, union
 
-Point = tuple[float, float]
 Points = NDArray[np.float64]
 Pixels = NDArray[np.uint8]
 
@@ -126,9 +125,8 @@ class Letter:
 
     def point_at(self, along: float, above: float) -> Point:
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
-        return self.origin[0] + along * cos - above * sin, self.origin[
-            1
-        ] - along * sin - above * cos
+        x, y = self.origin
+        return x + along * cos - above * sin, y - along * sin - above * cos
 
 
 @dataclass(frozen=True, eq=False)
@@ -191,33 +189,6 @@ class Marks:
     pictures: list[Picture]
     look: Callable[[Box], Pixels]
     """How a part looks on white."""
-
-
-def centre(box: Box) -> Point:
-    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-
-
-def extent(box: Box) -> Point:
-    return box[2] - box[0], box[3] - box[1]
-
-
-def grown(box: Box, margin: float) -> Box:
-    return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
-
-
-def holds(box: Box, point: Point, margin: float = 0) -> bool:
-    x, y = point
-    return box[0] - margin <= x <= box[2] + margin and box[1] - margin <= y <= box[3] + margin
-
-
-def encloses(box: Box, inner: Box, margin: float = 0) -> bool:
-    return holds(box, inner[:2], margin) and holds(box, inner[2:], margin)
-
-
-def gap(first: Box, second: Box) -> float:
-    """It is 0 if they touch."""
-    across = max(first[0] - second[2], second[0] - first[2], 0)
-    return math.hypot(across, max(first[1] - second[3], second[1] - first[3], 0))
 
 
 def hex_of(levels: Iterable[float]) -> str:

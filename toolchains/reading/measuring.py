@@ -5,9 +5,9 @@ import math
 import statistics
 from datetime import timedelta
 
+from toolchains.boxes import extent
 from toolchains.chart import EPOCH, Datum, Series, days_of, iso_date
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import extent
 from toolchains.reading.pieces import point_at
 from toolchains.reading.rulers import Ruler
 from toolchains.reading.series.drawn import Drawn

@@ -5,8 +5,9 @@ from fontTools.pens.basePen import BasePen
 from fontTools.svgLib.path import parse_path
 from lxml import etree
 
+from toolchains.boxes import Point
 from toolchains.reading import glyphs
-from toolchains.reading.marks import Font, Path, Point
+from toolchains.reading.marks import Font, Path
 from toolchains.svg import coordinates
 from toolchains.svg.document import ById, Element, elements, name_of, parse
 

@@ -2,10 +2,11 @@
 
 import math
 
+from toolchains.boxes import centre, gap, holds
 from toolchains.chart import Style
 from toolchains.reading import legends, numbers
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import Label, centre, gap, holds
+from toolchains.reading.marks import Label
 from toolchains.reading.pieces import is_grey
 from toolchains.reading.series.areas import line_within
 from toolchains.reading.series.drawn import Drawn

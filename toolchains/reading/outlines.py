@@ -10,23 +10,10 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from PIL import Image
 
-from toolchains.boxes import Box, union
+from toolchains.boxes import Box, Point, centre, encloses, extent, gap, grown, union
 from toolchains.reading import glyphs
 from toolchains.reading.glyphs import Alphabet, Reading, Specimen
-from toolchains.reading.marks import (
-    Font,
-    Letter,
-    Path,
-    Pixels,
-    Point,
-    Points,
-    Shape,
-    centre,
-    encloses,
-    extent,
-    gap,
-    grown,
-)
+from toolchains.reading.marks import Font, Letter, Path, Pixels, Points, Shape
 
 UNKNOWN = "\ufffd"
 _LARGEST = 80

@@ -13,26 +13,11 @@ import numpy as np
 from fontTools.misc.transform import Transform
 from pypdfium2 import PdfBitmap, raw
 
-from toolchains.boxes import Box, shared
+from toolchains.boxes import Box, Point, centre, extent, gap, grown, holds, shared
 from toolchains.errors import InputError
 from toolchains.reading import hatches, lettering, outlines
 from toolchains.reading.glyphs import Known
-from toolchains.reading.marks import (
-    Font,
-    Letter,
-    Marks,
-    Paint,
-    Path,
-    Picture,
-    Pixels,
-    Point,
-    Shape,
-    centre,
-    extent,
-    gap,
-    grown,
-    holds,
-)
+from toolchains.reading.marks import Font, Letter, Marks, Paint, Path, Picture, Pixels, Shape
 
 MOST_OBJECTS = 150_000
 MOST_NODES = 2_000_000

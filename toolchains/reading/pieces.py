@@ -6,19 +6,18 @@ A direction `d` is 0 across the page and 1 down it. A box spans `box[d]` to `box
 import bisect
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
 
-from toolchains.boxes import Box, shared
-from toolchains.reading.marks import Paint, Path, Point, Shape, centre, extent
+from toolchains.boxes import Box, Point, centre, extent, shared
+from toolchains.reading.marks import Paint, Path, Shape
 
 Span = tuple[float, float]
 T = TypeVar("T")
-K = TypeVar("K", bound=Hashable)
 
 SAME = 0.06
 """Tools round their coordinates, so places this near are one."""
@@ -173,13 +172,6 @@ def point_at(d: int, along: float, across: float) -> Point:
 def apart(first: Span, second: Span) -> float:
     """It is negative by as much as they overlap."""
     return max(first[0], second[0]) - min(first[1], second[1])
-
-
-def grouped(items: Iterable[T], key: Callable[[T], K]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = {}
-    for each in items:
-        groups.setdefault(key(each), []).append(each)
-    return groups
 
 
 def clusters(items: Iterable[T], place: Callable[[T], float], reach: float) -> list[list[T]]:

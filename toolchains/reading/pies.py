@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from toolchains.boxes import Point
 from toolchains.chart import Panel, Series
 from toolchains.reading import numbers
 from toolchains.reading.legends import Key, names_for
-from toolchains.reading.marks import Label, Point, Points
+from toolchains.reading.marks import Label, Points
 from toolchains.reading.pieces import Piece
 from toolchains.reading.symbols import style_of
 

@@ -5,9 +5,10 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from toolchains.boxes import extent
 from toolchains.chart import Scale
 from toolchains.reading import dates, numbers
-from toolchains.reading.marks import Label, extent
+from toolchains.reading.marks import Label
 from toolchains.reading.pieces import SAME, Rule, Rules, apart, clusters, span
 from toolchains.reading.rulers import Line, Ruler, straightened
 from toolchains.reading.ticks import aims, among_peers, marks_at, marks_near, rows, spines_at

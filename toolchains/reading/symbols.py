@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from toolchains.boxes import Box, union
+from toolchains.boxes import Box, Point, centre, extent, union
 from toolchains.chart import Marker, Style
-from toolchains.reading.marks import Paint, Point, centre, extent
+from toolchains.reading.marks import Paint
 from toolchains.reading.pieces import SAME, Piece
 
 _POLYGONS: dict[int, Marker] = {5: "pentagon", 6: "hexagon", 10: "star"}

@@ -5,13 +5,14 @@ import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from toolchains.grouping import grouped
 from toolchains.reading.marks import Label
-from toolchains.reading.pieces import Piece, Rule, Rules, apart, clusters, grouped, span
+from toolchains.reading.pieces import Piece, Rule, Rules, apart, clusters, span
 
 
 def rows(labels: list[Label], d: int) -> Iterator[tuple[Label, ...]]:
     """Those of one size that are aligned at a side or in the middle, in order along `d`."""
-    for turned in grouped(labels, lambda each: round(each.lead.angle / 5)).values():
+    for turned in grouped(labels, lambda each: round(each.lead.angle / 5)):
         for alike in clusters(turned, lambda each: math.log(each.size), 0.09):
             for share in (0, 0.5, 1):
 

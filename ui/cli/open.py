@@ -60,8 +60,8 @@ def _role_of(path: Path, toolchain: str | None) -> "Role":
 
 def _open_script(site: "Site", path: Path, task: dict[str, Any]) -> str:
     from paircoder import Settings, Task
+    from paircoder.inputs.files import load, text_of
     from paircoder.inputs.projects.folders import Folder
-    from paircoder.inputs.task import load, text_of
 
     task["project"] = task["project"] or Folder.around(
         path, text_of(load(path, site.limits, "data"))

@@ -7,7 +7,8 @@ from typing import Any
 from fastapi import APIRouter
 
 from paircoder import Limits, MemoryStore, PairCoderError
-from paircoder.inputs.task import File, Target, Task, store_target
+from paircoder.inputs.files import File
+from paircoder.inputs.storing import Target, store_target
 from toolchains.boxes import Box
 from ui.page.access import OWNER_ONLY
 from ui.page.attachments import Attachment
@@ -54,6 +55,5 @@ def _target(
     name: str, path: Path, page: int | None, crop: Box | None, limits: Limits
 ) -> tuple[Target, str, tuple[str, ...]]:
     store = MemoryStore()
-    task = Task(target=File(name, path.read_bytes()), page=page, crop=crop)
-    target, notes = store_target(task, store, limits)
+    target, notes = store_target(File(name, path.read_bytes()), store, limits, page, crop)
     return target, data_url(store.get(target.picture.preview)), notes

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, TypeAdapter
 
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from paircoder.records.meshes import is_mesh
 from toolchains import InputError
 from toolchains.boxes import Box

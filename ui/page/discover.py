@@ -9,8 +9,8 @@ import gradio as gr
 from paircoder import Approach, InputError, PairCoderError, Settings
 from paircoder.discovery.opening import open_discovery
 from paircoder.inputs.examples import ParsedExamples, read_file, read_text
+from paircoder.inputs.files import File, load
 from paircoder.inputs.targets import SUFFIXES as PICTURE_SUFFIXES
-from paircoder.inputs.task import File, load
 from paircoder.records.settings import checked
 from paircoder.synthesis.examples import consistent
 from ui.examples import riddles

@@ -5,7 +5,9 @@ from pathlib import PurePath
 
 import toolchains
 from paircoder import PairCoderError, Task
-from paircoder.inputs.task import FOR_CHARTS, File, Target, guess_toolchain, text_of
+from paircoder.inputs.files import File, text_of
+from paircoder.inputs.storing import Target
+from paircoder.inputs.task import FOR_CHARTS, guess_toolchain
 from toolchains import Toolchain
 from toolchains.installing import require
 from ui.page.markup import notice

@@ -11,10 +11,10 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter
 
+from paircoder.inputs.files import File, load, text_of
 from paircoder.inputs.projects import scripts
 from paircoder.inputs.projects.folders import Folder, Survey
 from paircoder.inputs.projects.uploads import Upload
-from paircoder.inputs.task import File, load, text_of
 from toolchains import InputError, Limits
 from toolchains.text import valid
 from ui.page.access import OWNER_ONLY

@@ -12,7 +12,7 @@ from paircoder.benchmarks.metrics import python
 from paircoder.benchmarks.metrics.python import ModuleKey
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 
 _SECONDS = 40
 _RELEASE = "v0.1.4-*.parquet"

@@ -10,7 +10,7 @@ from paircoder.benchmarks.metrics.chamfer import AgainstGolden
 from paircoder.benchmarks.metrics.pictures import DINO, SIGLIP, learned_similarities
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import beside, files_in
-from paircoder.inputs.task import text_of
+from paircoder.inputs.files import text_of
 from toolchains import InputError, SetupError
 
 _DESCRIPTION = "prompt_description.txt"

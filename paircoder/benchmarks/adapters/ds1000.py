@@ -14,7 +14,7 @@ from paircoder.benchmarks.grades import Grade, Grading, why_failed
 from paircoder.benchmarks.metrics import python
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from toolchains import Limits, Options, SetupError
 
 _SECONDS = 30

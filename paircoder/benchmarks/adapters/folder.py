@@ -12,7 +12,8 @@ from paircoder.benchmarks.metrics.charts import Charts
 from paircoder.benchmarks.metrics.figures import SCORE, bench_for, pictures_of, shortfall
 from paircoder.benchmarks.metrics.pictures import CLIP, DINO, SSIM, learned_similarities, ssim
 from paircoder.benchmarks.reading import beside
-from paircoder.inputs.task import File, Task, format_of_tests, guess_toolchain, text_of
+from paircoder.inputs.files import File, text_of
+from paircoder.inputs.task import Task, format_of_tests, guess_toolchain
 from toolchains import InputError, Toolchain, all_names, get
 from toolchains.errors import at
 from toolchains.installing import require

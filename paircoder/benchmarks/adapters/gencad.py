@@ -10,7 +10,7 @@ from paircoder.benchmarks.metrics.chamfer import AgainstGolden
 from paircoder.benchmarks.metrics.figures import ImageCell
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import TABLES, Row, beside, files_in, rows
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 
 _PROMPT = (
     "Model the part in the picture, which is an isometric view from (1, -1, 1) with z up. "

@@ -9,7 +9,7 @@ from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
 from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from toolchains import SetupError
 from toolchains.installing import require
 

@@ -12,7 +12,7 @@ from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.metrics.contests import Test, Tests, first_failure, unpack
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from toolchains import InputError
 
 _SECONDS = 8

@@ -10,7 +10,7 @@ from paircoder.benchmarks.metrics.p3d.cases import LARGEST_TARGET_MB, P3dCase, k
 from paircoder.benchmarks.metrics.p3d.key import P3dKey, Track
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, beside, files_in, rows
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from toolchains import InputError, SetupError
 from toolchains.mesh import renderer
 

@@ -10,7 +10,7 @@ from paircoder.benchmarks.metrics.charts import Charts
 from paircoder.benchmarks.metrics.figures import FigureKey, as_target
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import Row, rows
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from paircoder.tables import read_table
 from toolchains import InputError
 

@@ -8,7 +8,7 @@ from paircoder.benchmarks.base import Problem, Statement
 from paircoder.benchmarks.metrics.testbench import SECONDS, Simulated, Testbench
 from paircoder.benchmarks.origins import Repository
 from paircoder.benchmarks.reading import beside, files_in
-from paircoder.inputs.task import text_of
+from paircoder.inputs.files import text_of
 from toolchains import InputError
 
 _PROMPT = "_prompt.txt"

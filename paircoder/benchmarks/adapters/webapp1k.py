@@ -10,7 +10,7 @@ from paircoder.benchmarks.base import Benchmark, Key, Problem, Statement
 from paircoder.benchmarks.grades import Grade, Grading
 from paircoder.benchmarks.origins import Hub
 from paircoder.benchmarks.reading import TABLES, Row, beside, files_in, rows
-from paircoder.inputs.task import File, text_of
+from paircoder.inputs.files import File, text_of
 from toolchains.installing import require
 
 _SECONDS = 90

@@ -7,7 +7,8 @@ from paircoder.benchmarks.base import Benchmark, Key, Problem
 from paircoder.benchmarks.grades import Grade, Grading, Metric
 from paircoder.benchmarks.metrics.pictures import SSIM, learned_similarities, ssim
 from paircoder.benchmarks.reading import Row
-from paircoder.inputs.task import File, Task, prepare
+from paircoder.inputs.files import File
+from paircoder.inputs.task import Task, prepare
 from paircoder.log.store import MemoryStore
 from paircoder.records.evidence import Evidence
 from paircoder.verify.verifier import Verifier

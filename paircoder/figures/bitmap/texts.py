@@ -12,9 +12,9 @@ from paircoder.figures.bitmap import spelling
 from paircoder.figures.bitmap.lettering import Lettering, TextRun
 from paircoder.figures.bitmap.ocr import ReadText
 from paircoder.figures.box import Box
-from paircoder.figures.grouping import clustered
 from paircoder.figures.pixels import Image, commonest, distance, grow, middle, unhexed
 from toolchains.chart import Legend, LegendEntry, Style, Text
+from toolchains.grouping import clustered
 from toolchains.rasters import hexed
 
 USUAL_EM = 14

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from paircoder.figures.box import Box
 from paircoder.figures.checks.figure import CheckedFigure, family, named
 from paircoder.figures.finding import Finding
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import shared, union
+from toolchains.grouping import grouped
 from toolchains.naming import Name
 from toolchains.trace import Element
 

@@ -8,9 +8,9 @@ import numpy as np
 from paircoder.figures.checks.colours import Levels, levels
 from paircoder.figures.checks.figure import CheckedFigure
 from paircoder.figures.finding import Finding
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import union
+from toolchains.grouping import grouped
 from toolchains.naming import Names
 from toolchains.text import quoted
 from toolchains.trace import Element

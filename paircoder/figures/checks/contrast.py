@@ -9,9 +9,9 @@ import numpy as np
 from paircoder.figures.checks.colours import contrast, levels
 from paircoder.figures.checks.figure import CheckedFigure, family
 from paircoder.figures.finding import Finding
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.boxes import area
+from toolchains.grouping import grouped
 from toolchains.trace import Element
 
 _FOR_TEXT_IN_PRINT, _FOR_TEXT, _FOR_DATA = 3, 2.3, 1.25

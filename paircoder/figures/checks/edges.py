@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from paircoder.figures.checks.figure import CheckedFigure
 from paircoder.figures.finding import Finding
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue
+from toolchains.grouping import grouped
 from toolchains.trace import Element
 
 _SIDES = ("left", "top", "right", "bottom")

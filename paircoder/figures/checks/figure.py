@@ -9,9 +9,9 @@ from PIL import Image
 
 from paircoder.figures.box import Box
 from paircoder.figures.finding import Finding
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, listed
 from toolchains.boxes import shared, union
+from toolchains.grouping import grouped
 from toolchains.naming import Name, texts_like
 from toolchains.paper import Paper
 from toolchains.rasters import on_white

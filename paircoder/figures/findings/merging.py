@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from paircoder.figures.findings.mismatch import Mismatch, as_one
 from paircoder.figures.findings.scene import ComparedScene
-from paircoder.figures.grouping import grouped
 from paircoder.figures.pixels import distance, unhexed
 from paircoder.figures.sentences import Issue
+from toolchains.grouping import grouped
 
 
 def merged(scene: ComparedScene, mismatches: list[Mismatch]) -> Iterator[Mismatch]:

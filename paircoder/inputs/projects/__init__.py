@@ -1,11 +1,14 @@
 """The folder that a program belongs to: what a session records of it, and what its runs get."""
 
+import contextlib
+import itertools
 import os
 import posixpath
 from collections.abc import Collection
 from pathlib import Path
 
-from paircoder.inputs.projects.folders import Folder
+from paircoder.inputs.files import File, Source, load, name_of, text_of
+from paircoder.inputs.projects.folders import ONLY_CODE, Folder
 from paircoder.inputs.projects.hiding import Hidden
 from paircoder.inputs.projects.mentions import Mentions
 from paircoder.inputs.projects.uploads import Upload
@@ -13,11 +16,38 @@ from paircoder.records.blobs import Blobs
 from paircoder.records.projects import Project, is_plain
 from toolchains import InputError, Limits
 from toolchains.project import ProjectFiles
+from toolchains.syntax import imported, tree_of
 
 _MOST_NOTED = 3
 _MOSTLY_WRITTEN = (".png", ".pdf", ".svg", ".eps")
 _LOOSE, _DEEPEST = "(script)/", 8
 """The folders made up for a loose script that reaches above itself."""
+
+
+def find(
+    given: Source | Folder | Upload,
+    code: File | None,
+    path: Path | None,
+    suffix: str,
+    blobs: Blobs,
+    limits: Limits,
+) -> tuple[Project, tuple[str, ...]]:
+    """A program whose `path` is elsewhere, or that is yet to be written, lies at the top."""
+    text, script = text_of(code) if code else "", f"program{suffix}"
+    if isinstance(given, str | os.PathLike) and Path(given).is_dir():
+        given = Folder(Path(given).resolve())
+    if isinstance(given, Folder):
+        place = given.place_of(path) if path else None
+        return in_folder(given, place if place and is_plain(place) else script, text, limits)
+    if not isinstance(given, Upload):
+        if not name_of(given).lower().endswith(".zip"):
+            raise InputError(f"The project {name_of(given)} is not a folder or a zip.")
+        file = load(given, limits, "project")
+        given = Upload.of_zip(file.name, file.content, limits)
+    if code:
+        same = (name for name, content in given.files.items() if content == code.content)
+        script = code.name if code.name in given.files else next(same, script)
+    return uploaded(given, script, text, blobs)
 
 
 def in_folder(
@@ -71,7 +101,7 @@ def folder_of(project: Project) -> Folder | None:
 def files_for_runs(project: Project, blobs: Blobs, limits: Limits) -> ProjectFiles:
     """A stored file outranks the folder's, so a session draws the same whatever happens there."""
 
-    def load(name: str) -> bytes:
+    def content_of(name: str) -> bytes:
         if blob := project.files.get(name):
             return blobs.get(blob)
         if folder := folder_of(project):
@@ -80,7 +110,7 @@ def files_for_runs(project: Project, blobs: Blobs, limits: Limits) -> ProjectFil
 
     expected = project.read if project.has_run else None
     return ProjectFiles(
-        project.name, project.script, project.workdir, project.sizes, load, expected
+        project.name, project.script, project.workdir, project.sizes, content_of, expected
     )
 
 
@@ -90,6 +120,15 @@ def neighbours(script: Path, text: str) -> tuple[str, ...]:
     near = (each for each in script.resolve().parents if each.is_relative_to(folder.path))
     named = {name for each in near for name in mentions.among(_entries(each))}
     return tuple(sorted(name for name in named - {script.name} if is_plain(name)))
+
+
+def helpers(script: Path, text: str) -> list[str]:
+    """The code of the modules that it imports from its own folder and the one above."""
+    found = []
+    for folder, name in itertools.product(script.resolve().parents[:2], imported(tree_of(text))):
+        with contextlib.suppress(InputError):
+            found.append(Folder(folder).read(f"{name}.py", ONLY_CODE).decode(errors="replace"))
+    return found
 
 
 def _entries(folder: Path) -> list[str]:

@@ -19,7 +19,7 @@ from toolchains.text import valid
 
 _REPOSITORY_SIGNS = (".git", ".hg", ".svn")
 _MOST_LISTED = 200_000
-_ONLY_CODE = Limits(data_mb=1)
+ONLY_CODE = Limits(data_mb=1)
 
 
 @dataclass
@@ -152,7 +152,7 @@ class _Walk:
             named |= new
             for name in (each for each in new if each.endswith(SOURCE_SUFFIXES)):
                 with contextlib.suppress(InputError):
-                    code = self._top.read((folder / name).as_posix(), _ONLY_CODE)
+                    code = self._top.read((folder / name).as_posix(), ONLY_CODE)
                     self._mentions |= Mentions.of(code.decode(errors="replace"))
         return named
 

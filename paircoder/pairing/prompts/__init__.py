@@ -6,7 +6,7 @@ What stays the same from turn to turn comes first, where a provider can cache it
 from collections.abc import Iterator
 
 from paircoder.events import Duty, Prompt
-from paircoder.inputs.task import open_chart
+from paircoder.inputs.storing import open_chart
 from paircoder.log.state import Request, Round, State
 from paircoder.pairing.listing import Fold, closed_folds, numbered
 from paircoder.pairing.prompts import context, reading

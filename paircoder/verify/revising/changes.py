@@ -6,9 +6,9 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from paircoder.figures.checks.figure import named
-from paircoder.figures.grouping import grouped
 from paircoder.verify.revising.drawn import Drawn
 from paircoder.verify.revising.topics import Subject, Topic, subject_of
+from toolchains.grouping import grouped
 from toolchains.naming import Name, of_series
 from toolchains.text import quoted
 from toolchains.trace import Element

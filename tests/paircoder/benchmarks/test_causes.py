@@ -4,7 +4,7 @@ from paircoder import Budget, Settings, Task, discover, pair
 from paircoder.benchmarks.grades import Grade
 from paircoder.benchmarks.outcomes import outcome_of
 from paircoder.events.discovery import Approach
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from paircoder.synthesis.examples import Example
 from tests.endpoint import ACCEPT, MODEL, program, revise
 

@@ -7,7 +7,7 @@ import pytest
 import paircoder
 from paircoder import Settings, Task, acts, embeddings, events
 from paircoder.embeddings.record import Similarity
-from paircoder.inputs.task import File
+from paircoder.inputs.files import File
 from tests.endpoint import ACCEPT, MODEL, program, revise
 from ui.cli.transcript import transcript
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from paircoder import File, MemoryStore
 from paircoder.export.patches import differs, patch, rewritten
-from paircoder.inputs.task import text_of
+from paircoder.inputs.files import text_of
 from paircoder.records.projects import Origin
 
 lines = st.lists(st.sampled_from(["a = 1", "é = 2", "    b()", "", "\f# page"]), max_size=8)

@@ -5,7 +5,8 @@ from benchmarks import prompts as benchmark
 from paircoder import Evidence, File, MemoryStore, Task
 from paircoder import events as e
 from paircoder.inputs import task
-from paircoder.inputs.task import Data, Target
+from paircoder.inputs.storing import Target
+from paircoder.inputs.task import Data
 from paircoder.log.fold import fold
 from paircoder.pairing.prompts import build
 from paircoder.records.pictures import store_picture

@@ -12,7 +12,8 @@ import paircoder
 import toolchains
 from paircoder import InputError, Limits, MemoryStore, Task, check
 from paircoder.export import rounds
-from paircoder.inputs.task import File, store_target
+from paircoder.inputs.files import File
+from paircoder.inputs.storing import store_target
 from tests.endpoint import ACCEPT, MODEL, program, revise
 from toolchains import Options
 from ui.cli import main
@@ -46,7 +47,7 @@ def saved(kind):
     ],
 )
 def test_every_kind_of_mesh_stands_the_same_way_up(name, content):
-    target, _ = store_target(Task(target=File(name, content())), MemoryStore(), Limits())
+    target, _ = store_target(File(name, content()), MemoryStore(), Limits())
     assert "40 × 20 × 10 around (0, 0, 0)" in target.facts[0]
 
 
@@ -57,9 +58,7 @@ def test_a_glb_keeps_its_nodes_places_and_its_colours():
     )
     scene, store = trimesh.Scene(cube), MemoryStore()
     scene.add_geometry(cube, transform=trimesh.transformations.translation_matrix((0, 4, 0)))
-    target, _ = store_target(
-        Task(target=File("cubes.glb", scene.export(file_type="glb"))), store, Limits()
-    )
+    target, _ = store_target(File("cubes.glb", scene.export(file_type="glb")), store, Limits())
     assert "1 × 1 × 5" in target.facts[0]
     kept = trimesh.load_mesh(io.BytesIO(store.get(target.mesh.glb)), "glb")
     assert np.unique(kept.visual.vertex_colors, axis=0).tolist() == [[255, 0, 0, 255]]
@@ -80,7 +79,7 @@ def test_a_glb_keeps_its_nodes_places_and_its_colours():
 )
 def test_a_bad_mesh_is_refused_with_its_cause(name, content, limits, words):
     with pytest.raises(InputError, match=words):
-        store_target(Task(target=File(name, content())), MemoryStore(), Limits(**limits))
+        store_target(File(name, content()), MemoryStore(), Limits(**limits))
 
 
 def test_a_mesh_is_no_target_for_a_flat_picture():

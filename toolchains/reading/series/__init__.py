@@ -2,9 +2,8 @@
 
 import math
 
-from toolchains.boxes import Box
+from toolchains.boxes import Box, encloses, gap, grown, holds
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import encloses, gap, grown, holds
 from toolchains.reading.pieces import SAME, Piece
 from toolchains.reading.series import areas, bars, boxes, errors, lines, markers
 from toolchains.reading.series.drawn import Drawn, Pool

@@ -5,8 +5,9 @@ import math
 
 import numpy as np
 
-from toolchains.reading.marks import Point, encloses, extent
-from toolchains.reading.pieces import SAME, Piece, grouped, point_at, span
+from toolchains.boxes import Point, encloses, extent
+from toolchains.grouping import grouped
+from toolchains.reading.pieces import SAME, Piece, point_at, span
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import style_of
 
@@ -39,10 +40,8 @@ def take_areas(pool: Pool) -> list[Drawn]:
 def level_areas(pool: Pool) -> set[Piece]:
     """Rectangles that have values along both sides, or a line of their colour from end to end."""
     d = pool.d
-    lines = grouped(
-        (each for each in pool.pieces if not each.is_closed and each.extent[d] > 12),
-        lambda each: each.paint.stroke,
-    )
+    long = (each for each in pool.pieces if not each.is_closed and each.extent[d] > 12)
+    lines = {each[0].paint.stroke: each for each in grouped(long, lambda p: p.paint.stroke)}
 
     def is_area(piece: Piece) -> bool:
         low, high = span(piece.box, d)

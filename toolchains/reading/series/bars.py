@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
-from toolchains.reading.marks import encloses
-from toolchains.reading.pieces import SAME, Piece, clusters, grouped, point_at, span
+from toolchains.boxes import encloses
+from toolchains.grouping import grouped
+from toolchains.reading.pieces import SAME, Piece, clusters, point_at, span
 from toolchains.reading.series.areas import level_areas
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.series.markers import dashes_at
@@ -22,7 +23,7 @@ _MOST_UNNAMED = 30
 def take_bars(pool: Pool) -> list[Drawn]:
     level = level_areas(pool)
     rectangles = [each for each in pool.pieces if each.is_rectangle and each not in level]
-    groups = [g for g in grouped(rectangles, _look).values() if not _are_markers(g, pool)]
+    groups = [g for g in grouped(rectangles, _look) if not _are_markers(g, pool)]
     candidates = [each for group in groups for each in group]
     d = pool.d if pool.is_certain else max((0, 1), key=lambda d: _standing(candidates, d, pool))
     bars = [each for each in candidates if not _is_shading(each, d, candidates, pool)]
@@ -110,7 +111,7 @@ def _series(bars: list[Piece], d: int, pool: Pool) -> list[list[Piece]]:
     slots = {bar: index for index, column in enumerate(columns) for bar in column}
     steps = [b[0].centre[d] - a[0].centre[d] for a, b in itertools.pairwise(columns)]
     is_even = not steps or max(steps) < 1.1 * min(steps) + 0.8
-    groups = list(grouped(bars, _look).values())
+    groups = grouped(bars, _look)
     ruler = pool.frame.ruler(d)
     if ruler and ruler.scale == "category":
         named = {bar: ruler.nearest(bar.centre[d]) for bar in bars}
@@ -168,7 +169,7 @@ def _apart(bars: list[Piece], slots: dict[Piece, int]) -> list[list[Piece]]:
         if slots[bar] in runs[-1]:
             runs.append({})
         runs[-1][slots[bar]] = bar
-    ranks = list(itertools.zip_longest(*grouped(bars, slots.__getitem__).values()))
+    ranks = list(itertools.zip_longest(*grouped(bars, slots.__getitem__)))
     if len(runs) == len(ranks):  # they were drawn series by series
         return [list(each.values()) for each in runs]
     return [list(filter(None, each)) for each in ranks]

@@ -4,7 +4,8 @@ import itertools
 from typing import NamedTuple, get_args
 
 from toolchains.chart import BoxPart
-from toolchains.reading.pieces import Piece, Rule, Rules, grouped, point_at, span
+from toolchains.grouping import grouped
+from toolchains.reading.pieces import Piece, Rule, Rules, point_at, span
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import style_of
 
@@ -95,7 +96,7 @@ def _series(boxes: list[_Box], d: int, pool: Pool) -> list[Drawn]:
     ruler, values = pool.frame.ruler(d), pool.frame.ruler(1 - d)
     slots = {ruler.nearest(each.body.centre[d]) for each in boxes} if ruler else set()
     is_grouped = ruler is not None and ruler.scale == "category" and len(slots) < len(boxes)
-    groups = grouped(boxes, lambda each: each.body.paint if is_grouped else None).values()
+    groups = grouped(boxes, lambda each: each.body.paint if is_grouped else None)
     is_rising = values.line.slope > 0 if values else bool(d)
     found = []
     for group, (index, part) in itertools.product(groups, enumerate(get_args(BoxPart)[1:])):

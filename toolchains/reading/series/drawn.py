@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from toolchains.boxes import Point
 from toolchains.chart import BoxPart, Kind, Style
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import Point
 from toolchains.reading.pieces import Piece, Span, span
 from toolchains.reading.rulers import Ruler
 

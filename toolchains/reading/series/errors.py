@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from toolchains.reading.marks import Point, extent
-from toolchains.reading.pieces import SAME, Piece, Rules, grouped, is_grey, point_at
+from toolchains.boxes import Point, extent
+from toolchains.grouping import grouped
+from toolchains.reading.pieces import SAME, Piece, Rules, is_grey, point_at
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.series.markers import dashes_at
 from toolchains.reading.symbols import style_of
@@ -66,11 +67,11 @@ def _with_closed_caps(reaches: list[Reach], strokes: list[Piece]) -> list[Reach]
     bare = (each for each in reaches if not each.cap)
     alike = grouped(bare, lambda r: (r.d, _spot(r.pieces[0].centre), round(r.high - r.low, 1)))
     closed, gone = [], set[Reach]()
-    for (d, spot, length), group in alike.items():
-        if len(group) > 1 and (spot in specks or (d, length) in caps):
-            first, pieces = group[0], [each.pieces[0] for each in group]
-            middle = (first.low + first.high) / 2
-            closed.append(Reach(1 - d, middle, first.at, first.at, pieces, first.high - first.low))
+    for group in (each for each in alike if len(each) > 1):
+        first, pieces = group[0], [each.pieces[0] for each in group]
+        middle, length = (first.low + first.high) / 2, first.high - first.low
+        if _spot(pieces[0].centre) in specks or (first.d, round(length, 1)) in caps:
+            closed.append(Reach(1 - first.d, middle, first.at, first.at, pieces, length))
             gone.update(group)
     return closed + [each for each in reaches if each not in gone]
 
@@ -138,7 +139,8 @@ def attach(reaches: list[Reach], series: list[Drawn], pool: Pool) -> list[Reach]
 def take_lone(reaches: list[Reach], pool: Pool) -> list[Drawn]:
     """Those that rise from the baseline are bars. A long one is a line between two values."""
     found = []
-    for (d, paint), group in grouped(reaches, lambda each: (each.d, each.pieces[0].paint)).items():
+    for group in grouped(reaches, lambda each: (each.d, each.pieces[0].paint)):
+        d, paint = group[0].d, group[0].pieces[0].paint
         baseline, order = pool.baseline(1 - d), group[0].pieces[0].order
         ends = [sorted((r.low, r.high), key=lambda end: abs(end - baseline)) for r in group]
         if len(group) > 2 and all(abs(near - baseline) < _ON for near, _ in ends):

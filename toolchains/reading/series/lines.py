@@ -5,8 +5,9 @@ import math
 import numpy as np
 from scipy.spatial import KDTree
 
-from toolchains.reading.marks import Point, extent, grown, holds
-from toolchains.reading.pieces import SAME, Piece, grouped
+from toolchains.boxes import Point, extent, grown, holds
+from toolchains.grouping import grouped
+from toolchains.reading.pieces import SAME, Piece
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import style_of
 
@@ -22,7 +23,7 @@ def take_lines(pool: Pool, markers: list[Drawn], reserved: set[Piece]) -> list[D
         if not (each.paint.fill and each.is_closed)
     ]
     found = []
-    for group in grouped(strokes, lambda each: each.paint).values():
+    for group in grouped(strokes, lambda each: each.paint):
         for chain in _chains(group, reserved, pool.d):
             drawn = _drawn(chain, pool)
             if _joins_markers(chain, drawn, markers):

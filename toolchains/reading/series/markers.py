@@ -1,8 +1,9 @@
 """Scattered points."""
 
+from toolchains.boxes import extent
 from toolchains.chart import Style
-from toolchains.reading.marks import extent
-from toolchains.reading.pieces import Piece, grouped
+from toolchains.grouping import grouped
+from toolchains.reading.pieces import Piece
 from toolchains.reading.series.drawn import Drawn, Pool
 from toolchains.reading.symbols import Symbol, symbols_among
 
@@ -18,12 +19,12 @@ def take_markers(pool: Pool) -> list[Drawn]:
         if each.name == "circle" or each.size < max(0.12 * shorter, 14)
     ]
     pool.take(piece for each in symbols for piece in each.pieces)
-    groups = list(grouped(symbols, lambda each: each.look).values())
+    groups = grouped(symbols, lambda each: each.look)
     unnamed = sum(
         pool.named.isdisjoint({g[0].paint.fill, g[0].paint.stroke} - {None}) for g in groups
     )
     if unnamed > _MOST_LOOKS or (unnamed > 4 and len(symbols) < 2 * len(groups)):
-        groups = list(grouped(symbols, lambda each: each.name).values())
+        groups = grouped(symbols, lambda each: each.name)
     return [_drawn(each, pool.d) for each in groups]
 
 

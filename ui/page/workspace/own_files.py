@@ -8,7 +8,7 @@ from paircoder import File, acts
 from paircoder.acts import files as own
 from paircoder.export import patches
 from paircoder.inputs import projects, replacing
-from paircoder.inputs.task import text_of
+from paircoder.inputs.files import text_of
 from paircoder.log.session import Session
 from paircoder.records.projects import Origin
 from toolchains import InputError

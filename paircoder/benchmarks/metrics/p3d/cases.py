@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from paircoder.benchmarks.metrics.p3d.key import P3dKey, QaItem, Track
 from paircoder.benchmarks.reading import Row, beside
-from paircoder.inputs.task import text_of
+from paircoder.inputs.files import text_of
 from paircoder.prompting import templates_in
 from toolchains import InputError
 from toolchains.limits import MB

@@ -10,9 +10,9 @@ import numpy as np
 from paircoder.figures.bitmap import spelling
 from paircoder.figures.bitmap.axes import value_line
 from paircoder.figures.box import Box
-from paircoder.figures.grouping import clustered
 from paircoder.figures.straight import Straight, candidates
 from toolchains.chart import Axis, Chart, Text, Tick
+from toolchains.grouping import clustered
 from toolchains.trace import Trace
 
 NEARBY = 0.2  # of the picture: how far from its own place an axis with other labels may be

@@ -11,9 +11,9 @@ from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.findings.chart.texts.pairs import TextLine
 from paircoder.figures.findings.drawing.colours import Recolouring
 from paircoder.figures.findings.mismatch import LIGHT, SLIGHT, Mismatch
-from paircoder.figures.grouping import grouped
 from paircoder.figures.pixels import Image, distance, grey, perceptual, unhexed
 from paircoder.figures.sentences import Facts, Issue
+from toolchains.grouping import grouped
 
 OTHER_SIZE = 0.15  # of the axes or of type
 BOLDER = 1.28  # times as much ink

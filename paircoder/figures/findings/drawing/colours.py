@@ -9,9 +9,9 @@ from paircoder.figures.box import Box
 from paircoder.figures.findings.drawing.ink import StrokeSample, full_colour, other_colour
 from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, Mismatch, weigh
 from paircoder.figures.findings.scene import BACKDROPS, ComparedScene
-from paircoder.figures.grouping import clustered, grouped
 from paircoder.figures.pixels import Colour, Patch, commonest, distance, grow, shrink, unhexed
 from paircoder.figures.sentences import Facts, Issue
+from toolchains.grouping import clustered, grouped
 from toolchains.rasters import hexed
 
 MOST_FILLS = 300

@@ -13,9 +13,9 @@ from paircoder.figures.findings.drawing.attribution import Deviation, MissingPat
 from paircoder.figures.findings.drawing.verdicts import verdict
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch, weigh
 from paircoder.figures.findings.scene import ComparedScene
-from paircoder.figures.grouping import clustered
 from paircoder.figures.pixels import commonest, distance, shrink
 from paircoder.figures.sentences import Facts, Issue, place
+from toolchains.grouping import clustered
 from toolchains.rasters import hexed
 
 LEAST_MASS = 7  # wholly wrong pixels, at the usual size

@@ -10,8 +10,8 @@ from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.findings.text import boldness, wording
 from paircoder.figures.findings.text.labels import Texts
 from paircoder.figures.findings.text.pairing import pair
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue, place
+from toolchains.grouping import grouped
 
 SURELY = 0.85
 

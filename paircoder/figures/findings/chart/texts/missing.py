@@ -11,9 +11,9 @@ from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.findings.chart.texts.pairs import TextLine
 from paircoder.figures.findings.chart.texts.reading import SURE, similarity
 from paircoder.figures.findings.mismatch import WRONG_TEXT, Mismatch
-from paircoder.figures.grouping import grouped
 from paircoder.figures.sentences import Facts, Issue, place
 from toolchains.chart import Text
+from toolchains.grouping import grouped
 from toolchains.trace import Axis
 
 

@@ -12,10 +12,10 @@ from paircoder.figures.findings.chart.texts import legends, missing
 from paircoder.figures.findings.chart.texts.pairs import TextLine
 from paircoder.figures.findings.chart.texts.reading import Wording
 from paircoder.figures.findings.mismatch import PLAIN, WRONG_TEXT, Mismatch, as_one
-from paircoder.figures.grouping import grouped
 from paircoder.figures.pixels import distance, unhexed
 from paircoder.figures.sentences import Facts, Issue
 from toolchains.chart import Text
+from toolchains.grouping import grouped
 
 ASTRAY = 0.12  # of the axes, and two ems: how far a title or a label may be from its place
 MOST_MOVED = 30
