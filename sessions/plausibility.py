@@ -6,6 +6,7 @@ from dataclasses import replace
 from paircoder import events as e
 from paircoder.engine import next_steps
 from paircoder.events import discovery as d
+from paircoder.events import takes as t
 from paircoder.inputs import datafiles
 from paircoder.log.discovery_state import LAST_STAGE
 from paircoder.log.fold import apply, fold
@@ -32,7 +33,7 @@ def check_events(events: Sequence[e.Event]) -> None:
             next_steps(replace(state, dormant=False, hold=None))
             possible = _sound(state, event) and _can_follow(before, event, position)
             possible = possible and _tests_suit(toolchain, state, event)
-        except (IndexError, KeyError, OverflowError, ValueError):
+        except (IndexError, InputError, KeyError, OverflowError, ValueError):
             possible = False
         if not (possible and _in_range(event.model_dump())):
             raise InputError(f"The bundle is damaged: event {position} cannot have happened.")
@@ -64,7 +65,7 @@ def _in_range(value: object) -> bool:
 
 
 def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C901
-    if isinstance(event, e.Wrote if state.discovery else d.DiscoveryEvent):
+    if isinstance(event, e.Wrote | t.TakeEvent if state.discovery else d.DiscoveryEvent):
         return False
     match event:
         case e.Started():
@@ -73,6 +74,18 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
             return False
         case e.Verified():
             return state.rounds[-1].evidence is None and bool(state.undo or not state.ending)
+        case t.Picked():
+            return bool(state.open_takes) and event.take in state.offered.drawn
+        case t.WroteTake() | t.VerifiedTake():
+            take = state.offered.all[event.take - 1]
+            is_unchecked = bool(take.tries) and not take.evidence
+            return bool(state.open_takes) and is_unchecked == isinstance(event, t.VerifiedTake)
+        case t.Unpicked():
+            return state.can_unpick
+        case t.AskedForCritique():
+            return state.round(event.round).evidence is not None
+        case t.Critiqued():
+            return state.critique is not None
         case e.Adjusted():
             return event.round <= len(state.rounds) and not state.planted
         case e.FilesChanged():

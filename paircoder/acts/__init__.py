@@ -42,6 +42,7 @@ from paircoder.acts.playback import (
     swap,
 )
 from paircoder.acts.running import pick_figure, use_python
+from paircoder.acts.takes import critique, fork_take, pick
 
 __all__ = [
     "Conflict",
@@ -54,9 +55,11 @@ __all__ = [
     "carry_on",
     "choose",
     "configure",
+    "critique",
     "dismiss",
     "drive",
     "fork",
+    "fork_take",
     "go_on",
     "go_on_from",
     "hint",
@@ -65,6 +68,7 @@ __all__ = [
     "label",
     "note",
     "pause",
+    "pick",
     "pick_figure",
     "pin",
     "propose",

@@ -11,6 +11,7 @@ from paircoder.acts.common import (
     typed_program,
     verified_round,
 )
+from paircoder.events.takes import Unpicked
 from paircoder.log.session import Session
 from paircoder.log.state import Round, State
 from paircoder.records.pins import pins_for, pins_on
@@ -47,8 +48,8 @@ def adjust(
 
 
 def undo(session: Session) -> None:
-    """Take back the last adjustment."""
-    session.update(lambda state: [e.Undid()] if state.undo else [])
+    """Take back the last adjustment, or else the pick of a take."""
+    session.update(lambda state: [e.Undid()] if state.undo else [Unpicked()] * state.can_unpick)
 
 
 def redo(session: Session) -> None:

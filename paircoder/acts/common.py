@@ -49,6 +49,11 @@ def only_in_pairing(state: State) -> None:
         raise InputError("That is for a pairing session, and this is a discovery.")
 
 
+def check_budget(state: State) -> None:
+    if spent := state.settings.budget.spent_by(state.usage):
+        raise InputError(f"The budget of {spent} is spent. Raise it, and ask again.")
+
+
 def typed_program(program: str, state: State) -> str:
     state.settings.limits.check_size(
         "The program", len(program.encode(errors="replace")), "program"

@@ -39,7 +39,7 @@ def attach(session: Session, *files: Source, replacing: str | None = None) -> No
     def decide(state: State) -> list[e.Event]:
         only_in_pairing(state)
         brief, staged, changes = state.brief, Staged(session.store), []
-        program = base.program if (base := _present(state)) else ""
+        program = base.program if (base := state.current) else ""
         for file in given:
             named = File(Path(file.name).name, file.content)
             brief, change = briefs.with_file(brief, program, named, replacing, staged, limits)
@@ -61,7 +61,7 @@ def reload(session: Session, names: Collection[str] | None = None) -> None:
         brief, staged, limits = state.brief, Staged(session.store), state.settings.limits
         if not ((project := brief.project) and folder_of(project)):
             raise InputError("This session has no folder on this machine.")
-        base, origin, changes = _present(state), brief.origin, []
+        base, origin, changes = state.current, brief.origin, []
         program = base.program if base else None
         for name, content in differing(state, names).items():
             if origin and name == project.script:
@@ -120,7 +120,7 @@ def write_back(session: Session, number: int | None = None) -> None:
     """Write round `number`, or else the result, into the person's own file."""
     with _on_disk:
         state = session.catch_up()
-        present = _present(state)
+        present = state.current
         chosen = verified_round(state, number or (present.number if present else 1))
         if reason := cannot_write(state, chosen):
             raise InputError(reason)
@@ -184,11 +184,6 @@ def _script_in(folder: Folder, name: str, limits: Limits) -> bytes:
     return load(path, limits, "data" if notebooks.is_named(name) else "program").content
 
 
-def _present(state: State) -> Round | None:
-    """The round that the page shows."""
-    return (state.result if state.ending and not state.undo else None) or state.latest
-
-
 def _changed(
     session: Session,
     state: State,
@@ -205,7 +200,7 @@ def _changed(
         project=brief.project,
         origin=brief.origin,
         program=program,
-        follows=base.number if (base := _present(state)) else None,
+        follows=base.number if (base := state.current) else None,
     )
     for blob in set(blobs_in(event)) - set(blobs_in(state.brief)):
         session.store.put(staged.get(blob))

@@ -7,12 +7,14 @@ from paircoder import events as e
 from paircoder.acts.common import (
     ROOM,
     Conflict,
+    check_budget,
     only_in_pairing,
     reopening,
     typed,
     typed_program,
     verified_round,
 )
+from paircoder.events.takes import FEWEST_TAKES, MOST_TAKES
 from paircoder.log.session import Session
 from paircoder.log.state import State
 from paircoder.pairing.abilities import BUILTIN_CANNOT_READ
@@ -97,13 +99,17 @@ def _own_points(given: e.Review, state: State) -> tuple[str, ...]:
     return tuple(point for point in given.points if not (earlier and point in earlier.points))
 
 
-def say(session: Session, text: str, *, about: int | None = None, at: Spot | None = None) -> None:
+def say(
+    session: Session, text: str, *, about: int | None = None, at: Spot | None = None, takes: int = 0
+) -> None:
     """A standing request, or the answer to the pair's question.
 
     The pair goes on from round `about`, or else from the result. `at` is the place on a picture
-    that the words are about.
+    that the words are about. With `takes`, the Driver offers that many designs to pick from.
     """
-    if not (text := typed(text).strip()):
+    if takes and not FEWEST_TAKES <= takes <= MOST_TAKES:
+        raise InputError(f"Ask for {FEWEST_TAKES} to {MOST_TAKES} takes.")
+    if not (text := typed(text).strip() or f"Show me {takes} different takes." * bool(takes)):
         raise InputError("Say what should change.")
     pointer = pointer_to(at, session.catch_up(), session.store) if at else None
     text = f"{pointer.place[:1].upper()}{pointer.place[1:]}: {text}" if pointer else text
@@ -112,9 +118,10 @@ def say(session: Session, text: str, *, about: int | None = None, at: Spot | Non
         only_in_pairing(state)
         if all(state.seats[seat].builtin for seat in (state.driver, state.navigator)):
             raise InputError(BUILTIN_CANNOT_READ)
-        spent = state.settings.budget.spent_by(state.usage)
-        if spent and not state.seats[state.driver].human:
-            raise InputError(f"The budget of {spent} is spent. Raise it, and ask again.")
+        if not (driver := state.seats[state.driver]).human:
+            check_budget(state)
+        if takes and (driver.human or driver.builtin):
+            raise InputError("Takes need a model as Driver.")
         finished = state.ending and state.ending.status in ("accepted", "exhausted")
         number = about or (state.result.number if finished and state.result else None)
         restored = _restoring(state, number) if number else []
@@ -122,7 +129,7 @@ def say(session: Session, text: str, *, about: int | None = None, at: Spot | Non
         coach = state.seats[state.navigator]
         asks = _coach_has_spoken(state) and not (coach.builtin or restored or finished)
         approves = bool(state.latest and (finished or state.latest.accepted))
-        request = e.Said(text=text, pointer=pointer, approves=approves)
+        request = e.Said(text=text, pointer=pointer, approves=approves, takes=takes)
         said: list[e.Event] = [request, *[e.AskedForHint()] * asks]
         return [*reopening(state, len(restored) + ROOM), *restored, *said]
 

@@ -12,6 +12,7 @@ from paircoder.discovery.turns import Mutate, Query
 from paircoder.engine import measuring
 from paircoder.engine.discovering import take
 from paircoder.events import Ended, Hinted, Switched, Verified, WentOn, Wrote
+from paircoder.events.takes import VerifiedTake
 from paircoder.log.session import Deleted, Halted, Overtaken, Session, StepContext
 from paircoder.log.state import State
 from paircoder.pairing import fitting, timer
@@ -106,7 +107,8 @@ async def play(session: Session, crew: Crew) -> None:
 def next_steps(state: State) -> tuple[Step, ...]:
     if state.discovery:
         return discovery.next_steps(state)
-    return tuple(step for step in (pairing.next_step(state), measuring.due(state)) if step)
+    steps = (pairing.next_step(state), *pairing.next_in_takes(state), measuring.due(state))
+    return tuple(step for step in steps if step)
 
 
 def has_work(session: Session) -> bool:
@@ -114,11 +116,11 @@ def has_work(session: Session) -> bool:
 
 
 def _goes_on(session: Session, crew: Crew) -> bool:
-    """Whether a question was waiting, and has been passed over since nobody is there."""
+    """Whether a question or a pick was waiting, and has been passed over since nobody is there."""
     state = session.catch_up()
-    if crew.attended or not state.question or state.ending or state.dormant:
+    if crew.attended or not (state.question or state.open_takes) or state.ending or state.dormant:
         return False
-    session.update(lambda state: [WentOn()] if state.question else [])
+    session.update(lambda state: [WentOn()] if state.question or state.open_takes else [])
     return True
 
 
@@ -143,7 +145,7 @@ async def _take(step: Step, context: StepContext, crew: Crew) -> None:
         case Turn():
             await crew.seat(state.seats[step.seat]).answer(step, context)
         case pairing.Verify():
-            await _verify(context, crew)
+            await _verify(step.take, context, crew)
         case fitting.Tune():
             context.record(await fitting.tune(context, crew.toolchain))
         case measuring.Measure():
@@ -154,8 +156,8 @@ async def _take(step: Step, context: StepContext, crew: Crew) -> None:
             await take(step, context, ModelSeat(state.seats["A"], crew.keys, crew.toolchain))
 
 
-async def _verify(context: StepContext, crew: Crew) -> None:
-    state, staged = context.state, Staged(context.session.store)
+async def _verify(take: int, context: StepContext, crew: Crew) -> None:
+    state, staged = context.state.in_take(take), Staged(context.session.store)
 
     def verify(cancel: threading.Event) -> Evidence:
         verifier = Verifier.of(state, crew.toolchain, staged, cancel)
@@ -166,7 +168,9 @@ async def _verify(context: StepContext, crew: Crew) -> None:
     evidence = await in_thread(verify)
     if context.wanted(_look(context.session)):
         await asyncio.to_thread(copy_blobs, evidence, staged, context.session.store)
-        context.record(Verified(evidence=evidence))
+        context.record(
+            VerifiedTake(take=take, evidence=evidence) if take else Verified(evidence=evidence)
+        )
 
 
 async def _take_or_fail(step: Step, session: Session, crew: Crew) -> None:

@@ -7,6 +7,7 @@ from pydantic import Field, TypeAdapter
 
 from paircoder.embeddings.record import Similarity
 from paircoder.events.discovery import Began, DiscoveryEvent, ExamplesChanged
+from paircoder.events.takes import MOST_TAKES, TakeEvent
 from paircoder.figures.finding import Finding
 from paircoder.inputs.datafiles import Data
 from paircoder.inputs.task import Brief
@@ -22,7 +23,7 @@ from toolchains import Limits
 from toolchains.abilities import Abilities
 from toolchains.record import Record
 
-Duty = Literal["write", "review", "test", "mutate", "query"]
+Duty = Literal["write", "review", "test", "critique", "mutate", "query"]
 
 
 class Prompt(Record):
@@ -339,6 +340,8 @@ class Said(Record):
     pointer: Pointer | None = None
     approves: bool = False
     """The pair had finished with the last round, so the person goes on from it as it is."""
+    takes: int = Field(0, ge=0, le=MOST_TAKES)
+    """It asks for this many takes to pick from, in place of one program."""
 
 
 class Withdrew(Record):
@@ -509,6 +512,7 @@ Event = (
     | Began
     | ExamplesChanged
     | DiscoveryEvent
+    | TakeEvent
 )
 EVENT: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="kind")])
 

@@ -7,7 +7,8 @@ from typing import assert_never
 
 from paircoder import events as e
 from paircoder.events import discovery as d
-from paircoder.log import adjustment_fold, files_fold
+from paircoder.events.takes import TakeEvent
+from paircoder.log import adjustment_fold, files_fold, takes_fold
 from paircoder.log import discovery_fold as discovery
 from paircoder.log import pairing_fold as pairing
 from paircoder.log.discovery_state import Discovery
@@ -33,6 +34,8 @@ def apply(state: State, event: e.Event) -> State:
 def _apply(state: State, event: e.Event) -> State:  # noqa: C901
     if isinstance(event, d.DiscoveryEvent):
         return state
+    if isinstance(event, TakeEvent):
+        return takes_fold.apply(state, event)
     match event:
         case e.Started() | e.HandedOver():
             return state
@@ -49,10 +52,12 @@ def _apply(state: State, event: e.Event) -> State:  # noqa: C901
             calling = state.calling - {event.call}
             return replace(state, usage=state.usage + event.usage, calling=calling)
         case e.Rejected():
-            return replace(state, rejections=(*state.rejections, event.reason))
+            return takes_fold.rejected(state, event)
         case e.Inquired():
             return replace(state, question=event, rejections=(), granted=False)
         case e.WentOn():
+            if takes := state.open_takes:
+                return takes_fold.passed_over(state, takes)
             return state.revised(passed_over=state.question.text if state.question else "")
         case e.Unfolded():
             return replace(state, unfolded=(*state.unfolded, event.keys))
@@ -160,7 +165,7 @@ def _said(state: State, event: e.Said) -> State:
     state = pairing.approved(state) if event.approves else state
     asked = state.question
     answered_in = len(state.rounds) if asked and asked.duty == "review" else None
-    new = Request(event.text, answered_in, event.pointer, asked.text if asked else "")
+    new = Request(event.text, answered_in, event.pointer, asked.text if asked else "", event.takes)
     others = (
         each for each in state.requests if (each.text, each.question) != (new.text, new.question)
     )

@@ -66,6 +66,13 @@ class Session:
                 if len(self.log) == length:
                     raise Deleted(f"Session {self.id} has been deleted.")
 
+    def state_at(self, position: int | None) -> State:
+        """After that many events, or now."""
+        now = self.catch_up()
+        return (
+            now if position is None else fold(each.event for each in self.log[: max(1, position)])
+        )
+
     def check_exists(self) -> None:
         if not self.store.has(self.id):
             raise Deleted(f"Session {self.id} has been deleted.")

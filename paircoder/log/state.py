@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 
 from paircoder import events as e
 from paircoder.embeddings.record import Similarity
+from paircoder.events.takes import Direction
 from paircoder.figures.finding import Finding
 from paircoder.inputs.task import Brief
 from paircoder.log.discovery_state import Discovery
@@ -45,6 +46,8 @@ class Round:
     """The files whose change made this round."""
     follows: int | None = None
     """With `changes`, the round that shows how it was before."""
+    take: int = 0
+    """The number of the take that it was, until a person picked it."""
 
     @property
     def accepted(self) -> bool:
@@ -74,6 +77,47 @@ class Request:
     pointer: e.Pointer | None = None
     question: str = ""
     """What the pair had asked, if this is the answer."""
+    takes: int = 0
+    """How many takes it asks for."""
+    is_direction: bool = False
+    """It is what sets a take apart, and not a person's words."""
+
+
+@dataclass(frozen=True)
+class Take:
+    direction: Direction
+    tries: tuple[Round, ...] = ()
+    rejections: tuple[str, ...] = ()
+
+    @property
+    def evidence(self) -> Evidence | None:
+        return self.tries[-1].evidence if self.tries else None
+
+
+@dataclass(frozen=True)
+class Takes:
+    all: tuple[Take, ...]
+    asked_by: tuple[Request, ...]
+    task_changed: bool
+    version: int
+    """The session's. They go on from its last round, so any other change outdates them."""
+    picked_in: int | None = None
+    forked: frozenset[int] = frozenset()
+
+    @property
+    def drawn(self) -> frozenset[int]:
+        found = enumerate((each.evidence for each in self.all), 1)
+        return frozenset(at for at, each in found if each and each.ok and each.render)
+
+
+@dataclass(frozen=True)
+class Critique:
+    """One that has been asked for, and not yet given."""
+
+    round: int
+    words: str
+    ending: e.Ended | None
+    """It holds again afterwards."""
 
 
 @dataclass(frozen=True)
@@ -104,6 +148,11 @@ class State:
     """A question that got no answer. No other is put until a person has said something."""
     unfolded: tuple[tuple[str, ...], ...] = ()
     """Each time that a seat has asked to see folds of the latest program, their keys."""
+    takes: Takes | None = None
+    """The last that were offered."""
+    take: int = 0
+    """Only in the state that `in_take` gives."""
+    critique: Critique | None = None
     blind: frozenset[SeatId] = frozenset()
     usage: Usage = Usage()  # noqa: RUF009
     calling: frozenset[int] = frozenset()
@@ -187,14 +236,52 @@ class State:
         then = next((brief for last, brief in self.earlier_briefs if number <= last), None)
         return replace(self, brief=then) if then else self
 
+    def in_take(self, number: int) -> Self:
+        """As if the session had gone the way of this take. With 0, as it is."""
+        if not number:
+            return self
+        take, first = self.offered.all[number - 1], len(self.rounds) + 1
+        asked = (*self.offered.asked_by, Request(str(take.direction), is_direction=True))
+        asked = tuple(replace(each, answered_in=first if take.tries else None) for each in asked)
+        state = replace(self, rounds=self.rounds + take.tries, requests=self.requests + asked)
+        return replace(state, take=number, rejections=take.rejections, undo=())
+
+    @property
+    def offered(self) -> Takes:
+        if not self.takes:
+            raise InputError("No takes have been offered.")
+        return self.takes
+
+    @property
+    def open_takes(self) -> Takes | None:
+        """Those that wait for a person to pick one."""
+        is_current = self.takes and self.takes.version == self.version
+        return self.takes if is_current and not (self.unanswered or self.chosen) else None
+
+    @property
+    def can_unpick(self) -> bool:
+        is_last = self.takes and self.takes.picked_in == len(self.rounds)
+        return bool(is_last) and not (self.unanswered or self.rounds[-1].review)
+
+    @property
+    def takes_wanted(self) -> int:
+        return max((each.takes for each in self.requests if not each.answered_in), default=0)
+
+    @property
+    def may_ask(self) -> bool:
+        """Whether the pair may put a question, or takes, to a person."""
+        return not (self.passed_over or self.take)
+
     @property
     def touched(self) -> bool:
-        """The last round is a person's adjustment or change of files, and has no review."""
-        return bool(self.undo or (self.latest and self.latest.changes and not self.latest.review))
+        """The last round is a person's adjustment, pick or change of files, and has no review."""
+        latest = self.latest
+        return bool(self.undo or (latest and (latest.changes or latest.take) and not latest.review))
 
     def revised(self, **changes: Any) -> Self:
         """With a change to what the present turn is about, so that it is begun again."""
-        return replace(self, revision=self.revision + 1, rejections=(), question=None, **changes)
+        begun = replace(self, revision=self.revision + 1, rejections=())
+        return replace(begun, question=None, critique=None, **changes)
 
     @property
     def held(self) -> bool:
@@ -255,6 +342,11 @@ class State:
         if self.chosen:
             return self.rounds[self.chosen - 1]
         return self.latest if self.latest and self.latest.accepted else self.best
+
+    @property
+    def current(self) -> Round | None:
+        """The round that a person goes on from."""
+        return (self.result if self.ending and not self.undo else None) or self.latest
 
     @property
     def outscored_by(self) -> Round | None:

@@ -35,11 +35,11 @@ def _review(text: str, insist: bool) -> Review:
     lead = "\n".join(body).rstrip().rpartition("\n")[2]
     quoted = lead.endswith(":") and _CONDITION.search(lead)
     if _is_verdict(last_line, _ACCEPT) and body == lines and not quoted:
-        remark, points = _points("\n".join(body))
+        remark, points = points_in("\n".join(body))
         return Review(verdict="accept", points=points, remark=remark)
     ending = _REVISE.search(last_line, max(0, len(last_line) - _LONGEST_VERDICT_LINE))
     revises = ending or body != lines
-    remark, points = _points("\n".join([*body, last_line[: ending.start() if ending else None]]))
+    remark, points = points_in("\n".join([*body, last_line[: ending.start() if ending else None]]))
     if insist and not (points or revises):
         raise Unusable("The review had no verdict. End with a line that is [NOERROR] or [REVISE].")
     if insist and not (points or remark):
@@ -54,7 +54,7 @@ def is_question(reply: str) -> bool:
     text = without_thoughts(reply)
     if any(_is_verdict(line, each) for line in text.split("\n") for each in (_ACCEPT, _REVISE)):
         return False
-    points = _points(text)[1]
+    points = points_in(text)[1]
     states_faults = _NUMBERED.search(text) and not all("?" in each for each in points)
     revises = _REVISE.search(text, max(0, len(text) - _LONGEST_VERDICT_LINE))
     return is_marked(text) or not (states_faults or revises)
@@ -72,7 +72,7 @@ def _is_verdict(line: str, verdict: re.Pattern[str]) -> bool:
     return len(line) < _LONGEST_VERDICT_LINE and bool(verdict.fullmatch(line))
 
 
-def _points(text: str) -> tuple[str, tuple[str, ...]]:
+def points_in(text: str) -> tuple[str, tuple[str, ...]]:
     """What comes before the first point, and the points."""
     marker = _NUMBERED if _NUMBERED.search(text) else _BULLETED
     opening, *points = (part.strip() for part in marker.split(text))

@@ -16,19 +16,29 @@ from paircoder.teaching import spotting
 class Verify:
     round: int
     edition: int = 0
+    take: int = 0
 
 
 Step = Turn | Verify | Tune | Switched | Ended | Hinted | Wrote
+# A take that fails is mended once. Nobody reviews it: that is what the person is there for.
+_TRIES_AT_A_TAKE = 2
 
 
 def next_step(state: State) -> Step | None:
     """What is due, unless it is a turn that waits for a person: to take, allow or answer it."""
     step = None if state.dormant else due(state)
-    if isinstance(step, Turn):
-        seat = state.seats[step.seat]
-        if seat.human or state.held or state.question or seat.endpoint in state.unconfirmed:
-            return None
-    return step
+    return None if _waits(step, state) else step
+
+
+def next_in_takes(state: State) -> list[Step]:
+    return [step for step in _due_in_takes(state) if not (state.dormant or _waits(step, state))]
+
+
+def _waits(step: Step | None, state: State) -> bool:
+    if not isinstance(step, Turn):
+        return False
+    seat = state.seats[step.seat]
+    return bool(seat.human or state.held or state.question or seat.endpoint in state.unconfirmed)
 
 
 def due(state: State) -> Step | None:
@@ -38,6 +48,10 @@ def due(state: State) -> Step | None:
     if latest and not latest.evidence and (adjusted or not (state.ending or state.lacks_tests)):
         return Verify(latest.number, latest.edition)
     if state.ending or state.discovery:
+        return None
+    if state.critique:
+        return _turn("critique", state.navigator, state.critique.round, state)
+    if state.open_takes:
         return None
     if state.lacks_tests:
         return _turn("test", state.navigator, 0, state)
@@ -52,8 +66,29 @@ def due(state: State) -> Step | None:
     return _ending(latest, state) or _writing(state)
 
 
+def _due_in_takes(state: State) -> list[Step]:
+    """Takes are written and verified side by side."""
+    takes, driver = state.open_takes, state.seats[state.driver]
+    if not takes or state.ending:
+        return []
+    checks: list[Step] = []
+    turns: list[Step] = []
+    for number, take in enumerate(takes.all, 1):
+        last = len(state.rounds) + len(take.tries)
+        may_try = len(take.tries) < _TRIES_AT_A_TAKE and len(take.rejections) < MOST_ATTEMPTS
+        if take.tries and not take.evidence:
+            checks.append(Verify(last, take=number))
+        elif number not in takes.drawn and may_try and not (driver.builtin or driver.human):
+            turns.append(Turn("write", state.driver, last + 1, state.revision, call=number))
+    if turns and (ending := out_of_means(state)):
+        return checks or [ending]
+    return checks + turns
+
+
 def _is_for_the_driver(latest: Round, state: State) -> bool:
     """A review of a person's own program or adjustments could only repeat their request."""
+    if state.takes_wanted:
+        return True
     if not state.is_as_given or state.planted or state.settings.coach:
         return state.touched and state.unanswered
     driver = state.seats[state.driver]

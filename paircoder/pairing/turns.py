@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import PurePath
-from typing import ClassVar
 
 from paircoder import events as e
+from paircoder.events import takes as t
 from paircoder.inputs.task import Brief
 from paircoder.log.state import State
-from paircoder.pairing import prompts, questions
+from paircoder.pairing import prompts, questions, takes
 from paircoder.pairing.edits import has_edits
 from paircoder.pairing.listing import OPENED_BY_ASKING
-from paircoder.pairing.programs import Program, Unusable, read_program
-from paircoder.pairing.reviews import grounded, is_question, read_review
+from paircoder.pairing.programs import Program, Unusable, read_program, without_thoughts
+from paircoder.pairing.reviews import grounded, is_question, points_in, read_review
 from paircoder.pairing.rewriting import data_asked, next_program
 from paircoder.records.blobs import Blobs
 from paircoder.records.pins import complaints
@@ -32,19 +32,42 @@ class Turn:
     round: int
     revision: int = 0
     """When a person changes what a turn is about, it is another turn, and is begun again."""
-    call: ClassVar[int] = 0
+    call: int = 0
+    """The take that it writes, if any."""
 
     def prompt(self, state: State, toolchain: Toolchain, blobs: Blobs) -> e.Prompt:
-        return prompts.build(self.duty, self.seat, state, toolchain, blobs)
+        return prompts.build(self.duty, self.seat, state.in_take(self.call), toolchain, blobs)
 
     def read(self, reply: e.Replied, state: State, toolchain: Toolchain) -> e.Event:
         try:
             check_finished(reply)
             if self.duty == "review":
                 return self._asking(reply.text, state) or self._review(reply.text, state)
-            return self._writing(reply.text, state, toolchain)
+            if self.duty == "critique":
+                return self._critique(reply.text)
+            state = state.in_take(self.call)
+            instead = self.duty == "write" and self._instead(reply.text, state, toolchain)
+            return instead or self._writing(reply.text, state, toolchain)
         except Unusable as unusable:
-            return e.Rejected(seat=self.seat, reason=str(unusable))
+            return e.Rejected(seat=self.seat, reason=str(unusable), call=self.call)
+
+    def _instead(self, text: str, state: State, toolchain: Toolchain) -> t.TakeEvent | None:
+        """What a Driver may answer a person with, other than a program."""
+        if not takes.may_offer_takes(state, toolchain):
+            return None
+        if directions := takes.directions_in(text):
+            return t.Offered(seat=self.seat, directions=directions)
+        if state.takes_wanted and not questions.is_marked(text):
+            raise Unusable("It offered no takes. Reply only with [TAKES] and their list.")
+        if takes.wants_critique(text) and takes.may_be_critiqued(state):
+            return t.AskedForCritique(round=len(state.rounds), passed_on=True)
+        return None
+
+    def _critique(self, text: str) -> t.Critiqued:
+        remark, points = points_in(without_thoughts(text).strip())
+        if not (remark or points):
+            raise Unusable("The reply held no critique.")
+        return t.Critiqued(seat=self.seat, remark=remark, points=points)
 
     def _writing(self, text: str, state: State, toolchain: Toolchain) -> e.Event:
         """What can be used is used, and a question beside it is only a remark."""
@@ -67,7 +90,7 @@ class Turn:
             return self._unfolding(keys, state)
         if not (question := questions.question_in(text)):
             return None
-        if state.passed_over:
+        if not state.may_ask:
             raise Unusable("Nobody will answer a question. Go on with your best guess.")
         return e.Inquired(seat=self.seat, duty=self.duty, text=question)
 
@@ -87,7 +110,7 @@ class Turn:
             raise Unusable(str(error)) from None
         return e.WroteTests(seat=self.seat, tests=tests)
 
-    def _program(self, text: str, state: State, language: str) -> e.Wrote:
+    def _program(self, text: str, state: State, language: str) -> e.Wrote | t.WroteTake:
         previous = state.latest.program if state.latest else ""
         # A tracing's outlines are nobody's data, and a model may well draw the picture afresh.
         is_redrawn = state.latest and state.latest.traced and not has_edits(text)
@@ -97,9 +120,10 @@ class Turn:
         if undone := complaints(state.pins, program.code):
             named = " ".join(shorten(each, 400) for each in undone[:3])
             raise Unusable(f"It undid a person's pinned edit. {named}")
-        return e.Wrote(
-            seat=self.seat, program=program.code, remark=program.remark, data_asked=data_asked(text)
-        )
+        seat, code, remark = self.seat, program.code, program.remark
+        if self.call:
+            return t.WroteTake(seat=seat, take=self.call, program=code, remark=remark)
+        return e.Wrote(seat=seat, program=code, remark=remark, data_asked=data_asked(text))
 
     def _review(self, text: str, state: State) -> e.Reviewed:
         evidence = state.rounds[-1].evidence

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from paircoder import events as e
 from paircoder.events import discovery as d
+from paircoder.events import takes as t
 from paircoder.inputs.task import Brief
 from paircoder.log.discovery_state import Discovery
 from paircoder.log.fold import apply, fold
@@ -22,6 +23,8 @@ def transcript(events: Iterable[e.Event], endings: bool = True) -> Iterator[str]
         opening = []
         if state.discovery and isinstance(event, d.DiscoveryEvent):
             yield from _discovery_lines(event, state.discovery)
+        elif isinstance(event, t.TakeEvent):
+            yield from _take_lines(event)
         elif endings or not isinstance(event, e.Ended):
             yield from _lines(event)
         if isinstance(event, e.Verified) and len(state.rounds) == 1 and not state.brief.figure:
@@ -51,6 +54,26 @@ def _discovery_lines(event: d.DiscoveryEvent, now: Discovery) -> list[str]:
             return []
 
 
+def _take_lines(event: t.TakeEvent) -> list[str]:
+    match event:
+        case t.Offered():
+            return [f"{event.seat} offers takes to pick from.", *_numbered(event.directions)]
+        case t.WroteTake():
+            return [f"{event.seat} wrote take {event.take}. {event.remark}".strip()]
+        case t.VerifiedTake():
+            return [f"Take {event.take} {event.evidence.summary}."]
+        case t.Unpicked():
+            return ["A person undoes their pick."]
+        case t.Critiqued():
+            return [f"{event.seat}'s critique: {event.remark}", *_numbered(event.points)]
+        case _:
+            return []
+
+
+def _numbered(points: Iterable[object]) -> list[str]:
+    return [f"  {number}. {point}" for number, point in enumerate(points, 1)]
+
+
 def _lines(event: e.Event) -> list[str]:  # noqa: C901
     match event:
         case e.Started(brief=brief):
@@ -59,6 +82,7 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
         case e.Asked():
             doing = {"write": "writing", "review": "reviewing", "test": "writing tests"}
             doing |= {"mutate": "writing a candidate", "query": "choosing inputs"}
+            doing |= {"critique": "writing a critique"}
             return [f"{event.seat} is {doing[event.duty]}…"]
         case e.Delayed():
             return [f"{event.reason} Trying again in {event.seconds:.0f} s."]
@@ -97,8 +121,7 @@ def _lines(event: e.Event) -> list[str]:  # noqa: C901
         case e.Reviewed(review=review):
             verdict = "accepts" if review.verdict == "accept" else "asks for changes"
             verdict = "cannot accept a program that failed" if review.overruled else verdict
-            points = [f"  {number}. {point}" for number, point in enumerate(review.points, 1)]
-            return [f"{_who(event)} {verdict}. {review.remark}".strip(), *points]
+            return [f"{_who(event)} {verdict}. {review.remark}".strip(), *_numbered(review.points)]
         case e.Switched():
             return [f"{event.driver} takes the keyboard."]
         case e.Ended():

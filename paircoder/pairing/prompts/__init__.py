@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from paircoder.events import Duty, Prompt
 from paircoder.inputs.storing import open_chart
 from paircoder.log.state import Request, Round, State
+from paircoder.pairing import takes
 from paircoder.pairing.listing import Fold, closed_folds, numbered
 from paircoder.pairing.prompts import context, reading
 from paircoder.prompting import joined, templates_in
@@ -39,7 +40,8 @@ def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain, blobs: B
         parts += target.close_ups if sees else ()
     if project := state.brief.project:
         parts.append(text("project", project=project, files=context.files_shown(project, blobs)))
-    rounds = () if duty == "test" else state.rounds
+    last = state.critique.round if state.critique and duty == "critique" else None
+    rounds = () if duty == "test" else state.rounds[:last]
     rounds = tuple(each for each in rounds if each.evidence)  # not one that a person overtook
     in_full = rounds if state.settings.memory == "full" else rounds[-1:]
     parts.append(text("digest", rounds=rounds[: len(rounds) - len(in_full)]))
@@ -58,7 +60,10 @@ def build(duty: Duty, seat: SeatId, state: State, toolchain: Toolchain, blobs: B
     role = "coach" if duty == "review" and state.settings.coach else duty
     # The toolchains that trace their text are those that set it in this machine's fonts.
     fonts = context.fonts_for(state) if duty == "write" and state.brief.abilities.traces else ()
-    return Prompt(system=text(f"{role}_role", fonts=fonts), parts=joined(parts))
+    offers = takes.may_offer_takes(state, toolchain)
+    passes_on = offers and takes.may_be_critiqued(state)
+    system = text(f"{role}_role", fonts=fonts, offers=offers, passes_on=passes_on)
+    return Prompt(system=system, parts=joined(parts))
 
 
 def closed_in(shown: Round | None, state: State) -> list[Fold]:

@@ -51,6 +51,8 @@ def _of_a_model(
     if not (data or is_steady):
         revision = revision.model_copy(update={"data": "partly"})
     evidence = evidence.model_copy(update={"revision": revision})
+    if state.take:  # it is meant to differ, and the person sees what became of the data
+        return evidence
     may_change_data = wishes.about_data or quotes(wishes.words, state.rounds[-1].data_asked)
     keeps_data = is_revising or state.brief.borrows_look or wishes.about_style
     if revision.data == "changed" and keeps_data and not may_change_data:

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Body, HTTPException, Request
 from pydantic import ValidationError, validate_call
 
 from paircoder import acts
-from paircoder.log.fold import fold
 from paircoder.log.session import Session
 from paircoder.pairing.abilities import builtin_cannot_go_on
 from paircoder.teaching.planting import plant
@@ -28,9 +27,9 @@ _NEEDS: dict[Callable[..., None], Act] = {
     acts.review: "review",
     **dict.fromkeys([acts.say, acts.withdraw, acts.ask_for_hint, acts.carry_on], "take part"),
     acts.dismiss: "take part",
-    acts.go_on: "take part",
+    **dict.fromkeys([acts.go_on, acts.critique], "take part"),
     **dict.fromkeys([acts.stop, acts.pause, acts.step, acts.add_rounds, acts.swap], "manage"),
-    **dict.fromkeys([acts.choose, acts.go_on_from, acts.label, acts.note], "manage"),
+    **dict.fromkeys([acts.choose, acts.pick, acts.go_on_from, acts.label, acts.note], "manage"),
 }
 _ACTS = {
     act.__name__: (validate_call(config={"arbitrary_types_allowed": True})(act), need)
@@ -38,7 +37,7 @@ _ACTS = {
 }
 # Adding a note or a label is no reason to run the session.
 _QUIET = ("label", "note", "dismiss", "pin")
-_ASK_FOR_MORE = ("say", "add_rounds", "review", "go_on_from", "step")
+_ASK_FOR_MORE = ("say", "critique", "add_rounds", "review", "go_on_from", "step")
 
 router = APIRouter(prefix="/sessions/{session_id}")
 
@@ -57,7 +56,7 @@ def act(
     function, need = _ACTS[name]
     may = authorize(request, session_id, need)
     if name in _ASK_FOR_MORE and "manage" in may:
-        _call_in_the_models(site, site.session(session_id), has_words=name == "say")
+        _call_in_the_models(site, site.session(session_id), has_words=name in ("say", "critique"))
     try:
         function(site.session(session_id), **arguments)
     except ValidationError as invalid:
@@ -99,10 +98,15 @@ def configure(site: TheSite, session: Managed, form: SettingsForm) -> None:
 
 @router.post("/fork")
 def fork(site: TheSite, session: Managed, position: int, form: SettingsForm) -> dict[str, str]:
-    then = fold(entry.event for entry in session.log[: max(1, position)])
+    then = session.state_at(position)
     seats, settings = form.seats(then, site), form.settings(then)
     forked = acts.fork(session, position, seats=seats, settings=settings, prompt=form.prompt)
     return {"go": f"?session={forked.id}"}
+
+
+@router.post("/takes/{take}/fork")
+def fork_take(session: Managed, take: int, position: int) -> dict[str, str]:
+    return {"go": f"?session={acts.fork_take(session, take, position).id}"}
 
 
 @router.post("/plant", dependencies=IN_TURN)
