@@ -9,6 +9,8 @@ from tests.browser.driving import (
     expect_said,
     expect_status,
     from_more,
+    open_code,
+    open_tab,
     press,
     start,
     visit,
@@ -93,6 +95,7 @@ class Walk:
         expect_status(page, "accepted")
         yield "chart-accepted", page
         page.get_by_role("radio", name="Slider").check()
+        open_code(page)
         page.get_by_role("radio", name="Changes").check()
         yield "chart-slider-changes", page
         page.get_by_role("radio", name="Difference").check()
@@ -148,8 +151,6 @@ class Walk:
         yield "icon-adjusted", page
         press(page, "Fit")
         yield from self.dialog("fit", ".proposals")
-        page.get_by_role("button", name="Enlarge").last.press("Enter")
-        yield from self.dialog("enlarged")
         press(page, "Drive")
         expect(page.locator(".preview img[src]")).to_be_visible()
         yield "icon-drive", page
@@ -158,6 +159,7 @@ class Walk:
         model.script(program(_VASE, "scad"), ACCEPT)
         start(page, target=FOLDER / "twisted-vase.glb", kind="openscad")
         expect_status(page, "accepted")
+        open_tab(page, "Adjust")
         expect(page.locator(".setting").first).to_be_visible()
         yield "solid", page
 

@@ -77,6 +77,18 @@ def region(page, name):
     return page.locator(f"#workspace [data-region={name}]")
 
 
+def open_code(page):
+    """It is folded away where the work is a figure."""
+    expect(region(page, "code")).not_to_be_empty()
+    if not page.get_by_role("region", name="Program").is_visible():
+        press(page, "Code")
+
+
+def open_tab(page, name):
+    """Conversation, Adjust or Findings."""
+    page.locator(".pair .tabs").get_by_role("radio", name=name).check()
+
+
 def expect_status(page, status):
     expect(region(page, "title").locator(".pill")).to_have_text(status)
 

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 import toolchains
-from tests.browser.driving import expect_status, region, start
+from tests.browser.driving import expect_status, open_tab, region, start
 from tests.endpoint import ACCEPT, program
 
 CHART = """import matplotlib.pyplot as plt
@@ -73,6 +73,7 @@ def expect_chosen(page, number):
 
 
 def findings(page):
+    open_tab(page, "Findings")
     return region(page, "findings").locator("li")
 
 

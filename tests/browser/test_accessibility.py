@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.auditing import faults
-from tests.browser.driving import expect_status, press, region
+from tests.browser.driving import expect_status, open_tab, press, region
 from tests.browser.figures import ICON, ICON_DRAFT, accept_draft, findings, line, picture_of
 from tests.endpoint import ACCEPT, program
 
@@ -58,14 +58,17 @@ def test_a_picture_becomes_an_exported_file_by_keyboard_alone(model, page, tmp_p
     keys.press("Enter")
     expect_status(page, "accepted")
 
-    tab_to(page, button(page, "Skip to the findings"), 1)
+    tab_to(page, button(page, "Skip to the controls"), 1)
     keys.press("Enter")
+    tab_to(page, page.get_by_role("radio", name="Findings"), 2, "ArrowRight")
+    tab_to(page, page.locator(".remarks .words"), 2)
     tab_to(page, button(page, "Match target"), 2, "ArrowRight")
     keys.press("Enter")
     expect(line(page, 3)).to_contain_text("#ffac33")
     expect(findings(page)).to_have_count(0)
 
-    tab_to(page, region(page, "conversation"), 5)
+    open_tab(page, "Conversation")
+    tab_to(page, region(page, "conversation"), 7)
     tab_to(page, button(page, "Open turn 5"), 2, "ArrowUp")
     tab_to(page, page.get_by_label("Say something"), 3)
 

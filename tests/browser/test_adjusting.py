@@ -5,7 +5,15 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, expect_said, expect_status, press, region, start
+from tests.browser.driving import (
+    download,
+    expect_said,
+    expect_status,
+    open_tab,
+    press,
+    region,
+    start,
+)
 from tests.browser.figures import (
     CHART,
     ICON,
@@ -91,6 +99,7 @@ def test_a_models_named_dimensions_are_controls(model, page):
     model.script(program("side = 10;\nheight = 40;\ncube([side, side, height]);", "scad"), ACCEPT)
     start(page, "A tower", kind="openscad")
     expect_status(page, "accepted")
+    open_tab(page, "Adjust")
     control(page, "Height").fill("25")
     control(page, "Height").press("Enter")
     expect(line(page, 2)).to_have_text("height = 25;")

@@ -13,6 +13,8 @@ from tests.browser.driving import (
     choose_kind,
     download,
     expect_status,
+    open_code,
+    open_tab,
     press,
     region,
     start,
@@ -66,6 +68,7 @@ def test_target_and_model_turn_together_and_show_their_distance(model, page, tow
     page.get_by_role("radio", name="Difference").check()
     pixels = drawn(page.get_by_label("The model's distance from the target, in 3D"))
     assert (pixels[..., 0] - pixels[..., 1] > 120).mean() > 0.005
+    open_code(page)
     page.get_by_role("radio", name="Diagnostics").check()
     expect(region(page, "diagnostics").locator(".measures")).to_contain_text("Chamfer")
     assert download(page, "GLB")[0] == "tower.glb"
@@ -93,6 +96,7 @@ def test_a_finding_is_listed_and_its_box_turns_with_the_model(model, page, tower
         made.press("ArrowLeft")
     assert not box_is_right_of_the_middle()
 
+    open_tab(page, "Findings")
     page.get_by_label("Dismiss finding 1").click()
     expect(made.locator(".box")).to_have_count(0)
 

@@ -8,6 +8,7 @@ from tests.browser.driving import (
     expect_said,
     expect_status,
     from_more,
+    open_code,
     open_options,
     press,
     region,
@@ -70,6 +71,7 @@ def test_a_hand_edit_renders_live_and_its_pin_outlasts_a_model(model, page):
     expect(page.locator(".line.pinned")).to_contain_text('fill="green"')
     assert download(page, "SVG")[1].decode() == drawing("green", 4)
 
+    open_code(page)
     press(page, "Release line 2")
     expect(page.locator(".line.pinned")).to_have_count(0)
     model.script(drawn("red", 4), ACCEPT)
@@ -219,9 +221,7 @@ def test_an_edit_on_a_tablet_is_beside_its_render_and_hides_stale_downloads(mode
     page = new_page(viewport={"width": 820, "height": 1180})
     visit(page, site)
     accepted_in_two_rounds(model, page)
-    page.get_by_role("button", name="Enlarge the render").click()
-    expect(page.get_by_role("dialog", name="Render")).to_be_visible()
-    page.keyboard.press("Escape")
+    open_code(page)
     page.locator(".lines .line").first.dblclick()
     expect(editor(page)).to_be_in_viewport()
     expect(page.get_by_alt_text("The render of your edit")).to_be_in_viewport(ratio=1)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, expect_status, press, region, start
+from tests.browser.driving import download, expect_status, open_code, press, region, start
 from tests.endpoint import ACCEPT, MODEL, Reply, program, revise
 from ui.examples import FOLDER
 
@@ -42,6 +42,7 @@ def test_a_whole_run_with_a_failed_round_and_a_switch(model, page):
     expect(page.get_by_alt_text("Render, laid over the target")).to_be_visible()
     page.get_by_role("radio", name="Difference").check()
     expect(page.get_by_alt_text("Difference")).to_be_visible()
+    open_code(page)
     page.get_by_role("radio", name="Changes").check()
     expect(page.locator(".line.added")).to_have_text("plt.bar(['a', 'b'], [2, 3])")
 

@@ -6,7 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, expect_said, expect_status, press, region
+from tests.browser.driving import download, expect_said, expect_status, open_code, press, region
 from tests.browser.figures import CHART, accept_draft, control
 from tests.papers import HOURS, RISE, paper
 from toolchains import Limits
@@ -21,6 +21,7 @@ def drop_paper(page):
 
 
 def select_line(page, text):
+    open_code(page)
     region(page, "code").locator(".line", has_text=text).click()
 
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.driving import expect_said, press, region, say, visit
+from tests.browser.driving import expect_said, open_code, press, region, say, visit
 from tests.browser.figures import (
     CHART,
     CHART_DRAFT,
@@ -67,6 +67,7 @@ def test_a_click_names_its_line_on_any_screen_and_after_a_resize(
 
 def test_a_line_lights_up_what_it_draws(model, page, tmp_path):
     accept_draft(model, page, tmp_path, ICON, ICON)
+    open_code(page)
     line(page, 3).hover()
     source = page.locator("img.veil").get_attribute("src")
     veil = Image.open(io.BytesIO(base64.b64decode(source.partition(",")[2]))).convert("RGBA")

@@ -6,6 +6,7 @@ from tests.browser.driving import (
     expect_said,
     expect_status,
     open_options,
+    open_tab,
     press,
     region,
     say,
@@ -73,5 +74,6 @@ def test_what_the_task_asks_for_is_no_finding_and_a_question_can_be_skipped(mode
     expect_status(page, "accepted")
     findings = region(page, "findings")
     expect(findings).to_contain_text("1 intended difference from the target")
+    open_tab(page, "Findings")
     expect(findings.get_by_role("button")).to_have_count(0)
     expect(region(page, "strip")).to_contain_text("0.99")

@@ -12,7 +12,10 @@ from ui.page.markup import STYLES, picture_url, render, source
 from ui.page.workspace.scene import REGIONS
 from ui.page.workspace.scenes import scene_of
 
-_SCRIPTS = ("fields", "roving", "dom", "glb", "painter", "orbit", "panels", "timeline", "replay")
+_SCRIPTS = (
+    *("fields", "roving", "dom", "glb", "painter", "orbit"),
+    *("stage", "panels", "timeline", "replay"),
+)
 _MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
 _LIVE_ONLY = ("tools", "controls", "conversation")
 

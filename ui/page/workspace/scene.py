@@ -5,7 +5,7 @@ import functools
 import itertools
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import ClassVar, Generic, Self, TypeVar
+from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 import toolchains
 from paircoder import Round, State
@@ -115,6 +115,12 @@ class Scene(abc.ABC, Generic[P]):
     @functools.cached_property
     def calls(self) -> dict[int, int]:
         return calls_in_flight(self.log)
+
+    @property
+    def work(self) -> Literal["figure", "code"]:
+        """What has the main place on the page."""
+        is_code = self.state.discovery or self.state.planted or self.state.brief.tests
+        return "code" if is_code or "png" not in self.toolchain.formats else "figure"
 
     @property
     def takes_examples(self) -> bool:

@@ -150,7 +150,7 @@ export class Adjusting {
     const { workspace } = this;
     if (event.key === "Escape") this.#arm(null);
     if (event.key?.toLowerCase() !== "z" || !(event.ctrlKey || event.metaKey)) return;
-    const inView = workspace.root.querySelector(".inspector").checkVisibility() && !covered();
+    const inView = workspace.root.querySelector(".touches").checkVisibility() && !covered();
     if (!inView || event.target.matches(TYPED_IN)) return;
     event.preventDefault();
     // The buttons come with the first change, which may still be on its way.

@@ -55,7 +55,7 @@ async function redraw(form, field) {
 /** By the second click of a double click, another button may lie there: Pause in the place of Resume. */
 function ignoreSecondClick(event) {
   const button = event.detail > 1 && event.target.closest?.("button, a.button");
-  if (!button || button.closest("[data-act=undo], [data-act=redo], .timeline")) return;
+  if (!button || button.closest("[data-act=undo], [data-act=redo], .timeline, .zoom")) return;
   event.preventDefault();
   event.stopImmediatePropagation();
 }

@@ -50,6 +50,7 @@ export class Say extends Box {
   close() {
     super.close();
     this.workspace.selection.clear();
+    this.workspace.panels.showTab("conversation");
   }
 
   offer({ speaks, asked, discovering, draws, coached, rounds }) {

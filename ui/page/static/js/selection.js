@@ -39,7 +39,6 @@ export class Selection {
       if (!clicks && this.found.element) this.panel.querySelector("select").focus(); // by keyboard
     });
     on(root, "change", "[data-elements]", ({ value }) => this.choose({ element: { name: value } }));
-    on(root, "change", "[name=inspect]", ({ value }) => this.showTab(value));
     on(root, "click", "[data-unpoint]", () => this.clear());
     document.addEventListener("keydown", ({ key }) => {
       if (key === "Escape" && !covered() && !document.querySelector(".picking")) this.clear();
@@ -59,7 +58,7 @@ export class Selection {
   clear() {
     this.#asked++;
     Object.assign(this, { spot: null, found: {} });
-    this.showTab("findings");
+    this.workspace.panels.leaveTab();
     this.draw();
     this.renew();
   }
@@ -89,14 +88,9 @@ export class Selection {
     const mine = (this.#choosing = this.#ask(query).catch(complain));
     const found = await mine;
     if (this.#choosing === mine) this.#choosing = null;
-    if (this.found.element) this.showTab("adjust");
+    if (this.found.element) this.workspace.panels.showTab("adjust", { forNow: true });
     if (scroll) this.root.querySelector(".lines .chosen")?.scrollIntoView({ block: "nearest", container: "nearest" });
     return found;
-  }
-
-  showTab(name) {
-    this.root.querySelector(`[name=inspect][value=${name}]`).checked = true;
-    this.root.querySelector(".workspace").classList.toggle("adjusting", name === "adjust");
   }
 
   /** Puts back whatever a redrawn region has lost. */

@@ -126,6 +126,7 @@ class Workspace {
   }
 
   #fill(regions, facts, stillThere) {
+    if (facts.asked && !this.facts.asked) this.panels.showTab("conversation");
     this.facts = facts;
     this.#ringsAt = facts.seconds_left && Date.now() + 1000 * facts.seconds_left;
     this.root.classList.toggle("replaying", parameters().has("at"));
