@@ -72,7 +72,7 @@ def test_a_picture_becomes_an_exported_file_by_keyboard_alone(model, page, tmp_p
     tab_to(page, button(page, "Open turn 5"), 2, "ArrowUp")
     tab_to(page, page.get_by_label("Say something"), 3)
 
-    tab_to(page, button(page, "Export"), 23, "Shift+Tab")
+    tab_to(page, button(page, "Export"), 24, "Shift+Tab")
     keys.press("Enter")
     tab_to(page, page.get_by_role("dialog").get_by_role("link", name="PDF"), 5)
     with page.expect_download() as arriving:
