@@ -17,7 +17,7 @@ from toolchains.text import counted
 STATIC = Path(__file__).with_name("static")
 STYLES = (
     *("base", "forms", "dialogs", "export", "start", "history", "teach", "discovery"),
-    *("workspace", "pictures", "code", "conversation", "controls", "inspector"),
+    *("workspace", "pictures", "code", "conversation", "controls", "inspector", "takes"),
     *("benchmarks", "batch-forms", "cases", "origin", "projects", "picker", "values"),
 )
 

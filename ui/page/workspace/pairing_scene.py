@@ -10,9 +10,11 @@ from paircoder.acts.files import is_writable
 from paircoder.engine import measuring
 from paircoder.export import patches, rounds, values
 from paircoder.figures.finding import Finding
+from paircoder.log.state import Takes
 from paircoder.pairing import timer
 from paircoder.pairing.fitting import Tune, applies_to
-from paircoder.pairing.rules import Step, Verify, due, next_step
+from paircoder.pairing.rules import Step, Verify, due, next_in_takes, next_step
+from paircoder.pairing.takes import may_be_critiqued
 from paircoder.pairing.turns import Turn
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.pictures import Picture, open_picture
@@ -28,7 +30,11 @@ class PairingScene(Scene[Round]):
 
     @property
     def activity(self) -> str:
-        if self.persons_turn or self.state.question:
+        state = self.state
+        if self.taking:
+            return "running"
+        is_to_pick = state.open_takes and not (next_in_takes(state) or state.hold or state.dormant)
+        if self.persons_turn or state.question or (is_to_pick and not state.critique):
             return "waiting"
         return "running" if self.step else "ready" if self.state.hold == "idle" else "paused"
 
@@ -51,6 +57,27 @@ class PairingScene(Scene[Round]):
         return self.coming if self.coming and self.state.seats[self.coming.seat].human else None
 
     @property
+    def takes(self) -> Takes | None:
+        """They have the stage, unless the viewer has picked a round."""
+        return None if self.picked else self.state.open_takes
+
+    @functools.cached_property
+    def taking(self) -> set[int]:
+        """The takes that are being written or verified."""
+        steps = next_in_takes(self.state) if self.running else ()
+        written = {each.call for each in steps if isinstance(each, Turn)}
+        return written | {each.take for each in steps if isinstance(each, Verify)}
+
+    @property
+    def invites(self) -> bool:
+        """Whether to suggest takes and a critique: for a design that is at rest."""
+        state = self.state
+        is_at_rest = self.status in ("accepted", "exhausted", "ready") and not state.open_takes
+        is_design = self.work == "figure" and self.shown is state.current
+        has_models = may_be_critiqued(state) and not state.seats[state.driver].human
+        return self.can("take part") and is_at_rest and is_design and has_models
+
+    @property
     def verifying(self) -> bool:
         return isinstance(self.step, Verify)
 
@@ -66,8 +93,8 @@ class PairingScene(Scene[Round]):
     def writing(self) -> bool:
         """Whether the code panel shows a program as it arrives."""
         turn = self.turn
-        streams = turn and turn.duty != "review" and not self.state.seats[turn.seat].builtin
-        return bool(streams) and self.chosen is None
+        is_code = turn and turn.duty in ("write", "test") and not self.state.takes_wanted
+        return bool(turn and is_code and not self.state.seats[turn.seat].builtin) and self.chosen is None
 
     @property
     def typing(self) -> bool:
@@ -86,8 +113,7 @@ class PairingScene(Scene[Round]):
 
     @functools.cached_property
     def shown(self) -> Round | None:
-        settled = self.state.ending and not self.state.undo
-        return self.picked or (self.result if settled else None) or self.state.latest
+        return self.picked or self.state.current
 
     @property
     def previous(self) -> Round | None:

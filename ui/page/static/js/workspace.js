@@ -97,7 +97,7 @@ class Workspace {
   async act(name, given = {}) {
     const send = async () => {
       await post(this.url(`acts/${name}`), typeof given === "function" ? given() : given);
-      if (["choose", "go_on_from", "undo", "redo"].includes(name)) this.showPresent();
+      if (["choose", "pick", "go_on_from", "undo", "redo"].includes(name)) this.showPresent();
       await this.refresh();
     };
     await (["stop", "pause"].includes(name) ? send() : this.pending.add(send)).catch(complain);
