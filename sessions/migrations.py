@@ -76,3 +76,8 @@ def m005_batches(db: Database) -> None:
         {"session": str, "origin": str, "program": str, "grade": str}, pk="session"
     )
     db.table("regrades").create_index(["origin"])
+
+
+@migrations()
+def m006_library(db: Database) -> None:
+    db.table("library").create({"id": str, "kind": str, "created": float, "data": str}, pk="id")

@@ -40,6 +40,8 @@ class Options:
     """The user's own interpreter, for a toolchain that `RunsPython`."""
     is_users: bool = False
     """The program began as a user's own, and may be written for an older library than ours."""
+    fonts: Files = field(default_factory=dict, repr=False)
+    """Files to set text in, besides those that are installed, by their names."""
     project: ProjectFiles | None = field(default=None, repr=False)
     """The folder that the program belongs to. `Worker.run` lays it out around the job's files."""
 

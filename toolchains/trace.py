@@ -157,6 +157,8 @@ class Element(Record):
     """The index of the axes, legend or group that it belongs to."""
     fill: _Colour | None = None
     """`#rrggbb`, where there is one colour. Of text, its colour."""
+    fills: tuple[_Colour, ...] = Field((), max_length=MOST_CATEGORIES)
+    """Where there are a few, which no colour map gave."""
     stroke: _Colour | None = None
     stroke_width: _Length = 0
     """In the render's pixels, as are all lengths here."""
@@ -172,6 +174,14 @@ class Element(Record):
     angle: float = Field(0, ge=-360, le=360)
     """Of text, in degrees anticlockwise."""
     font_size: _Length = 0
+    font: str = Field("", max_length=LONGEST_LABEL)
+    """Of text: the family that a chart asks for, or that a drawing is set in."""
+
+    @property
+    def ruled_axes(self) -> set[str]:
+        """Of a grid: each axis that it has lines for."""
+        ends = zip(self.points[::2], self.points[1::2], strict=False)
+        return {"x" if abs(a[0] - b[0]) < abs(a[1] - b[1]) else "y" for a, b in ends}
 
     @model_validator(mode="after")
     def _is_upright(self) -> Self:
@@ -231,6 +241,11 @@ class Trace(Record):
     scales: tuple[Scale, ...] = Field((), max_length=MOST_SCALES)
     ending: Ending | None = None
     palettes: tuple[Palette, ...] = Field((), max_length=MOST_SERIES)
+    cycle: tuple[_Colour, ...] = Field((), max_length=MOST_SERIES)
+    """The colours that a chart gives to series that name none."""
+    inches: tuple[_Length, _Length] | None = None
+    dpi: _Length = 0
+    """With `inches`, of a figure that has a size of its own."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -42,10 +42,12 @@ from paircoder.acts.playback import (
     swap,
 )
 from paircoder.acts.running import pick_figure, use_python
+from paircoder.acts.styling import StyledRound, recolour, restyle
 from paircoder.acts.takes import critique, fork_take, pick
 
 __all__ = [
     "Conflict",
+    "StyledRound",
     "add_examples",
     "add_rounds",
     "adjust",
@@ -72,10 +74,12 @@ __all__ = [
     "pick_figure",
     "pin",
     "propose",
+    "recolour",
     "redo",
     "release",
     "reload",
     "remove_example",
+    "restyle",
     "resumable",
     "resume",
     "review",

@@ -42,7 +42,7 @@ def adjust(
         pins = pins_for(base.program, program) if pin else ()
         aside = f" (in round {base.number}, leaving later edits aside)" * (base is not state.latest)
         made = e.Adjusted(round=base.number, program=program, what=what + aside, pins=pins)
-        return _with_room(state, made)
+        return with_room(state, made)
 
     session.update(decide)
 
@@ -54,10 +54,10 @@ def undo(session: Session) -> None:
 
 def redo(session: Session) -> None:
     """Make the adjustment that was undone last again."""
-    session.update(lambda state: _with_room(state, state.redo[-1]) if state.redo else [])
+    session.update(lambda state: with_room(state, state.redo[-1]) if state.redo else [])
 
 
-def _with_room(state: State, change: e.Adjusted) -> list[e.Event]:
+def with_room(state: State, change: e.Adjusted) -> list[e.Event]:
     """An adjustment does not use up one of the agents' rounds."""
     opens = not (state.ending or (state.undo and state.round(change.round) is state.latest))
     return [*(making_room(state, state.settings.rounds + 1) if opens else ()), change]

@@ -18,6 +18,7 @@ from paircoder.records.pins import Pin
 from paircoder.records.projects import Origin, Project
 from paircoder.records.seats import SeatId, SeatSpec
 from paircoder.records.settings import Settings
+from paircoder.records.styles import HouseStyle
 from paircoder.records.usage import Usage
 from toolchains import Limits
 from toolchains.abilities import Abilities
@@ -210,6 +211,9 @@ class Adjusted(Record):
     program: str
     what: str
     pins: tuple[Pin, ...] = ()
+    restyles: bool = False
+    style: HouseStyle | None = None
+    """With `restyles`, the house style from now on."""
 
 
 class Undid(Record):

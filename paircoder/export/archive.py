@@ -38,6 +38,11 @@ def figure_or_zip(
     workdir = PurePosixPath(project.workdir if project else "")
     inputs = verifier.files_read() | {str(workdir / name): it for name, it in inputs.items()}
     sources = toolchain.sources(program, inputs, paper, verifier.brief.figure)
+    inputs |= {
+        str(home / "fonts" / name): verifier.blobs.get(font.content)
+        for name, font in verifier.brief.fonts.items()
+        if font.family in program
+    }
     name = f"program{toolchain.suffix}"
     texts = {str(home / path): it for path, it in {name: sources.program, **sources.files}.items()}
     readme = _templates.get_template("README.md").render(

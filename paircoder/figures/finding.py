@@ -9,6 +9,9 @@ from pydantic import model_validator
 from toolchains.record import Record
 from toolchains.trace import Axis
 
+HOUSE_STYLE = "house style"
+"""The kind of a departure from one."""
+
 _MOST_TAKEN = 0.6
 
 

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from paircoder.figures.box import Box
+from paircoder.figures.finding import HOUSE_STYLE
 from toolchains.naming import Name
 from toolchains.text import quoted
 from toolchains.trace import Axis
@@ -116,6 +117,16 @@ class Issue(Enum):
         "the reference has {wanted:spines}, which the plot lacks or barely shows",
     )
 
+    # Against a house style.
+    HOUSE_FONT = HOUSE_STYLE, "{name} {is} in {present}; the house style has {wanted}"
+    HOUSE_TYPE = HOUSE_STYLE, "{name} {is} {present:g} pt; the house style has {wanted:g} pt"
+    HOUSE_COLOUR = HOUSE_STYLE, "{name} {is} {present}, which is not in the house palette"
+    HOUSE_REPEAT = HOUSE_STYLE, "{present:quotes} look the same: the house palette has run out"
+    HOUSE_GROUND = HOUSE_STYLE, "{name} {is} {present}; the house style has {wanted}"
+    HOUSE_WIDTH = HOUSE_STYLE, "the figure is {present:.0f} mm wide; the house style has {wanted}"
+    HOUSE_GRID = HOUSE_STYLE, "the plot has {present:grids}; the house style has {wanted:grids}"
+    HOUSE_FRAME = HOUSE_STYLE, "the plot has {present:spines}; the house style has {wanted:spines}"
+
     # Checks, which need no target.
     CLIPPED = "clipped", "{name} {is} {how} the {where} edge. {remedy}."
     COLLISION = "collision", "{name} collide. {remedy}."
@@ -220,7 +231,9 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
         f"{listed([_RUNNING[e] for e in axes])} grid lines" if axes else "no grid"
     ),
     "tint": lambda colour: f", in about {colour}" if colour else "",
-    "spines": lambda sides: f"{listed(sides)} spines" if sides[1:] else f"a {sides[0]} spine",
+    "spines": lambda sides: (
+        f"a {sides[0]} spine" if len(sides) == 1 else f"{listed(sides or ['no'])} spines"
+    ),
     "needed": lambda ratio: f", and text needs {ratio} to 1" if ratio else "",
     "pairs": lambda count: {1: "", 2: " Another pair merges too."}.get(
         count, " Other pairs merge too."

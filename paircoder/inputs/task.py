@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field
 
@@ -15,9 +15,11 @@ from paircoder.inputs.files import File, Source, load, name_of, text_of
 from paircoder.inputs.projects.folders import Folder
 from paircoder.inputs.projects.uploads import Upload
 from paircoder.inputs.storing import Keep, Target, open_chart, store_target
+from paircoder.inputs.styles import read_style
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.meshes import is_mesh
 from paircoder.records.projects import Origin, Project, is_plain
+from paircoder.records.styles import Font, HouseStyle
 from toolchains import InputError, Limits, TestFormat, Toolchain, interpreters, notebooks
 from toolchains.abilities import Abilities
 from toolchains.boxes import Box
@@ -27,6 +29,7 @@ from toolchains.guessing import guess_for_task
 from toolchains.installing import require
 from toolchains.interpreters import RunsPython
 from toolchains.record import Record
+from toolchains.style import Styleable
 from toolchains.text import valid
 from toolchains.unavailable import get_or_stand_in
 
@@ -58,6 +61,8 @@ class Task:
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None
     """The target is a style to copy, not a figure to match. The default if there is a table."""
+    style: HouseStyle | Source | None = None
+    """A house style whose fonts are in the store, an `.mplstyle`, or a picture of a chart."""
 
 
 class Tests(Record):
@@ -90,6 +95,18 @@ class Brief(Record):
     figure: int | None = Field(None, ge=1)
     notes: tuple[str, ...] = ()
     only_look: bool | None = None
+    style: HouseStyle | None = None
+    former_fonts: tuple[Font, ...] = ()
+    """Those of earlier styles, which earlier rounds are set in."""
+
+    @property
+    def fonts(self) -> dict[str, Font]:
+        """By the names of their files."""
+        own = self.style.fonts if self.style else ()
+        return {each.file: each for each in (*self.former_fonts, *own)}
+
+    def in_style(self, style: HouseStyle | None) -> Self:
+        return self.model_copy(update={"style": style, "former_fonts": (*self.fonts.values(),)})
 
     @property
     def data_files(self) -> tuple[Data, ...]:
@@ -161,7 +178,8 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         if task.project
         else (None, ())
     )
-    notes += (*(note for each in data for note in each.notes), *missed)
+    style, left_out = _style(task.style, toolchain, limits)
+    notes += (*(note for each in data for note in each.notes), *missed, *left_out)
     brief = Brief(
         prompt=prompt,
         toolchain=toolchain.name,
@@ -179,8 +197,17 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         figure=task.figure,
         notes=notes + unavailable,
         only_look=only_look,
+        style=style,
     )
     return brief, toolchain
+
+
+def _style(
+    given: HouseStyle | Source | None, toolchain: Toolchain, limits: Limits
+) -> tuple[HouseStyle | None, tuple[str, ...]]:
+    if given and not isinstance(toolchain, Styleable):
+        return None, (f"The house style is left out: {toolchain.name} programs take none.",)
+    return (given, ()) if isinstance(given, HouseStyle | None) else read_style(given, limits)
 
 
 def _to_keep(task: Task, toolchain: Toolchain) -> Keep:

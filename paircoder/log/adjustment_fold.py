@@ -20,6 +20,7 @@ def adjusted(state: State, event: e.Adjusted) -> State:
     pins = distinct([*kept_by(event.program, state.pins), *event.pins])
     return replace(
         _held(state),
+        brief=state.brief.in_style(event.style) if event.restyles else state.brief,
         rounds=(*earlier, made),
         pins=pins,
         chosen=None,
@@ -39,6 +40,7 @@ def undone(state: State) -> State:
     return with_waivers(
         replace(
             _held(state),
+            brief=state.brief.in_style(then.brief.style) if last.change.restyles else state.brief,
             rounds=then.rounds,
             pins=(*(pin for pin in kept if pin not in added), *dropped),
             chosen=then.chosen if state.ending else None,

@@ -3,9 +3,9 @@
 from paircoder.events import Opened, Started
 from paircoder.inputs.task import Task, prepare
 from paircoder.log.session import Session
-from paircoder.log.store import MemoryStore, Store
+from paircoder.log.store import Store
 from paircoder.pairing.abilities import BUILTIN_CANNOT_TEST, builtin_cannot_drive
-from paircoder.records.blobs import copy_blobs
+from paircoder.records.blobs import Staged, copy_blobs
 from paircoder.records.seats import Seats, SeatSpec
 from paircoder.records.settings import Settings
 from toolchains import InputError, Toolchain
@@ -15,7 +15,7 @@ def open_session(
     task: Task, seats: Seats, settings: Settings, store: Store, *, waits: bool = False
 ) -> tuple[Session, Toolchain]:
     """With `waits`, the given program is run, and no agent starts until a person asks."""
-    staged = MemoryStore()  # so that a refused task leaves nothing in the store
+    staged = Staged(store)  # so that a refused task leaves nothing in the store
     default = "svg" if seats["A"].builtin else "matplotlib"
     brief, toolchain = prepare(task, staged, settings.limits, default)
     if seats["A"].builtin and brief.code is None and (reason := builtin_cannot_drive(brief)):

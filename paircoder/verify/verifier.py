@@ -39,6 +39,8 @@ from toolchains.rasters import WHITE, as_png, on_ground, untrusted_png
 from toolchains.trace import Trace
 
 _LARGEST = (2 * LONGEST_SIDE, 2 * LONGEST_SIDE)
+_IN_STYLE = (1024, 1024)
+"""A chart that is one column wide would have too few pixels to be judged by."""
 _BLANK = "The render is blank: the program drew nothing that can be seen."
 _PASTED = "This pastes in a raster picture instead of drawing it. Draw it with real shapes."
 _UNCHECKED = (
@@ -275,6 +277,10 @@ class Verifier:
             from paircoder.verify.data_use.categories import numbers_as_categories
 
             seen["checks"] = numbers_as_categories(trace) + check(render, trace)
+        if trace and (style := self.brief.style):
+            from paircoder.figures.style.house import departures
+
+            seen["checks"] = departures(render, trace, style) + seen.get("checks", ())
         if not (wanted and (target := self.brief.target)):
             return seen
         from paircoder.verify import matching, offers
@@ -293,13 +299,14 @@ class Verifier:
         picture = self.brief.target.picture if self.brief.target else None
         size = size or ((picture.width, picture.height) if picture else None)
         usual = Options(
-            size,
+            size or (_IN_STYLE if self.brief.style else None),
             limits=self.limits,
             cancel=self.cancel,
             project=self.project,
             figure=self.brief.figure,
             python=self.brief.python,
             is_users=self.brief.code is not None,
+            fonts={name: self.blobs.get(each.content) for name, each in self.brief.fonts.items()},
         )
         return dataclasses.replace(usual, **more)
 

@@ -1,6 +1,6 @@
 """Charts: a Python script that draws with matplotlib."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from itertools import islice
 from pathlib import Path
@@ -14,10 +14,12 @@ from toolchains.editing.control import Offer
 from toolchains.guessing import python_import
 from toolchains.installing import Packaged
 from toolchains.interpreters import Interpreter, Support
+from toolchains.palette import FigureColour, colours_in
 from toolchains.paper import Paper
 from toolchains.printable import ZipSources
 from toolchains.sandbox import Needs, Worker, deferred
 from toolchains.script import with_program
+from toolchains.style import Draw, Style
 from toolchains.text import quoted
 from toolchains.trace import Trace
 from toolchains.variants import run_variants
@@ -92,6 +94,26 @@ class Matplotlib(Packaged):
         from toolchains.matplotlib.parameters import parameters_of
 
         return parameters_of(program, size, is_free)
+
+    def colours(self, program: str, trace: Trace) -> list[FigureColour]:
+        return colours_in(trace)
+
+    def recoloured(
+        self, program: str, trace: Trace, changes: Mapping[str, str], draw: Draw | None = None
+    ) -> str:
+        from toolchains.matplotlib.styling.colours import recoloured
+
+        return recoloured(program, trace, changes, draw) if changes else program
+
+    def styled(self, program: str, trace: Trace, style: Style) -> str:
+        from toolchains.matplotlib.styling.script import styled
+
+        return styled(program, trace, style)
+
+    def style_guidance(self, style: Style) -> str:
+        from toolchains.matplotlib.styling.script import guidance
+
+        return guidance(style)
 
     def size_hint(self, size: Size) -> str:
         inches = max(*size, 400) / 100

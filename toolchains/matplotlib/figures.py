@@ -120,6 +120,7 @@ def _written(figure: Figure, file_format: str, save_args: dict[str, Any]) -> byt
 
 def draw(options: Options, is_notebook: bool = False) -> Result:
     """The process ends after this call, so its patches are never undone."""
+    fonts.install(options.fonts)
     capture = _Capture(options)
     # What is written back into a project has to look the same when its owner runs it.
     notes = ChartWarnings(as_plain_python=script_path() != PROGRAM and not options.paper)

@@ -21,7 +21,8 @@ To make the figure files again, with Python 3.{sys.version_info.minor} or later:
     python program.py
 
 For another size, change `hand_in(...)` at the top of the program. It takes `width_mm`, `height_mm`,
-`dpi` and `type_pt`. A font that the program names must be installed, or a similar one stands in.
+`dpi` and `type_pt`. A font that the program names must be in fonts/ or be installed, or a similar
+one stands in.
 
 The code in press/ lays the chart out for its size, and embeds its fonts. It is from PairCoder,
 under the MIT licence."""

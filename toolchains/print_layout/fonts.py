@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +53,30 @@ def add(file: Path) -> None:
     families.setdefault(font_manager.fontManager.ttflist[-1].name, set()).add(str(file))
 
 
+def install(given: Mapping[str, bytes]) -> None:
+    """A house style's fonts, in a job's own home. Cairo, too, looks for fonts there."""
+    folder = Path(os.environ.get("TMPDIR", ""), ".fonts")
+    if given and not folder.exists():
+        folder.mkdir()
+        for name, content in given.items():
+            (folder / name).write_bytes(content)
+        prefer(folder)
+
+
+def prefer(folder: Path) -> None:
+    """Its fonts take the place of any of their families that are installed."""
+    paths = sorted(folder.resolve().glob("*.[ot]tf"))
+    families, manager = (
+        {ft2font.FT2Font(str(it)).family_name for it in paths},
+        font_manager.fontManager,
+    )
+    for family in families:
+        files().pop(family, None)
+    manager.ttflist = [each for each in manager.ttflist if each.name not in families]
+    for path in paths:
+        add(path)
+
+
 def installed(family: str) -> str | None:
     """The family's name as it is installed, whatever its case."""
     return next((name for name in files() if name.lower() == family.lower()), None)
@@ -76,7 +102,7 @@ def with_stand_ins(
     Unless `by_metrics`, matplotlib's own default stands in, and not a font with the same metrics.
     """
     font = font_manager.FontProperties._from_any(wanted).copy()  # type: ignore[attr-defined]
-    first, *others = (name for family in font.get_family() for name in _expanded(family))
+    first, *others = (name for family in font.get_family() for name in expanded(family))
     present = first
     if first not in font_manager.font_family_aliases and not installed(first):
         present = next(filter(installed, others), stand_in(first) if by_metrics else SANS)
@@ -84,7 +110,7 @@ def with_stand_ins(
     return font, None if present == first else missing(first, present)
 
 
-def _expanded(family: str) -> list[str]:
+def expanded(family: str) -> list[str]:
     """A generic family that the program has redefined stands for the fonts that it named."""
     key: Any = f"font.{family}"
     redefined = key in rcParams and rcParams[key] != rcParamsDefault[key]

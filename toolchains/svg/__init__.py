@@ -1,6 +1,6 @@
 """Vector graphics: resvg draws the picture, svg2pdf writes PDF, and CairoSVG writes EPS."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -8,9 +8,11 @@ from toolchains.base import Files, Options, Result, Size, Toolchain
 from toolchains.editing.base import Subject
 from toolchains.editing.control import Offer
 from toolchains.installing import Packaged
+from toolchains.palette import FigureColour
 from toolchains.paper import Paper
 from toolchains.printable import ZipSources
 from toolchains.sandbox import Worker, deferred
+from toolchains.style import Draw, Style
 from toolchains.trace import Trace
 from toolchains.variants import run_variants
 
@@ -63,6 +65,27 @@ class Svg(Packaged):
         from toolchains.svg.parameters import parameters_of
 
         return parameters_of(program, size, is_free)
+
+    def colours(self, program: str, trace: Trace) -> list[FigureColour]:
+        from toolchains.svg.styling import colours
+
+        return colours(program, trace)
+
+    def recoloured(
+        self, program: str, trace: Trace, changes: Mapping[str, str], draw: Draw | None = None
+    ) -> str:
+        from toolchains.svg.styling import recoloured
+
+        return recoloured(program, changes)
+
+    def styled(self, program: str, trace: Trace, style: Style) -> str:
+        from toolchains.svg.styling import in_font
+
+        has_text = any(each.kind == "text" for each in trace.elements)
+        return in_font(program, style.font) if has_text else program
+
+    def style_guidance(self, style: Style) -> str:
+        return f'Put font-family="{style.font}" on the <svg> element, and name no other font.'
 
     def sources(
         self, program: str, data_files: Collection[str], paper: Paper, figure: int | None

@@ -29,6 +29,7 @@ def draw(source: str | bytes, options: Options) -> Result:
     if root.tag not in ("svg", f"{{{NAMESPACE}}}svg"):
         message = f'The outermost element must be <svg xmlns="{NAMESPACE}">.'
         return Result.failure(message, root.sourceline)
+    fonts.install(options.fonts)
     tracer = Tracer(source, root) if options.trace else None
     try:
         warnings, styles = mend(root)

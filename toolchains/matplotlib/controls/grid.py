@@ -20,7 +20,7 @@ def settings(chart: Chart, grid: Element) -> Iterator[Setting]:
         return
     panel, site = chart.panel(axes), chart.site(grid)
     if site.function != "grid":
-        letters = _letters(grid) if is_flat(chart, axes) else set()
+        letters = grid.ruled_axes if is_flat(chart, axes) else set()
         only = [f"axis={site.source(each)}" for each in letters if len(letters) == 1]
         site = panel.site([], panel.new("grid", *only))
     yield from colour(site, "Colour", "color c", grid.stroke)
@@ -37,16 +37,10 @@ def settings(chart: Chart, grid: Element) -> Iterator[Setting]:
 
 def switches(chart: Chart, axes: int, letters: Iterable[str]) -> Iterator[Setting]:
     panel = chart.panel(axes)
-    drawn = {letter for each in chart.children(axes, "grid") for letter in _letters(each)}
+    drawn = {letter for each in chart.children(axes, "grid") for letter in each.ruled_axes}
     for letter in letters if panel.name and is_flat(chart, axes) else ():
         place = Place(partial(_switched, chart, axes, letter), shared=panel.repeats)
         yield choice(_LABELS[letter], "shown" if letter in drawn else "hidden", place, [*SHOWN])
-
-
-def _letters(grid: Element) -> set[str]:
-    """Of each axis that the grid has lines for."""
-    ends = zip(grid.points[::2], grid.points[1::2], strict=False)
-    return {"x" if abs(a[0] - b[0]) < abs(a[1] - b[1]) else "y" for a, b in ends}
 
 
 def _switched(chart: Chart, axes: int, letter: str, state: str) -> Edits:

@@ -76,26 +76,28 @@ def _in_options(element: Element, site: CallSite) -> Setting | None:
 
 
 def _one_colour(chart: Chart, element: Element, site: CallSite) -> Iterator[Setting]:
-    present, is_paled = shown(element), _saturation(site) != 1
+    present, is_paled = shown(element), saturation_of(site) != 1
     is_outline = kind_of(site) in _DESATURATING and element.kind in ("line", "markers")
     is_varied = not site.repeats and len({*map(shown, chart.peers(element))}) > 1
     if not present or is_outline or is_varied or (site.repeats and not site.argument("color")):
         return
     if (place := colour_place(site, "color", present)) and (site.add or not is_paled):
-        exact = Place(lambda new: _with(site, color=site.source(new)), place.line, place.shared)
+        exact = Place(
+            lambda new: with_keywords(site, color=site.source(new)), place.line, place.shared
+        )
         yield control.colour("Colour", present, exact if is_paled else place)
 
 
 def _of_palette(element: Element, site: CallSite, palette: Palette) -> Iterator[Setting]:
     """A scatter plot has all its colours in one element, and a control for each."""
-    saturation, given = _saturation(site), site.argument("palette")
-    drawn = [_paled(each, saturation) for each in palette.colours]
-    own = [at for at, each in enumerate(drawn) if _is_near(each, shown(element))]
+    saturation, given = saturation_of(site), site.argument("palette")
+    drawn = [paled(each, saturation) for each in palette.colours]
+    own = [at for at, each in enumerate(drawn) if is_near(each, shown(element))]
 
     def place(at: int) -> Place:
         def write(new: str) -> Edits:
             colours = map(site.source, [*drawn[:at], new, *drawn[at + 1 :]])
-            return _with(site, palette=f"[{', '.join(colours)}]")
+            return with_keywords(site, palette=f"[{', '.join(colours)}]")
 
         literal = given and saturation == 1 and literal_place(site, [given], drawn[at], (at,))
         return literal or Place(write, given.lineno if given else None, site.repeats)
@@ -108,29 +110,29 @@ def _of_palette(element: Element, site: CallSite, palette: Palette) -> Iterator[
             yield control.colour(f"Colour of {quoted(level)}", drawn[at], place(at), key)
 
 
-def _with(site: CallSite, **values: str) -> Edits:
+def with_keywords(site: CallSite, **values: str) -> Edits:
     """Sets keywords. Colours are written as they show, so seaborn must not pale them."""
-    values |= {"saturation": "1"} if _saturation(site) != 1 else {}
+    values |= {"saturation": "1"} if saturation_of(site) != 1 else {}
     own = {each.arg: each.value for each in site.calls[0].keywords}
     added = {name: value for name, value in values.items() if name not in own}
     edits = {site.script.span(own[name]): it for name, it in values.items() if name in own}
     return writing.merged(edits, site.add(added)) if site.add else edits
 
 
-def _saturation(site: CallSite) -> float:
+def saturation_of(site: CallSite) -> float:
     if kind_of(site) not in _DESATURATING or site.constant("fill") is False:
         return 1
     given = site.constant("saturation")
     return given if isinstance(given, int | float) else _USUAL_SATURATION
 
 
-def _paled(colour: str, saturation: float) -> str:
+def paled(colour: str, saturation: float) -> str:
     hue, lightness, full = colorsys.rgb_to_hls(*(each / 255 for each in bytes.fromhex(colour[1:])))
     levels = colorsys.hls_to_rgb(hue, lightness, full * min(max(0, saturation), 1))
     return f"#{bytes(round(255 * each) for each in levels).hex()}"
 
 
-def _is_near(colour: str, other: str | None) -> bool:
+def is_near(colour: str, other: str | None) -> bool:
     """A palette's colours were rounded before they were paled, and those that are drawn after."""
     levels = zip(*(bytes.fromhex(each[1:]) for each in (colour, other or colour)), strict=True)
     return bool(other) and all(abs(one - two) <= 1 for one, two in levels)

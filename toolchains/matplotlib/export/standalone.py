@@ -67,6 +67,7 @@ def _start_as_in_paircoder() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"{message}\n"
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     fonts.files()
+    fonts.prefer(Path("fonts"))
     patch.object(font_manager.fontManager, "_find_fonts_by_props", _with_stand_ins).start()
 
 

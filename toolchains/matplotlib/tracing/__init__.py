@@ -58,7 +58,8 @@ class ChartTracer:
     @contextlib.contextmanager
     def watching(self, figure: Figure, number: int) -> Iterator[None]:
         """`number` is that under which `endings` has noted the figure."""
-        clear = RendererAgg.clear
+        clear, sides = RendererAgg.clear, figure.get_size_inches()
+        inches = float(sides[0]), float(sides[1])  # before any cropping
 
         def begin(canvas: Any) -> None:
             clear(canvas)
@@ -71,7 +72,9 @@ class ChartTracer:
                 # To lay a figure out, matplotlib first goes through it without drawing.
                 if self._recording and self._recording.ink.is_begun:
                     addresses = Addresses(figure, self.endings.names[number])
-                    self.trace = describe(self._recording, self._program, figure.dpi, addresses)
+                    self.trace = describe(
+                        self._recording, self._program, figure.dpi, inches, addresses
+                    )
             self._recording = None
 
         self.trace, self._seconds_left = None, _MOST_SECONDS

@@ -8,7 +8,8 @@ from matplotlib.path import Path
 
 from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.matplotlib.tracing.strokes import DrawCall
-from toolchains.trace import FARTHEST
+from toolchains.print_layout import fonts
+from toolchains.trace import FARTHEST, LONGEST_LABEL, MOST_CATEGORIES
 from toolchains.tracing import plain, thinned
 
 _POLYGONS = {5: "pentagon", 6: "hexagon", 8: "octagon", 10: "star"}
@@ -28,6 +29,10 @@ def appearance(part: ChartPart, dpi: float, height: int) -> dict[str, Any]:
         found["marker"] = _marker(marked[-1].marker)
         found["marker_size"] = round(min(marked[-1].marker_size, FARTHEST), 2)
         found["fill"] = marked[-1].style(dpi / 72)["fill"]
+    if not found["fill"] and len(main.fills) > 1 and getattr(part.artist, "_A", None) is None:
+        levels, firsts = np.unique(np.asarray(main.fills)[:, :3], return_index=True, axis=0)
+        if len(levels) <= MOST_CATEGORIES:
+            found["fills"] = tuple(map(to_hex, levels[np.argsort(firsts)]))
     return found
 
 
@@ -40,7 +45,14 @@ def lettering(text: Any) -> dict[str, Any]:
         "opacity": colour[3],
         "angle": round((text.get_rotation() + 90) % 360 - 90, 2),
         "font_size": round(float(text.get_fontsize()) * text.figure.dpi / 72, 3),
+        "font": _family(text)[:LONGEST_LABEL],
     }
+
+
+def _family(text: Any) -> str:
+    if text.get_usetex() or text.get_fontproperties().get_file():
+        return "LaTeX" if text.get_usetex() else str(text.get_fontname())
+    return fonts.expanded(text.get_fontfamily()[0])[0]
 
 
 def _points(part: ChartPart, height: int) -> tuple[tuple[float, float], ...]:

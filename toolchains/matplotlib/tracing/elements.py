@@ -2,6 +2,9 @@
 
 from typing import Any
 
+from matplotlib import rcParams
+from matplotlib.colors import to_hex
+
 from toolchains.boxes import Box, union
 from toolchains.matplotlib.tracing.addresses import Addresses
 from toolchains.matplotlib.tracing.appearance import appearance
@@ -10,11 +13,17 @@ from toolchains.matplotlib.tracing.part import ChartPart
 from toolchains.matplotlib.tracing.recording import DrawingLog
 from toolchains.matplotlib.tracing.scales import scales_among
 from toolchains.matplotlib.tracing.series import series_among
-from toolchains.trace import Element, Trace
+from toolchains.trace import MOST_SERIES, Element, Trace
 from toolchains.tracing import bounded, named, owners_png
 
 
-def describe(recording: DrawingLog, program: bytes, dpi: float, addresses: Addresses) -> Trace:
+def describe(
+    recording: DrawingLog,
+    program: bytes,
+    dpi: float,
+    inches: tuple[float, float],
+    addresses: Addresses,
+) -> Trace:
     """The figure must still have the size and the transforms that it was drawn with.
 
     The trace is not yet validated.
@@ -45,12 +54,16 @@ def describe(recording: DrawingLog, program: bytes, dpi: float, addresses: Addre
         )
     shown = named(every, {at for at, box in enumerate(boxes) if box})
     elements, kept = tuple(shown.values()), [parts[at] for at in shown]
+    cycle = rcParams["axes.prop_cycle"].by_key().get("color", [])
     return Trace.model_construct(
         elements=elements,
         owners=owners_png(recording.ink.numbers, shown, len(parts)),
         series=series_among(kept, elements, recording.ink.height),
         scales=scales_among(kept, recording.ink.height),
         palettes=lines.palettes(recording.history.plotters),
+        cycle=tuple(map(to_hex, cycle[:MOST_SERIES])),
+        inches=inches,
+        dpi=float(dpi),
     )
 
 

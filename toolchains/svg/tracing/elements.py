@@ -13,7 +13,7 @@ from toolchains.svg.document import ById, Element, urls
 from toolchains.svg.source import Tag
 from toolchains.svg.tracing.parts import Part
 from toolchains.svg.walk import SHAPES, Node
-from toolchains.trace import FARTHEST
+from toolchains.trace import FARTHEST, LONGEST_LABEL
 from toolchains.tracing import dash_style, other_lines, plain, thinned
 
 _SHAPES = {"rect": "rectangle", "image": "picture"}
@@ -77,6 +77,7 @@ def looks(part: Part) -> dict[str, Any]:
         found["text"] = plain(part.text)
         found["angle"] = round(-math.degrees(math.atan2(node.matrix.xy, node.matrix.xx)), 2) + 0
         found["font_size"] = _pixels(node.font_size, node)
+        found["font"] = node.value("font-family").strip("'")[:LONGEST_LABEL]
     return found
 
 

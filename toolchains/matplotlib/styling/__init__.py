@@ -1,0 +1,1 @@
+"""Puts a chart script into a house style, or gives it other colours, by editing its text."""

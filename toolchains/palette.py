@@ -1,0 +1,176 @@
+"""The colours of a figure, and how a palette takes their place."""
+
+import colorsys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count, islice
+
+from toolchains.trace import Element, Trace
+
+# In an order that suits white paper. Okabe and Ito list the black first.
+OKABE_ITO = {
+    "blue": "#0072b2",
+    "orange": "#e69f00",
+    "green": "#009e73",
+    "vermilion": "#d55e00",
+    "sky blue": "#56b4e9",
+    "purple": "#cc79a7",
+    "yellow": "#f0e442",
+    "black": "#000000",
+}
+_PARTS = {
+    "background": "page",
+    "axes": "plot",
+    "legend": "legend",
+    "spine": "frame",
+    "tick": "ticks",
+    "grid": "grid",
+    "text": "text",
+}
+_MARKS = {"line": "lines", "markers": "markers", "bar": "bars", "area": "areas"}
+_GREY = 0.11
+"""The spread of red, green and blue, up to which a colour has no hue worth keeping."""
+_MOST_OF_A_CALL = 12
+"""With more colours than this, one call is showing values on a colour scale."""
+_DARK, _PALE, _OTHER_LIGHTNESS, _SAME_HUE = 0.25, 0.85, 0.1, 14 / 360
+
+
+@dataclass
+class FigureColour:
+    colour: str
+    series: list[str] = field(default_factory=list)
+    """The names of those that have it."""
+    parts: list[str] = field(default_factory=list)
+    """What has it: `bars`, `text`, `grid`."""
+    element: Element | None = None
+    """The first that has it."""
+
+    @property
+    def is_furniture(self) -> bool:
+        """Only the page, the axes and their like have it."""
+        return bool(self.parts) and {*self.parts} <= {*_PARTS.values()} - {"text"}
+
+
+def colours_in(trace: Trace) -> list[FigureColour]:
+    """In the order of the legends, then of the program. Text and furniture come last."""
+    found: dict[str, FigureColour] = {}
+    is_chart = any(each.kind == "axes" for each in trace.elements)
+
+    def place(element: Element) -> tuple[bool, bool, int]:
+        is_key = element.role == "legend key"
+        return element.kind in _PARTS, not is_key, 0 if is_key else element.line or 0
+
+    for element in sorted(trace.elements, key=place):
+        colours = [each for each in (*element.fills, element.fill, element.stroke) if each]
+        part = _PARTS.get(element.kind) or _MARKS.get(element.kind, "shapes")
+        name = element.label if is_chart and element.kind not in _PARTS else ""
+        for colour in colours:
+            entry = found.setdefault(colour, FigureColour(colour, element=element))
+            entry.parts += [part] * (part not in entry.parts and element.role != "legend key")
+            if name and name not in entry.series and colour == colours[0] and not element.fills:
+                entry.series.append(name)
+    return sorted(found.values(), key=lambda each: not each.series and is_grey(each.colour))
+
+
+def onto(
+    colours: Sequence[FigureColour], palette: Sequence[str], known: Mapping[str, str] = {}
+) -> dict[str, str]:
+    """The new colour for each that is not the palette's already. `known` has those of series.
+
+    Greys stay, and a lighter or darker shade of a colour becomes that shade of the new one.
+    """
+    families, changes = families_of(colours), {}
+    strays = [each for each in families if each[0].colour not in palette]
+    kept = {each[0].colour for each in families if each not in strays}
+    free = [each for each in extended(palette, len(families)) if each not in kept]
+    leaders = {colour: colour for colour in kept}
+    for leader, *_ in strays:
+        if wanted := next((known[it] for it in leader.series if known.get(it) in free), None):
+            free.remove(leaders.setdefault(leader.colour, wanted))
+    for leader, *shades in families:
+        old = leader.colour
+        new = leaders.get(old) or free.pop(0)
+        # Dark text, and the pale fills that text lies on, have to stay so to be read.
+        is_read = lightness(old) > _PALE or (lightness(old) < _DARK and leader.parts == ["text"])
+        is_shaded = is_read and not leader.series and old not in kept
+        changes[old] = _at(lightness(old), new) if is_shaded else new
+        changes |= {each.colour: _shade(each.colour, old, changes[old]) for each in shades}
+    return {old: new for old, new in changes.items() if old != new}
+
+
+def families_of(colours: Sequence[FigureColour]) -> list[list[FigureColour]]:
+    """Each colour that tells something apart, followed by the shades of it that no series has."""
+    chosen = [each for each in colours if not (is_grey(each.colour) or each.is_furniture)]
+    calls = Counter(it.element.call for it in chosen if it.element and not it.series)
+    scales = {call for call, colours in calls.items() if call and colours > _MOST_OF_A_CALL}
+    chosen = [it for it in chosen if it.series or not (it.element and it.element.call in scales)]
+    families: list[list[FigureColour]] = []
+    for entry in sorted(chosen, key=lambda it: (not it.series, abs(lightness(it.colour) - 0.5))):
+        kin = (each for each in families if is_shade(entry.colour, each[0].colour))
+        if not entry.series and (family := next(kin, None)):
+            family.append(entry)
+        else:
+            families.append([entry])
+    return sorted(families, key=lambda family: min(map(chosen.index, family)))
+
+
+def extended(palette: Sequence[str], least: int) -> list[str]:
+    """With lighter and darker shades after it, so that no two series look the same."""
+
+    def shades() -> Iterator[str]:
+        for turn in count():
+            step = (0.5 if turn % 2 == 0 else -0.45) / (1 + turn // 2)
+            for colour in palette:
+                own = lightness(colour)
+                yield _at(own + step * (1 - own if step > 0 else own), colour)
+
+    return [*palette, *islice(shades(), max(0, least - len(palette)))]
+
+
+def viridis(colours: int) -> list[str]:
+    """Short of its palest yellow, which white paper swallows."""
+    from matplotlib import colormaps  # slow to import
+
+    places = (0.92 * index / max(1, colours - 1) for index in range(max(1, colours)))
+    return [hexed(colormaps["viridis"](place)[:3]) for place in places]
+
+
+def is_grey(colour: str) -> bool:
+    """A pale or a dark colour shows its hue with less."""
+    spread = max(levels := _levels(colour)) - min(levels)
+    return spread < (_GREY / 2 if lightness(colour) > _PALE else _GREY)
+
+
+def is_shade(colour: str, of: str) -> bool:
+    (hue, own, _), (other_hue, other, _) = (
+        colorsys.rgb_to_hls(*_levels(it)) for it in (colour, of)
+    )
+    return (
+        abs((hue - other_hue + 0.5) % 1 - 0.5) < _SAME_HUE and abs(own - other) > _OTHER_LIGHTNESS
+    )
+
+
+def lightness(colour: str) -> float:
+    return (max(levels := _levels(colour)) + min(levels)) / 2
+
+
+def hexed(levels: Iterable[float]) -> str:
+    return f"#{bytes(round(255 * each) for each in levels).hex()}"
+
+
+def _shade(colour: str, old: str, new: str) -> str:
+    """It lies as far from `new` towards white or black as it did from `old`."""
+    if old == new:
+        return colour
+    own, was, now = map(lightness, (colour, old, new))
+    return _at(1 - (1 - now) * (1 - own) / (1 - was) if own > was else now * own / was, new)
+
+
+def _at(light: float, colour: str) -> str:
+    hue, _, saturation = colorsys.rgb_to_hls(*_levels(colour))
+    return hexed(colorsys.hls_to_rgb(hue, light, saturation))
+
+
+def _levels(colour: str) -> list[float]:
+    return [each / 255 for each in bytes.fromhex(colour[1:])]
