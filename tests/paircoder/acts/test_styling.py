@@ -152,7 +152,8 @@ def test_a_font_travels_in_a_bundle_and_in_the_zip(tmp_path):
     made = figure_or_zip(verifier, chart.program, "zip", copy.state.brief.style.paper)
     assert made.warnings == ()
     zipfile.ZipFile(io.BytesIO(made.content)).extractall(tmp_path)
-    assert b"QuarrySerif-Regular" in (pdf := tmp_path / "figure.pdf").read_bytes()
+    pdf = tmp_path / "figure.pdf"
+    assert b"QuarrySerif-Regular" in pdf.read_bytes()
     pdf.unlink()
     subprocess.run([sys.executable, "program.py"], cwd=tmp_path, check=True)
     assert b"QuarrySerif-Regular" in pdf.read_bytes()
