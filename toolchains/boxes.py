@@ -36,6 +36,14 @@ def grown(box: Box, margin: float) -> Box:
     return box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin
 
 
+def shifted(box: Box, dx: float, dy: float) -> Box:
+    return box[0] + dx, box[1] + dy, box[2] + dx, box[3] + dy
+
+
+def around(points: Iterable[Point]) -> Box:
+    return union((x, y, x, y) for x, y in points)
+
+
 def holds(box: Box, point: Point, margin: float = 0) -> bool:
     x, y = point
     return box[0] - margin <= x <= box[2] + margin and box[1] - margin <= y <= box[3] + margin

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 from pydantic import Field, FiniteFloat, model_validator
 
 from toolchains import chart
+from toolchains.diagram import Diagram
 from toolchains.record import Record
 
 if TYPE_CHECKING:
@@ -246,6 +247,8 @@ class Trace(Record):
     inches: tuple[_Length, _Length] | None = None
     dpi: _Length = 0
     """With `inches`, of a figure that has a size of its own."""
+    diagram: Diagram | None = None
+    """What holds together, where the toolchain can tell."""
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -260,6 +263,8 @@ class Trace(Record):
                 raise ValueError("A series does not fit the elements.")
         if any(each.element >= len(self.elements) for each in self.scales):
             raise ValueError("A scale does not fit the elements.")
+        if self.diagram and max(self.diagram.members(), default=-1) >= len(self.elements):
+            raise ValueError("A diagram does not fit the elements.")
         if self.owner_map.max() >= len(self.elements):
             raise ValueError("A pixel's owner is not among the elements.")
         return self

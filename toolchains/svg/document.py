@@ -8,6 +8,8 @@ NAMESPACE = "http://www.w3.org/2000/svg"
 Element = etree._Element
 HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
+GROUP = "data-group"
+"""Tags with the same value move together. Unlike a `g`, this changes no stacking and no style."""
 _URL = re.compile(r"url\(['\" ]*#([^'\" )]+)")
 
 

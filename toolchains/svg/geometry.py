@@ -1,5 +1,6 @@
 """Lengths, viewports and outlines, in the user's units."""
 
+import functools
 import math
 
 import numpy as np
@@ -12,6 +13,7 @@ from toolchains.svg.coordinates import DIMENSION, PIXELS_IN, fitted, numbers
 from toolchains.svg.document import Element
 
 Point = tuple[float, float]
+Points = NDArray[np.float64]
 Attributes = Element | dict[str, str]
 
 _SIDES = {"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
@@ -79,46 +81,65 @@ class _Pen(BasePen):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__()
         self.corners: list[Point] = []
-        self.curves: list[tuple[Point, ...]] = []
+        self.subpaths: list[list[Point]] = []
 
     def _moveTo(self, point: Point) -> None:
-        self.corners.append(point)
+        self.subpaths.append([])
+        self._lineTo(point)
 
-    _lineTo = _moveTo
+    def _lineTo(self, point: Point) -> None:
+        self.corners.append(point)
+        self.subpaths[-1].append(point)
 
     def _curveToOne(self, *points: Point) -> None:
-        self.curves.append((self._getCurrentPoint(), *points))
         self.corners.append(points[-1])
+        self.subpaths[-1] += (_BERNSTEIN @ (self._getCurrentPoint(), *points)).tolist()[1:]
+
+    def _closePath(self) -> None:
+        self.subpaths[-1].append(self.subpaths[-1][0])
 
 
-def outline(
-    element: Attributes, name: str, window: Point
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+@functools.lru_cache(256)
+def _path(data: str) -> _Pen:
+    pen = _Pen()
+    try:  # noqa: SIM105
+        parse_path(" ".join(data.split()), pen)
+    except (ValueError, IndexError):
+        pass  # what comes before a mistake is drawn
+    return pen
+
+
+def outline(element: Attributes, name: str, window: Point) -> tuple[Points, Points]:
     """A shape's corners, and enough more points along its curves to find its box."""
+    corners, drawn = subpaths(element, name, window)
+    return corners, np.concatenate([corners[:0], *drawn])
+
+
+def subpaths(element: Attributes, name: str, window: Point) -> tuple[Points, list[Points]]:
+    """Its corners, and the points along each subpath. A closed one ends where it began."""
 
     def read(*names: str) -> list[float]:
         return [attribute(element, each, window) for each in names]
 
-    pen = _Pen()
+    corners: list[Point] = []
     match name:
         case "rect" | "image":
             x, y, width, height = read("x", "y", "width", "height")
-            pen.corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
+            corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
         case "circle" | "ellipse":
             x, y, a, b = read("cx", "cy", *(("r", "r") if name == "circle" else ("rx", "ry")))
             turn = np.linspace(0, 2 * np.pi, 65)
             ring = np.column_stack([x + (a or b) * np.cos(turn), y + (b or a) * np.sin(turn)])
-            return np.empty((0, 2)), ring
+            return np.empty((0, 2)), [ring]
         case "line":
             x1, y1, x2, y2 = read("x1", "y1", "x2", "y2")
-            pen.corners = [(x1, y1), (x2, y2)]
+            corners = [(x1, y1), (x2, y2)]
         case "polygon" | "polyline":
             values = numbers(element.get("points", ""))
-            pen.corners = list(zip(values[::2], values[1::2], strict=False))
+            corners = list(zip(values[::2], values[1::2], strict=False))
         case "path":
-            try:  # noqa: SIM105
-                parse_path(" ".join(element.get("d", "").split()), pen)
-            except (ValueError, IndexError):
-                pass  # what comes before a mistake is drawn
-    along = _BERNSTEIN @ np.array(pen.curves, float).reshape(-1, 4, 2)
-    return np.array(pen.corners, float).reshape(-1, 2), along.reshape(-1, 2)
+            pen = _path(element.get("d", ""))
+            drawn = [np.array(each, float) for each in pen.subpaths if each[1:]]
+            return np.array(pen.corners, float).reshape(-1, 2), drawn
+    closed = corners + corners[:1] * (name not in ("line", "polyline"))
+    return np.array(corners, float).reshape(-1, 2), [np.array(closed, float)] * (len(corners) > 1)

@@ -1,11 +1,16 @@
 """The controls of an SVG's elements."""
 
+import itertools
 from collections.abc import Iterator
 
-from toolchains.editing.control import Offer, Setting
+from toolchains.boxes import Box, shifted
+from toolchains.editing.arranging.plans import plan_for
+from toolchains.editing.arranging.things import Things
+from toolchains.editing.control import Edits, Offer, Setting
 from toolchains.svg.controls import words
+from toolchains.svg.controls.arranging import Arranger
 from toolchains.svg.controls.editor import Editor
-from toolchains.svg.controls.geometry import Geometry
+from toolchains.svg.controls.geometry import Geometry, of_block
 from toolchains.svg.controls.paint import Paint
 from toolchains.svg.drawing import Drawing
 from toolchains.svg.walk import SHAPES
@@ -13,8 +18,7 @@ from toolchains.trace import Trace
 
 
 def offer(program: str, trace: Trace, index: int | None) -> Offer:
-    rows, columns = trace.owner_map.shape
-    drawing, drawn = Drawing(program, (columns, rows), "none"), trace.elements[index or 0]
+    drawing, drawn = drawing_of(program, trace), trace.elements[index or 0]
     if index is None or not drawn.ordinal or drawn.ordinal >= len(drawing.elements):
         return Offer(list(_background(drawing)))
     node = drawing.node(drawing.elements[drawn.ordinal])
@@ -23,14 +27,27 @@ def offer(program: str, trace: Trace, index: int | None) -> Offer:
     if not drawing.tags[node.element].insert_at:
         return Offer()
     editor = Editor(drawing, node)
-    geometry = Geometry(editor, drawn.box, max(rows, columns))
+    geometry = Geometry(editor, drawn.box, max(trace.owner_map.shape))
     moves = (each.style["transform"] for each in node.lineage() if "transform" in each.style)
     lines = {span.line_in(program) for span in map(drawing.span, moves) if span}
-    move = geometry.move if geometry.movable else None
-    return Offer(list(_settings(editor, geometry)), move, lines)
+    thing = Things(trace).by(index)
+
+    def place(goal: Box) -> Edits:
+        return Arranger(drawing, trace).edits(plan_for(trace, {thing: goal}))
+
+    is_body = any(index in each.body for each in trace.diagram.blocks) if trace.diagram else False
+    placing = geometry.settings(is_placed=not is_body)
+    placing = itertools.chain(of_block(drawing.top, thing.box, place) if is_body else (), placing)
+    settings = list(_settings(editor, geometry, placing))
+    return Offer(settings, lambda dx, dy: place(shifted(thing.box, dx, dy)), lines)
 
 
-def _settings(editor: Editor, geometry: Geometry) -> Iterator[Setting]:
+def drawing_of(program: str, trace: Trace) -> Drawing:
+    rows, columns = trace.owner_map.shape
+    return Drawing(program, (columns, rows), "none")
+
+
+def _settings(editor: Editor, geometry: Geometry, placing: Iterator[Setting]) -> Iterator[Setting]:
     drawing, node = editor.drawing, editor.node
     if node.name == "use" and (original := drawing.by_id.linked(node.element)) is not None:
         node = drawing.child(node, original)
@@ -43,7 +60,7 @@ def _settings(editor: Editor, geometry: Geometry) -> Iterator[Setting]:
         yield from words.font(paint, geometry.extent)
     painted = list(paint.settings()) if runs or node.name in {*SHAPES} - {"image"} else []
     yield from (each for each in painted if each.control.kind != "choice")
-    yield from geometry.settings()
+    yield from placing
     yield from Paint(editor, geometry.extent).opacity("opacity")
     yield from (each for each in painted if each.control.kind == "choice")
 

@@ -42,29 +42,44 @@ class Editor:
 
     def overriding(self, values: Mapping[str, str]) -> Edits:
         """Changes this element alone, whatever it shares with others."""
-        edits, attributes, styles = Edits(), {}, []
+        edits, attributes, styles = Edits(), {}, {}
         for name, text in values.items():
             if name not in self._declared:
                 attributes[name] = text
             elif span := self._unshared.get(name):
                 edits[span] = text
             else:
-                styles.append(f"{name}:{text}{' !important' * self._declared[name].is_important}")
-        if styles and (style := self.tag.attributes.get("style")):
-            is_open = self.node.value("style")[-1:] not in ("", ";")
-            edits[Span(style.end, style.end)] = ";" * is_open + ";".join(styles)
-        elif styles:
-            attributes["style"] = ";".join(styles)
-        return edits | self._added(attributes)
+                styles[name] = text + " !important" * self._declared[name].is_important
+        if styles and "style" not in self.tag.attributes:
+            return edits | self.added(attributes | {"style": _inline(styles)})
+        return edits | self.added(attributes) | (self._appended(styles) if styles else {})
 
-    def _added(self, attributes: Mapping[str, str]) -> Edits:
+    def styled(self, name: str, text: str) -> Edits:
+        """For a property that no attribute can set."""
+        return (
+            self.overriding({name: text})
+            if name in self._declared
+            else self._appended({name: text})
+        )
+
+    def added(self, attributes: Mapping[str, str]) -> Edits:
         if not (at := self.tag.insert_at):
             raise InputError("This element comes from an entity. Change it in the code.")
         quote = "'" if self.drawing.program[at.start - 1] == "'" else '"'
         return {at: "".join(f" {name}={quote}{text}{quote}" for name, text in attributes.items())}
+
+    def _appended(self, styles: Mapping[str, str]) -> Edits:
+        if not (style := self.tag.attributes.get("style")):
+            return self.added({"style": _inline(styles)})
+        is_open = self.node.value("style")[-1:] not in ("", ";")
+        return {Span(style.end, style.end): ";" * is_open + _inline(styles)}
 
     def _is_shared(self, it: Declaration) -> bool:
         """What a span inherits from its text counts as its own."""
         if it.element not in (None, self.node.element) and name_of(it.element) != "text":
             return True
         return isinstance(it.origin, Rule) and self.drawing.cascade.is_shared(it.origin)
+
+
+def _inline(styles: Mapping[str, str]) -> str:
+    return ";".join(f"{name}:{text}" for name, text in styles.items())

@@ -9,6 +9,7 @@ from toolchains.boxes import Box, union
 from toolchains.rasters import open_png
 from toolchains.svg import document
 from toolchains.svg.browser.cascade import Styles
+from toolchains.svg.diagram import diagram_of
 from toolchains.svg.source import tags
 from toolchains.svg.tracing.elements import identity, ink_boxes, lines, looks, shape
 from toolchains.svg.tracing.parts import Part, Parts
@@ -62,7 +63,16 @@ class Tracer:
             for number, part in parts.items()
         ]
         shown = named(every, {number - 1 for number in boxes})
-        return Trace(elements=tuple(shown.values()), owners=owners_png(numbers, shown, len(parts)))
+        drawn = {
+            index: (element, parts[at + 1].node)
+            for index, (at, element) in enumerate(shown.items())
+            if element.kind not in ("group", "background") and element.role != "crowd"
+        }
+        return Trace(
+            elements=tuple(shown.values()),
+            owners=owners_png(numbers, shown, len(parts)),
+            diagram=diagram_of(drawn, size),
+        )
 
 
 def _meets_edge(box: Box, size: tuple[int, int]) -> bool:

@@ -1,0 +1,197 @@
+"""From where things are to be, to what becomes of every element that is concerned."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+from shapely import LineString, Point, Polygon
+
+from toolchains.boxes import Box, centre, extent, union
+from toolchains.diagram import Block, Connector, Diagram
+from toolchains.editing.arranging.routes import (
+    Anchor,
+    Course,
+    Places,
+    Warp,
+    course_of,
+    pairs,
+    places,
+)
+from toolchains.editing.arranging.things import Goals, Thing
+from toolchains.errors import InputError
+from toolchains.trace import FARTHEST, Trace
+
+_SLIGHT = 0.01  # pixels
+
+
+@dataclass
+class Plan:
+    """By the indices of elements."""
+
+    shifts: dict[int, complex] = field(default_factory=dict)
+    warps: dict[int, Course] = field(default_factory=dict)
+    """Of those that change their shape, or turn."""
+
+
+def plan_for(trace: Trace, goals: Goals) -> Plan:
+    if not all(abs(edge) < FARTHEST for box in goals.values() for edge in box):
+        raise InputError("A drag must be a number of pixels that stays near the picture.")
+    planner = _Planner(trace)
+    for thing, goal in goals.items():
+        planner.place(thing, goal)
+    planner.connect({})
+    return planner.plan
+
+
+def plan_for_end(trace: Trace, connector: int, side: int, dx: float, dy: float) -> Plan:
+    """An end that is dropped in a block or close by lands on its outline."""
+    planner = _Planner(trace)
+    diagram, route = planner.diagram, planner.diagram.connectors[connector].route
+    point, other = Point(np.add(route[-side], (dx, dy))), Point(route[side - 1])
+    parents = {each.parent for each in diagram.blocks}
+    for at, block in reversed(list(enumerate(diagram.blocks))):
+        outline = Polygon(block.outline)
+        target = outline.exterior if at in parents else outline
+        if target.distance(point) < diagram.em and not outline.contains(other):
+            point = outline.exterior.interpolate(outline.exterior.project(point))
+            break
+    planner.connect({(connector, side): complex(point.x, point.y)})
+    return planner.plan
+
+
+class _Planner:
+    def __init__(self, trace: Trace) -> None:
+        self.plan, self.diagram, self._elements = Plan(), trace.diagram or Diagram(), trace.elements
+        self._blocks: dict[int | None, Warp] = {}
+        self._resized: set[int] = set()
+        self._chosen: dict[int, Warp] = {}
+
+    def place(self, thing: Thing, goal: Box) -> None:
+        whole = stretch(thing.box, goal)
+        self._chosen |= dict.fromkeys(thing.connectors, whole)
+        if np.allclose(extent(thing.box), extent(goal), atol=_SLIGHT):
+            self._shift(thing.loose, shift := complex(*goal[:2]) - complex(*thing.box[:2]))
+            for at in self.diagram.within(thing.blocks):
+                self._blocks[at] = whole
+                self._shift(self.diagram.blocks[at].members, shift)
+            return
+        for at in thing.loose:
+            if self._elements[at].kind == "text":
+                middle = places(centre(self._elements[at].box))
+                self._shift([at], (whole(middle) - middle)[0])
+            else:
+                self.plan.warps[at] = Course(whole)
+        for at in thing.blocks:
+            block = self.diagram.blocks[at]
+            left, top, right, bottom = pairs(whole(places(block.box))).ravel()
+            self._blocks[at] = self._resize(block, (left, top, right, bottom))
+            self._resized.add(at)
+
+    def _resize(self, block: Block, goal: Box) -> Warp:
+        """Corners keep their rounding, and words their size and their alignment."""
+        box, boxes = block.box, {at: self._elements[at].box for at in block.members}
+        is_boxy = Polygon(block.outline).area > 0.85 * np.prod(extent(box))
+        warp = stretch(box, goal, 0.3 * min(*extent(box), *extent(goal)) * is_boxy)
+        words = [at for at in block.body if self._elements[at].kind == "text"]
+        if labels := [*block.labels, *words]:
+            self._shift(labels, _kept_aligned(union(boxes[at] for at in labels), box, goal))
+        for at in {*block.body, *block.contents} - {*words}:
+            if at in block.body or max(np.divide(extent(boxes[at]), extent(box))) > 0.9:
+                self.plan.warps[at] = Course(warp)
+            else:
+                self._shift([at], _kept_aligned(boxes[at], box, goal))
+        return warp
+
+    def connect(self, dropped: Mapping[tuple[int, int], complex]) -> None:
+        """Those that run into another connector come last, to follow that."""
+        done: dict[int | None, Warp] = {}
+        connectors = list(enumerate(self.diagram.connectors))
+        connectors.sort(key=lambda each: sum(end.connector is not None for end in each[1].ends))
+        for at, connector in connectors:
+            is_held = any(end.block in self._blocks for end in connector.ends)
+            anchors = []
+            for side, end in enumerate(connector.ends):
+                warp = self._blocks.get(end.block) or done.get(end.connector)
+                if end.is_loose and end.block in self._resized:
+                    warp = None
+                if end.is_loose or not is_held:
+                    warp = self._chosen.get(at, warp)
+                tip = places(connector.route[-side])
+                block = (
+                    None if end.is_loose or end.block is None else self.diagram.blocks[end.block]
+                )
+                anchor = _anchor(tip, warp or (lambda points: points), block)
+                anchors.append(Anchor(dropped[at, side]) if (at, side) in dropped else anchor)
+            first, last = places(connector.route)[[0, -1]]
+            shift = anchors[0].at - first
+            if abs(anchors[1].at - last - shift) > _SLIGHT:
+                done[at] = self._bend(connector, course_of(connector, anchors, self.diagram.em))
+            elif abs(shift) > _SLIGHT:
+                self._shift(connector.members, shift)
+                done[at] = functools.partial(np.add, shift)
+
+    def _bend(self, connector: Connector, course: Course) -> Warp:
+        line = LineString(connector.route)
+
+        def carried(along: float, behind: float) -> Warp:
+            """Rigidly, with the stretch of the line between these two places."""
+            old = places([line.interpolate(max(each, 0)).coords[0] for each in (along, behind)])
+            new = course.warp(old)
+            turn = np.exp(1j * (np.angle(new[0] - new[1]) - np.angle(old[0] - old[1])))
+            return lambda points: new[0] + (points - old[0]) * turn
+
+        def along(members: Iterable[int]) -> float:
+            return float(
+                line.project(Point(centre(union(self._elements[at].box for at in members))))
+            )
+
+        self.plan.warps |= dict.fromkeys(connector.strokes, course)
+        for end, tip, inward in zip(connector.ends, (0, line.length), (1, -1), strict=True):
+            foot = tip + inward * end.reach
+            behind = tip if end.reach > 1 else foot + inward
+            self.plan.warps |= dict.fromkeys(end.head, Course(carried(foot, behind)))
+        for mark in connector.marks:
+            self.plan.warps[mark] = Course(carried(along([mark]), along([mark]) - 1))
+        for label in connector.labels:
+            foot = places(line.interpolate(along(label)).coords[0])
+            self._shift(label, (course.warp(foot) - foot)[0])
+        return course.warp
+
+    def _shift(self, members: Iterable[int], by: complex) -> None:
+        self.plan.shifts |= dict.fromkeys(members, complex(np.round(by, 3)))
+
+
+def _anchor(tip: Places, warp: Warp, block: Block | None) -> Anchor:
+    """It keeps its distance from the nearest point of its block."""
+    if not block:
+        return Anchor(complex(warp(tip)[0]))
+    was, foot = Polygon(block.outline), tip
+    if not was.contains(point := Point(pairs(tip)[0])):
+        foot = places(was.exterior.interpolate(was.exterior.project(point)).coords[0])
+    now = Polygon(pairs(warp(places(block.outline))))
+    return Anchor(complex((warp(foot) + tip - foot)[0]), was, now)
+
+
+def stretch(old: Box, new: Box, margin: float = 0) -> Warp:
+    """What is outside the old box, or within this margin of its edge, keeps its size."""
+
+    def warp(points: Places) -> Places:
+        x, y = (
+            np.interp(along, (old[at] + margin, old[at + 2] - margin), np.subtract(new, old)[at::2])
+            for at, along in enumerate((points.real, points.imag))
+        )
+        return points + places(np.column_stack([x, y]))
+
+    return warp
+
+
+def _kept_aligned(inner: Box, old: Box, new: Box) -> complex:
+    """How far it goes to stay in the middle, or as far from the side that it is nearer to."""
+    shift = []
+    for at in (0, 1):
+        before, after = inner[at] - old[at], old[at + 2] - inner[at + 2]
+        is_centred = abs(before - after) < 0.3 * max(abs(before + after), extent(inner)[1])
+        share = 0.5 if is_centred else float(after < before)
+        shift.append((1 - share) * (new[at] - old[at]) + share * (new[at + 2] - old[at + 2]))
+    return complex(*shift)
