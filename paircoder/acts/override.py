@@ -14,7 +14,7 @@ from paircoder.acts.common import (
     typed_program,
     verified_round,
 )
-from paircoder.events.takes import FEWEST_TAKES, MOST_TAKES
+from paircoder.events.takes import FEWEST_TAKES, MOST_TAKES, ONLY_TAKES
 from paircoder.log.session import Session
 from paircoder.log.state import State
 from paircoder.pairing.abilities import BUILTIN_CANNOT_READ
@@ -109,7 +109,7 @@ def say(
     """
     if takes and not FEWEST_TAKES <= takes <= MOST_TAKES:
         raise InputError(f"Ask for {FEWEST_TAKES} to {MOST_TAKES} takes.")
-    if not (text := typed(text).strip() or f"Show me {takes} different takes." * bool(takes)):
+    if not (text := typed(text).strip() or ONLY_TAKES * bool(takes)):
         raise InputError("Say what should change.")
     pointer = pointer_to(at, session.catch_up(), session.store) if at else None
     text = f"{pointer.place[:1].upper()}{pointer.place[1:]}: {text}" if pointer else text

@@ -9,6 +9,8 @@ from paircoder.records.seats import SeatId
 from toolchains.record import Record
 
 FEWEST_TAKES, MOST_TAKES = 2, 6
+ONLY_TAKES = "Show me different takes."
+"""The request of a person who asks for takes, and says no more."""
 
 
 class Direction(Record):

@@ -243,7 +243,8 @@ class State:
         take, first = self.offered.all[number - 1], len(self.rounds) + 1
         asked = (*self.offered.asked_by, Request(str(take.direction), is_direction=True))
         asked = tuple(replace(each, answered_in=first if take.tries else None) for each in asked)
-        state = replace(self, rounds=self.rounds + take.tries, requests=self.requests + asked)
+        standing = tuple(each for each in self.requests if not each.is_direction)
+        state = replace(self, rounds=self.rounds + take.tries, requests=standing + asked)
         return replace(state, take=number, rejections=take.rejections, undo=())
 
     @property

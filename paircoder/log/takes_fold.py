@@ -52,7 +52,8 @@ def passed_over(state: State, takes: Takes) -> State:
 def _offered(state: State, event: t.Offered) -> State:
     """What asked for them goes with them, and stands again only if one is picked."""
     new, answered = _new_and_answered(state)
-    takes = Takes(tuple(map(Take, event.directions)), new, state.task_changed, state.version)
+    words = tuple(each for each in new if each.text != t.ONLY_TAKES)
+    takes = Takes(tuple(map(Take, event.directions)), words, state.task_changed, state.version)
     return state.revised(takes=takes, requests=answered, task_changed=False, granted=False)
 
 
