@@ -68,7 +68,8 @@ def data_changes(old: Drawn, new: Drawn, unsteady: Collection[str] = ()) -> list
     befores, afters = ([e for e in each if e not in regrouped] for each in (befores, afters))
     changes = []
     for before in befores:
-        if after := _successor(before, afters):
+        rivals = (each for each in afters if not _are_swapped(before, each, labels))
+        if after := _successor(before, rivals):
             afters.remove(after)
             changes.append(
                 DataChange("changed", after.series.name, after.element, _how(before, after))
@@ -146,7 +147,7 @@ def _is_same(before: _Plotted, after: _Plotted) -> bool:
     return not (is_shuffled and before.ticks == after.ticks)
 
 
-def _successor(before: _Plotted, afters: Sequence[_Plotted]) -> _Plotted | None:
+def _successor(before: _Plotted, afters: Iterable[_Plotted]) -> _Plotted | None:
     def likeness(each: _Plotted) -> tuple[bool, ...]:
         is_namesake = each.series.label == before.series.label != ""
         is_alike = each.element.kind == before.element.kind

@@ -330,3 +330,12 @@ def test_the_navigator_can_say_what_was_asked_for_in_any_language(endpoint):
     only = run_at(endpoint, task).finish().latest
     assert only.accepted and only.evidence.findings and not only.evidence.open_remarks
     assert "INTENDED" not in only.review.remark
+
+
+def test_a_series_is_compared_with_its_namesake_when_another_is_gone():
+    sales = 'right.plot(x, wave, label="Sales", color="#ff7f0e")\n'
+    found = data_changes(drawn(CHART), drawn(changed(sales, "", "wave / 2", "wave / 3")))
+    assert [(each.how, "Costs" in each.name) for each in found] == [
+        ("gone", False),
+        ("changed", True),
+    ]
