@@ -79,7 +79,7 @@ def test_an_icon_is_mended_by_its_controls_and_each_step_can_be_undone(model, pa
 def test_a_legend_is_dragged_and_a_label_retyped(model, page, tmp_path):
     accept_draft(model, page, tmp_path, CHART, CHART)
     drag(page, "render", (0.83, 0.16), (0.33, 0.19))
-    expect_said(page, "Moved legend score")
+    expect_said(page, "Legend moved score")
     click(page, "render", 0.33, 0.19)
     expect(page.locator(".say .pointer")).to_contain_text("legend")
     outline, (x, y) = page.locator(".outline").bounding_box(), place(page, "render", 0.33, 0.19)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Literal, Protocol, runtime_checkable
 
 from toolchains.base import Size
+from toolchains.boxes import Box
 from toolchains.editing.control import Offer
 from toolchains.trace import Trace
 
@@ -19,6 +20,14 @@ class Editable(Protocol):
 
     def controls(self, program: str, trace: Trace | None, element: int | None) -> Offer:
         """Of that element of the trace, or of the whole program. Nothing is run."""
+
+
+@runtime_checkable
+class HoldsPictures(Protocol):
+    def with_picture(
+        self, program: str, trace: Trace, box: Box, content: bytes, media_type: str
+    ) -> str:
+        """With this picture in the program itself, on top of that box of the render."""
 
 
 @runtime_checkable

@@ -5,8 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from toolchains.base import Files, Options, Result, Size, Toolchain
+from toolchains.boxes import Box
 from toolchains.editing.base import Subject
 from toolchains.editing.control import Offer
+from toolchains.editing.spans import rewrite
 from toolchains.installing import Packaged
 from toolchains.palette import FigureColour
 from toolchains.paper import Paper
@@ -17,6 +19,7 @@ from toolchains.trace import Trace
 from toolchains.variants import run_variants
 
 if TYPE_CHECKING:
+    from toolchains.editing.arranging.plans import Plan
     from toolchains.editing.parameters import IsFree, SearchSpace
 
 _worker = Worker("toolchains.svg.render")
@@ -37,8 +40,8 @@ class Svg(Packaged):
     sample = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 4 4">\n<circle r="3"/>\n</svg>'
     guidance = (
         "Write one standalone SVG with xmlns and a viewBox, one element to a line. Use a few "
-        "real shapes that a designer could edit, and <text> for words. No <image>, script, "
-        "foreignObject or web fonts."
+        "real shapes that a designer could edit, and <text> for words. No script, "
+        "foreignObject or web fonts, and no <image> of your own: keep any that is there."
     )
     rubric = (
         "Check in this order: missing or extra shapes; outlines and proportions; position and "
@@ -60,6 +63,23 @@ class Svg(Packaged):
         from toolchains.svg.controls import offer
 
         return offer(program, trace, element) if trace and trace.elements else Offer()
+
+    def arranged(self, program: str, trace: Trace, plan: "Plan") -> str:
+        from toolchains.svg.controls.arranging import Arranger
+
+        return rewrite(program, Arranger(program, trace).edits(plan))
+
+    def grouped(self, program: str, trace: Trace, elements: Collection[int], together: bool) -> str:
+        from toolchains.svg.controls.arranging import Arranger
+
+        return rewrite(program, Arranger(program, trace).grouping(elements, together))
+
+    def with_picture(
+        self, program: str, trace: Trace, box: Box, content: bytes, media_type: str
+    ) -> str:
+        from toolchains.svg.controls.page import with_picture
+
+        return rewrite(program, with_picture(program, trace, box, content, media_type))
 
     def parameters(self, program: str, size: Size, is_free: "IsFree") -> "SearchSpace":
         from toolchains.svg.parameters import parameters_of

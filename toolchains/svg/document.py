@@ -10,6 +10,8 @@ HREFS = ("href", "{http://www.w3.org/1999/xlink}href")
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 GROUP = "data-group"
 """Tags with the same value move together. Unlike a `g`, this changes no stacking and no style."""
+KEPT = "data-kept"
+"""Marks a picture that a person took from the target."""
 _URL = re.compile(r"url\(['\" ]*#([^'\" )]+)")
 
 

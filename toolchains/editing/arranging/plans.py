@@ -32,6 +32,8 @@ class Plan:
     shifts: dict[int, complex] = field(default_factory=dict)
     warps: dict[int, Course] = field(default_factory=dict)
     """Of those that change their shape, or turn."""
+    page: Box | None = None
+    """What the picture is to cover, if that is more than it does."""
 
 
 def plan_for(trace: Trace, goals: Goals) -> Plan:

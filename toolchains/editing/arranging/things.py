@@ -4,8 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from toolchains.boxes import Box, area, centre, encloses, extent, grown, shifted, union
+import shapely
+from shapely import Polygon
+
+from toolchains.boxes import Box, Point, area, centre, encloses, extent, grown, shifted, union
 from toolchains.diagram import Diagram
+from toolchains.text import shorten
 from toolchains.trace import Trace
 
 Alignment = Literal["left", "centre", "right", "top", "middle", "bottom", "across", "down"]
@@ -65,7 +69,7 @@ class Things:
         """`alone` leaves behind whatever would come along."""
         own, leaves = self._elements[element], set(self._leaves[element])
         if alone:
-            return Thing(element, own.box, own.name, loose=frozenset(leaves))
+            return Thing(element, self.box_of(element), _titled(own.name), loose=frozenset(leaves))
         groups = [each for each in self.diagram.groups if leaves.intersection(each)]
         leaves.update(*groups, *(self._labels.get(each, ()) for each in leaves))
         blocks = {self._blocks[each] for each in leaves if each in self._blocks}
@@ -75,13 +79,16 @@ class Things:
         boxes = [self.diagram.blocks[each].box for each in blocks]
         boxes += [self.box_of(each) for each in loose]
         boxes = boxes or [self.diagram.connectors[each].box for each in connectors]
-        name = "group" if groups else own.name
+        name = "Group" if groups else _titled(own.name)
         if len(blocks) == 1 and not (connectors or groups):
             block = self.diagram.blocks[min(blocks)]
-            element, name = block.body[0], block.label or self._elements[block.body[0]].name
+            element, name = (
+                block.body[0],
+                shorten(block.label, 40) or _titled(self._elements[block.body[0]].name),
+            )
         elif len(connectors) == 1 and not (blocks or groups):
             connector = self.diagram.connectors[min(connectors)]
-            element, name = connector.strokes[0], self.diagram.name_of(connector)
+            element, name = connector.strokes[0], _titled(self.diagram.name_of(connector))
         parts = frozenset(blocks), frozenset(connectors), frozenset(loose)
         return Thing(
             min(leaves) if groups else element,
@@ -90,6 +97,17 @@ class Things:
             *parts,
             bool(groups),
         )
+
+    def at(self, point: Point, hit: int | None) -> int | None:
+        """A block without a fill is hit anywhere inside, and not only on its border."""
+        blocks = reversed(self.diagram.blocks)
+        under = (
+            each.body[0] for each in blocks if Polygon(each.outline).contains(shapely.Point(point))
+        )
+        inner = next(under, hit)
+        if hit is None or inner is None:
+            return inner
+        return inner if encloses(self._elements[hit].box, self._elements[inner].box) else hit
 
     def by_each(self, elements: Iterable[int], alone: bool = False) -> list[Thing]:
         """Each once, and none that another carries."""
@@ -177,3 +195,7 @@ def aligned(things: Sequence[Thing], how: Alignment) -> Goals:
         goals[each] = shifted(each.box, by * (not axis), by * axis)
         start += size + room / max(len(things) - 1, 1)
     return goals
+
+
+def _titled(name: str) -> str:
+    return name[:1].upper() + name[1:]

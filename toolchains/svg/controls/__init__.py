@@ -9,7 +9,7 @@ from toolchains.editing.arranging.things import Things
 from toolchains.editing.control import Edits, Offer, Setting
 from toolchains.svg.controls import words
 from toolchains.svg.controls.arranging import Arranger
-from toolchains.svg.controls.editor import Editor
+from toolchains.svg.controls.editor import Editor, drawing_of
 from toolchains.svg.controls.geometry import Geometry, of_block
 from toolchains.svg.controls.paint import Paint
 from toolchains.svg.drawing import Drawing
@@ -33,18 +33,13 @@ def offer(program: str, trace: Trace, index: int | None) -> Offer:
     thing = Things(trace).by(index)
 
     def place(goal: Box) -> Edits:
-        return Arranger(drawing, trace).edits(plan_for(trace, {thing: goal}))
+        return Arranger(program, trace).edits(plan_for(trace, {thing: goal}))
 
     is_body = any(index in each.body for each in trace.diagram.blocks) if trace.diagram else False
     placing = geometry.settings(is_placed=not is_body)
     placing = itertools.chain(of_block(drawing.top, thing.box, place) if is_body else (), placing)
     settings = list(_settings(editor, geometry, placing))
     return Offer(settings, lambda dx, dy: place(shifted(thing.box, dx, dy)), lines)
-
-
-def drawing_of(program: str, trace: Trace) -> Drawing:
-    rows, columns = trace.owner_map.shape
-    return Drawing(program, (columns, rows), "none")
 
 
 def _settings(editor: Editor, geometry: Geometry, placing: Iterator[Setting]) -> Iterator[Setting]:

@@ -10,18 +10,20 @@ from toolchains.editing.arranging.routes import Course, pairs, places
 from toolchains.editing.control import Edits
 from toolchains.editing.spans import Span
 from toolchains.svg import coordinates, document, geometry
-from toolchains.svg.controls.editor import Editor
+from toolchains.svg.controls.editor import Editor, drawing_of
+from toolchains.svg.controls.page import enlarged
 from toolchains.svg.controls.reshaping import Reshaping
 from toolchains.svg.controls.shifting import shifted
 from toolchains.svg.document import GROUP, Element
-from toolchains.svg.drawing import Drawing
 from toolchains.svg.walk import Node
 from toolchains.trace import Trace
 
 
 class Arranger:
-    def __init__(self, drawing: Drawing, trace: Trace) -> None:
-        self._drawing, self._elements = drawing, trace.elements
+    def __init__(self, program: str, trace: Trace) -> None:
+        drawing = self._drawing = drawing_of(program, trace)
+        rows, columns = trace.owner_map.shape
+        self._elements, self._page = trace.elements, (0, 0, columns, rows)
         self._tags: dict[int, Element] = {}
         self._held: dict[Element, list[int]] = defaultdict(list)
         """The elements that each tag draws, itself or through its descendants."""
@@ -49,6 +51,7 @@ class Arranger:
             parts.append(Reshaping(self._editor(tag), plan.warps[at]).edits(box))
             if at in self._strokes:
                 parts += self._uncovered(tag, box, plan.warps[at], plan)
+        parts += self._enlarged(plan.page, plan) if plan.page else ()
         edits = Edits()
         for span, text in dict.fromkeys(itertools.chain(*map(dict.items, parts))):
             edits[span] = edits.get(span, "") * (span.start == span.end) + text
@@ -82,6 +85,20 @@ class Arranger:
             found[best] = at
             covered.update(self._held[best])
         return found
+
+    def _enlarged(self, page: Box, plan: Plan) -> Iterator[Edits]:
+        """A backdrop grows with the page, and a clip that was cut to the old one goes."""
+        yield enlarged(self._drawing, self._page, page)
+        moving = plan.shifts.keys() | plan.warps.keys()
+        for tag, held in list(self._held.items()):
+            drawn, node = self._elements[held[0]], self._drawing.node(tag)
+            is_backdrop = encloses(drawn.box, self._page, 2) and drawn.kind == "shape"
+            if is_backdrop and tag is self._tags[held[0]] and held[0] not in moving:
+                yield Reshaping(self._editor(tag), Course(stretch(self._page, page))).edits(
+                    drawn.box
+                )
+            elif node.value("clip-path") and {*held} & moving and {*held} - moving:
+                yield self._editor(tag).overriding({"clip-path": "none"})
 
     def _uncovered(self, tag: Element, box: Box, course: Course, plan: Plan) -> Iterator[Edits]:
         """A clip or a mask that was cut to a line's old course would hide its new one."""

@@ -11,6 +11,12 @@ from toolchains.svg.browser.sheets import Declaration, Rule
 from toolchains.svg.document import name_of
 from toolchains.svg.drawing import Drawing
 from toolchains.svg.walk import Node
+from toolchains.trace import Trace
+
+
+def drawing_of(program: str, trace: Trace) -> Drawing:
+    rows, columns = trace.owner_map.shape
+    return Drawing(program, (columns, rows), "none")
 
 
 class Editor:

@@ -62,17 +62,19 @@ class Tracer:
             )
             for number, part in parts.items()
         ]
-        shown = named(every, {number - 1 for number in boxes})
+        visible = sorted(number - 1 for number in boxes)
         drawn = {
-            index: (element, parts[at + 1].node)
-            for index, (at, element) in enumerate(shown.items())
-            if element.kind not in ("group", "background") and element.role != "crowd"
+            index: (every[at], parts[at + 1].node)
+            for index, at in enumerate(visible)
+            if every[at].kind not in ("group", "background") and every[at].role != "crowd"
         }
-        return Trace(
-            elements=tuple(shown.values()),
-            owners=owners_png(numbers, shown, len(parts)),
-            diagram=diagram_of(drawn, size),
-        )
+        diagram = diagram_of(drawn, size)
+        for block in diagram.blocks:  # a box is known by what is written on it
+            if block.labels and not (body := every[visible[block.body[0]]]).label:
+                every[visible[block.body[0]]] = body.model_copy(update={"label": block.label})
+        shown = named(every, {*visible})
+        owners = owners_png(numbers, shown, len(parts))
+        return Trace(elements=tuple(shown.values()), owners=owners, diagram=diagram)
 
 
 def _meets_edge(box: Box, size: tuple[int, int]) -> bool:

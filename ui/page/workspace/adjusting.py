@@ -6,13 +6,14 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from paircoder import acts
-from paircoder.pointing import Share, trace_of
+from paircoder.pointing import Spot, trace_of
 from paircoder.verify.offers import control_for
 from toolchains import InputError
 from toolchains.editing.control import plain
 from ui.page.access import Driven
 from ui.page.markup import data_url
 from ui.page.site import TheSite
+from ui.page.workspace.arranging import Arrangement, arranged, kept
 from ui.page.workspace.queueing import IN_TURN
 from ui.page.workspace.subject import Reference, Subject
 
@@ -25,8 +26,9 @@ class AdjustRequest(BaseModel):
     element: Reference | None = None
     key: str = ""
     value: str = ""
-    drag: tuple[Share, Share, Share, Share] | None = None
-    """From one place on the render to another."""
+    arrange: Arrangement | None = None
+    keep: Spot | None = None
+    """A region of the target, to be kept as a picture."""
     finding: str | None = None
     """The finding's text. The target's text or colour is copied."""
 
@@ -55,15 +57,14 @@ def adjust(site: TheSite, session: Driven, number: int, change: AdjustRequest) -
 def _changed(subject: Subject, change: AdjustRequest) -> tuple[str, str]:
     if change.finding is not None:
         return _matched_to_target(subject, change.finding)
+    if change.keep:
+        return kept(subject, change.keep)
     subject = subject.referred_to(change.element)
     if change.element and not subject.element:
         raise InputError("That element is no longer in the render. Select it again.")
-    if change.drag is None:
-        return _set(subject, change.key, change.value)
-    if not ((mover := subject.mover) and mover.trace and mover.element):
-        raise InputError("That cannot be dragged.")
-    (height, width), (x0, y0, x1, y1) = mover.trace.owner_map.shape, change.drag
-    return mover.handle.move((x1 - x0) * width, (y1 - y0) * height), f"Moved {mover.element.name}"
+    if change.arrange and subject.element:
+        return arranged(subject, change.arrange)
+    return _set(subject, change.key, change.value)
 
 
 def _matched_to_target(subject: Subject, text: str) -> tuple[str, str]:

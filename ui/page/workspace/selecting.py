@@ -4,28 +4,33 @@ from typing import Any
 
 from fastapi import APIRouter
 from PIL import Image
-from pydantic import BaseModel
 
+from paircoder.keeping import can_keep
 from paircoder.pointing import Spot, colour_at, element_at
 from paircoder.records.pins import pins_on
 from toolchains import InputError
+from toolchains.editing.arranging.held import Arranges
+from toolchains.editing.arranging.things import Things
 from toolchains.rasters import as_png
 from toolchains.trace import Trace
 from ui.page.access import May, Watched
 from ui.page.markup import data_url, render
 from ui.page.site import TheSite
+from ui.page.workspace.arranging import grip_of
 from ui.page.workspace.queueing import IN_TURN
-from ui.page.workspace.subject import Reference, Subject
+from ui.page.workspace.subject import Others, Reference, Subject
 
 _VEIL = (255, 255, 255, 165)
 
 router = APIRouter(prefix="/sessions/{session_id}/rounds/{number}")
 
 
-class SelectRequest(BaseModel):
+class SelectRequest(Others):
     spot: Spot | None = None
     line: int | None = None
     element: Reference | None = None
+    toggles: bool = False
+    """What is at the spot joins the selection, or leaves it."""
 
 
 @router.post("/select", dependencies=IN_TURN)
@@ -33,21 +38,24 @@ def select(
     site: TheSite, session: Watched, may: May, number: int, query: SelectRequest
 ) -> dict[str, Any]:
     subject = Subject.of(site, session, number, "drive" in may).referred_to(query.element)
+    subject = before = subject.with_others(query)
     trace, state, lit = subject.trace, subject.state, list[int]()
     if trace and query.spot:
-        subject = subject.on(element_at(query.spot, trace, subject.round.evidence, state.brief))
+        subject = _pointed_at(subject, trace, query.spot, query.toggles)
     elif trace and query.line:
         lit = trace.drawn_by(query.line)
         subject = subject.on(_main_element(lit, query.line, trace))
-    element, mover, held = subject.element, subject.mover, {pin.kept: pin for pin in state.pins}
+    element, held = subject.element, {pin.kept: pin for pin in state.pins}
     pins = [held.get(pin.kept) for pin in pins_on(subject.round.program, subject.handle.lines)]
-    if element and subject.index is not None:
-        lit = lit or [subject.index]
     return {
         "element": subject.reference,
+        "also": [subject.on(each).reference for each in subject.also],
+        "alone": subject.alone,
+        "was_kept": bool(query.spot) and subject is before,
         "lines": _lines(subject),
         "box": _box(subject),
-        "grip": _box(mover) if mover and "drive" in may else None,
+        "grip": grip_of(subject) if "drive" in may else None,
+        "can_keep": "drive" in may and bool(trace) and can_keep(query.spot, subject.verifier),
         "veil": _veil(trace, lit) if trace and lit else None,
         "html": render(
             "workspace/selected",
@@ -68,6 +76,30 @@ def colour(session: Watched, spot: Spot) -> str:
     return colour_at(spot, target.picture, session.store)
 
 
+def _pointed_at(subject: Subject, trace: Trace, spot: Spot, toggles: bool) -> Subject:
+    """The same subject, if that is a group or several things and the spot is on one of them."""
+    index = element_at(spot, trace, subject.round.evidence, subject.state.brief)
+    if spot.on == "target" or not isinstance(subject.verifier.toolchain, Arranges):
+        return subject.on(index)
+    left, top, right, bottom = spot.pixels(*trace.owner_map.shape[::-1])
+    things, held = Things(trace), subject.held
+    if max(right - left, bottom - top) > 1:
+        inside = [each.element for each in things.enclosed((left, top, right, bottom))]
+        return subject.on_all(inside) if inside[1:] else subject.on(index)
+    index = things.at((left, top), index)
+    pointed = subject.on(index)
+    if toggles and held:
+        if not pointed.held or things.is_backdrop(pointed.held.things[0]):
+            return subject
+        present, thing = [each.element for each in held.things], pointed.held.things[0].element
+        others = [each for each in present if each != thing]
+        return subject.on_all(others if thing in present else [*present, thing])
+    is_several = subject.also or (subject.element and subject.element.kind == "group")
+    return (
+        subject if is_several and held and index in held.carried and not subject.alone else pointed
+    )
+
+
 def _main_element(indices: list[int], line: int, trace: Trace) -> int | None:
     """Of the elements that a line affects, the first that it drew itself."""
     return min(indices, key=lambda at: (trace.elements[at].line != line, at), default=None)
@@ -86,7 +118,8 @@ def _box(subject: Subject) -> list[float] | None:
     if not (subject.trace and subject.element):
         return None
     height, width = subject.trace.owner_map.shape
-    edges = zip(subject.element.box, (width, height) * 2, strict=True)
+    box = subject.held.box if subject.held and subject.also else subject.element.box
+    edges = zip(box, (width, height) * 2, strict=True)
     return [min(max(edge / side, 0), 1) for edge, side in edges]
 
 

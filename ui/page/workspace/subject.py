@@ -1,18 +1,20 @@
 """What a person has selected: one element of a round's render, or else its whole program."""
 
 import functools
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from paircoder import Round, State
 from paircoder.log.session import Session
 from paircoder.pointing import trace_of
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
+from toolchains.editing.arranging.held import Arranges, Held
 from toolchains.editing.handle import Handle
-from toolchains.trace import Element, Trace
+from toolchains.trace import MOST_ELEMENTS, Element, Trace
 from ui.page.site import Site
 
 _MOST_LISTED = 400
@@ -36,6 +38,14 @@ class Reference(BaseModel):
         return next((at for at, each in enumerate(trace.elements) if each.name == self.name), None)
 
 
+class Others(BaseModel):
+    """What is selected along with an element."""
+
+    also: list[Reference] = Field([], max_length=MOST_ELEMENTS)
+    alone: bool = False
+    """Not even its label, its arrows or its group."""
+
+
 @dataclass(frozen=True)
 class Subject:
     state: State
@@ -43,6 +53,8 @@ class Subject:
     verifier: Verifier
     trace: Trace | None
     index: int | None = None
+    also: tuple[int, ...] = ()
+    alone: bool = False
 
     @classmethod
     def of(cls, site: Site, session: Session, number: int, may_run: bool) -> Self:
@@ -56,12 +68,21 @@ class Subject:
         models = "glb" in toolchain.formats
         verifier = Verifier.of(state, toolchain, session.store)
         trace = trace_of(chosen.evidence, session.store)
-        if chosen.evidence is None and may_run and not models:  # changes can outrun their checks
+        # Changes can outrun their checks, and an old trace does not say what holds together.
+        is_old = trace and not trace.diagram and isinstance(toolchain, Arranges)
+        if (chosen.evidence is None or is_old) and may_run and not models:
             trace = verifier.run(chosen.program, trace=True).trace
         return cls(state, chosen, verifier, trace)
 
     def on(self, index: int | None) -> Self:
-        return replace(self, index=index)
+        return replace(self, index=index, also=())
+
+    def on_all(self, indices: Sequence[int]) -> Self:
+        return replace(self, index=next(iter(indices), None), also=tuple(indices[1:]))
+
+    def with_others(self, others: Others) -> Self:
+        found = (self.referred_to(each).index for each in others.also)
+        return replace(self, also=tuple(at for at in found if at is not None), alone=others.alone)
 
     def referred_to(self, reference: Reference | None) -> Self:
         return self.on(reference.within(self.trace) if reference and self.trace else None)
@@ -87,6 +108,29 @@ class Subject:
     @functools.cached_property
     def handle(self) -> Handle:
         return Handle(self.round.program, self.verifier.toolchain, self.trace, self.index)
+
+    @functools.cached_property
+    def held(self) -> Held | None:
+        """Where the toolchain can rearrange what it draws."""
+        toolchain, element = self.verifier.toolchain, self.element
+        if not (self.trace and element and isinstance(toolchain, Arranges)):
+            return None
+        if self.index is None or element.kind == "background" or element.role == "crowd":
+            return None
+        return Held(self.round.program, toolchain, self.trace, (self.index, *self.also), self.alone)
+
+    @functools.cached_property
+    def addable(self) -> dict[str, str]:
+        """What else could be selected: for each element's name, the words to show."""
+        if not (self.held and self.trace):
+            return {}
+        every, elements = self.held.all, self.trace.elements
+        blocks = [each.body[0] for each in every.diagram.blocks]
+        shapes = (
+            at for at, each in enumerate(elements) if each.kind not in ("group", "background")
+        )
+        others = [at for at in blocks or shapes if at not in self.held.carried][:_MOST_LISTED]
+        return {elements[at].name: every.by(at).name for at in others}
 
     @property
     def parent(self) -> Self | None:

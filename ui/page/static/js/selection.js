@@ -4,6 +4,7 @@ import { oneAtATime, post } from "./api.js";
 import { complain, covered, on } from "./dom.js";
 
 const HOVER_MS = 120;
+const KEEP = '<button class="button" data-keep title="Puts these pixels of the target into the figure">Keep as a picture</button>';
 
 const inset = ([left, top, right, bottom]) =>
   [top, 1 - right, 1 - bottom, left].map((share) => `${100 * share}%`).join(" ");
@@ -22,13 +23,14 @@ export class Selection {
   #seen = null;
   #foundIn = null;
   #choosing = null;
+  #keepable = null;
 
   constructor(workspace) {
     const { root } = workspace;
     Object.assign(this, { workspace, root, panel: root.querySelector(".selected") });
     this.renew = oneAtATime(async () => {
       while (this.#choosing) await this.#choosing; // or it would ask for the element before that
-      await this.#ask({ element: this.found.element }).catch(() => {});
+      await this.#ask({ element: this.found.element, ...this.others }).catch(() => {});
     });
     on(root, "click", ".lines .line", (line, { target }) => {
       if (target.matches("button") || !workspace.facts.traced || !getSelection().isCollapsed) return;
@@ -39,6 +41,10 @@ export class Selection {
       if (!clicks && this.found.element) this.panel.querySelector("select").focus(); // by keyboard
     });
     on(root, "change", "[data-elements]", ({ value }) => this.choose({ element: { name: value } }));
+    on(root, "change", "[data-also]", async ({ value }) => {
+      await this.choose({ element: this.found.element, also: [...this.others.also, { name: value }] });
+      this.panel.querySelector("[data-also], [data-align]").focus();
+    });
     on(root, "click", "[data-unpoint]", () => this.clear());
     document.addEventListener("keydown", ({ key }) => {
       if (key === "Escape" && !covered() && !document.querySelector(".picking")) this.clear();
@@ -48,10 +54,16 @@ export class Selection {
 
   url = (path) => this.workspace.url(`rounds/${this.round}/${path}`);
 
+  /** What is selected besides the element, or whether that is taken without what belongs to it. */
+  get others() {
+    return { also: this.found.also ?? [], alone: this.found.alone ?? false };
+  }
+
   /** Where a request is about, for the agents. */
   get at() {
     const { element, box } = this.found;
     if (!(this.spot || box)) return null;
+    if (this.others.also.length) return { round: this.round, on: "render", box };
     return { round: this.round ?? 0, on: "render", box, ...this.spot, element: element?.name };
   }
 
@@ -94,23 +106,26 @@ export class Selection {
   }
 
   /** Puts back whatever a redrawn region has lost. */
-  draw({ shift = [0, 0], marquee = this.spot } = {}) {
-    const { lines = [], box, grip, element } = this.found;
-    const moving = shift.some(Boolean);
-    const veil = this.live || moving ? null : this.#hovered;
-    const outline = moving ? grip.map((edge, at) => edge + shift[at % 2]) : !this.live && this.#foundIn === this.version && box;
+  draw({ marquee = this.spot } = {}) {
+    const { lines = [], box, element } = this.found;
+    const veil = this.live ? null : this.#hovered;
+    const outline = !this.live && this.#foundIn === this.version && box;
     const dragged = marquee && marquee.box[0] !== marquee.box[2];
     this.#layer("render", "img.live", this.live && { src: this.live });
     this.#layer("render", "img.veil", veil && { src: veil });
     this.#layer("render", "span.outline", outline && { style: `inset: ${inset(outline)}` });
     for (const side of ["target", "render"]) {
-      const marked = marquee?.on === side && (dragged || side === "target" || !element);
-      this.#layer(side, "span.spot", marked && { style: `inset: ${inset(marquee.box)}` });
+      const marked = marquee?.on === side && ((dragged && !(marquee === this.spot && this.others.also.length)) || side === "target" || !element);
+      const area = this.#layer(side, "span.spot", marked && { style: `inset: ${inset(marquee.box)}` });
+      const keeps = marquee === this.spot && side === "target" && this.#keepable === this.spot;
+      if (area && keeps !== area.hasChildNodes()) area.innerHTML = keeps ? KEEP : "";
     }
+    this.workspace.arranging.draw(Boolean(outline));
     for (const line of this.root.querySelectorAll(".lines .line")) {
       line.classList.toggle("chosen", lines.includes(Number(line.dataset.number)));
     }
-    this.workspace.say.pointAt(this.at && (this.spot?.on === "target" ? "a place on the target" : element?.name ?? "a place on the render"));
+    const name = this.others.also.length ? "these shapes" : element?.name;
+    this.workspace.say.pointAt(this.at && (this.spot?.on === "target" ? "a place on the target" : name ?? "a place on the render"));
   }
 
   async #ask(query) {
@@ -122,6 +137,7 @@ export class Selection {
     this.found = found;
     this.#foundIn = version; // its box is of that version, and a move would leave it behind
     this.workspace.adjusting.fill(found.html, same);
+    if (found.can_keep) this.#keepable = query.spot;
     if (query.line) this.#hovered = found.veil;
     this.draw();
     return found;
@@ -143,6 +159,7 @@ export class Selection {
     const [tag, className] = selector.split(".");
     layer ??= frame.appendChild(Object.assign(document.createElement(tag), { className, alt: "" }));
     if (layer.src !== properties.src || !properties.src) Object.assign(layer, properties);
+    return layer;
   }
 
   #lightHoveredLines() {

@@ -2,6 +2,7 @@
 
 import { Adjusting } from "./adjusting.js";
 import { get, oneAtATime, post } from "./api.js";
+import { Arranging } from "./arranging.js";
 import { Attaching } from "./attaching.js";
 import { attempt, complain, on, released } from "./dom.js";
 import { Draft } from "./draft.js";
@@ -40,6 +41,7 @@ class Workspace {
     this.say = new Say(this, part(".say"), "say");
     this.selection = new Selection(this);
     this.adjusting = new Adjusting(this, this.selection);
+    this.arranging = new Arranging(this);
     this.example = new NewExample(this, part(".example"));
     this.roles = { drive: new Editor(this, part(".editor")), review: new Reviewer(this, part(".reviewer")) };
     this.timeline = new Timeline(part(".timeline"), (position, last) => {
