@@ -9,7 +9,9 @@ from tests.browser.driving import (
     expect_said,
     expect_status,
     from_more,
+    give,
     open_code,
+    open_options,
     open_tab,
     press,
     start,
@@ -69,9 +71,8 @@ class Walk:
     def starting(self, page, model):
         expect(page.locator("#gallery .tile").first).to_be_visible()
         yield "start", page
-        page.set_input_files("#drop input[type=file]", FOLDER / "fox.svg")
-        expect(page.get_by_alt_text("The target")).to_be_visible()
-        page.get_by_role("button", name="Data, tests and options").click()
+        give(page, FOLDER / "tides.png", FOLDER / "cyclists.csv")
+        open_options(page)
         yield "start-options", page
         page.locator("#seats-button button").click()
         page.get_by_label("Seat B is a different model").check()

@@ -36,11 +36,11 @@ def classroom(home, **environment):
             yield url, server, endpoint
 
 
-async def attend(url, config, student, late):
+async def attend(url, student, late):
     """The student's tab, and that of someone with a link to watch."""
     await asyncio.sleep(late)
     async with browser(url) as own, browser(url, signed_in=False) as other:
-        session = await start(own, config, student)
+        session = await start(own, student)
         link = await fetch(own, "POST", f"/api/sessions/{session}/links?role=watch")
         tabs = Tab(own, session), Tab(other, session, link["token"])
         await asyncio.gather(*(tab.follow() for tab in tabs))
@@ -50,11 +50,10 @@ async def attend(url, config, student, late):
 async def hold_class(url, students, apart=0):
     """Those who loop press Start first, and are stopped once the rest are done."""
     async with browser(url) as teacher:
-        config = await fetch(teacher, "GET", "/config")
-        looping = [await start(teacher, config, each) for each in students if each.loops]
+        looping = [await start(teacher, each) for each in students if each.loops]
         rest = enumerate(each for each in students if not each.loops)
         attended = await asyncio.gather(
-            *(attend(url, config, each, late=place * apart) for place, each in rest)
+            *(attend(url, each, late=place * apart) for place, each in rest)
         )
         for session in looping:
             await fetch(teacher, "POST", f"/api/sessions/{session}/acts/stop", json={})

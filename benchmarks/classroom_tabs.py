@@ -2,9 +2,7 @@
 
 import asyncio
 import contextlib
-import json
 import re
-import secrets
 import time
 from collections import defaultdict
 
@@ -36,35 +34,14 @@ async def fetch(client, method, path, **options):
         return await response.json()
 
 
-async def start(client, config, student):
-    """Uploads a target and presses Start, in Gradio's protocol. Returns the session's id."""
+async def start(client, student):
+    """Uploads a target and presses Start. Returns the session's id."""
     file = {"role": "target", "name": f"{student.name}.png"}
     picture = target(student.toolchain, student.side)
     file |= await fetch(client, "POST", "/api/uploads", params=file, data=picture)
-    await fetch(client, "POST", "/api/advice", json=[file])
-    fields = {each["id"]: each["props"] for each in config["components"]}
-    begin = next(key for key, props in fields.items() if props.get("elem_id") == "begin")
-    steps = config["dependencies"]
-    ready = next(each for each in steps if [begin, "click"] in each["targets"])
-    press = next(each for each in steps if each["trigger_after"] == ready["id"])
-    given = {
-        "What to make": f"Copy this for {student.name}.",
-        "Files": json.dumps([file]),
-        "Kind": student.toolchain,
-        "Also measure each round with CLIP, SigLIP-2 and DINOv2": False,
-    }
-    form = [
-        given.get(fields[key].get("label"), fields[key].get("value")) for key in press["inputs"]
-    ]
-    visit = {"session_hash": secrets.token_hex(6)}
-    pressed = {"fn_index": press["id"], "data": form, **visit}
-    await fetch(client, "POST", "/gradio_api/queue/join", json=pressed)
-    async with client.get("/gradio_api/queue/data", params=visit) as response:
-        lines = [line async for line in response.content if line.startswith(b"data: ")]
-    messages = [json.loads(line.removeprefix(b"data: ")) for line in lines]
-    outcome = next(each for each in messages if each["msg"] == "process_completed")
-    assert outcome["success"] and outcome["output"]["data"][0], outcome
-    return outcome["output"]["data"][0]
+    form = {"files": [file], "prompt": f"Copy this for {student.name}.", "kind": student.toolchain}
+    await fetch(client, "POST", "/api/start/advice", json=form)
+    return await fetch(client, "POST", "/api/start", json=form)
 
 
 class Tab:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.chart_round import CHART, our_round
 from benchmarks.serving import page_process
-from tests.browser.driving import chromium, expect_status, start, visit
+from tests.browser.driving import chromium, expect_status, open_options, start, visit
 from tests.endpoint import ACCEPT, MODEL, program, scripted
 from ui.examples import FOLDER
 
@@ -33,7 +33,7 @@ RELEASE = """async (share) => {
 def measure(page, url, endpoint, code, language, target):
     endpoint.script(program(code, language), ACCEPT)
     visit(page, url)
-    page.get_by_role("button", name="Data, tests and options").click()
+    open_options(page)
     page.get_by_label("Also measure each round").uncheck()
     start(page, target=target)
     expect_status(page, "accepted")

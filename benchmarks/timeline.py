@@ -5,7 +5,15 @@ import statistics
 from playwright.sync_api import expect
 
 from benchmarks.serving import page_process
-from tests.browser.driving import chromium, expect_status, press, region, start, visit
+from tests.browser.driving import (
+    chromium,
+    expect_status,
+    open_options,
+    press,
+    region,
+    start,
+    visit,
+)
 from tests.endpoint import MODEL, program, revise, scripted
 from ui.examples import FOLDER
 
@@ -37,7 +45,7 @@ def main():
             endpoint.script(program(drawing.replace("</svg>", dot), "svg"), review)
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         visit(page, url)
-        page.get_by_role("button", name="Data, tests and options").click()
+        open_options(page)
         page.get_by_label("Rounds, at most").fill(str(ROUNDS))
         start(page, target=FOLDER / "lighthouse.svg")
         expect(region(page, "usage")).to_contain_text(f"{2 * ROUNDS} calls", timeout=900_000)

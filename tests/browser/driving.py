@@ -4,6 +4,7 @@ import contextlib
 import queue
 import shutil
 import threading
+from pathlib import Path
 from unittest import mock
 
 from playwright.sync_api import expect, sync_playwright
@@ -46,12 +47,28 @@ def visit(page, url):
     page.goto(url)
     expect(page.locator("#seats-button button")).to_be_attached()
     expect(page.locator("#models")).to_have_role("dialog")  # its script has loaded
+    expect(page.locator("#begin")).to_be_enabled()
+
+
+def file(name, content):
+    buffer = content.encode() if isinstance(content, str) else content
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": buffer}
+
+
+def give(page, *files, role=None):
+    """Drops files on the empty page: paths, or what `file` makes. `role` is the last one's."""
+    page.set_input_files("#drop input[type=file]", list(files))
+    name = files[-1]["name"] if isinstance(files[-1], dict) else Path(files[-1]).name
+    expect(chosen := page.get_by_label(f"Use {name} as")).to_be_visible()
+    if role and chosen.input_value() != role:
+        chosen.select_option(role)
+        expect(chosen.locator("[selected]")).to_have_attribute("value", role)
+    return chosen
 
 
 def start(page, prompt="", target=None, kind=None):
-    if target:
-        page.set_input_files("#drop input[type=file]", target)
-        expect(page.get_by_alt_text("The target")).to_be_visible()
+    if target and (role := give(page, target)).input_value() == "code":
+        role.select_option("target")
     page.get_by_label("What to make").fill(prompt)
     if kind:
         choose_kind(page, kind)
@@ -59,14 +76,18 @@ def start(page, prompt="", target=None, kind=None):
 
 
 def open_options(page):
-    page.get_by_role("button", name="Data, tests and options").click()
-    for field in ("Rounds, at most", "Who works", "Also measure each round"):  # each loads late
-        expect(page.get_by_label(field)).to_be_visible()
+    page.locator("#options summary").click()
 
 
 def choose_kind(page, kind):
-    page.get_by_label("Kind").click()
-    page.get_by_role("option", name=kind).click()
+    """By any part of its title."""
+    kinds = page.get_by_label("Kind")
+    option = kinds.locator("optgroup option", has_text=kind).first
+    kinds.select_option(option.get_attribute("value"))
+
+
+def expect_kind(page, title):
+    expect(page.get_by_label("Kind").locator(":checked")).to_contain_text(title)
 
 
 def press(page, name):

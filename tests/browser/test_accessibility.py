@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.auditing import faults
-from tests.browser.driving import expect_status, open_tab, press, region
+from tests.browser.driving import expect_kind, expect_status, open_tab, press, region
 from tests.browser.figures import ICON, ICON_DRAFT, accept_draft, findings, line, picture_of
 from tests.endpoint import ACCEPT, program
 
@@ -48,11 +48,11 @@ def test_a_picture_becomes_an_exported_file_by_keyboard_alone(model, page, tmp_p
     keys, target = page.keyboard, picture_of(ICON, tmp_path / "sun.png")
     page.on("filechooser", lambda chooser: chooser.set_files(target))
     model.script(program(ICON.replace("#ffac33", "#dd2e44"), "svg"), ACCEPT)
-    expect(page.get_by_label("Kind")).to_have_value("Chart (matplotlib)")
-    tab_to(page, button(page, "Choose a picture"), 7)
+    expect_kind(page, "Chart (matplotlib)")
+    tab_to(page, button(page, "Choose files"), 9)
     keys.press("Enter")
     expect(page.get_by_alt_text("The target")).to_be_visible()
-    expect(page.get_by_label("Kind")).to_have_value("Vector graphic (SVG)")
+    expect_kind(page, "Vector graphic (SVG)")
     expect(button(page, "Start")).to_be_enabled()
     tab_to(page, button(page, "Start"), 3)
     keys.press("Enter")

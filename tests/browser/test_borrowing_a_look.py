@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import expect_said, expect_status, open_options, start
+from tests.browser.driving import expect_said, expect_status, give, start
 from tests.browser.figures import CHART, findings, line, picture_of
 from tests.endpoint import ACCEPT, program, revise
 
@@ -20,9 +20,7 @@ TYPES_IN = READS.replace('table["bikes"]', "[120, 45, 80, 66]")
 def test_the_data_must_be_used_and_only_the_style_is_judged(model, page, tmp_path):
     (tmp_path / "bikes.csv").write_text("town;bikes\nAyr;120\nEly;45\nRye;80\nUsk;66\n")
     model.script(program(TYPES_IN), revise("Read the file."), program(READS), ACCEPT)
-    open_options(page)
-    page.set_input_files("#data input[type=file]", tmp_path / "bikes.csv")
-    expect(page.locator("#start .tray")).to_contain_text("bikes")
+    give(page, tmp_path / "bikes.csv")
     start(page, target=picture_of(CHART, tmp_path / "look.png"))
     expect_status(page, "accepted")
     expect_said(page, "The picture stays the same when the values in data.csv change")

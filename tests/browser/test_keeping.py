@@ -11,14 +11,18 @@ from sessions.runner import Runner
 from tests.browser.driving import (
     choose_kind,
     editor,
+    expect_kind,
     expect_said,
     expect_status,
+    file,
     from_more,
+    give,
     open_options,
     press,
     region,
     say,
     served,
+    start,
     visit,
 )
 from tests.browser.samples import accepted_in_two_rounds, drawing, drawn
@@ -32,16 +36,8 @@ plt.plot(pd.read_csv("sales (1).csv").n, pd.read_csv("costs.csv").n)
 TABLE = "n,m\n1,2\n3,4\n"
 
 
-def file(name, text):
-    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
-
-
 def chips(page, view="start"):
     return page.locator(f"#{view} .tray strong")
-
-
-def expect_kind(page, title):
-    expect(page.get_by_label("Kind")).to_have_value(re.compile(title))
 
 
 def reopened(page):
@@ -70,44 +66,36 @@ def test_drive_offers_the_fragment_and_the_round_and_pins_only_the_change(model,
     expect(page.locator(".line.pinned")).to_have_text(['<circle cx="5" cy="6" r="2"/>'])
 
 
-def test_what_a_job_will_use_is_in_view_and_survives_a_reload(model, page):
+def test_what_a_job_will_use_is_in_view_survives_a_reload_and_is_not_given_to_the_next(model, page):
     model.script(ACCEPT)
+    give(page, file("plot.py", SCRIPT), file("sales (1).csv", TABLE), file("costs.csv", TABLE))
     open_options(page)
-    page.set_input_files("#code input", file("plot.py", SCRIPT))
-    page.set_input_files("#data input", [file("sales (1).csv", TABLE), file("costs.csv", TABLE)])
     page.get_by_label("Rounds, at most").fill("7")
-    page.get_by_label("Who works").click()
-    page.get_by_role("option", name="An agent drives, I review").click()
-    expect(page.get_by_label("Swap roles")).to_have_value("Never")
-    page.get_by_role("button", name="Data, tests and options").click()
+    page.get_by_label("Who works").select_option("An agent drives, I review")
     page.reload()
     expect(chips(page)).to_have_text(["plot.py", "sales (1).csv", "costs.csv"])
-    summary = "Who works: An agent drives, I review · Rounds, at most: 7 · Swap roles: Never"
+    expect(page.get_by_label("Use plot.py as")).to_have_value("code")
+    summary = "Who works: An agent drives, I review · Rounds, at most: 7"
     expect(page.get_by_text(summary)).to_be_visible()
     page.get_by_role("button", name="Start", exact=True).dblclick()
     expect_status(page, "waiting")
     expect(page.get_by_role("link", name="Round 1: runs")).to_be_visible()
 
     page.go_back()
-    page.set_input_files("#drop input", file("logo.svg", drawing()))
-    expect(page.get_by_alt_text("The target")).to_be_visible()
-    expect(chips(page)).to_have_count(3)
-    expect_kind(page, "Chart")
-    for name in ("plot.py", "sales (1).csv", "costs.csv"):
-        press(page, f"Remove {name}")
+    expect(page.get_by_text(summary)).to_be_visible()
+    expect(chips(page)).to_have_count(0)
     model.script(drawn())
-    press(page, "Start")
+    start(page, target=file("logo.svg", drawing()))
     expect(region(page, "title")).to_contain_text("logo.svg")
-    first, second = (each.toolchain for each in reversed(Runner().newest()))
-    assert (first, second) == ("matplotlib", "svg")
+    second, first = (Runner().open(each.session).state for each in Runner().newest())
+    assert (first.brief.toolchain, first.settings.switch) == ("matplotlib", "none")
+    assert (second.brief.toolchain, second.brief.code, second.brief.data) == ("svg", None, None)
 
 
 def test_start_waits_for_a_file_and_never_runs_without_it(model, page):
     model.script(ACCEPT)
-    page.route("**/api/uploads?role=data*", lambda route: route.abort())
-    open_options(page)
-    page.set_input_files("#code input", file("plot.py", SCRIPT))
-    page.set_input_files("#data input", [file("sales (1).csv", TABLE), file("costs.csv", TABLE)])
+    page.route(re.compile(r"api/uploads.*csv$"), lambda route: route.abort())
+    give(page, file("plot.py", SCRIPT), file("sales (1).csv", TABLE), file("costs.csv", TABLE))
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("sales (1).csv did not arrive")
     expect(page.locator("#begin")).not_to_have_attribute("aria-busy", "true")
@@ -125,33 +113,22 @@ def test_kind_follows_the_program_and_a_choice_stays(endpoint, page):
         press(page, "Save")
         expect(page.locator("#seats-button")).to_contain_text("scripted")
 
-    open_options(page)
     choose_kind(page, "tikz")
     save_models()
-    page.set_input_files("#drop input", file("square.svg", drawing()))
-    expect(page.get_by_alt_text("The target")).to_be_visible()
+    expect(give(page, file("square.svg", drawing()))).to_have_value("target")
     expect_kind(page, "TikZ")
-    page.set_input_files("#code input", file("part.scad", "cube(1);"))
+    give(page, file("part.scad", "cube(1);"))
     expect_kind(page, "OpenSCAD")
-    page.set_input_files("#code input", file("plot.py", SCRIPT))
+    give(page, file("plot.py", SCRIPT))
     expect_kind(page, "Chart")
+    expect(page.get_by_label("Use part.scad as")).to_have_value("unused")
+    for name in ("part.scad", "square.svg"):
+        press(page, f"Remove {name}")
+    expect(chips(page)).to_have_text(["plot.py"])
     choose_kind(page, "Python code")
     page.reload()
     expect(chips(page)).to_have_text(["plot.py"])
     expect_kind(page, "Python code")
-
-
-def test_a_kind_that_is_chosen_by_keyboard_is_the_one_that_starts(model, page):
-    model.script(Reply(drawn(), hold_at=1))
-    page.get_by_label("What to make").fill("A bracket")
-    expect_kind(page, "Chart")
-    page.get_by_label("Kind").focus()
-    for key in ("ArrowDown", "Enter"):
-        page.keyboard.press(key)
-    expect_kind(page, "Vector graphic")
-    press(page, "Start")
-    expect_status(page, "running")
-    assert [each.toolchain for each in Runner().newest()] == ["svg"]
 
 
 def test_a_closed_tab_keeps_a_program_a_review_and_a_request(model, page):
@@ -216,8 +193,7 @@ def test_after_a_restart_an_open_tab_asks_for_the_key_and_has_its_files(endpoint
         key, rest = page.get_by_label("Key for seat A"), at_rest(page)
         with served() as url:
             visit(page, url)
-            page.set_input_files("#drop input", file("logo.svg", drawing()))
-            expect(page.get_by_alt_text("The target")).to_be_visible()
+            give(page, file("logo.svg", drawing()), role="target")
             rest()
             page.locator("#seats-button button").click()
             page.get_by_label("Model for seat A").fill(MODEL)
@@ -227,7 +203,7 @@ def test_after_a_restart_an_open_tab_asks_for_the_key_and_has_its_files(endpoint
             expect(key).to_have_attribute("placeholder", re.compile("Entered"))
             rest()
         press(page, "Start")
-        expect(page.get_by_text("PairCoder does not answer.")).to_be_visible()
+        expect(page.get_by_role("alert")).to_contain_text("PairCoder does not answer.")
         with served(urlsplit(url).port):
             page.locator("#seats-button button").click()
             expect(key).to_have_attribute("placeholder", re.compile("Enter it again"))

@@ -2,7 +2,15 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, expect_status, open_code, press, region, start
+from tests.browser.driving import (
+    download,
+    expect_kind,
+    expect_status,
+    open_code,
+    press,
+    region,
+    start,
+)
 from tests.endpoint import ACCEPT, MODEL, Reply, program, revise
 from ui.examples import FOLDER
 
@@ -106,7 +114,7 @@ def test_a_wrong_key_is_named_and_can_be_mended_in_place(endpoint, page, home):
     press(page, "Test connection")
     expect(page.get_by_role("alert")).to_contain_text("refused the key (HTTP 401)")
     press(page, "Save")
-    expect(page.get_by_label("Kind")).to_have_value("Chart (matplotlib)")
+    expect_kind(page, "Chart (matplotlib)")
 
     start(page, "Two bars")
     expect_status(page, "failed")

@@ -29,7 +29,7 @@ def test_a_papers_chart_is_picked_checked_changed_and_exported_with_the_same_dat
     drop_paper(page)
     page.reload()
     page.get_by_role("button", name="Figure 2 page 2").dblclick()
-    expect(page.locator("#drop")).to_contain_text("bread.pdf, Figure 2 · 3 series read")
+    expect(page.locator("#drop")).to_contain_text("Figure 2 · 3 series read")
     press(page, "Start")
     expect_status(page, "accepted")
     expect(region(page, "code")).to_contain_text('pd.read_csv("target.csv")')
@@ -70,8 +70,7 @@ def test_a_papers_chart_is_picked_checked_changed_and_exported_with_the_same_dat
 def test_a_part_of_a_page_is_cropped_and_opens_with_its_own_shapes_and_text(page):
     drop_paper(page)
     page.keyboard.press("Escape")
-    expect(page.locator("#drop .invitation")).to_be_visible()
-    expect(page.locator("#drop")).not_to_contain_class("reading")
+    expect(page.locator("#drop .chip")).to_have_count(0)
 
     drop_paper(page)
     page.get_by_text("3 pages").click()
@@ -83,7 +82,7 @@ def test_a_part_of_a_page_is_cropped_and_opens_with_its_own_shapes_and_text(page
     page.mouse.move(leaf["x"] + 280 * scale, leaf["y"] + 368 * scale, steps=3)
     page.mouse.up()
     press(page, "Use this part")
-    expect(page.locator("#drop")).to_contain_text("bread.pdf, page 1")
+    expect(page.locator("#drop")).to_contain_text("page 1")
     press(page, "Start")
     expect_said(page, "Opened with its own shapes and text.")
     expect_status(page, "accepted")

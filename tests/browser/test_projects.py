@@ -118,7 +118,7 @@ def test_a_folder_is_named_or_uploaded_and_its_script_is_picked(paper, address, 
     press(page, "Remove paper")
     expect(page.get_by_label("Script")).to_have_count(0)
     with page.expect_file_chooser() as choosing:
-        press(page, "Or open your project's folder")
+        press(page, "choose a folder")
     choosing.value.set_files(paper)
     page.get_by_label("Script").select_option("fig/second.py")
     page.get_by_text("Not visible: 2").click()

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 from tests.browser.driving import (
     expect_said,
     expect_status,
-    open_options,
+    file,
+    give,
     open_tab,
     press,
     region,
@@ -25,19 +26,13 @@ plt.title("Harvest")
 """
 
 
-def file(name, content):
-    return {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-
-
 def test_a_script_is_asked_about_edited_and_checked_against_what_it_was(model, page):
     bends = edit("table.crates,", "table.crates.round(-1),") + edit("#1f77b4", "#009e73")
     streamed = Reply(f"Green now.\n{bends}", hold_at=33)
     mends = edit(".round(-1)", "") + edit("Harvest", "Fruit")
     questions = "Please attach `crates.csv`.", "[QUESTION] Which green: <b>dark</b> or light?"
     model.script(*questions, edit("plt.plot()", ""), streamed, revise("The data."), mends, ACCEPT)
-    open_options(page)
-    page.set_input_files("#code input", file("harvest.py", SCRIPT.encode()))
-    expect(page.get_by_text("harvest.py").first).to_be_visible()
+    give(page, file("harvest.py", SCRIPT))
     start(page, "Make the bars green")
 
     expect_said(page, "Please attach crates.csv.")

@@ -6,7 +6,17 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, expect_status, open_options, press, region, start, visit
+from tests.browser.driving import (
+    download,
+    expect_status,
+    file,
+    give,
+    open_options,
+    press,
+    region,
+    start,
+    visit,
+)
 from tests.endpoint import Reply
 from ui.examples import FOLDER, examples
 
@@ -32,6 +42,9 @@ CORNERS_OPACITY = """async picture => {
 def test_one_click_traces_an_example_with_no_key(page):
     expect(page.get_by_text("The built-in seats are not a model.")).to_be_visible()
     expect(page.locator("#gallery .tile")).to_have_count(len(examples()))
+    ready, locked = page.locator("#gallery .examples").all()
+    expect(ready.locator("[data-example]")).to_have_count(4)
+    expect(locked.locator("[data-example]")).to_have_count(0)
     page.get_by_role("button", name="Fox").click()
     expect_status(page, "accepted")
     expect(region(page, "seats")).to_contain_text("built-in, not a model")
@@ -45,18 +58,26 @@ def test_a_picture_can_be_dropped_or_pasted_and_removed(page, how):
     content = base64.b64encode((FOLDER / "tides.png").read_bytes()).decode()
     page.evaluate(HAND_OVER, [how, "image.png", content])
     expect(page.get_by_alt_text("The target")).to_have_js_property("naturalWidth", 800)
-    press(page, "Remove the picture")
+    press(page, "Remove image.png")
     expect(page.get_by_alt_text("The target")).to_be_hidden()
     page.reload()
     press(page, "Start")
     expect(page.get_by_role("alert")).to_contain_text("Give a picture")
 
 
-def test_svg_text_from_a_drawing_program_can_be_pasted_and_survives_a_reload(page):
+def test_a_pasted_drawing_survives_a_reload_and_is_opened_for_editing_or_else_matched(page):
     page.evaluate(HAND_OVER, ["paste", None, DRAWING])
-    expect(page.locator(".dropped")).to_contain_text("pasted.svg")
+    role = page.get_by_label("Use pasted.svg as")
+    expect(role).to_have_value("code")
     page.reload()
-    expect(page.locator(".dropped")).to_contain_text("pasted.svg")
+    expect(role).to_have_value("code")
+    press(page, "Start")
+    expect_status(page, "ready")
+    expect(region(page, "code")).to_have_text(DRAWING)
+
+    page.go_back()
+    press(page, "Use the last job's files and words again")
+    role.select_option("target")
     press(page, "Start")
     expect(region(page, "title")).to_contain_text("pasted.svg")
     assert page.get_by_alt_text("Target", exact=True).first.evaluate(CORNERS_OPACITY) == 0
@@ -76,9 +97,7 @@ def test_bad_input_is_explained_and_loses_nothing(page):
 def test_options_and_a_data_file_reach_the_session(model, page):
     model.script("```python\nimport pandas as pd\npd.read_csv('data.csv').plot()\n```")
     open_options(page)
-    table = {"name": "sales.csv", "mimeType": "text/csv", "buffer": b"a;b\n1,5;2\n3,5;4\n"}
-    page.set_input_files("#data input[type=file]", table)
-    expect(page.locator("#start .tray")).to_contain_text("sales")
+    give(page, file("sales.csv", "a;b\n1,5;2\n3,5;4\n"))
     page.get_by_label("Budget in tokens").fill("a lot")
     start(page, "Plot it")
     expect(page.get_by_role("alert")).to_contain_text("budget tokens")

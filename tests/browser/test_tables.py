@@ -3,7 +3,7 @@
 import pypdfium2
 from playwright.sync_api import expect
 
-from tests.browser.driving import expect_said, expect_status, open_options, press
+from tests.browser.driving import expect_said, expect_status, file, give, press
 from tests.browser.figures import click, control, findings, line
 from tests.paircoder.tables.test_shown_tables import workbook
 
@@ -18,12 +18,7 @@ ROWS = [["Harvest"], [], ["town", "crates"], ["Ayr", 14], ["Ely", 9], ["Rye", 22
 
 
 def begin(page, script):
-    open_options(page)
-    files = {"code": ("plot.py", script.encode()), "data": ("Harvest 2024.xlsx", workbook(ROWS))}
-    for role, (name, content) in files.items():
-        upload = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
-        page.set_input_files(f"#{role} input[type=file]", upload)
-        expect(page.locator("#start")).to_contain_text(name[:4])
+    give(page, file("plot.py", script), file("Harvest 2024.xlsx", workbook(ROWS)))
     press(page, "Start")
 
 

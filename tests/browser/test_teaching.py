@@ -173,7 +173,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
         assert len(routes) > 25
         for route in routes:
             url = f"{link}api{route.path.format(**values)}"
-            sent = {"colour": spot, "advice": []}.get(url.rpartition("/")[2], body)
+            sent = spot if url.endswith("/colour") else body
             asked = query | {"role": "data"} if url.endswith("/uploads") else query
             with httpx.stream(*route.methods, url, params=asked, json=sent) as answer:
                 if answer.status_code != 403:

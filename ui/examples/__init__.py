@@ -39,6 +39,9 @@ class GalleryTask(Record):
         can = Abilities.of(toolchains.get(self.toolchain))
         return not (self.target and (can.runs_svg or (can.rebuilds_charts and self._is_vector)))
 
+    def is_ready(self, *, has_model: bool) -> bool:
+        return not self.install_command and (has_model or not self.needs_model)
+
     @property
     def _is_vector(self) -> bool:
         return (self.target or "").endswith((".svg", ".pdf")) and not self.as_picture

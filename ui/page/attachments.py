@@ -2,21 +2,24 @@
 
 import secrets
 from pathlib import Path, PurePath
-from typing import Any, Literal
+from typing import Literal
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field, TypeAdapter
 
 from paircoder.inputs.files import File
 from paircoder.records.meshes import is_mesh
-from toolchains import InputError
+from toolchains import InputError, Limits, notebooks
 from toolchains.boxes import Box
 from toolchains.text import valid
 from ui.page import uploads
 from ui.page.access import OWNER_ONLY
 from ui.page.site import TheSite
 
-Role = Literal["target", "code", "data", "tests", "project", "examples", "black_box"]
+Role = Literal[
+    "auto", "unused", "target", "look", "code", "data", "tests", "project", "examples", "black_box"
+]
+"""`auto` leaves it to `roles.assigned`."""
 KEY = "^[0-9a-f]{32}$"
 
 router = APIRouter(dependencies=OWNER_ONLY)
@@ -42,6 +45,9 @@ class Attachment(BaseModel):
             raise InputError(f"{self.name} was given over a day ago. Give it again, or remove it.")
         return path
 
+    def check(self, folder: Path, limits: Limits) -> None:
+        limits.check_size(self.name, self.path(folder).stat().st_size, _limit(self.role, self.name))
+
     def read(self, folder: Path) -> File:
         return File(valid(PurePath(self.name).name), self.path(folder).read_bytes())
 
@@ -49,19 +55,9 @@ class Attachment(BaseModel):
 def files_by_role(listed: str, folder: Path) -> dict[Role, list[File]]:
     """`listed` is the browser's list, as JSON."""
     files: dict[Role, list[File]] = {}
-    for each in attachments_in(listed):
+    for each in TypeAdapter(list[Attachment]).validate_json(listed):
         files.setdefault(each.role, []).append(each.read(folder))
     return files
-
-
-def attachments_in(listed: str) -> list[Attachment]:
-    return TypeAdapter(list[Attachment]).validate_json(listed)
-
-
-def part_picked(listed: str) -> dict[str, Any]:
-    """A task's fields for the part of its target that was picked."""
-    targets = (each for each in attachments_in(listed) if each.role == "target")
-    return next(({"page": each.page, "crop": each.crop} for each in targets), {})
 
 
 @router.post("/uploads")
@@ -83,8 +79,10 @@ async def upload(request: Request, site: TheSite, role: Role, name: str) -> dict
 
 
 def _limit(role: Role, name: str) -> Literal["picture", "program", "data", "project"]:
-    if role == "project":
-        return role
-    if role == "target":
-        return "data" if is_mesh(name) else "picture"
-    return "data" if role in ("data", "examples") else "program"
+    """Until its role is known, a file has the largest limit that could apply."""
+    if role == "project" or (role == "auto" and name.lower().endswith(".zip")):
+        return "project"
+    if role in ("target", "look") and not is_mesh(name):
+        return "picture"
+    is_program = role in ("code", "tests", "black_box") and not notebooks.is_named(name)
+    return "program" if is_program else "data"

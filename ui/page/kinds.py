@@ -10,24 +10,25 @@ from paircoder.inputs.storing import Target
 from paircoder.inputs.task import FOR_CHARTS, guess_toolchain
 from toolchains import Toolchain
 from toolchains.installing import require
-from ui.page.markup import notice
 
 _SQUARE = 0.1
 
 
-def choices() -> list[tuple[str, str]]:
-    return [
-        (each.title if each.installed() else f"{each.title}: not installed", each.name)
-        for each in toolchains.every()
-    ]
+def grouped() -> dict[str, list[Toolchain]]:
+    groups: dict[str, list[Toolchain]] = {"Figures": [], "3D models": [], "Code": []}
+    for each in toolchains.every():
+        made = "3D models" if "glb" in each.formats else "Figures" if each.formats else "Code"
+        groups[made].append(each)
+    return groups
 
 
-def note_on(name: str) -> str:
+def notes_on(name: str) -> list[str]:
     try:
-        require(toolchains.get(name))
+        if name:
+            require(toolchains.get(name))
     except PairCoderError as error:
-        return notice(str(error), "note")
-    return ""
+        return [str(error)]
+    return []
 
 
 @dataclass(frozen=True)

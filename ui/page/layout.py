@@ -4,14 +4,13 @@ import gradio as gr
 
 from toolchains import sandbox
 from ui.checkup import sandbox_advice
-from ui.page import seats_button
+from ui.page import seats_button, start
 from ui.page.access import authorize
 from ui.page.components import QUIETLY, panel, script
 from ui.page.discover import DiscoverView
 from ui.page.markup import render
 from ui.page.models import ModelsView
 from ui.page.site import Site
-from ui.page.start import StartView
 
 _FORMS_KEPT = 50  # Gradio copies all its components for each visit, and would keep 10,000 copies
 _WEIGHTS = (400, 700)  # the semibold files that Gradio ships have no Latin letters
@@ -31,8 +30,7 @@ def layout(site: Site) -> gr.Blocks:
         with gr.Row(elem_id="banner", visible=False) as banner:
             warning = panel()
             consent = gr.Button("Run programs with my own rights", size="sm", scale=0)
-        with gr.Column(elem_id="start", elem_classes="view"):
-            start = StartView(site, blocks)
+        panel(start.page(), "start", elem_id="start", elem_classes="view")
         panel(render("workspace/shell"), "workspace", elem_id="workspace", elem_classes="view")
         panel(render("history"), "history", elem_id="history", elem_classes="view")
         panel(render("benchmarks/shell"), "benchmarks", elem_id="benchmarks", elem_classes="view")
@@ -58,9 +56,9 @@ def layout(site: Site) -> gr.Blocks:
 
         for seats_known in (blocks.load, models.saved.success, seats.select):
             seats_known(show_seats, None, seats, **QUIETLY)
-            seats_known(start.show_seats, None, start.about_seats, **QUIETLY)
             seats_known(discover.show_seat, None, discover.about_seat, **QUIETLY)
-            seats_known(None, js=script("drop", "refresh"))
+        for seats_changed in (models.saved.success, seats.select):
+            seats_changed(None, js=script("start", "refresh"))
         for level_known in (blocks.load, consent.click(agree).success):
             level_known(show_sandbox, None, [banner, warning, consent], **QUIETLY)
         gr.on([blocks.load, seats.select], models.show, None, models.fields, **QUIETLY)

@@ -19,7 +19,6 @@ from sessions.home import home
 from toolchains import InputError, PairCoderError, SetupError
 from ui import examples, lessons
 from ui.page import (
-    advice,
     attachments,
     compare,
     documents,
@@ -27,6 +26,7 @@ from ui.page import (
     projects,
     seats_button,
     sharing,
+    start,
     teach,
     uploads,
 )
@@ -57,7 +57,7 @@ _USUAL_PORT = 7860
 _LONGEST_MESSAGE = 1024  # a page only listens
 VIEWS = (
     attachments,
-    advice,
+    start,
     projects,
     seats_button,
     history,

@@ -1,4 +1,4 @@
-"""What the two starting forms share: their fields are kept, and Start waits for their files."""
+"""For the Discover form: its fields are kept, and its button waits for its files."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-// What the two starting forms share: their fields are kept, and they start one session at a time.
+// The Discover form: its fields are kept, and it starts one session at a time.
 
 import { keep, recall } from "./kept.js";
 import { openSession } from "./router.js";
@@ -46,9 +46,7 @@ export function guard(id) {
 
 /** Words that a session has taken need not come back in another tab. */
 export function begun(words, session) {
-  for (const button of document.querySelectorAll("#begin, #begin-discovery")) button.ariaBusy = null;
+  document.getElementById("begin-discovery").ariaBusy = null;
   if (session) keep(words, recall(words), { lasts: false });
   openSession(session);
 }
-
-export const start = () => document.getElementById("begin").click();

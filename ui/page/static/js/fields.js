@@ -17,7 +17,7 @@ function identity(field) {
 }
 
 /** Of forms that are sent, and of boxes that pick from a list. The address holds all others. */
-const fieldsOf = (root) => [...root.querySelectorAll(FIELDS)].filter((field) => (field.form ? field.form.dataset.post : isBox(field)));
+const fieldsOf = (root) => [...root.querySelectorAll(FIELDS)].filter((field) => (field.form ? field.form.dataset.post && field.name : isBox(field)));
 
 export function entries(root) {
   const own = fieldsOf(root).filter((field) => valueOf(field) !== usual(field));
@@ -33,6 +33,17 @@ export function refill(root, entered) {
     field[isBox(field) ? "checked" : "value"] = value;
     field.closest("details")?.setAttribute("open", "");
   }
+}
+
+/** By name, as they are sent. */
+export function fieldValues(form) {
+  const value = (field) => {
+    const [box, list] = [field.type === "checkbox", "list" in field.dataset];
+    if (box) return list ? new FormData(form).getAll(field.name) : field.checked;
+    return list ? field.value.split(",") : field.value;
+  };
+  const named = [...(form.elements ?? [])].filter((field) => field.name);
+  return Object.fromEntries(named.map((field) => [field.name, value(field)]));
 }
 
 export function hasWriting(root) {

@@ -8,6 +8,7 @@
 import { post, text } from "./api.js";
 import { attempt, complain, on, showDialog, toast } from "./dom.js";
 import { setUpExport } from "./export.js";
+import { fieldValues } from "./fields.js";
 import { arrive, followLinks, go } from "./router.js";
 import { apply, download } from "./saving.js";
 
@@ -25,19 +26,9 @@ async function open(url) {
   }
 }
 
-function fields(form) {
-  const value = (field) => {
-    const [box, list] = [field.type === "checkbox", "list" in field.dataset];
-    if (box) return list ? new FormData(form).getAll(field.name) : field.checked;
-    return list ? field.value.split(",") : field.value;
-  };
-  const named = [...(form.elements ?? [])].filter((field) => field.name);
-  return Object.fromEntries(named.map((field) => [field.name, value(field)]));
-}
-
 function send(element) {
   return attempt(element, async () => {
-    const answer = await post(element.dataset.post, fields(element));
+    const answer = await post(element.dataset.post, fieldValues(element));
     if ("stay" in element.dataset) await open(dialogUrl);
     else dialog?.close();
     if (answer?.go) go(answer.go);

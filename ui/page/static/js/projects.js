@@ -48,24 +48,32 @@ export class Projects {
   /** Start waits for a folder that is still being packed. */
   packing = Promise.resolve();
 
-  /** @param {Tray} tray @param {HTMLElement} element @param {(name: string) => string | undefined} usualRole */
-  constructor(tray, element, usualRole) {
+  /** @param {Tray} tray @param {HTMLElement} root */
+  constructor(tray, root) {
     this.tray = tray;
-    this.usualRole = usualRole;
+    this.script = new RegExp(root.querySelector("[data-scripts]")?.getAttribute("data-scripts") ?? "", "i");
+    const [chooser, folder] = /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll("[type=file]"));
+    const takeFrom = (/** @type {HTMLInputElement} */ input) => {
+      this.take([...(input.files ?? [])]);
+      input.value = "";
+    };
     document.addEventListener("drop", (event) => this.#dropped(event), { capture: true });
-    document.addEventListener("click", ({ target }) => {
-      if (target instanceof Element && target.matches(".open-folder")) element.querySelector("input")?.click();
-    });
-    document.addEventListener("change", ({ target }) => {
-      if (target instanceof HTMLInputElement && "project" in target.dataset) {
-        this.#chosen([...(target.files ?? [])]);
-        target.value = "";
-      } else if (target instanceof HTMLSelectElement && "script" in target.dataset) {
-        for (const file of tray.files) if (file.role === "project") file.script = target.value;
-        tray.refresh();
-      }
+    root.querySelector("[data-folder]")?.addEventListener("click", () => folder.click());
+    root.addEventListener("change", ({ target }) => {
+      if (target === chooser || target === folder) takeFrom(target === folder ? folder : chooser);
+      if (!(target instanceof HTMLSelectElement && "script" in target.dataset)) return;
+      for (const file of tray.files) file.script = target.value;
+      tray.refresh();
     });
     this.#takeOffer();
+    takeFrom(chooser); // what was chosen before this script came
+  }
+
+  /** A folder's files, or several scripts, belong together. @param {File[]} files */
+  take(files) {
+    const folder = files[0]?.webkitRelativePath.split("/")[0];
+    if (!folder && files.filter(({ name }) => this.script.test(name)).length < 2) return this.tray.add(files);
+    this.#add(folder || LOOSE, new Map(files.map((file) => [file.webkitRelativePath || file.name, file])));
   }
 
   #takeOffer() {
@@ -80,32 +88,15 @@ export class Projects {
     const { dataTransfer, target } = event;
     if (view() !== "start" || !dataTransfer || !(target instanceof Element) || target.closest("#models")) return;
     const entries = [...dataTransfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-    const [files, slot] = [[...dataTransfer.files], target.closest(".slot")];
-    const hasFolder = entries.some((each) => each.isDirectory);
-    if (!(hasFolder || (slot ? slot.querySelector("[data-project]") : this.#belongTogether(files)))) return;
+    if (!dataTransfer.files.length) return;
     event.preventDefault();
     event.stopPropagation();
     document.getElementById("start")?.classList.remove("lit");
-    if (!hasFolder) return this.#chosen(files);
+    if (!entries.some((each) => each.isDirectory)) return this.take([...dataTransfer.files]);
     async function* all() {
       for (const entry of entries) yield* walk(entry);
     }
     this.#add(entries.length === 1 ? entries[0].name : LOOSE, all());
-  }
-
-  /** A zip, or a program with more than a picture and tables. @param {File[]} files */
-  #belongTogether(files) {
-    const roles = files.map(({ name }) => this.usualRole(name));
-    const programs = roles.filter((role) => role === "code").length;
-    return isZip(files) || programs > 1 || (programs === 1 && roles.includes(undefined));
-  }
-
-  /** @param {File[]} files */
-  #chosen(files) {
-    if (!files.length) return;
-    if (isZip(files)) return void this.tray.add(files, "project");
-    const name = files[0].webkitRelativePath.split("/")[0] || LOOSE;
-    this.#add(name, new Map(files.map((file) => [file.webkitRelativePath || file.name, file])));
   }
 
   /** @param {string} name @param {Found} found */
@@ -116,6 +107,3 @@ export class Projects {
       .finally(() => waiting.remove());
   }
 }
-
-/** @param {File[]} files */
-const isZip = (files) => files.length === 1 && /\.zip$/i.test(files[0].name);

@@ -1,25 +1,30 @@
 // The files of a starting form. Each is uploaded as it is given, shown as a chip, and outlasts a reload.
 
 import { oneAtATime, request } from "./api.js";
-import { on, toast } from "./dom.js";
+import { on, patch, toast } from "./dom.js";
 import { keep, recall } from "./kept.js";
 import { view } from "./router.js";
 
-const ROLES = { target: "Picture", code: "Program", data: "Data", tests: "Tests", project: "Project", examples: "Examples", black_box: "Black box" };
-const MANY = ["data", "examples"];
+const ROLES = { examples: "Examples", black_box: "Black box" };
+const MANY = ["auto", "examples"];
 
 export class Tray {
-  #faulty = [];
+  #chips = new WeakMap();
+  #shown = [];
 
   /** `name` is its view's. `roleOf` places a file that is dropped on no field, and `changed` may
-   * return the places in the list of files that are of no use. */
-  constructor(name, element, { roleOf, changed, adding }) {
-    Object.assign(this, { name, element, roleOf, changed, adding, files: recall(`${name} files`) ?? [] });
+   * return pairs of a file and its chip. */
+  constructor(name, element, { roleOf, changed }) {
+    Object.assign(this, { name, element, roleOf, changed, files: recall(`${name} files`) ?? [] });
     const root = document.getElementById(name);
     const wanted = ({ target }) => view() === name && !target.closest?.("#models");
     on(root, "change", "input[data-role]", (input) => {
       this.add([...input.files], input.dataset.role);
       input.value = "";
+    });
+    on(element, "click", "[data-remove]", (button) => {
+      const file = this.fileAt(button);
+      this.remove((each) => each === file);
     });
     document.addEventListener("dragover", (event) => {
       if (!event.dataTransfer.types.includes("Files")) return;
@@ -39,19 +44,24 @@ export class Tray {
     return this.files.map(({ role, name, key, refusal, script, page, crop }) => ({ role, name, key, refusal, script, page, crop }));
   }
 
+  /** The file whose chip holds this element. */
+  fileAt(element) {
+    const chip = element.closest("li");
+    return this.#shown[[...chip.parentElement.children].indexOf(chip)];
+  }
+
   add(files, into) {
     const filled = new Map();
     for (const content of files) {
       const [{ name }, role] = [content, into ?? this.roleOf(content)];
-      if (!role) continue;
       if (filled.has(role)) {
         toast(`${name} was left out: there is room for one, and ${filled.get(role)} came first.`);
         continue;
       }
-      this.adding?.(role);
       if (!MANY.includes(role)) filled.set(role, name);
-      const at = this.files.findIndex((each) => each.role === role && (filled.has(role) || each.name === name));
-      this.files[at < 0 ? this.files.length : at] = { role, name, content };
+      const at = this.files.findIndex((each) => (filled.has(role) ? each.role === role : each.name === name));
+      const [earlier] = at < 0 ? [] : this.files.splice(at, 1);
+      this.files.push({ role: role === "auto" && earlier ? earlier.role : role, name, content });
     }
     if (files.length) this.refresh();
   }
@@ -69,10 +79,9 @@ export class Tray {
 
   #catchUp = oneAtATime(async () => {
     await Promise.all(this.files.filter(({ content }) => content).map((file) => this.#upload(file)));
-    const sent = [...this.files];
-    if (!sent.some(({ content, refusal }) => content && !refusal)) {
-      const faulty = await this.changed(this.listed);
-      this.#faulty = (faulty ?? []).map((index) => sent[index]);
+    this.#draw();
+    if (!this.files.some(({ content, refusal }) => content && !refusal)) {
+      for (const [file, chip] of (await this.changed(this.listed)) ?? []) this.#chips.set(file, chip);
     }
     this.#draw();
   });
@@ -90,21 +99,17 @@ export class Tray {
 
   #draw() {
     keep(`${this.name} files`, this.listed, { lasts: false });
-    const faulty = (file) => Boolean(file.refusal) || this.#faulty.includes(file);
-    const chips = this.files.filter((file) => file.role !== "target" || faulty(file)).map((file) => {
+    this.#shown = [...this.files];
+    const chips = this.files.map((file) => {
       const chip = this.element.querySelector("template").content.firstElementChild.cloneNode(true);
       const [role, name, button] = chip.children;
-      role.textContent = ROLES[file.role];
+      role.textContent = ROLES[file.role] ?? "";
       name.textContent = name.title = file.name;
       button.ariaLabel = `Remove ${file.name}`;
-      button.onclick = () => this.remove((each) => each.role === file.role && each.name === file.name);
-      chip.classList.toggle("bad", faulty(file));
-      chip.classList.toggle("uploading", !(file.key || file.refusal));
-      return chip;
+      chip.classList.toggle("bad", Boolean(file.refusal));
+      chip.classList.toggle("uploading", !(file.refusal || (file.key && file.role in ROLES)));
+      return this.#chips.get(file) ?? chip.outerHTML;
     });
-    const list = this.element.querySelector(".tray");
-    const look = (items) => String([...items].map((chip) => chip.outerHTML));
-    // The same chips stay, since one may have the focus or be under a press.
-    if (look(chips) !== look(list.children)) list.replaceChildren(...chips);
+    patch(this.element.querySelector(".tray"), chips.join(""));
   }
 }
