@@ -95,7 +95,7 @@ def _panel(trace: Trace, index: int) -> chart.Panel:
         series=tuple(made for each in series for made in _series(trace, each))[: chart.MOST_SERIES],
         background=own.fill,
         spines=tuple(each.side for each in spines if each.side)[:4],
-        frame=_style(spines[0]) if spines else None,
+        frame=style_of(spines[0]) if spines else None,
     )
 
 
@@ -123,7 +123,7 @@ def _series(trace: Trace, series: Series) -> Iterator[chart.Series]:
         kind=series.kind,
         x=tuple(x),
         y=tuple(place_named(along, e[way]) for e in series.points) if is_placed else series.values,
-        style=_style(first),
+        style=style_of(first),
         horizontal=series.lies_down,
         twin=trace.elements[first.parent or 0].role == "twin axes",
         points=series.points,
@@ -155,7 +155,7 @@ def _rows(series: Series, x: list[chart.Datum], upright: chart.Axis) -> Iterator
         )
 
 
-def _style(element: Element) -> chart.Style:
+def style_of(element: Element) -> chart.Style:
     width, is_marked = element.stroke_width, element.kind == "markers"
     return chart.Style(
         fill=None if is_marked else element.fill,
@@ -188,7 +188,7 @@ def _legend(trace: Trace, index: int, panel: int | None) -> chart.Legend:
     return chart.Legend(
         box=trace.elements[index].box,
         title=next((each.text for each in inside if each.role == "legend title"), ""),
-        entries=tuple(chart.LegendEntry(label=e.label, style=_style(e), box=e.box) for e in keys),
+        entries=tuple(chart.LegendEntry(label=e.label, style=style_of(e), box=e.box) for e in keys),
         framed=trace.elements[index].stroke is not None,
         panel=panel,
     )

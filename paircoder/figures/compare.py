@@ -66,7 +66,7 @@ def _compare_chart(
     goal = PlacedImage.of(bounded(target))
     found = charts.search(goal.image, render, trace, vector)
     scene, relaid = found.scene, Image.fromarray(found.relaid)
-    pair = AlignedPair(goal.image, relaid, scene.frame, ())
+    pair = AlignedPair(goal.image, Image.fromarray(found.judged), scene.frame, ())
     mismatches = found.mismatches + legibility.mismatches(scene, render, trace, scene.expected)
     mismatches.sort(key=lambda each: -each.weight)
     # As a person would lay one over the other: unstretched, with the largest axes on theirs.

@@ -50,7 +50,7 @@ class Issue(Enum):
 
     VALUE = "shape", "{where}: {present}; the target has {how}{wanted}"
     VALUES = "shape", "{where}: {present} of {wanted} values differ. {parts:values}"
-    BAR_WIDTH = "shape", "{name} {is} too {how}; the target's are {ratio:.1f} times as wide"
+    BAR_WIDTH = "shape", "{name} {is} too {how}; the target's {is} {ratio:.1f} times as wide"
 
     MISSING_LEGEND = "missing", "the target has a legend of {wanted:quotes} that the render lacks"
     EXTRA_LEGEND = "extra", "the target has no {name} there"
@@ -99,7 +99,6 @@ class Issue(Enum):
     OUTLINE = "shape", "{name} differ{s} in outline{at}"
     FALLS_SHORT = "shape", "{name} fall{s} short{at}"
     OVERREACHES = "shape", "{name} reach{es} too far{at}"
-    BARS = "shape", "{name} differ: {parts:pair}"
 
     # Against a reference, of which only the style counts.
     STYLE_PAGE = "colour", "the page is {present}; the reference's is {wanted}"
@@ -219,7 +218,6 @@ _FORMATS: dict[str, Callable[[Any], str]] = {
     "quoted": lambda text: quoted(text, LONGEST_QUOTE),
     "quotes": lambda texts: listed([quoted(each, LONGEST_QUOTE) for each in texts]),
     "list": listed,
-    "pair": lambda items: listed(items, 2),
     "values": lambda sentences: ". ".join(sentences[:3]),
     "row": _row,
     "direction": _direction,

@@ -22,6 +22,7 @@ SURE = 0.55
 IN_LINE = 0.3  # ems by which a label may stand off its line, or off its value's place
 FAINTEST = 6  # levels of a tick mark or a grid line
 DEEPEST = 14  # ems from the labels, within which those are looked for
+SMALLEST_PLOT = 5  # ems
 _SIDES: tuple[tuple[Side, Side], ...] = ("bottom", "top"), ("left", "right")
 
 
@@ -147,6 +148,10 @@ def _numeric(line: list[Text], way: int) -> _Row | None:
         return None
     scale, _, agree = best
     chosen = np.flatnonzero(agree)
+    # A label of the next panel may lie on the same scale by chance, far from the rest.
+    gaps = np.diff(np.array(places)[chosen])
+    is_stray = gaps > 2.5 * np.median(gaps)
+    chosen = chosen[int(is_stray[0]) : len(chosen) - int(is_stray[-1])]
     is_most = len(chosen) > (0.6 if len(chosen) > 2 else 0.9) * (chosen[-1] - chosen[0] + 1)
     is_most &= any(char.isdigit() for at in chosen[1:] for char in labels[at])
     numbers = sum(spelling.number(each) is not None for each in labels)
@@ -191,6 +196,7 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
     is_raised = any("^" in each.text or each.angle % 90 for each in row.labels)
     marks = [_marks(each, places, em, is_raised) for each in views]
     is_far = bool(marks[1] and (not marks[0] or marks[1][1] + em < marks[0][1]))
+    is_far |= views[0].shape[1] < SMALLEST_PLOT * em < views[1].shape[1]
     doubt = (1 if row.labels[0].angle % 90 else 0.25) * em
     if snapped := marks[is_far]:
         fitted = through_most(scaled, snapped[0], 1) if row.scale != "category" else None
@@ -198,7 +204,10 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
         doubt = 0.5
     line = Straight.fitted(scaled, places)
     spine = _spine(views[is_far], places, em)
-    ends = np.array(spine[:2] if spine else [places[0], places[-1]])[:: -1 if way else 1]
+    outermost = places[[0, -1]]
+    # An edge that goes on for several steps without a label is more than this axis.
+    is_bounded = spine and np.abs(spine[:2] - outermost).max() < 1.7 * np.diff(places).max()
+    ends = np.array(spine[:2] if spine and is_bounded else outermost)[:: -1 if way else 1]
     limits = line.inverse(ends)
     depth = spine[2] if spine and spine[2] < 3 * em else 0.4 * em
     is_after = bool(way) != is_far
@@ -213,7 +222,7 @@ def _axis(levels: np.ndarray, row: _Row) -> _Found:
         ),
         exact=False,
         doubt=doubt,
-        bounded=bool(spine),
+        bounded=bool(is_bounded),
     )
     level = math.ceil(band[3 - way]) + 1 + depth if is_after else band[1 - way] // 1 - 1 - depth
     return _Found(axis, level, bool(spine and spine[2] < 3 * em), em)
@@ -288,8 +297,13 @@ def _apart(one: _Found, other: _Found) -> float:
 
 
 def _meet(one: _Found, other: _Found) -> bool:
+    """At a corner, with the plot on the inner side of both."""
     is_across = one.axis.is_horizontal != other.axis.is_horizontal
-    return is_across and _apart(one, other) < 0.2 * (_span(one) + _span(other))
+    are_outside = all(
+        (a.level < sum(b.axis.ends) / 2) == (a.axis.side in ("left", "top"))
+        for a, b in ((one, other), (other, one))
+    )
+    return is_across and are_outside and _apart(one, other) < 0.2 * (_span(one) + _span(other))
 
 
 def _ending_at(found: _Found, other: _Found) -> _Found:

@@ -85,7 +85,8 @@ def respell(written: str, read: str) -> str:
 
 def number(text: str) -> float | None:
     """The value of a tick label, such as −0.5, 20%, $1,000, 2M, 1e+05 or 10^{-3}."""
-    text = unicodedata.normalize("NFKC", re.sub("(?<=[0-9])(?=[⁻⁰¹²³⁴-⁹])", "^", text))
+    text = re.sub("(?<=[0-9])(?=[⁻⁰¹²³⁴-⁹])|(?<=^10)(?=º)", "^", text)
+    text = unicodedata.normalize("NFKC", text)
     digits = re.sub(r"(?<=\d),(?=\d{3}(?!\d))|[\s{}]", "", re.sub("[−–—]", "-", text))
     digits = digits if digits.isalpha() and digits not in "Oo" else digits.translate(_DIGITS)
     digits = re.sub(r"(?<=\d),(?=\d)", ".", digits)

@@ -118,7 +118,8 @@ def _slanted(lettering: Lettering) -> tuple[float, np.ndarray] | None:
         if length < height:
             length, height, turn = height, length, turn + 90
         angle = 15 * round(((90 - turn) % 180 - 90) / 15)
-        if 0.75 * em < height < 1.7 * em and length > 1.7 * height and 10 < abs(angle) < 80:
+        is_long = length > height * (3 if abs(angle) < 20 else 1.7)  # 10² leans a little too
+        if 0.75 * em < height < 1.7 * em and is_long and 10 < abs(angle) < 80:
             found.append((angle, Box.of_points(outline[:, 0])))
     for angle, _ in Counter(angle for angle, _ in found).most_common(1):
         boxes = [box for each, box in found if abs(each - angle) <= 15]

@@ -6,32 +6,29 @@ from paircoder.figures.findings.mismatch import Mismatch
 from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.sentences import LONGEST_QUOTE, Issue, listed
 from toolchains.naming import Name, of_series, texts_like
-from toolchains.text import nth, quoted
+from toolchains.text import quoted
 
 MOST_PARTS = 60
 
 
-def describe(scene: ComparedScene, mismatch: Mismatch, name: Name | None = None) -> str:
-    """`name` replaces that of its element."""
+def describe(scene: ComparedScene, mismatch: Mismatch) -> str:
     facts, index = mismatch.facts, mismatch.element
     if index is None:
         return facts.sentence(Name("")) + _sequel(scene, mismatch)
     first, group = scene.elements[index], mismatch.group or [index]
     axes = index if first.kind == "axes" else first.parent
     lines = facts.present if facts.issue is Issue.SWAPPED else [str(facts.present)]
-    is_series = facts.issue is Issue.BARS and _series(scene, group) is not None
-    names = [_nth(scene, each) if is_series else None for each in mismatch.parts]
     words = facts.sentence(
-        name or _together(scene, group),
+        _together(scene, group),
         bare=scene.names.without_text(first),
         quoting=" and ".join(map(partial(_quoting, scene), group, lines)),
         panel=scene.names.of_axes(axes) if axes in scene.of_kind("axes") else "",
-        parts=list(map(partial(describe, scene), mismatch.parts[:MOST_PARTS], names)),
+        parts=[describe(scene, each) for each in mismatch.parts[:MOST_PARTS]],
     )
     return words + _sequel(scene, mismatch)
 
 
-def are_one_set(scene: ComparedScene, indices: list[int]) -> bool:
+def _are_one_set(scene: ComparedScene, indices: list[int]) -> bool:
     """Bars from one call, unless each has a label of its own."""
     first = scene.elements[indices[0]]
     is_counted = first.role == "bar" and (first.index is not None or not first.label)
@@ -48,7 +45,7 @@ def _together(scene: ComparedScene, indices: list[int]) -> Name:
     first, *others = elements = [scene.elements[index] for index in indices]
     if not others:
         return Name.of(first)
-    if are_one_set(scene, indices):
+    if _are_one_set(scene, indices):
         every = sum(scene.call(each) == scene.call(indices[0]) for each in scene.of_kind("bar"))
         series = _series(scene, indices) or ""
         count = "the" if every == len(indices) else len(indices)
@@ -62,12 +59,6 @@ def _series(scene: ComparedScene, bars: list[int]) -> str | None:
     """None if they are of several, as from a call in a loop."""
     first, *others = {of_series(scene.elements[index]) for index in bars}
     return None if others else first
-
-
-def _nth(scene: ComparedScene, mismatch: Mismatch) -> Name | None:
-    """Of one bar among those of a series that has been named."""
-    index = scene.elements[mismatch.element or 0].index
-    return None if index is None else Name(f"the {nth(index)}")
 
 
 def _quoting(scene: ComparedScene, index: int, line: str) -> str:

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from paircoder.figures.findings.mismatch import Mismatch, as_one
 from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.pixels import distance, unhexed
 from paircoder.figures.sentences import Issue
 from toolchains.grouping import grouped
+from toolchains.trace import ERROR_BARS
 
 
 def merged(scene: ComparedScene, mismatches: list[Mismatch]) -> Iterator[Mismatch]:
@@ -51,23 +54,20 @@ def _with_entries(scene: ComparedScene, mismatches: list[Mismatch]) -> list[Mism
 
 def _without_consequences(scene: ComparedScene, mismatches: list[Mismatch]) -> list[Mismatch]:
     """Drops what only follows from another: an error bar moves with its value, caps with it."""
-    ranks = {"error bars": 1, "error bar caps": 2}
 
     def rank(mismatch: Mismatch) -> int:
         element = scene.element(mismatch.element)
-        return ranks.get(element.role, 0) if element else 3
+        if element and element.role in ERROR_BARS:
+            return 1 + ERROR_BARS.index(element.role)
+        return 0 if mismatch.facts.issue in (Issue.VALUE, Issue.VALUES) else 3
 
     def follows(mismatch: Mismatch, cause: Mismatch) -> bool:
-        if cause.element is None or rank(cause) >= rank(mismatch):
-            return False
-        if mismatch.element is None:
-            return rank(cause) > 0 and cause.box.grown(scene.reach).holds(mismatch.box.centre)
-        calls = {scene.elements[each].call for each in (cause.element, mismatch.element)}
-        return len(calls) == 1 and cause.box.gap(mismatch.box.centre) < mismatch.box.side
+        apart = np.abs(np.subtract(cause.box.centre, mismatch.box.centre))
+        is_near = cause.box.gap(mismatch.box.centre) < scene.em
+        is_near &= mismatch.box.side < cause.box.side + 3 * scene.em
+        is_in_line = rank(mismatch) < 3 and apart.min() < scene.em / 2
+        is_near &= rank(cause) == 0 or cause.facts.issue is not Issue.VALUE
+        return rank(cause) < rank(mismatch) and (is_near or is_in_line)
 
-    placed = [each for each in mismatches if each.kind in ("shape", "position", "missing")]
-    return [
-        mismatch
-        for mismatch in mismatches
-        if not (mismatch in placed and any(follows(mismatch, cause) for cause in placed))
-    ]
+    placed = [e for e in mismatches if e.kind in ("shape", "position", "missing", "extra")]
+    return [e for e in mismatches if not (e in placed and any(follows(e, c) for c in placed))]

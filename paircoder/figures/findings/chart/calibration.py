@@ -1,7 +1,7 @@
 """Pairs the render's axes with the target's, and so maps the one's pixels to the other's."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from toolchains.trace import Trace
 
 NEARBY = 0.2  # of the picture: how far from its own place an axis with other labels may be
 LEAST_OVERLAP = 0.15  # of two ranges that are taken to be of the same quantity
+MOST_WORDS = 6  # of a tick label
 _EDGES = {"left": 0, "top": 1, "right": 2, "bottom": 3}
 
 
@@ -34,6 +35,14 @@ class AxisPair:
     @property
     def way(self) -> int:
         return int(not self.own.is_horizontal)
+
+    @property
+    def is_sure(self) -> bool:
+        """Any two labels lie on a line, also if one of them is misread."""
+        words = {word_of(each.label) for each in self.theirs.ticks}
+        if self.theirs.scale == "category":
+            words &= {_start_among(each.label, words) for each in self.own.ticks}
+        return bool(self.line) and (self.theirs.exact or len(words) > 2)
 
 
 class _Candidate(NamedTuple):
@@ -135,12 +144,13 @@ def _labels_in(text: Text, axis: Axis) -> Iterator[Tick]:
 
 def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, float]:
     """By the values on a scale, or else by labels. Also the share of the labels that agree."""
-    own_words, their_words = ([word_of(tick.label) for tick in e.ticks] for e in (own, theirs))
+    if theirs.scale == "date" != own.scale:
+        theirs = _in_years(theirs)
+    their_words = [word_of(each.label) for each in theirs.ticks]
+    own_words = [_start_among(each.label, their_words) for each in own.ticks]
     shared = {*own_words} & {*their_words} - {""}
     alike = len(shared) / max(1, min(len({*own_words}), len({*their_words})))
     alike *= len(shared) > 1
-    if theirs.scale == "date" != own.scale:
-        theirs = _in_years(theirs)
     if theirs.scale != "category":
         ticks = [(tick.value, tick.place) for tick in theirs.ticks]
         values, places = np.array(
@@ -177,6 +187,13 @@ def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, fl
     return line._replace(shift=line.shift + float(off.mean() * is_beside)), alike
 
 
+def _start_among(label: str, words: Container[str]) -> str:
+    """Of a label on several lines, the target's axis may have only the first."""
+    parts = label.split()[:MOST_WORDS]
+    starts = (word_of(" ".join(parts[:end])) for end in range(len(parts) - 1, 0, -1))
+    return next((each for each in (word_of(label), *starts) if each in words), word_of(label))
+
+
 def _in_years(axis: Axis) -> Axis:
     """A program may plot years as plain numbers."""
     years = [(spelling.number(tick.label), tick) for tick in axis.ticks]
@@ -192,8 +209,9 @@ def _places(own: Axis, theirs: Axis, values: np.ndarray) -> Iterator[np.ndarray]
     """Where the render has these values: by its labels, or by its data, as under an offset."""
     labels, places = [tick.label for tick in own.ticks], [tick.place for tick in own.ticks]
     if theirs.scale != "date":
+        least = 3 if own.scale == theirs.scale else min(3, len(labels))
         for scale, line, agree in value_line(labels, places, 1):
-            if scale == theirs.scale and agree.mean() > 0.6 and agree.sum() >= min(3, len(agree)):
+            if scale == theirs.scale and agree.mean() > 0.6 and agree.sum() >= least:
                 yield line(np.log(values) if scale == "log" else values)
     if own.scale == theirs.scale:
         yield np.array([own.place_of(each) for each in values])

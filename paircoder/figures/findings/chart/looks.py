@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from paircoder.figures.bitmap import spelling
@@ -17,7 +18,7 @@ from toolchains.grouping import grouped
 
 OTHER_SIZE = 0.15  # of the axes or of type
 BOLDER = 1.28  # times as much ink
-MOST_TAKEN = 0.06  # of the score, by margins and type together
+MOST_TAKEN = 0.08  # of the score, by margins, type and the finish of marks together
 
 
 @dataclass(frozen=True)
@@ -72,8 +73,8 @@ def type_ratio(texts: list[Twin]) -> float:
     return float(lengths[middle, 1] / lengths[middle, 0])
 
 
-def closeness(scene: ChartScene, texts: list[Twin]) -> float:
-    """From 1 down, as the frames and the texts stand and are sized less like the target's."""
+def closeness(scene: ChartScene, texts: list[Twin], relaid: Image, judged: Image) -> float:
+    """From 1 down, as what is right still stands, is sized and is drawn less like the target's."""
     frames = [
         e for at, e in scene.placements.items() if e.is_found and scene.elements[at].role == "panel"
     ]
@@ -88,7 +89,13 @@ def closeness(scene: ChartScene, texts: list[Twin]) -> float:
     astray = np.maximum(np.hypot(*(theirs - zoom * own).T) - 1.5, 0).mean() / scene.frame.side
     lengths = np.array([[e.own.side * zoom, e.theirs.side] for e in texts]).reshape(-1, 2)
     resized = np.maximum(np.abs(np.diff(lengths)) - 2, 0).sum() / max(1, lengths[:, 1].sum())
-    return float(1 - MOST_TAKEN * (2 * astray / (astray + 0.03) + resized / (resized + 0.15)) / 3)
+    redrawn = (
+        cv2.norm(cv2.blur(relaid, (5, 5)), cv2.blur(judged, (5, 5)), cv2.NORM_L1) / judged.size
+    )
+    losses = [
+        each / (each + half) for each, half in ((astray, 0.03), (resized, 0.15), (redrawn, 6))
+    ]
+    return float(1 - MOST_TAKEN * np.average(losses, weights=(2, 1, 1)))
 
 
 def mismatches(scene: ChartScene, texts: list[Twin]) -> Iterator[Mismatch]:

@@ -25,15 +25,18 @@ from toolchains.trace import Trace
 
 CONTENT_SIDE = 160
 ALIKE, SAME = 0.6, 0.9  # correlations of two plots' outlines
-_UNMOVED = Straight(), Straight()
+MISLED, MISLED_IF_ALIKE = 0.04, 0.3  # of an axis
 WHOLE = 0.8  # pixels: a map this near to a shift by whole pixels is one
+
+Lines = tuple[Straight, Straight]
+_UNMOVED: Lines = Straight(), Straight()
 
 
 @dataclass(frozen=True)
 class Placement:
     box: Box
     """Of the axes, in the render."""
-    lines: tuple[Straight, Straight]
+    lines: Lines
     """From the render's pixels to the target's, in x and in y."""
     pairs: tuple[AxisPair | None, AxisPair | None] = None, None
     calibrated: tuple[bool, bool] = False, False
@@ -72,9 +75,11 @@ class Placement:
 
     def shows_same(self, target: Image, render: Image) -> bool:
         """The axes are only shifted, and most of their edges then agree to the pixel."""
-        own = Box(*self.box.grown(2).pixels(render.shape[1::-1]))
-        theirs = target[self.carried(own).window(target.shape[1::-1])]
-        return have_same_edges(render[own.window(render.shape[1::-1])], theirs)
+        box = Box(*self.box.grown(2).pixels(render.shape[1::-1]))
+        own = render[box.window(render.shape[1::-1])]
+        theirs = target[self.carried(box).window(target.shape[1::-1])]
+        turned = (np.ascontiguousarray(each.swapaxes(0, 1)) for each in (own, theirs))
+        return have_same_edges(own, theirs) and have_same_edges(*turned)
 
     def is_labelled(self, way: int) -> bool:
         return bool((pair := self.pairs[way]) and pair.line)
@@ -101,7 +106,7 @@ def place_axes(
     render: Image,
     trace: Trace,
     pairs: list[AxisPair],
-    guess: tuple[Straight, Straight],
+    guess: Lines,
 ) -> dict[int, Placement]:
     placed: dict[int, Placement] = {}
     for index, element in enumerate(trace.elements):
@@ -112,21 +117,12 @@ def place_axes(
         start = placed[element.parent].lines if element.parent in placed else guess
         rough = Placement(box, (lines[0] or start[0], lines[1] or start[1]), (x, y))
         rough = replace(rough, calibrated=(bool(lines[0]), bool(lines[1])))
-        is_free = element.role in ("panel", "inset") and not all(lines)
-        shifts = [
-            (Straight(1, round(x.shift)), Straight(1, round(y.shift))) for x, y in (guess, _UNMOVED)
-        ]
-        if pinned := next(filter(None, (_pinned(target, render, rough, e) for e in shifts)), None):
-            placed[index] = _widened(target, render, pinned)
-            continue
-        in_place = (replace(rough, lines=each, calibrated=(True, True)) for each in shifts)
-        if is_free and (same := next((e for e in in_place if e.shows_same(target, render)), None)):
-            rough = same
-        elif is_free and _slices(trace, index):
-            rough = _by_disc(target, rough, Box.around(_slices(trace, index)))
-        elif is_free:
-            rough = _by_content(target, render, rough)
-        for way in (0, 1):
+        is_sure = [bool(each and each.is_sure) for each in (x, y)]
+        if same := _in_place(target, render, box, guess):
+            rough = _settled(rough, same, is_sure)
+        elif element.role in ("panel", "inset") and not all(is_sure):
+            rough = _settled(rough, _by_looks(target, render, trace, index, rough, guess), is_sure)
+        for way in () if same else (0, 1):
             rough = _nudged(target, render, rough, way, _is_along(trace, index, way))
         rough = _widened(target, render, rough)
         placed[index] = replace(rough, lines=(_whole(rough, 0), _whole(rough, 1)))
@@ -145,23 +141,48 @@ def _pair_for(trace: Trace, axes: int, way: int, pairs: list[AxisPair]) -> AxisP
     return max(fitting, key=lambda each: each.axes == axes, default=None)
 
 
-def _pinned(
-    target: Image, render: Image, rough: Placement, shift: tuple[Straight, Straight]
-) -> Placement | None:
-    """A plot that has the target's very pixels is placed by them, unless its labels disagree."""
-    inner, pairs = Box(*rough.box.grown(-4).pixels(render.shape[1::-1])), list(rough.pairs)
-    for way, pair in enumerate(rough.pairs):
-        ends = np.array(rough.box[way::2])
-        astray = np.abs(pair.line(ends) - shift[way](ends)) if pair and pair.line else np.zeros(2)
-        if astray.min() > 0.8 * np.ptp(ends):
-            pairs[way] = None  # those are the labels of another panel
-        elif astray.max() > 3:
-            return None
-    made = Placement(rough.box, shift, (pairs[0], pairs[1]), (True, True))
-    own = render[inner.window(render.shape[1::-1])]
-    theirs = target[made.carried(inner).window(target.shape[1::-1])]
-    turned = (np.ascontiguousarray(each.swapaxes(0, 1)) for each in (own, theirs))
-    return made if have_same_edges(own, theirs) and have_same_edges(*turned) else None
+def _in_place(target: Image, render: Image, box: Box, guess: Lines) -> Placement | None:
+    """Where the target has the very pixels of these axes."""
+    shifts = (
+        (Straight(1, round(x.shift)), Straight(1, round(y.shift))) for x, y in (guess, _UNMOVED)
+    )
+    shifted = (Placement(box, each, calibrated=(True, True)) for each in shifts)
+    return next((each for each in shifted if each.shows_same(target, render)), None)
+
+
+def _by_looks(
+    target: Image, render: Image, trace: Trace, axes: int, rough: Placement, guess: Lines
+) -> Placement:
+    """Where the target has a plot like this one, whatever its labels say."""
+    if slices := [Box(*e.box) for e in trace.elements if e.role == "slice" and e.parent == axes]:
+        return _by_disc(target, rough, Box.around(slices))
+    starts = (rough.lines, guess) if any(rough.calibrated) else (rough.lines,)
+    match, lines = max(_by_content(target, render, rough.box, each) for each in starts)
+    is_same = match > SAME  # then their ranges are the same too
+    return Placement(rough.box, lines, calibrated=(is_same, is_same), is_found=match > ALIKE)
+
+
+def _settled(by_labels: Placement, by_looks: Placement, is_sure: list[bool]) -> Placement:
+    """Labels decide, unless they are few and the same plot plainly lies elsewhere."""
+    lines, pairs, calibrated = (
+        list(by_labels.lines),
+        list(by_labels.pairs),
+        [*by_labels.calibrated],
+    )
+    for way in (0, 1):
+        astray = np.abs(np.subtract(by_labels.shown, by_looks.shown)[way::2]).max()
+        share = MISLED if by_looks.calibrated[way] else MISLED_IF_ALIKE
+        is_far = by_looks.is_found and astray > share * by_looks.shown.size[way]
+        if calibrated[way] and is_far and not is_sure[way]:
+            pairs[way], calibrated[way] = None, False
+        if not calibrated[way] or (
+            by_looks.lines[way].slope == 1 and astray < 3 + by_labels.doubt(way)
+        ):
+            lines[way] = by_looks.lines[way]
+        calibrated[way] |= by_looks.calibrated[way]
+    x, y = calibrated
+    is_found = by_looks.is_found or (x and y)
+    return Placement(by_labels.box, (lines[0], lines[1]), (pairs[0], pairs[1]), (x, y), is_found)
 
 
 def _widened(target: Image, render: Image, rough: Placement) -> Placement:
@@ -169,7 +190,7 @@ def _widened(target: Image, render: Image, rough: Placement) -> Placement:
     pairs = list(rough.pairs)
     for edge, (end, own) in enumerate(zip(rough.frame, rough.shown, strict=True)):
         pair, way = pairs[edge % 2], edge % 2
-        if not pair or pair.theirs.exact or (end - own) * (1 if edge < 2 else -1) < 12:
+        if not pair or (end - own) * (1 if edge < 2 else -1) < 12:
             continue
         edges = list(rough.shared.grown(-3))
         edges[way], edges[way + 2] = min(end, own) + 3, max(end, own) - 3
@@ -230,10 +251,6 @@ def _whole(placement: Placement, way: int) -> Straight:
     return Straight(1, shift) if np.abs(moves - shift).max() < WHOLE else line
 
 
-def _slices(trace: Trace, axes: int) -> list[Box]:
-    return [Box(*e.box) for e in trace.elements if e.role == "slice" and e.parent == axes]
-
-
 def _by_disc(target: Image, rough: Placement, disc: Box) -> Placement:
     """A pie is the solid patch of about its shape that is nearest to its place."""
     expected, paper = rough.carried(disc), commonest(target[::7, ::7].reshape(-1, 3))
@@ -247,18 +264,18 @@ def _by_disc(target: Image, rough: Placement, disc: Box) -> Placement:
     return replace(rough, lines=guessed(disc, found), calibrated=(True, True))
 
 
-def _by_content(target: Image, render: Image, rough: Placement) -> Placement:
-    """For axes without labels to go by. If they look the same, their ranges are the same too."""
-    box, scale = rough.box, min(1, CONTENT_SIDE / rough.box.side)
+def _by_content(target: Image, render: Image, box: Box, start: Lines) -> tuple[float, Lines]:
+    """How alike the outlines of two plots can be made, by stretching the render's, and how."""
+    scale = min(1, CONTENT_SIDE / box.side)
     wanted, drawn = (_outlines(each, scale) for each in (target, render))
     left, top, right, bottom = box.grown(0.04 * box.side).moved(scale).pixels(drawn.shape[::-1])
     template, corner = drawn[top:bottom, left:right], np.array([left, top])
-    best, lines = 0.0, rough.lines
+    best, lines = 0.0, start
     is_as_large = target.shape == render.shape
     if is_as_large and template.any():
         best = cv2.computeECC(template, wanted[top:bottom, left:right])
-        lines = (Straight(), Straight()) if best > ALIKE else lines
-    slopes, shifts = np.array(rough.lines).T
+        lines = _UNMOVED if best > ALIKE else lines
+    slopes, shifts = np.array(start).T
     warp = np.column_stack([np.diag(slopes), corner * slopes + shifts * scale]).astype(np.float32)
     until = cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 25, 1e-4
     with contextlib.suppress(cv2.error):  # it says so when the two are too unlike
@@ -280,10 +297,7 @@ def _by_content(target: Image, render: Image, rough: Placement) -> Placement:
             is_sound = all(0.6 < a.slope / b < 1.6 for a, b in zip(found, slopes, strict=True))
             if blur == 3 and is_sound and match > max(ALIKE, best + (1 - best) / 3):
                 best, lines = match, found
-    across, down = (rough.lines[way] if rough.calibrated[way] else lines[way] for way in (0, 1))
-    is_same = best > SAME
-    calibrated = rough.calibrated[0] or is_same, rough.calibrated[1] or is_same
-    return replace(rough, lines=(across, down), calibrated=calibrated, is_found=best > ALIKE)
+    return best, lines
 
 
 def _outlines(picture: Image, scale: float) -> Map:

@@ -39,6 +39,8 @@ class ChartScene(ComparedScene):
     placements: dict[int, Placement]
     zoom: float
     """How many times as large the target's picture is."""
+    written: Mask
+    """Where either picture has a text or a legend. The render has the target's pixels there."""
 
     def placement(self, index: int) -> Placement:
         """Of the axes that an element is in, or else is nearest to."""
@@ -60,7 +62,12 @@ class ChartScene(ComparedScene):
     def forgive(self, box: Box) -> None:
         """Whatever the target has here counts as drawn."""
         window = self.window(box)
-        self.render[window], self.explained[window] = self.target[window], True
+        self.render[window] = self.target[window]
+        self.explained[window] = self.written[window] = True
+
+    def differs(self, box: Box) -> bool:
+        """Whether any pixel here is unlike all that is near it in the other picture."""
+        return any(each[self.window(box)].any() for each in self.errors)
 
     def paper(self, index: int) -> Colour:
         """The target's colour behind this element."""
@@ -140,9 +147,9 @@ def relay(
         described,
         placements,
         zoom,
+        np.zeros(shape, bool),
     )
     is_written = np.array([_is_written(trace, each) for each in trace.elements] + [False])
-    hidden = np.zeros(shape, bool)
     for axes, placement in placements.items():
         host = placements.get(trace.elements[axes].parent or 0)
         if trace.elements[axes].role == "twin axes" and host and host.lines == placement.lines:
@@ -151,12 +158,10 @@ def relay(
         is_own[0] = trace.elements[axes].role != "twin axes"
         is_inside = is_own[:-1] & ~is_written[:-1] & (np.array(homes) == axes)
         boxes = (Box(*trace.elements[each].box) for each in np.flatnonzero(is_inside) if each)
-        _paint(
-            scene, axes, Box.around([placement.box, *boxes]).grown(2), is_own, is_written, hidden
-        )
+        _paint(scene, axes, Box.around([placement.box, *boxes]).grown(2), is_own, is_written)
     _open_plots(scene)
-    np.copyto(scene.render, target, where=hidden[..., None])
-    scene.explained |= hidden
+    np.copyto(scene.render, target, where=scene.written[..., None])
+    scene.explained |= scene.written
     scene.owners[is_written[scene.owners]] = -1
     return scene
 
@@ -191,9 +196,7 @@ def _carried(element: Element, placement: Placement, zoom: float) -> Element:
     )
 
 
-def _paint(
-    scene: ChartScene, axes: int, part: Box, is_own: Mask, is_written: Mask, hidden: Mask
-) -> None:
+def _paint(scene: ChartScene, axes: int, part: Box, is_own: Mask, is_written: Mask) -> None:
     """Lays one axes' part of the render on the scene. Twin axes add only their own marks."""
     placement, element = scene.placements[axes], scene.trace.elements[axes]
     source = part.window(scene.drawn.shape[1::-1])
@@ -224,7 +227,7 @@ def _paint(
         )
     cv2.copyTo(warped(pixels, cv2.INTER_LINEAR), shows.view(np.uint8), scene.render[window])
     np.copyto(scene.owners[window], owners, where=shows)
-    hidden[window] |= grow(is_written[owners], 2)
+    scene.written[window] |= grow(is_written[owners], 2)
 
 
 def _open_plots(scene: ChartScene) -> None:

@@ -20,7 +20,6 @@ from paircoder.figures.findings.chart.texts.pairs import pair_texts
 from paircoder.figures.findings.chart.texts.reading import Wording
 from paircoder.figures.findings.drawing import colours
 from paircoder.figures.findings.mismatch import LIGHT, Mismatch
-from paircoder.figures.findings.scene import BACKDROPS
 from paircoder.figures.findings.search import FILLED, left_over
 from paircoder.figures.overlay import PlacedImage, bounded
 from paircoder.figures.pixels import commonest, distance, unhexed
@@ -38,6 +37,8 @@ class ChartComparison:
     mismatches: list[Mismatch]
     relaid: np.ndarray
     """The render in the target's layout, with the target's pixels for the texts that it has."""
+    judged: np.ndarray
+    """The same, also for all else that was found right."""
     closeness: float
 
 
@@ -55,7 +56,8 @@ def calibrate(
     described = vector.resized(target.width) if vector and is_read else describe(wanted)
     if is_read and not all(each.exact for each in described.texts):
         # Letters drawn as outlines were recognised too, but with no word of how surely.
-        exact = [each for each in described.texts if each.exact]
+        outlined = {each.font for each in described.texts if not each.exact}
+        exact = [each for each in described.texts if each.font not in outlined]
         boxes = [Box(*each.box).grown(1) for each in exact]
         read = (
             e for e in describe(wanted).texts if not any(b.holds(Box(*e.box).centre) for b in boxes)
@@ -116,29 +118,34 @@ def search(
     for band in bands:
         scene.forgive(band)
     verdicts.forgive(scene, lines, unpaired)
-    relaid, twins = _relaid(scene), looks.twins(scene, lines)
+    relaid, twins = scene.render.copy(), looks.twins(scene, lines)
     found = [mismatch for pair in pairs for mismatch in ticks.mismatches(scene, pair, wording)]
     found += [
         *verdicts.mismatches(scene, lines, unpaired, wording),
         *looks.mismatches(scene, twins),
     ]
-    changes = [*colours.fills(scene, *BACKDROPS), *_page_colour(scene)]
+    changes = [*colours.fills(scene, "axes"), *_page_colour(scene)]
     changes += [*looks.text_colours(scene, lines), *colours.fills(scene, *FILLED)]
-    found += [*grids.mismatches(scene), *spines.mismatches(scene)]
     marks = Marks(scene)
     marks.look()
     marks.wrong_values()
     found += [*marks.mismatches, *_unsure(scene)]
+    found += [*grids.mismatches(scene), *spines.mismatches(scene)]
     changes += [e for e in marks.recolourings if all(e.index != old.index for old in changes)]
     found = verbatim.checked(scene, left_over(scene, found, changes, marks.looked_at))
-    return ChartComparison(scene, pairs, twins, found, relaid, looks.closeness(scene, twins))
+    judged = _judged(scene, relaid, found)
+    closeness = looks.closeness(scene, twins, relaid, judged)
+    return ChartComparison(scene, pairs, twins, found, relaid, judged, closeness)
 
 
-def _relaid(scene: ChartScene) -> np.ndarray:
-    """What is grey and outside the plots, such as a border or a shadow, counts for half."""
-    is_found = all(each.is_found for each in scene.placements.values())
-    halfway = cv2.addWeighted(scene.render, 0.4, scene.target, 0.6, 0)
-    return cv2.copyTo(halfway, (scene.explained & is_found).view(np.uint8), scene.render.copy())
+def _judged(scene: ChartScene, relaid: np.ndarray, found: list[Mismatch]) -> np.ndarray:
+    """What was looked at and found right counts as drawn, however it is hatched or dashed."""
+    is_right = scene.explained & all(each.is_found for each in scene.placements.values())
+    for each in found:
+        element = scene.element(each.element)
+        if each.kind == "colour" or not element or element.kind in FILLED:
+            is_right[scene.window(each.box)] = False
+    return cv2.copyTo(scene.target, is_right.view(np.uint8), relaid.copy())
 
 
 def _is_tick(scene: ChartScene, text: Text, bands: list[Box], pairs: list[AxisPair]) -> bool:
@@ -149,8 +156,13 @@ def _is_tick(scene: ChartScene, text: Text, bands: list[Box], pairs: list[AxisPa
     if any(each.holds(centre) for each in bands):
         return True
     paired = {(each.axes, "xy"[each.way]) for each in pairs}
-    others = (at for at in scene.of_kind("text") if scene.ticked_axis(at) not in (None, *paired))
-    return any(scene.expected(each).gap(centre) < scene.em for each in others)
+    return any(
+        gap < scene.em * (axis not in paired)
+        or (not gap and scene.elements[at].angle == text.angle)
+        for at in scene.of_kind("text")
+        if (axis := scene.ticked_axis(at))
+        for gap in [scene.expected(at).gap(centre)]
+    )
 
 
 def _refitted(scene: ChartScene) -> dict[int, Placement] | None:

@@ -33,11 +33,14 @@ def mismatches(scene: ChartScene) -> Iterator[Mismatch]:
             # The target's axis may run through zero, where the render leaves a margin.
             margin = MARGIN * frame.size[edge % 2] * (side in own and side in ("left", "bottom"))
             theirs = _strength(scene.target, frame, edge, scene.unit, margin)
+            middle = Box(*frame.centre * 2)  # a line that is no stronger there is the grid's
+            across = frame._replace(**{side: middle[edge]})
+            grid = _strength(scene.target, across, edge, scene.unit, frame.size[edge % 2] / 4)
             # A faint line is an axis on the left or at the bottom, and elsewhere the grid's last.
             faint = drawn / 4 if side in ("top", "right") else UNSEEN
             if side in own and drawn > STARK and theirs < faint:
                 extra.append(side)
-            elif side not in own and theirs > STARK and drawn < theirs / 4:
+            elif side not in own and theirs > max(STARK, 4 * drawn, 2 * grid):
                 missing.append(side)
         if extra:
             facts = Facts(Issue.EXTRA_SPINES, tuple(extra))
@@ -62,4 +65,4 @@ def _strength(picture: Image, frame: Box, edge: int, unit: float, margin: float 
     is_open = np.abs(within - np.median(inward[0])) < FILLED
     if is_open.mean() < 0.1:
         return np.nan
-    return float(np.quantile(np.abs(ridges_of(band, unit))[:, is_open], 0.35, axis=1).max())
+    return float(np.quantile(np.abs(ridges_of(band, unit))[:, is_open], 0.2, axis=1).max())

@@ -25,7 +25,7 @@ def checked(scene: ChartScene, found: list[Mismatch]) -> list[Mismatch]:
         return found
     differs = (cv2.absdiff(plain.target, plain.render).max(axis=2) > ROUNDING) & ~plain.explained
     kept = [each for each in found if differs[plain.window(each.box, scene.reach)].any()]
-    if kept or scene.is_noisy or not differs.any():
+    if kept or not differs.any():
         return kept
     texts = Texts(plain)
     if not (scene.is_exact or texts.is_same_type):

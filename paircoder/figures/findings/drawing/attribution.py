@@ -146,15 +146,4 @@ def _neighbour(scene: ComparedScene, missing: MissingPatch) -> int | None:
         for owner, count in zip(owners.tolist(), counts.tolist(), strict=True)
         if count > 1 and (owner < 0 or scene.elements[owner].kind not in ("text", "tick", "grid"))
     }
-    if bars := [each for each in found if each >= 0 and scene.elements[each].kind == "bar"]:
-        return max(bars, key=lambda each: _in_line(scene.box(each), patch.box))
     return max(found, key=found.__getitem__, default=None)
-
-
-def _in_line(bar: Box, missing: Box) -> float:
-    """How well a patch continues a bar. The next bar of a histogram touches it too."""
-    return max(
-        (min(bar[way + 2], missing[way + 2]) - max(bar[way], missing[way]))
-        / (max(bar[way + 2], missing[way + 2]) - min(bar[way], missing[way]))
-        for way in (0, 1)
-    )

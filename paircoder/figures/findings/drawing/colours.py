@@ -52,7 +52,7 @@ def fills(scene: ComparedScene, *kinds: str) -> list[Recolouring]:
             declared = unhexed(element.fill)
             cover = _cover(scene, own, colour, declared, element.opacity)
             colour, wanted = declared, np.clip(declared + (wanted - colour) / cover, 0, 255)
-        elif paint := element.stroke if element.kind == "line" else element.fill:
+        elif paint := element.stroke if element.kind == "line" else element.fill or element.stroke:
             declared = unhexed(paint)
             if distance(declared, wanted) < LEAST_CHANGE < distance(declared, colour):
                 continue  # resampling has changed the render's colour, and the program's is right
@@ -81,7 +81,9 @@ def _is_filled(own: Patch) -> bool:
 def _fill(scene: ComparedScene, index: int) -> tuple[Colour, Colour] | None:
     """The colour inside an element, and the target's there, if that is another."""
     own = scene.owned([index], 5)
-    inner = own.having(shrink(own.mask, 2) & ~scene.explained[own.window])
+    element = scene.elements[index]
+    rim = 2 + element.stroke_width * (element.kind == "bar")  # tools draw outlines differently
+    inner = own.having(shrink(own.mask, rim) & ~scene.explained[own.window])
     if inner.area < FEWEST_PIXELS:
         return None
     sample = np.flatnonzero(inner.mask)[:: 1 + inner.area // 1500]
@@ -101,7 +103,7 @@ def _fill(scene: ComparedScene, index: int) -> tuple[Colour, Colour] | None:
         return None
     if np.mean(distance(there, wanted) < slack) < MOSTLY:
         return None
-    if scene.elements[index].kind not in BACKDROPS:
+    if element.kind not in BACKDROPS:
         ring = own.having(grow(own.mask, 4) & ~grow(own.mask, 2))
         around = ring.of(scene.target)[distance(ring.of(scene.render), colour) > slack]
         is_bare = np.sum(distance(around, wanted) < slack) > LAID_BARE * len(around)

@@ -8,14 +8,13 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.describing import are_one_set
 from paircoder.figures.findings.drawing.attribution import Deviation, MissingPatch, attribute
 from paircoder.figures.findings.drawing.verdicts import verdict
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch, weigh
 from paircoder.figures.findings.scene import ComparedScene
 from paircoder.figures.pixels import commonest, distance, shrink
 from paircoder.figures.sentences import Facts, Issue, place
-from toolchains.grouping import clustered
+from toolchains.grouping import clustered, grouped
 from toolchains.rasters import hexed
 
 LEAST_MASS = 7  # wholly wrong pixels, at the usual size
@@ -46,12 +45,7 @@ def mismatches(scene: ComparedScene) -> Iterator[Mismatch]:
 def _of_elements(
     scene: ComparedScene, deviations: dict[int, Deviation], least: float
 ) -> Iterator[Mismatch]:
-    by_call: dict[object, list[int]] = {}
-    for index, deviation in deviations.items():
-        is_sliver = scene.elements[index].kind == "bar" and min(scene.box(index).size) < 4
-        if not is_sliver or deviation.mass > 2 * least:
-            by_call.setdefault(scene.call(index), []).append(index)
-    for indices in by_call.values():
+    for indices in grouped(deviations, scene.call):
         if sum(deviations[index].mass for index in indices) > least:
             most = deviations[indices[0]].mass
             chosen = [each for each in indices if deviations[each].mass > min(least, most / 3)]
@@ -121,8 +115,6 @@ def _one_call(scene: ComparedScene, deviations: dict[int, Deviation]) -> Mismatc
     indices, first = list(deviations), each[0]
     if all(mismatch.kind == "extra" for mismatch in each):
         first = replace(first, facts=Facts(Issue.EXTRA), group=indices)
-    elif are_one_set(scene, indices):
-        first = replace(first, facts=Facts(Issue.BARS), group=indices, parts=each)
     else:
         first = replace(first, from_line=len(each) - 1)
     share = sum(deviation.mass for deviation in deviations.values()) / scene.frame.area

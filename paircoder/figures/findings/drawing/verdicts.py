@@ -17,9 +17,7 @@ ONE_SIDED = 4
 def verdict(scene: ComparedScene, index: int, deviation: Deviation) -> Mismatch:
     element, own = scene.elements[index], scene.owned([index])
     box = deviation.box
-    core = max(
-        int(shrink(own.mask, scene.reach).sum()), 0.5 * own.area * (element.kind != "bar"), 1
-    )
+    core = max(int(shrink(own.mask, scene.reach).sum()), 0.5 * own.area, 1)
     is_gone = (
         len(deviation.surplus) > MOSTLY * core
         and Box.of_points(deviation.surplus).side > 0.75 * own.box.side - 2 * scene.reach
@@ -29,44 +27,14 @@ def verdict(scene: ComparedScene, index: int, deviation: Deviation) -> Mismatch:
         facts = Facts(Issue.PICTURE, where=place(box, scene.box(index)))
     elif is_gone and lack < 0.15 * deviation.surplus_mass:
         facts, box = Facts(Issue.EXTRA), scene.box(index)
-    elif element.kind == "bar":
-        facts = _bar(scene, index, deviation)
     elif element.kind == "markers":
         facts = _markers(scene, deviation)
     elif element.kind in ("line", "spine", "tick", "grid"):
         facts = _line(scene, index, deviation, own.points)
     else:
         facts = _shape(deviation, own.box, own.points)
-    is_plain = facts.issue.kind in ("extra", "missing") or element.kind == "bar"
-    least = PLAIN if is_plain else SLIGHT
+    least = PLAIN if facts.issue.kind in ("extra", "missing") else SLIGHT
     return Mismatch(facts, box, weigh(deviation.mass / scene.frame.area, least), index)
-
-
-def _bar(scene: ComparedScene, index: int, deviation: Deviation) -> Facts:
-    box, call = scene.box(index), scene.call(index)
-    series = np.array(
-        [scene.box(each).size for each in scene.of_kind("bar") if scene.call(each) == call]
-    )
-    widths, heights = np.ptp(series, axis=0)
-    is_upright = widths < heights if len(series) > 1 else box.width < box.height
-    moves = np.zeros(4)  # how far out each edge should go
-    if len(deviation.lack):
-        moves += np.maximum(0, np.subtract(Box.of_points(deviation.lack), box) * (-1, -1, 1, 1))
-    if len(deviation.surplus):
-        gone = Box.of_points(deviation.surplus)
-        for edge in range(4):
-            way = edge % 2
-            is_across = gone.size[1 - way] > box.size[1 - way] - 2 * scene.reach - 3
-            if is_across and abs(gone[edge] - box[edge]) < scene.reach + 2:
-                moves[edge] -= gone.size[way]
-    way = int(np.abs(moves[1::2]).sum() >= np.abs(moves[::2]).sum())
-    start, end = moves[way], moves[way + 2]
-    if not moves.any():
-        return Facts(Issue.OUTLINE)
-    if start * end < 0 and abs(start + end) < 0.5 * max(abs(start), abs(end)):
-        return Facts(Issue.MOVED, move=(0, end) if way else (end, 0))
-    words = ("narrow", "wide") if way != is_upright else ("short", "tall" if way else "long")
-    return Facts(Issue.SIZE, how=words[int(start + end < 0)])
 
 
 def _markers(scene: ComparedScene, deviation: Deviation) -> Facts:

@@ -1,66 +1,87 @@
-"""Sharpens what was seen in the pixels with the values of a vector target."""
+"""The places of a series' values in a vector target, which also has those that are hidden."""
 
 from dataclasses import replace
 
 import numpy as np
 
+from paircoder.figures.findings.chart.marks.scatter import assigned
 from paircoder.figures.findings.chart.marks.sighting import Sighting
 from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.pixels import length
+from paircoder.figures.sentences import Issue
 from toolchains import chart
+from toolchains.trace import Element
+from toolchains.traced_chart import style_of
 
-SAME_PLACE = 4  # pixels
+SAME_PLACE = 2  # pixels
 MOST_POINTS = 5000
+LARGER = 1.4
+_HOLLOW = None, "#ffffff"
 _FAMILIES = {"histogram": "bar", "errorbar": "scatter"}
 
 
 def sharpened(scene: ChartScene, seen: Sighting) -> Sighting | None:
-    """By the target's series that is where the pixels show this one. It has hidden points too."""
+    """By the target's series that is where this one is drawn, or where the pixels show it."""
     drawn = scene.placement(seen.series.element)(seen.series.points)
     likely = np.where(np.isnan(seen.points), drawn, seen.points)
-    best, most = None, 0.7 * len(likely)
-    element = scene.elements[seen.series.element]
-    colours = {element.stroke, element.fill} - {None}
+    colours = {scene.elements[seen.series.element].stroke, scene.elements[seen.series.element].fill}
+    best, most = None, 0.7
     for panel in scene.described.panels:
         for series in panel.series:
             is_like = _FAMILIES.get(series.kind, series.kind) == seen.series.kind
             if is_like and series.exact and 0 < len(series.points) < MOST_POINTS:
-                is_joined = seen.series.kind != "scatter"
-                if is_joined and series.style.colour in colours and _lies_on(drawn, series):
-                    # The pixels may have led to another series of that colour.
-                    return _counterparts(replace(seen, points=drawn), drawn, panel, series)
-                found = _counterparts(seen, likely, panel, series)
-                agree = float(np.sum(length(found.points - likely) < SAME_PLACE))
-                best, most = (found, agree) if agree > most else (best, most)
+                found = _counterparts(seen, drawn, panel, series)
+                apart = np.fmin(length(found.points - likely), length(found.points - drawn))
+                # Series may lie on one another.
+                agree = np.mean(apart < 2 * SAME_PLACE) + 0.05 * (series.style.colour in colours)
+                best, most = (
+                    (replace(found, style=series.style), agree) if agree > most else (best, most)
+                )
     return best
 
 
-def _lies_on(drawn: np.ndarray, series: chart.Series) -> bool:
-    apart = length(drawn[:, None] - np.array(series.points)).min(axis=1)
-    return bool(np.mean(apart < SAME_PLACE / 2) > 0.9)
+def refutes(style: chart.Style, element: Element, issue: Issue) -> bool:
+    """Whether the target's own description says that what the pixels suggest is not so."""
+    own = style_of(element)
+
+    def are_alike(one: float, other: float) -> bool:
+        return max(one, other) < LARGER * min(one, other)
+
+    return {
+        Issue.WIDTH: are_alike(own.width, style.width),
+        Issue.DASHES: bool(own.dashes) == bool(style.dashes),
+        Issue.MARKER: own.marker == style.marker,
+        Issue.MARKER_SIZE: are_alike(own.marker_size, style.marker_size),
+        Issue.MARKER_FILL: (own.marker_fill in _HOLLOW) == (style.marker_fill in _HOLLOW),
+        Issue.MARKED: bool(style.marker),
+    }.get(issue, False)
 
 
 def _counterparts(
-    seen: Sighting, likely: np.ndarray, panel: chart.Panel, series: chart.Series
+    seen: Sighting, drawn: np.ndarray, panel: chart.Panel, series: chart.Series
 ) -> Sighting:
     theirs, way = np.array(series.points), seen.way
-    if series.kind in ("scatter", "errorbar"):
-        apart = length(likely[:, None] - theirs)
-        is_near = apart.min(axis=1, keepdims=True) < 2 * SAME_PLACE
-        return replace(
-            seen, points=np.where(is_near, theirs[apart.argmin(axis=1)], np.nan), slack=0
-        )
-    apart = np.abs(likely[:, None, 1 - way] - theirs[:, 1 - way])
-    nearest, points = apart.argmin(axis=1), likely.copy()
-    reach = np.maximum(np.array(seen.series.widths or 0) / 2, SAME_PLACE / 2)
-    is_paired = apart.min(axis=1) < reach
+    if seen.series.kind == "scatter":
+        apart = length(drawn[:, None] - theirs)
+        is_there, is_drawn = (apart.min(axis=each) < SAME_PLACE / 3 for each in (1, 0))
+        points = np.full(drawn.shape, np.nan)
+        points[~is_there] = assigned(drawn[~is_there], theirs[~is_drawn])
+        points[is_there] = drawn[is_there]
+        return replace(seen, points=points, slack=0)
+    apart = np.abs(drawn[:, None, 1 - way] - theirs[:, 1 - way])
+    # A step has two corners at one place.
+    nearest = (apart + 1e-3 * np.abs(drawn[:, None, way] - theirs[:, way])).argmin(axis=1)
+    aside, points = apart.min(axis=1), drawn.copy()
+    is_paired = aside < np.maximum(np.array(seen.series.widths or 0) / 2, SAME_PLACE)
     points[:, way] = np.where(is_paired, theirs[nearest, way], np.nan)
-    if seen.starts is None:
+    if seen.series.kind == "line":
         # Between the target's own points, its line is as good as the pixels show it.
         points[~is_paired] = seen.points[~is_paired]
-        return replace(seen, points=points, slack=np.where(is_paired, 0, 1.5 + seen.slack))
+        return replace(
+            seen, points=points, slack=np.where(is_paired, 2 * aside, 2) * (seen.slack + 1)
+        )
     axis = panel.axes_of(series)[1]
     if not axis or (axis.scale == "log" and not series.base):
-        return replace(seen, points=points, slack=0)
+        return replace(seen, points=points, starts=None, slack=0)
     starts = np.array([axis.place_of(series.base[at] if series.base else 0) for at in nearest])
     return replace(seen, points=points, starts=starts, slack=0)

@@ -9,8 +9,9 @@ from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.marks.sighting import Sighting
 from paircoder.figures.findings.chart.scene import ChartScene, bins_of, near
 from paircoder.figures.findings.mismatch import SLIGHT, Mismatch
-from paircoder.figures.pixels import Mask, among, commonest, distance, morph, stretches, unhexed
+from paircoder.figures.pixels import Mask, among, commonest, distance, morph, stretches
 from paircoder.figures.sentences import Facts, Issue
+from toolchains.grouping import grouped
 from toolchains.trace import Series
 
 SAME_COLOUR = 14
@@ -31,8 +32,8 @@ class _Fill:
         self.starts = placement.lines[self.way](np.array(series.starts))
         self.widths = np.array(series.widths or 0) * abs(placement.lines[1 - self.way].slope)
         self.first, self.last = placement.shared[self.way :: 2]
+        self.farthest = 0.2 * (self.last - self.first)
         self._is_translucent = scene.elements[series.element].opacity < 1
-        self._outline = scene.elements[series.element].stroke_width
         self._tables: dict[str | None, Mask | None] = {}
         self._members = [e for e in series.members or [series.element] if e is not None]
         self._outlines = list(self._polygons(series))
@@ -102,32 +103,34 @@ class _Fill:
         first = max(0, round(place - width / 2))
         return self._turn(levels)[:, first : max(first + 1, round(place + width / 2))]
 
-    def centred(self, at: int, table: Mask) -> tuple[float, float] | None:
-        """The middle and the width of the target's bar, which may stand a little to one side."""
+    def centred(self, at: int, table: Mask | None) -> tuple[float, float]:
+        """How far to one side the target's bar stands, and how many times as wide it is."""
         place, width, start = self.places[at], self.widths[at], self.starts[at]
-        near_end, far_end = sorted(
-            np.clip([start, (start + self.ends[at]) / 2], self.first, self.last)
-        )
-        first = max(0, round(place - 1.5 * width))
-        rows = self.strip(self._scene.bins, place, 3 * width)[round(near_end) : round(far_end) + 1]
-        if not rows.size:
-            return None
-        spans = stretches(table[rows].mean(axis=0) > 0.4) + first
-        left, right = min(spans, key=lambda each: abs(each.mean() - place), default=(0, 0))
-        is_alone = (
-            0.4 * width < right - left < 2 * width and abs((left + right) / 2 - place) < 0.6 * width
-        )
-        return ((left + right) / 2, right - left) if is_alone else None
+        half = np.clip(sorted([start, (start + self.ends[at]) / 2]), self.first, self.last)
+        rows, found = slice(round(half[0]), round(half[1]) + 1), []
+        for picture in self._scene.target, self._scene.render:
+            strip = self.strip(picture, place, 3 * width)[rows]
+            if table is None or not strip.size:
+                return np.nan, np.nan
+            spans = stretches(table[bins_of(strip)].mean(axis=0) > 0.4)
+            spans += max(0, round(place - 1.5 * width))
+            found.append(min(spans, key=lambda e: abs(e.mean() - place), default=np.zeros(2)))
+        (theirs, own), shift = np.ptp(found, axis=1), found[0].mean() - place
+        is_alone = abs(own - width) < 0.3 * width + 2 and 0.4 < theirs / max(own, 1) < 2
+        return (shift, theirs / own) if is_alone and abs(shift) < 0.6 * width else (np.nan, np.nan)
 
-    def span(self, strip: Mask, start: float, end: float, is_stacked: bool) -> tuple[float, float]:
-        """The stretch of a strip that is most like the one from `start` to `end`."""
+    def span(
+        self, table: Mask, place: float, width: float, drawn: np.ndarray, is_stacked: bool
+    ) -> tuple[float, float]:
+        """The target's stretch of these colours that is most like the one drawn, if it is near."""
+        strip, (start, end) = table[self.strip(self._scene.bins, place, width)], drawn
         shares = strip.mean(axis=1) if strip.size else np.zeros(len(strip))
         low, high = np.clip(sorted([start, end]), self.first, self.last)
         usual = float(
             np.quantile([0, *shares[max(0, int(low)) : int(high) + 1]], 0.75, method="higher")
         )
         gap = 2 * round(self._scene.em * (0.12 if usual > MOSTLY else 0.4)) + 1
-        inside = morph((shares > 0.25 * (usual or 1))[:, None], cv2.MORPH_CLOSE, gap, 1)[:, 0]
+        inside = morph((shares > 0.4 * (usual or 1))[:, None], cv2.MORPH_CLOSE, gap, 1)[:, 0]
         spans = stretches(inside)
         spans = spans[(spans[:, 1] > self.first) & (spans[:, 0] < self.last + 1)]
         near_end = int(end < start)
@@ -139,60 +142,20 @@ class _Fill:
         if not len(spans):
             return start, start
         best = spans[np.abs(spans - (low, high)).sum(axis=1).argmin()]
-        return float(best[near_end]) if is_stacked else start, float(best[1 - near_end])
+        found = float(best[near_end]) if is_stacked else start, float(best[1 - near_end])
+        return found if abs(found[0] - start) < self.farthest else (np.nan, np.nan)
 
-    def checked(
-        self, table: Mask, probe: tuple[float, float, float], ends: np.ndarray, is_stacked: bool
-    ) -> tuple[float, float]:
-        """It counts as another length only if the render, probed alike, gives its own.
+    def steps(self, place: float, width: float) -> np.ndarray:
+        """For each row, by how much the colour changes across a bar, beside any error bar."""
+        levels = self.strip(self._scene.target, place, 0.85 * width).astype(np.int16)
+        is_outer = np.abs(np.linspace(-1, 1, levels.shape[1])) > 0.65
+        steps = np.abs(levels[2:] - levels[:-2])[:, is_outer].sum(axis=2)
+        return np.pad(np.quantile(steps, 0.2, axis=1), 1) if steps.size else np.zeros(len(levels))
 
-        `probe` is its place in the render, that in the target, and the width to look at.
-        """
-        (own_place, place, width), (start, end) = probe, ends
-        found = self.span(table[self.strip(self._scene.bins, place, width)], start, end, is_stacked)
-        if abs(found[1] - found[0] - (end - start)) < 2.5:
-            return found
-        is_lost = found[0] == found[1] and abs(end - start) < 4 + 2 * self._outline
-        is_elsewhere = abs(found[0] - start) > 0.2 * (self.last - self.first)
-        own = table[bins_of(self._as_drawn(own_place, width, len(self._turn(self._scene.bins))))]
-        control = self.span(own, start, end, is_stacked)
-        is_misled = own.any() and abs(control[1] - control[0] - (end - start)) > 3 + self._outline
-        shown = own[max(0, int(min(ends))) : max(0, int(max(ends)))]
-        is_lost |= found[0] == found[1] and 2 * shown.sum() < shown.size  # mostly behind others
-        is_misled |= is_stacked and self._has_twin(table)
-        return (np.nan, np.nan) if is_lost or is_elsewhere or is_misled else found
-
-    def _as_drawn(self, place: float, width: float, rows: int) -> np.ndarray:
-        """A strip of the render with its texts, stretched to the target's rows."""
-        along, across = self.placement.lines[self.way], self.placement.lines[1 - self.way]
-        strip = self.strip(self._scene.drawn, across.inverse(place), width / abs(across.slope))
-        return np.asarray(
-            strip[along.inverse(np.arange(rows) + 0.5).astype(int).clip(0, len(strip) - 1)]
-        )
-
-    def _has_twin(self, table: Mask) -> bool:
-        """Another series of these axes has such a colour, as when a palette has run out."""
-        own, elements = self._scene.elements[self._members[0]], self._scene.elements
-        others = (
-            elements[e.element] for e in self._scene.trace.series if e.element not in self._members
-        )
-        fills = [
-            unhexed(e.fill)
-            for e in others
-            if e.fill and (e.kind, e.parent) == (own.kind, own.parent)
-        ]
-        return own.opacity == 1 and bool(fills) and bool(table[bins_of(np.array(fills))].any())
-
-    def edge(self, place: float, width: float, near_to: float) -> float:
-        """The nearest line right across a bar, for one whose colours do not tell it apart."""
-        levels = self.strip(self._scene.target, place, width).astype(np.int16)
-        if not levels[2:].size:
-            return np.nan
-        steps = np.quantile(np.abs(levels[2:] - levels[:-2]).sum(axis=2), 0.2, axis=1)
-        edges = (
-            stretches(morph((steps > EDGE)[:, None], cv2.MORPH_CLOSE, 3, 1)[:, 0]).mean(axis=1) + 1
-        )
-        return float(min(edges, key=lambda each: abs(each - near_to), default=np.nan))
+    def edge(self, is_step: Mask, near_to: float) -> float:
+        edges = stretches(morph(is_step[:, None], cv2.MORPH_CLOSE, 3, 1)[:, 0]).mean(axis=1)
+        found = min(edges, key=lambda each: abs(each - near_to), default=np.nan)
+        return float(found) if abs(found - near_to) < self.farthest else np.nan
 
     def shows(self, member: int | None, place: float, start: float, end: float) -> bool:
         """Whether its end is in sight in both pictures, as far as the render can tell."""
@@ -205,8 +168,10 @@ class _Fill:
             return False
         if not scene.frame.grown(-1).holds((x, y)):
             return False
-        if (owner := scene.owners[int(y), int(x)]) < 0:
-            return True  # a label or a legend
+        if (owner := scene.owners[int(y), int(x)]) < 0:  # under a label or a legend
+            return not any(scene.box(each).holds((x, y)) for each in scene.of_kind("legend"))
+        if member is None and abs(end - start) > 2:
+            return False  # it has been taken off its axes
         above = scene.elements[owner]
         is_covered = above.kind in ("bar", "area") and above.opacity == 1 and abs(end - start) > 5
         return not (is_covered and above is not scene.elements[member or 0])
@@ -216,7 +181,7 @@ class _Fill:
         outline = np.vstack([one, other[::-1]])[:, :: 1 if self.way else -1]
         self._scene.explain_along(outline, self._scene.reach + 3, filled)
 
-    def box(self, place: float, width: float, ends: list[float]) -> Box:
+    def box(self, place: float, width: float, ends: np.ndarray) -> Box:
         corners = np.array(
             [[place - width / 2, np.nanmin(ends)], [place + width / 2, np.nanmax(ends)]]
         )
@@ -229,63 +194,74 @@ def _flat_colours(pixels: np.ndarray) -> np.ndarray:
     return np.asarray(common[:, None] >> np.array([16, 8, 0]) & 255, np.float32)
 
 
-def bars(scene: ChartScene, series: Series) -> tuple[Sighting, Mismatch | None]:
-    fill, count = _Fill(scene, series), len(series.values)
+def bars(scene: ChartScene, series: Series) -> tuple[Sighting, list[Mismatch]]:
+    """Also which of them are too narrow or too wide."""
+    fill, outline = _Fill(scene, series), scene.elements[series.element].stroke_width
+    across = np.array([fill.centred(at, fill.table(e)) for at, e in enumerate(series.members)])
+    is_seen = np.isfinite(across[:, 0])
+    usual = np.median(across[is_seen], axis=0) if is_seen.mean() > 0.5 else np.array([0, 1])
+    shifts, ratios = np.where(is_seen[:, None], across, usual).T
+    spans, seen = _spans(
+        scene, series, fill, fill.places + usual[0], min(1, usual[1]) * fill.widths
+    )
+    widths = np.maximum(1, ratios) * fill.widths + 2 * np.abs(shifts)
+    ends = np.column_stack([spans, fill.starts, fill.ends])
+    boxes = list(map(fill.box, fill.places, widths, ends))
+    for at in seen:
+        scene.explain(boxes[at], 2 * scene.reach + 2)
+    is_other = np.abs(np.log(ratios)) > np.log(WIDER)
+    is_other &= np.abs(ratios - 1) * fill.widths > 4 + 2 * outline
+    others = (at for at in seen if is_other[at] and scene.differs(boxes[at]))
+    found = []
+    for alike in grouped(others, lambda at: ratios[at] > 1):
+        ratio, members = np.median(ratios[alike]), [series.members[at] or 0 for at in alike]
+        facts = Facts(Issue.BAR_WIDTH, how="narrow" if ratio > 1 else "wide", ratio=float(ratio))
+        box = Box.around(boxes[at] for at in alike)
+        found.append(Mismatch(facts, box, SLIGHT, members[0], members))
+    points = fill.points.copy()
+    points[:, fill.way] = spans[:, 1]
+    return Sighting(series, fill.way, points, spans[:, 0], outline / 2), found
+
+
+def _spans(
+    scene: ChartScene, series: Series, fill: _Fill, places: np.ndarray, widths: np.ndarray
+) -> tuple[np.ndarray, list[int]]:
+    """Where each bar starts and ends in the target, and which of them the target has."""
     axis = scene.trace.axis(scene.elements[series.element].parent, not fill.way)
     ground = axis.place_of(0) if axis else series.starts[0]
     is_stacked = (np.abs(np.array(series.starts) - ground) > 0.5) & (np.abs(series.starts) < 1e4)
     is_stacked &= (fill.starts > fill.first + 1) & (fill.starts < fill.last - 1)
-    tables = [fill.table(each) for each in series.members]
-    seen = [None if e is None else fill.centred(at, e) for at, e in enumerate(tables)]
-    found = [
-        (each[0] - fill.places[at], each[1] / fill.widths[at])
-        for at, each in enumerate(seen)
-        if each
-    ]
-    shift, ratio = np.median(found, axis=0) if len(found) > count / 2 else (0, 1)
-    by_colour, by_edges = np.full((2, count, 2), np.nan)
-    widths = 0.6 * min(1, ratio) * fill.widths
-    for at, (member, table) in enumerate(zip(series.members, tables, strict=True)):
-        place, start, end = fill.places[at] + shift, fill.starts[at], fill.ends[at]
-        if fill.widths[at] < 2 or not fill.shows(member, fill.places[at], start, end):
-            continue
-        if table is not None:
-            by_colour[at] = fill.checked(
-                table, (fill.places[at], place, widths[at]), np.array([start, end]), is_stacked[at]
+    drawn, sizes = np.column_stack([fill.starts, fill.ends]), fill.ends - fill.starts
+    shown = [at for at, e in enumerate(series.members) if fill.shows(e, places[at], *drawn[at])]
+    outline = scene.elements[series.element].stroke_width
+
+    def agreeing(spans: np.ndarray) -> float:
+        is_same = np.abs(spans[:, 1] - spans[:, 0] - sizes) < 3 + scene.reach
+        return float(is_same.sum() / max(1, len(shown)))
+
+    by_colour, by_edges = np.full(drawn.shape, np.nan), np.full(drawn.shape, np.nan)
+    for at in shown:
+        if (table := fill.table(series.members[at])) is not None and widths[at] > 2:
+            by_colour[at] = fill.span(
+                table, places[at], 0.6 * widths[at], drawn[at], is_stacked[at]
             )
-    sizes = fill.ends - fill.starts
-
-    def agreeing(spans: np.ndarray) -> int:
-        return int(np.sum(np.abs(spans[:, 1] - spans[:, 0] - sizes) < 3 + scene.reach))
-
-    if agreeing(by_colour) < 0.6 * count:
-        for at in np.flatnonzero(fill.widths > 6).tolist():
-            place, start = fill.places[at], fill.starts[at]
-            start = fill.edge(place, widths[at], start) if is_stacked[at] else start
-            if fill.first - 1 < fill.ends[at] < fill.last + 1 and np.isfinite(start):
-                by_edges[at] = start, fill.edge(place, widths[at], start + sizes[at])
-    spans = by_edges if agreeing(by_edges) > max(agreeing(by_colour), 0.6 * count) else by_colour
-    if not np.nansum(np.abs(np.diff(spans, axis=1)) > 1):
-        spans[:] = np.nan  # the target has none of them
-    for at in np.flatnonzero(np.isfinite(spans[:, 1])).tolist():
-        width = max(1, ratio) * fill.widths[at] + 2 * abs(shift)
-        ends = [*spans[at], fill.starts[at], fill.ends[at]]
-        scene.explain(fill.box(fill.places[at], width, ends), 2 * scene.reach + 2)
-    points = fill.points.copy()
-    points[:, fill.way] = spans[:, 1]
-    outline = scene.elements[series.element].stroke_width
-    return Sighting(series, fill.way, points, spans[:, 0], outline / 2), _width(
-        scene, series, fill, ratio
-    )
-
-
-def _width(scene: ChartScene, series: Series, fill: _Fill, ratio: float) -> Mismatch | None:
-    members = [each for each in series.members if each is not None]
-    outline = scene.elements[series.element].stroke_width
-    if 1 / WIDER < ratio < WIDER or abs(ratio - 1) * np.median(fill.widths) < 4 + 2 * outline:
-        return None
-    facts = Facts(Issue.BAR_WIDTH, how="narrow" if ratio > 1 else "wide", ratio=ratio)
-    return Mismatch(facts, Box.around(map(scene.box, members)), SLIGHT, members[0], members)
+    # Colours may not tell a bar apart, as under a hatch. It ends at an edge all the same.
+    doubted = [at for at in shown if widths[at] > 6] * (agreeing(by_colour) < 1)
+    steps = {at: fill.steps(places[at], widths[at]) for at in doubted}
+    usual = [steps[at][max(0, int(fill.ends[at]) - 3) :][:7].max(initial=0) for at in doubted]
+    for at in doubted:
+        is_step = steps[at] > max(EDGE, np.median(usual) / 2.5)
+        start = fill.edge(is_step, fill.starts[at]) if is_stacked[at] else fill.starts[at]
+        by_edges[at] = start, fill.edge(is_step, start + sizes[at])
+        start, end = by_colour[at]
+        if start != end and not abs(fill.edge(is_step, end) - end) < 3 + outline:
+            by_colour[at] = np.nan
+    is_lost = np.isnan(by_colour) | (agreeing(by_colour) < MOSTLY)
+    spans: np.ndarray = np.where(is_lost & (agreeing(by_edges) > MOSTLY), by_edges, by_colour)
+    is_empty = spans[:, 0] == spans[:, 1]
+    is_all_outline = (np.abs(sizes) < 5 + 2 * outline) & (is_lost[:, 0] | is_empty)
+    spans[is_all_outline | (is_empty | np.isnan(spans[:, 1])).all()] = np.nan
+    return spans, [at for at in shown if agreeing(spans) > MOSTLY or np.isfinite(spans[at, 1])]
 
 
 def area(scene: ChartScene, series: Series) -> Sighting | None:
@@ -306,9 +282,7 @@ def area(scene: ChartScene, series: Series) -> Sighting | None:
         if abs(ends[at] - starts[at]) > 3 and fill.shows(
             series.element, places[at], starts[at], ends[at]
         ):
-            found = fill.checked(
-                table, (places[at], places[at], 2), np.array([starts[at], ends[at]]), is_stacked
-            )
+            found = fill.span(table, places[at], 2, np.array([starts[at], ends[at]]), is_stacked)
             spans[at] = found if found[0] != found[1] else np.nan
     spans += np.column_stack([fill.starts - starts, fill.ends - ends])
     seen = np.isfinite(spans[:, 1])

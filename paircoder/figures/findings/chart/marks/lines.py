@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import cv2
 import numpy as np
+from scipy.ndimage import maximum_filter1d
 
 from paircoder.figures.findings.chart.scene import ChartScene, blends, near
 from paircoder.figures.findings.drawing.colours import Recolouring
@@ -89,13 +90,18 @@ def _is_other(drawn: Colour, seen: Colour, is_solid: bool, is_noisy: bool) -> bo
 class Follower:
     """Finds the course of a line whose points are in order along the columns."""
 
-    def __init__(self, scene: ChartScene, index: int, cover: Image, way: int) -> None:
+    def __init__(
+        self, scene: ChartScene, index: int, cover: Image, way: int, markers: list[int]
+    ) -> None:
         turn = np.asarray if way else np.transpose
         element, self._em = scene.elements[index], scene.em
         self._is_broken = element.dashes not in ("", "solid")
         self._reach = 1 + round(scene.unit)
         square = np.ones((2 * self._reach + 1,) * 2, np.uint8)
         self._cover, self._near = turn(cover), turn(cv2.dilate(cover, square))
+        side = max((2 * round(0.4 * scene.elements[e].marker_size) + 1 for e in markers), default=0)
+        self._marked = turn(cv2.blur(cover, (side, side))) if side > 4 else None
+        """How much of a marker's square has ink."""
         self._bins, self._is_paper = turn(scene.bins), near(scene.paper(index), 2 * FAINTEST)
         self._first, self._last = scene.placement(index).frame.grown(3)[way::2]
 
@@ -139,13 +145,24 @@ class Follower:
         places = np.append(
             spans.mean(axis=1), (spans + np.array([2, -2]))[np.ptp(spans, axis=1) > 8]
         )
+        if self._marked is not None:
+            masses = self._at(self._marked, np.array(x), np.arange(len(self._marked)))
+            is_peak = (masses == maximum_filter1d(masses, 2 * self._reach + 1)) & (masses > 60)
+            places = np.append(places, stretches(is_peak).mean(axis=1))
         places = places[(places > self._first) & (places < self._last)]
         return np.append(y, places[np.argsort(np.abs(places - y))[: 2 * MOST_CANDIDATES]])
+
+    def _unmarked(self, x: np.ndarray, y: np.ndarray, usual: float = 1) -> np.ndarray:
+        """From 0 where there is as much ink as at the `usual` marker, to 1."""
+        if self._marked is None:
+            return np.zeros(y.shape)
+        return np.asarray(1 - self._at(self._marked, x, y) / (255 * usual or 1)).clip(0)
 
     def _cheapest(self, x: np.ndarray, y: np.ndarray, full: float) -> np.ndarray:
         """Of all courses through ink of its colour, the one with the least length that has none."""
         choices = [self._candidates(*each) for each in zip(x, y, strict=True)]
         costs, sources = np.where(np.arange(len(choices[0])), 1.0, 0), []
+        usual = 1 - np.median(self._unmarked(x, y))
         for at in range(1, len(x)):
             before, after = choices[at - 1][:, None], choices[at][None, :]
             own, hidden = self._along(x[at - 1 : at], before, x[at : at + 1], after)
@@ -153,6 +170,7 @@ class Follower:
             steps = costs[:, None] + np.hypot(x[at] - x[at - 1], after - before) * (bare + 0.02)
             sources.append(steps.argmin(axis=0))
             costs = steps.min(axis=0) + 0.05 * abs(x[at] - x[at - 1]) * (np.arange(after.size) > 0)
+            costs += self._em * self._unmarked(x[at], choices[at], usual)
         chosen = [int(costs.argmin())]
         for source in reversed(sources):
             chosen.append(int(source[chosen[-1]]))
@@ -161,7 +179,7 @@ class Follower:
     def _sharpened(self, x: np.ndarray, y: np.ndarray, at: int) -> float:
         """The place near a point from which both arms run along the middle of the ink."""
         tried = y[at] + np.arange(-0.5 * self._em, 0.5 * self._em, 0.5)
-        totals = np.zeros(len(tried))
+        totals = 255 * (self._marked is not None) * 4 * (1 - self._unmarked(x[at], tried))
         for other in {max(0, at - 1), min(len(x) - 1, at + 1)} - {at}:
             shares = np.linspace(0, 0.6, 40)
             along = np.broadcast_to(x[at] + (x[other] - x[at]) * shares, (len(tried), len(shares)))
@@ -192,7 +210,7 @@ def style(
     owners = scene.owners[rows, columns]
     # A grid would pass for the ink of a grey line.
     is_grey = np.ptp(unhexed(element.stroke or "#000000")) < 2 * FAINTEST
-    is_bare = scene.is_of_kind("background", "axes", *["grid"] * (not is_grey))
+    is_bare = scene.is_of_kind("background", "axes", "area", *["grid"] * (not is_grey))
     is_clear = (is_bare[owners] | (owners == index)).all(axis=1)
     is_clear &= ~scene.explained[rows, columns].any(axis=1)
     if len(path) < 60:  # the target may have markers
@@ -202,19 +220,19 @@ def style(
     if is_clear.sum() < FEWEST_SAMPLES:
         return None
     seen = pattern(sample(cover, x, y) / np.float32(255), is_clear)
+    # What is measured alike in the render is no difference, whatever the trace says.
+    paper = float(perceptual(scene.paper(index))[0])
+    inks = [np.abs(sample(grey(each), x, y) - paper) for each in (scene.target, scene.render)]
+    theirs, own = (pattern(each / max(1, inks[1].max()), is_clear) for each in inks)
     width, drawn = element.stroke_width, element.dashes
-    is_other = seen.dashes and drawn and seen.dashes != drawn and is_clear.mean() > 0.2
-    if is_other and _is_telling(scene, index, seen.dashes):
-        own = np.abs(sample(grey(scene.render), x, y) - float(perceptual(scene.paper(index))[0]))
-        if pattern(own / max(1, own.max()), is_clear).dashes == seen.dashes:
-            return None  # the render's own dashes look so too, where they can be seen
-        return Mismatch(Facts(Issue.DASHES, drawn, seen.dashes), scene.box(index), PLAIN, index)
-    ratio = max(1, seen.weight) / max(1, width)
-    if (
-        seen.dashes
-        and not 1 / WIDER < ratio < WIDER
-        and abs(seen.weight - width) > 1 + scene.is_noisy
-    ):
+    is_other = seen.dashes and drawn and seen.dashes not in (drawn, own.dashes)
+    if is_other and is_clear.mean() > 0.2 and _is_telling(scene, index, seen.dashes):
+        is_alike = theirs.dashes == own.dashes != drawn
+        facts = Facts(Issue.DASHES, drawn, seen.dashes)
+        return None if is_alike else Mismatch(facts, scene.box(index), PLAIN, index)
+    ratio, by_ink = max(1, seen.weight) / max(1, width), theirs.weight / max(own.weight, 0.1)
+    is_plain = max(ratio, by_ink**2) < 1 / WIDER or min(ratio, by_ink**2) > WIDER
+    if seen.dashes and is_plain and abs(seen.weight - width) > 1 + scene.is_noisy:
         facts = Facts(Issue.WIDTH, how="thin" if ratio > 1 else "thick", ratio=ratio)
         return Mismatch(facts, scene.box(index), PLAIN, index)
     return None

@@ -11,6 +11,7 @@ from paircoder.figures.findings.chart.marks import (
     filled,
     lines,
     markers,
+    rules,
     scatter,
     values,
 )
@@ -21,6 +22,7 @@ from paircoder.figures.findings.drawing.strokes import sample
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch
 from paircoder.figures.pixels import Image, among, commonest
 from paircoder.figures.sentences import Facts, Issue, place
+from toolchains.chart import Style
 from toolchains.trace import MOST_POINTS, Series
 
 MOST_LINES = 40
@@ -43,7 +45,7 @@ class Marks:
         plotted = {each.element: each for each in scene.trace.series if each.points}
         curves = [at for at, each in enumerate(scene.elements) if each.shape in ("line", "median")]
         for index in [each for each in curves if each in scene.of_kind("line")][:MOST_LINES]:
-            self._line(index, plotted.get(index))
+            self._line(index, plotted.get(index) if scene.elements[index].shape == "line" else None)
         for series in plotted.values():
             if series.kind == "scatter":
                 self._scatter(series)
@@ -58,10 +60,29 @@ class Marks:
 
     def wrong_values(self) -> None:
         """Once the axes are calibrated."""
-        for seen in self.sightings:
-            sharp = exact.sharpened(self.scene, seen)
-            wrong = values.wrong_values(self.scene, sharp or seen, bool(sharp))
-            self.mismatches += values.mismatches(self.scene, seen.series, wrong, bool(sharp))
+        scene = self.scene
+        sightings = [exact.sharpened(scene, each) or each for each in self.sightings]
+        for seen in *sightings, *rules.sightings(scene):
+            wrong = values.wrong_values(scene, seen)
+            if seen.style:
+                self._trust(seen.series, seen.style)
+            self.mismatches += values.mismatches(scene, seen.series, wrong, bool(seen.style))
+            for each in wrong:
+                scene.explain(each.box, scene.reach)
+
+    def _trust(self, series: Series, style: Style) -> None:
+        """Where a vector target describes a series, its pixels have no say."""
+        scene = self.scene
+        own = {e: scene.elements[e] for e in (series.element, *markers_of(scene, series.element))}
+        self.mismatches = [
+            each
+            for each in self.mismatches
+            if not (
+                each.element in own and exact.refutes(style, own[each.element], each.facts.issue)
+            )
+        ]
+        for bar in filter(None, series.members) if series.kind == "bar" else ():
+            scene.explain(scene.box(bar), 2 * scene.reach + 2)
 
     def _is_same(self, *indices: int) -> bool:
         """The target has the very same pixels there."""
@@ -72,8 +93,8 @@ class Marks:
         if scene.elements[scene.elements[series.element].parent or 0].projection != "flat":
             return
         if series.kind == "bar" and series.members and series.starts:
-            seen, width = filled.bars(scene, series)
-            self.mismatches += filter(None, [width])
+            seen, widths = filled.bars(scene, series)
+            self.mismatches += widths
         elif series.kind == "area" and series.starts:
             seen = filled.area(scene, series)
         elif series.kind in ("heatmap", "pie"):
@@ -117,7 +138,7 @@ class Marks:
         first, last = scene.placement(index).shared.grown(2)[1 - way :: 2]
         if len(kept := kept[(path[kept, 1 - way] > first) & (path[kept, 1 - way] < last)]) < 2:
             return None
-        follower = lines.Follower(scene, index, cover, way)
+        follower = lines.Follower(scene, index, cover, way, markers_of(scene, index))
         if (found := follower.course(path[kept, 1 - way], path[kept, way])) is None:
             return None
         points = np.full_like(path, np.nan)
@@ -133,14 +154,17 @@ class Marks:
         scene, index = self.scene, series.element
         element, points = scene.elements[index], scene.placement(index)(series.points)
         are_alike = element.kind == "markers" and (element.fill or element.stroke)
-        if not are_alike or _is_sized(series) or len(points) == MOST_POINTS or self._is_same(index):
+        if not are_alike or len(points) == MOST_POINTS or self._is_same(index):
             return
         cover, change = self._ink_of_markers(index, points)
         if not (paired := scatter.pair(scene, index, points, cover)):
+            self.sightings.append(Sighting(series, int(not series.lies_down), points * np.nan))
             return
         found, size = np.where(np.isnan(paired.points), points, paired.points), element.marker_size
         self.sightings.append(Sighting(series, int(not series.lies_down), paired.points))
         self.recolourings += filter(None, [change])
+        if _is_sized(series):
+            return
         self.mismatches += filter(None, [markers.style(scene, index, found, cover)])
         spares = {Issue.EXTRA_MARKERS: paired.extra, Issue.MISSING_MARKERS: paired.missing}
         for issue, box in ((i, Box.of_points(e).grown(size)) for i, e in spares.items() if len(e)):

@@ -78,7 +78,9 @@ def style(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Mi
     elif not is_clear.all() and inked < size * (
         1.2 * element.stroke_width if element.fill else 0.5
     ):
-        facts = Facts(Issue.MARKED) if size > 1.4 * SMALLEST else None
+        before = scene.elements[index - 1]
+        is_of_line = (before.shape, before.call) == ("line", element.call)
+        facts = Facts(Issue.MARKED) if is_of_line and size > 1.4 * SMALLEST else None
     return facts and Mismatch(facts, scene.box(index).grown(size / 2), PLAIN, index)
 
 

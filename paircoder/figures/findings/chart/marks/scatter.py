@@ -8,7 +8,9 @@ from scipy.optimize import linear_sum_assignment
 
 from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.scene import ChartScene
-from paircoder.figures.pixels import Image, length, morph
+from paircoder.figures.pixels import Image, among, grow, length, morph
+
+ASIDE = 12  # pixels
 
 
 class Pairing(NamedTuple):
@@ -48,16 +50,29 @@ def pair(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Pai
     found = np.where(is_single[under, None], centres[under], np.nan)
     # Several on one marker lie behind one another.
     found[np.bincount(under, minlength=count)[under] > 1] = np.nan
-    x, y = np.clip(centres, 0, np.array(scene.size) - 1).astype(int).T
-    is_free = is_single & ~np.isin(np.arange(count), under) & ~scene.explained[y, x]
-    is_free &= scene.is_of_kind("background", "axes", "grid", "area", "line")[
-        scene.owners[y, x]
-    ] | (scene.owners[y, x] == index)
-    free = centres[is_free]
     lost = [at for at in np.flatnonzero(shown & (under == 0)) if _is_bare(scene, index, points[at])]
-    own, theirs = linear_sum_assignment(length(points[lost][:, None] - free))
-    found[np.array(lost, int)[own]] = free[theirs]
-    return Pairing(found, np.delete(points[lost], own, axis=0), np.delete(free, theirs, axis=0))
+    # What is left of the target's markers, once all that the render draws is taken away.
+    is_drawn = ~scene.is_of_kind("background", "axes", "grid", "area", "line")[scene.owners[window]]
+    is_claimed = among(labels, under)
+    is_spare = is_single[labels] & ~is_claimed
+    rest = (solid > 0) & ~(is_claimed & (is_single[labels] | grow(is_drawn, 1)))
+    _, _, pieces, middles = cv2.connectedComponentsWithStats(rest.view(np.uint8))
+    x, y = middles[1:].astype(int).T
+    is_free = (pieces[1:, 4] > 0.4 * usual[2]) & (pieces[1:, 2:4] < 2 * usual[:2]).all(axis=1)
+    is_free &= ~scene.explained[window][y, x] & (~is_drawn | (scene.owners[window] == index))[y, x]
+    free = middles[1:][is_free] + 0.5 + corner
+    found[lost] = assigned(points[lost], free)
+    is_left = is_spare[y, x][is_free] & ~(free[:, None] == found).all(axis=2).any(axis=1)
+    return Pairing(found, points[lost][np.isnan(found[lost, 0])], free[is_left])
+
+
+def assigned(lost: np.ndarray, free: np.ndarray) -> np.ndarray:
+    """For each point, one of the free places. A wrong value seldom moves a point both ways."""
+    moves, found = np.abs(lost[:, None] - free), np.full(lost.shape, np.nan)
+    own, theirs = linear_sum_assignment(moves.sum(axis=2) + 3 * moves.min(axis=2))
+    is_likely = (moves.min(axis=2)[own, theirs] < ASIDE) | (len(lost) == 1)
+    found[own[is_likely]] = free[theirs[is_likely]]
+    return found
 
 
 def _is_bare(scene: ChartScene, index: int, point: np.ndarray) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from toolchains.chart import Style
 from toolchains.trace import Series
 
 
@@ -20,3 +21,5 @@ class Sighting:
     """Of bars and areas."""
     slack: np.ndarray | float = 0
     """By how much more than usual each may be off."""
+    style: Style | None = None
+    """The series' own, if all this is from a vector target's description and so is exact."""

@@ -21,6 +21,8 @@ LEAST_SHARE = 0.005  # of an axis
 UNSHARP = 1.5  # pixels by which a mark's place in a bitmap may be misjudged
 MOST_APART = 3
 """More wrong values than this in one series are one finding."""
+SUMMARIES = "errorbar", "box"
+"""Their values are computed from those that a program has."""
 
 
 class WrongValue(NamedTuple):
@@ -37,8 +39,8 @@ class WrongValue(NamedTuple):
     """Of a point that is wrong in both directions: its other value here, and in the target."""
 
 
-def wrong_values(scene: ChartScene, seen: Sighting, is_exact: bool) -> list[WrongValue]:
-    series, way = seen.series, seen.way
+def wrong_values(scene: ChartScene, seen: Sighting) -> list[WrongValue]:
+    series, way, is_exact = seen.series, seen.way, bool(seen.style)
     placement, axes = scene.placement(series.element), scene.elements[series.element].parent
     axis, across = scene.trace.axis(axes, not way), scene.trace.axis(axes, bool(way))
     if not (axis and across and placement.calibrated[way]):
@@ -69,7 +71,7 @@ def wrong_values(scene: ChartScene, seen: Sighting, is_exact: bool) -> list[Wron
             old, new = (axis.value_at(line.inverse(starts[at] + e)) for e in (0, moved_starts[at]))
             sign = -1 if series.kind == "area" and present < old else 1
             wanted = series.values[at] + sign * (wanted - present - (new - old))
-        is_placed = series.kind == "scatter" or way != int(not series.lies_down)
+        is_placed = series.kind in ("scatter", *SUMMARIES) or way != int(not series.lies_down)
         present = shortest(present, grain / 20) if is_placed else series.values[at]
         beside = None
         if is_off[at, 1 - way]:
@@ -81,7 +83,12 @@ def wrong_values(scene: ChartScene, seen: Sighting, is_exact: bool) -> list[Wron
         reach = max(series.widths[at] * scene.zoom / 2 if series.widths else 0, 0.4 * scene.em)
         margin = np.where(np.arange(2) == way, 0.4 * scene.em, reach)
         both = np.array([drawn[at], seen.points[at]])
+        if seen.starts is not None and abs(moved_starts[at]) > abs(end - drawn[at, way]):
+            both[:, way] = starts[at], seen.starts[at]
         box = Box(*(both.min(axis=0) - margin), *(both.max(axis=0) + margin))
+        is_labelled = series.kind == "bar" and scene.written[scene.window(box)].any()
+        if not (is_exact or is_labelled or scene.differs(box)):
+            continue  # the search went astray: the two pictures show the same here
         label = "" if beside else label_at(scene, series, at, 1 - way)
         found.append(WrongValue(at, label, present, wanted, grain, box, beside=beside))
     return found
@@ -106,7 +113,7 @@ def label_at(scene: ChartScene, series: Series, at: int, way: int) -> str:
         return ""
     place = series.points[at][way]
     reach = abs(axis.ends[1] - axis.ends[0]) / max(1, 2 * len(axis.ticks))
-    is_grouped = series.kind == "bar" and len(axis.ticks) >= len(series.values)
+    is_grouped = series.kind in ("bar", *SUMMARIES) and len(axis.ticks) >= len(series.values)
     tick = min(axis.ticks, key=lambda each: abs(each.place - place), default=None)
     words = [each.label for each in axis.ticks]
     is_at_tick = tick and abs(tick.place - place) <= (reach if is_grouped else 0.5)
@@ -168,13 +175,15 @@ def _mismatch(series: Series, wrong: WrongValue, label: str, is_exact: bool) -> 
         wrong.box,
         PLAIN,
         series.element if member is None else member,
-        offer=None if wrong.unit or wrong.beside else plain(wanted),
+        offer=None if wrong.unit or wrong.beside or series.kind in SUMMARIES else plain(wanted),
         value=(wrong.at, wrong.present),
     )
 
 
 def _name(scene: ChartScene, series: Series) -> str:
     """A series that is alone in its axes needs none."""
+    if series.kind in SUMMARIES:
+        return series.name
     parent = scene.elements[series.element].parent
     every = [
         e for e in scene.trace.series if e.points and scene.elements[e.element].parent == parent

@@ -11,10 +11,13 @@ from paircoder.figures.findings.chart.scene import ChartScene
 from paircoder.figures.findings.chart.texts.pairs import TextLine
 from paircoder.figures.findings.chart.texts.reading import SURE, similarity
 from paircoder.figures.findings.mismatch import WRONG_TEXT, Mismatch
+from paircoder.figures.pixels import correlation, grey, resized
 from paircoder.figures.sentences import Facts, Issue, place
 from toolchains.chart import Text
 from toolchains.grouping import grouped
 from toolchains.trace import Axis
+
+SAME = 0.85  # correlation of two crops
 
 
 class _Role(NamedTuple):
@@ -55,7 +58,9 @@ def _may_be_drawn(scene: ChartScene, lines: list[TextLine], text: Text) -> bool:
         if line.gap(text) < (6 if is_piece else 0 if line.found else 2) * scene.em:
             return True
     marked = scene.is_of_kind("markers", "line")[scene.owners[scene.window(box)]]
-    return not text.exact and bool(marked.mean() > 0.25)
+    theirs = resized(grey(scene.target[scene.window(box)]), box.moved(1 / scene.zoom).size)
+    own = grey(scene.drawn[scene.undone(box).grown(scene.em / 2).window(scene.drawn.shape[1::-1])])
+    return not text.exact and bool(marked.mean() > 0.25 or correlation(own, theirs, 1) > SAME)
 
 
 def _role(scene: ChartScene, lines: list[TextLine], text: Text) -> _Role:

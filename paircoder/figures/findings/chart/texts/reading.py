@@ -93,7 +93,8 @@ class Wording:
             is_blurred = seen.size < (details.LARGE if scene.is_noisy else details.SMALL)
             is_plain &= len(own) > 3
             return details.respelt(written, reading, control, wider, is_plain, is_blurred)
-        if len(own) < 4 and read.translate(_ALIKE) == own.translate(_ALIKE):
+        is_lone = len(read) == len(own) == 1 and read.isdigit() != own.isdigit()
+        if is_lone or (len(own) < 4 and read.translate(_ALIKE) == own.translate(_ALIKE)):
             return None  # no word around them tells a letter from a digit
         is_slight = spelling.loose(read) == spelling.loose(own)
         is_misread = spelling.skeleton(control.text) != spelling.skeleton(own)

@@ -10,7 +10,7 @@ from paircoder.figures.bitmap import spelling
 from paircoder.figures.box import Box
 from paircoder.figures.findings.chart.calibration import AxisPair, word_of
 from paircoder.figures.findings.chart.scene import ChartScene
-from paircoder.figures.findings.chart.texts.reading import Wording
+from paircoder.figures.findings.chart.texts.reading import Wording, similarity
 from paircoder.figures.findings.mismatch import PLAIN, SLIGHT, WRONG_TEXT, Mismatch, weigh
 from paircoder.figures.sentences import Facts, Issue, figure
 from toolchains import chart
@@ -94,7 +94,11 @@ def mismatches(scene: ChartScene, pair: AxisPair, wording: Wording) -> Iterator[
     box = band(scene, pair)
     if scene.elements[pair.axes].role != "colour bar" and (wanted := limits(scene, pair)):
         yield _other_limits(scene, pair, wanted, box, labels[0])
-    drawn = [each for each in pair.own.ticks if each.label]
+    drawn = [each for each in pair.own.ticks if each.label] + [
+        chart.Tick(place=Box(*each.box).centre[pair.way], value=0, label=each.label)
+        for each in map(scene.trace.elements.__getitem__, labels)
+        if each.minor
+    ]
     theirs = sorted((e for e in pair.theirs.ticks if e.label), key=lambda each: each.place)
     theirs = theirs[:: -1 if pair.way else 1]
     rows = [[re.sub("[{}]", "", each.label) for each in ticks] for ticks in (drawn, theirs)]
@@ -126,7 +130,9 @@ def _in_step(
         if abs(places[at] - tick.place) > reach + 2 * pair.theirs.doubt:
             unmet += first + 2 < tick.place < last - 2
         elif own in indices and seen and _differ(own, tick.label, pair.theirs):
-            mismatch = wording.wrong(indices[own], seen)
+            lines = scene.elements[indices[own]].text.split("\n")
+            line = max(lines, key=lambda each: similarity(each, tick.label))
+            mismatch = wording.wrong(indices[own], seen, line)
             wrong += [mismatch] if mismatch else []
             is_misleading |= bool(mismatch) and word_of(own) != word_of(tick.label)
     is_sparser = len(theirs) < 0.6 * np.sum((places > first) & (places < last)) and _is_even(theirs)

@@ -30,7 +30,10 @@ def forgive(scene: ChartScene, lines: list[TextLine], left_over: list[Text]) -> 
     for legend in scene.of_kind("legend"):
         if entries := _entries(scene, legend, lines):
             em = max(scene.em, scene.elements[entries[0].index].font_size)
-            scene.forgive(legends.with_key(Box.around(map(boxes.__getitem__, entries)), em))
+            words = Box.around(map(boxes.__getitem__, entries))
+            scene.forgive(legends.with_key(words, em))
+            # Keys may be longer, or stand after their words.
+            scene.explain(Box(words.left - 6 * em, words.top, words.right + 5 * em, words.bottom))
     for text in filter(missing.is_wording, left_over):
         scene.explain(Box(*text.box), 3)
     for each in scene.described.legends:
@@ -100,7 +103,7 @@ def _unconfirmed(scene: ChartScene, line: TextLine, wording: Wording) -> Mismatc
     is_slight = element.role == "offset" or len(spelling.loose(line.text)) < 2
     if not scene.frame.holds(box.centre) or (is_slight and not wording.is_same_type):
         return None
-    if wording.is_same_type and wording.likeness(line.index, box, ems=0.3) > 0.85:
+    if wording.likeness(line.index, box, ems=0.3) > 0.85:
         return None
     has_colour = (
         distance(scene.target[scene.window(box)], unhexed(element.fill or "#000000")).min() < 90
