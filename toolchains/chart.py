@@ -58,11 +58,15 @@ class Style(Record):
     hatched: bool = False
     hatch: Words = ""
     """As matplotlib names them, where it is known: `/`, `x`, `-`…"""
+    hatch_lines: Point = (0, 0)
+    """Their distance and their width, where those are known."""
     marker: Marker = ""
     marker_size: FiniteFloat = 0
     """The longer side of a marker's box."""
     marker_fill: Colour | None = None
     marker_stroke: Colour | None = None
+    marker_width: FiniteFloat = 0
+    """Of a marker's outline."""
 
     @property
     def colour(self) -> str | None:
@@ -202,6 +206,8 @@ class Series(Record):
     """Of each marker, where they differ."""
     gaps: tuple[int, ...] = Field((), max_length=MOST_VALUES)
     """The indices of the points before which a line is broken."""
+    marked: tuple[int, ...] = Field((), max_length=MOST_VALUES)
+    """The indices of the points that have a marker, unless all do."""
     start_angle: FiniteFloat = 0
     """Of a pie's first slice, in degrees anticlockwise from the right."""
     clockwise: bool = False
@@ -300,17 +306,8 @@ class Chart(Record):
 
 
 _LENGTHS = {
-    *("size", "sizes", "box", "place", "ends", "points"),
-    *(
-        "width",
-        "dashes",
-        "marker_size",
-        "tick_length",
-        "origin",
-        "minor_ticks",
-        "minor_grid",
-        "cap",
-    ),
+    *("size", "sizes", "box", "place", "ends", "points", "width", "dashes", "hatch_lines", "cap"),
+    *("marker_size", "marker_width", "tick_length", "origin", "minor_ticks", "minor_grid"),
 }
 
 

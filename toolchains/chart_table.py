@@ -72,9 +72,28 @@ def tables_of(chart: Chart, stem: str = STEM) -> Mapping[str, tuple[Panel, Table
     panels = [each for each in chart.panels if each.series]
     listed = [entry.label for legend in chart.legends for entry in legend.entries]
     return {
-        f"{stem}{f'-{number}' * (len(panels) > 1)}.csv": (panel, table_of(panel, listed))
+        f"{stem}{f'-{number}' * (len(panels) > 1)}.csv": (
+            panel,
+            table_of(_titled(panel, panels), listed),
+        )
         for number, panel in enumerate(panels, 1)
     }
+
+
+def _titled(panel: Panel, panels: Sequence[Panel]) -> Panel:
+    """Facets often have one label for a row, a column or the whole figure."""
+
+    def titled(axis: Axis) -> Axis:
+        peers = [a for p in panels for a in p.axes if a.label and a.side == axis.side]
+        alike = [each for each in peers if _labels(each) == _labels(axis)]
+        labels = {each.label for each in alike or peers}
+        return axis.model_copy(update={"label": labels.pop()}) if len(labels) == 1 else axis
+
+    return panel.model_copy(update={"axes": tuple(a if a.label else titled(a) for a in panel.axes)})
+
+
+def _labels(axis: Axis) -> list[str]:
+    return [each.label for each in axis.ticks]
 
 
 def table_of(panel: Panel, listed: Sequence[str] = ()) -> Table:
@@ -274,13 +293,8 @@ def _under(panel: Panel, series: Series) -> tuple[int, ...]:
         cells = itertools.zip_longest(other.x, other.y, other.base, fillvalue=0)
         met = [(x, y, base) for x, y, base in cells if x in bases and not isinstance(y, str)]
         is_lower = all(abs(base + y) <= abs(bases[x]) + slack for x, y, base in met)
-        if (
-            other is not series
-            and other.kind == series.kind
-            and not other.band
-            and met
-            and is_lower
-        ):
+        is_alike = other is not series and other.kind == series.kind and not other.band
+        if is_alike and met and is_lower:
             found.append(at)
             totals |= {x: totals[x] + y for x, y, _ in met}
     return tuple(found) if all(abs(totals[x] - bases[x]) <= slack for x in bases) else ()

@@ -64,6 +64,22 @@ def panels(figure):
         ax.set_title(f"Shelf {at}")
 
 
+def layered(figure):
+    """Too much for one call each."""
+    figure.set_size_inches(9, 7)
+    for at, ax in enumerate(figure.subplots(3, 3).flat):
+        for layer in range(5):
+            ax.bar([0, 1, 3], at + 1, bottom=layer * (at + 1), label=f"Oven {layer}")
+        ax.set_xticks([0, 1, 3], DAYS)
+    figure.legend(*ax.get_legend_handles_labels(), ncols=5, loc="upper center")
+
+
+def sparse(figure):
+    ax = figure.subplots()
+    ax.step(range(5), [1, 3, 2, 5, 4], "o-", where="post")
+    ax.bar([5, 6], [2, 3], hatch="///", facecolor="white", edgecolor="green")
+
+
 def wholes(figure):
     figure.set_layout_engine("constrained")
     pie, boxes, cells = figure.subplots(1, 3)
@@ -95,6 +111,8 @@ def redrawn(chart):
         (banded, 2),
         (dated_twins, 2),
         (panels, 24),
+        (layered, 45),
+        (sparse, 2),
         (wholes, 8),
     ],
 )
@@ -105,6 +123,7 @@ def test_a_rebuilt_chart_has_the_same_values_colours_and_words(draw, count):
     assert sorted(each.text for each in again.texts) == sorted(each.text for each in chart.texts)
     for old, new in zip(chart.series, again.series, strict=True):
         assert (new.name, new.kind, new.style.colour) == (old.name, old.kind, old.style.colour)
+        assert (new.marked, new.style.hatch) == (old.marked, old.style.hatch)
         assert np.allclose(new.points, old.points, atol=1)
         assert new.y == pytest.approx(old.y, rel=0.01)
         assert new.y_high == pytest.approx(old.y_high, rel=0.01)

@@ -7,13 +7,14 @@ from toolchains.boxes import Box
 from toolchains.chart import Chart
 from toolchains.errors import InputError
 from toolchains.limits import Limits
+from toolchains.pdf import is_pdf
 from toolchains.sandbox import Worker, deferred
 
 worker = Worker("toolchains.reading.work")
 
 
 def is_vector(name: str, content: bytes) -> bool:
-    return b"%PDF-" in content[:1024] or name.lower().endswith(".svg") or b"<svg" in content[:4096]
+    return is_pdf(content) or name.lower().endswith(".svg") or b"<svg" in content[:4096]
 
 
 def read_chart(

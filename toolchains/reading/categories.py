@@ -70,7 +70,10 @@ def _row_beside(
 def _ruler(row: list[Label], d: int, sign: int, others: list[Label], rules: Rules) -> Ruler:
     aimed = dict(zip(row, aims(row, d, rules), strict=True))
     names = _lines_of_names(row, d, aimed, others)
-    places = [statistics.fmean(aimed[each] for each in lines if each in aimed) for lines in names]
+    places = [
+        statistics.fmean(aimed.get(e, e.middle[d]) for e in lines if d or e in aimed)
+        for lines in names
+    ]
     found = marks_at([lines[0] for lines in names], places, d, rules)
     marks = [each for each in found if each and not each.is_edge]
     if len({each.at for each in marks}) == len(places):
@@ -92,24 +95,19 @@ def _lines_of_names(
     row: list[Label], d: int, aimed: dict[Label, float], others: list[Label]
 ) -> list[list[Label]]:
     """A name may take several lines."""
-    size = row[0].size
+    size, names = row[0].size, [[each] for each in row]
     if bool(d) == (round(row[0].lead.angle) % 180 == 0):  # its lines follow each other in the row
         steps = [aimed[b] - aimed[a] for a, b in itertools.pairwise(row)]
         is_wrapped = bool(steps) and max(steps) > 1.25 * min(steps)
-        return clusters(row, aimed.__getitem__, 1.35 * size if is_wrapped else 0.01)
-    names = [[each] for each in row]
-    for other in sorted(others, key=lambda each: each.box[1]) if not d else ():
+        names = clusters(row, aimed.__getitem__, 1.35 * size if is_wrapped else 0.01)
+    alike = (e for e in others if abs(e.size - size) < 0.05 * size and not e.lead.angle)
+    for other in sorted(alike, key=lambda each: each.box[1]) if not row[0].lead.angle else ():
         for lines in names:
             last = lines[-1]
             is_next = 0 < other.middle[1] - last.middle[1] < 1.32 * size
-            is_alike = abs(other.size - size) < 0.05 * size and not other.lead.angle
             follows = abs(other.lead.order - last.letters[-1].order) <= len(last.text) + 3
-            if (
-                is_next
-                and is_alike
-                and follows
-                and abs(other.middle[0] - last.middle[0]) < size / 3
-            ):
+            edges = (other.middle[0] - last.middle[0], *[other.room[0] - last.room[0]] * d)
+            if is_next and follows and min(map(abs, edges)) < size / 3:
                 lines.append(other)
     return names
 
@@ -123,10 +121,8 @@ def strangers_in(ruler: Ruler, frame: Frame, labels: list[Label]) -> set[Label]:
         if low < each.middle[d] < high and apart(span(each.box, 1 - d), ruler.band) < 0
         if each not in ruler.labels
     ]
-    first = ruler.labels[0]
-    return {each for row in rows([*ruler.labels, *near], d) if first in row for each in row} & set(
-        near
-    )
+    own = (row for row in rows([*ruler.labels, *near], d) if ruler.labels[0] in row)
+    return set(near).intersection(itertools.chain(*own))
 
 
 def with_unnamed(ruler: Ruler, series: list[list[float]]) -> Ruler | None:

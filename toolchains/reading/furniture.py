@@ -9,7 +9,7 @@ from toolchains.chart import Side
 from toolchains.grouping import grouped
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Paint
-from toolchains.reading.pieces import Piece, Rule, Rules, is_grey, span
+from toolchains.reading.pieces import Piece, Rule, Rules, apart, is_grey, span
 from toolchains.reading.rulers import Ruler
 
 SIDES: tuple[tuple[Side, Side], ...] = (("top", "bottom"), ("left", "right"))
@@ -23,14 +23,18 @@ class Furniture:
     spines: dict[Side, Rule] = field(default_factory=dict)
     references: list[Piece] = field(default_factory=list)
     """Lines from edge to edge that are no grid."""
+    strips: list[Piece] = field(default_factory=list)
     grid_lines: dict[int, list[Rule]] = field(default_factory=dict)
     """By the direction of the axis."""
     ticks: dict[int, list[Rule]] = field(default_factory=dict)
     pieces: set[Piece] = field(default_factory=set)
 
 
-def take_furniture(frame: Frame) -> Furniture:
-    found, rules = Furniture(), Rules(frame.pieces)
+def take_furniture(frame: Frame, named: set[str | None]) -> Furniture:
+    """A level line in a colour that a legend has `named` is data, wherever it lies."""
+    levels = (each for each in frame.pieces if each.runs(0) and each.extent[0] > 30)
+    data = {p for p in levels if p.paint.stroke in named and not is_grey(p.paint.stroke)}
+    found, rules = Furniture(), Rules(each for each in frame.pieces if each not in data)
     for piece in frame.pieces:
         both = shared(piece.box, frame.box) if piece.is_rectangle else None
         if both and area(both) > 0.93 * area(frame.box):
@@ -51,6 +55,18 @@ def take_furniture(frame: Frame) -> Furniture:
     return found
 
 
+def strips_at(frame: Frame, pieces: list[Piece]) -> list[Piece]:
+    """The grounds of a facet's headings, each along one side of it."""
+    return [
+        each
+        for each in pieces
+        for d in (0, 1)
+        if math.dist(span(each.box, d), span(frame.box, d)) < _ON and 5 < each.extent[1 - d] < 40
+        if abs(apart(span(each.box, 1 - d), span(frame.box, 1 - d))) < _ON and each.is_rectangle
+        if each.extent[1 - d] < extent(frame.box)[1 - d] * 0.9
+    ]
+
+
 def _take_spines(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> None:
     """Those along the edges, those that stand a little off them, and axes through the middle."""
     low, high = span(frame.box, 1 - d)
@@ -66,7 +82,7 @@ def _take_spines(frame: Frame, d: int, lines: list[Rule], found: Furniture) -> N
         is_axis = sum(each.low - _ON < rule.at < each.high + _ON for each in ticks) > 1
         if is_axis or not low + _ON < rule.at < high - _ON:
             found.pieces.add(rule.piece)
-            if rule.piece.paint.stroke or not rule.is_edge:
+            if (rule.piece.paint.stroke or not rule.is_edge) and not rule.piece.paint.dashes:
                 found.spines[SIDES[d][rule.at > (low + high) / 2]] = rule
 
 

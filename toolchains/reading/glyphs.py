@@ -24,7 +24,7 @@ SURE, LIKELY = 0.12, 0.3
 SCRIPT_SIZE = 0.7
 _SIDE, _CELLS, _DIRECTIONS, _EM = 32, 5, 8, 96
 _LETTERS = string.ascii_letters + string.digits + ".,:()[]/%$+=<>#&_?'-"
-_SYMBOLS = "−×·°±€£µαβγδεηθκλπρστφωΔΩ"
+_SYMBOLS = "−×·°±€£µαβγδεηθκλπρστφωΔΩΓΘΛΞΠΣΦΨξψ"
 _SHIPPED = {
     "DejaVuSans": (Font("DejaVu Sans"), _LETTERS + _SYMBOLS + "ﬀﬁﬂ"),
     "DejaVuSans-Bold": (Font("DejaVu Sans", bold=True), _LETTERS),
@@ -39,19 +39,10 @@ _SHIPPED = {
     "cmss10": (Font("CMSS10"), string.ascii_letters + string.digits + ".,()"),
 }
 _ONES = (
-    [
-        (0.36, 0),
-        (0.27, 0),
-        (0.27, -0.5),
-        (0.1, -0.5),
-        (0.1, -0.57),
-        (0.25, -0.6),
-        (0.3, -0.71),
-        (0.36, -0.71),
-    ],
-    [(0.37, 0), (0.28, 0), (0.28, -0.58), (0.1, -0.49), (0.1, -0.58), (0.32, -0.72), (0.37, -0.72)],
+    "36,0 27,0 27,-50 10,-50 10,-57 25,-60 30,-71 36,-71",
+    "37,0 28,0 28,-58 10,-49 10,-58 32,-72 37,-72",
 )
-"""As Helvetica and Arial draw it, with no foot. The fonts that stand in for them give it one."""
+"""In hundredths, as Helvetica and Arial draw it. The fonts that stand in for them add a foot."""
 _RARE = 0.03
 """Added to a letter's distance, so that a common look-alike wins."""
 _CANDIDATES = 60
@@ -234,7 +225,7 @@ def common() -> list[Known]:
     known = [each for face in faces for each in _glyphs_in(*face)]
     # Gill Sans and its like draw 1 as a plain bar.
     bars = [each._replace(text="1", handicap=_RARE) for each in known if each.text == "I"]
-    footless = [of_outlines([np.array(each)]) for each in _ONES]
+    footless = [of_outlines([np.loadtxt(each.split(), delimiter=",") / 100]) for each in _ONES]
     return known + bars[:2] + [Known("1", Font("Arial"), each, 0.556) for each in footless]
 
 

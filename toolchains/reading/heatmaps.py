@@ -10,12 +10,15 @@ import numpy as np
 from toolchains.boxes import Box, Point, centre, encloses, extent, grown, holds, shared, union
 from toolchains.grouping import grouped
 from toolchains.reading import numbers
-from toolchains.reading.marks import Label, Marks, Picture, Pixels
+from toolchains.reading.marks import Marks, Picture, Pixels
 from toolchains.reading.pieces import Piece, apart, box_of, clusters, span
 from toolchains.reading.rulers import Ruler
 
 _MOST_CELLS = 40_000
 _PIXEL = 0.8
+
+Cell = tuple[Point, np.ndarray, float, bool]
+"""Its centre, colour and value, and whether the file gives that as a number."""
 
 
 @dataclass(eq=False)
@@ -140,32 +143,39 @@ def _count_cells(pixels: np.ndarray, d: int) -> int:
     for count in range(2, length // 6) if len(edges) else ():
         size = length / count
         off = np.abs((edges + size / 2) % size - size / 2)
-        if (off < max(2.5, min(0.12 * size, 8))).all() and len(
-            set(np.round(edges / size))
-        ) > count / 2:
+        is_on_borders = (off < max(2.5, min(0.12 * size, 8))).all()
+        if is_on_borders and len(set(np.round(edges / size))) > count / 2:
             return count
     return 0
 
 
-def rows_of(
-    grid: Grid, gauge: Gauge | None, labels: list[Label]
-) -> Iterator[list[tuple[Point, np.ndarray, float, bool]]]:
-    """For each cell: its centre, colour and value, and whether that is written on it."""
+def rows_of(grid: Grid, gauge: Gauge | None, marks: Marks) -> Iterator[list[Cell]]:
     written = [
         (each.middle, found.value)
-        for each in labels
+        for each in marks.labels
         if holds(grid.box, each.middle) and (found := numbers.number_in(each.text))
     ]
+    stated = _stated(grid, gauge, marks) if gauge and marks.stated else {}
     for row in clusters(grid.cells, lambda cell: centre(cell[0])[1], 0.3):
         level = [each for each in written if row[0][0][1] < each[0][1] < row[0][0][3]]
         cells = []
         for box, colour in sorted(row, key=lambda cell: cell[0]):
-            text = next((value for place, value in level if holds(box, place)), None)
+            text = next((value for place, value in level if holds(box, place)), stated.get(box))
             value = gauge.value_of(colour) if gauge and text is None else text
             if value is not None:
                 cells.append((centre(box), colour, value, text is not None))
         if cells:
             yield cells
+
+
+def _stated(grid: Grid, gauge: Gauge, marks: Marks) -> dict[Box, float]:
+    """The numbers that the file gives for its cells, if every cell's colour bears them out."""
+    cells = sorted(zip(grid.pieces, grid.cells, strict=False), key=lambda each: each[0].order)
+    seen = np.array([gauge.value_of(colour) for _, (_, colour) in cells], float)
+    for values in (each for each in marks.stated if len(each) == len(cells)):
+        if (abs(seen - values) < 0.02 * np.ptp(gauge.ruler.values)).all():
+            return {piece.box: value for (piece, _), value in zip(cells, values, strict=True)}
+    return {}
 
 
 def find_tilings(pieces: list[Piece]) -> list[Grid]:

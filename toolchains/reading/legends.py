@@ -1,5 +1,6 @@
 """Finds legends: labels that each have a key beside them, in a row or a column."""
 
+import itertools
 import math
 from dataclasses import dataclass
 
@@ -18,11 +19,24 @@ _MOST_LABELS = 1500
 
 @dataclass(eq=False)
 class Entry:
-    label: Label
+    lines: list[Label]
     pieces: list[Piece]
     is_right: bool
     """Its key stands to the right of its label."""
     style: Style = Style()  # noqa: RUF009  (it is frozen)
+
+    @property
+    def label(self) -> Label:
+        return self.lines[0]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(each.text for each in self.lines)
+
+    @property
+    def lag(self) -> int:
+        """How much is drawn between its key and its label."""
+        return min(abs(each.order - self.label.lead.order) for each in self.pieces)
 
     @property
     def key(self) -> Box:
@@ -30,7 +44,7 @@ class Entry:
 
     @property
     def box(self) -> Box:
-        return union((self.key, self.label.room))
+        return union((self.key, *(each.room for each in self.lines)))
 
 
 @dataclass(eq=False)
@@ -48,7 +62,9 @@ class Key:
 
     @property
     def labels(self) -> list[Label]:
-        return [each.label for each in self.entries] + ([self.title] if self.title else [])
+        return [line for each in self.entries for line in each.lines] + (
+            [self.title] if self.title else []
+        )
 
 
 def find_keys(labels: list[Label], pieces: list[Piece], frames: list[Frame]) -> list[Key]:
@@ -56,8 +72,12 @@ def find_keys(labels: list[Label], pieces: list[Piece], frames: list[Frame]) -> 
     boxes = np.array([each.box for each in pieces]).reshape(-1, 4)
     groups = []
     for is_right in (False, True):
-        entries = (_entry(each, is_right, pieces, boxes, labels) for each in labels)
-        groups += _lists([each for each in entries if each])
+        entries = {each: _entry([each], is_right, pieces, boxes, labels) for each in labels}
+        for pair in filter(_is_wrapped, map(list, itertools.pairwise(labels))):
+            both = _entry(pair, is_right, pieces, boxes, labels)  # its key stands between them
+            if both and all(both.lag < each.lag for each in map(entries.get, pair) if each):
+                entries[pair[0]], entries[pair[1]] = both, None
+        groups += _lists(list(filter(None, entries.values())))
     keys, used = [], set[Label]()
     for group in sorted(
         groups, key=lambda g: (-len(g), g[0].is_right, gap(g[0].key, g[0].label.box))
@@ -72,10 +92,16 @@ def find_keys(labels: list[Label], pieces: list[Piece], frames: list[Frame]) -> 
     return keys
 
 
+def _is_wrapped(pair: list[Label]) -> bool:
+    upper, lower = (each.room for each in pair)
+    return abs(upper[0] - lower[0]) < 1 and 0.9 < (lower[1] - upper[1]) / pair[0].size < 1.4
+
+
 def _entry(
-    label: Label, is_right: bool, pieces: list[Piece], boxes: np.ndarray, labels: list[Label]
+    lines: list[Label], is_right: bool, pieces: list[Piece], boxes: np.ndarray, labels: list[Label]
 ) -> Entry | None:
-    size, level = label.size, label.middle[1]
+    label = lines[0]
+    size, level = label.size, (label.middle[1] + lines[-1].middle[1]) / 2
     # Distances outwards from the label, to each piece's near and far side.
     near, far = (
         (boxes[:, 0] - label.room[2], boxes[:, 2] - label.room[2])
@@ -93,32 +119,25 @@ def _entry(
     # Data may lie under a legend or beside it, but was drawn at another time.
     order = label.lead.order
     lead = min(leads, key=lambda n: (min(abs(pieces[n].order - order), 40) // 14, near[n]))
-    middle, reach = centre(pieces[lead].box), max(pieces[lead].extent[0] / 2, size) + 0.1
-    same = [n for n in around if abs(pieces[n].order - pieces[lead].order) < 400]
-    wide = [
-        n
-        for n in same
-        if is_central[n]
-        and holds(pieces[n].box, middle, 0.3 * size)
-        and far[n] - near[n] < 6 * size
-    ]
+    middle = pieces[lead].centre
+    # The part of a key that is drawn much later lies in its very middle.
+    lag = {n: pieces[n].order - pieces[lead].order for n in around}
+    off = {n: np.abs(np.subtract(pieces[n].centre, middle)) / (0.3, 0.2 * size) for n in around}
+    same = [n for n in around if abs(lag[n]) < 8 or (0 < lag[n] < 400 and off[n].max() < 1)]
+    central = (n for n in same if is_central[n] and far[n] - near[n] < 6 * size)
+    wide = [n for n in central if holds(pieces[n].box, middle, 0.3 * size)]
     key = union(pieces[n].box for n in wide or [lead])
     middle, reach = centre(key), extent(key)[0] / 2 + 0.5 * size
+    close = (middle[0] - reach, middle[1] - 0.8 * size, middle[0] + reach, middle[1] + 0.8 * size)
     parts = [
         pieces[n]
         for n in same
-        if n in wide
-        or n == lead
-        or (
-            abs(pieces[n].centre[0] - middle[0]) < reach
-            and abs(pieces[n].centre[1] - middle[1]) < 0.8 * size
-            and abs(pieces[n].order - pieces[lead].order) < 8
-        )
+        if n in (lead, *wide) or (lag[n] < 8 and holds(close, pieces[n].centre))
     ]
     between = union((key, label.room))
-    if any(each is not label and holds(between, each.middle) for each in labels):
+    if any(each not in lines and holds(between, each.middle) for each in labels):
         return None
-    return Entry(label, parts, is_right)
+    return Entry(lines, parts, is_right)
 
 
 def _lists(entries: list[Entry]) -> list[list[Entry]]:
@@ -139,10 +158,8 @@ def _are_neighbours(first: Entry, second: Entry) -> bool:
         return 0 < gap(first.box, second.box) < 9 * size
     edges = zip(first.label.room[::2], second.label.room[::2], strict=True)
     is_centred = abs(first.label.middle[0] - second.label.middle[0]) < 0.2 * size
-    is_aligned = (is_centred or any(abs(a - b) < 0.2 * size for a, b in edges)) and abs(
-        x0 - x1
-    ) < 0.25 * size
-    return is_aligned and abs(y0 - y1) < 3.6 * size
+    is_aligned = is_centred or any(abs(a - b) < 0.2 * size for a, b in edges)
+    return is_aligned and abs(x0 - x1) < 0.25 * size and abs(y0 - y1) < 3.6 * size
 
 
 def _key(entries: list[Entry], pieces: list[Piece], boxes: np.ndarray) -> Key:
@@ -198,11 +215,9 @@ def _is_legend(key: Key, frames: list[Frame]) -> bool:
     width, height = extent(entry.key)
     is_afloat = any(encloses(grown(each.box, -2), entry.key) for each in frames)
     is_line = is_afloat and width > max(1.2 * entry.label.size, 1.5 * height)
+    is_line &= any(each.is_squared for each in entry.pieces)  # and no arrow
     is_named = any(map(str.isalpha, entry.label.text))
-    is_with_label = (
-        min(abs(p.order - entry.label.lead.order) for p in entry.pieces)
-        <= len(entry.label.text) + 3
-    )
+    is_with_label = entry.lag <= len(entry.label.text) + 3
     return is_named and (is_framed or is_outside or (is_line and is_with_label))
 
 
@@ -218,12 +233,8 @@ def _title(key: Key, labels: list[Label]) -> Label | None:
         if key.frame:
             return holds(key.box, label.middle)
         offsets = (label.room[0] - box[0], label.middle[0] - centre(box)[0])
-        is_aligned = min(map(abs, offsets)) < 1.2 * size and not is_row
-        return (
-            is_aligned
-            and label.size < 1.3 * size
-            and extent(label.box)[0] < extent(box)[0] + 8 * size
-        )
+        is_small = label.size < 1.3 * size and extent(label.box)[0] < extent(box)[0] + 8 * size
+        return is_small and min(map(abs, offsets)) < 1.2 * size and not is_row
 
     return next(filter(is_title, labels), None)
 
@@ -238,11 +249,7 @@ def _likeness(style: Style, key: Style) -> float:
         return 0
 
     def rhythm(of: Style) -> tuple[int, ...]:
-        return (
-            tuple(round(4 * each / of.dashes[0]) for each in of.dashes)
-            if of.dashes and of.dashes[0]
-            else ()
-        )
+        return tuple(round(4 * each / of.dashes[0]) for each in of.dashes if of.dashes[0])
 
     return (
         1
@@ -253,6 +260,7 @@ def _likeness(style: Style, key: Style) -> float:
         + (style.marker == key.marker)
         + 4 * (style.hatched == key.hatched)  # which counts for more than any outline
         + 2 * (style.hatch == key.hatch)
+        + math.isclose(style.hatch_lines[0], key.hatch_lines[0], rel_tol=0.25)
         + (bool(style.fill) == bool(key.fill)) / 2
         + (style.opacity == key.opacity) / 4
         + (abs(style.width - key.width) < 0.1) / 8
@@ -265,7 +273,7 @@ def names_for(styles: list[Style], keys: list[Key]) -> list[str | None]:
     Look-alikes that several entries may stand for have None, unless their order settles it.
     """
     entries = [(key, each) for key in keys for each in key.entries]
-    texts = [each.label.text for _, each in entries]
+    texts = [each.text for _, each in entries]
     choices: dict[tuple[int, ...], list[int]] = {}
     for indices in grouped(range(len(styles)), styles.__getitem__):
         scores = [_likeness(styles[indices[0]], each.style) for _, each in entries]

@@ -1,8 +1,8 @@
 """What a page draws, as plain shapes, letters and pictures. Places are points from the top left."""
 
 import math
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -71,9 +71,15 @@ class Paint:
     stroke_opacity: float = 1
     hatch: str = ""
     """Of a pattern on the fill, as matplotlib names them: `/`, `x`, `-`…"""
+    hatch_lines: Point = (0, 0)
+    """Their distance and their width."""
     even_odd: bool = False
     cap: Literal["butt", "round", "square"] = "butt"
     join: Literal["miter", "round", "bevel"] = "miter"
+
+    def outlined(self, stroke: "Paint") -> "Paint":
+        inside = ("fill", "fill_opacity", "even_odd", "hatch", "hatch_lines")
+        return replace(stroke, **{name: getattr(self, name) for name in inside})
 
 
 @dataclass(frozen=True, eq=False)
@@ -189,6 +195,8 @@ class Marks:
     pictures: list[Picture]
     look: Callable[[Box], Pixels]
     """How a part looks on white."""
+    stated: Sequence[list[float]] = ()
+    """Each field of numbers that an SVG gives for its rectangles, in their order."""
 
 
 def hex_of(levels: Iterable[float]) -> str:

@@ -3,25 +3,25 @@
 import itertools
 import math
 import statistics
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from toolchains.boxes import extent
 from toolchains.chart import EPOCH, Datum, Series, days_of, iso_date
 from toolchains.reading.frames import Frame
 from toolchains.reading.pieces import point_at
 from toolchains.reading.rulers import Ruler
+from toolchains.reading.scales import NO_YEAR
 from toolchains.reading.series.drawn import Drawn
 
 _ON = 0.9
+_BETWEEN = "Some values lie between labels that fit no scale, and have the nearest."
 
 
 def blur_of(ruler: Ruler) -> float:
     """By how much a place may be off, in points: tools round what they write."""
     misses = [abs(mark.at - ruler.places[ruler.nearest(mark.at)]) for mark in ruler.marks]
     length = ruler.places[-1] - ruler.places[0]
-    return (
-        min(max(2 * max(misses, default=0), 0.0008), 0.0004 * length) if misses else 0.0004 * length
-    )
+    return min(max(2 * max(misses, default=length), 0.0008), 0.0004 * length)
 
 
 def shortest(value: float, slack: float) -> float:
@@ -61,14 +61,8 @@ class Measure:
         """In the coarsest unit that they all keep to."""
         days = [min(max(self.ruler.value_at(each), -700_000), 2_900_000) for each in places]
         slack = abs(max(3 * self._blur, 0.4 * (self._blur > 0.05)) / self.ruler.line.slope)
-        months = [
-            days_of(
-                (EPOCH + timedelta(each + 15)).replace(
-                    day=1, hour=0, minute=0, second=0, microsecond=0
-                )
-            )
-            for each in days
-        ]
+        later = (EPOCH + timedelta(each + 15) for each in days)
+        months = [days_of(datetime(each.year, each.month, 1)) for each in later]
         for rounded in (months, *([round(each * n) / n for each in days] for n in (1, 24, 1440))):
             is_distinct = len(set(rounded)) >= len({round(each, 1) for each in places})
             if is_distinct and all(abs(a - b) <= slack for a, b in zip(days, rounded, strict=True)):
@@ -117,6 +111,7 @@ def measured(drawn: Drawn, frame: Frame, twin: bool, is_sure: bool) -> Series:
         colours=tuple(drawn.colours),
         sizes=tuple(round(each, 2) for each in drawn.sizes),
         gaps=tuple(drawn.gaps),
+        marked=tuple(drawn.marked),
     )
 
 
@@ -130,16 +125,12 @@ def _bases(drawn: Drawn, frame: Frame, y: Measure) -> list[float]:
     zero = ruler.line.place_of(0) if ruler.scale == "linear" else -math.inf * ruler.line.slope
     floor = min(max(zero, frame.box[d]), frame.box[d + 2])
     is_cut = abs(floor - zero) > _ON
-
-    def is_floor(place: float) -> bool:
-        return abs(place - floor) < _ON if drawn.kind != "area" else abs(place - floor) < 0.06
-
     if is_cut and drawn.bases:
         # Bars may start a little inside the edge, or far outside it.
         common = statistics.mode(round(each, 1) for each in drawn.bases)
         is_outside = (common - floor) * (zero - floor) > 0
         is_common = len(drawn.bases) > 1 and all(abs(each - common) < 0.2 for each in drawn.bases)
-        if is_outside or is_common or all(map(is_floor, drawn.bases)):
+        if is_outside or is_common:
             return []
     if all(abs(each - floor) < _ON for each in drawn.bases):
         return []
@@ -169,18 +160,18 @@ def holds_categories(ruler: Ruler, series: list[Drawn]) -> bool:
     if not places or not is_even:
         return False
     if not any(each.kind in ("bar", "box") for each in series):
-        is_named = ruler.scale == "date" and bool(ruler.doubt) and ":" not in ruler.texts[-1]
+        is_named = ruler.doubt == NO_YEAR and ":" not in ruler.texts[-1]
         return is_named and is_on_ticks(ruler, places)
     slots = [
         [ruler.nearest(p[ruler.d]) for p in each.points]
         for each in series
         if each.kind != "scatter"
     ]
-    is_near = all(abs(each - ruler.places[ruler.nearest(each)]) < min(steps) / 2 for each in places)
+    offsets = [each - ruler.places[ruler.nearest(each)] for each in places]
+    thinnest = min(width for each in series for width in each.widths)
+    is_near = max(map(abs, offsets)) + thinnest / 2 < min(steps) / 2 + _ON
     is_full = len(set(itertools.chain(*slots))) == len(ruler.places)
-    is_centred = abs(
-        statistics.fmean(each - ruler.places[ruler.nearest(each)] for each in places)
-    ) < 0.1 * min(steps)
+    is_centred = abs(statistics.fmean(offsets)) < 0.1 * min(steps)
     is_single = all(len(set(each)) == len(each) for each in slots)
     is_plain = is_on_ticks(ruler, places) and ruler.is_marked and not ruler.doubt
     return is_near and is_full and is_centred and is_single and not is_plain
@@ -199,11 +190,7 @@ def doubt_about(drawn: Drawn, frame: Frame) -> str:
         )
     else:
         is_sound = len(set(map(ruler.nearest, places))) == len(places)
-    return (
-        ""
-        if is_sound
-        else "Some values lie between labels that fit no scale, and have the nearest."
-    )
+    return "" if is_sound else _BETWEEN
 
 
 def has_scale(drawn: Drawn, frame: Frame) -> bool:

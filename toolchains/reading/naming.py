@@ -7,7 +7,7 @@ from toolchains.chart import Style
 from toolchains.reading import legends, numbers
 from toolchains.reading.frames import Frame
 from toolchains.reading.marks import Label
-from toolchains.reading.pieces import is_grey
+from toolchains.reading.pieces import Piece, is_grey
 from toolchains.reading.series.areas import line_within
 from toolchains.reading.series.drawn import Drawn
 from toolchains.text import shorten
@@ -16,32 +16,39 @@ _ALIKE = "Some series look like several entries of the legend, and were given no
 
 
 def name_series(
-    series: list[Drawn], frame: Frame, keys: list[legends.Key], labels: list[Label]
+    series: list[Drawn],
+    frame: Frame,
+    keys: list[legends.Key],
+    labels: list[Label],
+    unread: list[Piece],
 ) -> list[str]:
-    """Returns what a person should know."""
+    """Returns what a person should know. A label with an arrow only remarks on a place."""
     keys = sorted(keys, key=lambda each: gap(each.box, frame.box))
     keys = [each for each in keys if holds(frame.box, centre(each.box))] or keys
+    arrows = [each.corners for each in unread if len(each.corners) < 4 and not each.is_closed]
+    labels = [e for e in labels if not any(holds(e.box, p, e.size) for at in arrows for p in at)]
     plain = [each for each in series if not each.colours]
     names = legends.names_for([each.style for each in plain], keys)
     for drawn, name in zip(plain, names, strict=True):
-        drawn.name = name or _name_beside(drawn, frame, labels)
+        drawn.name = name or _name_beside(drawn, frame, labels, len(plain) > 1)
     is_unsure = any(
         name is None and not each.name and not each.is_band
         for each, name in zip(plain, names, strict=True)
     )
-    looks = {entry.label.text: entry.style for key in keys[::-1] for entry in key.entries}
+    looks = {entry.text: entry.style for key in keys[::-1] for entry in key.entries}
     for drawn, name in [(each, _set_apart(each, series, looks.get(each.name))) for each in series]:
         drawn.name = shorten(name)
     return [_ALIKE] * is_unsure
 
 
-def _name_beside(drawn: Drawn, frame: Frame, labels: list[Label]) -> str:
+def _name_beside(drawn: Drawn, frame: Frame, labels: list[Label], has_rivals: bool) -> str:
     """A label in its own colour, or one at the end of a line."""
     if drawn.kind in ("bar", "histogram", "box"):
         return ""
     near = [each for each in labels if gap(each.box, frame.box) < 2 * each.size]
     near = [each for each in near if not numbers.number_in(each.text)]
     found = [e for e in near if e.lead.colour == drawn.style.colour and not is_grey(e.lead.colour)]
+    found *= has_rivals  # or else its colour sets it apart from nothing
     if not found and drawn.kind == "line":
         found = [e for e in near if math.dist(e.ends[0], drawn.points[-1]) < e.size]
     return found[0].text if len(found) == 1 else ""

@@ -7,6 +7,7 @@ from lxml import etree
 from pypdfium2 import raw
 
 from toolchains.errors import InputError
+from toolchains.pdf import is_pdf
 from toolchains.svg.browser.mending import mend
 from toolchains.svg.document import (
     NAMESPACE,
@@ -23,10 +24,6 @@ from toolchains.svg.export import pdf
 from toolchains.svg.export.page import ConversionError, Page
 from toolchains.svg.render import give_viewport
 from toolchains.text import counted, shorten
-
-
-def is_pdf(content: bytes) -> bool:
-    return b"%PDF-" in content[:1024]
 
 
 def open_document(content: bytes) -> Any:

@@ -27,7 +27,6 @@ _MARGIN = 40
 _PIXELS_IN_A_POINT, _MOST_PIXELS = 4, 2000
 _NOWHERE = (-9.0, -9.0, -9.0, -9.0)
 _PATTERN = "#bfbfbf"  # what PDFium gives as the colour of any pattern
-_OF_A_FILL = ("fill", "fill_opacity", "even_odd")
 # matplotlib's copies of TeX's fonts name their glyphs after the wrong letters.
 _MISNAMED = {
     "cmsy10": str.maketrans("¡¢£§", "−·×±"),
@@ -80,11 +79,8 @@ class _Reader:
     def __init__(self, page: Any, region: Box) -> None:
         self.shapes: list[Shape] = []
         self.pictures: list[Picture] = []
-        self._page, self._region, self._window = (
-            page,
-            region,
-            grown((0, 0, *extent(region)), _MARGIN),
-        )
+        self._page, self._region = page, region
+        self._window = grown((0, 0, *extent(region)), _MARGIN)
         self._objects = self._nodes = 0
         self._texts: dict[int, tuple[int, Font, str, int]] = {}
         self._clips: dict[tuple[int, Transform], Box] = {}
@@ -145,9 +141,8 @@ class _Reader:
             size = max(abs(size) * _scale(turn), max(extent(box)) / 2)
             origin = upright.transformPoint((x.value, y.value))
             name = _character(text, index).translate(_MISNAMED.get(font.family.lower(), {}))
-            is_named = name != outlines.UNKNOWN and not raw.FPDFText_HasUnicodeMapError(
-                text.raw, index
-            )
+            is_mapped = not raw.FPDFText_HasUnicodeMapError(text.raw, index)
+            is_named = is_mapped and name != outlines.UNKNOWN
             letter = Letter(name, origin, 0, box, size, angle, font, colour, order, is_named)
             middle = centre(_moved((loose.left, loose.bottom, loose.right, loose.top), upright))
             if size > 0:
@@ -164,9 +159,7 @@ class _Reader:
         if (paint.fill or paint.stroke) and (paths := tuple(self._paths(drawn, context.matrix))):
             shape = Shape(paths, paint, self._objects, context.clip)
             if self.shapes and _outlines(shape, self.shapes[-1]):
-                filled = self.shapes.pop().paint
-                inside = {name: getattr(filled, name) for name in _OF_A_FILL}
-                shape = replace(shape, paint=replace(paint, **inside))
+                shape = replace(shape, paint=self.shapes.pop().paint.outlined(paint))
             self.shapes.append(shape)
 
     def _take_text(self, drawn: Any, context: _Context, box: Box) -> None:
@@ -347,9 +340,7 @@ def _look(page: Any, region: Box, box: Box) -> Pixels:
     left, top = region[0] + box[0], region[1] + box[1]
     bitmap = PdfBitmap.new_native(*size, raw.FPDFBitmap_BGRx)
     bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
-    matrix, whole = (
-        raw.FS_MATRIX(across, 0, 0, down, -left * across, -top * down),
-        raw.FS_RECTF(0, 0, *size),
-    )
+    matrix = raw.FS_MATRIX(across, 0, 0, down, -left * across, -top * down)
+    whole = raw.FS_RECTF(0, 0, *size)
     raw.FPDF_RenderPageBitmapWithMatrix(bitmap, page, matrix, whole, raw.FPDF_RENDER_NO_SMOOTHIMAGE)
     return np.array(bitmap.to_numpy()[..., 2::-1])

@@ -13,7 +13,8 @@ from typing import TypeVar
 
 import numpy as np
 
-from toolchains.boxes import Box, Point, centre, extent, shared
+from toolchains.boxes import Box, Point, area, centre, extent, grown, shared
+from toolchains.reading import hatches
 from toolchains.reading.marks import Paint, Path, Shape
 
 Span = tuple[float, float]
@@ -119,25 +120,46 @@ class Rules:
 
 
 def pieces_of(shapes: list[Shape]) -> list[Piece]:
-    """A filling and its outline are one piece, even where they are drawn far apart."""
+    """A filling, its hatch and its outline are one piece, even where they are drawn far apart."""
     pieces: list[Piece] = []
     bare: dict[tuple[float, ...], Piece] = {}
-    for shape in shapes:
+    for shape in map(_as_stroke, shapes):
+        if pieces and (hatched := hatches.drawn_over(pieces[-1].box, pieces[-1].paint, shape)):
+            pieces[-1].paint = hatched
+            continue
         for path in shape.paths:
             piece = Piece(path, shape.paint, shape.order, shape.clip)
             if len(path.nodes) == 2:  # which has no inside
                 piece.paint = replace(piece.paint, fill=None, fill_opacity=1)
             paint, key = piece.paint, tuple(round(each, 1) for each in path.box)
-            if not paint.fill and piece.is_closed and (filled := bare.pop(key, None)):
-                inside = filled.paint
-                filled.paint = replace(
-                    paint, fill=inside.fill, fill_opacity=inside.fill_opacity, hatch=inside.hatch
-                )
+            is_outline = not paint.fill and piece.is_closed
+            near = (each for each in pieces[-1:] if is_outline and _is_inside_of(each, piece))
+            if is_outline and (filled := bare.pop(key, next(near, None))):
+                filled.paint = filled.paint.outlined(paint)
             elif paint.fill or paint.stroke:
                 pieces.append(piece)
                 if not paint.stroke:
                     bare[key] = piece
     return pieces
+
+
+def _is_inside_of(filled: Piece, outline: Piece) -> bool:
+    is_free = filled.paint.fill and filled.paint.stroke in (None, outline.paint.stroke)
+    return bool(is_free) and math.dist(filled.box, outline.box) < min(outline.paint.width, 1)
+
+
+def _as_stroke(shape: Shape) -> Shape:
+    """MATLAB and Office draw a ring as the filling between two outlines."""
+    if shape.paint.stroke or len(shape.paths) != 2:
+        return shape
+    inner, outer = sorted(shape.paths, key=lambda each: area(each.box))
+    width, middle = inner.box[0] - outer.box[0], centre(outer.box)
+    if not SAME < width < 3 or math.dist(grown(inner.box, width), outer.box) > 0.2 * width:
+        return shape
+    nodes = middle + np.subtract(outer.nodes, middle) * (1 - width / np.array(extent(outer.box)))
+    paint = Paint(None, shape.paint.fill, round(width, 1), stroke_opacity=shape.paint.fill_opacity)
+    path = Path(tuple(map(tuple, nodes.tolist())), outer.verbs, closed=True)
+    return replace(shape, paths=(path,), paint=paint)
 
 
 def _rules(piece: Piece) -> list[Rule]:

@@ -119,5 +119,9 @@ def categories_at(
     return Ruler(d, labels, texts, places, values, "category", line, marks)
 
 
+def are_in_pixels(places: list[float]) -> bool:
+    return all((each - places[0] + 0.01) % 0.75 < 0.02 for each in places)
+
+
 def straightened(values: list[float], scale: Scale) -> list[float]:
     return [math.log10(each) for each in values] if scale == "log" else values

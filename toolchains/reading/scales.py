@@ -10,7 +10,7 @@ from toolchains.chart import Scale
 from toolchains.reading import dates, numbers
 from toolchains.reading.marks import Label
 from toolchains.reading.pieces import SAME, Rule, Rules, apart, clusters, span
-from toolchains.reading.rulers import Line, Ruler, straightened
+from toolchains.reading.rulers import Line, Ruler, are_in_pixels, straightened
 from toolchains.reading.ticks import aims, among_peers, marks_at, marks_near, rows, spines_at
 
 NO_YEAR = f"gives no year, so its dates count from {dates.NO_YEAR}"
@@ -18,6 +18,7 @@ _ROUNDED = "has labels that are rounded"
 _MOST_TICKS = 150
 _ROUNDING = 0.8
 """Some tools move each tick mark to a whole pixel. In points."""
+_HALF_A_PIXEL = 0.4
 
 
 class _Scale(NamedTuple):
@@ -56,11 +57,7 @@ def _texts_of(labels: list[Label]) -> tuple[dict[Label, str], dict[Label, Label]
         each: each.text
         for each in labels
         if len(each.text) < 30
-        and (
-            numbers.number_in(each.text)
-            or numbers.number_in(each.text, ",")
-            or dates.parts_in(each.text)
-        )
+        if any(numbers.number_in(each.text, point) for point in ".,") or dates.parts_in(each.text)
     }
     under = {}
     for upper, lower in itertools.pairwise(list(texts)):
@@ -83,9 +80,8 @@ def _along(row: Sequence[Label], d: int, texts: dict[Label, str], rules: Rules) 
         start = first
         while start < end - 1:
             rest = slice(start, min(end, start + _MOST_TICKS))
-            if not (
-                found := _longest_fit(row[rest], words[rest], aimed[rest], marks[rest], d, rules)
-            ):
+            found = _longest_fit(row[rest], words[rest], aimed[rest], marks[rest], d, rules)
+            if not found:
                 start += 1
                 continue
             scale, places = found
@@ -188,10 +184,25 @@ def _ruler(
         return None
     if not ruler.is_marked and (d or labels[0].lead.angle % 90 or fit.miss > 0.1 * ruler.size):
         ruler.doubt = doubt or "has no tick marks, so it was measured by its labels"
+    if ruler.is_marked and not _fits_its_marks(ruler, rules):
+        ruler.doubt = doubt or "has tick marks that do not fit its scale"
     is_unsure = not all(letter.exact for each in labels for letter in each.letters)
     if is_unsure and len(labels) < 3:
         ruler.doubt = "has labels that were recognised by their looks, and may be misread"
     return ruler if len(labels) > 2 or ruler.is_marked or texts[0] != texts[1] else None
+
+
+def _fits_its_marks(ruler: Ruler, rules: Rules) -> bool:
+    """Whether each label's nearest mark lies where the scale puts it, but for rounding."""
+    ticks = list(zip(ruler.labels, ruler.places, strict=True))
+    nears = among_peers([marks_near(*each, 0.6 * ruler.size, ruler.d, rules) for each in ticks])
+    slack = _ROUNDING if are_in_pixels([each.at for each in ruler.marks]) else _HALF_A_PIXEL
+    slack = max(slack, 0.002 * (ruler.places[-1] - ruler.places[0]))
+    return all(
+        any(abs(mark.at - place) < slack for mark in near + ruler.marks)
+        for place, near in zip(ruler.places, nears, strict=True)
+        if near
+    )
 
 
 def _on_marks(
@@ -223,14 +234,16 @@ def _on_marks(
         return Line.through(values, places if is_slanted else [e.middle[d] for e in labels]), []
     nears = among_peers([marks_near(label, mark.at, 0.1, d, rules) for label, _, mark in found])
     marks = list(itertools.chain(*nears))
-    # A mark at the very end of the axis has not been rounded.
-    spines = rules.near(
-        d, labels[0].middle[1 - d], extent(labels[0].box)[1 - d] + 2 * labels[0].size
-    )
+    # Browsers' libraries round a mark to a pixel, but not the end of the axis at which it stands.
+    ticks = [(value, mark.at) for _, value, mark in found]
+    is_rounded = are_in_pixels([at for _, at in ticks])
+    reach = extent(labels[0].box)[1 - d] + 2 * labels[0].size
+    spines = (each for each in rules.near(d, labels[0].middle[1 - d], reach) if each.length > reach)
     ends = [end for each in spines for end in (each.low, each.high)]
-    outermost = (found[0], found[-1])
-    found += [each for each in outermost if any(abs(each[2].at - end) < SAME for end in ends)] * 100
-    return Line.through([each[1] for each in found], [each[2].at for each in found]), marks
+    for value, at in (ticks[0], ticks[-1]):
+        end = min(ends, key=lambda each: abs(each - at), default=math.inf)
+        ticks += [(value, end)] * 100 * (abs(end - at) < (_HALF_A_PIXEL if is_rounded else SAME))
+    return Line.through(*zip(*ticks, strict=True)), marks
 
 
 def _scale_of_two(

@@ -35,11 +35,8 @@ class Symbol:
         if _is_star(self.pieces):
             return self.pieces[0].corners[0]
         is_odd = self.name.startswith("triangle") or self.name in ("pentagon", "star")
-        if (
-            is_odd
-            and self.pieces[0].is_closed
-            and not math.isclose(*extent(self.box), rel_tol=0.02)
-        ):
+        is_square = math.isclose(*extent(self.box), rel_tol=0.02)
+        if is_odd and self.pieces[0].is_closed and not is_square:
             x, y = np.mean(_vertices(self.pieces[0]), axis=0).tolist()
             return x, y
         return centre(self.box)
@@ -57,7 +54,11 @@ class Symbol:
     def marking(self, style: Style) -> Style:
         paint = self.paint
         marker = {"marker": self.name, "marker_size": round(self.size, 2)}
-        colours = {"marker_fill": paint.fill, "marker_stroke": paint.stroke}
+        colours = {
+            "marker_fill": paint.fill,
+            "marker_stroke": paint.stroke,
+            "marker_width": paint.width,
+        }
         own = {"width": paint.width, "opacity": opacity_of(paint)}
         return style.model_copy(update=marker | colours | ({} if style.colour else own))
 
@@ -71,6 +72,7 @@ def style_of(paint: Paint) -> Style:
         opacity=opacity_of(paint),
         hatched=bool(paint.hatch),
         hatch=paint.hatch,
+        hatch_lines=paint.hatch_lines,
     )
 
 
@@ -120,11 +122,8 @@ def _name(group: list[Piece]) -> Marker:
     closed = [each for each in group if each.is_closed]
     if closed:
         return _name_of_outline(max(closed, key=lambda each: max(each.extent)))
-    if (
-        len(group) < 2
-        or width > _LARGEST_OF_STROKES
-        or not math.isclose(width, height, rel_tol=0.16)
-    ):
+    is_square = math.isclose(width, height, rel_tol=0.16)
+    if len(group) < 2 or width > _LARGEST_OF_STROKES or not is_square:
         return ""
     if len(group) > 2:
         return "star"

@@ -54,10 +54,7 @@ def _by_name(drawn: Drawn, pair: list[Ruler], titles: dict[Ruler, list[Label]]) 
 
     hints = ({"left", "lhs"}, {"right", "rhs"})
     first, second = (
-        len(
-            words(drawn.name)
-            & (hint | words(" ".join(each.text for each in titles.get(ruler, []))))
-        )
+        len(words(drawn.name) & hint.union(*(words(each.text) for each in titles.get(ruler, []))))
         for ruler, hint in zip(pair, hints, strict=True)
     )
     return second > first if first != second else None
@@ -70,11 +67,10 @@ def _by_order(series: list[Drawn], pair: list[Ruler], furniture: Furniture) -> l
     spines = [
         each.order for each in furniture.pieces if low < each.order < high and max(each.extent) > 30
     ]
+    is_between = spines or any(low < each.order < high for each in series)
     for border in (*sorted(spines)[-1:], high, low):
         is_later = [each.order > border for each in series]
-        if len(set(is_later)) == 2 and any(low < each.order < high for each in series) | bool(
-            spines
-        ):
+        if is_between and len(set(is_later)) == 2:
             return [each == (second > first) for each in is_later]
     return None
 

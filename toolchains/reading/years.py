@@ -8,7 +8,7 @@ from datetime import datetime
 import numpy as np
 
 from toolchains.chart import days_of
-from toolchains.reading.rulers import Line, Ruler
+from toolchains.reading.rulers import Line, Ruler, are_in_pixels
 
 _NEAR = 0.02
 """A week, in years."""
@@ -28,9 +28,8 @@ def _are_dates(ruler: Ruler, places: list[float]) -> bool:
     if is_monthly and (verdict := _keeps_calendar(months.tolist(), places)) is not None:
         return verdict
     ticks = {ruler.nearest(mark.at): mark.at for mark in ruler.marks}
-    is_in_pixels = np.allclose((np.diff(list(ticks.values())) + 0.01) % 0.75, 0.01, atol=0.01)
     verdict = _keeps_calendar([12 * ruler.values[n] for n in ticks], list(ticks.values()))
-    if verdict is not None and not is_in_pixels:
+    if verdict is not None and not are_in_pixels(list(ticks.values())):
         return verdict
     is_whole = np.abs(years - np.round(years)).max() < 3 * _NEAR
     # Plain numbers of four digits may be anything, such as weights.

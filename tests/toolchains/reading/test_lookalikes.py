@@ -61,7 +61,7 @@ def test_lookalikes_are_named_only_if_colours_show_the_legends_order(colours, na
     def draw(axes):
         for index, colour in enumerate(colours):
             axes.plot(X, np.add(A, index), colour, label="abcd"[index])
-        axes.axhline(0.5, color="g", label="limit")
+        axes.axhline(0.5, color="k", label="limit")
         axes.legend(reverse=True, loc="upper right")
 
     chart = read(draw)

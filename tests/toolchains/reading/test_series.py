@@ -128,7 +128,10 @@ def test_arrows_shadings_and_reference_lines_are_not_data():
     chart = read(draw)
     assert [each.y for each in chart.series] == [A]
     assert len(chart.panels[0].extras) == 4
-    assert chart.notes == ("3 shapes could not be read as data.",)
+    assert chart.notes == (
+        "Lines from edge to edge are not taken as data: y = 4.4.",
+        "3 shapes could not be read as data.",
+    )
 
 
 def test_axes_that_are_moved_half_a_pixel_do_not_move_the_values():

@@ -4,15 +4,15 @@ It reads its values from the files that `tables_of` names, and has one plain cal
 so that the controls can edit it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from toolchains.base import Result
 from toolchains.chart import Chart
 from toolchains.chart_table import tables_of
-from toolchains.matplotlib.rebuilding import extras, notes, series, wholes
-from toolchains.matplotlib.rebuilding.code import block, given, literal, unless
+from toolchains.matplotlib.rebuilding import extras, notes, panels, series, ticks, wholes
+from toolchains.matplotlib.rebuilding.code import given, literal, unless
 from toolchains.matplotlib.rebuilding.frames import Frame, Scales, Step
-from toolchains.matplotlib.rebuilding.layout import Layout, layout_of
+from toolchains.matplotlib.rebuilding.layout import layout_of
 from toolchains.matplotlib.rebuilding.legends import Legends
 from toolchains.matplotlib.rebuilding.lettering import Type
 from toolchains.matplotlib.rebuilding.sources import Source
@@ -26,47 +26,41 @@ _IMPORTS = {
     "LinearSegmentedColormap.": "from matplotlib.colors import LinearSegmentedColormap",
 }
 _SHORT = 100  # lines
-_LOOPS_FROM, _LOOPS_FROM_IF_LONG = 11, 3
+_LOOPS_FROM = {False: 11, True: 3}
 
 
 def rebuild(chart: Chart) -> Result:
-    program = program_for(chart, _LOOPS_FROM)
+    chart = ticks.spread(chart)
+    program = program_for(chart, is_terse=False)
     if program.count("\n") > _SHORT:
-        program = program_for(chart, _LOOPS_FROM_IF_LONG)
+        program = program_for(chart, is_terse=True)
     return Result(artifacts={"program": program.encode()})
 
 
-def program_for(chart: Chart, loops_from: int) -> str:
+def program_for(chart: Chart, is_terse: bool) -> str:
+    """A terse one has a loop wherever series or panels are alike."""
     usual = Type.of(chart.texts)
-    pen = Pen.of(
-        [
-            each.style
-            for each in chart.series
-            if each.kind in ("line", "errorbar") and each.style.stroke
-        ]
-    )
-    layout, legends, unused = layout_of(chart), Legends(chart, usual, pen), list(chart.texts)
+    lines = (each.style for each in chart.series if each.kind in ("line", "errorbar"))
+    pen = Pen.of([each for each in lines if each.stroke])
+    layout, legends = layout_of(chart), Legends(chart, usual, pen, is_terse)
+    unused = list(chart.texts)
     frames = [Frame(chart, at, usual, pen, unused) for at in range(len(chart.panels))]
     steps, twins = _steps(frames), [list(each.twin()) for each in frames]
     keys = list(legends.statements(layout.names, unused))
-    common = _common(steps)
     sources = {id(panel): Source(file, panel, t) for file, (panel, t) in tables_of(chart).items()}
-
-    parts: list[Sequence[str]] = [[_settings(chart, usual, pen)], layout.statements]
-    if common:
-        parts.append([block(f"for ax in {layout.every}:", _flat(common))])
+    files = [getattr(sources.get(id(panel)), "file", "") for panel in chart.panels]
     for at, panel in enumerate(chart.panels):
         drawn = [*twins[at]]
         if source := sources.get(id(panel)):
             drawn += source.reading()
-            drawn += series.draw(source, pen, legends.labels.get(at, {}), loops_from)
+            drawn += series.draw(source, pen, legends.labels.get(at, {}), _LOOPS_FROM[is_terse])
             drawn += notes.on_bars(source, usual, unused)
             drawn += wholes.draw(source, chart, pen, at in legends.labels, unused)
         drawn += legends.stand_ins.get(at, [])
-        dressed = _flat([each for each in steps[at] if each not in common])
-        dressed += extras.draw(panel, pen)
-        dressed += notes.in_panel(panel, usual, unused)
-        parts += _panel(layout, at, drawn, dressed)
+        rest = [*extras.draw(panel, pen)], [*notes.in_panel(panel, usual, unused)]
+        steps[at] = [tuple(drawn), *steps[at], *map(tuple, rest)]
+    parts: list[Sequence[str]] = [[_settings(chart, usual, pen)], layout.statements]
+    parts += panels.written(steps, files, layout, is_terse)
     parts.append([*keys, *notes.on_figure(chart, usual, unused), "plt.show()"])
     body = "\n\n".join("\n".join(part) for part in parts if part)
     imports = [line for name, line in _IMPORTS.items() if name in body]
@@ -77,6 +71,7 @@ def _settings(chart: Chart, usual: Type, pen: Pen) -> str:
     colour = usual.colour if usual.colour != "#000000" else None
     has_formulas = any("^{" in each.text or "_{" in each.text for each in chart.texts)
     frames = [width_of(each.frame) for each in chart.legends if each.frame]
+    hatches = sorted(filter(None, (each.style.hatch_lines[1] for each in chart.series)))
     settings = {
         "font.family": usual.family if usual.family not in ("", fonts.SANS) else None,
         "font.size": usual.size,
@@ -85,6 +80,7 @@ def _settings(chart: Chart, usual: Type, pen: Pen) -> str:
         **dict.fromkeys(("text.color", "axes.labelcolor"), colour),
         **dict.fromkeys(("xtick.labelcolor", "ytick.labelcolor"), colour),
         "patch.linewidth": unless(frames[0], 1, 0.25) if frames else None,
+        "hatch.linewidth": unless(hatches[len(hatches) // 2], 1, 0.25) if hatches else None,
         "lines.linewidth": pen.width if pen.width != Pen.width else None,
         "lines.dashed_pattern": pen.dashed if pen.dashed != DASHED else None,
         "axes.axisbelow": any(axis.grid for each in chart.panels for axis in each.axes) or None,
@@ -100,20 +96,3 @@ def _steps(frames: Sequence[Frame]) -> list[list[Step]]:
     ordered = sorted(frames, key=lambda each: sum(not axis.labelled for axis in each.panel.axes))
     steps = {each.number: each.steps(scales) for each in ordered}
     return [steps[each.number] for each in frames]
-
-
-def _common(steps: Sequence[Sequence[Step]]) -> list[Step]:
-    """What every one of several panels has is said once, in a loop."""
-    first, *others = steps
-    return [step for step in first if step and others and all(step in each for each in others)]
-
-
-def _flat(steps: Sequence[Step]) -> list[str]:
-    return [statement for step in steps for statement in step]
-
-
-def _panel(layout: Layout, at: int, drawn: list[str], dressed: list[str]) -> Iterator[list[str]]:
-    if len(layout.names) == 1:
-        yield from (drawn, dressed)
-    else:
-        yield [f"ax = {layout.names[at]}", *drawn, *dressed]

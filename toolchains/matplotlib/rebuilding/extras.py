@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from toolchains.chart import Axis, Extra, Panel
 from toolchains.chart_table import rounded
 from toolchains.matplotlib.rebuilding import styles
-from toolchains.matplotlib.rebuilding.code import Code, Keywords, call
+from toolchains.matplotlib.rebuilding.code import Code, call
 from toolchains.matplotlib.rebuilding.layout import within
 from toolchains.matplotlib.rebuilding.styles import Pen
 
@@ -36,7 +36,7 @@ def _across(panel: Panel, extra: Extra, pen: Pen) -> str | None:
             return call(f"ax.ax{letter}line", _value(axis, place), **pen.rule(extra.style))
         if len(places) == 2 and extra.style.fill:
             ends = sorted(_value(axis, each) for each in places)
-            return call(f"ax.ax{letter}span", *ends, **_paint(extra), zorder=0)
+            return call(f"ax.ax{letter}span", *ends, **styles.face(extra.style), zorder=0)
     return None
 
 
@@ -44,13 +44,8 @@ def _outline(panel: Panel, extra: Extra, pen: Pen) -> str:
     xs, ys = map(list, zip(*(within(panel.box, each) for each in extra.points), strict=True))
     where = {"transform": Code("ax.transAxes"), "clip_on": False}
     if extra.style.fill:
-        return call("ax.fill", xs, ys, **_paint(extra), **where)
+        return call("ax.fill", xs, ys, **styles.face(extra.style), **where)
     return call("ax.plot", xs, ys, **pen.rule(extra.style), **where)
-
-
-def _paint(extra: Extra) -> Keywords:
-    paint = styles.patch(extra.style)
-    return {"facecolor": paint.pop("color"), **paint}
 
 
 def _value(axis: Axis, place: float) -> float:

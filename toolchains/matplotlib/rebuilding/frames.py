@@ -68,7 +68,7 @@ class Frame:
         return [*steps, *((each,) for each in rest)]
 
     def _scale(self, axis: Axis, labels: Sequence[Text]) -> Step:
-        scale = ticks.scale("ax", axis, labels)
+        scale = ticks.scale("ax", axis, labels, in_one=len(self.chart.panels) > 3)
         return (*scale, *_slant(axis, labels, self.type), *_flush(axis, labels))
 
     def _minor_marks(self) -> Iterator[str]:
@@ -229,9 +229,8 @@ def _slant(axis: Axis, labels: Sequence[Text], usual: Type) -> Iterator[str]:
         side = min(edges, key=lambda name: min(abs(edges[name] - each) for each in places))
         settings["ha"] = side if side != "center" else None
     if given(settings):
-        yield call(
-            "plt.setp", Code(f"ax.get_{'xy'[not axis.is_horizontal]}ticklabels()"), **settings
-        )
+        letter = "x" if axis.is_horizontal else "y"
+        yield call("plt.setp", Code(f"ax.get_{letter}ticklabels()"), **settings)
 
 
 def _flush(axis: Axis, labels: Sequence[Text]) -> Iterator[str]:
@@ -240,5 +239,5 @@ def _flush(axis: Axis, labels: Sequence[Text]) -> Iterator[str]:
         return
     for at, edge, side, pick in ((0, 0, "left", min), (-1, 2, "right", max)):
         box, tick = pick(each.box for each in labels), sorted(axis.ticks, key=lambda t: t.value)[at]
-        if abs(box[edge] - tick.place) < min(1.5, (box[2] - box[0]) / 4):
+        if abs(box[edge] - tick.place) < 1.5 < abs((box[0] + box[2]) / 2 - tick.place):
             yield call(f"ax.get_xticklabels()[{at}].set_ha", side)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from toolchains.boxes import Box, shared, union
-from toolchains.chart import Chart, Legend, LegendEntry, Text
+from toolchains.chart import Chart, Legend, LegendEntry, Series, Text
 from toolchains.matplotlib.rebuilding import styles
 from toolchains.matplotlib.rebuilding.code import Code, Keywords, call, given, literal, unless
 from toolchains.matplotlib.rebuilding.layout import within
@@ -35,6 +35,8 @@ class Legends:
     chart: Chart
     type: Type
     pen: Pen
+    everywhere: bool
+    """Whether an entry labels its series in every panel, so that one loop can draw them."""
     labels: dict[int, dict[int, str]] = field(default_factory=dict)
     """For each panel, the label of each series that has one."""
     stand_ins: dict[int, list[str]] = field(default_factory=dict)
@@ -45,9 +47,16 @@ class Legends:
             [self._key(entry, self._host(legend)) for entry in _by_column(legend)]
             for legend in self.chart.legends
         ]
+        self._every = {key for keys in self._keys for key in keys}
+        entries = {each.label: each for legend in self.chart.legends for each in legend.entries}
+        for number, panel in enumerate(self.chart.panels if self.everywhere else ()):
+            for at, series in enumerate(panel.series):
+                if series.name in entries and _has_a_key(series):
+                    self.labels.setdefault(number, {})[at] = _label(entries[series.name])
+                    self._every.add(_Key(series.twin, number, is_container(series), at))
 
     def statements(self, names: Sequence[str], unused: list[Text]) -> Iterator[str]:
-        every = sorted({key for keys in self._keys for key in keys})
+        every = sorted(self._every)
         has_handles, hosts = False, set()
         for legend, keys in zip(self.chart.legends, self._keys, strict=True):
             host = self._host(legend)
@@ -76,15 +85,12 @@ class Legends:
                 if series.kind == "pie" and entry.label in series.x:
                     self.labels.setdefault(number, {})[at] = ""
                     return _Key(False, number, False, series.x.index(entry.label))
-                if series.name == entry.label and series.kind in PLAIN_KINDS and not series.colours:
+                if series.name == entry.label and _has_a_key(series):
                     self.labels.setdefault(number, {})[at] = _label(entry)
                     return _Key(series.twin, number, is_container(series), at)
         style, number = entry.style, host or 0
         if style.fill and not style.marker:
-            paint = styles.patch(style)
-            made = call(
-                "ax.fill", [], [], facecolor=paint.pop("color"), **paint, label=_label(entry)
-            )
+            made = call("ax.fill", [], [], **styles.face(style), label=_label(entry))
         else:
             made = call("ax.plot", [], [], **self.pen.line(style), label=_label(entry))
         (drawn := self.stand_ins.setdefault(number, [])).append(made)
@@ -127,6 +133,10 @@ class Legends:
         return {"loc": loc, "bbox_to_anchor": (x, y), "borderaxespad": 0}
 
 
+def _has_a_key(series: Series) -> bool:
+    return series.kind in PLAIN_KINDS and not (series.colours or series.sizes)
+
+
 def _frame(legend: Legend) -> Keywords:
     edge = legend.frame.stroke if legend.frame else None
     if not legend.framed:
@@ -163,6 +173,8 @@ def _picked(places: list[int], count: int) -> Code:
     whole = list(range(count))
     if places in (whole, whole[::-1]):
         return Code("handles" + "[::-1]" * (places != whole))
+    if places == whole[: len(places)]:
+        return Code(f"handles[:{len(places)}]")
     return Code(f"[handles[at] for at in {literal(tuple(places))}]")
 
 

@@ -30,26 +30,42 @@ class Drawing:
 
 def draw(source: Source, pen: Pen, labels: Mapping[int, str], loops_from: int) -> Iterator[str]:
     """`labels` has the legend's words for some members. So many alike series become a loop."""
-
     loose = {"clip_on": False} if _spills(source.panel) else {}
 
     def likeness(at: int) -> object:
         member = source.members[at]
-        if member.headings.keys() != {"x", "y"} or member.stands_on or member.series.colours:
+        if member.headings.keys() != {"x", "y"} or member.series.colours:
             return at
-        made = _drawing(source, member, pen, Code("name"))
+        made = _drawing(source, member, pen, Code("name"), Code("base"))
         is_named = labels.get(at) == member.name
         return replace(made, keywords=made.keywords | {"color": None}), is_named or labels.get(at)
 
     plain = (at for at, each in enumerate(source.members) if each.series.kind in PLAIN_KINDS)
     for _, group in itertools.groupby(plain, likeness):
-        if len(run := list(group)) >= loops_from:
-            yield from _loop(source, [source.members[at] for at in run], pen, run[0] in labels)
+        run = list(group)
+        members, way = [source.members[at] for at in run], _way_of_stack(source, run)
+        if len(run) >= loops_from and way is not None:
+            yield from _loop(source, members, pen, way, run[0] in labels)
         else:
-            for at in run:
-                yield _drawing(source, source.members[at], pen).written(
-                    **loose, label=labels.get(at)
-                )
+            for at, member in zip(run, members, strict=True):
+                made = _drawing(source, member, pen, None, source.base(member))
+                yield made.written(**loose, label=labels.get(at))
+
+
+def _way_of_stack(source: Source, run: list[int]) -> int | None:
+    """1 if each stands on those before it, -1 if on those after it, and 0 if none on another."""
+    members = source.members
+    if not any(members[at].stands_on for at in run):
+        return 0
+
+    def stands_on(at: int, under: list[int]) -> bool:
+        met = {each for each in under if set(members[each].rows) & set(members[at].rows)}
+        return met == set(members[at].stands_on)
+
+    ways = ((way, run[::way]) for way in (1, -1))
+    return next(
+        (w for w, up in ways if all(stands_on(at, up[:n]) for n, at in enumerate(up))), None
+    )
 
 
 def is_container(series: Series) -> bool:
@@ -67,44 +83,56 @@ def _spills(panel: Panel) -> bool:
     past = {side: by for side, by in over.items() if by > 0.5}
     is_open = not past.keys() & set(panel.spines)
     has_sunk_bars = any(each.scale == "log" for each in panel.axes)
-    return (
-        is_open
-        and not has_sunk_bars
-        and 0 < max(past.values(), default=0) < _SPILL * (bottom - top)
-    )
+    is_slight = 0 < max(past.values(), default=0) < _SPILL * (bottom - top)
+    return is_open and is_slight and not has_sunk_bars
 
 
-def _loop(source: Source, members: list[Member], pen: Pen, named: bool) -> Iterator[str]:
-    colours = {each.name: _drawing(source, each, pen).keywords["color"] for each in members}
-    made, label = _drawing(source, members[0], pen, Code("name")), Code("name") if named else None
+def _loop(source: Source, members: list[Member], pen: Pen, way: int, named: bool) -> Iterator[str]:
+    drawings = {
+        each.name: _drawing(source, each, pen, Code("name"), Code("base") if way else None)
+        for each in members
+    }
+    colours = {name: each.keywords["color"] for name, each in drawings.items()}
+    made, label = drawings[members[0].name], Code("name") if named else None
+    body, listed = [made.written(label=label)], "names"
     if len(set(colours.values())) > 1:
-        yield assign("colours", colours)
-        body = made.written(color=Code("colour"), label=label)
-        yield block("for name, colour in colours.items():", [body])
-    elif len(members) == len(source.members) and not named:
-        names = "series" if source.table.is_long else "data.columns[1:]"
-        yield block(f"for name in {names}:", [made.written()])
+        yield assign(listed := "colours", colours)
+        head, body = (
+            "name, colour in colours.items()",
+            [made.written(color=Code("colour"), label=label)],
+        )
+    elif len(members) == len(source.members) and not (named or way):
+        head = f"name in {'series' if source.table.is_long else 'data.columns[1:]'}"
     else:
-        yield assign("names", [*colours])
-        yield block("for name in names:", [made.written(label=label)])
+        yield assign(listed, [*colours])
+        head = "name in names"
+    if way:
+        yield "base = 0" if way > 0 else f"base = data[list({listed})].sum(axis=1)"
+        body.insert(way > 0, f"base = base {'-+'[way > 0]} data[name].fillna(0)")
+    yield block(f"for {head}:", body)
 
 
-def _drawing(source: Source, member: Member, pen: Pen, name: Code | None = None) -> Drawing:
+def _drawing(
+    source: Source, member: Member, pen: Pen, name: Code | None, base: Code | None
+) -> Drawing:
+    """`name` stands for the series' name, within a loop."""
     series, style = member.series, member.series.style
     axes = "twin" if series.twin else "ax"
     x, y = (source.column(member, field, name) for field in "xy")
     x = Code(x + _offset(source, series))
     errors = _errors(source, member, y)
     if series.kind in ("bar", "histogram"):
-        return _bars(axes, source, member, (x, y), errors)
+        return _bars(axes, source, member, (x, y), base, errors)
     if series.kind == "area":
-        base = source.base(member)
         edges = (base, Code(f"{base} + {y}")) if base else (y,)
         if series.band:
             edges = (source.column(member, "y_low"), source.column(member, "y_high"))
         paint = styles.patch(style)
-        paint |= {"facecolor": paint.pop("color")} if paint["edgecolor"] else {"linewidth": 0}
-        paint.setdefault("color", None)
+        paint = (
+            {"color": None, **styles.face(style)}
+            if paint["edgecolor"]
+            else paint | {"linewidth": 0}
+        )
         return Drawing(f"{axes}.fill_between{'x' * series.horizontal}", (x, *edges), paint)
     points = (y, x) if series.horizontal else (x, y)
     if errors:
@@ -113,7 +141,9 @@ def _drawing(source: Source, member: Member, pen: Pen, name: Code | None = None)
         own = {name: value for name, value in _whisker(series).items() if value != usual[name]}
         return Drawing(f"{axes}.errorbar", points, errors | line | own)
     if series.kind == "line":
-        return Drawing(f"{axes}.plot", points, pen.line(style))
+        return Drawing(
+            f"{axes}.plot", points, pen.line(style) | {"markevery": _marked(source, member)}
+        )
     own = {}
     if series.colours:
         painted = "color" if style.marker_fill else "edgecolor"
@@ -124,7 +154,12 @@ def _drawing(source: Source, member: Member, pen: Pen, name: Code | None = None)
 
 
 def _bars(
-    axes: str, source: Source, member: Member, values: tuple[Code, Code], errors: Keywords
+    axes: str,
+    source: Source,
+    member: Member,
+    values: tuple[Code, Code],
+    base: Code | None,
+    errors: Keywords,
 ) -> Drawing:
     series = member.series
     function, thickness, start = (
@@ -133,7 +168,7 @@ def _bars(
     width: object = digits(statistics.median(series.widths)) if series.widths else None
     if "widths" in member.headings:
         width = source.column(member, "widths")
-    keywords = {thickness: width, start: source.base(member), **styles.patch(series.style)}
+    keywords = {thickness: width, start: base, **styles.patch(series.style)}
     if series.colours:
         by_row = dict(zip(member.rows, series.colours, strict=True))
         rows = member.rows if source.table.is_long else range(len(source.table.rows))
@@ -141,6 +176,14 @@ def _bars(
     if errors:
         errors |= {"error_kw": _whisker(series) or None}
     return Drawing(f"{axes}.{function}", values, keywords | errors)
+
+
+def _marked(source: Source, member: Member) -> object:
+    first = member.rows[0] if source.table.is_long else 0
+    rows = [member.rows[at] - first for at in member.series.marked]
+    step = rows[1] - rows[0] if rows[1:] else 0
+    is_even = step > 1 and rows == list(range(rows[0], member.rows[-1] - first + 1, step))
+    return ((rows[0], step) if rows[0] else step) if is_even else rows or None
 
 
 def _whisker(series: Series) -> Keywords:
@@ -153,9 +196,8 @@ def _offset(source: Source, series: Series) -> str:
     axis = source.panel.axes_of(series)[0]
     if not (axis and axis.scale == "category" and series.points):
         return ""
-    places = {each.label: each.value for each in axis.ticks}
     drawn = (axis.value_at(point[series.horizontal]) for point in series.points)
-    offsets = (at - places.get(str(x), at) for x, at in zip(series.x, drawn, strict=True))
+    offsets = (min((at - each.value for each in axis.ticks), key=abs, default=0) for at in drawn)
     offset = round(statistics.median(offsets), 3)
     return f" {'-+'[offset > 0]} {abs(offset):g}" if abs(offset) > 0.01 else ""
 

@@ -43,7 +43,9 @@ class Source:
     def _x(self) -> str:
         along = self.panel.axes_of(self.members[0].series)[0]
         if along and along.scale == "category":
-            first = min((each.value for each in along.ticks), default=0)
+            first, *_ = places = sorted(each.value for each in along.ticks) or [0]
+            if places != [first + n for n in range(len(places))]:
+                return call("pd.Index", places)
             return "data.index" + f" + {literal(first)}" * bool(first)
         return f"data[{literal(self.table.headings[0])}]"
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from toolchains.chart import Style
-from toolchains.matplotlib.rebuilding.code import Keywords, digits
+from toolchains.matplotlib.rebuilding.code import Keywords, digits, unless
 
 _MARKERS = {
     "circle": "o",
@@ -26,7 +26,7 @@ _MARKERS = {
     "other": "o",
 }
 _STROKED = ("plus", "cross", "dash")
-_HAIRLINE = 0.25
+_HAIRLINE, _HATCH_GAP = 0.25, 12
 DASHED = (3.7, 1.6)
 
 
@@ -78,9 +78,22 @@ def patch(style: Style) -> Keywords:
         "color": style.fill or "none",
         "edgecolor": style.stroke if has_edge else None,
         "linewidth": width_of(style) if has_edge else None,
-        "hatch": (style.hatch or "/") * (1 + (len(style.hatch) < 2)) if style.hatched else None,
+        "hatch": _hatch(style) if style.hatched else None,
         **alpha(style),
     }
+
+
+def face(style: Style) -> Keywords:
+    """For calls whose `color` would paint the outline too."""
+    paint = patch(style)
+    return {"facecolor": paint.pop("color"), **paint}
+
+
+def _hatch(style: Style) -> str:
+    """Each repeat of its sign adds as many lines again."""
+    sign = style.hatch[:1].strip("?") or "/"
+    gap = _HATCH_GAP * (math.sqrt(2) if sign in "/\\x" else 1)
+    return sign * min(max(round(gap / (style.hatch_lines[0] or gap / 2)), 1), 10)
 
 
 def dots(style: Style) -> Keywords:
@@ -116,7 +129,7 @@ def _marker(style: Style) -> Keywords:
         "markersize": round(marker_size(style), 1),
         "mfc": fill if fill != colour and style.marker not in _STROKED else None,
         "mec": edge if edge != colour else None,
-        "mew": 0 if not edge else width_of(style) if style.width < 0.7 else None,
+        "mew": unless(style.marker_width or style.width, 1, 0.1) if edge else 0,
     }
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from toolchains.chart import Axis, Text, Tick, iso_date
+from toolchains.chart import Axis, Chart, Text, Tick, iso_date
 from toolchains.chart_table import rounded
 from toolchains.matplotlib.rebuilding.code import Code, assign, call, numbers
 from toolchains.matplotlib.rebuilding.lettering import lines_of, words
@@ -15,7 +15,22 @@ _FORMATS = (
 )
 
 
-def scale(axes: str, axis: Axis, texts: Sequence[Text]) -> Iterator[str]:
+def spread(chart: Chart) -> Chart:
+    """With its categories at their own distances, where they stand in groups."""
+
+    def placed(axis: Axis) -> Axis:
+        values = [round(axis.value_at(each.place), 2) for each in axis.ticks]
+        pairs = list(zip(axis.ticks, values, strict=True))
+        if axis.scale != "category" or all(abs(tick.value - at) < 0.15 for tick, at in pairs):
+            return axis
+        moved = tuple(tick.model_copy(update={"value": at}) for tick, at in pairs)
+        return axis.model_copy(update={"ticks": moved})
+
+    panels = (p.model_copy(update={"axes": tuple(map(placed, p.axes))}) for p in chart.panels)
+    return chart.model_copy(update={"panels": tuple(panels)})
+
+
+def scale(axes: str, axis: Axis, texts: Sequence[Text], in_one: bool = False) -> Iterator[str]:
     """In the order that matplotlib needs: a scale resets the ticks, and ticks widen the limits."""
     letter = "x" if axis.is_horizontal else "y"
     ticks = sorted(axis.ticks, key=lambda each: each.value)
@@ -30,16 +45,22 @@ def scale(axes: str, axis: Axis, texts: Sequence[Text]) -> Iterator[str]:
     elif axis.scale != "category" and (parts := _parts_of_a_step(axis)):
         yield f"{axes}.{letter}axis.set_minor_locator(AutoMinorLocator({parts}))"
     places = _dates(values) if axis.scale == "date" else numbers(values)
-    labels = _as_set(axis, ticks, texts)
-    if not any(labels) or _are_default(axis, ticks):
-        yield call(f"{axes}.set_{letter}ticks", places)
-    elif pattern := _format(axis, ticks):
-        yield call(f"{axes}.set_{letter}ticks", places)
-        yield call(f"{axes}.{letter}axis.set_major_formatter", pattern)
-    else:
-        yield from _labelled(f"{axes}.set_{letter}ticks", places, labels)
     limits = [rounded(each, axis) for each in axis.limits]
-    yield call(f"{axes}.set_{letter}lim", *([_dates(limits)] if axis.scale == "date" else limits))
+    labels, pattern = _as_set(axis, ticks, texts), _format(axis, ticks)
+    is_plain = not any(labels) or _are_default(axis, ticks)
+    in_one &= bool(is_plain or pattern) and axis.scale != "date"
+    if not (is_plain or pattern):
+        yield from _labelled(f"{axes}.set_{letter}ticks", places, labels)
+    elif in_one:
+        yield call(f"{axes}.set", **{f"{letter}ticks": places, f"{letter}lim": tuple(limits)})
+    else:
+        yield call(f"{axes}.set_{letter}ticks", places)
+    if pattern and not is_plain:
+        yield call(f"{axes}.{letter}axis.set_major_formatter", pattern)
+    if not in_one:
+        yield call(
+            f"{axes}.set_{letter}lim", *([_dates(limits)] if axis.scale == "date" else limits)
+        )
 
 
 def _labelled(function: str, places: object, labels: list[str]) -> Iterator[str]:

@@ -117,7 +117,13 @@ def _heat_map(source: Source, rows: Sequence[Member]) -> Iterator[str]:
     ramp, scale = _colour_scale(bar, [each.series for each in rows])
     extent = (*_edges(sorted(set(xs))), *_edges(ys)[::-1])
     yield from ramp
-    yield call("image = ax.imshow", Code("cells"), **scale, extent=extent, aspect="auto")
+    if not (style := rows[0].series.style).stroke or not style.width:
+        yield call("image = ax.imshow", Code("cells"), **scale, extent=extent, aspect="auto")
+        return
+    yield assign("across", sorted(set(xs)))
+    yield assign("down", ys)
+    border = {"edgecolor": style.stroke, "linewidth": styles.width_of(style)}
+    yield call("image = ax.pcolormesh", Code("across, down, cells"), **scale, **border)
 
 
 def _colour_scale(bar: ColourBar | None, rows: Sequence[Series]) -> tuple[list[str], Keywords]:
@@ -161,10 +167,8 @@ def _by_value(rows: Sequence[Series]) -> list[str]:
         (float(y), c) for each in rows for y, c in zip(each.y, each.colours, strict=False)
     )
     steps = np.linspace(cells[0][0], cells[-1][0], _STOPS) if cells else ()
-    return [min(cells, key=lambda cell: abs(cell[0] - at))[1] for at in steps] or [
-        "#ffffff",
-        "#000000",
-    ]
+    nearest = [min(cells, key=lambda cell: abs(cell[0] - at))[1] for at in steps]
+    return nearest or ["#ffffff", "#000000"]
 
 
 def _named_map(stops: Sequence[str]) -> str | None:

@@ -1,17 +1,18 @@
 """Finds the series among a panel's pieces, by their places alone."""
 
+import functools
+import itertools
 import math
 
-from toolchains.boxes import Box, encloses, gap, grown, holds
-from toolchains.reading.frames import Frame
+from toolchains.boxes import Box, encloses, extent, gap, grown, holds
 from toolchains.reading.pieces import SAME, Piece
 from toolchains.reading.series import areas, bars, boxes, errors, lines, markers
 from toolchains.reading.series.drawn import Drawn, Pool
+from toolchains.reading.series.vouching import vouch_for
 
 
-def find_series(frame: Frame, named: set[str | None]) -> tuple[list[Drawn], list[Piece]]:
+def find_series(pool: Pool) -> tuple[list[Drawn], list[Piece]]:
     """In the order of drawing, and the pieces that belong to none."""
-    pool = Pool(frame, named)
     covered = _take_inlays(pool) + _take_arrows(pool)
     found = boxes.take_boxes(pool)
     found += bars.take_bars(pool)
@@ -20,11 +21,17 @@ def find_series(frame: Frame, named: set[str | None]) -> tuple[list[Drawn], list
     for area in areas.take_areas(pool):
         lines.take_markers(area, points)
         found.append(area)
-    found += lines.take_lines(pool, points, {piece for each in reaches for piece in each.pieces})
+    short = [
+        r
+        for r in reaches
+        if r.cap or r.d != pool.d or r.high - r.low < 0.9 * extent(pool.frame.box)[r.d]
+    ]
+    found += lines.take_lines(pool, points, {piece for each in short for piece in each.pieces})
     found += points
     found += errors.take_lone(errors.attach(reaches, found, pool), pool)
-    inner = grown(frame.box, -0.5)
+    inner = grown(pool.frame.box, -0.5)
     rest = [each for each in pool.pieces if _is_stray(each, found, inner)]
+    vouch_for(found, rest, pool)
     return sorted(found, key=lambda each: each.order), covered + rest
 
 
@@ -33,38 +40,40 @@ def _take_inlays(pool: Pool) -> list[Piece]:
     found = []
     for ground in pool.pieces if not pool.is_certain else ():
         if ground.is_rectangle and ground.paint.fill and min(ground.extent) > 20:
-            inside = [
-                p
-                for p in pool.pieces
-                if p.order > ground.order and encloses(ground.box, p.seen, 0.5)
-            ]
+            later = (p for p in pool.pieces if p.order > ground.order)
+            inside = [p for p in later if encloses(ground.box, p.seen, 0.5)]
             is_afloat = encloses(grown(pool.frame.box, -1), ground.box)
             is_afloat &= all(abs(ground.box[n] - pool.baseline(1 - n % 2)) > 1 for n in range(4))
-            if (
-                is_afloat
-                and ground.paint.fill_opacity > 0.7
-                and sum(not p.is_squared for p in inside) + len(inside) // 12
-            ):
+            is_busy = len(inside) > 11 or not all(p.is_squared for p in inside)
+            if is_afloat and is_busy and ground.paint.fill_opacity > 0.7:
                 found += [ground, *inside]
     pool.take(found)
     return found
 
 
 def _take_arrows(pool: Pool) -> list[Piece]:
-    """A short stroke, and then a small head at its end."""
+    """A short stroke, and then a small head at its end. MATLAB draws that in two halves."""
     found = []
-    for shaft, head, after in zip(
-        pool.pieces, pool.pieces[1:], [*pool.pieces[2:], None], strict=False
-    ):
-        is_simple = not shaft.is_closed and len(shaft.corners) < 4 and 2 < len(head.corners) < 6
-        is_small = max(head.extent) < min(15, max(shaft.extent)) and not head.is_squared
-        is_marker = after is not None and after.paint == head.paint and after.is_closed
-        if is_simple and is_small and not is_marker and head.paint.stroke == shaft.paint.stroke:
-            tip = shaft.corners[-1]
-            if holds(head.box, tip, 2.5) and math.dist(tip, head.centre) > 0.2 * max(head.extent):
-                found += [shaft, head]
+    for at, shaft in enumerate(pool.pieces):
+        if len(shaft.corners) < 4 and not shaft.is_closed:
+            following = pool.pieces[at + 1 : at + 4]
+            heads = list(itertools.takewhile(functools.partial(_is_head, shaft), following))
+            after = following[len(heads) :][:1]
+            is_marked = any(p.paint == head.paint and p.is_closed for p in after for head in heads)
+            if not is_marked and any(
+                min(math.dist(end, head.centre) for end in shaft.corners) > 0.2 * max(head.extent)
+                for head in heads
+            ):
+                found += [shaft, *heads]
     pool.take(found)
     return found
+
+
+def _is_head(shaft: Piece, head: Piece) -> bool:
+    is_small = max(head.extent) < min(15, max(shaft.extent)) and 2 < len(head.corners) < 6
+    is_alike = (head.paint.stroke or head.paint.fill) == shaft.paint.stroke
+    is_at_tip = any(holds(head.box, each, 2.5) for each in shaft.corners)
+    return is_small and is_alike and is_at_tip and not head.is_squared
 
 
 def _is_stray(piece: Piece, series: list[Drawn], inner: Box) -> bool:

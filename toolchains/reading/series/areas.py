@@ -17,7 +17,14 @@ STACKED = "Its areas each hide a part of the one before, and were read as stacke
 def take_areas(pool: Pool) -> list[Drawn]:
     level = level_areas(pool)
     filled = [p for p in pool.pieces if p.paint.fill and (p in level or not p.is_rectangle)]
-    found = {each: drawn for each in filled if (drawn := _area(each, pool))}
+    found = {
+        each: drawn for each in filled if (drawn := _area(each, pool.d, pool.baseline(pool.d)))
+    }
+    if all(np.ptp(each.bases) > SAME for each in found.values()):  # as a stream graph's layers
+        floor = math.copysign(
+            1e6, -ruler.line.slope if (ruler := pool.frame.ruler(1 - pool.d)) else 1
+        )
+        found = {each: drawn for each in found if (drawn := _area(each, pool.d, floor))}
     if sum(min(each.extent) > 15 for each in filled if each not in found) > max(1, len(found) / 4):
         return []  # such as contours or violins, of which some only happen to look like areas
     pool.take(found)
@@ -31,7 +38,7 @@ def take_areas(pool: Pool) -> list[Drawn]:
                 edge = {"stroke": piece.paint.stroke, "width": piece.paint.width}
                 area.style = area.style.model_copy(update=edge)
             pool.take([piece])
-    _stack(areas)
+    _stack([each for each in areas if each.style.colour not in pool.named])
     for band in bands:  # the lowest layer of a stream graph is afloat too
         band.is_band = not any(_stands_on(each, [band]) for each in areas if each is not band)
     return areas
@@ -76,11 +83,9 @@ def line_within(area: Drawn, series: list[Drawn]) -> Drawn | None:
     return found[0] if len(found) == 1 else None
 
 
-def _area(piece: Piece, pool: Pool) -> Drawn | None:
-    d = pool.d
+def _area(piece: Piece, d: int, baseline: float) -> Drawn | None:
     if piece.extent[d] < 12 or piece.runs(d) or not (sides := _sides(piece.corners, d)):
         return None
-    baseline = pool.baseline(d)
 
     def distance(side: list[Point]) -> float:
         """At even steps, since one side may have been simplified more than the other."""
@@ -96,7 +101,15 @@ def _area(piece: Piece, pool: Pool) -> Drawn | None:
     places = np.array(top)[:, d]
     is_paired = len(top) == len(base) and np.allclose(places, along, atol=SAME)
     bases = across if is_paired else np.interp(places, along, across)
-    return Drawn("area", style_of(piece.paint), piece.order, top, d, bases=bases.tolist())
+    return Drawn(
+        "area",
+        style_of(piece.paint),
+        piece.order,
+        top,
+        d,
+        bases=bases.tolist(),
+        is_paired=is_paired,
+    )
 
 
 def _sides(corners: list[Point], d: int) -> tuple[list[Point], list[Point]] | None:
@@ -135,12 +148,12 @@ def _is_edge(piece: Piece, area: Drawn) -> bool:
 
 
 def _stack(areas: list[Drawn]) -> None:
-    """MATLAB stacks areas by drawing each from the baseline, over the one that is next higher."""
+    """Some tools stack areas by drawing each from the baseline, over the one next higher."""
     pairs = list(itertools.pairwise(areas))
     if pairs and all(_hides(under, over) for under, over in pairs):
         for under, over in pairs:
             under.bases = [each[1 - over.d] for each in over.points]
-            under.note = STACKED
+            under.doubt = STACKED
 
 
 def _hides(under: Drawn, over: Drawn) -> bool:

@@ -123,13 +123,23 @@ def _series(bars: list[Piece], d: int, pool: Pool) -> list[list[Piece]]:
         slots = slots if is_thinned else named
     else:
         is_one_each = len(columns) == len(bars) and (is_even or len(groups) == len(bars))
+    if len(columns) < len(groups) == len(bars) and pool.named.isdisjoint(
+        each.paint.fill for each in bars
+    ):
+        groups = [bars]
     found = [bars] if is_one_each else [part for each in groups for part in _apart(each, slots)]
     return [sorted(each, key=lambda bar: bar.centre[d]) for each in found]
 
 
 def _drawn(bars: list[Piece], d: int, pool: Pool) -> Drawn:
     baseline = pool.baseline(d)
-    drawn = Drawn("bar", style_of(bars[0].paint), min(each.order for each in bars), [], d)
+    drawn = Drawn(
+        "bar",
+        style_of(max(bars, key=lambda each: bool(each.paint.hatch) * min(each.extent)).paint),
+        min(each.order for each in bars),
+        [],
+        d,
+    )
     for bar in bars:
         low, high = span(bar.box, 1 - d)
         is_cut = low < baseline - _ON and baseline + _ON < high and _is_edge(baseline, d, pool)

@@ -4,9 +4,10 @@ import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from toolchains.boxes import Point
+from toolchains.boxes import Box, Point, holds
 from toolchains.chart import BoxPart, Kind, Style
 from toolchains.reading.frames import Frame
+from toolchains.reading.furniture import Furniture
 from toolchains.reading.pieces import Piece, Span, span
 from toolchains.reading.rulers import Ruler
 
@@ -31,8 +32,11 @@ class Drawn:
     colours: list[str] = field(default_factory=list)
     sizes: list[float] = field(default_factory=list)
     gaps: list[int] = field(default_factory=list)
-    note: str = ""
-    """What a person should know of how it was read."""
+    marked: list[int] = field(default_factory=list)
+    is_paired: bool = True
+    """An area has a point of its base under each of its own."""
+    doubt: str = ""
+    """Why it is not exact."""
 
     def drop(self, indices: set[int]) -> None:
         """Of markers."""
@@ -45,8 +49,11 @@ class Drawn:
 class Pool:
     """The pieces of a panel that no series has taken yet."""
 
-    def __init__(self, frame: Frame, named: set[str | None]) -> None:
-        self.frame, self.pieces = frame, list(frame.pieces)
+    def __init__(
+        self, frame: Frame, furniture: Furniture, named: set[str | None], page: Box
+    ) -> None:
+        self.frame, self.furniture, self.page = frame, furniture, page
+        self.pieces = list(frame.pieces)
         self.named = named
         """The colours that legends explain."""
         rulers = [frame.ruler(d) for d in (0, 1)]
@@ -67,6 +74,10 @@ class Pool:
     def take(self, pieces: Iterable[Piece]) -> None:
         taken = set(pieces)
         self.pieces = [each for each in self.pieces if each not in taken]
+
+    def is_at_rim(self, point: Point) -> bool:
+        """matplotlib cuts a line a point outside the page."""
+        return holds(self.page, point, 1.1) and not holds(self.page, point, 0.7)
 
     def baseline(self, d: int) -> float:
         """Where values start, for a series whose `x` runs in direction `d`."""

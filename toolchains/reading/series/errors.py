@@ -28,11 +28,8 @@ class Reach:
     def misfit(self, owner: tuple[Drawn, int]) -> tuple[bool, bool, float]:
         """A point is likelier its own if it has its colour, no other, and lies in its middle."""
         (drawn, index), style = owner, owner[0].style
-        is_strange = self.pieces[0].paint.stroke not in (
-            style.colour,
-            style.stroke,
-            style.marker_stroke,
-        )
+        own = (style.colour, style.stroke, style.marker_stroke)
+        is_strange = self.pieces[0].paint.stroke not in own
         off = abs(drawn.points[index][self.d] - (self.low + self.high) / 2)
         return is_strange, index in drawn.errors.get(self.d, ()), off
 
@@ -143,23 +140,15 @@ def take_lone(reaches: list[Reach], pool: Pool) -> list[Drawn]:
         d, paint = group[0].d, group[0].pieces[0].paint
         baseline, order = pool.baseline(1 - d), group[0].pieces[0].order
         ends = [sorted((r.low, r.high), key=lambda end: abs(end - baseline)) for r in group]
+        lengths = [each.high - each.low for each in group]
         if len(group) > 2 and all(abs(near - baseline) < _ON for near, _ in ends):
             tops = [point_at(d, far, r.at) for r, (_, far) in zip(group, ends, strict=True)]
             stems = Drawn("bar", style_of(paint), order, tops, 1 - d)
             stems.bases, stems.widths = [baseline] * len(tops), [paint.width] * len(tops)
             found.append(stems)
-        elif (
-            len(group) == 1
-            and d == pool.d
-            and group[0].high - group[0].low > 0.6 * extent(pool.frame.box)[d]
-        ):
+        elif d == pool.d and len(group) == 1 and lengths[0] > 0.6 * extent(pool.frame.box)[d]:
             found.append(Drawn("line", style_of(paint), order, group[0].pieces[0].corners, d))
-        elif (
-            len(group) > 1
-            and d == pool.d
-            and np.ptp([r.high - r.low for r in group]) < SAME
-            and pool.is_certain
-        ):
+        elif d == pool.d and len(group) > 1 and np.ptp(lengths) < SAME and pool.is_certain:
             found.append(dashes_at([each.pieces[0] for each in group], d))
         else:
             continue

@@ -24,7 +24,7 @@ def take_lines(pool: Pool, markers: list[Drawn], reserved: set[Piece]) -> list[D
     ]
     found = []
     for group in grouped(strokes, lambda each: each.paint):
-        for chain in _chains(group, reserved, pool.d):
+        for chain in _chains(group, reserved, pool):
             drawn = _drawn(chain, pool)
             if _joins_markers(chain, drawn, markers):
                 pool.take(each for each in group if len(each.corners) == 2)
@@ -38,26 +38,34 @@ def take_lines(pool: Pool, markers: list[Drawn], reserved: set[Piece]) -> list[D
     return found
 
 
-def _chains(pieces: list[Piece], reserved: set[Piece], d: int) -> list[list[Piece]]:
+def _chains(pieces: list[Piece], reserved: set[Piece], pool: Pool) -> list[list[Piece]]:
     """A line may be drawn in parts, and broken where values are missing."""
     chains: list[list[Piece]] = []
     for piece in pieces:
         last = chains[-1][-1] if chains else None
-        is_joined = last is not None and math.dist(last.corners[-1], piece.corners[0]) < SAME
-        if is_joined and not (piece in reserved and last in reserved):
+        if last and _meet(last, piece) and not (piece in reserved and last in reserved):
             chains[-1].append(piece)
+        elif last and len(chains[-1][0].corners) > 50 and _meet(piece, chains[-1][0]):
+            chains[-1].insert(0, piece)  # MATLAB draws a long one in parts, the last of them first
         elif piece in reserved:
             continue
-        elif last and piece.order - last.order <= 1 and _goes_on(last, piece, d):
+        elif last and _goes_on(last, piece, pool):
             chains[-1].append(piece)
         else:
             chains.append([piece])
     return chains
 
 
-def _goes_on(before: Piece, after: Piece, d: int) -> bool:
-    way = before.corners[-1][d] - before.corners[0][d]
-    return way * (after.corners[0][d] - before.corners[-1][d]) > 0
+def _meet(before: Piece, after: Piece) -> bool:
+    return math.dist(before.corners[-1], after.corners[0]) < SAME
+
+
+def _goes_on(before: Piece, after: Piece, pool: Pool) -> bool:
+    """It is drawn next, or comes back into the panel."""
+    start, end, resumed, d = before.corners[0], before.corners[-1], after.corners[0], pool.d
+    is_back = not any(holds(pool.frame.box, each, -_ON) for each in (end, resumed))
+    is_onward = (end[d] - start[d]) * (resumed[d] - end[d]) > 0
+    return is_onward and (after.order - before.order <= 1 or is_back)
 
 
 def _drawn(chain: list[Piece], pool: Pool) -> Drawn:
@@ -68,6 +76,9 @@ def _drawn(chain: list[Piece], pool: Pool) -> Drawn:
         is_joined = drawn.points and math.dist(drawn.points[-1], piece.corners[0]) < SAME
         drawn.gaps += [len(drawn.points)] * bool(drawn.points and not is_joined)
         drawn.points += piece.corners[1:] if is_joined else piece.corners
+    for end, inner in ((0, 1), (-1, -2)) if len(drawn.points) > 3 and not drawn.gaps else ():
+        if pool.is_at_rim(drawn.points[end]) and not holds(pool.frame.box, drawn.points[inner]):
+            del drawn.points[end]  # it is no value, and is not seen
     return drawn
 
 
@@ -99,12 +110,8 @@ def take_markers(line: Drawn, markers: list[Drawn]) -> None:
 
     for each in sorted(markers, key=strangeness):
         is_alike = line.style.colour in (each.style.marker_fill, each.style.marker_stroke)
-        if (
-            line.kind == "line"
-            and len(each.points) > len(line.points)
-            and is_alike
-            and _lie_on(each.points, line.points)
-        ):
+        is_finer = line.kind == "line" and len(each.points) > len(line.points)
+        if is_finer and is_alike and _lie_on(each.points, line.points):
             line.points = list(each.points)  # its path had been simplified
         distances, nearest = _nearest(each.points, line.points)
         on = np.flatnonzero(distances < max(_ON, 0.2 * each.style.marker_size))
@@ -113,6 +120,8 @@ def take_markers(line: Drawn, markers: list[Drawn]) -> None:
         if len(firsts) > 1 and (len(firsts) > 0.9 * len(set(line.points)) or (is_all and is_alike)):
             marker = {name: value for name, value in each.style if name.startswith("marker")}
             line.style = line.style.model_copy(update=marker)
+            if len(firsts) < len(set(line.points)):
+                line.marked = sorted(nearest[firsts].tolist())
             # Other series may have markers of the same look.
             each.drop(set((on if is_all else firsts).tolist()))
             markers[:] = [it for it in markers if it.points]

@@ -1,4 +1,4 @@
-"""matplotlib's SVG draws text as outlines, and keeps each string in a comment before them."""
+"""What an SVG says beside its shapes."""
 
 import numpy as np
 from fontTools.pens.basePen import BasePen
@@ -6,18 +6,28 @@ from fontTools.svgLib.path import parse_path
 from lxml import etree
 
 from toolchains.boxes import Point
-from toolchains.reading import glyphs
+from toolchains.reading import glyphs, numbers
 from toolchains.reading.marks import Font, Path
 from toolchains.svg import coordinates
-from toolchains.svg.document import ById, Element, elements, name_of, parse
+from toolchains.svg.document import ById, Element, elements, name_of
 
 _EM = 100
 _BEARING = 0.07
 _MOST = 1000
 
 
-def named_in(svg: bytes) -> list[glyphs.Known]:
-    root = parse(svg)
+def stated_in(root: Element) -> list[list[float]]:
+    """Vega spells out each rectangle for screen readers: `Year: 2020; Sales: 1,200`."""
+    marks = root.iterfind(".//*[@aria-roledescription='rect mark']")
+    rows = (
+        [part.rpartition(": ")[2] for part in e.get("aria-label", "").split("; ")] for e in marks
+    )
+    fields = (next(numbers.readings(each), None) for each in zip(*rows, strict=False))
+    return [each for each in fields if each]
+
+
+def named_in(root: Element) -> list[glyphs.Known]:
+    """matplotlib draws text as outlines, and keeps each string in a comment before them."""
     by_id, letters = ById(root), dict[Element, str]()
     for comment in root.iter(etree.Comment):
         text, following = (comment.text or "")[1:-1], comment.itersiblings()
