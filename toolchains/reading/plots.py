@@ -143,6 +143,9 @@ class Sheet:
                     frame.rulers.remove(ruler)
                     self.roles = {k: v for k, v in self.roles.items() if k not in ruler.labels}
             twins.drop_mirrors(frame)
+            angles = {round(each.labels[0].lead.angle) for each in frame.rulers}
+            if frame.ruler(0) and frame.ruler(1) and angles in ({90}, {-90}):
+                frame.rulers[0].doubt = "lies on its side, so x and y may have changed places"
         self._take_categories(frames, anywhere=False)
         self._take_keys(frames)
         self._take_categories(frames, anywhere=True)

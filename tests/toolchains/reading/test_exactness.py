@@ -19,6 +19,11 @@ def spike(axes):
     axes.set_ylim(0, 5)
 
 
+def sideways(axes):
+    axes.plot(X, X**2)
+    axes.tick_params(labelrotation=90)
+
+
 def squared(axes):
     axes.plot(X, 90 + X * 1.4)
     axes.set_yscale("function", functions=(np.square, np.sqrt))
@@ -32,6 +37,7 @@ def squared(axes):
         (lambda axes: axes.hexbin(*SAMPLES.T[:2], gridsize=6), "something else"),
         (lambda axes: axes.pcolormesh([0, 1, 3, 7], [0, 2, 3, 8], LAYERS[:3, :3]), "mosaic"),
         (spike, "cut off"),
+        (sideways, "on its side"),
         (squared, "do not fit its scale"),
     ],
 )
