@@ -191,8 +191,9 @@ class Walk:
         press(page, "Submit")
         expect(page.locator(".question")).to_be_visible()
         yield "discovery", page
-        press(page, "Try it")
-        yield from self.dialog("try")
+        file = {"name": "more.csv", "mimeType": "text/csv", "buffer": b"id,n\n1,3\n2,5\n"}
+        page.get_by_label("Fill a file").set_input_files(file)
+        yield from self.dialog("columns")
 
     def lessons(self, page, model):
         page.get_by_role("link", name="Teach").click()

@@ -25,7 +25,8 @@ import pandas as pd
 
 from benchmarks.svg_literals import all_literals
 from paircoder import InputError, Limits, MemoryStore
-from paircoder.inputs.examples import read_call, read_inputs, read_text
+from paircoder.inputs.examples import Columns, read_call, read_sheet, read_text
+from paircoder.inputs.files import File
 from paircoder.pairing.code_blocks import CONVENTIONS
 from paircoder.pairing.programs import Unusable, read_program
 from paircoder.pairing.reviews import read_review
@@ -112,8 +113,7 @@ def inputs(text):
     with contextlib.suppress(InputError):
         assert len(read_call(text, 2, LIMITS, like)) == 2
     suffix = ".json" if "{" in text else ".txt" if "(" in text else ".csv"
-    table = read_inputs(f"inputs{suffix}", text.encode(), like, LIMITS)
-    assert len(table.rows) == len(table.inputs)
+    assert read_sheet(File(f"inputs{suffix}", text.encode()), like, LIMITS, Columns()).sheet
 
 
 def table(text):

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from paircoder.synthesis.examples import same
-from paircoder.synthesis.search import search
+from paircoder.synthesis.explaining import explain
 
 TEXT_TASKS = Path(__file__).with_name("text_tasks.jsonl")
 
@@ -59,9 +59,9 @@ def passes(program, held_out, match):
 
 def attempt(task, match, seconds):
     visible = cases(task, "visible")
-    started = time.monotonic()
-    program = next(iter(search(visible, seconds)), None)
-    took = time.monotonic() - started
+    started = time.process_time()
+    program = next(iter(explain(visible, seconds).programs), None)
+    took = time.process_time() - started
     solved = program is not None and passes(program, cases(task, "test"), match)
     uniform = all(output == visible[0][1] for _, output in visible)
     return Result(task["id"], program, solved, uniform, took)

@@ -1,19 +1,20 @@
 """Pairing, discovering, checking and reading figures from Python."""
 
 import queue
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import toolchains
 from paircoder import acts
+from paircoder.discovery.filling import returned
 from paircoder.discovery.opening import open_discovery
 from paircoder.engine import Crew, play
 from paircoder.events import Event, Token
 from paircoder.events.discovery import Approach
 from paircoder.inputs.descriptions import description_of
-from paircoder.inputs.examples import ParsedExamples, read_file
+from paircoder.inputs.examples import Columns, ParsedExamples, read_file, read_sheet
 from paircoder.inputs.files import File, Source, load
 from paircoder.inputs.task import Task, prepare
 from paircoder.log.session import Session
@@ -69,6 +70,13 @@ class Run:
             pass
         return self.state
 
+    def filled(self) -> File:
+        """A discovery's sheet as it stands, with its blanks filled."""
+        now = self.state.discovery
+        if not (now and now.sheet):
+            raise InputError("This run has no sheet to fill.")
+        return returned(now, self.session.store)
+
     def resume(self) -> Self:
         """Reopen a run that was paused, stopped or failed. No finished call is made again."""
         acts.resume(self.session)
@@ -110,18 +118,20 @@ def discover(
     hold_out: int = 0,
     hint: str = "",
     output: str | None = None,
+    inputs: Sequence[str] = (),
+    apply: Source | None = None,
     settings: Settings | None = None,
     store: Store | None = None,
 ) -> Run:
-    """Open a discovery. In a table of examples, `output` names the column that is the result."""
+    """Open a discovery. In a table of examples, `output` and `inputs` name the columns.
+
+    `apply` is a file whose blanks are to be filled. Alone, it gives the examples too.
+    """
     seat, keys = choose_seats(model, api_base=api_base)["A"], Keyring()
     settings = settings or Settings()
     if api_key:
         keys.add(seat, api_key)
-    if isinstance(examples, list | tuple):
-        reading = ParsedExamples(tuple(examples))
-    else:
-        reading = read_examples(examples, settings.limits, output)
+    reading = read_clues(examples, apply, settings.limits, Columns(output, inputs))
     session = open_discovery(
         reading,
         keys.prefer_typed(seat),
@@ -135,7 +145,34 @@ def discover(
     return Run(session, Crew(toolchains.get("python"), keys))
 
 
-def read_examples(source: Source, limits: Limits, output: str | None = None) -> ParsedExamples:
+def read_clues(
+    examples: Source | list[Example] | tuple[Example, ...],
+    apply: Source | None,
+    limits: Limits,
+    columns: Columns,
+) -> ParsedExamples:
+    """The examples, and the sheet to fill. `columns` are those of the file that is filled."""
+    if apply and (not examples or examples == apply):
+        examples, apply, columns = apply, None, columns._replace(to_fill=True)
+    if isinstance(examples, list | tuple):
+        reading = ParsedExamples(tuple(examples))
+    else:
+        reading = _read_examples(examples, limits, Columns(columns.output) if apply else columns)
+    if reading.sheet and not reading.examples:
+        raise InputError(
+            f'The column "{reading.sheet.sheet.output}" is empty. '
+            "Fill in some outputs, or name another column."
+        )
+    if columns.to_fill and not reading.sheet:
+        raise InputError("A file to fill must be a table, unless examples are given beside it.")
+    if apply is None:
+        return reading
+    learnt = Columns(reading.output_column, reading.input_columns)
+    file = load(apply, limits, "data")
+    return reading.filling(read_sheet(file, reading.examples, limits, learnt, columns))
+
+
+def _read_examples(source: Source, limits: Limits, columns: Columns) -> ParsedExamples:
     """The pictures that a file names lie in its own folder, or beneath it."""
     file = load(source, limits, "data")
 
@@ -150,7 +187,7 @@ def read_examples(source: Source, limits: Limits, output: str | None = None) -> 
             return None
         return load(path, limits, "picture").content if inside else None
 
-    return read_file(file.name, file.content, limits, output=output, pictures=picture)
+    return read_file(file.name, file.content, limits, columns=columns, pictures=picture)
 
 
 def check(task: Task, *, limits: Limits | None = None, store: Store | None = None) -> Evidence:

@@ -105,6 +105,9 @@ def _can_follow(state: State, event: e.Event, position: int) -> bool:  # noqa: C
             return all(0 < event.line <= each.count("\n") + 1 for each in programs)
         case d.Began():
             return position == 2 and not state.rounds and state.brief.abilities.runs_examples
+        case d.Filled():
+            known = range(1, len(state.discovery.candidates) + 1) if state.discovery else ()
+            return set(event.candidates) <= set(known)
         case d.Planned():
             known = range(1, len(state.discovery.candidates) + 1) if state.discovery else ()
             return all(

@@ -8,7 +8,10 @@ from paircoder.acts.adjust import adjust, dismiss, pin, redo, undo
 from paircoder.acts.common import Conflict
 from paircoder.acts.examples import (
     add_examples,
+    add_rows,
     answer,
+    fill_file,
+    fill_in,
     hint,
     hold_out,
     propose,
@@ -50,6 +53,7 @@ __all__ = [
     "StyledRound",
     "add_examples",
     "add_rounds",
+    "add_rows",
     "adjust",
     "answer",
     "ask_for_hint",
@@ -60,6 +64,8 @@ __all__ = [
     "critique",
     "dismiss",
     "drive",
+    "fill_file",
+    "fill_in",
     "fork",
     "fork_take",
     "go_on",

@@ -5,8 +5,9 @@ import contextlib
 import random
 from collections.abc import Sequence
 
+from paircoder.discovery import running
 from paircoder.events import Labelled, Started
-from paircoder.events.discovery import Approach, Began, BlackBox, ExamplesChanged
+from paircoder.events.discovery import Approach, Began, BlackBox, ExamplesChanged, SheetLoaded
 from paircoder.inputs.examples import ParsedExamples
 from paircoder.inputs.files import Source, load, text_of
 from paircoder.inputs.task import Brief, read_prompt
@@ -15,9 +16,9 @@ from paircoder.log.store import Store
 from paircoder.records.blobs import Blob
 from paircoder.records.seats import SeatSpec
 from paircoder.records.settings import Settings
+from paircoder.records.sheets import UserSheet
 from paircoder.synthesis.examples import Example, consistent
 from toolchains import InputError, Limits
-from toolchains.python import calls
 from toolchains.syntax import tree_of
 from toolchains.text import counted, shorten
 
@@ -36,22 +37,31 @@ def open_discovery(
     hint: str = "",
     for_session: str | None = None,
 ) -> Session:
-    calls.prepare()
+    running.prepare()
     given = _holding_out(consistent(reading.examples), hold_out, approach.seed)
     check_count(len(given), settings.limits)
     source, box = _black_box(black_box, settings.limits) if black_box else (b"", None)
     approach = approach.model_copy(update={"active": approach.active or box is not None})
-    _check(given, seat, approach, box)
+    if given or not reading.sheet:
+        _check(given, seat, approach, box)
+    check_seat(seat, given)
     brief = Brief(prompt=read_prompt(hint), toolchain="python")
-    columns = reading.input_columns
-    for content in [*reading.files.values(), *filter(None, [source])]:
+    sheet, blobs = reading.sheet or (None, ())
+    for content in [*reading.files.values(), *blobs, *filter(None, [source])]:
         store.put(content)
     return Session.create(
         store,
         Started(brief=brief, settings=settings, seats={"A": seat, "B": seat}),
-        Began(approach=approach, black_box=box, for_session=for_session, input_columns=columns),
+        Began(
+            approach=approach,
+            black_box=box,
+            for_session=for_session,
+            input_columns=reading.input_columns,
+            output_column=reading.output_column,
+        ),
         ExamplesChanged(added=given, by="task"),
-        Labelled(title=_title(given, brief), tags=()),
+        *([SheetLoaded(sheet=sheet)] if sheet else []),
+        Labelled(title=_title(given, brief, sheet), tags=()),
     )
 
 
@@ -64,7 +74,6 @@ def _check(
     given: Sequence[Example], seat: SeatSpec, approach: Approach, box: BlackBox | None
 ) -> None:
     pictures = any(each.picture for each in given)
-    check_seat(seat, given)
     if not given and not (box or (approach.active and not seat.builtin)):
         raise InputError("Give at least one example, such as f(4) = [2, 2].")
     if given and all(each.held_out for each in given):
@@ -135,9 +144,11 @@ def top_functions(program: str) -> dict[str, ast.FunctionDef]:
     }
 
 
-def _title(examples: Sequence[Example], brief: Brief) -> str:
+def _title(examples: Sequence[Example], brief: Brief, sheet: UserSheet | None) -> str:
     if brief.prompt:
         return brief.title
+    if sheet and sheet.blanks:
+        return shorten(f"{sheet.output} in {sheet.name}", _LONGEST_TITLE)
     if not examples or examples[0].picture:
         return "A function of pictures" if examples else "A black box"
     telling = sorted(examples, key=lambda each: each.size)[len(examples) // 2].spelled()

@@ -29,11 +29,17 @@ class Probe:
 
 
 @dataclass(frozen=True)
+class Fill:
+    examples: int
+    candidates: tuple[int, ...]
+
+
+@dataclass(frozen=True)
 class Consult:
     pass
 
 
-Step = Mutate | Query | Evaluate | Search | Probe | Consult | Planned | Advanced | Ended
+Step = Mutate | Query | Evaluate | Search | Probe | Fill | Consult | Planned | Advanced | Ended
 
 
 def next_steps(state: State) -> tuple[Step, ...]:
@@ -54,6 +60,19 @@ def due(state: State) -> tuple[Step, ...]:
     unrun = (each for each in now.candidates if not each.outcomes.keys() >= state.examples.keys())
     if candidate := next(unrun, None):
         return (*calls, Evaluate(candidate.number))
+    steps = _search_on(state, now, calls)
+    is_filled = now.filled and now.filling and now.filling.candidates == now.contenders
+    # The built-in search is quick, and is about to change the leader.
+    is_early = not now.by_model and any(isinstance(each, Search) for each in steps)
+    if (now.sheet or now.tried) and not (is_filled or is_early):
+        going = (each for each in steps if not isinstance(each, Ended))
+        return (*going, Fill(state.version, now.contenders))
+    return steps
+
+
+def _search_on(state: State, now: Discovery, calls: tuple[Mutate, ...]) -> tuple[Step, ...]:
+    if now.sheet and not (now.examples or now.approach.active):
+        return ()
     explained = bool(now.leader and now.explains(now.leader))
     if calls:
         outrun = explained and now.leader and now.leader.number > now.preferred_after
@@ -84,8 +103,11 @@ def _test(state: State, now: Discovery) -> Step:
         return step
     comparable = now.training and not any(each.picture for each in now.examples)
     if now.approach.rivals and comparable:
-        if now.by_model and not now.searched:
+        if not now.searched:
             return Search(state.version)
+        # The person's own rows are better questions than any that could be made up.
+        if now.has_rows and not now.black_box:
+            return verdict(now)
         if now.rivals and not now.probed and now.rival_rounds < PATIENCE:
             return Probe(state.version)
     return verdict(now)

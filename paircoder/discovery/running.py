@@ -3,14 +3,15 @@
 import json
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
 from paircoder.events import Event
 from paircoder.events import discovery as d
-from paircoder.log.discovery_state import Discovery
+from paircoder.log.discovery_state import MOST_RIVALS, Discovery
 from paircoder.records.blobs import Blobs
+from paircoder.records.sheets import rows_of
 from paircoder.synthesis.examples import (
     Example,
     Inputs,
@@ -20,17 +21,26 @@ from paircoder.synthesis.examples import (
     same_literal,
     value_of,
 )
+from paircoder.synthesis.likeness import varied
 from paircoder.synthesis.naming import named_after
-from paircoder.synthesis.probes import probes
+from paircoder.synthesis.probes import boundaries, probes
+from paircoder.synthesis.spelling import Spelling
 from toolchains import Limits, Options, Result, SetupError
+from toolchains.python import calls
 from toolchains.python.calls import SECONDS_PER_CALL, CallResult, call_each
 from toolchains.sandbox import Worker
 
 _SECONDS_PER_PICTURE = 10
 _SECONDS_FOR_RIVALS = 2
-_MOST_RIVALS = 4
+_MOST_ROWS = 300
 
-_searcher = Worker("paircoder.synthesis.search")
+_searcher = Worker("paircoder.synthesis.explaining")
+
+
+def prepare() -> None:
+    """Starts the workers while the session is being opened."""
+    calls.prepare()
+    _searcher.prepare()
 
 
 @dataclass(frozen=True)
@@ -74,29 +84,46 @@ class Evaluator:
     def search(self) -> list[Event]:
         seconds, started = self.now.approach.search_seconds, time.monotonic()
         seconds = min(seconds, _SECONDS_FOR_RIVALS) if self.now.by_model else seconds
-        work = partial(_search, self.now.training, seconds)
-        result = _searcher.run_trusted(
-            work, {}, self._options.lasting(self.limits.seconds + seconds)
-        )
+        now, rows = self.now, varied(self.unfilled(), _MOST_ROWS)
+        checked = [each.args for each in now.training if each.key in now.injected | now.declined]
+        work = partial(_search, now.training, rows, checked, seconds, not now.black_box)
+        result = self.trusted(work, seconds)
         if result.errors and not self.now.by_model:
             raise SetupError(f"The built-in search failed. {result.errors[0].message}")
-        known = {each.program for each in self.now.candidates}
-        found = json.loads(result.artifacts.get("json", "[]"))
-        named = [named_after(self.now.input_columns, each) for each in found]
-        proposed = [
-            d.Proposed(program=each, origin="search") for each in named if each not in known
-        ]
-        return [d.Searched(seconds=time.monotonic() - started), *proposed]
+        found, out_of_time = json.loads(result.artifacts.get("json", "[[], false]"))
+        named = [named_after(now.input_columns, each) for each in found]
+        known = [each.program for each in now.candidates]
+        new = [each for each in named if each not in known]
+        searched = d.Searched(
+            seconds=time.monotonic() - started,
+            ranking=tuple([*known, *new].index(each) + 1 for each in named),
+            out_of_time=out_of_time,
+        )
+        return [searched, *(d.Proposed(program=each, origin="search") for each in new)]
+
+    def trusted(self, work: Callable[[], Result], seconds: float) -> Result:
+        """`seconds` is processor time, which takes longer on a busy machine."""
+        options = self._options.lasting(self.limits.seconds + 4 * seconds)
+        return _searcher.run_trusted(work, {}, options)
+
+    def unfilled(self) -> list[Inputs]:
+        """The inputs of the rows that have no result."""
+        rows, known = rows_of(self.now.sheet, self.blobs), set(self.now.order)
+        inputs = (*(row.args for row in rows if row.args and not row.result), *self.now.tried)
+        return [each for each in dict.fromkeys(inputs) if key_of(each) not in known]
 
     def probe(self) -> list[Event]:
-        """Asks about the simplest input on which the leader and a rival give different answers."""
+        """Asks about the simplest input on which the likeliest rival disagrees with the leader."""
         now = self.now
         assert now.leader
         known = {*(each.key for each in now.examples), *now.declined}
-        inputs = [
-            each for each in probes(now.training, now.approach.seed) if key_of(each) not in known
-        ]
-        field = [now.leader, *now.rivals[-_MOST_RIVALS:]]
+        made_up = probes(now.training, now.approach.seed) + boundaries(now.training)
+        inputs = [each for each in made_up if key_of(each) not in known]
+        # The search lists its likeliest first. Otherwise the newest are.
+        places = {number: place for place, number in enumerate(now.ranking)}
+        rivals = sorted(now.rivals, key=lambda e: (places.get(e.number, len(places)), -e.number))
+        field = [now.leader, *rivals[:MOST_RIVALS]]
+        questions = []
         for args, *outcomes in zip(
             inputs, *(self.call(each.program, inputs) for each in field), strict=True
         ):
@@ -105,9 +132,10 @@ class Evaluator:
                 if value and not any(same_literal(value, other) for other in answers.values()):
                     answers[candidate.number] = value
             if len(answers) > 1 and now.leader.number in answers:
-                question = d.Question(args=args, answers=answers)
-                return [d.Questioned(questions=(question,), about="rivals")]
-        return [d.Questioned(questions=(), about="rivals")]
+                questions.append(d.Question(args=args, answers=answers))
+        numbers = [each.number for each in field]
+        questions.sort(key=lambda each: numbers.index([*each.answers][1]))
+        return [d.Questioned(questions=tuple(questions[:1]), about="rivals")]
 
     @property
     def _options(self) -> Options:
@@ -122,8 +150,19 @@ def _plain(outcome: CallResult) -> str | None:
         return None
 
 
-def _search(examples: Sequence[Example], seconds: float) -> Result:
-    from paircoder.synthesis.search import search
+def _search(
+    examples: Sequence[Example],
+    rows: Sequence[Inputs],
+    checked: Sequence[Inputs],
+    seconds: float,
+    slips: bool,
+) -> Result:
+    from paircoder.synthesis.explaining import Clues, explain
 
-    pairs = [(tuple(map(value_of, each.args)), value_of(each.output)) for each in examples]
-    return Result(artifacts={"json": json.dumps(search(pairs, seconds)).encode()})
+    def values(args: Inputs) -> tuple[object, ...]:
+        return tuple(map(value_of, args))
+
+    cases = [(values(each.args), value_of(each.output)) for each in examples]
+    places, sure = Spelling(examples).fixed_places, {repr(values(each)) for each in checked}
+    found = explain(cases, seconds, Clues(list(map(values, rows)), places, slips, sure))
+    return Result(artifacts={"json": json.dumps(found).encode()})

@@ -1,7 +1,12 @@
 """How a discovery ends, and how far its result can be trusted."""
 
+from paircoder.discovery.filling import corrections
 from paircoder.events import Ended
 from paircoder.log.discovery_state import Candidate, Discovery
+from paircoder.synthesis.examples import key_of
+from paircoder.synthesis.spelling import cell_of
+from paircoder.tables.grid import listed, quote
+from toolchains.text import counted
 
 
 def verdict(now: Discovery) -> Ended:
@@ -18,16 +23,17 @@ def verdict(now: Discovery) -> Ended:
                 f"but misses {missed} of the {len(held_out)} held out."
             )
         fits = f"all {total} of your examples" if total > 1 else "your one example"
-        return Ended(
-            status="solved", reason=f"Candidate {leader.number} fits {fits}. {trust(now, leader)}"
-        )
+        reason = f"Candidate {leader.number} fits {fits}{_doubts(now)}. {trust(now, leader)}"
+        return Ended(status="solved", reason=reason)
+    if leader and now.slips:
+        return _exhausted(_slips(now, leader))
     for number, reason in now.memorisers.items():
         return _exhausted(f"Candidate {number} passes only by memorising the examples. {reason}")
     if not now.by_model:
+        spent = f" in its {now.approach.search_seconds:g} s, and ran out of time" * now.out_of_time
         return _exhausted(
-            "The built-in search, which is not a model, found nothing that fits. Look for a slip "
-            "in the examples, since one wrong output hides the rule, and check which column is the "
-            "output. A longer rule needs more examples, or a model."
+            f"The built-in search, which is not a model, found nothing that fits{spent}. "
+            f"{'Give it more time, or try' if spent else 'Try'} more examples, or a model."
         )
     best = (
         f" The best, candidate {leader.number}, gets {len(leader.passed)} of {total} right."
@@ -35,6 +41,35 @@ def verdict(now: Discovery) -> Ended:
         else ""
     )
     return _exhausted(f"No candidate fits every example.{best}")
+
+
+def _doubts(now: Discovery) -> str:
+    if not (now.filling and now.filling.count):
+        asked = (f"f({key_of(each.args)[:80]})" for each in now.questions if each.answers)
+        return next((f", but so does another, and they differ on {each}" for each in asked), "")
+    rows = counted(now.filling.count, "other row")
+    if not now.filling.doubtful:
+        return f", and nothing in your {rows} is in doubt"
+    return f", but {now.filling.doubtful:,} of your {rows} could go either way"
+
+
+def _slips(now: Discovery, leader: Candidate) -> str:
+    total, instead = len(now.training), corrections(now)
+    lines = {key: n for n, key in enumerate(now.order, 1)} | (
+        now.filling.lines if now.filling else {}
+    )
+    slips = sorted((each for each in now.slips if each.key in instead), key=lambda e: lines[e.key])
+    check = f": check {listed('row', [lines[each.key] for each in slips])}" * bool(slips)
+    sentences = [f"Fits {total - len(now.slips)} of {total}{check}."]
+    for each in slips:
+        result = f"gives {quote(instead[each.key])}" if instead[each.key] else "gives nothing"
+        sentences.append(
+            f"Row {lines[each.key]} has {quote(cell_of(each))}, "
+            f"where candidate {leader.number} {result}."
+        )
+    if now.filling and now.filling.count:
+        sentences.append(f"It fills the rest{_doubts(now)}.")
+    return " ".join(sentences)
 
 
 def trust(now: Discovery, candidate: Candidate) -> str:

@@ -3,7 +3,8 @@
 import random
 from collections.abc import Callable
 
-from paircoder.discovery.rules import Consult, Evaluate, Probe, Search, Step
+from paircoder.discovery.filling import fill
+from paircoder.discovery.rules import Consult, Evaluate, Fill, Probe, Search, Step
 from paircoder.discovery.running import Evaluator
 from paircoder.discovery.turns import Mutate, Query, arity
 from paircoder.events import Event
@@ -39,6 +40,8 @@ async def take(step: Step, context: StepContext, model: ModelSeat) -> None:
             await in_sandbox(Evaluator.search)
         case Probe():
             await in_sandbox(Evaluator.probe)
+        case Fill():
+            await in_sandbox(fill)
         case Consult():
             await in_sandbox(Evaluator.consult)
         case _:

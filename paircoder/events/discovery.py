@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field, field_validator
 
 from paircoder.records.blobs import Blob
+from paircoder.records.sheets import UserSheet
 from paircoder.synthesis.examples import Example, Inputs, value_of
 from toolchains.python.calls import CallResult
 from toolchains.record import Record
@@ -43,6 +44,7 @@ class Began(Record):
     """The pairing session that takes the result."""
     input_columns: tuple[str, ...] = ()
     """The headings of the arguments, if the examples came from a table."""
+    output_column: str = ""
 
 
 class ExamplesChanged(Record):
@@ -98,6 +100,16 @@ class Advanced(Record):
 class Searched(Record):
     kind: Literal["searched"] = "searched"
     seconds: float
+    ranking: tuple[int, ...] = ()
+    """The candidates that it found, new or not, the most plausible first."""
+    out_of_time: bool = False
+
+
+class Extended(Record):
+    """The built-in search runs again, with this much time from now on."""
+
+    kind: Literal["extended"] = "extended"
+    seconds: float = Field(gt=0, le=600)
 
 
 class Question(Record):
@@ -128,4 +140,35 @@ class Dismissed(Record):
     """The black box's error. It may quote the source, so no prompt has it."""
 
 
-DiscoveryEvent = Planned | Proposed | Evaluated | Advanced | Searched | Questioned | Dismissed
+class SheetLoaded(Record):
+    """It replaces any earlier one. Its rows that have a result are added as examples."""
+
+    kind: Literal["sheet_loaded"] = "sheet_loaded"
+    sheet: UserSheet
+
+
+class Tried(Record):
+    """More rows to fill, which a person typed."""
+
+    kind: Literal["tried"] = "tried"
+    inputs: tuple[Question, ...]
+
+
+class Filled(Record):
+    """The leader was run on the rows that have no result, beside its rivals."""
+
+    kind: Literal["filled"] = "filled"
+    candidates: tuple[int, ...]
+    """The leader first. With none, nothing is filled."""
+    cells: Blob
+    count: int
+    doubtful: int
+    lines: dict[str, int] = Field(default_factory=dict)
+    """The row of each input that is asked about, or that the leader gets wrong."""
+    questions: tuple[Question, ...] = ()
+    """The most telling first."""
+
+
+SearchEvent = Planned | Proposed | Evaluated | Advanced | Searched | Questioned | Dismissed
+SheetEvent = Extended | SheetLoaded | Tried | Filled
+DiscoveryEvent = SearchEvent | SheetEvent

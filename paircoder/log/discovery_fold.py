@@ -16,6 +16,8 @@ def apply(state: State, now: Discovery, event: e.Event) -> State:
     """`state` already has the changes that this event makes in any session."""
     match event:
         case d.Began() | e.Reseated():
+            if isinstance(event, d.Began):
+                now = replace(now, output_column=event.output_column)
             now = replace(now, by_model=not state.seats["A"].builtin, plan=())
         case d.ExamplesChanged():
             now = _with_examples(now, state.examples, event)
@@ -40,6 +42,8 @@ def _for_the_session(state: State, now: Discovery, event: e.Event) -> dict[str, 
     changes: dict[str, Any] = {}
     if isinstance(event, d.Proposed | d.Questioned):
         changes |= {"rejections": (), "version": state.version + 1}
+    if isinstance(event, d.SheetLoaded | d.Tried):
+        changes["version"] = state.version + 1
     if isinstance(event, d.Proposed | d.Planned | d.Questioned | d.Searched | e.Rejected):
         changes["granted"] = state.granted and bool(now.plan)
     if isinstance(event, d.Searched):
@@ -56,16 +60,37 @@ def _with_examples(
     now = replace(
         now,
         examples=tuple(sorted(examples.values(), key=lambda each: each.size)),
+        order=tuple(examples),
         injected=now.injected if event.by == "task" else now.injected | added,
         candidates=tuple(_judged(each, event.added, event.removed) for each in now.candidates),
         searched=False,
         probed=False,
+        filled=False,
     )
     # A question about rivals was about the examples as they were.
     return _answered(now, added) if now.awaiting else replace(now, questions=())
 
 
+def _sheet_event(now: Discovery, event: d.SheetEvent) -> Discovery:
+    match event:
+        case d.Extended():
+            approach = now.approach.model_copy(update={"search_seconds": event.seconds})
+            return replace(now, approach=approach, searched=False)
+        case d.SheetLoaded():
+            return replace(now, sheet=event.sheet, filling=None, filled=False, searched=False)
+        case d.Tried():
+            tried = tuple(dict.fromkeys((*now.tried, *(each.args for each in event.inputs))))
+            return replace(now, tried=tried, filled=False, searched=False)
+        case d.Filled():
+            # A question that the search is waiting for comes before these.
+            keeps = now.awaiting or not now.has_rows
+            questions = now.questions if keeps else event.questions
+            return replace(now, filling=event, filled=True, questions=questions)
+
+
 def _own_event(now: Discovery, event: d.DiscoveryEvent) -> Discovery:
+    if isinstance(event, d.SheetEvent):
+        return _sheet_event(now, event)
     match event:
         case d.Planned(mutations=plan):
             calls = len(plan)
@@ -86,7 +111,7 @@ def _own_event(now: Discovery, event: d.DiscoveryEvent) -> Discovery:
             began = len(now.candidates)
             return replace(now, stage=event.stage, stage_calls=0, stage_began_after=began, plan=())
         case d.Searched():
-            return replace(now, searched=True)
+            return replace(now, searched=True, ranking=event.ranking, out_of_time=event.out_of_time)
         case d.Questioned(about="rivals", questions=questions):
             asks_the_box = bool(questions and now.black_box)
             now = replace(now, probed=True, rival_rounds=now.rival_rounds + asks_the_box)
@@ -98,6 +123,8 @@ def _own_event(now: Discovery, event: d.DiscoveryEvent) -> Discovery:
             )
         case d.Dismissed():
             now = replace(now, declined=now.declined | set(event.keys), refusal=event.reason)
+            # An example that was called a slip, and that its owner stands by.
+            now = replace(now, searched=now.searched and set(event.keys).isdisjoint(now.order))
             return _answered(now, set(event.keys))
         case _:
             assert_never(event)

@@ -3,11 +3,13 @@
 import functools
 import math
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Literal
 
-from paircoder.events.discovery import Approach, BlackBox, Mutation, Question
+from paircoder.events.discovery import Approach, BlackBox, Filled, Mutation, Question
+from paircoder.records.sheets import UserSheet
 from paircoder.synthesis import analysis
-from paircoder.synthesis.examples import Example
+from paircoder.synthesis.examples import Example, Inputs, most_slips
 from paircoder.synthesis.memorising import memorising
 from toolchains.python.calls import CallResult
 
@@ -15,6 +17,7 @@ STAGES = ((0.2, 3), (0.4, 3), (0.7, 6), (1.0, 8))
 """The share of the examples that each shows, and the calls that it may make."""
 LAST_STAGE = len(STAGES) - 1
 ACTIVE_CALLS = 50
+MOST_RIVALS = 4
 PATIENCE = 5
 """Children without gain, batches without a surprise, or rivals put to the black box."""
 
@@ -43,10 +46,13 @@ class Discovery:
     black_box: BlackBox | None = None
     for_session: str | None = None
     input_columns: tuple[str, ...] = ()
+    output_column: str = ""
     by_model: bool = True
     """Otherwise the built-in search has the seat."""
     examples: tuple[Example, ...] = ()
     """All of them, smallest first."""
+    order: tuple[str, ...] = ()
+    """Their keys, as they were given."""
     injected: frozenset[str] = frozenset()
     """Those that came after the start. They do not wait for their stage."""
     shown: frozenset[str] = frozenset()
@@ -61,9 +67,17 @@ class Discovery:
     plan: tuple[Mutation, ...] = ()
     calls_planned: int = 0
 
+    sheet: UserSheet | None = None
+    tried: tuple[Inputs, ...] = ()
+    filling: Filled | None = None
+    ranking: tuple[int, ...] = ()
+    """The latest search's candidates."""
+    out_of_time: bool = False
+
     searched: bool = False
     probed: bool = False
-    """Both are about the examples as they are now."""
+    filled: bool = False
+    """All three are about the examples and the rows as they are now."""
     questions: tuple[Question, ...] = ()
     awaiting: bool = False
     """The search cannot go on until the questions are answered."""
@@ -151,10 +165,12 @@ class Discovery:
             explains = self.explains(each)
             preferred = explains * sum(each.number > count for count in self.steered_after)
             # Of two that score alike, the simpler; the search lists its most believable first.
-            tie = (-each.rung, -len(each.program)) if each.origin != "search" else (0, -each.number)
-            score = (
-                1 if explains and each.origin == "search" else round(self.scores[each.number], 2)
-            )
+            tie, score = (-each.rung, -len(each.program)), round(self.scores[each.number], 2)
+            if each.origin == "search":
+                listed = (
+                    self.ranking[::-1].index(each.number) + 1 if each.number in self.ranking else 0
+                )
+                tie, score = (listed, -each.number), 1 if explains or listed else score
             return explains, each.number not in self.memorisers, preferred, score, *tie
 
         own = [each for each in self.candidates if each.origin != "search" or not self.by_model]
@@ -167,6 +183,41 @@ class Discovery:
     @property
     def rivals(self) -> list[Candidate]:
         return [each for each in self.candidates if each is not self.leader and self.explains(each)]
+
+    @functools.cached_property
+    def contenders(self) -> tuple[int, ...]:
+        """The candidate that fills the rows, if any gets most examples right, and its rivals."""
+        leader, needed = self.leader, {each.key for each in self.in_stage}
+        if not leader or 2 * len(right := needed & leader.passed) <= len(needed):
+            return ()
+        alike = (
+            each.number
+            for each in self.candidates[::-1]
+            if each is not leader and right <= each.passed and each.number not in self.memorisers
+            if each.origin != "search" or each.number in self.ranking
+        )
+        return (leader.number, *islice(alike, MOST_RIVALS))
+
+    @functools.cached_property
+    def slips(self) -> tuple[Example, ...]:
+        """The one or two examples that the leader misses, if it fits all the others."""
+        leader = self.leader
+        missed = [each for each in self.training if leader and each.key not in leader.passed]
+        return tuple(missed) if len(missed) <= most_slips(len(self.training)) else ()
+
+    @property
+    def has_rows(self) -> bool:
+        return bool(self.tried or (self.sheet and self.sheet.blanks))
+
+    @property
+    def caution(self) -> str:
+        """In a word or two, why the result must be looked at before it is used."""
+        if any(each.key not in self.declined for each in self.slips):
+            return "check a slip"
+        is_explained = self.leader and self.explains(self.leader)
+        return (
+            "fits, with doubts" if is_explained and self.filling and self.filling.doubtful else ""
+        )
 
     def foresight(self, candidate: Candidate) -> tuple[int, int]:
         """How many examples it got right before its author saw them, and out of how many."""

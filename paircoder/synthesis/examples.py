@@ -28,6 +28,8 @@ class Example(Record):
     """It is used only to judge the result."""
     picture: Blob | None = None
     """With one, the only argument is the name of its file, which `picture_name` gives."""
+    cell: str | None = None
+    """The output as it was written, if its literal spells it otherwise: `142.80`, or `TRUE`."""
 
     @field_validator("args", "output")
     @classmethod
@@ -55,6 +57,11 @@ class Example(Record):
 
 def key_of(args: Inputs) -> str:
     return ", ".join(args)
+
+
+def most_slips(examples: int) -> int:
+    """How many of so many examples a rule may miss, and still be more likely right than they."""
+    return (examples >= 4) + (examples >= 8)
 
 
 def picture_name(picture: Blob) -> str:

@@ -47,6 +47,34 @@ def probes(examples: Sequence[Example], seed: int, count: int = 200) -> list[Inp
     return sorted(found, key=lambda args: (found[args], args))
 
 
+def boundaries(examples: Sequence[Example]) -> list[Inputs]:
+    """Examples with one argument at an edge, where rules that agree elsewhere tend to part."""
+    found = (
+        (*example.args[:place], literal(edge), *example.args[place + 1 :])
+        for example in examples[:2]
+        if not example.picture
+        for place, text in enumerate(example.args[:6])
+        for edge in _edges(value_of(text))
+    )
+    known = {example.args for example in examples}
+    return [each for each in dict.fromkeys(found) if each not in known]
+
+
+def _edges(value: Any) -> list[Any]:
+    if type(value) is int:
+        century = value // 100 * 100
+        return [century + 100, century - 100] if 1500 < value < 2500 else [0, century + 100]
+    if type(value) is float:
+        return [value // 1 + 0.5, -value, 1000 * value // 1]
+    if isinstance(value, list):
+        return [value[:1], value + value[:1], value[::-1]]
+    if not isinstance(value, str) or not (words := re.findall(r"[^\W\d_]{2,}", value)):
+        return []
+    # One part more, with each kind of mark that the text has, and a double-barrelled word.
+    marks = dict.fromkeys([*re.findall(r"(?<=\w)[ .,/_-](?=\w)", value)[:4], "-"])
+    return [value.replace(words[0], f"{words[0]}{mark}{words[-1]}", 1) for mark in marks]
+
+
 def first_guesses(arity: int, like: Sequence[Example] = ()) -> list[Inputs]:
     """A few inputs of each common type, or of those types that a black box has answered."""
     kinds: list[list[Any]] = [

@@ -36,17 +36,19 @@ def read_grid(
     most_rows: int | None = None,
     skip_covers: bool = True,
     short_date: str = SHORT_DATE,
+    to_fill: bool = False,
 ) -> Grid:
     """The options are for a workbook.
 
     Reading stops past `most_rows` filled rows. `short_date` is for the dates that a spreadsheet
-    shows as its computer's region writes them.
+    shows as its computer's region writes them. In a sheet `to_fill`, a formula with no saved result
+    is shown as `#N/A`, and is not refused.
     """
     if not name.lower().endswith(".xlsx"):
         return delimited_grid(data)
     from paircoder.tables.workbook import workbook_grid  # openpyxl loads numpy
 
-    return workbook_grid(data, limits, most_rows, skip_covers, short_date)
+    return workbook_grid(data, limits, most_rows, skip_covers, short_date, to_fill)
 
 
 def read_table(name: str, data: bytes, limits: Limits | None = None) -> Table:

@@ -17,7 +17,7 @@ SAMPLE_ROWS = 200
 SPACES_NOTE = "spaces around cells removed"
 # On a tie the first wins: cells hold commas far more often than tabs or semicolons.
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "pipes"}
-_UNSPLIT = "\0"  # the separator of a one-column file, since no accepted file holds it
+UNSPLIT = "\0"  # the separator of a one-column file, since no accepted file holds it
 _SAMPLE_BYTES = 2**20
 _QUOTED_CELL = rb'(?<![^\t;,|\r\n \xbf])("(?:[^"]+|"")*+")'  # \xbf ends a byte-order mark
 _CELL_END = rb"(?=[\t;,|\r\n]|\Z)"
@@ -44,6 +44,7 @@ class Grid:
     """How it differs from a plain CSV."""
     skipped_lines: int = 0
     from_workbook: bool = False
+    worksheet: str | None = None
     has_tall_cells: bool = False
     """Then a row's number is not that of its line."""
     point_columns: frozenset[int] = frozenset()
@@ -109,8 +110,8 @@ def delimited_grid(data: bytes) -> Grid:
         "byte-order mark removed": data.startswith(BOM_UTF8),
         "line ends converted": _outside_quotes(data, b"\r"),
         "sep= line skipped": declared,
-        f"{_SEPARATORS.get(separator, 'colons')} between cells": separator not in (",", _UNSPLIT),
-        "read as one column": separator == _UNSPLIT and b"," in data,
+        f"{_SEPARATORS.get(separator, 'colons')} between cells": separator not in (",", UNSPLIT),
+        "read as one column": separator == UNSPLIT and b"," in data,
         SPACES_NOTE: spaced or data.startswith(b" "),
     }
     found = tuple(note for note, applies in repairs.items() if applies)
@@ -149,7 +150,7 @@ def _find_separator(data: bytes) -> str:
         return separator
     # A lone first cell is a title, or the header of one column whose cells hold the separator.
     only_numbers = all(re.fullmatch(rb"[-+]?\d[\d.,]*", line.strip()) for line in split)
-    return _UNSPLIT if only_numbers or len(split) == 1 or len(split) * 3 < len(lines) else separator
+    return UNSPLIT if only_numbers or len(split) == 1 or len(split) * 3 < len(lines) else separator
 
 
 def _evenness(lines: list[bytes], separator: bytes) -> int:

@@ -14,22 +14,26 @@ from paircoder.tables.totals import TOTAL
 
 _FOOTNOTE = re.compile(
     r"(?i:(?:data )?sources?|(?:foot)?notes?|quelle|fuente|exported|generated)\b"
-    r"|[*†‡©]|\(?\w\) |\[\w+\] |(?:\S+ ){5}"
+    r"|[*†‡©]|\(?\w\) |\[\w+\] "
 )
 _MARK = re.compile(r"\W*\w{0,2}\W*|.*:|(?i:sources?|notes?)\b.*")  # in a cell before its footnote
 _LONGEST_FOOT = 100
 _LABEL_COLUMNS = 4
 
 
-def without_footnotes(sheet: Sheet) -> Sheet:
-    """Drops the trailing rows of only words, from an empty row or a footnote's keyword on."""
+def without_footnotes(sheet: Sheet, *, to_fill: bool = False) -> Sheet:
+    """Drops the trailing rows of only words, from an empty row or a footnote's keyword on.
+
+    In two columns `to_fill`, any row may be only words, so nothing but the keyword tells.
+    """
     last = list(deque(sheet.body, _LONGEST_FOOT))
     start = len(last)
     while start and _is_remark(stripped(last[start - 1][1]), len(sheet.places)):
         start -= 1
     for index in range(start, len(last)) if start else ():
         words = next(filter(None, stripped(last[index][1])))
-        if _FOOTNOTE.match(words) or last[index][0] > last[index - 1][0] + 1:
+        is_apart = len(words.split()) > 5 or last[index][0] > last[index - 1][0] + 1
+        if _FOOTNOTE.match(words) or (is_apart and not (to_fill and len(sheet.places) < 3)):
             return sheet.without(last[index:], "a footnote")
     return sheet
 

@@ -39,6 +39,7 @@ class Sheet:
     line: int
     notes: tuple[str, ...] = ()
     """What was skipped or filled in."""
+    heading_line: int | None = None
 
     def where(self, line: int) -> str:
         return f"{self.grid.noun} {line}"
@@ -91,7 +92,15 @@ def find_sheet(grid: Grid, is_headed: Callable[[list[Row]], bool] | None = None)
     repaired = replace(
         grid, repairs=() if grid.from_workbook else (*grid.repairs, *survey.repairs())
     )
-    sheet = Sheet(repaired, headings, Rows(body), places, sample[len(top.titles)][0], grid.notes)
+    sheet = Sheet(
+        repaired,
+        headings,
+        Rows(body),
+        places,
+        sample[len(top.titles)][0],
+        grid.notes,
+        top.headings[-1][0] if top.headings else None,
+    )
     sheet = sheet.noting(top.titles, "set aside as a title")
     sheet = sheet.noting(
         top.headings if top.headings[1:] else [], "joined into one row of headings"

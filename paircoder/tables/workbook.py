@@ -45,7 +45,12 @@ class _Worksheet(NamedTuple):
 
 
 def workbook_grid(
-    data: bytes, limits: Limits, most_rows: int | None, skip_covers: bool, short_date: str
+    data: bytes,
+    limits: Limits,
+    most_rows: int | None,
+    skip_covers: bool,
+    short_date: str,
+    to_fill: bool,
 ) -> Grid:
     try:
         with ZipFile(io.BytesIO(data)) as archive:
@@ -53,7 +58,7 @@ def workbook_grid(
         limits.check_size("unpacked, it", unpacked, "data")
         with closing(load_workbook(io.BytesIO(data), read_only=True, data_only=True)) as book:
             visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            sheets = (_read(each, limits, most_rows, short_date) for each in visible)
+            sheets = (_read(each, limits, most_rows, short_date, to_fill) for each in visible)
             sheet = _choose(sheets, skip_covers)
     except InputError:
         raise
@@ -64,7 +69,9 @@ def workbook_grid(
         ) from error
     number = [each.title for each in visible].index(sheet.title) + 1
     which = [f'the sheet "{sheet.title}" is read, number {number} of {len(visible)}']
-    return replace(sheet.grid, notes=(*which * (len(visible) > 1), *sheet.grid.notes))
+    return replace(
+        sheet.grid, notes=(*which * (len(visible) > 1), *sheet.grid.notes), worksheet=sheet.title
+    )
 
 
 def _choose(sheets: Iterable[_Worksheet], skip_covers: bool) -> _Worksheet:
@@ -80,11 +87,13 @@ def _choose(sheets: Iterable[_Worksheet], skip_covers: bool) -> _Worksheet:
     return covers[0]
 
 
-def _read(sheet: Any, limits: Limits, most_rows: int | None, short_date: str) -> _Worksheet:
+def _read(
+    sheet: Any, limits: Limits, most_rows: int | None, short_date: str, to_fill: bool
+) -> _Worksheet:
     writer = csv.writer(text := io.StringIO())
     size, filled_rows, only_lines = 0, 0, True
     with sheet._get_source() as source:
-        parser = _Parser(source, sheet, short_date)
+        parser = _Parser(source, sheet, short_date, to_fill)
         for row in parser.rows():
             # Gaps, and one long text that many cells share, take no room in the file.
             size += max(writer.writerow(row), _CELL_BYTES * len(row))
@@ -107,9 +116,9 @@ def _read(sheet: Any, limits: Limits, most_rows: int | None, short_date: str) ->
 
 
 class _Parser(WorkSheetParser):
-    def __init__(self, source: Any, sheet: Any, short_date: str) -> None:
+    def __init__(self, source: Any, sheet: Any, short_date: str, to_fill: bool) -> None:
         super().__init__(source, sheet._shared_strings, data_only=True)
-        self._sheet = sheet
+        self._sheet, self._to_fill = sheet, to_fill
         self._format_of = functools.cache(self._look_up_format)
         # The file leaves these two to the region of the computer that opens it.
         self._regional = {
@@ -145,6 +154,8 @@ class _Parser(WorkSheetParser):
             return cell
         # Scripts write formulas without their results, which would pass for empty cells.
         if cell["data_type"] == "n" and element.find(FORMULA_TAG) is not None:
+            if self._to_fill:
+                return cell | {"value": "#N/A"}
             raise InputError(
                 f"the formula in cell {get_column_letter(cell['column'])}{cell['row']} has no "
                 "saved result. Open the file in a spreadsheet program and save it again."

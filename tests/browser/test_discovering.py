@@ -1,8 +1,12 @@
 """The Discover page, and examples in a pairing session."""
 
 import io
+import subprocess
 import zipfile
+from itertools import zip_longest
 
+import pytest
+from openpyxl import Workbook, load_workbook
 from playwright.sync_api import expect
 
 from tests.browser.driving import (
@@ -94,16 +98,71 @@ def test_a_table_is_solved_with_no_model_and_the_function_put_to_use(page):
 
     with zipfile.ZipFile(io.BytesIO(download(page, "With tests")[1])) as archive:
         assert archive.namelist() == ["program.py", "test_program.py"]
-    press(page, "Try it")
-    page.get_by_label("A new input").fill("Barbara Liskov")
-    press(page, "Run")
-    expect(page.get_by_role("dialog")).to_contain_text("f('Barbara Liskov') = 'BL'")
-    with page.expect_download() as arriving:
-        rows = b"name\nDonald Knuth\n=Evil Formula\n"
-        page.get_by_label("Apply it to a file").set_input_files(upload | {"buffer": rows})
-    lines = arriving.value.path().read_text("utf-8-sig").splitlines()
-    assert lines[:2] == ["name,result", "Donald Knuth,DK"]
-    assert lines[2].startswith("'=Evil Formula,")
+    add_example(page, "Barbara Liskov")
+    expect(page.locator("td.filled input")).to_have_value("BL")
+    rows = b"id,person\n1,Donald Knuth\n+2,Tony Hoare\n"
+    page.get_by_label("Fill another file").set_input_files(upload | {"buffer": rows})
+    expect(page.get_by_role("dialog").get_by_label("name, such as")).to_have_value("person")
+    press(page, "Fill")
+    expect(page.get_by_label("short of row 3")).to_have_value("TH")
+    assert download(page, "Filled file") == (
+        "people-filled.csv",
+        b"id,person,short\n1,Donald Knuth,DK\n+2,Tony Hoare,TH\n",
+    )
+
+
+def price_list():
+    """Row 5 has a slip, row 10 has no price, and the rows from 9 on are to be filled."""
+    book = Workbook()
+    sheet, nets = book.active, [19.99, 5.49, 120, 74.25, 0.99, 249.95, 8, 2.5, "n/a", 1.5, 1250]
+    sheet.append(["Code", "Net", "Gross"])
+    for row in zip_longest(range(450, 461), nets, [23.79, 6.53, 142.8, 88.63, 1.18, 297.44, 9.52]):
+        sheet.append(row)
+        for cell, code in zip(sheet[sheet.max_row], ["00000", "0.00", "#,##0.00"], strict=True):
+            cell.number_format = code
+    book.create_sheet("Notes").append(["Total", "=SUM(Sheet!C2:C12)", 0.19])
+    book["Notes"]["C1"].number_format = "0%"
+    book.save(content := io.BytesIO())
+    return content.getvalue()
+
+
+def as_libreoffice_shows(workbook, folder):
+    (folder / "book.xlsx").write_bytes(workbook)
+    every_sheet = "csv:Text - txt - csv (StarCalc):59,34,76,1,,0,false,true,true,false,false,-1"
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", every_sheet, "book.xlsx"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return [(folder / f"book-{name}.csv").read_text().splitlines() for name in ("Sheet", "Notes")]
+
+
+@pytest.mark.extra
+def test_a_workbook_with_prices_gaps_and_a_slip_comes_back_whole(page, tmp_path):
+    page.get_by_role("link", name="Discover").click()
+    file = {"name": "prices.xlsx", "mimeType": "application/zip", "buffer": price_list()}
+    page.set_input_files("#example-files input[type=file]", file)
+    expect(page.locator("#understood")).to_contain_text("7 examples and 4 to fill")
+    press(page, "Discover")
+    expect_said(page, "Fits 6 of 7: check row 5.")
+    expect(page.get_by_label("Gross of row 9")).to_have_value("2.98")
+    page.locator(".question").get_by_role("button", name="88.36").click()
+    expect_status(page, "fits, with doubts")
+    expect(page.locator(".question")).to_contain_text("row 10")
+    page.get_by_label("Gross of row 12").fill("1,487.50")  # and no Enter
+    name, content = download(page, "Filled file")
+
+    prices, notes = as_libreoffice_shows(content, tmp_path)
+    assert (name, prices[4]) == ("prices-filled.xlsx", "00453;74.25;88.36")
+    assert prices[8:] == [
+        "00457;2.50;2.98",
+        "00458;n/a;",
+        "00459;1.50;1.79",
+        "00460;1250.00;1,487.50",
+    ]
+    assert notes == ["Total;2061.89;19%"]
+    marked = [
+        cell.row for cell in load_workbook(io.BytesIO(content)).active["C"] if cell.fill.fill_type
+    ]
+    assert marked == [10]
 
 
 def test_contradictions_are_named_and_examples_corrected(model, page, tmp_path):
@@ -115,8 +174,8 @@ def test_contradictions_are_named_and_examples_corrected(model, page, tmp_path):
     expect_status(page, "solved")
     add_example(page, "3 -> 9")
     expect(page.locator("#toasts")).to_contain_text("f(3) = 6 and f(3) = 9 contradict")
-    page.locator("#workspace .grid tr", has_text="6").get_by_role("button", name="Correct").click()
-    add_example(page, "3 -> 9")
+    page.get_by_label("Output of row 2").fill("9")
+    page.keyboard.press("Enter")
     expect(leading_program(page)).to_contain_text("n * n")
     press(page, "More")
     (replay := tmp_path / "replay.html").write_bytes(download(page, "Export a replay page")[1])

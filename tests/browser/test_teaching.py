@@ -182,7 +182,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
     looking = {"/view", "/follow", "/compare", "/dialogs/turn", "/dialogs/debrief"}
     files = {"/pictures/{digest}", "/rounds/{number}/{name}", "/candidates/{number}/{name}"}
     files |= {"/dialogs/files", "/dialogs/write-back", "/changes.patch", "/values"}
-    files |= {"/values/{name}"}
+    files |= {"/sheet/column", "/values/{name}"}
     pointing = {"/rounds/{number}/select", "/rounds/{number}/colour"}
     exporting = {
         f"/rounds/{{number}}/print/{each}" for each in ("dialog", "proof", "figure.{suffix}")

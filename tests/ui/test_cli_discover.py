@@ -118,3 +118,27 @@ def test_show_fork_export_and_import(endpoint, primes):
         assert cli(f"sessions export {session} --out {name}").exit_code == 0
     assert outcome("sessions import bundle.zip") == solved
     assert len(endpoint.requests) == 3
+
+
+HALF_FILLED = (
+    "name,last,n\nAda King,King,1\nAl Ng,Ng,2\nGrace Ho,Ho,3\nTim Lee,,4\nMary Kay Ash,,5\n"
+)
+
+
+def test_a_half_filled_file_comes_back_beside_itself_with_its_doubts():
+    Path("people.csv").write_text(HALF_FILLED)
+    found = printed("discover --apply people.csv --input name")
+    (doubt,) = found["doubts"]
+    assert (found["status"], found["slips"], doubt["row"]) == ("solved", [], 6)
+    assert {"Ash", "Kay Ash"} <= {doubt["text"], *doubt["others"]}
+    expected = HALF_FILLED.replace(",,4", ",Lee,4").replace(",,5", f",{doubt['text']},5")
+    assert (found["filled"], Path("people.csv").read_text()) == ("people-filled.csv", HALF_FILLED)
+    assert Path("people-filled.csv").read_text() == expected
+
+
+def test_a_person_at_the_terminal_is_asked(monkeypatch):
+    monkeypatch.setattr("ui.cli.playing.is_attended", lambda: True)
+    Path("people.csv").write_text(HALF_FILLED)
+    result = CliRunner().invoke(main, ["discover", "--apply", "people.csv"], input="Kay Ash\n")
+    assert "nothing in your 1 other row is in doubt" in result.stderr
+    assert Path("people-filled.csv").read_text().endswith("Mary Kay Ash,Kay Ash,5\n")

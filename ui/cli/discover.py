@@ -13,7 +13,9 @@ from ui.cli.terminal import check_folder, report_progress
 @click.argument("examples", type=options.FILE, required=False)
 @click.option("--model", metavar="NAME", help="A litellm name, or builtin.")
 @options.api_base
+@click.option("--apply", type=options.FILE, help="A table whose blanks are to be filled.")
 @click.option("--output", metavar="COLUMN", help="The column of outputs. [default: the last]")
+@click.option("--input", "inputs", metavar="COLUMN", multiple=True, help="A column of inputs.")
 @click.option("--hold-out", default=0, metavar="N", help="Hide N examples, to test the result.")
 @click.option("--hint", default="", help="What you know about the function, in words.")
 @click.option("--black-box", type=options.FILE, help="Python code to query. No model sees it.")
@@ -30,9 +32,9 @@ from ui.cli.terminal import check_folder, report_progress
 def discover(examples: Path | None, out: Path | None, as_json: bool, **given: Any) -> None:
     """Find the Python function f behind examples of its inputs and outputs."""
     from paircoder import Approach, Settings
-    from paircoder.api import read_examples
+    from paircoder.api import read_clues
     from paircoder.discovery.opening import open_discovery
-    from paircoder.inputs.examples import ParsedExamples
+    from paircoder.inputs.examples import Columns
     from paircoder.records.seats import choose_seats
     from paircoder.records.settings import checked
     from sessions.runner import Runner
@@ -44,13 +46,12 @@ def discover(examples: Path | None, out: Path | None, as_json: bool, **given: An
         Approach, **{name: given[name] for name in given.keys() & Approach.model_fields}
     )
     seat = choose_seats(given["model"], api_base=given["api_base"])["A"]
-    reading = ParsedExamples(())
-    if examples:
-        reading = read_examples(examples, settings.limits, given["output"])
+    columns = Columns(given["output"], given["inputs"])
+    reading = read_clues(examples or (), given["apply"], settings.limits, columns)
     for note in reading.notes:
         report_progress(note)
     check_folder(out)
     runner = Runner()
     clues = {name: given[name] for name in ("black_box", "hold_out", "hint")}
     session = open_discovery(reading, seat, approach, settings, runner.store, **clues)
-    play_in_foreground(runner, session, out, as_json)
+    play_in_foreground(runner, session, out, as_json, applied_to=given["apply"])

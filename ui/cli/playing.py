@@ -16,6 +16,7 @@ from paircoder.log.discovery_state import Discovery
 from paircoder.log.session import Session
 from paircoder.records.seats import Seats
 from sessions.runner import Runner
+from ui.cli.filling import ask_about_a_row, hand_over_sheet
 from ui.cli.terminal import Refusal, ask, is_attended, report_progress, say, say_json, write_files
 from ui.cli.transcript import transcript
 
@@ -27,8 +28,12 @@ def play_in_foreground(
     as_json: bool,
     seats: Seats | None = None,
     confirm: bool = False,
+    applied_to: Path | None = None,
 ) -> NoReturn:
-    """A session that was stopped or failed is reopened, with `seats` if they are given."""
+    """A session that was stopped or failed is reopened, with `seats` if they are given.
+
+    With no `out`, a discovery's sheet is written beside the file that it was `applied_to`.
+    """
     crew = replace(runner.crew(session), attended=is_attended())
     lease = runner.leases.take(session.id)
     if lease is None:
@@ -46,7 +51,7 @@ def play_in_foreground(
     refused = ending and ending.fault in ("provider", "setup", "internal")
     if not refused:
         report_progress(reason)
-    hand_over(runner, session, out, as_json)
+    hand_over(runner, session, out, as_json, applied_to)
     if refused:
         raise _resumable(reason, session)
     raise SystemExit(0 if ending and ending.status in ("accepted", "solved") else 1)
@@ -72,6 +77,8 @@ def _with_answers(run: Run) -> Generator[Event | Token]:
         with contextlib.closing(iter(run)) as news:
             yield from islice(news, told, None)
         told = len(run.session.log)
+        if run.crew.attended and run.state.ending and ask_about_a_row(run.session):
+            continue
         if run.state.ending or not run.state.question:
             return
         if answer := ask("Your answer, or Enter to go on without one:"):
@@ -84,10 +91,16 @@ def _resumable(reason: str, session: Session) -> Refusal:
     return Refusal(f"{reason} To go on: paircoder sessions resume {session.id}")
 
 
-def hand_over(runner: Runner, session: Session, out: Path | None, as_json: bool) -> None:
+def hand_over(
+    runner: Runner,
+    session: Session,
+    out: Path | None,
+    as_json: bool,
+    applied_to: Path | None = None,
+) -> None:
     state, summary = session.state, runner.summary(session)
     if state.discovery:
-        _hand_over_discovery(runner, session, state.discovery, out, as_json)
+        _hand_over_discovery(runner, session, state.discovery, out, as_json, applied_to)
         return
     if out and state.result:
         _write_result(runner, session, state.result, out)
@@ -104,7 +117,12 @@ def hand_over(runner: Runner, session: Session, out: Path | None, as_json: bool)
 
 
 def _hand_over_discovery(
-    runner: Runner, session: Session, now: Discovery, out: Path | None, as_json: bool
+    runner: Runner,
+    session: Session,
+    now: Discovery,
+    out: Path | None,
+    as_json: bool,
+    applied_to: Path | None,
 ) -> None:
     leader = now.leader
     if out and leader:
@@ -112,13 +130,15 @@ def _hand_over_discovery(
             out,
             files_of(Evaluator(now, runner.store, session.state.settings.limits), leader.program),
         )
+    folder = out or (applied_to.parent if applied_to else None)
+    sheet = hand_over_sheet(session, now, folder if applied_to or now.has_rows else None)
     if as_json:
         right, unseen = now.foresight(leader) if leader else (0, 0)
         questions = [
             {"args": each.args, "answers": [*each.answers.values()]} for each in now.questions
         ]
         account = {"unseen": unseen, "unseen_right": right, "questions": questions}
-        say_json(runner.summary(session).as_json() | account)
+        say_json(runner.summary(session).as_json() | account | sheet)
     elif leader:
         report_progress(str(session.state.usage))
         say(f"Written to {out}" if out else leader.program.rstrip("\n"))

@@ -48,6 +48,8 @@ def _discovery_lines(event: d.DiscoveryEvent, now: Discovery) -> list[str]:
                 + " or ".join(answer[:200] for answer in each.answers.values())
                 for each in event.questions
             ]
+        case d.SheetLoaded(sheet=sheet) if sheet.blanks:
+            return [f'Rows to fill: {sheet.blanks:,}, in "{sheet.output}" of {sheet.name}']
         case d.Dismissed():
             return [f"No answer for f({key[:200]})." for key in event.keys]
         case _:

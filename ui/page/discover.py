@@ -1,5 +1,6 @@
 """The page on which a discovery starts: examples in, and their values as they were understood."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 from typing import Any
@@ -8,7 +9,8 @@ import gradio as gr
 
 from paircoder import Approach, InputError, PairCoderError, Settings
 from paircoder.discovery.opening import open_discovery
-from paircoder.inputs.examples import ParsedExamples, read_file, read_text
+from paircoder.inputs.examples import Columns, ParsedExamples, read_file, read_text
+from paircoder.inputs.examples.rows import ChooseColumns
 from paircoder.inputs.files import File, load
 from paircoder.inputs.targets import SUFFIXES as PICTURE_SUFFIXES
 from paircoder.records.settings import checked
@@ -40,7 +42,7 @@ class DiscoverView:
             with gr.Column(min_width=300):
                 self._text = gr.Textbox(
                     label="Examples",
-                    placeholder="f(4) = [2, 2]\n12 -> [2, 2, 3]\n\nOr paste spreadsheet cells.",
+                    placeholder="f(4) = [2, 2]\n12 -> [2, 2, 3]\n\nOr paste a half-filled table.",
                     lines=8,
                     max_lines=8,
                     container=False,
@@ -50,6 +52,13 @@ class DiscoverView:
                 start_forms.slot("examples", label, "example-files", many=True)
             with gr.Column(min_width=300, elem_id="understood"):
                 self._parsed = panel(render("discovery/parsed", reading=None))
+                self._inputs = gr.Dropdown(
+                    label="It is made from",
+                    info="Leave it empty for all the other columns",
+                    multiselect=True,
+                    visible=False,
+                    allow_custom_value=True,
+                )
                 with gr.Row(elem_id="discover-go"):
                     self._output = gr.Dropdown(
                         label="The result is", visible=False, allow_custom_value=True
@@ -67,14 +76,15 @@ class DiscoverView:
             self._add_options()
         panel(render("discovery/gallery", riddles=riddles()), elem_id="riddles")
 
-        clues: set[Any] = {self._text, self._files, self._output}
+        clues: set[Any] = {self._text, self._files, self._output, self._inputs}
         options = [self._hint, self._tokens, *self._switches.values()]
         start_forms.keep(page, "clues", [self._text], lasts=True)
-        start_forms.keep(page, "column", [self._output, self._hold_out])
+        start_forms.keep(page, "column", [self._output, self._inputs, self._hold_out])
         start_forms.keep(page, "approach", options)
         listed = tray.select(None, None, self._files, js=script("clues", "listed"))
-        shown = [self._parsed, self._output]
-        for changed in (partial(gr.on, [self._text.change, self._output.input]), listed.then):
+        shown = [self._parsed, self._output, self._inputs]
+        edits = [self._text.change, self._output.input, self._inputs.input]
+        for changed in (partial(gr.on, edits), listed.then):
             changed(self.show_reading, clues, shown, trigger_mode="always_last", **QUIETLY)
         fields = {*clues, *options, self._hold_out}
         start_forms.begin(begin, "clues", [self._files], self.start, fields, self._message)
@@ -97,21 +107,24 @@ class DiscoverView:
         authorize(request, None, "manage")
         return render("discovery/seat_note", seat=self._site.seats["A"])
 
-    def show_reading(self, form: Form, request: gr.Request) -> tuple[str, Any]:
+    def show_reading(self, form: Form, request: gr.Request) -> tuple[str, Any, Any]:
         authorize(request, None, "manage")
         try:
             reading = self._read(form, self._given(form))
         except PairCoderError as error:
-            # The column keeps its value, so that a half-typed line undoes no choice.
-            return notice(str(error)), gr.Dropdown(visible=False)
-        shown = reading.examples[:_ROWS_SHOWN]
-        columns = list(reading.columns)
-        output = (
-            form[self._output] if form[self._output] in columns else next(reversed(columns), None)
-        )
+            # The pickers keep their values, so that a half-typed line undoes no choice.
+            columns = list(error.columns) if isinstance(error, ChooseColumns) else []
+            picker = partial(gr.Dropdown, columns, visible=bool(columns))
+            return notice(str(error)), picker(), picker(multiselect=True)
+        columns, sheet = list(reading.columns), reading.sheet.sheet if reading.sheet else None
+        output = sheet.output if sheet else reading.output_column or None
+        others = [each for each in columns if each != output]
+        inputs = [each for each in form[self._inputs] or () if each in others]
+        context = {"shown": reading.examples[:_ROWS_SHOWN], "rows": sheet.sample if sheet else ()}
         return (
-            render("discovery/parsed", reading=reading, shown=shown, data_url=data_url),
+            render("discovery/parsed", reading=reading, data_url=data_url, **context),
             gr.Dropdown(columns, value=output, visible=bool(columns)),
+            gr.Dropdown(others, value=inputs, multiselect=True, visible=bool(sheet and others[1:])),
         )
 
     def start(self, form: Form, request: gr.Request) -> tuple[str, str]:
@@ -142,10 +155,15 @@ class DiscoverView:
     def _read(self, form: Form, files: dict[Role, list[File]]) -> ParsedExamples:
         """A column that was picked for an earlier table is ignored if this one lacks it."""
         read = partial(self._read_with, form[self._text] or "", files.get("examples", []))
-        reading, output = read(None), form[self._output]
-        return read(output) if output in reading.columns[:-1] else reading
+        output, inputs = form[self._output] or None, form[self._inputs] or []
+        try:
+            return read(Columns(output, inputs, to_fill=True))
+        except ChooseColumns as unclear:
+            output = output if output in unclear.columns else None
+            inputs = [each for each in inputs if each in unclear.columns and each != output]
+        return read(Columns(output, inputs, to_fill=True))
 
-    def _read_with(self, text: str, files: list[File], output: str | None) -> ParsedExamples:
+    def _read_with(self, text: str, files: list[File], columns: Columns) -> ParsedExamples:
         limits = self._site.limits
         pictures = {
             each.name: each for each in files if each.name.lower().endswith(PICTURE_SUFFIXES)
@@ -159,18 +177,17 @@ class DiscoverView:
             return load(file, limits, "picture").content if file else None
 
         readings = [
-            read_file(each.name, each.content, limits, output=output, pictures=picture)
+            read_file(each.name, each.content, limits, columns=columns, pictures=picture)
             for each in tables
         ]
         if text.strip():
             readings.append(
-                read_text(text, limits, output=None if tables else output, pictures=picture)
+                read_text(text, limits, columns=Columns() if tables else columns, pictures=picture)
             )
         both = ["The typed examples and the file's are used together."] * (len(readings) > 1)
-        return ParsedExamples(
+        return replace(
+            readings[0] if readings else ParsedExamples(()),
             examples=consistent(each for reading in readings for each in reading.examples),
-            columns=readings[0].columns if readings else (),
-            input_columns=readings[0].input_columns if readings else (),
             notes=(*both, *(note for reading in readings for note in reading.notes)),
             files={
                 blob: content for reading in readings for blob, content in reading.files.items()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from paircoder.inputs.examples.rows import SheetFile
 from toolchains import InputError, Limits
 
 T = TypeVar("T")
@@ -14,6 +15,8 @@ class RawExample:
     where: str
     args: tuple[Any, ...]
     output: Any
+    cell: str = ""
+    """The output as it was written."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,8 @@ class RawExamples:
     columns: tuple[str, ...] = ()
     notes: list[str] = field(default_factory=list)
     input_columns: tuple[str, ...] = ()
+    output_column: str = ""
+    sheet: SheetFile | None = None
 
 
 def within_limit(items: Iterable[T], limits: Limits, spare: int = 0) -> Iterator[T]:

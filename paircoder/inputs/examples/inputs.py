@@ -1,26 +1,43 @@
-"""Inputs to apply a function to, typed as its examples were."""
+"""Inputs to apply a function to, and outputs for them, typed as its examples were."""
 
 import io
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
+from paircoder.inputs.examples.drafts import RawExample, RawExamples
 from paircoder.inputs.examples.records import arguments_in, json_items
+from paircoder.inputs.examples.rows import (
+    ROWS_PER_EXAMPLE,
+    ChooseColumns,
+    Kinds,
+    argument,
+    check_rows,
+    column_named,
+    find,
+    is_numeric,
+    names_of,
+    sheet_file,
+)
 from paircoder.inputs.examples.sheet import columns_of, open_sheet, starts_with_headings
+from paircoder.inputs.examples.tabular import Columns
 from paircoder.inputs.examples.typed import call_in
 from paircoder.inputs.examples.values import BARE, checked, parse, split_commas
-from paircoder.synthesis.examples import Example, Inputs, literal, value_of
+from paircoder.synthesis.examples import Example, literal, value_of
+from paircoder.synthesis.likeness import Likeness
 from paircoder.tables import SHORT_DATE, read_grid
 from paircoder.tables.columns import read_columns
-from paircoder.tables.grid import Row, quote, sentence
-from paircoder.tables.numbers import Kind
+from paircoder.tables.grid import SAMPLE_ROWS, Row, as_text, quote, sentence
+from paircoder.tables.numbers import Kind, read_cell
+from paircoder.tables.reports import without_footnotes
+from paircoder.tables.sheet import Sheet
+from paircoder.tables.totals import without_totals
 from toolchains import InputError, Limits
 from toolchains.errors import at
 from toolchains.text import counted
 
-Kinds = list[set[type]]  # for each argument, the types that the examples give it
 _SAMPLE = 200
 _SHORT_DATES = {
     SHORT_DATE: r"(?:[1-9]|1[0-2])/[1-9]\d?/\d{4}",
@@ -33,18 +50,6 @@ _SHORT_DATES = {
     "yyyy-mm-dd": r"\d{4}-\d\d-\d\d",
     "yyyy/m/d": r"\d{4}/\d\d?/\d\d?",
 }
-
-
-class InputTable(NamedTuple):
-    headings: tuple[str, ...]
-    rows: list[list[str]]
-    """As they were typed."""
-    inputs: list[Inputs | InputError]
-    """Each row's arguments, or why it has none."""
-    separator: str = ","
-    decimal_mark: str = "."
-    notes: tuple[str, ...] = ()
-    """What was skipped."""
 
 
 def kinds_of(like: Sequence[Example]) -> Kinds:
@@ -76,75 +81,61 @@ def argument_texts(text: str, arity: int | None, limits: Limits) -> list[str]:
     return parts
 
 
-def from_lines(text: str, kinds: Kinds, limits: Limits) -> InputTable:
-    rows, inputs = [], []
+def typed_as(text: str, kind: set[type], limits: Limits) -> Any:
+    """Unlike a cell's, its quotes are not part of the text. A number is refused if it is none."""
+    quoted = parse(text, limits) if text[0] in "\"'“" else BARE
+    value = quoted if isinstance(quoted, str) else argument(text, kind, limits)
+    if is_numeric(kind) and quoted is BARE and not isinstance(value, int | float | None):
+        raise InputError(f"{quote(text)} is not a number such as 1234.5, as in the examples.")
+    return value
+
+
+def output_of(cell: str, like: Sequence[Example], limits: Limits) -> Any:
+    """A result as a cell has it, of the examples' kind. 007 is text even among numbers."""
+    kind, read = {type(value_of(each.output)) for each in like[:_SAMPLE]}, read_cell(cell)
+    if kind == {str} or read.kind is Kind.CODE:
+        return cell
+    if read.is_number and not read.unit and (is_numeric(kind) or not kind):
+        has_commas = any(re.search(r",\d\d?$", each.cell or "") for each in like[:_SAMPLE])
+        cell = read.plain(Kind.COMMA if has_commas else Kind.POINT)
+    value = parse(cell, limits)
+    return cell if value is BARE else checked(value, limits)
+
+
+def lines_as_table(text: str, kinds: Kinds, limits: Limits) -> bytes:
+    rows = []
     for number, line in enumerate(map(str.strip, io.StringIO(text, newline=None)), start=1):
         if line:
             with at(f"line {number}"):
-                whole = kinds == [{str}]
-                cells = [line] if whole else argument_texts(line, len(kinds), limits)
-            rows.append(cells)
-            inputs.append(_arguments(cells, kinds, limits, typed_as))
-    return InputTable(_headings(len(kinds), len(kinds)), rows, inputs)
+                cells = [line] if kinds == [{str}] else argument_texts(line, len(kinds), limits)
+                rows.append([_shown(typed_as(*e, limits)) for e in zip(cells, kinds, strict=True)])
+    return _table(_headings(len(kinds)), rows)
 
 
-def typed_as(text: str, kind: set[type], limits: Limits) -> Any:
-    """Unlike a cell's, its quotes are not part of the text."""
-    quoted = parse(text, limits) if text[0] in "\"'“" else BARE
-    return quoted if isinstance(quoted, str) else _as(text, kind, limits)
-
-
-def _arguments(
-    cells: Sequence[str], kinds: Kinds, limits: Limits, read: Callable[..., Any]
-) -> Inputs | InputError:
-    try:
-        return tuple(literal(read(*each, limits)) for each in zip(cells, kinds, strict=True))
-    except InputError as error:
-        return error
-
-
-def from_json(
-    text: str, kinds: Kinds, limits: Limits, named: Sequence[str], *, lines: bool
-) -> InputTable:
+def json_as_table(text: str, kinds: Kinds, limits: Limits, *, lines: bool) -> bytes:
     records = []
-    inputs: list[Inputs | InputError] = []
     for where, item in json_items(text, limits, lines=lines):
         with at(where):
-            record, args = _record(item, kinds, limits, named)
-            if len(args) != len(kinds):
-                given = counted(len(args), "argument")
-                raise InputError(f"this has {given}, but the function takes {len(kinds)}.")
-            inputs.append(tuple(map(literal, map(_converted, args, kinds))))
-            records.append(record)
+            records.append(_record(checked(item, limits), kinds, limits))
     headings = tuple(dict.fromkeys(key for record in records for key in record))
-    rows = [[_shown(record.get(key, "")) for key in headings] for record in records]
-    return InputTable(headings, rows, inputs)
+    return _table(headings, [[_shown(each.get(key, "")) for key in headings] for each in records])
 
 
-def _record(
-    item: Any, kinds: Kinds, limits: Limits, named: Sequence[str]
-) -> tuple[dict[str, Any], Sequence[Any]]:
+def _record(item: Any, kinds: Kinds, limits: Limits) -> dict[str, Any]:
     if isinstance(item, dict) and {"input", "args"} & item.keys():
-        return item, arguments_in(item, limits)
-    checked(item, limits)
-    if isinstance(item, dict) and kinds != [{dict}]:
-        values, places = list(item.values()), _places(named, list(map(str, item)), len(kinds))
-        return item, [values[n] for n in places] if places else values[: len(kinds)]
-    args = item if len(kinds) > 1 and isinstance(item, list) else [item]
-    return dict(zip(_headings(len(args), len(args)), args, strict=True)), args
+        args = arguments_in(item, limits)
+    elif isinstance(item, dict) and kinds != [{dict}]:
+        return {str(key): value for key, value in item.items()}
+    else:
+        args = tuple(item) if len(kinds) > 1 and isinstance(item, list) else (item,)
+    if len(args) != len(kinds):
+        given = counted(len(args), "argument")
+        raise InputError(f"this has {given}, but the function takes {len(kinds)}.")
+    return dict(zip(_headings(len(args)), args, strict=True))
 
 
-def _places(named: Sequence[str], headings: Sequence[str], arity: int) -> list[int] | None:
-    """Where the examples' own input columns are. None if only their order can tell."""
-    wanted, found = ([name.strip().casefold() for name in each] for each in (named, headings))
-    if len(set(wanted) - {""}) != arity or len(wanted) != arity:
-        return None
-    if set(wanted) <= set(found):
-        return [found.index(name) for name in wanted]
-    if any(name in found and found.index(name) != place for place, name in enumerate(wanted)):
-        missing = next(name for name, key in zip(named, wanted, strict=True) if key not in found)
-        raise InputError(f"there is no column {quote(missing)}, as there was in the examples.")
-    return None
+def _table(headings: Sequence[str], rows: list[list[str]]) -> bytes:
+    return as_text([[*headings, "result"], *([*row, ""] for row in rows)])
 
 
 def _shown(value: Any) -> str:
@@ -152,40 +143,112 @@ def _shown(value: Any) -> str:
 
 
 def from_table(
-    name: str, content: bytes, like: Sequence[Example], limits: Limits, named: Sequence[str]
-) -> InputTable:
-    kinds = kinds_of(like)
-    grid = read_grid(name, content, limits, skip_covers=False, short_date=_short_date(like))
-    if not any("".join(cells).strip() for _, cells in grid.rows()):
-        return InputTable((), [], [])
+    name: str,
+    content: bytes,
+    like: Sequence[Example],
+    limits: Limits,
+    learnt: Columns,
+    chosen: Columns,
+) -> RawExamples:
+    """`learnt` names the columns that the examples came from."""
+    kinds, short_date = kinds_of(like), _short_date(like)
+    most = ROWS_PER_EXAMPLE * limits.examples + SAMPLE_ROWS
+    grid = read_grid(
+        name,
+        content,
+        limits,
+        most_rows=most,
+        skip_covers=False,
+        short_date=short_date,
+        to_fill=True,
+    )
+    check_rows(count := sum(bool("".join(cells).strip()) for _, cells in grid.rows()), limits)
+    if not count:
+        raise InputError("there are no inputs in it.")
 
     def is_headed(rows: list[Row]) -> bool:
-        return bool(_places(named, rows[0][1], len(kinds))) or _is_headed(rows, like, limits)
+        named = (find(each, rows[0][1]) for each in (*chosen.inputs, *learnt.inputs) if each)
+        return any(each is not None for each in named) or _is_headed(rows, like, limits)
 
-    sheet = open_sheet(grid, limits, is_headed)
-    sheet = replace(sheet, body=list(sheet.body))
-    if len(sheet.places) < len(kinds):
-        raise InputError(
-            f"the function takes {counted(len(kinds), 'argument')}, and needs a column for each."
-        )
-    places = _places(named, sheet.headings, len(kinds)) or list(range(len(kinds)))
-    numeric = [n for n, kind in zip(places, kinds, strict=True) if str not in kind]
-    # 25% may be meant as 25 or as 0.25, so it is left for its row to refuse.
+    sheet = without_totals(without_footnotes(open_sheet(grid, limits, is_headed), to_fill=True))
+    sheet = replace(sheet, body=(body := list(sheet.body)))
+    if not body:
+        raise InputError("there are no inputs in it.")
+    names, notes = names_of(sheet), list(map(sentence, sheet.notes))
+    output = _result_column(sheet, chosen.output or learnt.output, chosen.output is None)
+    places = [column_named(each, names) for each in chosen.inputs]
+    places = places or _input_columns(sheet, like, learnt.inputs, output, limits, notes)
+    if len(places) != len(kinds) or output in places:
+        needed = counted(len(kinds), "column")
+        raise ChooseColumns(f"the function needs {needed} besides the one for its result.", names)
+    numeric = [n for n, kind in zip(places, kinds, strict=True) if is_numeric(kind)]
+    # 25% may be meant as 25 or as 0.25, so it is left as text, for its row to be marked.
     read, _ = read_columns(sheet, lambda each: each.index in numeric and each.unit != "%")
+    tidy = {n: read[n].respell(cells) for n, cells in columns_of(sheet, places).items()}
     columns = [
-        [new or old for new, old in zip(read[n].respell(cells), cells, strict=True)]
-        for n, cells in columns_of(sheet, places).items()
+        [cells[n] for _, cells in body] if index in _spaced(like) else tidy[n]
+        for index, n in enumerate(places)
     ]
-    for index in _spaced(like):
-        columns[index] = [cells[places[index]] for _, cells in sheet.body]
-    return InputTable(
-        sheet.headings or _headings(len(kinds), len(sheet.places)),
-        [row for _, row in sheet.body],
-        [_arguments(cells, kinds, limits, _as) for cells in zip(*columns, strict=True)],
-        ";" if grid.separator == ";" else ",",
-        "," if any(each.decimal is Kind.COMMA for each in read) else ".",
-        tuple(map(sentence, sheet.notes)),
-    )
+    rows = [
+        tuple(argument(*each, limits) for each in zip(cells, kinds, strict=True))
+        for cells in zip(*columns, strict=True)
+    ]
+    results = sheet.column(output) if isinstance(output, int) else [""] * len(rows)
+    drafts = [
+        RawExample(sheet.where(line), row, output_of(cell, like, limits), cell)
+        for (line, _), row, cell in zip(body, rows, results, strict=True)
+        if cell and not cell.startswith("#") and None not in row
+    ]
+    proven = {kind for each in read if each.decimal for kind in each.proven}
+    mark = "," if Kind.COMMA in proven else "." if proven else "," * (grid.separator == ";")
+    args = [tuple(map(literal, row)) for row in rows]
+    kept = sheet_file(name, content, sheet, places, output, args, mark)
+    return RawExamples(drafts, columns=names, notes=notes, sheet=kept)
+
+
+def _result_column(sheet: Sheet, name: str | None, may_guess: bool) -> int | str:
+    """The column of that name, or else an empty last one. Otherwise, the name for a new one."""
+    if name and (index := find(name, names_of(sheet))) is not None:
+        return index
+    last = len(sheet.places) - 1
+    return last if may_guess and last and not any(sheet.column(last)) else name or "result"
+
+
+def _input_columns(
+    sheet: Sheet,
+    like: Sequence[Example],
+    named: Sequence[str],
+    output: int | str,
+    limits: Limits,
+    notes: list[str],
+) -> list[int]:
+    """By name; else the only columns there are; else the only ones that are like the examples."""
+    names, kinds = names_of(sheet), kinds_of(like)
+    found = [find(each, names) if each else None for each in named] or [None] * len(kinds)
+    found = found if len(set(named)) == len(named) else [None] * len(kinds)
+    free = [n for n in range(len(names)) if n != output and n not in found]
+    lacking = [index for index, place in enumerate(found) if place is None]
+    is_plain = len(free) == len(lacking) and all(n in (None, i) for i, n in enumerate(found))
+    for index in lacking:
+        usual = Likeness([value_of(each.args[index]) for each in like[:_SAMPLE]])
+        cells = {
+            n: [argument(e, kinds[index], limits) for e in sheet.column(n)[:_SAMPLE] if e]
+            for n in free
+        }
+        alike = [n for n in free if 2 * sum(not usual.novelty(e) for e in cells[n]) > len(cells[n])]
+        if not (is_plain or (len(alike) == 1 and len(lacking) == len(kinds))):
+            what = (
+                f"there is no column {quote(named[index])}, as there was in the examples"
+                if named and named[index]
+                else "it is not clear which columns are the inputs"
+            )
+            raise ChooseColumns(f"{what}. Choose among {', '.join(map(quote, names[:20]))}.", names)
+        free.remove(place := free[0] if is_plain else alike[0])
+        found[index] = place
+        if len(names) > 1 + isinstance(output, int):
+            role = f"in place of {quote(named[index])}" if named and named[index] else "as an input"
+            notes.append(f"The column {quote(names[place])} is used {role}.")
+    return [place for place in found if place is not None]
 
 
 def _short_date(like: Sequence[Example]) -> str:
@@ -214,36 +277,13 @@ def _is_headed(rows: list[Row], like: Sequence[Example], limits: Limits) -> bool
     for cell, kind in zip(first, kinds, strict=False):
         if kind and str not in kind:
             return parse(cell, limits) is BARE and not re.match(r"\W*\d", cell)
-    return starts_with_headings(rows, limits)[0]
+    usual, below = Likeness([value_of(e.args[0]) for e in like[:_SAMPLE]]), rows[1:]
+    # Such as `Customer` above full names.
+    is_alone = below and all(
+        not usual.novelty(cells[left]) for _, cells in below[:5] if cells[left:]
+    )
+    return bool(is_alone and usual.novelty(first[0])) or starts_with_headings(rows, limits)[0]
 
 
-def _as(cell: str, kind: set[type], limits: Limits) -> Any:
-    if kind == {str}:
-        return cell
-    value, numeric = parse(cell, limits), bool(kind) and kind <= {int, float}
-    if value is not BARE and (not numeric or isinstance(value, int | float)):
-        return _converted(checked(value, limits), kind)
-    if kind and str not in kind:
-        if numeric and cell.isascii() and cell.isdigit():
-            return parse(cell.lstrip("0") or "0", limits)
-        wanted = "a number such as 1234.5" if numeric else "a value"
-        given = quote(cell) if cell else "An empty cell"
-        raise InputError(f"{given} is not {wanted}, as in the examples.")
-    return cell
-
-
-def _converted(value: Any, kind: set[type]) -> Any:
-    """JSON has no tuples, and exports write 4 as 4.0 and "12" as 12."""
-    if kind == {tuple} and isinstance(value, list):
-        return tuple(value)
-    if kind == {int} and isinstance(value, float) and value.is_integer():
-        return int(value)
-    if kind == {str} and type(value) in (int, float):
-        return str(value)
-    return value
-
-
-def _headings(arity: int, width: int) -> tuple[str, ...]:
-    """For a file that has none."""
-    inputs = ["input"] if arity == 1 else [f"input {n + 1}" for n in range(arity)]
-    return (*inputs, *(f"column {n + 1}" for n in range(arity, width)))
+def _headings(arity: int) -> list[str]:
+    return ["input"] if arity == 1 else [f"input {n + 1}" for n in range(arity)]

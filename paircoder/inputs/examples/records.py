@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
+from paircoder.inputs.examples.rows import ChooseColumns
 from paircoder.inputs.examples.values import BARE, checked, end_of_brackets, masked, parse, too_deep
 from paircoder.tables.grid import quote
 from toolchains import InputError, Limits
@@ -119,7 +120,8 @@ def _as_table(items: list[Item], limits: Limits, output: str | None) -> RawExamp
     keys = tuple(map(str, items[0][1]))
     result = output or ("output" if "output" in keys else keys[-1] if keys else "")
     if len(keys) < 2 or result not in keys:
-        raise InputError(f'{items[0][0]}: an example needs "input" and "{output or "output"}".')
+        needed = f'an example needs "input" and "{output or "output"}".'
+        raise ChooseColumns(f"{items[0][0]}: {needed}", keys)
     inputs = [key for key in keys if key != result]
     drafts = []
     for where, item in items:
@@ -129,4 +131,6 @@ def _as_table(items: list[Item], limits: Limits, output: str | None) -> RawExamp
             args = tuple(checked(item[key], limits) for key in inputs)
             drafts.append(RawExample(where, args, checked(item[result], limits)))
     note = f'With no "input" or "args", "{result}" is the output and the other keys are arguments.'
-    return RawExamples(drafts, columns=keys, notes=[note], input_columns=tuple(inputs))
+    return RawExamples(
+        drafts, columns=keys, notes=[note], input_columns=tuple(inputs), output_column=result
+    )

@@ -50,7 +50,7 @@ def starts_with_headings(rows: list[Row], limits: Limits) -> tuple[bool, bool]:
         return True, True
     below = [[cells[n] for _, cells in rows[1:] if any(cells[n : n + 1])] for n in used]
     if any(2 * sum(is_data(cell, limits) for cell in cells) > len(cells) for cells in below):
-        return True, False
+        return True, len(used) > 2 or len(rows) > 4
     odd = any(map(_stands_out, first, below))
     return odd or any(map(_HEADING.fullmatch, words)), False
 

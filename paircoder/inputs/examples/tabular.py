@@ -1,60 +1,109 @@
-"""Examples from a table: one column is the output, and the others are the arguments."""
+"""Examples from a table: one column is the output, and others are the arguments."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
 
 from paircoder.inputs.examples.columns import type_column
 from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
+from paircoder.inputs.examples.rows import (
+    ROWS_PER_EXAMPLE,
+    ChooseColumns,
+    argument,
+    check_rows,
+    column_named,
+    names_of,
+    sheet_file,
+)
 from paircoder.inputs.examples.sheet import columns_of, open_sheet, starts_with_headings
-from paircoder.inputs.examples.values import BARE, parse
+from paircoder.synthesis.examples import literal
 from paircoder.tables import read_grid
 from paircoder.tables.columns import read_columns
-from paircoder.tables.grid import SAMPLE_ROWS, Row, quote, sentence
-from paircoder.tables.numbers import Column, Kind
+from paircoder.tables.grid import SAMPLE_ROWS, Row, listed, quote, sentence
+from paircoder.tables.numbers import Column, Kind, read_cell
 from paircoder.tables.reports import without_footnotes
 from paircoder.tables.sheet import Sheet
 from paircoder.tables.totals import without_totals
 from toolchains import InputError, Limits
-from toolchains.errors import at
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!)")
 _AMOUNT = re.compile(r"-?[$€£] ?-?[\d.,]+|-?[\d.,]+ ?[%€]")
-_FIGURE = re.compile(r"[-+−]?[\d.,]+")
 
 
-def read_tabular(name: str, content: bytes, limits: Limits, output: str | None) -> RawExamples:
+class Columns(NamedTuple):
+    """A person's choice of a table's columns, by name."""
+
+    output: str | None = None
+    inputs: Sequence[str] = ()
+    to_fill: bool = False
+    """With no `output`, it is the column that has blanks. Otherwise it is the last."""
+
+
+def read_tabular(name: str, content: bytes, limits: Limits, chosen: Columns) -> RawExamples:
     notes: list[str] = []
-    sheet = _open(name, content, limits, output, notes)
+    sheet = _open(name, content, limits, chosen.output, notes)
     if sheet is None:
         return RawExamples([])
     sheet = _without_row_numbers(sheet, notes)
-    result = _output_column(sheet, output)
-    sheet = _answered(sheet, result, limits, notes)
-    order = [*(n for n in range(len(sheet.places)) if n != result), result]
+    names, result = names_of(sheet), _output_column(sheet, chosen)
+    inputs = [column_named(each, names) for each in chosen.inputs] or range(len(names))
+    inputs = [n for n in inputs if n != result and (chosen.inputs or any(sheet.column(n)))]
+    if not inputs:
+        raise ChooseColumns(f"there is no column to make {quote(names[result])} from.", names)
+    cells, numeric = _cells(sheet, [*inputs, result], notes)
+    answered = _answered(sheet, result, [cells[n] for n in inputs if n in numeric], notes)
     places = [sheet.where(line) for line, _ in sheet.body]
     columns = []
-    for index, cells in _cells(sheet, order, notes).items():
-        _refuse_gaps(sheet, index, limits)
-        if all(map(_AMOUNT.fullmatch, cells)):
-            notes.append(f"Amounts such as {quote(cells[0])} are read as text, sign and all.")
-        placed = list(zip(places, cells, strict=True))
+    for index, column in cells.items():
+        is_gappy = index in numeric and index != result
+        given = [n for n in answered if not (is_gappy and _is_missing(column[n]))]
+        if given and all(_AMOUNT.fullmatch(column[n]) for n in given):
+            notes.append(
+                f"Amounts such as {quote(column[given[0]])} are read as text, sign and all."
+            )
+        # A code among the rows to fill shows that the column is text. A stray word does not.
+        codes = [n for n, cell in enumerate(column) if re.fullmatch(r"0\d+", cell)][:1]
+        given = sorted({*given, *codes}) or [n for n, e in enumerate(column) if not _is_missing(e)]
+        placed = [(places[n], column[n]) for n in given]
+        values = type_column(placed, f"column {sheet.name(index)}", limits, notes, unquote=False)
+        typed, kind = dict(zip(given, values, strict=True)), set(map(type, values))
+        rest = range(len(column) * (index != result))
         columns.append(
-            type_column(placed, f"column {sheet.name(index)}", limits, notes, unquote=False)
+            {n: argument(column[n], kind, limits) for n in rest if n not in typed} | typed
         )
-    rows = zip(places, zip(*columns, strict=True), strict=True)
-    drafts = [RawExample(where, row[:-1], row[-1]) for where, row in rows]
+    *given_columns, outputs = columns
+    rows = [tuple(column[n] for column in given_columns) for n in range(len(places))]
+    shown = sheet.column(result)
+    drafts = [RawExample(places[n], rows[n], outputs[n], shown[n]) for n in answered]
+    args = [tuple(map(literal, row)) for row in rows]
+    has_commas = any(
+        re.fullmatch(r"-?\d+,\d\d?", e) for n in inputs if n in numeric for e in sheet.column(n)
+    )
     return RawExamples(
-        drafts, None, sheet.headings, notes, sheet.headings[:result] + sheet.headings[result + 1 :]
+        drafts,
+        columns=names,
+        notes=notes,
+        input_columns=tuple(sheet.headings[n] for n in inputs) if sheet.headings else (),
+        output_column=sheet.headings[result] if sheet.headings else "",
+        sheet=sheet_file(name, content, sheet, inputs, result, args, "," * has_commas),
     )
 
 
 def _open(
     name: str, content: bytes, limits: Limits, output: str | None, notes: list[str]
 ) -> Sheet | None:
-    grid = read_grid(name, content, limits, most_rows=limits.examples + SAMPLE_ROWS)
-    filled = (row for row in grid.rows() if "".join(row[1]).strip())
-    if not list(within_limit(filled, limits, SAMPLE_ROWS)):
+    most = ROWS_PER_EXAMPLE * limits.examples + SAMPLE_ROWS
+    grid = read_grid(name, content, limits, most_rows=most, to_fill=True)
+    filled = list(islice((cells for _, cells in grid.rows() if "".join(cells).strip()), most + 1))
+    if not filled:
         return None
+    check_rows(len(filled) - SAMPLE_ROWS, limits)
+    width = max(map(len, filled))
+    list(
+        within_limit((row for row in filled if len(row) == width and all(row)), limits, SAMPLE_ROWS)
+    )
 
     def is_headed(rows: list[Row]) -> bool:
         line, first = rows[0]
@@ -68,7 +117,7 @@ def _open(
             notes.append(f"{row} is read as headings. If it is an example, add headings above it.")
         return headed
 
-    sheet = without_totals(without_footnotes(open_sheet(grid, limits, is_headed)))
+    sheet = without_totals(without_footnotes(open_sheet(grid, limits, is_headed), to_fill=True))
     notes[:0] = map(sentence, sheet.notes)
     if len(sheet.places) < 2:
         text = next("".join(cells) for line, cells in grid.rows() if line == sheet.line)
@@ -94,81 +143,62 @@ def _without_row_numbers(sheet: Sheet, notes: list[str]) -> Sheet:
     return replace(sheet, headings=sheet.headings[1:], body=body, places=sheet.places[1:])
 
 
-def _output_column(sheet: Sheet, output: str | None) -> int:
-    if output is None:
-        return len(sheet.places) - 1
-    for fold in (str.strip, lambda name: name.strip().casefold()):
-        if fold(output) in (names := list(map(fold, sheet.headings))):
-            return names.index(fold(output))
-    known = ", ".join(map(quote, sheet.headings[:20])) or "not named"
-    raise InputError(f"there is no column {quote(output)}. The columns are {known}.")
+def _output_column(sheet: Sheet, chosen: Columns) -> int:
+    names = names_of(sheet)
+    if chosen.output is not None:
+        return column_named(chosen.output, names)
+    columns = {n: sheet.column(n) for n in range(len(names)) if names[n] not in chosen.inputs}
+    # People fill in the first rows. Of such columns, the emptiest is the one to go on with.
+    begun = [n for n, cells in columns.items() if n and cells[0] and not cells[-1]]
+    if chosen.to_fill and begun:
+        return max(begun, key=lambda n: (all(columns[n][:2]), columns[n].count(""), n))
+    return max(columns, default=len(names) - 1)
 
 
-def _answered(sheet: Sheet, result: int, limits: Limits, notes: list[str]) -> Sheet:
-    """Drops the rows that have no output yet. In a text column, an empty cell is empty text."""
+def _answered(sheet: Sheet, result: int, numbers: list[list[str]], notes: list[str]) -> list[int]:
+    """The rows that are examples. `numbers` are the columns of inputs that hold those."""
     outputs, lines = sheet.column(result), [line for line, _ in sheet.body]
-    blank = [index for index, cell in enumerate(outputs) if not cell]
-    if not blank:
-        return sheet
-    if len(blank) == len(outputs):
-        raise InputError(f"column {sheet.name(result)} is empty. Fill in some outputs.")
-    if _holds_text(sheet, result, limits):
-        last = max(index for index, cell in enumerate(outputs) if cell)
-        if blank[0] < last:
-            where = sheet.where(lines[blank[0]])
-            notes.append(f"An empty output, as on {where}, is read as empty text.")
-        blank = [index for index in blank if index > last]
-    if blank:
-        where = sheet.where(lines[blank[0]])
-        more = f" and {len(blank) - 1:,} more" if len(blank) > 1 else ""
-        notes.append(f"Skipped {where}{more}, with no output.")
-    skipped = set(blank)
-    return replace(sheet, body=[row for n, row in enumerate(sheet.body) if n not in skipped])
+    rows = [n for n, cell in enumerate(outputs) if cell]
+    errors = {n for n in rows if _FORMULA_ERROR.fullmatch(outputs[n])}
+    # No rule gives an amount from a missing one, but a rule may say what to put instead.
+    gaps = {n for column in numbers for n in rows if _is_missing(column[n])} - errors
+    gaps = {n for n in gaps if re.search("[1-9]", outputs[n])}
+    gaps = gaps if len(rows) - len(gaps) > max(1, len(gaps)) else set()
+    for left_out, why in ((errors, "the result is an error"), (gaps, "a number is missing")):
+        if where := listed(sheet.grid.noun, [lines[n] for n in sorted(left_out)]):
+            notes.append(f"Left out of the examples: {where}, where {why}.")
+    return [n for n in rows if n not in errors and n not in gaps]
 
 
-def _holds_text(sheet: Sheet, index: int, limits: Limits) -> bool:
-    for (line, _), cell in zip(sheet.body, sheet.column(index), strict=True):
-        with at(sheet.where(line)):
-            if cell and parse(cell, limits) is BARE and not _FIGURE.fullmatch(cell):
-                return True
-    return False
+def _is_missing(cell: str) -> bool:
+    return read_cell(cell).kind is Kind.MISSING
 
 
-def _refuse_gaps(sheet: Sheet, index: int, limits: Limits) -> None:
-    """Empty cells would turn a column of numbers into text."""
-    cells = sheet.column(index)
-    gaps_are_text = all(cells) or _holds_text(sheet, index, limits) or _has_codes(cells)
-    for (line, _), cell in zip(sheet.body, cells, strict=True):
-        if _FORMULA_ERROR.fullmatch(cell) or not (cell or gaps_are_text):
-            fault = f"holds the error {cell}" if cell else "is empty"
-            raise InputError(
-                f"{sheet.where(line)}: column {sheet.name(index)} {fault}. "
-                "Fill it in, or remove the row."
-            )
-
-
-def _has_codes(cells: list[str]) -> bool:
-    return any(re.fullmatch(r"0\d+", cell) for cell in cells)
-
-
-def _cells(sheet: Sheet, order: list[int], notes: list[str]) -> dict[int, list[str]]:
-    """Tidied, unless tidying is the very thing that the examples show."""
+def _cells(
+    sheet: Sheet, order: list[int], notes: list[str]
+) -> tuple[dict[int, list[str]], set[int]]:
+    """Tidied, unless that is the very thing that the examples show; and which hold numbers."""
     typed = {index: [cells[index] for _, cells in sheet.body] for index in order}
     spaced = columns_of(sheet, order)
-    columns, number_notes = read_columns(sheet, _is_plain)
-    tidy = {index: list(columns[index].respell(cells)) for index, cells in spaced.items()}
     first, last = order[0], order[-1]
-    if len(order) == 2 and tidy[first] == tidy[last] and typed[first] != typed[last]:
-        return typed
+
+    def is_plain(column: Column) -> bool:
+        """Only numbers, with no unit. A unit or a code may be what the examples are about."""
+        has_words = 10 * column.kinds[Kind.TEXT] > column.numbers
+        has_others = has_words or column.has_codes or (column.has_gaps and column.index == last)
+        is_bare = column.is_numeric and column.units.keys() == {""}
+        return column.index in order and is_bare and not has_others
+
+    columns, number_notes = read_columns(sheet, is_plain)
+    numeric = {n for n in order if columns[n].is_numeric and not columns[n].has_codes}
+    tidy = {index: list(columns[index].respell(cells)) for index, cells in spaced.items()}
+    pairs = [(n, cell) for n, cell in enumerate(typed[last]) if cell.strip()]
+    is_same = len(order) == 2 and all(tidy[first][n] == tidy[last][n] for n, _ in pairs)
+    if is_same and any(typed[first][n] != cell for n, cell in pairs):
+        return typed, set()
     notes += map(sentence, number_notes)
     if any(cells != sheet.column(index) for index, cells in spaced.items()):
         notes.append("No-break spaces are read as plain ones.")
     if any(typed[index] != sheet.column(index) for index in order):
         notes.append("Spaces around cells are removed.")
-    return tidy
-
-
-def _is_plain(column: Column) -> bool:
-    """Only numbers, with no unit. A unit or a code may be what the examples are about."""
-    has_others = column.has_gaps or column.has_codes or column.kinds[Kind.TEXT]
-    return column.is_numeric and not has_others and column.units.keys() == {""}
+    return tidy, numeric

@@ -37,6 +37,13 @@ class _TypedLine:
     is_equation: bool
 
 
+def has_outputs(text: str) -> bool:
+    """Whether its lines are examples, and not only inputs."""
+    return any(each.search(masked(text)) for each in _SEPARATORS) or text.startswith(
+        ("assert ", ">>> ")
+    )
+
+
 def looks_typed(text: str) -> bool:
     lines = [line for _, line in islice(_lines(text, []), 50)]
     marked = [
@@ -73,9 +80,12 @@ def read_typed(text: str, limits: Limits) -> RawExamples:
         type_column(list(zip(places, column, strict=True)), name, limits, notes, unquote=True)
         for name, column in zip(names, cells, strict=True)
     ]
-    found = zip(places, zip(*columns, strict=True), strict=True)
+    found = zip(lines, zip(*columns, strict=True), strict=True)
     return RawExamples(
-        [RawExample(where, row[:-1], row[-1]) for where, row in found], function, (), notes
+        [RawExample(line.where, row[:-1], row[-1], line.right) for line, row in found],
+        function,
+        (),
+        notes,
     )
 
 

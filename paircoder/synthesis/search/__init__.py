@@ -8,7 +8,6 @@ the outputs that it explains (`evidence`).
 
 import heapq
 import math
-import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
@@ -30,35 +29,36 @@ _CLEAR_MARGIN = 8
 """A program that is this far under the cost limit is unlikely to fit by chance."""
 
 
-def search(examples: Sequence[Case], seconds: float = 5, most: int = 3) -> list[str]:
-    """Up to `most` programs that define `f` and pass every example, the most plausible first.
+def search(
+    cases: Sequence[Case], seconds: float, ceiling: float = math.inf, work: float = math.inf
+) -> list[tuple[int, str]]:
+    """The programs that define `f` and pass every case, with their costs.
 
-    The later ones behave differently on other inputs. The list is empty if nothing plausible fits.
+    `seconds` is processor time. None costs more than `ceiling`, or takes more `work` to find.
     """
-    deadline = time.monotonic() + seconds * _SHARE_OF_TIME
-    if most < 1 or len({len(arguments) for arguments, _ in examples}) != 1:
-        return []
     answers = None
     # A value may be too deep or too large even to spell.
     with suppress(TimeoutError, *FAULTS):
-        cases = _distinct(examples)
-        if cases:
-            sample = _sample(cases)
-            names = names_for(list(zip(*(arguments for arguments, _ in sample), strict=True)))
-            answers = Solutions(cases, names, Quota(deadline, affordable(cases)))
-            _refine(answers, sample)
-    return answers.best(most) if answers else []
+        sample = _sample(list(cases))
+        names = names_for(list(zip(*(arguments for arguments, _ in sample), strict=True)))
+        answers = Solutions(
+            cases, names, Quota(seconds * _SHARE_OF_TIME, int(min(affordable(cases), ceiling)))
+        )
+        _refine(answers, sample, work)
+    return answers.best() if answers else []
 
 
-def _distinct(examples: Sequence[Case]) -> list[Case]:
-    """Without repeats, and empty if two examples contradict each other."""
+def without_repeats(examples: Sequence[Case]) -> list[Case]:
+    """Empty if no function could fit them."""
     cases: dict[object, Case] = {}
     for place, (arguments, output) in enumerate(examples):
-        try:
-            key: object = repr(arguments)
-        except ValueError:
-            key = place
-        if not same(cases.setdefault(key, (tuple(arguments), output))[1], output):
+        key: object = place
+        with suppress(*FAULTS):
+            key = repr(arguments)
+        earlier = cases.setdefault(key, (tuple(arguments), output))[1]
+        if len(arguments) != len(examples[0][0]) or not (
+            earlier is output or same(earlier, output)
+        ):
             return []
     return list(cases.values())
 
@@ -81,28 +81,28 @@ def _sample(cases: list[Case]) -> list[Case]:
     return list(islice(varied, _SAMPLE if len(by_output) > 6 else 2 * _SAMPLE))
 
 
-def _refine(answers: Solutions, sample: list[Case]) -> None:
+def _refine(answers: Solutions, sample: list[Case], enough: float) -> None:
     room = answers.budget.room
     while True:
         answers.restart(sample)
         answers.budget.room = room
         try:
-            _race(answers, sample)
+            _race(answers, sample, enough)
             return answers.vary()
         except Counterexample as counterexample:
             sample = [*sample, counterexample.case]
 
 
-def _race(answers: Solutions, sample: list[Case]) -> None:
+def _race(answers: Solutions, sample: list[Case], enough: float) -> None:
     """Divides work by steps, not time, so that an answer does not depend on the machine's load."""
-    budget, limit = answers.budget, answers.budget.ceiling
+    budget, limit = answers.budget, affordable(answers.cases)
     if len(sample) > 1 and all(same(sample[0][1], output) for _, output in sample):
         answers.offer(constant(sample[0][1], len(sample)))
     if not answers.names:
         return
     racers = schemas(sample, answers.names, budget, answers.offer)
     queue = [(0.0, place, share, work) for place, (share, work) in enumerate(racers)]
-    done, enough, best = 0, math.inf, math.inf
+    done, most, best = 0, enough, math.inf
     while queue and done < enough:
         budget.check()
         spent, place, share, work = heapq.heappop(queue)
@@ -112,4 +112,4 @@ def _race(answers: Solutions, sample: list[Case]) -> None:
         if answers.passing and (cost := min(each.cost for each in answers.passing)) < best:
             best = cost
             clear = limit - cost >= _CLEAR_MARGIN
-            enough = 2 * done + 100_000 * cost if clear else 3 * done + 6_000_000
+            enough = min(most, 2 * done + 100_000 * cost if clear else 3 * done + 6_000_000)

@@ -1,21 +1,21 @@
 """Writes out what the schemas find, runs it on every example, and keeps what passes."""
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from paircoder.synthesis.examples import same
-from paircoder.synthesis.search import rivals
 from paircoder.synthesis.search.bank import Quota
-from paircoder.synthesis.search.kinds import FAULTS
+from paircoder.synthesis.search.kinds import FAULTS, NUMBER
 from paircoder.synthesis.search.running import Function, function_of
 from paircoder.synthesis.search.terms import Case, Term, spell
 from paircoder.synthesis.search.writing import program
 
 RIVAL_MARGIN = 2
 """How much more than the best program a rival may cost."""
-_TRIES_PER_COST = 25
+_TRIES_PER_COST, _IDLE_COST = 25, 3
 
 
 class Counterexample(Exception):
@@ -28,7 +28,6 @@ class Counterexample(Exception):
 class Solution(NamedTuple):
     cost: int
     code: str
-    behaviour: list[Any]
 
 
 class Solutions:
@@ -41,7 +40,6 @@ class Solutions:
         self._originals: list[tuple[Term, list[Term]]] = []
         self._tried: set[str] = set()
         self._tries: Counter[int] = Counter()
-        self._probes = rivals.probes(cases[:50])
 
     def restart(self, sample: list[Case]) -> None:
         self.sample = sample
@@ -70,11 +68,12 @@ class Solutions:
         """The terms of the program, if it is new and passes."""
         try:
             code, terms = program(self.names, term, swaps)
-            cost += _unused(code)
+            idle = sum(map(_is_idle, terms)) + len(re.findall(r"for _ in (?!range)", code))
+            cost += _unused(code) + _IDLE_COST * idle
             if code in self._tried or cost > self.budget.ceiling:
                 return []
             self._tried.add(code)
-            function = function_of(code, self.budget.deadline)
+            function = function_of(code, self.budget.check)
         except (SyntaxError, *FAULTS):
             return []
         if any(self._failures(function, self.sample)):
@@ -82,24 +81,18 @@ class Solutions:
         failure = next(self._failures(function, self.cases), None)
         if failure and (guard := self._guard(failure)):
             code, _ = program(self.names, term, swaps, guard)
-            function = function_of(code, self.budget.deadline)
+            function = function_of(code, self.budget.check)
             failure = next(self._failures(function, self.cases), None)
         if failure and not self.passing:
             raise Counterexample(failure)
         if failure:
             return []
-        self.passing.append(Solution(cost, code, rivals.behaviour(function, self._probes)))
+        self.passing.append(Solution(cost, code))
         self.budget.ceiling = min(self.budget.ceiling, cost + RIVAL_MARGIN)
         return terms
 
-    def best(self, most: int) -> list[str]:
-        chosen: list[Solution] = []
-        for answer in sorted(self.passing, key=lambda a: (a.cost, a.behaviour.count(...))):
-            if answer.cost <= self.budget.ceiling and all(
-                rivals.differ(answer.behaviour, other.behaviour) for other in chosen
-            ):
-                chosen.append(answer)
-        return [answer.code for answer in chosen[:most]]
+    def best(self) -> list[tuple[int, str]]:
+        return [each for each in self.passing if each.cost <= self.budget.ceiling]
 
     def _failures(self, function: Function, cases: Sequence[Case]) -> Iterator[Case]:
         for case in cases:
@@ -124,6 +117,12 @@ def _within(term: Term) -> Iterator[Term]:
     yield term
     for part in term.parts:
         yield from _within(part)
+
+
+def _is_idle(term: Term) -> bool:
+    """A number that is worked out from an argument, yet is the same in every example."""
+    is_derived = term.kind == NUMBER and bool(term.parts)
+    return is_derived and term.values.count(term.values[0]) == len(term.values) > 2
 
 
 def _unused(code: str) -> int:

@@ -48,7 +48,10 @@ def joint_leaves(leaves: Sequence[Term]) -> list[Term]:
     """Several numbers may be meant as a list, and a single one is often tested for a divisor."""
     numbers = [term for term in leaves if term.kind == kinds.NUMBER and not term.parts]
     if len(numbers) == 1 and all(type(value) is int for value in numbers[0].values):
-        return [applied(f"{{0}} % {k} == 0", cost_of(k), numbers[0]) for k in range(3, 16)]
+        tests = {f"{{0}} % {k} == 0": cost_of(k) for k in range(3, 16)}
+        if all(1500 < value < 2500 for value in numbers[0].values):
+            tests["calendar.isleap({0})"] = 3
+        return [applied(template, cost, numbers[0]) for template, cost in tests.items()]
     if len(numbers) == len(leaves) and 2 < len(numbers) < 10:
         slots = ", ".join(f"{{{place}}}" for place in range(len(numbers)))
         return [applied(f"[{slots}]", 1 - len(numbers), *numbers)]

@@ -3,7 +3,6 @@
 import time
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations_with_replacement, product
 
 from paircoder.synthesis.search.kinds import (
@@ -27,19 +26,22 @@ _FLAT = {NUMBER, TRUTH, TEXT, DATE}
 _LIGHT = {NUMBER, TRUTH}
 
 
-@dataclass
 class Quota:
     """What all the banks of one search share."""
 
-    deadline: float
-    ceiling: int
-    """No program that costs more is of interest."""
-    room: int = 9_000_000
-    """How many more values may be kept, at up to 60 bytes each."""
+    def __init__(self, seconds: float, ceiling: int) -> None:
+        self.ceiling = ceiling
+        """No program that costs more is of interest."""
+        self.room = 9_000_000
+        """How many more values may be kept, at up to 60 bytes each."""
+        self._end, self._soonest = time.thread_time() + seconds, time.monotonic() + seconds
 
     def check(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise TimeoutError
+        """Counts processor time, which is slow to read, and so is read only when it may be up."""
+        if time.monotonic() > self._soonest:
+            if (left := self._end - time.thread_time()) <= 0:
+                raise TimeoutError
+            self._soonest = time.monotonic() + left
 
 
 class Bank:

@@ -145,7 +145,8 @@ class Scaled(Goal):
             return
         places = "" if self.whole else f", {self.places}"
         scalings = [("{0}", 1.0, 0)]
-        for digits in range(1, 7):
+        # With a long enough constant, any nearly proportional term would fit.
+        for digits in range(1, 7 if term.cost == 1 else 4):
             factor, divisor = (_plain(float(f"{r:.{digits}g}")) for r in (ratio, 1 / ratio))
             scalings.append((f"{{0}} * {factor}", factor, 1 + cost_of(factor)))
             scalings.append((f"{{0}} / {divisor}", 1 / divisor, 1 + cost_of(divisor)))

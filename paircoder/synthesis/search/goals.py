@@ -11,7 +11,6 @@ from paircoder.synthesis.search.fitting import Halves, Linear, Scaled
 from paircoder.synthesis.search.joining import Joining
 from paircoder.synthesis.search.kinds import NUMBER, TEXT, TRUTH, kind_of
 from paircoder.synthesis.search.matching import Branches, Exact, Goal
-from paircoder.synthesis.search.narrowing import Narrowing
 from paircoder.synthesis.search.terms import Column, Found, Term, built, constant, cost_of, spell
 
 
@@ -69,8 +68,6 @@ def _text_goals(target: Column, bank: Bank, found: Found) -> Iterator[Goal]:
     yield (joining := Joining(target, bank, found))
     if set(map(len, target)) == {1} and len(set(target)) > 3:
         yield Scaled(tuple(map(ord, target)), bank, wrapping(found, "chr({0})", 1, target))
-    else:
-        yield Narrowing(target, bank, found)
     for mark in joining.marks:
         runs = tuple(mark * text.count(mark) for text in target)
         repeat = wrapping(joining.offer, f"{spell(mark)} * {{0}}", 1, runs)

@@ -6,18 +6,17 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count, takewhile
+from itertools import count
 from operator import contains
 from typing import NamedTuple
 
 from paircoder.synthesis.search.bank import Bank, Work
-from paircoder.synthesis.search.kinds import DATE, FAULTS, NUMBER, TEXT, TRUTH
+from paircoder.synthesis.search.kinds import FAULTS, NUMBER, TEXT, TRUTH
 from paircoder.synthesis.search.matching import BRANCH_COST, Goal, keep_cheaper
 from paircoder.synthesis.search.operators import applied
 from paircoder.synthesis.search.terms import Column, Found, Term, cost_of, mask_of, spell
 from paircoder.synthesis.search.writing import CodeBody, fill
 
-_DATE_FORMATS = ("%Y", "%m", "%d", "%B", "%b", "%A", "%a", "%y", "%H", "%M", "%S", "%I", "%p")
 _NUMBER_FORMATS = {"": 0, ",": 2, ".2f": 2, ",.2f": 2, ".1f": 2, ".0f": 3, ".3f": 3, "b": 2}
 _NUMBER_FORMATS |= {".0%": 2, ".1%": 2, ".2%": 3, "x": 3, "X": 3, "o": 4, "02x": 3, "02X": 3}
 _CASES = ("upper", "lower", "title", "capitalize")
@@ -62,7 +61,7 @@ class Joining(Goal):
             self._note(TextPiece(term.values, term.cost, term))
             with suppress(*FAULTS):
                 self._variants(term, thorough)
-        elif term.kind in (NUMBER, DATE) and thorough:
+        elif term.kind == NUMBER and thorough:
             for layout, extra in self._layouts(term).items():
                 with suppress(*FAULTS):
                     if any(format(term.values[at], layout) in self.target[at] for at in (0, -1)):
@@ -84,8 +83,6 @@ class Joining(Goal):
                 yield 20_000
 
     def _layouts(self, term: Term) -> dict[str, int]:
-        if term.kind == DATE:
-            return dict.fromkeys(_DATE_FORMATS, 1)
         padded = {f"0{width}{base}": 2 + (base == "b") for width in self.widths for base in "db"}
         # Left to itself, a float spells 2.5 in the examples and 3.9979999999999998 later.
         bare = {"": 3} if isinstance(term.values[0], float) else {}
@@ -169,22 +166,11 @@ def _widths(outputs: Column) -> set[int]:
 
 
 def _merged(path: Path) -> list[TextPiece | str]:
-    """Letters become strings, and neighbouring fields of one date become one format."""
+    """Letters become strings."""
     steps: list[TextPiece | str] = []
     for step in path:
-        between = list(takewhile(lambda each: isinstance(each, str), steps[::-1]))
-        before = steps[-len(between) - 1] if len(steps) > len(between) else None
-        if isinstance(step, str):
-            steps[len(steps) - len(between) :] = ["".join(map(str, between)) + step]
-            continue
-        gap = "".join(map(str, between))
-        if (
-            isinstance(before, TextPiece)
-            and before.term is step.term
-            and step.term.kind == DATE
-            and re.fullmatch(r"[\w ,./:-]*", gap)
-        ):
-            steps[-len(between) - 1 :] = [before._replace(layout=before.layout + gap + step.layout)]
+        if isinstance(step, str) and steps and isinstance(steps[-1], str):
+            steps[-1] += step
         else:
             steps.append(step)
     return steps
@@ -194,11 +180,8 @@ def _write(steps: Sequence[TextPiece | str], block: CodeBody) -> str:
     if all(isinstance(step, str) or step.term.kind == TEXT for step in steps) and len(steps) < 3:
         codes = [spell(step) if isinstance(step, str) else block.code(step.term) for step in steps]
         return fill(['""', "{0}", "{0} + {1}"][len(codes)], codes)
-    if len(steps) == 1 and isinstance(only := steps[0], TextPiece):
-        if only.term.kind == DATE:
-            return fill(f'{{0}}.strftime("{only.layout}")', [block.code(only.term)])
-        if not only.layout:
-            return f"str({block.code(only.term)})"
+    if len(steps) == 1 and isinstance(only := steps[0], TextPiece) and not only.layout:
+        return f"str({block.code(only.term)})"
     return 'f"' + "".join(_field(step, block) for step in steps) + '"'
 
 
@@ -208,5 +191,5 @@ def _field(step: TextPiece | str, block: CodeBody) -> str:
     code = block.code(step.term)
     # Before Python 3.12 a field may hold neither a backslash nor the enclosing quote.
     if len(code) > 30 or re.search(r"[\\'{}#]", code):
-        code = block.named(step.term, {DATE: "date", TEXT: "part"}.get(step.term.kind, "value"))
+        code = block.named(step.term, "part" if step.term.kind == TEXT else "value")
     return "{" + code.replace('"', "'") + (f":{step.layout}" if step.layout else "") + "}"

@@ -2,14 +2,14 @@
 
 import ast
 import builtins
+import calendar
 import math
 import operator
 import re
 import statistics
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import lru_cache
 from itertools import accumulate, combinations, groupby, pairwise
 from types import SimpleNamespace
@@ -21,9 +21,9 @@ Function = Callable[..., Any]
 class _BoundedOperations:
     """Bounded versions of the few operations whose work is not limited by their operands' size."""
 
-    def __init__(self, most: int, deadline: float = math.inf) -> None:
+    def __init__(self, most: int, check_time: Callable[[], None] = lambda: None) -> None:
         self.most = most
-        self.deadline = deadline
+        self.check_time = check_time
 
     def check(self, amount: float, most: int) -> None:
         if amount > most:
@@ -49,8 +49,7 @@ class _BoundedOperations:
 
     def paced(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
-            if time.monotonic() > self.deadline:
-                raise TimeoutError
+            self.check_time()
             yield item
 
     def for_small(self, function: Function) -> Function:
@@ -62,10 +61,11 @@ class _BoundedOperations:
 
     def names(self) -> dict[str, Any]:
         limited = {name: self.for_small(getattr(math, name)) for name in ("factorial", "comb")}
-        tools = (Counter, datetime, timedelta, accumulate, combinations, groupby, pairwise)
+        tools = (Counter, datetime, accumulate, combinations, groupby, pairwise)
         return {tool.__name__: tool for tool in tools} | {
             "__builtins__": builtins,
             "math": SimpleNamespace(**vars(math) | limited),
+            "calendar": calendar,
             "re": re,
             "statistics": statistics,
             "range": self.span,
@@ -117,9 +117,9 @@ def compiled(template: str, arity: int) -> Function:
     return _load(f"f = lambda {parameters}: {body}", _BoundedOperations(1000).names(), paced=False)
 
 
-def function_of(program: str, deadline: float) -> Function:
-    """The program's `f`, which raises `TimeoutError` if it is still looping at the deadline."""
-    limits = _BoundedOperations(1_000_000, deadline)
+def function_of(program: str, check_time: Callable[[], None]) -> Function:
+    """The program's `f`, whose loops call `check_time` at every turn."""
+    limits = _BoundedOperations(1_000_000, check_time)
     names = limits.names() | {"_tick": lambda: next(limits.paced([True]))}
     return _load(program, names, paced=True)
 

@@ -14,6 +14,7 @@ Case = tuple[tuple[Any, ...], Any]
 Form = str | Callable[[Any], str]
 """Code in which `{0}` stands for the first part, or a function that writes the code."""
 
+_COLLECTIONS = {list, tuple, set, dict}
 _ROUND_NUMBERS = (12, 16, 20, 24, 50, 60, 100, 1000, 0.5)
 
 
@@ -72,13 +73,14 @@ def cost_of(value: Any) -> int:
 
 def size_of(value: Any) -> int:
     """Roughly the work of reading the value."""
-    if isinstance(value, str | bytes):
+    kind = type(value)
+    if kind is str or kind is bytes:
         return 1 + len(value) // 4
-    if isinstance(value, dict):
-        return size_of(list(value.items()))
-    if isinstance(value, list | tuple | set):
-        return 1 + sum(map(size_of, value))
-    return 1 + value.bit_length() // 64 if isinstance(value, int) else 1
+    if kind is int:
+        return 1 + int.bit_length(value) // 64
+    if kind in _COLLECTIONS:
+        return 1 + sum(map(size_of, value.items() if kind is dict else value))
+    return 1
 
 
 def mask_of(truths: Any) -> int:

@@ -8,6 +8,7 @@ from contextlib import suppress
 from paircoder.synthesis.search.kinds import FAULTS
 from paircoder.synthesis.search.operators import Grammar, Operator, applied, operators_of
 from paircoder.synthesis.search.terms import Term, spell
+from paircoder.tables import dates
 
 _TEXT: Grammar = {
     "text -> texts": {
@@ -85,21 +86,11 @@ _TEXT: Grammar = {
         "{0}.hour": 1,
         "{0}.minute": 1,
         "{0}.second": 2,
-        "{0}.hour % 12 or 12": 2,
         "{0}.isoweekday()": 2,
-        "{0}.isocalendar().week": 3,
-        "{0}.timetuple().tm_yday": 3,
     },
     "date date -> number": {"({0} - {1}).days": 1, "({0} - {1}).seconds": 2},
     "date date -> truth": {"{0} < {1}": 1},
-    "date number -> date": {"{0} + timedelta(days={1})": 2, "{0} - timedelta(days={1})": 3},
 }
-_DAYS = (
-    *("%Y-%m-%d", "%m/%d/%Y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y", "%m-%d-%Y", "%Y/%m/%d", "%Y%m%d"),
-    *("%m/%d/%y", "%d/%m/%y", "%B %d, %Y", "%b %d, %Y", "%d %B %Y", "%d %b %Y", "%d-%b-%Y"),
-    *("%d-%b-%y", "%B %d %Y", "%b %d %Y", "%B %Y", "%b %Y", "%Y-%m", "%B", "%b"),
-)
-_TIMES = ("%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M%p", "%I:%M:%S %p")
 _AMOUNT = re.compile(r"-?[$€£¥] ?-?[0-9]+(,[0-9]{3})*([.][0-9]+)?")
 _MOST_SEPARATORS = 6
 
@@ -142,15 +133,11 @@ def text_operators(inputs: Sequence[str], outputs: Sequence[str]) -> list[Operat
 
 
 def dates_in(text: Term) -> Iterator[Term]:
-    """Each way to parse the text as a date or a time that suits every row."""
-    first = text.values[0]
-    layouts = [*_DAYS, *_TIMES] if len(first) < 40 else []
-    if layouts and ":" in first:
-        layouts += [f"{day} {clock}" for day in _DAYS[:4] for clock in _TIMES]
-        layouts += ["%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M:%SZ", "%Y-%m-%dT%H:%M"]
-    for layout in layouts:
+    """The text as a date or a time, if one layout suits every row."""
+    for layout, *others in dates.readings(text.values)[:1]:
         with suppress(*FAULTS):
-            yield applied(f'datetime.strptime({{0}}, "{layout}")', 0, text)
+            if not others and layout.count("%") > 1:
+                yield applied(f'datetime.strptime({{0}}, "{layout}")', 0, text)
 
 
 def numbers_in(text: Term) -> Iterator[Term]:

@@ -17,12 +17,12 @@ _SIMPLER = {
     r"for _ in range\(1, (\w+) \+ 1\)": r"for _ in range(\1)",
 }
 _IMPORTS = {
+    r"\bcalendar\.": "import calendar",
     r"\bmath\.": "import math",
     r"\bre\.": "import re",
     r"\bstatistics\.": "import statistics",
     r"\bCounter\(": "from collections import Counter",
     r"\bdatetime\.": "from datetime import datetime",
-    r"\btimedelta\(": "from datetime import timedelta",
     r"\baccumulate\(": "from itertools import accumulate",
     r"\bcombinations\(": "from itertools import combinations",
     r"\bgroupby\(": "from itertools import groupby",

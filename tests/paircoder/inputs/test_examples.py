@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 from PIL import Image
 
-from paircoder.inputs.examples import read_call, read_file, read_inputs, read_text, read_value
+from paircoder.inputs.examples import Columns, read_call, read_file, read_text, read_value
 from paircoder.synthesis.examples import Example, picture_name
+from tests.paircoder.inputs.sheets import inputs_of
 from toolchains import InputError, Limits
 
 LIMITS = Limits()
@@ -68,6 +69,9 @@ def test_every_form_gives_the_same_examples(text):
         ("x;y\n1,5;1.000,25", "f(1.5) = 1000.25"),
         ("John Smith,JS\nAda King,AK", "f('John Smith') = 'JS'; f('Ada King') = 'AK'"),
         ("Full name,Initials\nAda King,AK", "f('Ada King') = 'AK'"),
+        ("a,b,c\n1,2,3\n4,,5", "f(1, 2) = 3; f(4, None) = 5"),
+        ("a,b\n1,2\n0,#DIV/0!", "f(1) = 2"),
+        ("name,short\nAda,A\nBo,\nCy,C\nDi,", "f('Ada') = 'A'; f('Cy') = 'C'"),
         ("raw\tclean\n a \ta", "f(' a ') = 'a'"),
     ],
 )
@@ -88,8 +92,6 @@ def test_values_and_their_types(text, expected):
         ('{"input": 1, "output": Infinity}', "Line 1: NaN and infinity"),
         ('{"input": 1, "output": 1}\n{"input": 2}', 'Line 2: this example has no "output"'),
         ('{"input": {"image_path": "a.png"}, "output": 1}', '"a.png" is missing'),
-        ("a,b,c\n1,2,3\n4,,5", 'Line 3: column "b" is empty'),
-        ("a,b\n1,2\n0,#DIV/0!", "Line 3: .* holds the error"),
         pytest.param("1 -> " + "[" * 9999 + "]" * 9999, "limit of 50 levels", id="deep"),
         pytest.param('{"input": ' + "[" * 99_999, "limit of 50 levels", id="deep JSON"),
         pytest.param("1 -> 1\n" * 10_001, "limit of 10,000", id="many"),
@@ -114,7 +116,7 @@ def test_a_workbook_with_a_chosen_output():
     for row in (["Orders"], [], ["total", "code", "ok"], [2.5, "007", True], [4, "12", False]):
         book.active.append(row)
     book.save(content)
-    reading = read_file("a.xlsx", content.getvalue(), LIMITS, output="total")
+    reading = read_file("a.xlsx", content.getvalue(), LIMITS, columns=Columns("total"))
     assert spelled(reading) == "f('007', True) = 2.5; f('12', False) = 4"
     assert reading.columns == ("total", "code", "ok")
 
@@ -127,8 +129,7 @@ def test_examples_lie_behind_a_cover_but_inputs_may_look_like_one():
     reading = read_file("a.xlsx", content.getvalue(), LIMITS)
     assert spelled(reading) == "f('Bo Ng') = 5"
     assert '"Pairs"' in reading.notes[0]
-    table = read_inputs("a.xlsx", content.getvalue(), reading.examples, LIMITS)
-    assert table.inputs == [("'Ann Lee'",)]
+    assert inputs_of("a.xlsx", content.getvalue(), reading.examples) == [("'Ann Lee'",)]
 
 
 def test_a_doubtful_number_is_named_as_an_accountant_wrote_it():
@@ -175,27 +176,22 @@ def test_one_call_and_one_value():
 
 def test_inputs_are_typed_like_the_examples():
     like = [Example.of(["007", 2.5], 1)]
-    assert read_inputs("a.csv", b"code;rate;note\n12;1,5;hi", like, LIMITS)[:5] == (
-        ("code", "rate", "note"),
-        [["12", "1,5", "hi"]],
-        [("'12'", "1.5")],
-        ";",
-        ",",
-    )
+    assert inputs_of("a.csv", b"code;rate\n12;1,5\n3;n/a", like) == [
+        ("'12'", "1.5"),
+        ("'3'", "None"),
+    ]
     for name, content in {
         "a.txt": b"12, 3",
         "a.json": b"[[12, 3]]",
         "a.jsonl": b'{"args": ["12", 3]}',
         "a.tsv": b"12\t3",
     }.items():
-        assert read_inputs(name, content, like, LIMITS)[2] == [("'12'", "3")]
-    with pytest.raises(InputError, match=r'a\.csv: no row can be used\. "x" is not a number'):
-        read_inputs("a.csv", b"code,rate\na,x\nb,y", like, LIMITS)
+        assert inputs_of(name, content, like) == [("'12'", "3")]
 
 
 def test_a_single_column_of_text_keeps_its_commas():
     like = [Example.of(["King, Ada"], "AK")]
-    assert read_inputs("a.txt", b"Smith, John\n12\n", like, LIMITS)[2] == [
+    assert inputs_of("a.txt", b"Smith, John\n12\n", like) == [
         ("'Smith, John'",),
         ("'12'",),
     ]
@@ -233,10 +229,11 @@ def test_importing_is_light():
 
 
 def test_a_function_is_applied_to_the_columns_that_it_was_learnt_from():
-    reading = read_file("a.csv", b"total,price,count\n6,2,3\n20,4,5\n", LIMITS, output="total")
+    reading = read_file(
+        "a.csv", b"total,price,count\n6,2,3\n20,4,5\n", LIMITS, columns=Columns("total")
+    )
     later = b"count,note,total,price\n7,x,,10\n"
-    table = read_inputs("b.csv", later, reading.examples, LIMITS, reading.input_columns)
-    assert table.inputs == [("10", "7")]
+    assert inputs_of("b.csv", later, reading.examples, reading.input_columns) == [("10", "7")]
 
 
 @pytest.mark.parametrize(
@@ -249,13 +246,13 @@ def test_a_function_is_applied_to_the_columns_that_it_was_learnt_from():
     ],
 )
 def test_columns_are_found_by_name_where_that_tells_and_else_by_order(name, content, named):
-    assert read_inputs(name, content, [Example.of([2, 3], 6)], LIMITS, named)[2] == [("10", "7")]
+    assert inputs_of(name, content, [Example.of([2, 3], 6)], named) == [("10", "7")]
 
 
 def test_a_missing_column_is_named_when_the_order_would_mislead():
     reading = read_file("a.json", b'[{"price": 2, "count": 3, "total": 6}]', LIMITS)
     with pytest.raises(InputError, match='no column "count"'):
-        read_inputs("b.csv", b"id,price\n1,10\n", reading.examples, LIMITS, reading.input_columns)
+        inputs_of("b.csv", b"id,price\n1,10\n", reading.examples, reading.input_columns)
 
 
 def test_digits_are_text_where_the_examples_have_text():

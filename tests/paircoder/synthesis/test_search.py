@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 import pytest
 
 from paircoder.synthesis.examples import same
-from paircoder.synthesis.search import search
+from paircoder.synthesis.explaining import explain
 
 PATIENCE = 600
 """Seconds. The search stops by itself once it has an answer, so no test waits for this."""
@@ -29,6 +29,10 @@ WORDS = [
     "moss",
     "oak",
 ]
+
+
+def search(examples, seconds):
+    return explain(examples, seconds).programs
 
 
 def numbers(low, high):
@@ -208,4 +212,3 @@ def test_rivals_fit_the_examples_and_differ_elsewhere():
     for program in programs:
         assert_explains(program, examples)
     assert {load(program)([4, 90, 7]) for program in programs} >= {90, 7}
-    assert search(examples, PATIENCE, most=1) == programs[:1]

@@ -7,12 +7,17 @@ import random
 import pytest
 
 from paircoder.synthesis.examples import same
-from paircoder.synthesis.search import search
+from paircoder.synthesis.explaining import explain
+from paircoder.synthesis.search.bank import Quota
 from paircoder.synthesis.search.running import function_of
 
 PATIENCE = 600
 BRIEFLY = 0.3
 """Seconds, for tests whose claims hold wherever the search is cut off."""
+
+
+def search(examples, seconds):
+    return explain(examples, seconds).programs
 
 
 def nested(depth):
@@ -111,16 +116,16 @@ def test_any_answer_fits_and_the_examples_are_left_alone(seed):
     programs = search(examples, BRIEFLY)
 
     assert examples == before
-    assert len(programs) == len(set(programs)) <= 3
+    assert len(programs) == len(set(programs)) <= 5
     assert_all_fit(programs, examples)
 
 
 @pytest.mark.parametrize("body", ["n ** n", "[0] * n", "math.factorial(n)", "sum(range(n))"])
 def test_a_candidate_cannot_swell(body):
     with pytest.raises(OverflowError):
-        function_of(f"def f(n):\n    return {body}\n", math.inf)(10**12)
+        function_of(f"def f(n):\n    return {body}\n", lambda: None)(10**12)
 
 
 def test_a_candidate_cannot_loop_past_the_deadline():
     with pytest.raises(TimeoutError):
-        function_of("def f(n):\n    while n:\n        pass\n", -math.inf)(1)
+        function_of("def f(n):\n    while n:\n        pass\n", Quota(0, 0).check)(1)

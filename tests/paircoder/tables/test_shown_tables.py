@@ -9,11 +9,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
 
-from paircoder.inputs.examples import read_file, read_inputs, read_text
+from paircoder.inputs.examples import read_file, read_text
 from paircoder.synthesis.examples import Example
 from paircoder.tables import read_table
 from paircoder.tables.grid import as_text
-from toolchains import InputError, Limits
+from tests.paircoder.inputs.sheets import inputs_of
+from toolchains import Limits
 
 HEAD, BODY = (
     "town,opened,crates,takings\n",
@@ -246,17 +247,14 @@ def test_one_sheet_gives_one_table_however_it_is_saved_or_pasted(codes, numbers,
 
 def applied_to(cells, *examples):
     like = [Example.of([each], "") for each in examples]
-    return read_inputs(
-        "a.xlsx", workbook([["input"], *([c] for c in cells)]), like, Limits()
-    ).inputs
+    return inputs_of("a.xlsx", workbook([["input"], *([c] for c in cells)]), like)
 
 
 def test_a_function_is_applied_to_a_workbook_as_to_its_pasted_cells():
     assert applied_to([(450, "00000")], "00123") == [("'00450'",)]
     assert applied_to([(date(2024, 3, 5), "d mmm yy")], "1 Jan 20") == [("'5 Mar 24'",)]
     assert applied_to([(1250.5, '"$"#,##0.00')], 2.5) == [("1250.5",)]
-    with pytest.raises(InputError, match='"25%" is not a number'):
-        applied_to([(0.25, "0%")], 2.5)
+    assert applied_to([(0.25, "0%")], 2.5) == [("'25%'",)]
 
 
 @pytest.mark.parametrize(

@@ -21,9 +21,10 @@ _NEEDS: dict[Callable[..., None], Act] = {
     **dict.fromkeys([acts.drive, acts.release, acts.propose, acts.pin], "drive"),
     **dict.fromkeys([acts.undo, acts.redo], "drive"),
     **dict.fromkeys(
-        [acts.add_examples, acts.remove_example, acts.answer, acts.skip, acts.hint], "take part"
+        [acts.add_rows, acts.fill_in, acts.remove_example, acts.skip, acts.hint], "take part"
     ),
     **dict.fromkeys([acts.hold_out, acts.search_on], "manage"),
+    acts.add_examples: "take part",
     acts.review: "review",
     **dict.fromkeys([acts.say, acts.withdraw, acts.ask_for_hint, acts.carry_on], "take part"),
     acts.dismiss: "take part",

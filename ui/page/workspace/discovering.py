@@ -2,59 +2,108 @@
 
 import io
 import zipfile
+from typing import Annotated
 
 import anyio
-from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import HTMLResponse
+from fastapi import APIRouter, HTTPException, Query, Request, Response
+from fastapi.responses import PlainTextResponse
 
-from paircoder import File, InputError
+from paircoder import File, InputError, acts
 from paircoder.acts.handover import hand_over
+from paircoder.discovery.filling import lines_of, returned
 from paircoder.discovery.running import Evaluator
-from paircoder.discovery.turns import arity
-from paircoder.discovery.using import applied, files_of
-from paircoder.inputs.examples import read_call
+from paircoder.discovery.using import files_of
+from paircoder.inputs.examples import Columns, read_sheet
+from paircoder.inputs.examples.rows import ChooseColumns
+from paircoder.log.discovery_state import Discovery
 from paircoder.log.session import Session
-from paircoder.synthesis.examples import key_of
-from ui.page.access import Managed, Watched, authorize
+from paircoder.tables.filling import cell_text
+from ui.page.access import Managed, Watched
 from ui.page.markup import render
-from ui.page.site import TheSite
+from ui.page.site import Site, TheSite
 from ui.page.workspace.files import attachment
 from ui.page.workspace.queueing import IN_TURN
+
+_LOOK_SECONDS = 0.05
 
 router = APIRouter(prefix="/sessions/{session_id}")
 
 
-@router.get("/dialogs/try", response_class=HTMLResponse, dependencies=IN_TURN)
-def try_it(request: Request, site: TheSite, session_id: str, number: int, text: str = "") -> str:
-    may = authorize(request, session_id, "take part")
-    session = site.session(session_id)
-    evaluator, program = _candidate(session, number)
-    now = evaluator.now
-    call = outcome = complaint = None
-    if text.strip():
-        try:
-            args = read_call(text, arity(session.state), evaluator.limits, like=now.examples)
-            call, outcome = f"f({key_of(args)})", evaluator.call(program, [args])[0]
-        except InputError as error:
-            complaint = str(error)
-    context = {"call": call, "outcome": outcome, "complaint": complaint, "now": now, "may": may}
-    return render("dialogs/try", session=session_id, number=number, text=text, **context)
-
-
-@router.post("/apply", dependencies=IN_TURN)
-async def apply(
-    request: Request, site: TheSite, session: Managed, number: int, name: str
-) -> Response:
-    """The body is a file of inputs, and the answer is its rows with their results."""
+@router.post("/sheet")
+async def load_sheet(
+    request: Request,
+    site: TheSite,
+    session: Managed,
+    name: str,
+    inputs: Annotated[list[str] | None, Query()] = None,
+    output: str | None = None,
+) -> dict[str, object]:
+    """The body is a file to fill. The answer has its `notes`, or a `picker` of its columns."""
     content = bytearray()
     async for chunk in request.stream():
         content += chunk
         site.limits.check_size(name, len(content), "data")
-    evaluator, program = _candidate(session, number)
-    table, notes = await anyio.to_thread.run_sync(
-        applied, evaluator, program, File(name, bytes(content))
-    )
-    return attachment(table, notes)
+    file = File(name, bytes(content))
+
+    def load() -> dict[str, object]:
+        if not inputs and (picker := _picker(session, file)):
+            return {"picker": picker}
+        return {"notes": acts.fill_file(session, file, inputs or (), output or None)}
+
+    answer = await anyio.to_thread.run_sync(load)
+    site.runner.wake(session.id)
+    return answer
+
+
+def _picker(session: Session, file: File) -> str | None:
+    """Unless the file has the examples' own columns, or no others to choose from."""
+    now, limits = _of(session), session.state.settings.limits
+    try:
+        reading = read_sheet(
+            file, now.examples, limits, Columns(now.output_column, now.input_columns)
+        )
+    except ChooseColumns as unclear:
+        columns, sheet = unclear.columns, None
+    else:
+        assert reading.sheet
+        columns, sheet = reading.columns, reading.sheet.sheet
+        if sheet.inputs == now.input_columns or set(columns) <= {*sheet.inputs, sheet.output}:
+            return None
+    return render("dialogs/columns", name=file.name, columns=columns, sheet=sheet, now=now)
+
+
+@router.get("/candidates/{number}/filled")
+async def filled_file(site: TheSite, session: Managed, number: int) -> Response:
+    """Only for its owner, since a workbook has more than the page shows."""
+    now = await _once_filled(site, session)
+    if not now.sheet:
+        raise HTTPException(404, "This session has no sheet.")
+    file = await anyio.to_thread.run_sync(returned, now, session.store)
+    doubtful = now.filling.doubtful if now.filling else 0
+    marks = "They are yellow." if now.sheet.worksheet else "A CSV cannot mark them."
+    return attachment(file.content, (f"Cells in doubt: {doubtful:,}. {marks}",) * bool(doubtful))
+
+
+@router.get("/sheet/column", response_class=PlainTextResponse)
+async def column(site: TheSite, session: Watched) -> str:
+    """The results, to be pasted beside the rows from the first one down."""
+    lines = lines_of(await _once_filled(site, session), session.store)
+    texts = {each.row.line: cell_text(each.text, "\t") for each in lines if each.row.line}
+    numbers = range(min(texts, default=1), max(texts, default=0) + 1)
+    return "".join(f"{texts.get(number, '')}\n" for number in numbers)
+
+
+async def _once_filled(site: Site, session: Session) -> Discovery:
+    """A result that was typed a moment ago may yet change the other rows."""
+    while not (now := _of(session)).filled and site.runner.running(session.id):  # noqa: ASYNC110
+        await anyio.sleep(_LOOK_SECONDS)
+    return now
+
+
+def _of(session: Session) -> Discovery:
+    if (now := session.catch_up().discovery) is None:
+        raise InputError("That is for a discovery, and this is a pairing session.")
+    return now
 
 
 @router.get("/candidates/{number}/{name}", dependencies=IN_TURN)

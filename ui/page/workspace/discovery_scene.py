@@ -1,14 +1,17 @@
 """A discovery in the workspace, with candidates in place of rounds."""
 
 import functools
+from pathlib import PurePath
 from typing import Self
 
 from paircoder.discovery import rules
+from paircoder.discovery.filling import REASONS, Line, asked, lines_of, spelling_of
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.discovery.verdict import trust
 from paircoder.log.discovery_state import STAGES, Candidate, Discovery
+from paircoder.records.sheets import FilledCell, SheetRow
 from paircoder.synthesis import analysis
-from paircoder.synthesis.examples import Example
+from paircoder.synthesis.examples import value_of
 from ui.page.workspace.listing import CodeLine, changes
 from ui.page.workspace.moments import Moment, turns_of
 from ui.page.workspace.scene import Download, Scene
@@ -23,14 +26,14 @@ _OWN_REGIONS = (
     "diagnostics",
     "seats",
     "conversation",
-    "wishes",
     "controls",
 )
-_MOST_ROWS, _MOST_COLUMNS = 200, 6
+_MOST_COLUMNS = 6
 _BUSY_WITH = {
     rules.Evaluate: "Trying a candidate on the examples",
     rules.Search: "The built-in search is running",
     rules.Probe: "Looking for an input on which the rivals disagree",
+    rules.Fill: "Filling in the rows",
     rules.Consult: "Asking the black box",
 }
 
@@ -38,6 +41,7 @@ _BUSY_WITH = {
 class DiscoveryScene(Scene[Candidate]):
     noun = "candidate"
     rungs, stages = analysis.RUNGS, STAGES
+    reasons, rows_a_page = REASONS, 100
 
     def template(self, region: str) -> str:
         return f"discovery/{region}" if region in _OWN_REGIONS else super().template(region)
@@ -61,7 +65,8 @@ class DiscoveryScene(Scene[Candidate]):
 
     @property
     def activity(self) -> str:
-        return "running" if self.steps else "waiting" if self.discovery.awaiting else "paused"
+        waits = self.discovery.awaiting or (self.discovery.sheet and not self.discovery.examples)
+        return "running" if self.steps else "waiting" if waits else "paused"
 
     @property
     def asking(self) -> list[Mutate | Query]:
@@ -94,19 +99,43 @@ class DiscoveryScene(Scene[Candidate]):
 
     @functools.cached_property
     def columns(self) -> list[Candidate]:
-        """The one that is shown, the leader, its rivals, and then the newest."""
+        """The one that is shown, the leader, its rivals, and then the newest.
+
+        A sheet that is being filled has only a candidate that the viewer has picked.
+        """
         now = self.discovery
+        if now.sheet and now.sheet.blanks:
+            return [self.picked] if self.picked else []
         wanted = [self.shown, now.leader, *now.rivals[-2:], *reversed(now.candidates)]
         numbers = dict.fromkeys(each.number for each in wanted if each)
         return [now.candidate(number) for number in list(numbers)[:_MOST_COLUMNS]]
 
+    @functools.cached_property
+    def rows(self) -> list[Line]:
+        is_over = not self.discovery.by_model or self.state.ending is not None
+        return lines_of(self.discovery, self.blobs, is_over=is_over and self.is_settled)
+
     @property
-    def rows(self) -> list[Example]:
-        """If there are too many, those that the shown candidate gets wrong come first."""
-        examples, shown = list(self.discovery.examples), self.shown
-        if shown and len(examples) > _MOST_ROWS:
-            examples.sort(key=lambda each: each.key in shown.passed)
-        return examples[:_MOST_ROWS]
+    def is_settled(self) -> bool:
+        """Whether the marks are about the examples as they are now."""
+        now = self.discovery
+        return self.state.ending is not None or (now.filled and (now.searched or now.by_model))
+
+    @functools.cached_property
+    def question(self) -> Line | None:
+        """A row of the sheet, or else an input that was made up."""
+        now = self.discovery
+        if line := asked(now, self.rows):
+            return line
+        if now.black_box or not now.questions or (now.has_rows and not now.awaiting):
+            return None
+        question, spelling = now.questions[0], spelling_of(now)
+        args = tuple(map(value_of, question.args))
+        text, *others = [
+            spelling.ways(value_of(e), args)[0] for e in question.answers.values()
+        ] or [""]
+        cell = FilledCell(text, "rivals" if others else None, tuple(others))
+        return Line(SheetRow(0, question.args, "", question.args), None, cell)
 
     @property
     def lineage(self) -> list[tuple[Candidate, list[list[CodeLine]]]]:
@@ -120,4 +149,10 @@ class DiscoveryScene(Scene[Candidate]):
     @property
     def downloads(self) -> list[Download]:
         both = Download("files.zip", "With tests", "discovered.zip")
-        return [Download("program.py", "Python", "program.py"), both] if self.shown else []
+        files = [Download("program.py", "Python", "program.py"), both] if self.shown else []
+        sheet = self.discovery.sheet
+        if files and sheet and self.can("manage"):
+            path = PurePath(sheet.name)
+            filled = Download("filled", "Filled file", f"{path.stem}-filled{path.suffix}")
+            files.insert(0 if sheet.blanks else len(files), filled)
+        return files

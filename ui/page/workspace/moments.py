@@ -36,6 +36,10 @@ _MAY_REOPEN = (
     e.Stepped,
     d.ExamplesChanged,
     d.Proposed,
+    d.SheetLoaded,
+    d.Tried,
+    d.Extended,
+    d.Dismissed,
 )
 _ENDS_ALL_CALLS = (
     e.Blinded,
@@ -98,7 +102,7 @@ def _is_routine(moment: Moment) -> bool:
         case d.Advanced() if now:
             return now.last_stage
         case event:
-            return isinstance(event, d.Began | d.Planned)
+            return isinstance(event, d.Began | d.Planned | d.Filled)
 
 
 def calls_in_flight(log: Sequence[Entry]) -> dict[int, int]:

@@ -1,9 +1,9 @@
 """Draws a session as the regions of the workspace."""
 
 import time
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request
+from fastapi import APIRouter, Query, Request
 
 from paircoder import State
 from paircoder.records.seats import SeatSpec
@@ -54,6 +54,8 @@ def view(
     session_id: str,
     round: int | None = None,
     at: int | None = None,
+    rows: Annotated[int, Query(ge=0)] = 0,
+    marked: bool = False,
 ) -> View:
     may = authorize(request, session_id, "watch")
     running = site.runner.running(session_id)
@@ -71,7 +73,9 @@ def view(
     other_model = site.seats["A"].label if others else None
     halt = site.runner.halts.get(session_id) if scene.can("manage") else None
     return View(
-        regions=scene.draw(other_model=other_model, viewer=viewer, halt=halt),
+        regions=scene.draw(
+            other_model=other_model, viewer=viewer, halt=halt, first_row=rows, only_marked=marked
+        ),
         session=session_id,
         rounds=len(scene.programs),
         discovering=state.discovery is not None,

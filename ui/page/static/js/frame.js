@@ -1,8 +1,7 @@
 // What works the same in every view. The markup asks for it:
 //   data-dialog="URL"   opens what the server draws there
 //   data-post="URL"     sends a button's press or a form's fields, then goes where it is told
-//   data-get="URL"      draws a dialog again when it is sent, or a choice in it changes
-//   data-apply="URL"    sends the chosen file, and saves what comes back
+//   data-get="URL"      draws a dialog again when a choice in it changes
 //   download            saves a file
 
 import { post, text } from "./api.js";
@@ -10,7 +9,7 @@ import { attempt, complain, on, showDialog, toast } from "./dom.js";
 import { setUpExport } from "./export.js";
 import { fieldValues } from "./fields.js";
 import { arrive, followLinks, go } from "./router.js";
-import { apply, download } from "./saving.js";
+import { download } from "./saving.js";
 
 let dialog = null;
 let dialogUrl = null;
@@ -60,8 +59,6 @@ export function mount() {
   on(document, "click", "button[data-post]", send);
   on(document, "submit", "form[data-post]", instead(send));
   on(document, "change", "form[data-get] select", (select) => redraw(select.form, select));
-  on(document, "submit", "form[data-get]", instead((form) => redraw(form, form.text)));
-  on(document, "change", "[data-apply]", apply);
   on(document, "click", "a.button[download], .menu a[download]", instead(download));
   on(document, "click", ".menu > *", (item) => item.parentElement.togglePopover(false));
   on(document, "click", "[data-copy-field]", (button) => {

@@ -13,11 +13,3 @@ async function save(name, url, options) {
 }
 
 export const download = (link) => attempt(link, () => save(link.download, link.href));
-
-export async function apply(input) {
-  const [file] = input.files;
-  const url = `${input.dataset.apply}&name=${encodeURIComponent(file.name)}`;
-  const name = `${file.name.replace(/\.\w+$/, "")}-results.csv`;
-  await attempt(input.parentElement, () => save(name, url, { method: "POST", body: file }));
-  input.value = "";
-}

@@ -75,6 +75,15 @@ export class NewExample extends Box {
     });
   }
 
+  get act() {
+    return this.workspace.facts.discovering ? "add_rows" : this.name;
+  }
+
+  offer({ takes_examples: takesExamples, discovering }) {
+    this.form.hidden = !takesExamples;
+    this.form.text.placeholder = `Add an example: f(4) = [2, 2]${discovering ? ", or an input to try" : ""}`;
+  }
+
   arguments() {
     return { text: this.form.text.value, replacing: this.work?.replacing };
   }

@@ -18,6 +18,7 @@ import { Reviewer } from "./reviewer.js";
 import { go, onArrival, parameters } from "./router.js";
 import { NewExample, Say } from "./say.js";
 import { Selection } from "./selection.js";
+import { Sheet } from "./sheet.js";
 import { Timeline } from "./timeline.js";
 import "./values.js";
 
@@ -43,6 +44,7 @@ class Workspace {
     this.adjusting = new Adjusting(this, this.selection);
     this.arranging = new Arranging(this);
     this.example = new NewExample(this, part(".example"));
+    this.sheet = new Sheet(this);
     this.roles = { drive: new Editor(this, part(".editor")), review: new Reviewer(this, part(".reviewer")) };
     this.timeline = new Timeline(part(".timeline"), (position, last) => {
       go(`?session=${this.session}${last ? "" : `&at=${position}`}`, { replace: true });
@@ -136,7 +138,7 @@ class Workspace {
     this.root.classList.toggle("discovering", facts.discovering);
     this.say.offer(facts);
     this.attaching.follow();
-    this.example.form.hidden = !facts.takes_examples;
+    this.example.offer(facts);
     this.root.querySelector(".workspace").classList.toggle("points-at", Boolean(facts.points));
     // Buttons that need a round's evidence would blink at every adjustment.
     for (const name of ["tools", "controls"]) {

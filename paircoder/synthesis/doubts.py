@@ -1,0 +1,94 @@
+"""Which of a function's results on the user's rows cannot be trusted, and which to ask about."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
+
+from paircoder.synthesis.examples import Example, same, value_of
+from paircoder.synthesis.likeness import Likeness, shape
+from toolchains.syntax import tree_of
+
+FAILED: Any = ...
+_SAMPLE = 500
+
+
+class Verdict(NamedTuple):
+    reason: str | None
+    """`rivals`, `unlike`, `fails` or `missing`."""
+    kind: Hashable = None
+    """Rows of one kind are likely to be settled by one answer."""
+
+
+class Doubter:
+    def __init__(self, examples: Sequence[Example], program: str) -> None:
+        inputs = [tuple(map(value_of, each.args)) for each in examples[:_SAMPLE]]
+        outputs = [value_of(each.output) for each in examples[:_SAMPLE]]
+        columns = list(zip(*inputs, strict=True))
+        self._columns = {n: columns[n] for n in _used(program, len(columns))}
+        self._inputs = {n: Likeness(column) for n, column in self._columns.items()}
+        self._outputs = Likeness(outputs)
+        self._checks_itself = self._outputs.is_strict or "strptime(" in program
+        """On a row of another kind, it would fail or give something odd."""
+        self._types = {float if type(each) is int else type(each) for each in outputs}
+        self._gaps = {
+            (n, e) for n, column in self._columns.items() for e in (None, "") if e in column
+        }
+
+    def judge(self, args: Sequence[Any], result: Any, rivals: Sequence[Any]) -> Verdict:
+        """A result is `FAILED` where its program raised."""
+        gaps = {
+            (n, args[n]) for n in self._columns if args[n] is None or args[n] == ""
+        } - self._gaps
+        if gaps and (
+            result is FAILED or len(gaps) == len(self._columns) or any(e is None for _, e in gaps)
+        ):
+            return Verdict("missing", frozenset(gaps))
+        novelty = frozenset[str]().union(
+            *(each.novelty(args[n]) for n, each in self._inputs.items())
+        )
+        if result is FAILED or (float if type(result) is int else type(result)) not in self._types:
+            return Verdict("fails", novelty)
+        differing = tuple(each is not FAILED and not same(result, each) for each in rivals)
+        if any(differing):
+            return Verdict("rivals", differing)
+        # What comes through unchanged, as a minus sign may, did not trouble the rule.
+        if self._outputs.oddness(result, novelty) > 0.5:
+            return Verdict("unlike", shape(result))
+        is_new = novelty - self._outputs.novelty(result) and not self._checks_itself
+        return Verdict("unlike", novelty) if is_new else Verdict(None)
+
+
+def most_telling(verdicts: Sequence[Verdict]) -> list[int]:
+    """One row of each kind. First is the one whose answer would settle most."""
+    kinds = defaultdict(list)
+    for place, verdict in enumerate(verdicts):
+        if verdict.reason:
+            kinds[verdict].append(place)
+
+    def worth(verdict: Verdict) -> float:
+        if verdict.reason != "rivals":
+            return len(kinds[verdict]) * {"missing": 0.01, "unlike": 0.5}.get(
+                str(verdict.reason), 1
+            )
+        own = _rivals(verdict)
+        return sum(len(rows) for each, rows in kinds.items() if _rivals(each) & own) + len(own) / 9
+
+    return [kinds[each][0] for each in sorted(kinds, key=worth, reverse=True)]
+
+
+def _rivals(verdict: Verdict) -> set[int]:
+    differing = (
+        verdict.kind if verdict.reason == "rivals" and isinstance(verdict.kind, tuple) else ()
+    )
+    return {place for place, differs in enumerate(differing) if differs}
+
+
+def _used(program: str, arity: int) -> list[int]:
+    """The arguments that the program reads."""
+    for function in tree_of(program).body:
+        if isinstance(function, ast.FunctionDef) and function.name == "f":
+            read = {each.id for each in ast.walk(function) if isinstance(each, ast.Name)}
+            names = [each.arg for each in function.args.args]
+            return [n for n in range(arity) if n >= len(names) or names[n] in read]
+    return list(range(arity))

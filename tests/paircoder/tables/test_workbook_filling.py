@@ -1,0 +1,81 @@
+"""A workbook comes back with only its blanks filled."""
+
+import io
+from datetime import datetime
+from zipfile import ZipFile
+
+import pytest
+from openpyxl import Workbook, load_workbook
+from openpyxl.chart import BarChart, Reference
+
+from paircoder import File
+from paircoder.discovery.filling import returned
+from paircoder.tables.workbook_filling import MARK
+from tests.paircoder.discovery.in_process import opened, settled
+
+
+def workbook(rows, formats=(), change=lambda book: None):
+    book = Workbook()
+    for row in rows:
+        book.active.append(row)
+    for column, code in zip(book.active.iter_cols(min_row=2), formats, strict=False):
+        for cell in (each for each in column if each.value is not None):
+            cell.number_format = code
+    change(book)
+    book.save(content := io.BytesIO())
+    return File("book.xlsx", content.getvalue())
+
+
+def filled(file, examples=()):
+    session = opened(examples, file)
+    return returned(settled(session)[0], session.store).content
+
+
+def last_row(content):
+    return list(load_workbook(io.BytesIO(content)).active.rows)[-1]
+
+
+DAYS = [datetime(2024, 1, 5), datetime(2023, 12, 2), datetime(2024, 2, 3), datetime(2024, 3, 28)]
+KINDS = {
+    "money": ([(10, 11.9), (5.49, 6.53), (19.99, 23.79), (2.5, 2.98)], "0.00", '"$"#,##0.00'),
+    "percent": ([(10, 0.05), (64, 0.32), (150, 0.75), (22, 0.11)], "0", "0%"),
+    "dates": ([(d, d.replace(day=d.day + 1)) for d in DAYS], "dd/mm/yyyy", "dd/mm/yyyy"),
+    "padded": ([(n, f"SKU-{n:05}") for n in (12, 3051, 88, 450)], "00000", "General"),
+    "digits as text": ([(f"A-{n}", n) for n in ("0012", "3051", "0880", "0450")], "@", "General"),
+    "a phone": ([(f"0{n}", f"+44 {n}") for n in (7700900, 7911123, 2079460, 1632960)], "@", "@"),
+    "like a formula": ([(f"x {n}", n) for n in ("ab", "cde", "fg", "=A1")], "@", "General"),
+}
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_new_cell_is_stored_and_shown_as_those_above_it(kind):
+    (*given, (last, expected)), *formats = KINDS[kind]
+    _, cell = last_row(filled(workbook([["from", "to"], *given, [last]], formats)))
+    assert (cell.value, cell.number_format) == (expected, formats[1])
+    assert cell.data_type != "f"
+
+
+def test_all_else_is_as_it_was_and_doubtful_cells_are_marked():
+    def dress(book):
+        book.create_sheet("Notes").append(["Kept", "=1+1"])
+        (chart := BarChart()).add_data(Reference(book.active, 1, 1, 1, 4))
+        book.active.add_chart(chart, "F2")
+
+    rows = [["n", "name", "last", "twice"], [1, "Ada King", "King", "=2*A2"], [2, "Al Ng", "Ng"]]
+    rows += [[3, "Grace Ho", "Ho"], [4, "Tim Lee", None, "=2*A5"], [5, "Mary Kay Ash"]]
+    file = workbook(rows, change=dress)
+    after = filled(file)
+    old, new = (ZipFile(io.BytesIO(each)) for each in (file.content, after))
+    changed = {name for name in old.namelist() if old.read(name) != new.read(name)}
+    assert changed == {"xl/workbook.xml", "xl/styles.xml", "xl/worksheets/sheet1.xml"}
+    sheet = load_workbook(io.BytesIO(after)).active
+    assert [cell.value for cell in sheet[5]] == [4, "Tim Lee", "Lee", "=2*A5"]
+    assert [cell.fill.fgColor.rgb == MARK for cell in sheet["C"]] == [False] * 5 + [True]
+    assert len(sheet._charts) == 1
+
+
+def test_a_workbook_with_no_such_column_gets_one():
+    examples = File("vat.csv", b"net,gross\n10.00,11.90\n5.49,6.53\n19.99,23.79\n")
+    after = filled(workbook([["id", "net"], ["a", 2.5], ["b", 120]]), examples)
+    assert load_workbook(io.BytesIO(after)).active["C1"].value == "gross"
+    assert (last_row(after)[2].value, last_row(after)[2].number_format) == (142.8, "0.00")
