@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from pydantic import Field
 
 from paircoder.records.blobs import blobs_in
+from paircoder.records.settings import checked
 from paircoder.records.styles import HouseStyle
 from sessions.database import SqliteStore
 from toolchains import InputError
@@ -23,6 +24,10 @@ class FigureSet(Record):
     style: str = ""
     """The id of a saved style."""
     sessions: tuple[str, ...] = Field((), max_length=100)
+
+    def with_figure(self, session: str) -> "FigureSet":
+        sessions = tuple(dict.fromkeys([*self.sessions, session]))
+        return checked(FigureSet, **dict(self) | {"sessions": sessions})
 
 
 Kept = TypeVar("Kept", HouseStyle, FigureSet)
@@ -83,3 +88,6 @@ class Library:
     def __init__(self, store: SqliteStore) -> None:
         self.styles = Shelf(store, "style", HouseStyle)
         self.sets = Shelf(store, "set", FigureSet)
+
+    def sets_with(self, *sessions: str) -> list[FigureSet]:
+        return [each for each in self.sets.all() if not {*sessions}.isdisjoint(each.sessions)]

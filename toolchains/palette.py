@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
 
+from toolchains.boxes import encloses
 from toolchains.trace import Element, Trace
 
 # In an order that suits white paper. Okabe and Ito list the black first.
@@ -19,6 +20,10 @@ OKABE_ITO = {
     "yellow": "#f0e442",
     "black": "#000000",
 }
+MOST_SHADES = 4
+"""Of each colour of a palette, itself included, for a chart that has more series."""
+
+_READABLE, _MOST_TEXTS = 4.5, 300
 _PARTS = {
     "background": "page",
     "axes": "plot",
@@ -45,6 +50,8 @@ class FigureColour:
     """What has it: `bars`, `text`, `grid`."""
     element: Element | None = None
     """The first that has it."""
+    beneath: str = ""
+    """The colour of a text that lies on it, in a drawing."""
 
     @property
     def is_furniture(self) -> bool:
@@ -70,32 +77,89 @@ def colours_in(trace: Trace) -> list[FigureColour]:
             entry.parts += [part] * (part not in entry.parts and element.role != "legend key")
             if name and name not in entry.series and colour == colours[0] and not element.fills:
                 entry.series.append(name)
+    texts = [] if is_chart else [it for it in trace.elements if it.kind == "text" and it.fill]
+    fills = [each for each in reversed(trace.elements) if each.fill and each.kind != "text"]
+    for text in texts[:_MOST_TEXTS]:
+        if under := next((each for each in fills if encloses(each.box, text.box, 2)), None):
+            found[under.fill or ""].beneath = text.fill or ""
     return sorted(found.values(), key=lambda each: not each.series and is_grey(each.colour))
 
 
 def onto(
-    colours: Sequence[FigureColour], palette: Sequence[str], known: Mapping[str, str] = {}
+    colours: Sequence[FigureColour],
+    palette: Sequence[str],
+    known: Mapping[str, str] = {},
+    cycle: Sequence[str] = (),
 ) -> dict[str, str]:
-    """The new colour for each that is not the palette's already. `known` has those of series.
+    """The changes that give a figure a palette. `known` says which colour a series should have.
 
     Greys stay, and a lighter or darker shade of a colour becomes that shade of the new one.
     """
     families, changes = families_of(colours), {}
-    strays = [each for each in families if each[0].colour not in palette]
-    kept = {each[0].colour for each in families if each not in strays}
-    free = [each for each in extended(palette, len(families)) if each not in kept]
-    leaders = {colour: colour for colour in kept}
-    for leader, *_ in strays:
-        if wanted := next((known[it] for it in leader.series if known.get(it) in free), None):
-            free.remove(leaders.setdefault(leader.colour, wanted))
+    free, given = extended(palette, len(families)), dict[str, str]()
+    named = [(it.colour, known.get(name)) for it, *_ in families for name in it.series]
+    for old, new in (*named, *((it.colour, it.colour) for it, *_ in families)):
+        if new in free and old not in given:
+            free.remove(given.setdefault(old, new))
     for leader, *shades in families:
         old = leader.colour
-        new = leaders.get(old) or free.pop(0)
-        # Dark text, and the pale fills that text lies on, have to stay so to be read.
-        is_read = lightness(old) > _PALE or (lightness(old) < _DARK and leader.parts == ["text"])
-        is_shaded = is_read and not leader.series and old not in kept
-        changes[old] = _at(lightness(old), new) if is_shaded else new
+        new = given.get(old) or free.pop(0)
+        # Dark text and pale fills are so on purpose.
+        is_shaded = lightness(old) > _PALE or (lightness(old) < _DARK and leader.parts == ["text"])
+        changes[old] = (
+            _at(lightness(old), new)
+            if is_shaded and old not in given and not leader.series
+            else new
+        )
         changes |= {each.colour: _shade(each.colour, old, changes[old]) for each in shades}
+    return _legible(colours, _rest_of(cycle, palette, changes) | changes)
+
+
+def _rest_of(
+    cycle: Sequence[str], palette: Sequence[str], changes: Mapping[str, str]
+) -> dict[str, str]:
+    """So that a series which new data adds gets a colour of the palette, and one of its own."""
+    taken = {changes[each] for each in cycle if each in changes}
+    rest = [each for each in cycle if each not in changes and not is_grey(each)]
+    spare = [each for each in rest if each in taken or each not in palette]
+    free = [
+        each
+        for each in palette
+        if each not in taken and (each in spare or each not in cycle or each in changes)
+    ]
+    return dict(zip(spare, free, strict=False)) if taken else {}
+
+
+def following(
+    colours: Sequence[FigureColour], former: Sequence[str], palette: Sequence[str]
+) -> dict[str, str]:
+    """The changes by which each colour of one palette gives way to the next one's in its place."""
+    most = MOST_SHADES * len(former)
+    pairs = zip(extended(former, most), extended(palette, most), strict=False)
+    changes = {old: new for old, new in reversed([*pairs]) if not is_grey(old)}
+    for colour in (each.colour for each in colours if not is_grey(each.colour)):
+        own = (old for old in former if old in changes and is_made_from(colour, old))
+        if colour not in changes and (old := next(own, None)):
+            is_pale = lightness(colour) > _PALE
+            new = (
+                _at(lightness(colour), changes[old])
+                if is_pale
+                else _shade(colour, old, changes[old])
+            )
+            changes[colour] = colour if old == changes[old] else new
+    return _legible(colours, changes)
+
+
+def _legible(colours: Sequence[FigureColour], changes: dict[str, str]) -> dict[str, str]:
+    """A fill is made lighter or darker until the text on it reads as well as it did, or well."""
+    for each in (it for it in colours if it.beneath and it.colour in changes and not it.series):
+        text, new = each.beneath, changes[each.colour]
+        needed = min(_READABLE, _contrast(each.colour, text))
+        away = 1 if lightness(each.colour) > lightness(text) else -1
+        steps = (_at(min(1, max(0, lightness(new) + away * 0.11 * n)), new) for n in range(1, 9))
+        changes[each.colour] = next(
+            (it for it in (new, *steps) if _contrast(it, text) >= needed), new
+        )
     return {old: new for old, new in changes.items() if old != new}
 
 
@@ -143,12 +207,28 @@ def is_grey(colour: str) -> bool:
 
 
 def is_shade(colour: str, of: str) -> bool:
-    (hue, own, _), (other_hue, other, _) = (
-        colorsys.rgb_to_hls(*_levels(it)) for it in (colour, of)
-    )
-    return (
-        abs((hue - other_hue + 0.5) % 1 - 0.5) < _SAME_HUE and abs(own - other) > _OTHER_LIGHTNESS
-    )
+    apart = abs(lightness(colour) - lightness(of))
+    return _hues_apart(colour, of) < _SAME_HUE and apart > _OTHER_LIGHTNESS
+
+
+def is_made_from(colour: str, of: str) -> bool:
+    """It is that colour or a shade of it, however slight."""
+    return not is_grey(of) and (is_shade(colour, of) or _hues_apart(colour, of) < _SAME_HUE / 7)
+
+
+def _hues_apart(one: str, other: str) -> float:
+    first, second = (colorsys.rgb_to_hls(*_levels(each))[0] for each in (one, other))
+    return abs((first - second + 0.5) % 1 - 0.5)
+
+
+def _contrast(one: str, other: str) -> float:
+    """WCAG's ratio, near enough."""
+    weights = (0.2126, 0.7152, 0.0722)
+    light = [
+        sum(w * it**2.2 for w, it in zip(weights, _levels(each), strict=True))
+        for each in (one, other)
+    ]
+    return float((max(light) + 0.05) / (min(light) + 0.05))
 
 
 def lightness(colour: str) -> float:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Protocol, runtime_checkable
 from pydantic import Field, FiniteFloat
 
 from toolchains.palette import OKABE_ITO, FigureColour
-from toolchains.paper import Paper
+from toolchains.paper import SIZES, NamedSize, Paper
 from toolchains.print_layout.sheet import POINTS_IN_A_MM
 from toolchains.record import Record
 from toolchains.trace import Side, Trace
@@ -31,6 +31,9 @@ _FOR_PRINT: dict[str, Setting] = {
     "ytick.major.width": 0.6,
     "grid.linewidth": 0.5,
     "lines.markersize": 4,
+    "legend.edgecolor": "none",
+    "legend.handlelength": 1.4,
+    "legend.labelspacing": 0.3,
 }
 
 
@@ -69,16 +72,33 @@ class Style(Record):
         return [each.colour for each in self.palette]
 
     @property
+    def families(self) -> list[str]:
+        return [self.font]
+
+    @property
     def paper(self) -> Paper:
         return Paper(width_mm=self.width_mm or self.widths_mm[0], type_pt=self.type_pt)
 
 
-def grid_in(trace: Trace, grid: Grid) -> Grid:
+def sizes_in(style: Style | None) -> dict[str, NamedSize]:
+    """Those that Export offers: a style's in place of the usual columns, the figure's own first."""
+    if not style:
+        return SIZES
+    widths = dict.fromkeys([style.paper.width_mm, *style.widths_mm])
+    papers = (Paper(width_mm=each, type_pt=style.type_pt) for each in widths)
+    own = {
+        f"{it.width_mm:g}mm": NamedSize(f"{style.name}, {it.width_mm:g} mm", it) for it in papers
+    }
+    return own | {"slide": SIZES["slide"]}
+
+
+def grid_in(trace: Trace, grid: Grid, panel: int | None = None) -> Grid:
     """Bars that lie on their side take the grid with them, and none is drawn over a heat map."""
     panels = {at for at, each in enumerate(trace.elements) if each.role == "panel"}
     if any(each.kind == "picture" and each.parent in panels for each in trace.elements):
         return "none"
-    lies_down = trace.series and all(each.lies_down for each in trace.series)
+    series = [it for it in trace.series if panel in (None, trace.elements[it.element].parent)]
+    lies_down = series and all(each.lies_down for each in series)
     return _TURNED.get(grid, grid) if lies_down else grid
 
 

@@ -17,7 +17,7 @@ from paircoder.records.settings import checked
 from paircoder.records.styles import HouseStyle
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError, Toolchain
-from toolchains.palette import FigureColour, extended, is_grey, lightness, onto
+from toolchains.palette import FigureColour, colours_in, following, is_grey, lightness, onto
 from toolchains.style import Styleable, width_for
 from toolchains.trace import Trace
 
@@ -70,12 +70,8 @@ class StyledRound:
         return checked(HouseStyle, **fields | of_trace(self.trace))
 
     def onto(self, palette: Sequence[str]) -> dict[str, str]:
-        """The changes that give it a palette. A series that new data adds gets the next colour."""
-        drawn = [each.colour for each in self.colours]
-        changes = onto(self.colours, palette)
-        used = {changes.get(each, each) for each in drawn}
-        spare = (each for each in self.trace.cycle if each not in drawn)
-        return dict(zip(spare, (it for it in palette if it not in used), strict=False)) | changes
+        """The changes that give it a palette."""
+        return onto(self.colours, palette, cycle=self.trace.cycle)
 
 
 def recolour(session: Session, figure: StyledRound, changes: Mapping[str, str], what: str) -> None:
@@ -102,7 +98,7 @@ def restyle(
     """
     former, program, what = figure.state.brief.style, figure.round.program, "Left the house style"
     if style:
-        style = style.model_copy(update={"width_mm": style.width_mm or _width(figure, style)})
+        style = style.at(style.width_mm or _width(figure, style))
         program = _in_style(figure, style, {} if series is None else series)
         what = f"House style: {style.name}"
     event = e.Adjusted(
@@ -138,7 +134,7 @@ def _first_width(figure: StyledRound, style: HouseStyle) -> float:
         blank = Image.new("RGB", trace.owner_map.shape[::-1])  # these need only the trace
         return sum(each.kind in ("clipped", "collision") for each in check(blank, trace))
 
-    narrow = style.model_copy(update={"width_mm": width})
+    narrow = style.at(width)
     tried = figure.in_style(narrow).draw(
         figure.toolchain.styled(figure.round.program, figure.trace, narrow)
     )
@@ -148,28 +144,28 @@ def _first_width(figure: StyledRound, style: HouseStyle) -> float:
 def _in_style(figure: StyledRound, style: HouseStyle, series: MutableMapping[str, str]) -> str:
     toolchain, trace, program = figure.toolchain, figure.trace, figure.round.program
     former, evidence = figure.state.brief.style, figure.round.evidence
-    if former:  # each colour gives way to the one in its place, so a series keeps to its colour
-        most = 4 * len(former.colours)
-        pairs = zip(extended(former.colours, most), extended(style.colours, most), strict=False)
-        changes = {old: new for old, new in reversed([*pairs]) if not is_grey(old)}
+    if former:
+        changes = following(figure.colours, former.colours, style.colours)
         program = toolchain.recoloured(program, trace, changes)
     program = toolchain.recoloured(program, trace, _ink_and_ground(trace, style))
     program = toolchain.styled(program, trace, style)
     is_sound = evidence and evidence.ok and all(it.kind != HOUSE_STYLE for it in evidence.checks)
-    if (
-        former
-        and is_sound
-        and former.width_mm == style.width_mm
-        and style.is_like(former, "palette")
-    ):
+    if former and is_sound and style.is_like(former, "palette") and style.paper == former.paper:
         return program
     figure = figure.in_style(style)
     result = figure.verifier.draw(program)
     if result.errors or not result.trace:
         reason = result.errors[0].message if result.errors else ""
         raise InputError(f"In that style the program fails, so it was not changed. {reason}")
+    if sorted(it.count for it in result.trace.series) != sorted(it.count for it in trace.series):
+        raise InputError("In that style the program plots something else, so it was not changed.")
     colours = toolchain.colours(program, result.trace)
-    changes = onto(colours, style.colours, series)
+    known = {each.name: each.colour for each in style.palette} | dict(series)
+    if former and former.id == style.id:  # then a series in a house colour has it on purpose
+        known |= {
+            name: it.colour for it in colours if it.colour in style.colours for name in it.series
+        }
+    changes = onto(colours, style.colours, known, result.trace.cycle)
     for each in colours:
         for name in each.series:
             series.setdefault(name, changes.get(each.colour, each.colour))
@@ -183,8 +179,9 @@ def _ink_and_ground(trace: Trace, style: HouseStyle) -> dict[str, str]:
     was = of_trace(trace)
     parts = ["plot", "page", "ink"] if trace.inches else ["ink"] * (lightness(style.ink) < 0.5)
     changes = {was[part]: getattr(style, part) for part in parts if part in was}
+    marks = {each.colour for each in colours_in(trace) if not is_grey(each.colour) and each.series}
     return {
         old: new
         for old, new in changes.items()
-        if old != new and (trace.inches or (is_grey(old) and lightness(old) < 0.5))
+        if old not in (new, *marks) and (trace.inches or (is_grey(old) and lightness(old) < 0.5))
     }

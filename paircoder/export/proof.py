@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from paircoder.export.files import drawn
 from paircoder.figures.checks import check
 from paircoder.figures.finding import Finding
+from paircoder.figures.style.house import departures
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
 from toolchains.paper import Paper
@@ -71,6 +72,8 @@ def proof(verifier: Verifier, program: str, paper: Paper) -> Proof:
     findings = (
         check(on_ground(render, verifier.ground), result.trace, paper) if result.trace else None
     )
+    if result.trace and (style := verifier.brief.style):
+        findings = (*(findings or ()), *departures(render, result.trace, style, in_print=True))
     warnings = tuple(each.message for each in result.diagnostics)
     warnings += () if verifier.ground == WHITE or is_opaque(render) else (_WHITE_INK,)
     elements = result.trace.elements if result.trace else ()

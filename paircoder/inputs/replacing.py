@@ -52,6 +52,12 @@ def namesake(brief: Brief, name: str) -> str | None:
     return None
 
 
+def stored(brief: Brief, name: str) -> Blob | None:
+    """One of those that are `replaceable`, as it was given."""
+    given = {each.name: _as_saved(brief, each) for each in brief.data_files}
+    return given.get(name) or (brief.project.files.get(name) if brief.project else None)
+
+
 def with_file(
     brief: Brief, program: str, file: File, replacing: str | None, blobs: Blobs, limits: Limits
 ) -> tuple[Brief, FileChange | None]:
@@ -65,8 +71,7 @@ def with_file(
     if not (project or brief.toolchain_to_view.takes_data):
         project = Project(name="project", script=f"program{brief.toolchain_to_view.suffix}")
     given = {each.name: _as_saved(brief, each) for each in brief.data_files}
-    stored = (project.files if project and not is_data else given).get(name or "")
-    old = blobs.get(stored) if stored else None
+    old = blobs.get(blob) if (blob := stored(brief, name or "")) else None
     content, tidied = _in_form_of(name, old, file, limits) if name else (file.content, ())
     if project and not is_data:
         path = name or Mentions.of(program).place_for(file.name, project.workdir)
@@ -74,7 +79,7 @@ def with_file(
             raise InputError(f"{file.name} is the program itself. Press Drive, and paste its text.")
         made = brief.model_copy(update={"project": with_stored(project, path, content, blobs)})
     else:
-        path, files = name or file.name, {each: blobs.get(blob) for each, blob in given.items()}
+        path, files = name or file.name, {each: blobs.get(it) for each, it in given.items()}
         made = _with_data(brief, files | {path: content}, blobs, limits)
     if old == content:
         return made, None
@@ -91,8 +96,8 @@ def resurveyed(project: Project, text: str, limits: Limits) -> Project:
     """With what its folder holds now. A stored file stays, even if it is gone from there."""
     if not (folder := projects.folder_of(project)):
         return project
-    stored = {name: project.sizes[name] for name in project.files}
-    sizes = folder.survey(project.script, text, limits).sizes | stored
+    kept = {name: project.sizes[name] for name in project.files}
+    sizes = folder.survey(project.script, text, limits).sizes | kept
     return project.model_copy(update={"sizes": dict(sorted(sizes.items()))})
 
 

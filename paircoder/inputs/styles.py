@@ -10,13 +10,16 @@ from paircoder.records.blobs import Blobs
 from paircoder.records.settings import checked
 from paircoder.records.styles import Font, HouseStyle
 from toolchains import InputError, Limits, Options
-from toolchains.matplotlib import Matplotlib
+from toolchains.matplotlib import TOOLCHAIN, Matplotlib
+from toolchains.matplotlib.styling.settings import specimen_of
 from toolchains.rasters import on_ground
 from toolchains.sandbox import deferred
 from toolchains.text import one_line
 
 SHEETS = (".mplstyle", "matplotlibrc", ".rc", ".txt")
 FONTS = (".ttf", ".otf", ".ttc", ".woff", ".woff2")
+
+_SPECIMEN_PIXELS = (1000, 1000)
 
 
 def read_style(source: Source, limits: Limits) -> tuple[HouseStyle, tuple[str, ...]]:
@@ -42,6 +45,16 @@ def read_font(source: Source, blobs: Blobs, limits: Limits) -> tuple[Font, ...]:
     file = load(source, limits, "picture")
     made, _ = _in_worker(file, "font_files:faces", file.content, limits)
     return tuple(checked(Font, file=name, content=blobs.put(it)) for name, it in made.items())
+
+
+def specimen(style: HouseStyle, blobs: Blobs, limits: Limits) -> tuple[bytes, list[str]]:
+    """A PNG of a sample chart in the style, and any warnings."""
+    fonts = {each.file: blobs.get(each.content) for each in style.fonts}
+    options = Options(_SPECIMEN_PIXELS, limits=limits, fonts=fonts)
+    result = TOOLCHAIN.run(specimen_of(style), {}, options)
+    if result.errors:
+        raise InputError(f"A chart cannot be drawn in this style. {result.errors[0].message}")
+    return result.artifacts["png"], [each.message for each in result.diagnostics]
 
 
 def _in_worker(

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from paircoder.records.blobs import Blob
+from paircoder.records.settings import checked
 from toolchains.record import Record
 from toolchains.style import Style
 
@@ -18,6 +19,10 @@ class Font(Record):
     def family(self) -> str:
         return self.file.partition("-")[0]
 
+    @property
+    def face(self) -> str:
+        return self.file.partition("-")[2].partition(".")[0]
+
 
 class HouseStyle(Style):
     id: str = Field("", pattern=r"^[\w-]{0,40}$")
@@ -27,6 +32,9 @@ class HouseStyle(Style):
     @property
     def families(self) -> list[str]:
         return [*dict.fromkeys([self.font, *(each.family for each in self.fonts)])]
+
+    def at(self, width_mm: float) -> "HouseStyle":
+        return checked(HouseStyle, **dict(self) | {"width_mm": width_mm})
 
     def is_like(self, other: "HouseStyle", *but: str) -> bool:
         """The same, whatever a figure's own width and these fields."""

@@ -94,7 +94,7 @@ class Setting:
         if self.range:
             return _number(label, value, self.range)
         if self.control.kind == "colour":
-            return _colour(label, str(value).strip().lower())
+            return typed_colour(label, str(value))
         if self.control.kind == "choice" and value not in self.control.choices:
             raise InputError(f"{label} must be one of: {', '.join(self.control.choices)}.")
         typed = value.replace("\r\n", "\n") if isinstance(value, str) else plain(value)
@@ -155,7 +155,8 @@ def _control(kind: Any, label: str, value: Any, place: Place, key: str, **more: 
     return Control(key=key, label=label, kind=kind, value=value, **where)
 
 
-def _colour(label: str, typed: str) -> str:
+def typed_colour(label: str, typed: str) -> str:
+    typed = typed.strip().lower()
     try:
         red, green, blue = ImageColor.getrgb("#" * bool(_BARE_HEX.fullmatch(typed)) + typed)  # type: ignore[misc]
         return "#" + bytes((red, green, blue)).hex()

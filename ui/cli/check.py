@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 @options.project
 @options.python
 @options.figure
+@options.style
 @options.tests
 @options.timeout
 @options.out

@@ -11,6 +11,7 @@ from ui.cli.terminal import report_progress
 
 if TYPE_CHECKING:
     from paircoder import Limits
+    from paircoder.records.styles import HouseStyle
     from paircoder.verify.verifier import Verifier
 
 FILE = click.Path(dir_okay=False, path_type=Path)
@@ -43,6 +44,12 @@ python = click.option(
 figure = click.option(
     "--figure", type=click.IntRange(1), metavar="N", help="Which of a script's figures, from 1."
 )
+style = click.option(
+    "--style",
+    metavar="NAME",
+    callback=lambda _context, _option, typed: typed and _style(typed),
+    help="A saved house style, an .mplstyle, or a picture of a chart.",
+)
 tests = click.option(
     "--tests", type=FILE, help="A test file or a testbench, or JSON Lines of cases."
 )
@@ -71,6 +78,19 @@ def _edges(typed: str) -> tuple[float, ...]:
     return left, top, right, bottom
 
 
+def _style(typed: str) -> "HouseStyle | Path":
+    from sessions.library import Library
+    from sessions.runner import Runner
+
+    if Path(typed).is_file():
+        return Path(typed)
+    saved = {each.name.casefold(): each for each in Library(Runner().store).styles.all()}
+    if typed.casefold() not in saved:
+        names = ", ".join(each.name for each in saved.values()) or "none"
+        raise click.BadParameter(f"That is no file, and no saved style. Saved styles: {names}.")
+    return saved[typed.casefold()]
+
+
 def together(*options: Option) -> Option:
     return lambda command: functools.reduce(lambda made, add: add(made), options[::-1], command)
 
@@ -79,9 +99,14 @@ def verifier_for(timeout: float | None = None, **task: Any) -> "Verifier":
     """Reads the files of a task that has a program, and says what it made of them."""
     from paircoder import MemoryStore, Task
     from paircoder.api import bench_for
+    from paircoder.records.blobs import copy_blobs
+    from sessions.runner import Runner
     from ui.cli.transcript import notes_on
 
-    verifier = bench_for(Task(**task), limits_with(timeout), MemoryStore())
+    store = MemoryStore()
+    if fonts := getattr(task.get("style"), "fonts", None):
+        copy_blobs(fonts, Runner().store, store)
+    verifier = bench_for(Task(**task), limits_with(timeout), store)
     for note in notes_on(verifier.brief):
         report_progress(note)
     return verifier

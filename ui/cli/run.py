@@ -20,6 +20,7 @@ from ui.cli.terminal import check_folder
 @options.project
 @options.python
 @options.figure
+@options.style
 @options.tests
 @options.model
 @options.partner
@@ -67,7 +68,7 @@ def run(out: Path | None, as_json: bool, **given: Any) -> None:
     )
     seats = choose_seats(**pick("model", "partner", "api_base", "partner_api_base"))
     given_as = ("prompt", "target", "page", "crop", "code", "data", "project", "tests", "toolchain")
-    task = Task(**pick(*given_as, "python", "figure"))
+    task = Task(**pick(*given_as, "python", "figure", "style"))
     check_folder(out)
     runner = Runner()
     session, _ = open_session(task, seats, settings, runner.store)

@@ -17,8 +17,9 @@ from ui.page.access import OWNER_ONLY
 from ui.page.site import TheSite
 
 Role = Literal[
-    "auto", "unused", "target", "look", "code", "data", "tests", "project", "examples", "black_box"
-]
+    "auto", "unused", "target", "look", "code", "data", "tests", "project", "style", "font",
+    "examples", "black_box",
+]  # fmt: skip
 """`auto` leaves it to `roles.assigned`."""
 KEY = "^[0-9a-f]{32}$"
 

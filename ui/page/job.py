@@ -8,6 +8,9 @@ from pathlib import Path
 from paircoder import Limits, MemoryStore, PairCoderError, Task
 from paircoder.inputs.files import File
 from paircoder.inputs.storing import Target, store_target
+from paircoder.inputs.styles import read_font, read_style
+from paircoder.records.settings import checked
+from paircoder.records.styles import HouseStyle
 from toolchains.boxes import Box
 from ui.page import roles
 from ui.page.attachments import Attachment, Role
@@ -36,7 +39,7 @@ class Job:
     def __init__(self, given: list[Attachment], kind: str, site: Site) -> None:
         """`kind` is the toolchain that the person has chosen, if they have."""
         self._site, self._kind = site, kind
-        self.files = roles.assigned(given, self._is_drawing)
+        self.files = roles.assigned(given, self._is_drawing, self._scripts(given))
         self.project: GivenProject | None = None
         self.chips = [
             self._chip(file, roles.possible(each))
@@ -59,22 +62,44 @@ class Job:
     def suggested(self) -> str:
         return self.clues.suggested("svg" if self._site.seats["A"].builtin else "matplotlib")
 
-    def task(self, prompt: str) -> Task:
+    def task(self, prompt: str, style: HouseStyle | None = None) -> Task:
         """A listed file that is missing stops the job, which must not run without it."""
         picture = next((each for each in self.files if each.role in ("target", "look")), None)
         task = Task(
             prompt=prompt,
             toolchain=self._kind or self.suggested,
-            target=picture and picture.read(self._site.uploads),
-            page=picture and picture.page,
-            crop=picture and picture.crop,
-            only_look=picture and picture.role == "look",
+            target=picture.read(self._site.uploads) if picture else None,
+            page=picture.page if picture else None,
+            crop=picture.crop if picture else None,
+            only_look=picture.role == "look" if picture else None,
             data=self._read("data"),
             code=next(iter(self._read("code")), None),
             tests=next(iter(self._read("tests")), None),
+            style=self._style(style),
         )
         project = self.project or GivenProject.among(self.files, self._site)
         return replace(task, **project.for_task) if project else task
+
+    def _style(self, saved: HouseStyle | None) -> HouseStyle | File | None:
+        """A file outranks a saved style, and fonts are added to either."""
+        sheet, site = next(iter(self._read("style")), None), self._site
+        given = (read_font(each, site.runner.store, site.limits) for each in self._read("font"))
+        if not (fonts := [face for each in given for face in each]):
+            return sheet or saved
+        style = (
+            read_style(sheet, site.limits)[0]
+            if sheet
+            else saved or HouseStyle(name=fonts[0].family)
+        )
+        return checked(
+            HouseStyle, **dict(style) | {"id": "", "font": fonts[0].family, "fonts": fonts}
+        )
+
+    def _scripts(self, given: list[Attachment]) -> bytes:
+        with contextlib.suppress(PairCoderError):  # its chip says what is wrong
+            scripts = (each for each in given if each.name.lower().endswith((".py", ".ipynb")))
+            return b"".join(each.read(self._site.uploads).content for each in scripts)
+        return b""
 
     def _read(self, role: Role) -> list[File]:
         return [each.read(self._site.uploads) for each in self.files if each.role == role]

@@ -33,6 +33,7 @@ def layout(site: Site) -> gr.Blocks:
         panel(start.page(), "start", elem_id="start", elem_classes="view")
         panel(render("workspace/shell"), "workspace", elem_id="workspace", elem_classes="view")
         panel(render("history"), "history", elem_id="history", elem_classes="view")
+        panel(render("styles/view"), "sets", elem_id="sets", elem_classes="view")
         panel(render("benchmarks/shell"), "benchmarks", elem_id="benchmarks", elem_classes="view")
         with gr.Column(elem_id="discover", elem_classes="view"):
             discover = DiscoverView(site, blocks)

@@ -18,7 +18,17 @@ STATIC = Path(__file__).with_name("static")
 STYLES = (
     *("base", "forms", "dialogs", "export", "start", "history", "teach", "discovery"),
     *("workspace", "pictures", "code", "conversation", "controls", "inspector", "takes"),
-    *("benchmarks", "batch-forms", "cases", "origin", "projects", "picker", "values", "arranging"),
+    *(
+        "benchmarks",
+        "batch-forms",
+        "cases",
+        "origin",
+        "projects",
+        "picker",
+        "values",
+        "styles",
+        "arranging",
+    ),
 )
 
 _CODE = re.compile(r"```\w*\n(.*?)```|`([^`\n]+)`", re.DOTALL)

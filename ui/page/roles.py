@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from paircoder import tables
 from paircoder.inputs import targets
+from paircoder.inputs.styles import FONTS
 from paircoder.records.meshes import is_mesh
 from toolchains.guessing import suffixes
 from ui.page.attachments import Attachment, Role
@@ -17,9 +18,13 @@ LABELS: dict[Role, str] = {
     "data": "Data",
     "tests": "Tests",
     "project": "Project",
+    "style": "House style",
+    "font": "Font",
     "unused": "Not used",
 }
-_PLACES = {"target": "picture", "look": "picture"} | {it: it for it in ("code", "tests", "project")}
+_PLACES = {"target": "picture", "look": "picture"} | {
+    it: it for it in ("code", "tests", "project", "style")
+}
 """A job has room for one of each."""
 _TESTS = r"^(test|tb)[_-]|[_.-](tests?|tb|spec)\.\w+$|\.jsonl$"
 _CODE = [each for each in suffixes() if each not in (".json", ".svg")]
@@ -37,6 +42,8 @@ def possible(file: Attachment) -> tuple[Role, ...]:
         return ("target", "look", "code" if suffix == ".svg" else "data")
     if is_mesh(name):
         return ("target", "data")
+    if suffix in (".mplstyle", *FONTS):
+        return ("font" if suffix in FONTS else "style", "data")
     if suffix == ".zip":
         return ("project", "data")
     if suffix in tables.SUFFIXES:
@@ -47,11 +54,12 @@ def possible(file: Attachment) -> tuple[Role, ...]:
 
 
 def assigned(
-    files: Sequence[Attachment], is_drawing: Callable[[Attachment], bool]
+    files: Sequence[Attachment], is_drawing: Callable[[Attachment], bool], script: bytes = b""
 ) -> list[Attachment]:
     """Each with its role. Of two for one place, a chosen one has it, and then the later one.
 
-    `is_drawing` says whether an SVG is better edited than matched.
+    `is_drawing` says whether an SVG is better edited than matched. A style or a font that the
+    `script` names is left for it to read.
     """
     has_table = any(
         each.role in ("auto", "data") and each.name.lower().endswith(tables.SUFFIXES)
@@ -65,6 +73,8 @@ def assigned(
         usual, *others = possible(file)
         if usual == "target" and "look" in others and has_table:
             return "look"
+        if usual in ("style", "font") and file.name.encode(errors="replace") in script:
+            return "data"
         may_be_code = _is_svg(file) and not taken & {"code", "project"}
         return "code" if may_be_code and is_drawing(file) else usual
 

@@ -25,8 +25,10 @@ from ui.page import (
     history,
     projects,
     seats_button,
+    sets,
     sharing,
     start,
+    styles,
     teach,
     uploads,
 )
@@ -49,6 +51,7 @@ from ui.page.workspace import (
     own_files,
     run_choices,
     selecting,
+    styling,
     values,
     view,
 )
@@ -82,6 +85,9 @@ VIEWS = (
     origin,
     documents,
     values,
+    styles,
+    sets,
+    styling,
 )
 
 

@@ -16,8 +16,10 @@ from paircoder.pairing.opening import open_session
 from paircoder.providers.catalogue import load_litellm
 from paircoder.records.seats import HUMAN, SeatId, Seats, SeatSpec, choose_seats, seat_beside
 from paircoder.verify.verifier import Verifier
+from sessions.library import Library
 from sessions.preferences import Preferences
 from sessions.runner import Runner
+from sessions.sets import figures_of, restyle
 from sessions.watching import Watcher
 from ui.page import uploads
 from ui.page.batch_player import BatchPlayer
@@ -28,6 +30,7 @@ _SESSIONS_KEPT_OPEN = 64
 class Site:
     def __init__(self, home: Path, password: str | None = None) -> None:
         self.runner, self.password = Runner(home), password
+        self.library = Library(self.runner.store)
         self.batches = BatchPlayer(self.runner)
         self.watcher = Watcher(self.runner)
         self.folders: dict[str, Folder] = {}
@@ -64,7 +67,13 @@ class Site:
         seats = self.seats | {name: SeatSpec(model=HUMAN) for name in people}
         session, _ = open_session(task, seats, settings, self.runner.store, waits=waits)
         self.watcher.watch(session)
-        self.runner.play(session)
+        playing = self.runner.play(session)
+        if playing and waits and (style := session.state.brief.style):
+            figures = figures_of(self.runner, [session.id])
+            # If it cannot be put into the style, its findings say where it departs.
+            playing.add_done_callback(
+                lambda _: threading.Thread(target=restyle, args=(figures, style)).start()
+            )
         return session.id
 
     def delete(self, session_id: str) -> None:

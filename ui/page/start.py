@@ -38,6 +38,7 @@ class StartForm(BaseModel):
     """One of the gallery's, in place of the files, the prompt and the kind."""
     prompt: str = ""
     kind: str = ""
+    house_style: str = ""
     who: str = "Two agents"
     switch: str = ""
     rounds: str = ""
@@ -79,6 +80,7 @@ def view(site: TheSite) -> dict[str, str]:
     return {
         "seats": render("start/seats_note", builtin=builtin),
         "kinds": render("start/kinds", groups=kinds.grouped()),
+        "styles": render("styles/choices", styles=site.library.styles.all()),
         "gallery": render("start/gallery", examples=listed, ready=ready, builtin=builtin),
     }
 
@@ -106,12 +108,14 @@ def start(site: TheSite, form: StartForm) -> str:
     if form.example:
         task = examples()[form.example].task
     else:
-        task = Job(form.files, form.kind, site).task(form.prompt)
+        task = Job(form.files, form.kind, site).task(
+            form.prompt, site.library.styles.find(form.house_style)
+        )
     return site.start(task, form.settings(), _MODES[form.who][1], waits=_is_only_opened(task))
 
 
 def _is_only_opened(task: Task) -> bool:
-    """With nothing asked of a project's script or of a drawing, no model is called."""
+    """No model is called unasked for a project's script, a drawing, or a script in a style."""
     is_drawing = isinstance(task.code, File) and task.code.name.lower().endswith(".svg")
     is_asked = task.prompt.strip() or task.target
-    return bool(task.code and (task.project or is_drawing) and not is_asked)
+    return bool(task.code and (task.project or is_drawing or task.style) and not is_asked)

@@ -13,7 +13,7 @@ from paircoder.figures.style.differences import ChartStyle
 from paircoder.figures.style.palette import chosen
 from toolchains.grouping import grouped
 from toolchains.naming import Name
-from toolchains.palette import colours_in, families_of, is_grey, is_shade
+from toolchains.palette import colours_in, families_of, is_grey, is_made_from
 from toolchains.print_layout.sheet import MM_IN_AN_INCH
 from toolchains.style import MOST_COLOURS, SIDES, Grid, Style, grid_in, type_pt_in
 from toolchains.trace import Element, Trace
@@ -62,17 +62,22 @@ def of_trace(trace: Trace) -> Fields:
     if trace.inches and 0 < (type_pt := type_pt_in(trace) or 0) <= _LARGEST_IN_PRINT_PT:
         found |= {"type_pt": type_pt, "widths_mm": [round(trace.inches[0] * MM_IN_AN_INCH)]}
     found = {name: it for name, it in found.items() if it}
-    for _, parts in _panels(trace)[:1]:
-        found |= {"grid": grid_in(trace, _grid(parts)), "frame": _frame(parts)}
+    for index, parts in [*_panels(trace).items()][:1]:
+        seen = [each for each in parts if each.stroke not in (found.get("page"), found.get("plot"))]
+        found |= {"grid": grid_in(trace, _grid(parts), index), "frame": _frame(seen)}
     return found
 
 
-def departures(render: Image.Image, trace: Trace, style: Style) -> tuple[Finding, ...]:
+def departures(
+    render: Image.Image, trace: Trace, style: Style, *, in_print: bool = False
+) -> tuple[Finding, ...]:
+    """In print, the paper decides the width and the type size."""
     figure = CheckedFigure(render, trace, None)
     found = (*_type(trace, style), *_colours(trace, style), *_furniture(trace, style))
     return tuple(
         figure.finding(facts, parts, **({} if parts[0].kind == "text" else _named(parts[0])))
         for facts, parts in found
+        if not (in_print and facts.issue in (Issue.HOUSE_TYPE, Issue.HOUSE_WIDTH))
     )
 
 
@@ -102,7 +107,8 @@ def _colours(trace: Trace, style: Style) -> _Departures:
     strays = [
         leader
         for leader, *_ in families_of(colours_in(trace))
-        if leader.colour not in own and not any(is_shade(leader.colour, it) for it in style.colours)
+        if leader.colour not in own
+        and not any(is_made_from(leader.colour, it) for it in style.colours)
     ]
     for each in strays[:_MOST_STRAYS]:
         assert each.element
@@ -128,8 +134,9 @@ def _furniture(trace: Trace, style: Style) -> _Departures:
     if grid_in(trace, "both") == "none":  # a heat map hides its ground, and needs no frame
         return
     found: dict[Issue, tuple[Facts, list[Element]]] = {}
-    grid, frame = grid_in(trace, style.grid), [side for side in SIDES if side in style.frame]
-    for panel, parts in _panels(trace):
+    frame = [side for side in SIDES if side in style.frame]
+    for index, parts in _panels(trace).items():
+        panel, grid = trace.elements[index], grid_in(trace, style.grid, index)
         for issue, present, wanted in (
             (Issue.HOUSE_GROUND, panel.fill or style.plot, style.plot),
             (Issue.HOUSE_GRID, _AXES[_grid(parts)], _AXES[grid]),
@@ -140,18 +147,18 @@ def _furniture(trace: Trace, style: Style) -> _Departures:
     yield from found.values()
 
 
-def _panels(trace: Trace) -> list[tuple[Element, list[Element]]]:
-    """Those with plain axes that are shown, each with its parts."""
-    panels = (
-        (panel, [each for each in trace.elements if each.parent == index])
+def _panels(trace: Trace) -> dict[int, list[Element]]:
+    """The parts of each that has plain axes, which are shown."""
+    panels = {
+        index: [each for each in trace.elements if each.parent == index]
         for index, panel in enumerate(trace.elements)
         if (panel.role, panel.projection) == ("panel", "flat")
-    )
-    return [
-        (panel, parts)
-        for panel, parts in panels
+    }
+    return {
+        index: parts
+        for index, parts in panels.items()
         if {"x", "y"} <= {each.axis for each in parts if each.role == "tick label"}
-    ]
+    }
 
 
 def _grid(parts: list[Element]) -> Grid:

@@ -104,14 +104,23 @@ def _outline(module: str) -> str:
     return "\n".join(kept)
 
 
+def usual_fonts() -> list[str]:
+    """The installed families that suit ordinary text."""
+    from toolchains.print_layout import fonts  # loads matplotlib
+
+    return sorted(each for each in fonts.files() if not _SPECIAL_FONT.search(each))
+
+
 def fonts_for(state: State) -> list[str]:
-    """The installed families that suit ordinary text, and any that the person has named."""
+    """Some of those, and any that the person has named or that the house style has."""
     from toolchains.print_layout import fonts  # loads matplotlib
 
     words = " ".join([state.brief.prompt, *(each.text for each in state.requests)]).lower()
     named = [each for each in fonts.files() if each.lower() in words]
-    usual = sorted(each for each in fonts.files() if not _SPECIAL_FONT.search(each))
-    likeliest = sorted(usual, key=lambda each: not re.match("Arial|Helv|Times|Lib|Deja", each))
+    named += state.brief.style.families if state.brief.style else []
+    likeliest = sorted(
+        usual_fonts(), key=lambda each: not re.match("Arial|Helv|Times|Lib|Deja", each)
+    )
     return sorted({*named, *likeliest[:_MOST_FONTS]})
 
 

@@ -21,8 +21,9 @@ from paircoder.verify.verifier import Verifier
 from sessions.bundles import read_bundle, write_bundle
 from tests.fonts import FAMILY, web_font
 from toolchains import InputError
+from toolchains.matplotlib.styling.script import styled
 from toolchains.matplotlib.styling.settings import as_mplstyle
-from toolchains.palette import is_shade, lightness
+from toolchains.palette import FigureColour, is_shade, lightness, onto
 from toolchains.style import NamedColour
 
 NAVY, CORAL, MOSS = "#12436d", "#f46a25", "#4c8c2b"
@@ -56,6 +57,15 @@ right.plot([1, 2], color=plt.cm.Dark2(2))
 for name in ["crimson"]:
     right.plot([2, 2], color=name, label=name)
 right.legend()
+"""
+PANELS = """import matplotlib.pyplot as plt
+import pandas as pd
+
+fig, (left, right) = plt.subplots(1, 2)
+pd.Series([1, 3, 2]).plot(ax=left, grid=True)
+twin = left.twinx()
+twin.plot([5, 1, 2], color="k")
+right.barh(["a", "b"], [1, 2])
 """
 SPELLINGS = {
     "#ff0000": ("red", "#F00", "#ff0000", "rgb(255,0,0)", "hsl(0, 100%, 50%)", "RED", "#ff0000ff"),
@@ -132,7 +142,7 @@ def test_a_script_that_names_everything_departs_and_is_put_into_the_style():
     assert not chart.session.state.latest.evidence.diagnostics
     assert 'ax.set_title("Rain", fontname="Quarry Serif")\nax.legend()\n' in chart.program
     assert '{"hatch.linewidth": ' in chart.program and "lw=2," in chart.program
-    assert chart.now.trace.inches == (3.5, 2.5)
+    assert chart.now.trace.inches == (3.5, 2.62)
 
     length = len(chart.session.log)
     acts.restyle(chart.session, chart.now, style)
@@ -142,6 +152,30 @@ def test_a_script_that_names_everything_departs_and_is_put_into_the_style():
     assert chart.series == {"wet": CORAL, "dry": MOSS, "usual": "#808080"}
     acts.undo(chart.session)
     assert chart.session.state.brief.style.colours == [NAVY, CORAL, MOSS]
+
+
+def test_pandas_and_bars_on_their_side_get_the_grid_and_a_second_scale_its_spine():
+    chart = Figure("chart.py", PANELS)
+    for size in (7, 8):
+        chart.restyle(HouseStyle(type_pt=size))
+        assert chart.departures == set()
+        grids = [each.ruled_axes for each in chart.now.trace.elements if each.kind == "grid"]
+        assert grids == [{"y"}, {"x"}]
+        assert chart.program.count(".grid(") == 5 and chart.program.count("set_visible(True)") == 1
+
+
+def test_what_only_resembles_a_setting_stays():
+    lines = ["df.plot.box()", "grid(df)", "title('A', size=3)", "ax.legend()"]
+    own = "def grid(d): d.plot()\ndef title(words, size): pass\nfor ax in axes:\n    ax.grid()\n"
+    trace = Figure("chart.py", PANELS).now.trace.model_copy(update={"ending": None})
+    made = styled(own + "\n".join(lines), trace, HouseStyle())
+    assert made.endswith("\n".join(["for ax in axes:\n    pass", *lines]))
+
+
+def test_text_on_a_fill_stays_legible():
+    box = FigureColour("#ffcc00", parts=["shapes"], beneath="#000000")
+    new = onto([box], [NAVY])["#ffcc00"]
+    assert is_shade(new, NAVY) and lightness(new) > 0.4
 
 
 def test_a_font_travels_in_a_bundle_and_in_the_zip(tmp_path):
@@ -179,9 +213,12 @@ def test_more_series_than_colours_get_shades_and_a_set_shares_a_series_colour():
     chart = Figure("chart.py", lines)
     chart.restyle(HouseStyle(palette=palette(NAVY, CORAL)))
     assert len({*chart.series.values()}) == 3 and is_shade(chart.series["2"], NAVY)
-    other = Figure("other.py", lines.replace("range(3)", "[1]").replace("label", "c='r', label"))
+    other = Figure("other.py", lines.replace("range(3)", "[1]"))
     acts.restyle(other.session, other.now, HouseStyle(palette=palette(NAVY, CORAL)), chart.series)
+    other.run()
     assert other.series == {"1": CORAL}
+    other.restyle(HouseStyle(palette=palette(NAVY, MOSS)))
+    assert other.series == {"1": MOSS}
 
 
 def test_84_literals_of_six_colours_however_they_are_spelled():
@@ -220,6 +257,9 @@ def test_a_diagram_keeps_its_pale_fills_and_is_set_in_the_font_in_every_format()
     box = next(each for each in drawing.now.trace.elements if each.stroke)
     assert box.stroke == NAVY and is_shade(box.fill, NAVY) and lightness(box.fill) > 0.8
     assert drawing.departures == set()
+    drawing.restyle(house(drawing.store).model_copy(update={"palette": palette(MOSS)}))
+    box = next(each for each in drawing.now.trace.elements if each.stroke)
+    assert box.stroke == MOSS and is_shade(box.fill, MOSS)
     paper = drawing.session.state.brief.style.paper
     for kind, name in (("pdf", "QuarrySerif"), ("eps", "QuarrySerif"), ("svg", FAMILY)):
         made = figure_or_zip(drawing.verifier, drawing.program, kind, paper)

@@ -158,7 +158,7 @@ class CallSite:
             present = next((k for k, v in spellings.items() if v == value), str(value))
         if place := self.place(found, names):
             like = found.node if found else None
-            written = place.through(lambda new: self.source(spellings[new], like))
+            written = place.through(lambda new: self.source(spellings.get(new, new), like))
             yield control.choice(label, present, written, [*spellings])
 
     def source(self, value: object, like: ast.expr | None = None) -> str:

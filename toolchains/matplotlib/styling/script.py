@@ -14,20 +14,29 @@ from toolchains.editing.python.values import ValueResolver
 from toolchains.editing.spans import Span
 from toolchains.editing.values import Number
 from toolchains.matplotlib.controls.call_site import CallSite, adding_to
-from toolchains.matplotlib.controls.script import Script
+from toolchains.matplotlib.controls.chart import Chart
+from toolchains.matplotlib.controls.script import Script, pandas_kind
 from toolchains.matplotlib.controls.seaborn_plots import saturation_of, with_keywords
 from toolchains.matplotlib.literals.constants import constants
 from toolchains.matplotlib.literals.meanings import key_of
 from toolchains.matplotlib.styling import statements
-from toolchains.matplotlib.styling.settings import CYCLE, HEADING, TYPE_SIZE, as_code, settings_of
-from toolchains.palette import colours_in, extended, families_of
+from toolchains.matplotlib.styling.settings import (
+    CYCLE,
+    GRID_AXES,
+    HEADING,
+    TYPE_SIZE,
+    as_code,
+    settings_of,
+    size_of,
+)
+from toolchains.palette import MOST_SHADES, colours_in, extended, families_of
 from toolchains.print_layout.sheet import MM_IN_AN_INCH
 from toolchains.style import Style, grid_in, type_pt_in
 from toolchains.syntax import called
 from toolchains.trace import Trace
 
-_MARK = "_house_style_"
-"""Stands for the style's own lines while the rest is edited."""
+_MARK, _OWN_GRID = "_house_style_", "_house_grid_"
+"""They stand for the style's own lines and calls while the rest is edited."""
 _GOVERNED = re.compile(
     rf"font\.(?!weight|style).*|axes\.grid.*|grid\..*|savefig\.facecolor|{TYPE_SIZE.pattern}"
 )
@@ -36,7 +45,10 @@ _LABELLING = re.compile(
 )
 _SIZE_KEYWORDS = ("fontsize", "size", "labelsize", "title_fontsize")
 _FAMILY = re.compile(r"(label)?font(family|name|properties)?|family")
-_SPINE = re.compile(r".*spine.*\.set_(visible\(.*|(edge)?color\((None|'[nN]one')\))")
+_FURNITURE = re.compile(
+    r"([\w.\[\], ]|\(\))+\.grid\(.*|plt\.box\((True|False)?\)"
+    r"|(?=.*spine).*\.set_(visible\(\w+\)|(edge)?color\((None|'[nN]one')\))"
+)
 _HEIGHTS = {
     **dict.fromkeys(("catplot", "relplot", "displot", "lmplot"), 5),
     "jointplot": 6,
@@ -54,12 +66,19 @@ _SMALLEST_NOTE = 0.8
 
 def styled(program: str, trace: Trace, style: Style) -> str:
     """`style` has the figure's width."""
-    script, inches = Script(program), style.paper.width_mm / MM_IN_AN_INCH
+    chart = Chart(program, trace)
+    script, inches, grids = (
+        chart.script,
+        style.paper.width_mm / MM_IN_AN_INCH,
+        _own_grids(chart, trace, style),
+    )
     settings, pyplot = _settings(script, trace, style), statements.pyplot_in(script) or "plt"
     governed = _Governed(settings)
     program = statements.edited(
         program,
-        partial(_marked, trace),
+        lambda _: writing.merged(
+            _marked(trace, script), chart.before_finish(*grids) if grids else {}
+        ),
         partial(_without_sizes_and_settings, governed),
         partial(_without_overrides, governed, trace),
         lambda script: writing.merged(
@@ -70,20 +89,18 @@ def styled(program: str, trace: Trace, style: Style) -> str:
             _unpaled(script),
         ),
     )
-    return program.replace(_MARK, as_code(style.name, settings, pyplot), 1)
+    return program.replace(_OWN_GRID, "grid").replace(
+        _MARK, as_code(style.name, settings, pyplot), 1
+    )
 
 
 def guidance(style: Style) -> str:
-    inches = style.paper.width_mm / MM_IN_AN_INCH
-    size = {
-        "figure.figsize": (round(inches, 2), round(0.75 * inches, 2)),
-        "figure.autolayout": True,
-    }
-    code = as_code(style.name, settings_of(style) | size)
+    code = as_code(style.name, settings_of(style) | size_of(style) | {"figure.autolayout": True})
+    widths = " or ".join(f"{each / MM_IN_AN_INCH:.2f}" for each in style.widths_mm)
     return (
         "These lines follow the imports. Set no font, type size, grid, spine or theme elsewhere, "
-        f"and let series take their colours from the cycle. The figure is {inches:.2f} inches "
-        f"wide, and as high as it needs.\n```python\n{code}\n```"
+        f"and let series take their colours from the cycle. The figure is {widths} inches wide, "
+        f"and as high as it needs.\n```python\n{code}\n```"
     )
 
 
@@ -101,7 +118,9 @@ def _settings(script: Script, trace: Trace, style: Style) -> dict[str, Any]:
     settings = settings_of(style.model_copy(update={"grid": grid_in(trace, style.grid)}))
     keys = {each.label for each in trace.elements if each.role == "legend key"}
     series = max(len(families_of(colours_in(trace))), len(keys))
-    settings[CYCLE] = extended(style.colours, min(series, 4 * len(style.colours)))
+    settings[CYCLE] = _in_its_order(
+        script, extended(style.colours, min(series, MOST_SHADES * len(style.colours)))
+    )
     formulas = ("$" in each.text and "mathdefault" not in each.text for each in trace.elements)
     if any(formulas) and style.font != "sans-serif":
         faces = {"rm": "", "it": ":italic", "bf": ":bold"}
@@ -116,18 +135,54 @@ def _settings(script: Script, trace: Trace, style: Style) -> dict[str, Any]:
     return settings
 
 
+def _in_its_order(script: Script, palette: list[str]) -> list[str]:
+    """A figure in a set may take the colours in another order, so that its series match."""
+    own = _own_lines(script)
+    cycle = re.search(r"cycler\(([^)]*)", script.program[own.start : own.end]) if own else None
+    present = [*dict.fromkeys(re.findall("#[0-9a-f]{6}", cycle[1]) if cycle else ())]
+    rest = [each for each in palette if each not in present]
+    return [it if it in palette else rest.pop(0) for it in present if it in palette or rest] + rest
+
+
+def _own_grids(chart: Chart, trace: Trace, style: Style) -> list[str]:
+    """For panels that the settings do not get right. pandas turns on both grids, or neither."""
+    usual, added = grid_in(trace, style.grid), []
+    by_pandas = {call.lineno for call in chart.script.calls if pandas_kind(call)}
+    for index, panel in enumerate(trace.elements if chart.can_finish and _is_plain(trace) else ()):
+        if panel.role == "panel" and panel.address:
+            wanted = grid_in(trace, style.grid, index)
+            if wanted != usual or any(each.line in by_pandas for each in chart.children(index)):
+                call = f"{panel.address}.{_OWN_GRID}"
+                added += [f"{call}(False)"] * (wanted != "both")
+                added += [f'{call}(True, axis="{GRID_AXES[wanted]}")'] if wanted != "none" else []
+    return added
+
+
+def _is_plain(trace: Trace) -> bool:
+    """Polar plots, maps and heat maps keep the grid and the frame that they were given."""
+    return grid_in(trace, "both") != "none" and all(
+        it.projection == "flat" for it in trace.elements
+    )
+
+
 def _marked(trace: Trace, script: Script) -> Edits:
+    own = _own_lines(script)
+    return {own: _MARK} if own else statements.at_the_top(script, trace, _MARK)
+
+
+def _own_lines(script: Script) -> Span | None:
     for span in map(script.span, script.tree.body):
         above = script.program.rfind("\n", 0, max(0, span.start - 1)) + 1
         is_settings = "rcParams.update" in script.program[span.start : span.end]
         if is_settings and script.program.startswith(HEADING, above):
-            return {Span(above, span.end): _MARK}
-    return statements.at_the_top(script, trace, _MARK)
+            return Span(above, span.end)
+    return None
 
 
 def _without_sizes_and_settings(governed: _Governed, script: Script) -> Edits:
     edits = Edits()
-    for node in script.parents:
+    holders = (each for each in script.parents if isinstance(each, ast.Call | ast.Dict))
+    for node in (each for each in holders if not script.names.passed(each)):
         if isinstance(node, ast.Dict):
             edits |= statements.without_items(script, node, governed)
         elif isinstance(node, ast.Call) and called(node) == "rc" and node.args:
@@ -136,25 +191,22 @@ def _without_sizes_and_settings(governed: _Governed, script: Script) -> Edits:
             edits |= statements.without_items(script, node, names)
         elif isinstance(node, ast.Call) and _LABELLING.fullmatch(called(node)):
             edits |= statements.without_items(script, node, _SIZE_KEYWORDS)
-        elif isinstance(node, ast.Call) and not script.names.passed(node):
+        elif isinstance(node, ast.Call):
             is_switch = isinstance(getattr(keyword(node, "grid"), "value", None), bool)
             edits |= statements.without_items(script, node, ["grid"] * is_switch)
     return edits
 
 
 def _without_overrides(governed: _Governed, trace: Trace, script: Script) -> Edits:
-    """Polar plots, maps and heat maps keep the grid and the frame that they were given."""
-    is_plain = grid_in(trace, "both") != "none" and all(
-        each.projection == "flat" for each in trace.elements
-    )
+    is_plain = _is_plain(trace)
 
     def overrides(statement: ast.stmt) -> bool:
         match statement:
             case ast.Assign([ast.Subscript(owner, ast.Constant(key))]):
                 return ast.unparse(owner).endswith("rcParams") and key in governed
-            case ast.Expr(ast.Call() as call):
-                is_furniture = called(call) in ("grid", "despine", "box")
-                is_furniture |= bool(_SPINE.fullmatch(ast.unparse(call)))
+            case ast.Expr(ast.Call() as call) if not script.names.passed(call):
+                is_furniture = bool(_FURNITURE.fullmatch(ast.unparse(call)))
+                is_furniture |= script.is_seaborn(call) and called(call) == "despine"
                 is_theme = statements.sets_theme(script, call)
                 return (is_furniture and is_plain) or is_theme or _is_idle(call)
         return False
@@ -212,7 +264,6 @@ def _scaled(script: Script, factor: float, type_pt: float) -> Edits:
 
 
 def _resized(script: Script, trace: Trace, inches: float) -> Edits:
-    """Each figure keeps its shape."""
     edits, values = Edits(), ValueResolver(script)
     for call in script.calls:
         size = keyword(call, "figsize")
@@ -236,8 +287,11 @@ def _resized(script: Script, trace: Trace, inches: float) -> Edits:
 
 
 def _size(inches: float, shape: Any) -> tuple[float, float]:
+    """Labels take more of a figure that shrinks, so a low one gets a little taller."""
     width, height = shape or (4, 3)
-    return round(inches, 2), round(height * round(inches, 2) / width, 2)
+    ratio = height / width
+    ratio = max(ratio, min(0.75, 1.25 * ratio)) if inches < 0.6 * width else ratio
+    return round(inches, 2), round(ratio * round(inches, 2), 2)
 
 
 def _twins(script: Script, style: Style) -> Edits:

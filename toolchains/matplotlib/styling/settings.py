@@ -4,9 +4,11 @@ import json
 import re
 import textwrap
 from collections.abc import Mapping, Sequence
+from importlib import resources
 from typing import Any
 
 from toolchains.editing.control import plain
+from toolchains.print_layout.sheet import MM_IN_AN_INCH
 from toolchains.style import SIDES, Style
 
 HEADING = "# House style"
@@ -16,7 +18,7 @@ CYCLE = "axes.prop_cycle"
 INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
 TYPE_SIZE = re.compile(r".*\.(title_?|label)?(font|title|label)size")
 
-_GRID_AXES = {"horizontal": "y", "vertical": "x", "both": "both"}
+GRID_AXES = {"horizontal": "y", "vertical": "x", "both": "both"}
 _USUAL: dict[str, Any] = {
     **dict.fromkeys(INKED, "#000000"),
     **dict.fromkeys(("figure.facecolor", "axes.facecolor"), "#ffffff"),
@@ -26,7 +28,7 @@ _USUAL: dict[str, Any] = {
 
 def settings_of(style: Style) -> dict[str, Any]:
     """The cycle is a list of colours."""
-    grid = {"axes.grid.axis": _GRID_AXES.get(style.grid), "grid.color": style.grid_colour}
+    grid = {"axes.grid.axis": GRID_AXES.get(style.grid), "grid.color": style.grid_colour}
     details = {
         key: round(it * style.type_pt, 1) if TYPE_SIZE.fullmatch(key) and type(it) is float else it
         for key, it in style.details.items()
@@ -46,11 +48,22 @@ def settings_of(style: Style) -> dict[str, Any]:
     }
 
 
+def size_of(style: Style, shape: float = 0.75) -> dict[str, Any]:
+    inches = style.paper.width_mm / MM_IN_AN_INCH
+    return {"figure.figsize": (round(inches, 2), round(shape * inches, 2))}
+
+
+def specimen_of(style: Style) -> str:
+    """A script that shows it off."""
+    chart = resources.files(__package__).joinpath("specimen.py.txt").read_text("utf-8")
+    code = as_code(style.name, settings_of(style) | size_of(style, 0.95))
+    return f"import matplotlib.pyplot as plt\n{code}\n{chart}"
+
+
 def as_mplstyle(style: Style) -> str:
     names = [each.name for each in style.palette]
     own = {"name": style.name, "widths_mm": style.widths_mm, "colours": names}
-    inches = style.widths_mm[0] / 25.4
-    settings = settings_of(style) | {"figure.figsize": (round(inches, 3), round(0.75 * inches, 3))}
+    settings = settings_of(style) | size_of(style)
     lines = (f"{key}: {_in_sheet(value)}" for key, value in settings.items())
     return "\n".join([OWN_LINE + json.dumps(own, ensure_ascii=False), *lines, ""])
 

@@ -68,6 +68,10 @@ def without_statements(script: Script, unwanted: Callable[[ast.stmt], bool]) -> 
     """A loop or a branch that is left with nothing to do goes too."""
 
     def goes(statement: ast.stmt) -> bool:
+        if isinstance(statement, ast.For):
+            reads = (it for name in ast.walk(statement.target) for it in script.names.reads(name))
+            if any(statement not in script.ancestors(each) for each in reads):
+                return False  # its variable is used after it
         if isinstance(statement, ast.For | ast.If):
             return all(map(goes, statement.body + statement.orelse))
         return unwanted(statement)

@@ -47,7 +47,11 @@ def font(paint: Paint, extent: float) -> Iterator[Setting]:
         value = paint.editor.node.value(name)
         if value.isdigit():
             value = choices[int(value) >= 600]
-        yield choice(label, value, paint.editor.place(name), choices)
+        # CSS needs quotes around a name such as Source Serif 4.
+        place = paint.editor.place(name).through(
+            lambda it: f"'{it}'" if re.search(r"\b\d", it) else it
+        )
+        yield choice(label, value, place, choices)
 
 
 def _run(program: str, span: Span, label: str) -> Setting:

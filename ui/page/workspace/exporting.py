@@ -13,8 +13,9 @@ from paircoder.export.rounds import exportable
 from paircoder.log.state import Round
 from paircoder.verify.verifier import Verifier
 from toolchains import InputError
-from toolchains.paper import LIMITS, SIZES, Paper, within_limits
+from toolchains.paper import LIMITS, Paper, within_limits
 from toolchains.printable import Printable
+from toolchains.style import sizes_in
 from ui.page.access import Watched
 from ui.page.markup import data_url, render
 from ui.page.site import TheSite
@@ -49,7 +50,8 @@ def dialog(figure: Figure, session_id: str, number: int, name: str = "") -> str:
         number=number,
         stem=PurePath(name).stem or "figure",
         caveat=values.caveat(verifier.brief, chosen, verifier.blobs),
-        sizes=SIZES,
+        sizes=sizes_in(verifier.brief.style),
+        style=verifier.brief.style,
         limits=LIMITS,
         formats=files.formats(verifier.toolchain),
         sets_type=isinstance(verifier.toolchain, Printable) and verifier.toolchain.sets_type,

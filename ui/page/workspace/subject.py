@@ -107,7 +107,13 @@ class Subject:
 
     @functools.cached_property
     def handle(self) -> Handle:
-        return Handle(self.round.program, self.verifier.toolchain, self.trace, self.index)
+        return Handle(
+            self.round.program,
+            self.verifier.toolchain,
+            self.trace,
+            self.index,
+            self.state.brief.style,
+        )
 
     @functools.cached_property
     def held(self) -> Held | None:

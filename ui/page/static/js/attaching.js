@@ -14,7 +14,7 @@ import { view } from "./router.js";
  */
 
 /** The table that is to be replaced, "" for none, or null if the dialog is closed. @param {string} html */
-function ask(html) {
+export function ask(html) {
   const dialog = showDialog(html);
   return new Promise((resolve) => {
     for (const button of dialog.querySelectorAll("[data-replaces]")) {

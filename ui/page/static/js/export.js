@@ -46,7 +46,7 @@ export function setUpExport(form) {
       if (valid) link.href = `${form.dataset.export}/figure.${link.dataset.format}?${query()}`;
       else link.removeAttribute("href");
     }
-    if (valid) remembered = Object.fromEntries(new FormData(form));
+    if (valid && !("styled" in form.dataset)) remembered = Object.fromEntries(new FormData(form));
     proof.ariaBusy = "true";
     clearTimeout(timer);
     timer = setTimeout(draw, delay);
@@ -72,7 +72,7 @@ export function setUpExport(form) {
   form.addEventListener("submit", (event) => event.preventDefault());
   lightTogether(proof, "data-check");
 
-  fill(remembered ?? paperOf(named.options[0]));
+  fill((!("styled" in form.dataset) && remembered) || paperOf(named.options[0]));
   nameTheSize();
   follow(0);
 }

@@ -52,6 +52,7 @@ export class Panels {
     this.#tabBefore = forNow ? (this.#tabBefore ?? this.tab) : null;
     this.#tabNamed(name).control.checked = true;
     this.states.toggle("inspecting", name !== "conversation");
+    this.root.querySelector(".workspace").dataset.tab = name;
     this.states.toggle("adjusting", name === "adjust");
     if (wasHidden) talk.scrollTop = talk.scrollHeight;
   }
@@ -78,6 +79,7 @@ export class Panels {
     this.states.toggle("code-first", has("[data-work=code]"));
     this.states.toggle("inspects", inspects);
     this.#tabNamed("adjust").hidden = !(inspects && this.states.contains("points-at"));
+    this.#tabNamed("style").hidden = !(inspects && this.states.contains("takes-style"));
     this.#tabNamed("findings").hidden = !inspects || has(".dimensions");
     this.#tabNamed("conversation").classList.toggle("at-work", has(".conversation .turn .working"));
     if (this.#tabNamed(this.tab).hidden) this.showTab("conversation");

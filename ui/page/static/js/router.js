@@ -1,6 +1,6 @@
 // The address says what is shown, so every view, session, round and turn has a link.
 
-const VIEWS = { sessions: "history", benchmarks: "benchmarks", teach: "teach", discover: "discover" };
+const VIEWS = { sessions: "history", benchmarks: "benchmarks", sets: "sets", teach: "teach", discover: "discover" };
 const listeners = [];
 
 export const parameters = () => new URLSearchParams(location.search);

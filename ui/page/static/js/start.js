@@ -48,8 +48,9 @@ class StartPage {
 
   /** Draws what depends on the seats. */
   async refresh() {
-    const { kinds, ...regions } = await get("api/start/view");
+    const { kinds, styles, ...regions } = await get("api/start/view");
     this.form.kind.innerHTML = kinds;
+    Object.assign(this.form.house_style, { innerHTML: styles, hidden: !styles });
     refill(this.form, recall("start") ?? {});
     this.#draw(regions);
     this.#keep();
@@ -165,6 +166,7 @@ let page;
 /** @param {HTMLElement} root */
 export function mount(root) {
   page = new StartPage(root);
+  document.addEventListener("styles-changed", refresh);
   refresh();
 }
 

@@ -19,6 +19,7 @@ import { go, onArrival, parameters } from "./router.js";
 import { NewExample, Say } from "./say.js";
 import { Selection } from "./selection.js";
 import { Sheet } from "./sheet.js";
+import { Styling } from "./styling.js";
 import { Timeline } from "./timeline.js";
 import "./values.js";
 
@@ -43,6 +44,7 @@ class Workspace {
     this.selection = new Selection(this);
     this.adjusting = new Adjusting(this, this.selection);
     this.arranging = new Arranging(this);
+    this.styling = new Styling(this);
     this.example = new NewExample(this, part(".example"));
     this.sheet = new Sheet(this);
     this.roles = { drive: new Editor(this, part(".editor")), review: new Reviewer(this, part(".reviewer")) };
@@ -144,6 +146,7 @@ class Workspace {
     for (const name of ["tools", "controls"]) {
       if (facts.settling && this.panels.region(name).hasChildNodes()) delete regions[name];
     }
+    this.styling.follow(facts);
     this.panels.fill(regions);
     this.selection.follow(facts);
     this.origin.follow(facts);
