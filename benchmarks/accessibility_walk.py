@@ -150,7 +150,7 @@ class Walk:
         press(page, "Undo")
         expect_said(page, "Undone")
         yield "icon-adjusted", page
-        press(page, "Fit")
+        press(page, "Fit to target")
         yield from self.dialog("fit", ".proposals")
         press(page, "Drive")
         expect(page.locator(".preview img[src]")).to_be_visible()

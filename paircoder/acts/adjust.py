@@ -26,6 +26,7 @@ def adjust(
     number: int | None = None,
     pin: bool = True,
     version_seen: int | None = None,
+    control: str = "",
 ) -> None:
     """A small change to round `number`, or the last. It is run but not reviewed, and can be undone.
 
@@ -41,7 +42,9 @@ def adjust(
             return []
         pins = pins_for(base.program, program) if pin else ()
         aside = f" (in round {base.number}, leaving later edits aside)" * (base is not state.latest)
-        made = e.Adjusted(round=base.number, program=program, what=what + aside, pins=pins)
+        made = e.Adjusted(
+            round=base.number, program=program, what=what + aside, control=control, pins=pins
+        )
         return with_room(state, made)
 
     session.update(decide)
@@ -63,8 +66,10 @@ def with_room(state: State, change: e.Adjusted) -> list[e.Event]:
     return [*(making_room(state, state.settings.rounds + 1) if opens else ()), change]
 
 
-def pin(session: Session, lines: Sequence[int], *, number: int | None = None) -> None:
-    """Pin these lines of round `number`, or the last, as if a person had written them."""
+def pin(
+    session: Session, lines: Sequence[int], *, number: int | None = None, what: str = ""
+) -> None:
+    """Pin these lines of round `number`, or the last, under the name `what`."""
 
     def decide(state: State) -> list[e.Event]:
         program = _round(state, number).program
@@ -75,7 +80,7 @@ def pin(session: Session, lines: Sequence[int], *, number: int | None = None) ->
         if any(each.complaint(present.program) for each in pins):
             raise InputError(f"Round {present.number} has changed that. Go on from this one first.")
         new = tuple(each for each in pins if each.kept not in {pin.kept for pin in state.pins})
-        return [e.Pinned(pins=new)] if new else []
+        return [e.Pinned(pins=new, what=typed(what))] if new else []
 
     session.update(decide)
 

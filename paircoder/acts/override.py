@@ -143,11 +143,12 @@ def withdraw(session: Session, text: str) -> None:
     session.update(decide)
 
 
-def release(session: Session, key: str | None = None) -> None:
-    """Release the pin with this key, or all of them."""
+def release(session: Session, key: str | list[str] | None = None) -> None:
+    """Release the pin with this key, those with these keys, or all of them."""
+    keys = [key] if isinstance(key, str) else key
 
     def decide(state: State) -> list[e.Event]:
-        pins = tuple(pin for pin in state.pins if key in (None, pin.key))
+        pins = tuple(pin for pin in state.pins if keys is None or pin.key in keys)
         return [e.Released(pins=pins)] if pins else []
 
     session.update(decide)

@@ -210,6 +210,8 @@ class Adjusted(Record):
     round: int = Field(ge=1)
     program: str
     what: str
+    control: str = ""
+    """Tells which element's control made it, if one did. That control's next change replaces it."""
     pins: tuple[Pin, ...] = ()
     restyles: bool = False
     style: HouseStyle | None = None
@@ -356,6 +358,8 @@ class Withdrew(Record):
 class Pinned(Record):
     kind: Literal["pinned"] = "pinned"
     pins: tuple[Pin, ...]
+    what: str = ""
+    """The element that these lines draw."""
 
 
 class Released(Record):

@@ -7,14 +7,17 @@ from pydantic import Field
 from paircoder.inputs import vectors
 from paircoder.inputs.files import Source, load, name_of
 from paircoder.inputs.parts import part_of
-from paircoder.inputs.targets import read_target
+from paircoder.inputs.targets import rasterise, read_target
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.meshes import Mesh, is_mesh, read_mesh, store_mesh
 from paircoder.records.pictures import Picture, store_picture, store_preview
 from toolchains import Limits
 from toolchains.boxes import Box
 from toolchains.chart import Chart
+from toolchains.rasters import as_png
 from toolchains.record import Record
+
+_LARGE = (3072, 3072)
 
 Keep = Literal["pixels", "values", "values or shapes", "values and shapes"]
 """Of a PDF or an SVG."""
@@ -38,6 +41,8 @@ class Target(Record):
     """Of each panel, where the picture shows them too small."""
     drawing: Blob | None = None
     """A vector figure's own shapes and text, as an SVG program."""
+    large: Blob | None = None
+    """A vector figure with more pixels than `picture`, to be looked at closely."""
 
     @property
     def title(self) -> str:
@@ -55,6 +60,7 @@ def store_target(
     page: int | None = None,
     crop: Box | None = None,
     keep: Keep = "values",
+    zoomable: bool = False,
 ) -> tuple[Target, tuple[str, ...]]:
     if is_mesh(name_of(source)):
         file = load(source, limits, "data")
@@ -68,6 +74,9 @@ def store_target(
     clear = loaded.image.getchannel("A").getextrema()[0] == 0
     fields: dict[str, Any] = {"transparent": clear, "shrunk_by": loaded.shrunk_by}
     notes = part.notes + loaded.notes
+    if loaded.is_vector and zoomable:
+        large, _ = rasterise(file.name, file.content, limits, part, _LARGE)
+        fields["large"] = blobs.put(as_png(large, compress_level=3))
     if loaded.is_vector and keep != "pixels":
         chart, unread = vectors.described(file.name, file.content, part, limits)
         notes += unread

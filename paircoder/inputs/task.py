@@ -48,6 +48,8 @@ class Task:
     """A region of that page: left, top, right and bottom, in points from its top left."""
     as_picture: bool = False
     """Use only the pixels of a PDF or SVG target, and not its values or shapes."""
+    zoomable: bool = False
+    """Also keep a large picture of a PDF or SVG target, for the page to zoom into."""
     code: Source | None = None
     """A program to start from."""
     data: Source | Sequence[Source] | None = None
@@ -156,7 +158,15 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         toolchain.prepare()
 
     target, notes = (
-        store_target(task.target, blobs, limits, task.page, task.crop, _to_keep(task, toolchain))
+        store_target(
+            task.target,
+            blobs,
+            limits,
+            task.page,
+            task.crop,
+            _to_keep(task, toolchain),
+            task.zoomable,
+        )
         if task.target
         else (None, ())
     )

@@ -10,7 +10,7 @@ from toolchains.rasters import WHITE, as_png, is_opaque, on_ground, on_white, op
 from toolchains.record import Record
 
 # Within every large provider's limits, and large enough for a model to make out an icon.
-_PREVIEW_SIDES = (384, 1568)
+PREVIEW_SIDES = (384, 1568)
 _PREVIEW_BYTES = 3_500_000
 
 
@@ -76,5 +76,5 @@ def plain_colour(image: Image.Image) -> tuple[int, ...] | None:
 
 def _preview_size(image: Image.Image) -> tuple[int, int]:
     longest = max(image.size)
-    scale = min(max(longest, _PREVIEW_SIDES[0]), _PREVIEW_SIDES[1]) / longest
+    scale = min(max(longest, PREVIEW_SIDES[0]), PREVIEW_SIDES[1]) / longest
     return max(1, round(image.width * scale)), max(1, round(image.height * scale))

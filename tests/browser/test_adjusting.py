@@ -109,11 +109,11 @@ def test_a_models_named_dimensions_are_controls(model, page):
 def test_fit_can_be_cancelled_and_applies_only_what_is_approved(model, page, tmp_path):
     draft = ICON.replace('r="20"', 'r="18"').replace('y="60"', 'y="62"')
     accept_draft(model, page, tmp_path, draft, ICON)
-    press(page, "Fit")
+    press(page, "Fit to target")
     page.keyboard.press("Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
 
-    press(page, "Fit")
+    press(page, "Fit to target")
     expect(page.get_by_role("dialog")).to_contain_text(re.compile(r"18 → 20"))
     expect(line(page, 3)).to_contain_text('r="18"')
     page.get_by_role("checkbox", name="Line 2").uncheck()

@@ -16,6 +16,13 @@ SLOW_ANSWERS = """() => {
     return ask(url, options);
   };
 }"""
+NO_ANSWERS = """() => {
+  const ask = fetch;
+  window.fetch = (url, options) => {
+    const answer = ask(url, options);
+    return url.endsWith("/adjust") ? new Promise(() => {}) : answer;
+  };
+}"""
 
 
 def with_the_dot_selected(model, page, folder, draft=ICON_DRAFT):
@@ -57,12 +64,21 @@ def test_a_file_has_the_change_that_was_not_yet_entered(model, page, tmp_path):
     assert 'r="12"' in svg(page)
 
 
-def test_a_reload_keeps_the_change_that_was_not_yet_entered(model, page, tmp_path):
+def test_a_reload_keeps_the_changes_that_are_under_way_waiting_or_not_yet_entered(
+    model, page, tmp_path
+):
     with_the_dot_selected(model, page, tmp_path)
+    page.evaluate(NO_ANSWERS)
+    with page.expect_response("**/adjust"):
+        control(page, "Radius").fill("12")
+        control(page, "Radius").press("Enter")
+    control(page, "Centre x").fill("40")
     control(page, "Fill").fill("#0000ff")
-    expect(page.locator("img.live")).to_be_visible()
     page.reload()
-    expect(region(page, "code")).to_contain_text("#0000ff")
+    expect(line(page, 3)).to_have_text('<circle cx="40" cy="32" r="12" fill="#0000ff"/>')
+    expect_said(page, "#0000ff score")
+    expect(region(page, "conversation").get_by_text("Radius of circle")).to_have_count(1)
+    expect(region(page, "strip").locator("a")).to_have_count(2)
 
 
 def test_a_white_logo_is_proofed_on_its_ground(model, page, tmp_path):
@@ -100,7 +116,7 @@ def test_a_file_waits_for_a_mend_a_drag_a_nudge_and_an_undo(model, page, tmp_pat
 def test_fit_a_request_drive_and_accept_act_on_the_changed_round(model, page, tmp_path):
     with_the_dot_selected(model, page, tmp_path)
     control(page, "Fill").fill("#0000ff")
-    press(page, "Fit")
+    press(page, "Fit to target")
     expect(page.get_by_role("dialog")).to_contain_text("Your own changes are pinned")
     page.keyboard.press("Escape")
 

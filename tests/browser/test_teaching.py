@@ -162,7 +162,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
         values |= {"key": "0" * 32, "shelf": "pages", "index": 0, "page": 1}
         query = dict.fromkeys(["session", "left", "right"], session)
         query |= {"position": 1, "round": 1, "role": "watch", "number": 1, "name": "x"}
-        query["width_mm"] = 89
+        query |= {"width_mm": 89, "side": 9}
         body = dict.fromkeys(["every", "rounds", "dollars", "tokens", "seconds", "prompt"], "1")
         body |= {"policy": "none", "approval": False, "coach": False, "program": "x"}
         body |= {"changes": [], "version": 1}
@@ -182,7 +182,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
     looking = {"/view", "/follow", "/compare", "/dialogs/turn", "/dialogs/debrief"}
     files = {"/pictures/{digest}", "/rounds/{number}/{name}", "/candidates/{number}/{name}"}
     files |= {"/dialogs/files", "/dialogs/write-back", "/changes.patch", "/values"}
-    files |= {"/sheet/column", "/values/{name}"}
+    files |= {"/sheet/column", "/values/{name}", "/rounds/{number}/sharp/{digest}"}
     pointing = {"/rounds/{number}/select", "/rounds/{number}/colour"}
     exporting = {
         f"/rounds/{{number}}/print/{each}" for each in ("dialog", "proof", "figure.{suffix}")

@@ -166,7 +166,8 @@ def test_pdf_has_real_text():
 )
 def test_missing_font_is_named(line):
     assert said(chart(line, RED_BAR)) == (
-        "warning: The font 'No Such Sans' is not installed, so DejaVu Sans stands in for it."
+        "warning: The font 'No Such Sans' is not installed, so DejaVu Sans stands in for it. "
+        "To use it, install it or drop its file on the page."
     )
 
 

@@ -33,6 +33,8 @@ class Control(Record):
     high: float = 0
     step: float = 0
     """The slider's range. A typed value may go beyond it."""
+    least: float = -_LARGEST
+    most: float = _LARGEST
     choices: tuple[str, ...] = ()
     line: int | None = None
     """Where the value is written, or None while it is a default."""
@@ -52,9 +54,13 @@ class Range:
     whole: bool = False
 
     @classmethod
-    def around(cls, value: float, reach: float = 0, least: float | None = None) -> "Range":
+    def around(
+        cls, value: float, reach: float = 0, least: float | None = None, *, steps: int = 20
+    ) -> "Range":
+        """At least so many `steps` lead to either end. Each is 1 or 5 times a power of ten."""
         reach, least = max(reach or abs(value) or 1, 1e-9), -_LARGEST if least is None else least
-        step = 10.0 ** math.floor(math.log10(reach / 50))
+        step = 10.0 ** math.floor(math.log10(reach / steps))
+        step = float(plain(5 * step)) if 5 * step <= reach / steps else step
         low, high = math.floor((value - reach) / step), math.ceil((value + reach) / step)
         return cls(max(float(plain(low * step)), least), float(plain(high * step)), step, least)
 
@@ -117,6 +123,7 @@ class Offer:
 
 def number(label: str, value: float, place: Place, reach: Range, key: str = "") -> Setting:
     slider = {"low": min(reach.low, value), "high": max(reach.high, value), "step": reach.step}
+    slider |= {"least": reach.least, "most": reach.most}
     return Setting(_control("number", label, value, place, key, **slider), place, reach)
 
 

@@ -135,7 +135,10 @@ def generic() -> dict[str, str]:
 
 
 def missing(family: str, instead: str) -> str:
-    return f"The font '{family}' is not installed, so {instead} stands in for it."
+    return (
+        f"The font '{family}' is not installed, so {instead} stands in for it. "
+        "To use it, install it or drop its file on the page."
+    )
 
 
 def boxes(letters: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from paircoder import tables
 from paircoder.inputs import targets
 from paircoder.inputs.styles import FONTS
-from paircoder.records.meshes import is_mesh
+from paircoder.records import meshes
 from toolchains.guessing import suffixes
 from ui.page.attachments import Attachment, Role
 
@@ -28,8 +28,18 @@ _PLACES = {"target": "picture", "look": "picture"} | {
 """A job has room for one of each."""
 _TESTS = r"^(test|tb)[_-]|[_.-](tests?|tb|spec)\.\w+$|\.jsonl$"
 _CODE = [each for each in suffixes() if each not in (".json", ".svg")]
+_KNOWN = (
+    *_CODE,
+    *targets.SUFFIXES,
+    *meshes.SUFFIXES,
+    *tables.SUFFIXES,
+    *FONTS,
+    ".mplstyle",
+    ".jsonl",
+)
 SCRIPT = rf"^(?!.*({_TESTS})).*({'|'.join(map(re.escape, _CODE))})$"
-"""The name of a program that is not a test. The browser packs several of those into a project."""
+KNOWN = rf"({'|'.join(map(re.escape, _KNOWN))})$"
+"""For the browser, which packs a script with its modules, or with files of no known kind."""
 
 
 def possible(file: Attachment) -> tuple[Role, ...]:
@@ -40,7 +50,7 @@ def possible(file: Attachment) -> tuple[Role, ...]:
         return ("project",)
     if suffix in targets.SUFFIXES:
         return ("target", "look", "code" if suffix == ".svg" else "data")
-    if is_mesh(name):
+    if meshes.is_mesh(name):
         return ("target", "data")
     if suffix in (".mplstyle", *FONTS):
         return ("font" if suffix in FONTS else "style", "data")

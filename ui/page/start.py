@@ -1,5 +1,6 @@
 """The empty page: one place for files, a sentence, the options out of the way, and the gallery."""
 
+from dataclasses import replace
 from typing import Any
 
 from fastapi import APIRouter, HTTPException
@@ -69,7 +70,7 @@ class StartForm(BaseModel):
 
 def page() -> str:
     measures = embeddings.SOFTWARE.present()
-    return render("start/page", modes=_MODES, measures=measures, script=roles.SCRIPT)
+    return render("start/page", modes=_MODES, measures=measures, roles=roles)
 
 
 @router.get("/view")
@@ -111,6 +112,7 @@ def start(site: TheSite, form: StartForm) -> str:
         task = Job(form.files, form.kind, site).task(
             form.prompt, site.library.styles.find(form.house_style)
         )
+    task = replace(task, zoomable=True)
     return site.start(task, form.settings(), _MODES[form.who][1], waits=_is_only_opened(task))
 
 

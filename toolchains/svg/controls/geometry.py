@@ -54,8 +54,8 @@ class Geometry:
             reach = self._side / scale_of(self._around) / 2
             across = lead.place.through(lambda x: (x, lead.y, lead.scale))
             down = lead.place.through(lambda y: (lead.x, y, lead.scale))
-            yield number("Shift right", lead.x, across, Range.around(lead.x, reach))
-            yield number("Shift down", lead.y, down, Range.around(lead.y, reach))
+            yield number("Shift right", lead.x, across, Range.around(lead.x, reach, steps=200))
+            yield number("Shift down", lead.y, down, Range.around(lead.y, reach, steps=200))
         if is_placed and self._transforms and name not in (*_SIZES, "line", "text", "svg"):
             yield number("Scale", lead.scale, lead.place.through(self._scaled), _SCALE)
         found = _ROTATION.search(self._program, lead.span.start, lead.span.end)
@@ -77,7 +77,7 @@ class Geometry:
         reach = 50 if unit == "%" else abs(value) if unit not in ("", "px") else self.extent / 2
         if least == 0:
             reach = max(value, reach / (4 if is_corner else 5))
-        yield number(label, value, place, Range.around(value, reach, least), name)
+        yield number(label, value, place, Range.around(value, reach, least, steps=120), name)
 
     def _scaled(self, scale: float) -> tuple[float, float, float]:
         """About its middle."""
@@ -100,7 +100,7 @@ def of_block(top: Node, box: Box, place: Callable[[Box], Edits]) -> Iterator[Set
         return place(around(top.matrix.transformPoints([(x, y), (x + width, y + height)])))
 
     for key, value in shown.items():
-        reach = Range.around(value, max(top.window) / 2)
+        reach = Range.around(value, max(top.window) / 2, steps=200)
         if key in _SIZES["image"]:
             reach = Range.around(value, max(value, max(top.window) / 10), least=1 / top.scale)
         yield number(key.capitalize(), value, Place(functools.partial(write, key)), reach)

@@ -73,7 +73,7 @@ class Paint:
             value, unit = length
             reach = max(value, reach) if unit in ("", "px", "pt") else value
             place = self.editor.length_place(name)
-            yield number(label, value, place, Range.around(value, reach, least=0))
+            yield number(label, value, place, Range.around(value, reach, least=0, steps=120))
 
     def opacity(self, name: str) -> Iterator[Setting]:
         if length := self.editor.length(name, "1"):

@@ -13,6 +13,8 @@ from ui.page.site import Site, TheSite
 from ui.page.workspace.downloads import session_file
 from ui.page.workspace.queueing import IN_TURN
 
+LASTING = {"Cache-Control": "private, max-age=31536000, immutable"}
+
 router = APIRouter(prefix="/sessions/{session_id}")
 
 
@@ -40,8 +42,7 @@ def stored_picture(site: Site, kind: str, owner: str, digest: str) -> Response:
     if not store.uses(owner, blob):
         raise HTTPException(404, f"This {kind} has no such picture.")
     content = store.get(blob)
-    caching = {"Cache-Control": "private, max-age=31536000, immutable"}
-    return Response(content, media_type=media_type(content), headers=caching)
+    return Response(content, media_type=media_type(content), headers=LASTING)
 
 
 def attachment(content: bytes, warnings: tuple[str, ...] = ()) -> Response:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from paircoder import Round
+from paircoder import events as e
 from paircoder.acts.files import is_writable
 from paircoder.engine import measuring
 from paircoder.export import patches, rounds, values
@@ -16,10 +17,15 @@ from paircoder.pairing.fitting import Tune, applies_to
 from paircoder.pairing.rules import Step, Verify, due, next_in_takes, next_step
 from paircoder.pairing.takes import may_be_critiqued
 from paircoder.pairing.turns import Turn
+from paircoder.pointing import trace_of
 from paircoder.records.blobs import Blob, Blobs
-from paircoder.records.pictures import Picture, open_picture
+from paircoder.records.pictures import PREVIEW_SIDES, Picture, open_picture
+from paircoder.records.pins import Pin
+from toolchains import Diagnostic
 from toolchains.rasters import is_opaque
 from toolchains.text import one_line
+from ui.page.markup import picture_url
+from ui.page.workspace import pin_names
 from ui.page.workspace.scene import Download, RenderFacts, Scene
 
 _LANGUAGES = {".py": "Python", ".tex": "TeX", ".v": "Verilog", ".cpp": "C++", ".java": "Java"}
@@ -94,7 +100,10 @@ class PairingScene(Scene[Round]):
         """Whether the code panel shows a program as it arrives."""
         turn = self.turn
         is_code = turn and turn.duty in ("write", "test") and not self.state.takes_wanted
-        return bool(turn and is_code and not self.state.seats[turn.seat].builtin) and self.chosen is None
+        return (
+            bool(turn and is_code and not self.state.seats[turn.seat].builtin)
+            and self.chosen is None
+        )
 
     @property
     def typing(self) -> bool:
@@ -208,6 +217,48 @@ class PairingScene(Scene[Round]):
         keys = {pin.kept: pin.key for pin in self.state.pins if pin.kept}
         lines = map(one_line, self.shown.program.split("\n")) if self.shown and keys else ()
         return {number: keys[line] for number, line in enumerate(lines, 1) if line in keys}
+
+    def named(self, pins: Sequence[Pin]) -> list[pin_names.NamedPins]:
+        names, shown = self._pin_names, self.pictured
+        typed = [each for each in pins if each.key not in names]
+        if typed and shown and (trace := trace_of(shown.evidence, self.blobs)):
+            names = names | pin_names.names_of_typed(typed, shown.program, trace)
+        return pin_names.grouped(pins, names)
+
+    @functools.cached_property
+    def _pin_names(self) -> pin_names.Names:
+        return pin_names.names_in(self.history[: self.position])
+
+    def worth_saying(self, event: e.Verified) -> list[Diagnostic]:
+        """Its errors, and the warnings that no earlier round has given. Each is said once."""
+        said: dict[str, Diagnostic] = {}
+        for each in event.evidence.diagnostics:
+            if each.severity == "error" or self._first_to_say[each.message] is event:
+                said.setdefault(each.message, each)
+        return list(said.values())
+
+    @functools.cached_property
+    def _first_to_say(self) -> dict[str, e.Verified]:
+        checks = (it.event for it in reversed(self.history) if isinstance(it.event, e.Verified))
+        return {each.message: event for event in checks for each in event.evidence.diagnostics}
+
+    def sharper(self, picture: Picture) -> dict[str, str | int]:
+        """For `sharp.js`: where it can be had with more pixels than the page is first given."""
+        shown, target = self.shown, self.state.brief.target
+        side = max(picture.width, picture.height)
+        is_redrawn = self.work == "figure" and not self.toolchain.fills_size
+        if self.at:  # a replay may be a file, with no server behind it
+            return {}
+        if is_redrawn and shown and shown.evidence and picture is shown.evidence.render:
+            round_at = f"api/sessions/{self.session}/rounds/{shown.number}"
+            address = f"{round_at}/sharp/{picture.png.digest}?side=SIDE"
+        elif target and target.large and picture is target.picture:
+            address = picture_url(self.session, target.large)
+        elif side > PREVIEW_SIDES[1]:
+            address = picture_url(self.session, picture.png)
+        else:
+            return {}
+        return {"data-sharp": address, "data-pixels": min(side, PREVIEW_SIDES[1])}
 
     @property
     def downloads(self) -> list[Download]:

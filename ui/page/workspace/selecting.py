@@ -56,6 +56,7 @@ def select(
         "box": _box(subject),
         "grip": grip_of(subject) if "drive" in may else None,
         "can_keep": "drive" in may and bool(trace) and can_keep(query.spot, subject.verifier),
+        "words": _words(subject) if "drive" in may else None,
         "veil": _veil(trace, lit) if trace and lit else None,
         "html": render(
             "workspace/selected",
@@ -121,6 +122,16 @@ def _box(subject: Subject) -> list[float] | None:
     box = subject.held.box if subject.held and subject.also else subject.element.box
     edges = zip(box, (width, height) * 2, strict=True)
     return [min(max(edge / side, 0), 1) for edge, side in edges]
+
+
+def _words(subject: Subject) -> dict[str, Any] | None:
+    """What it takes to edit a text in its place."""
+    element, trace = subject.element, subject.trace
+    control = next((each for each in subject.handle.controls if each.kind == "text"), None)
+    if not (control and trace and element and element.kind == "text"):
+        return None
+    size = element.font_size / trace.owner_map.shape[1]
+    return {"key": control.key, "value": control.value, "box": _box(subject), "size": size}
 
 
 def _veil(trace: Trace, lit: list[int]) -> str:

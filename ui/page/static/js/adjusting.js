@@ -2,6 +2,7 @@
 
 import { oneAtATime, post } from "./api.js";
 import { complain, covered, on, patch } from "./dom.js";
+import { stepWithArrows } from "./stepping.js";
 
 const FIELDS = "input, select, textarea";
 const TYPED_IN = "textarea, input:not([type=range], [type=color], [type=radio], [type=checkbox])";
@@ -10,7 +11,8 @@ export class Adjusting {
   /** The control that waits for a colour from the target. */
   eyedropper = null;
   #trial = null;
-  #unanswered = 0;
+  /** The changes that the server has not answered, in their order. */
+  #unanswered = new Set();
 
   constructor(workspace, selection) {
     const { root } = workspace;
@@ -33,22 +35,21 @@ export class Adjusting {
     on(root, "click", "[data-mend]", ({ dataset }) => this.commit({ finding: dataset.mend }));
     on(root, "click", "[data-eyedropper]", (button) => this.#arm(this.eyedropper ? null : button));
     on(root, "click", "[data-pin]", ({ dataset }) => {
-      workspace.act("pin", () => ({ lines: dataset.pin.split(","), number: selection.round }));
+      workspace.act("pin", () => ({ lines: dataset.pin.split(","), number: selection.round, what: dataset.what }));
     });
-    on(root, "click", "[data-unpin]", async ({ dataset }) => {
-      for (const key of dataset.unpin.split(",")) await workspace.act("release", { key });
-    });
+    on(root, "click", "[data-unpin]", ({ dataset }) => workspace.act("release", { key: dataset.unpin.split(",") }));
+    stepWithArrows(root);
     document.addEventListener("keydown", (event) => this.#key(event));
-    // What is typed and drawn counts, though the page goes before the field is left.
+    // What is typed and drawn counts, though the page goes before the field is left or the answer comes.
     addEventListener("pagehide", () => {
-      if (!this.#trial) return;
-      const body = JSON.stringify({ element: selection.found.element, ...this.#trial });
-      navigator.sendBeacon(selection.url("adjust"), new Blob([body], { type: "application/json" }));
+      const left = [...this.#unanswered].filter((each) => each.id);
+      if (this.#trial) left.push({ element: selection.found.element, ...this.#trial });
+      if (left.length) navigator.sendBeacon(selection.url("leave"), new Blob([JSON.stringify(left)], { type: "application/json" }));
     });
   }
 
   get busy() {
-    return Boolean(this.#trial || this.#unanswered);
+    return Boolean(this.#trial || this.#unanswered.size);
   }
 
   /** The `same` element keeps its sliders, whose ranges would otherwise jump after each release. */
@@ -81,7 +82,7 @@ export class Adjusting {
 
   abandon() {
     this.#trial = null;
-    if (!this.#unanswered) this.selection.live = null;
+    if (!this.#unanswered.size) this.selection.live = null;
     this.selection.draw();
     this.selection.renew();
   }
@@ -89,18 +90,20 @@ export class Adjusting {
   /** `change` may be the promise of one, which may come to nothing. */
   commit(change) {
     const { selection, workspace } = this;
-    const { element } = selection.found;
+    const request = { element: selection.found.element };
+    const known = Promise.resolve(change).then((wanted) => wanted && Object.assign(request, wanted, { id: String(Math.random()) }));
+    known.catch(() => {}); // it is reported in its turn
     const send = async () => {
-      const wanted = await change;
-      const made = wanted && (await post(selection.url("adjust"), { element, ...wanted }));
+      const made = (await known) && (await post(selection.url("adjust"), { ...request, side: workspace.sharp.side }));
       if (!made) return;
       Object.assign(selection, { round: made.round, version: made.version, live: made.picture ?? selection.live });
+      if (made.picture) workspace.sharp.ahead = made;
       selection.draw();
       workspace.showPresent();
     };
     this.#trial = null;
-    this.#unanswered++;
-    workspace.pending.add(() => send().finally(() => this.#unanswered--)).catch((error) => {
+    this.#unanswered.add(request);
+    workspace.pending.add(() => send().finally(() => this.#unanswered.delete(request))).catch((error) => {
       complain(error);
       this.abandon();
     });
@@ -113,7 +116,6 @@ export class Adjusting {
       this.#mirror(row, value);
       return { key: row.dataset.key, value };
     });
-    picked.catch(() => {}); // it is reported in its turn
     this.commit(picked);
   }
 
@@ -123,7 +125,8 @@ export class Adjusting {
     const change = this.#trial;
     if (!change) return;
     // Half-typed values fail, and are only worth a message once they are meant.
-    const tried = await post(selection.url("try"), { element: selection.found.element, ...change }).catch(() => null);
+    const request = { element: selection.found.element, ...change, side: this.workspace.sharp.side };
+    const tried = await post(selection.url("try"), request).catch(() => null);
     if (!(tried && this.#trial)) return;
     selection.live = tried.picture;
     selection.draw();

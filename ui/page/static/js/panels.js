@@ -78,7 +78,7 @@ export class Panels {
     this.states.toggle("pictureless", !this.region("pictures").hasChildNodes());
     this.states.toggle("code-first", has("[data-work=code]"));
     this.states.toggle("inspects", inspects);
-    this.#tabNamed("adjust").hidden = !(inspects && this.states.contains("points-at"));
+    this.#tabNamed("adjust").hidden = !(inspects && this.states.contains("points-at") && has(".lines"));
     this.#tabNamed("style").hidden = !(inspects && this.states.contains("takes-style"));
     this.#tabNamed("findings").hidden = !inspects || has(".dimensions");
     this.#tabNamed("conversation").classList.toggle("at-work", has(".conversation .turn .working"));

@@ -51,7 +51,9 @@ export class Projects {
   /** @param {Tray} tray @param {HTMLElement} root */
   constructor(tray, root) {
     this.tray = tray;
-    this.script = new RegExp(root.querySelector("[data-scripts]")?.getAttribute("data-scripts") ?? "", "i");
+    const { scriptName = "", knownName = "" } = /** @type {HTMLElement} */ (root.querySelector("#drop")).dataset;
+    this.script = new RegExp(scriptName, "i");
+    this.known = new RegExp(knownName, "i");
     const [chooser, folder] = /** @type {NodeListOf<HTMLInputElement>} */ (root.querySelectorAll("[type=file]"));
     const takeFrom = (/** @type {HTMLInputElement} */ input) => {
       this.take([...(input.files ?? [])]);
@@ -69,10 +71,12 @@ export class Projects {
     takeFrom(chooser); // what was chosen before this script came
   }
 
-  /** A folder's files, or several scripts, belong together. @param {File[]} files */
+  /** A folder's files, or a script with more than pictures, tables and tests, belong together. @param {File[]} files */
   take(files) {
     const folder = files[0]?.webkitRelativePath.split("/")[0];
-    if (!folder && files.filter(({ name }) => this.script.test(name)).length < 2) return this.tray.add(files);
+    const scripts = files.filter(({ name }) => this.script.test(name)).length;
+    const isProject = folder || scripts > 1 || (scripts && files.some(({ name }) => !this.known.test(name)));
+    if (!isProject) return this.tray.add(files);
     this.#add(folder || LOOSE, new Map(files.map((file) => [file.webkitRelativePath || file.name, file])));
   }
 

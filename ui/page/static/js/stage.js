@@ -3,7 +3,8 @@
 
 import { covered, on } from "./dom.js";
 
-const MOST_ZOOM = 8;
+// As far as a render can be drawn sharp at double density.
+const LONGEST_PIXELS = 3072;
 const ZOOM_STEP = Math.SQRT2;
 const PAN_PIXELS = 60;
 const CAPTION_PIXELS = 40;
@@ -53,7 +54,7 @@ export class Stage {
     const beside = Math.min(width / count, (height - CAPTION_PIXELS) * ratio);
     const above = Math.min(width, (height / count - CAPTION_PIXELS) * ratio);
     this.views.classList.toggle("stacked", above > 1.1 * beside);
-    this.#show();
+    this.#move(frame, 1);
   }
 
   reset() {
@@ -76,7 +77,7 @@ export class Stage {
   #move(frame, factor, from, to = from) {
     if (!frame?.parentElement) return;
     const [picture, mat] = [frame.getBoundingClientRect(), frame.parentElement.getBoundingClientRect()];
-    const zoom = within(this.#zoom * factor, 1, MOST_ZOOM);
+    const zoom = Math.max(1, this.#zoom * Math.min(factor, LONGEST_PIXELS / Math.max(picture.width, picture.height)));
     const reach = (1 - 1 / zoom) / 2; // an edge comes no further in than it lies unzoomed
     const axes = /** @type {const} */ ([["clientX", "left", "width"], ["clientY", "top", "height"]]);
     this.#middle = axes.map(([along, edge, side]) => {

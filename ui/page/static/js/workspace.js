@@ -14,10 +14,12 @@ import { Panels } from "./panels.js";
 import { Pending } from "./pending.js";
 import { listenToPictures } from "./pointing.js";
 import { Queues } from "./queues.js";
+import { offerRetyping } from "./retyping.js";
 import { Reviewer } from "./reviewer.js";
 import { go, onArrival, parameters } from "./router.js";
 import { NewExample, Say } from "./say.js";
 import { Selection } from "./selection.js";
+import { Sharp } from "./sharp.js";
 import { Sheet } from "./sheet.js";
 import { Styling } from "./styling.js";
 import { Timeline } from "./timeline.js";
@@ -35,6 +37,7 @@ class Workspace {
     const part = (selector) => root.querySelector(selector);
     this.root = root;
     this.panels = new Panels(root);
+    this.sharp = new Sharp(root);
     this.pending = new Pending(this);
     this.draft = new Draft(root);
     this.queues = new Queues();
@@ -69,6 +72,7 @@ class Workspace {
       this.panels.clear();
       this.draft.clear();
       this.selection.reset();
+      this.sharp.ahead = null;
       [this.say, this.example, ...Object.values(this.roles)].forEach((composer) => composer.restore());
       this.listen();
     }
@@ -148,6 +152,7 @@ class Workspace {
     }
     this.styling.follow(facts);
     this.panels.fill(regions);
+    this.sharp.follow(facts);
     this.selection.follow(facts);
     this.origin.follow(facts);
     this.draft.show();
@@ -195,6 +200,7 @@ export function mount(root) {
   on(root, "click", "[data-edit]", (button) => attempt(button, () => workspace.edit(button.dataset.edit)));
   on(root, "dblclick", ".lines", () => root.querySelector(":not(.in-review) > .pair [data-edit=drive]")?.click());
   listenToPictures(workspace);
+  offerRetyping(workspace);
   offerFit(workspace);
   document.addEventListener("visibilitychange", () => workspace.listen());
   document.addEventListener("models-closed", workspace.refresh);
