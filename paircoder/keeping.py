@@ -45,7 +45,9 @@ def _encoded(picture: Image.Image, room: float) -> bytes:
     while min(picture.size) >= _SMALLEST_SIDE:
         versions = [as_png(picture)]
         for quality in (92, 80) if is_opaque(picture) else ():
-            picture.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=quality)
+            picture.convert("RGB").save(
+                file := io.BytesIO(), "JPEG", quality=quality, subsampling=0
+            )
             versions.append(file.getvalue())
         is_photograph = versions[1:] and len(versions[0]) > 3 * len(versions[1])
         if fitting := [each for each in versions[bool(is_photograph) :] if len(each) <= room]:

@@ -42,6 +42,8 @@ class Options:
     """The program began as a user's own, and may be written for an older library than ours."""
     fonts: Files = field(default_factory=dict, repr=False)
     """Files to set text in, besides those that are installed, by their names."""
+    keeps_pictures: bool = False
+    """A person has had a hand in it, so a picture that is marked as theirs is not pasted in."""
     project: ProjectFiles | None = field(default=None, repr=False)
     """The folder that the program belongs to. `Worker.run` lays it out around the job's files."""
 

@@ -15,7 +15,7 @@ from toolchains.rasters import WHITE, is_opaque, on_ground, untrusted_png
 
 CHECKED = (
     "clipped or colliding text, a legend over data, tiny type, low contrast, "
-    "and colours that merge for colour-blind readers"
+    "dangling arrows, overflowing labels, and colours that merge for colour-blind readers"
 )
 _LARGEST = (2 * PREVIEW_PIXELS, 16_000)
 _WHITE_INK = "The dark grey is not in the files. On white paper, the white parts will not show."

@@ -143,6 +143,9 @@ class Issue(Enum):
         "{name} {is} hard to see against the background. The contrast is {present} to 1"
         "{wanted:needed}. Use a {how} colour.",
     )
+    DANGLING = "dangling", "{name} {where} in empty space. Attach it to a box, or remove it."
+    SHORT = "dangling", "{name} {where} well short of {how}. Take it up to the box."
+    OVERFLOW = "overflow", "{name} overflows its box. Enlarge the box, or use smaller type."
     CONFUSABLE = "colour-blind", "{series:list} look alike to {how}.{pairs:pairs} {remedy}."
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from paircoder.records.outline import Outline, outline
 from toolchains.record import Record
-from toolchains.text import one_line
+from toolchains.text import one_line, shorten
 
 # Any later edit may need one more of these, or one fewer.
 _STRUCTURE = re.compile(r"[\W_]*|</[\w:]+>|<g>|else:|try:|finally:|pass")
@@ -35,17 +35,21 @@ class Pin(Record):
 
     def complaint(self, program: str) -> str | None:
         """How the program undoes this edit, if it does."""
-        now = outline(program)
+        now, (kept, removed) = (
+            outline(program),
+            (shorten(e, 400) for e in (self.kept, self.removed)),
+        )
         if now.count(self.kept) < self.times_kept:
-            return f"`{self.kept}` must stay exactly as it is."
+            return f"`{kept}` must stay exactly as it is."
         if self.removed and now.count(self.removed) > self.times_removed:
-            return f"`{self.removed}` must not come back."
+            return f"`{removed}` must not come back."
         if now.later_setters(self.kept) > self.later_setters:
-            return f"`{self.kept}` must not be overridden further down."
+            return f"`{kept}` must not be overridden further down."
         if self.order and now.precedes(self.order[1], self.order[0]):
-            return f"`{self.order[0]}` must stay above `{self.order[1]}`."
+            above, below = (shorten(each, 400) for each in self.order)
+            return f"`{above}` must stay above `{below}`."
         if self.left_block is not None and now.block_of(self.kept) == self.left_block:
-            return f"`{self.kept}` must stay in the block that it was moved to."
+            return f"`{kept}` must stay in the block that it was moved to."
         return None
 
 

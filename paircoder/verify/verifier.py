@@ -73,6 +73,7 @@ class Verifier:
     checks_data_use: bool = True
     requires_packages: bool | None = None
     """A missing package is a matter of set-up, and no fault. By default, in the brief's program."""
+    has_persons_work: bool = False
 
     @classmethod
     def of(
@@ -83,7 +84,9 @@ class Verifier:
         # A person who has asked for something may want the program to do without the package.
         is_own = bool(latest and (latest.by_hand or not latest.author) and not state.unanswered)
         limits = state.settings.limits
-        return cls(state.brief, toolchain, blobs, limits, cancel, requires_packages=is_own)
+        verifier = cls(state.brief, toolchain, blobs, limits, cancel, requires_packages=is_own)
+        by_hand = any(each.by_hand for each in state.rounds)
+        return dataclasses.replace(verifier, has_persons_work=by_hand)
 
     @property
     def ground(self) -> str:
@@ -277,6 +280,10 @@ class Verifier:
             from paircoder.verify.data_use.categories import numbers_as_categories
 
             seen["checks"] = numbers_as_categories(trace) + check(render, trace)
+        elif trace and trace.diagram and wanted:
+            from paircoder.figures.checks.diagrams import diagram_faults
+
+            seen["checks"] = diagram_faults(render, trace, wanted)
         if trace and (style := self.brief.style):
             from paircoder.figures.style.house import departures
 
@@ -288,7 +295,7 @@ class Verifier:
         draft = offers.Redrawable(program, self.toolchain, trace, self.draw)
         if self.brief.borrows_look:
             return seen | matching.match_style(wanted, target.shrunk_by, render, draft)
-        return matching.match(
+        return seen | matching.match(
             wanted, target.shrunk_by, self.described, render, preview, draft, self.blobs
         )
 
@@ -306,6 +313,7 @@ class Verifier:
             figure=self.brief.figure,
             python=self.brief.python,
             is_users=self.brief.code is not None,
+            keeps_pictures=self.has_persons_work or self.brief.code is not None,
             fonts={name: self.blobs.get(each.content) for name, each in self.brief.fonts.items()},
         )
         return dataclasses.replace(usual, **more)

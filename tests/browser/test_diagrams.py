@@ -2,11 +2,22 @@
 
 import re
 
+import numpy as np
 import pypdfium2
+from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.driving import download, expect_said, expect_status, press, start
-from tests.browser.figures import place
+from tests.browser.driving import (
+    download,
+    editor,
+    expect_said,
+    expect_status,
+    open_code,
+    open_tab,
+    press,
+    start,
+)
+from tests.browser.figures import ICON, picture_of, place
 from tests.endpoint import ACCEPT, program
 from tests.toolchains.editing.diagrams import SYSTEM
 
@@ -76,7 +87,38 @@ def test_a_diagram_is_rearranged_and_exported(model, page):
 
     press(page, "Export")
     with page.expect_download() as printed:
-        page.locator("#dialog").get_by_text("PDF", exact=True).click()
+        page.get_by_role("dialog").get_by_role("link", name="PDF").click()
     words = pypdfium2.PdfDocument(printed.value.path())[0].get_textpage()
     database, cache = (words.get_charbox(words.search(e).get_next()[0]) for e in ("Data", "Cache"))
     assert abs(database[1] - cache[1]) < 2
+
+
+def test_a_photograph_in_the_target_is_kept_and_its_data_stays_out_of_sight(model, page, tmp_path):
+    target = Image.open(picture_of(ICON, tmp_path / "target.png"))
+    grain = np.random.default_rng(0).integers(0, 256, (80, 80, 3), np.uint8)
+    target.paste(Image.fromarray(grain), (20, 20))
+    target.save(tmp_path / "target.png")
+    model.script(program(ICON, "svg"), ACCEPT)
+    start(page, target=tmp_path / "target.png", kind="Vector graphic")
+    expect_status(page, "accepted")
+
+    open_tab(page, "Adjust")  # which hides the findings' numbers
+    page.mouse.move(*place(page, "target", 0.35, 0.35))
+    page.mouse.down()
+    page.mouse.move(*place(page, "target", 0.01, 0.01), steps=2)
+    page.mouse.up()
+    page.locator(".spot").get_by_role("button", name="Keep as a picture").click()
+    expect_said(page, "kept as a picture score 1.00")
+    open_code(page)
+    expect(page.locator(".lines .encoded")).to_be_visible()
+    assert len(page.locator(".lines").inner_text()) < 1000
+
+    press(page, "Drive")
+    expect(editor(page)).to_have_value(re.compile("base64,⟦data 1⟧"))
+    editor(page).fill(editor(page).input_value().replace("#ffac33", "#ffac34"))
+    model.script(ACCEPT)
+    press(page, "Submit")
+    expect(page.locator(".lines")).to_contain_text("#ffac34")
+    expect_status(page, "accepted")
+    assert len(download(page, "SVG")[1]) > 10_000
+    assert not re.search("[A-Za-z0-9+/]{500}", model.requests[-1].text)

@@ -11,7 +11,7 @@ from toolchains.print_layout import fonts
 from toolchains.rasters import is_pasted, open_png
 from toolchains.svg import geometry, painting, paper
 from toolchains.svg.browser.mending import mend
-from toolchains.svg.document import NAMESPACE, Element, elements, parse
+from toolchains.svg.document import KEPT, NAMESPACE, Element, elements, parse
 from toolchains.svg.export import check_png, export
 from toolchains.svg.tracing import Tracer
 from toolchains.text import shorten
@@ -43,7 +43,7 @@ def draw(source: str | bytes, options: Options) -> Result:
         if options.paper:
             warnings += check_png(root, png, options.paper)
         trace = tracer.trace(png, render, styles) if tracer else None
-        pasted = _remove_rasters(root) and is_pasted(png, render(root))
+        pasted = _remove_rasters(root, options.keeps_pictures) and is_pasted(png, render(root))
     except Exception as error:  # the renderers have no error of their own
         return Result.failure(shorten(f"The SVG cannot be drawn: {error}"))
     return Result(diagnostics=tuple(warnings), artifacts={"png": png}, pasted=pasted, trace=trace)
@@ -77,8 +77,8 @@ def give_viewport(root: Element, size: Size | None) -> None:
         root.set(name, str(geometry.size_of(root, size or (0, 0))[sides.index(name)]))
 
 
-def _remove_rasters(root: Element) -> bool:
-    rasters = elements(root, "image", "feImage")
+def _remove_rasters(root: Element, but_kept: bool) -> bool:
+    rasters = [e for e in elements(root, "image", "feImage") if not (but_kept and e.get(KEPT))]
     for raster in rasters:
         raster.clear()
     return bool(rasters)

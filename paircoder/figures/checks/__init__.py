@@ -5,6 +5,7 @@ from PIL import Image
 from paircoder.figures.checks.collisions import collisions
 from paircoder.figures.checks.colour_blind import merging_colours
 from paircoder.figures.checks.contrast import low_contrast
+from paircoder.figures.checks.diagrams import dangling_arrows, overflowing_labels
 from paircoder.figures.checks.edges import clipped
 from paircoder.figures.checks.figure import CheckedFigure
 from paircoder.figures.checks.legends import legends_over_data
@@ -13,7 +14,16 @@ from paircoder.figures.finding import Finding
 from toolchains.paper import Paper
 from toolchains.trace import Trace
 
-_CHECKS = (clipped, collisions, legends_over_data, tiny_type, low_contrast, merging_colours)
+_CHECKS = (
+    clipped,
+    collisions,
+    legends_over_data,
+    tiny_type,
+    low_contrast,
+    merging_colours,
+    dangling_arrows,
+    overflowing_labels,
+)
 _MOST_OF_A_KIND = 4
 
 

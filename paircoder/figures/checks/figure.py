@@ -11,6 +11,7 @@ from paircoder.figures.box import Box
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, listed
 from toolchains.boxes import shared, union
+from toolchains.diagram import Diagram
 from toolchains.grouping import grouped
 from toolchains.naming import Name, texts_like
 from toolchains.paper import Paper
@@ -24,6 +25,7 @@ class CheckedFigure:
         self.pixels = np.asarray(on_white(render))
         self.width, self.height = render.size
         self.elements, self.owners, self.paper = trace.elements, trace.owner_map, paper
+        self.diagram = trace.diagram or Diagram()
         self.texts = [each for each in self.elements if each.kind == "text" and each.text.strip()]
         self.is_chart = any(each.kind == "axes" for each in self.elements)
         self._indices = {id(each): index for index, each in enumerate(self.elements)}

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from shapely import LineString, Point, Polygon
 
-from toolchains.boxes import Box, centre, extent, union
+from toolchains.boxes import Box, area, centre, extent, union
 from toolchains.diagram import Block, Connector, Diagram
 from toolchains.editing.arranging.routes import (
     Anchor,
@@ -85,24 +85,35 @@ class _Planner:
             else:
                 self.plan.warps[at] = Course(whole)
         for at in thing.blocks:
-            block = self.diagram.blocks[at]
-            left, top, right, bottom = pairs(whole(places(block.box))).ravel()
-            self._blocks[at] = self._resize(block, (left, top, right, bottom))
+            left, top, right, bottom = pairs(whole(places(self.diagram.blocks[at].box))).ravel()
+            self._blocks[at] = self._resize(at, (left, top, right, bottom))
             self._resized.add(at)
 
-    def _resize(self, block: Block, goal: Box) -> Warp:
-        """Corners keep their rounding, and words their size and their alignment."""
-        box, boxes = block.box, {at: self._elements[at].box for at in block.members}
-        is_boxy = Polygon(block.outline).area > 0.85 * np.prod(extent(box))
-        warp = stretch(box, goal, 0.3 * min(*extent(box), *extent(goal)) * is_boxy)
-        words = [at for at in block.body if self._elements[at].kind == "text"]
-        if labels := [*block.labels, *words]:
-            self._shift(labels, _kept_aligned(union(boxes[at] for at in labels), box, goal))
-        for at in {*block.body, *block.contents} - {*words}:
-            if at in block.body or max(np.divide(extent(boxes[at]), extent(box))) > 0.9:
-                self.plan.warps[at] = Course(warp)
-            else:
-                self._shift([at], _kept_aligned(boxes[at], box, goal))
+    def _resize(self, at: int, goal: Box) -> Warp:
+        """Corners keep their rounding, and what is written on it its size and its alignment."""
+        block, em = self.diagram.blocks[at], self.diagram.em
+        box, boxes = block.box, {each: self._elements[each].box for each in block.members}
+        margin = 0.3 * min(*extent(box), *extent(goal)) * _is_boxy(block)
+        shapes = [each for each in block.body if self._elements[each].kind != "text"]
+        spanning = [e for e in block.contents if extent(boxes[e])[0] > 0.9 * extent(box)[0]]
+        is_container = any(each.parent == at for each in self.diagram.blocks)
+        riders = {*block.body, *block.labels, *block.contents * (not is_container)}
+        riders -= {*shapes, *spanning}
+        rows = (extent(boxes[each])[1] / extent(box)[1] for each in (*shapes, *spanning))
+        if margin and min(rows, default=1) < 0.5:  # under a header, only the last row grows
+            margin = min(margin, em)
+            warp = stretch(box, goal, (margin, extent(box)[1] - margin - 1, margin, margin))
+            for each in riders:
+                self._shift(
+                    [each], _kept_aligned(boxes[each], box, goal, em).real + 1j * (goal[1] - box[1])
+                )
+        else:
+            warp = stretch(box, goal, (margin,) * 4)
+            if riders:
+                self._shift(
+                    riders, _kept_aligned(union(map(boxes.__getitem__, riders)), box, goal, em)
+                )
+        self.plan.warps |= dict.fromkeys((*shapes, *spanning), Course(warp))
         return warp
 
     def connect(self, dropped: Mapping[tuple[int, int], complex]) -> None:
@@ -123,7 +134,9 @@ class _Planner:
                 block = (
                     None if end.is_loose or end.block is None else self.diagram.blocks[end.block]
                 )
-                anchor = _anchor(tip, warp or (lambda points: points), block)
+                anchor = _anchor(
+                    tip, warp or (lambda points: points), block, end.block in self._resized
+                )
                 anchors.append(Anchor(dropped[at, side]) if (at, side) in dropped else anchor)
             first, last = places(connector.route)[[0, -1]]
             shift = anchors[0].at - first
@@ -164,36 +177,45 @@ class _Planner:
         self.plan.shifts |= dict.fromkeys(members, complex(np.round(by, 3)))
 
 
-def _anchor(tip: Places, warp: Warp, block: Block | None) -> Anchor:
-    """It keeps its distance from the nearest point of its block."""
+def _anchor(tip: Places, warp: Warp, block: Block | None, slides: bool) -> Anchor:
+    """It keeps its distance from its block. If it `slides`, a side may grow past it."""
     if not block:
         return Anchor(complex(warp(tip)[0]))
     was, foot = Polygon(block.outline), tip
     if not was.contains(point := Point(pairs(tip)[0])):
         foot = places(was.exterior.interpolate(was.exterior.project(point)).coords[0])
-    now = Polygon(pairs(warp(places(block.outline))))
-    return Anchor(complex((warp(foot) + tip - foot)[0]), was, now)
+    now, at = Polygon(pairs(warp(places(block.outline)))), pairs(warp(foot) + tip - foot)[0]
+    if slides and _is_boxy(block):
+        old = pairs(tip)[0]
+        along = 1 - int(np.abs(np.subtract(block.box, [*old, *old])).argmin()) % 2
+        low, high = now.bounds[along::2]
+        at[along] = (
+            old[along] if abs(2 * old[along] - low - high) < 0.7 * (high - low) else at[along]
+        )
+    return Anchor(complex(*at), was, now)
 
 
-def stretch(old: Box, new: Box, margin: float = 0) -> Warp:
-    """What is outside the old box, or within this margin of its edge, keeps its size."""
+def _is_boxy(block: Block) -> bool:
+    return bool(Polygon(block.outline).area > 0.85 * area(block.box))
+
+
+def stretch(old: Box, new: Box, margins: Box = (0, 0, 0, 0)) -> Warp:
+    """What is outside the old box, or within these margins of its edges, keeps its size."""
+    inner, change = np.add(old, np.multiply(margins, (1, 1, -1, -1))), np.subtract(new, old)
 
     def warp(points: Places) -> Places:
-        x, y = (
-            np.interp(along, (old[at] + margin, old[at + 2] - margin), np.subtract(new, old)[at::2])
-            for at, along in enumerate((points.real, points.imag))
-        )
-        return points + places(np.column_stack([x, y]))
+        steps = [np.interp(e, inner[at::2], change[at::2]) for at, e in enumerate(pairs(points).T)]
+        return points + places(np.column_stack(steps))
 
     return warp
 
 
-def _kept_aligned(inner: Box, old: Box, new: Box) -> complex:
+def _kept_aligned(inner: Box, old: Box, new: Box, em: float) -> complex:
     """How far it goes to stay in the middle, or as far from the side that it is nearer to."""
     shift = []
     for at in (0, 1):
         before, after = inner[at] - old[at], old[at + 2] - inner[at + 2]
-        is_centred = abs(before - after) < 0.3 * max(abs(before + after), extent(inner)[1])
+        is_centred = abs(before - after) < max(0.2 * abs(before + after), 0.7 * em)
         share = 0.5 if is_centred else float(after < before)
         shift.append((1 - share) * (new[at] - old[at]) + share * (new[at + 2] - old[at + 2]))
     return complex(*shift)

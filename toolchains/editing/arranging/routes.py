@@ -96,7 +96,9 @@ def _direct(connector: Connector, route: Places, anchors: Sequence[Anchor], em: 
         if side in slid or _clearance(end.block, end.at, onward, em) < min(least, before - 0.1):
             slid.add(side)
             aside = ((tip - _middle(end.was)) / inward).imag * (len(route) == 2)
-            ends[side] = replace(end, at=_facing(end, ends[1 - side].at, aside, tip))
+            other = ends[1 - side]
+            aim = _middle(other.block) if 1 - side in slid and abs(aside) < 1 else other.at
+            ends[side] = replace(end, at=_facing(end, aim, aside, tip))
     return Course(warp)
 
 

@@ -82,9 +82,9 @@ class Things:
         name = "Group" if groups else _titled(own.name)
         if len(blocks) == 1 and not (connectors or groups):
             block = self.diagram.blocks[min(blocks)]
-            element, name = (
-                block.body[0],
-                shorten(block.label, 40) or _titled(self._elements[block.body[0]].name),
+            element = block.body[0]
+            name = shorten(block.label, 40) or (
+                "Box" if block.labels else _titled(self._elements[element].name)
             )
         elif len(connectors) == 1 and not (blocks or groups):
             connector = self.diagram.connectors[min(connectors)]

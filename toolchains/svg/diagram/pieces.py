@@ -123,7 +123,11 @@ def _read(piece: Piece, node: Node, stroke_width: float, side: float) -> None:
     if stroke_width and (not is_filled or any(markers)):
         piece.route = lines.along_strokes(paths, piece.hull, stroke_width)
         piece.markers, piece.is_plain = markers, node.use is None
-    elif not stroke_width and (ribbon := lines.along_ribbon(paths, piece.size, side)):
+    elif (
+        not stroke_width
+        and node.use is None
+        and (ribbon := lines.along_ribbon(paths, piece.size, side))
+    ):
         (piece.route, piece.markers), piece.is_plain = ribbon, False
     elif not stroke_width and node.name == "path" and _is_lettering(piece, node, paths, side):
         piece.kind = "words"

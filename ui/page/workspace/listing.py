@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -13,6 +14,8 @@ from pygments.util import ClassNotFound
 
 _LEXERS = {"svg": "xml"}
 _LONGEST_HIGHLIGHTED = 100_000
+_ENCODED = re.compile(r"(?<=base64,)[A-Za-z0-9+/=]{1000,}")
+_STAND_IN = "\uffff"
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,8 @@ class CodeLine:
 
 @functools.lru_cache(64)
 def listing(program: str, language: str) -> list[CodeLine]:
+    encoded = iter(_ENCODED.findall(program))
+    program = _ENCODED.sub(_STAND_IN, program.replace(_STAND_IN, "\ufffd"))
     if len(program) > _LONGEST_HIGHLIGHTED:
         html = str(escape(program))
     else:
@@ -32,6 +37,7 @@ def listing(program: str, language: str) -> list[CodeLine]:
         except ClassNotFound:  # a user's own toolchain may have any language
             lexer = get_lexer_by_name("text", stripnl=False)
         html = highlight(program.replace("\r", " "), lexer, HtmlFormatter(nowrap=True))
+    html = re.sub(_STAND_IN, lambda _: _folded(next(encoded)), html)
     return [CodeLine(number, Markup(line)) for number, line in enumerate(_lines(html), 1)]
 
 
@@ -53,6 +59,12 @@ def changes(before: str, after: str, language: str) -> list[list[CodeLine]]:
                 passage += [CodeLine(each.number, each.html, "added") for each in new[start:end]]
         passages.append(passage)
     return passages
+
+
+def _folded(data: str) -> str:
+    """It stays in the page's text, to be copied."""
+    size = f"{len(data) * 3 / 4000:,.0f} kB"
+    return f'<span class="encoded" data-size="{size}"><span hidden>{data}</span></span>'
 
 
 def _lines(text: str) -> list[str]:

@@ -5,11 +5,14 @@ import { RoleComposer } from "./composer.js";
 import { patch } from "./dom.js";
 
 const PAUSE_MS = 80;
+const ENCODED = /(?<=base64,)[A-Za-z0-9+/=]{1000,}/g;
 
 export class Editor extends RoleComposer {
   #id = String(Math.random());
   #highlighted = new Map();
   #faults = [];
+  /** The embedded pictures and fonts that the text shows only as marks. */
+  #encoded = [];
   #timer = null;
   #tabLeaves = false;
 
@@ -26,7 +29,7 @@ export class Editor extends RoleComposer {
       this.focus();
     };
     form.oninput = () => {
-      this.keep({ ...this.work, program: this.text.value, pin: form.pin.checked });
+      this.keep({ ...this.work, program: this.#unfolded(), pin: form.pin.checked });
       this.#mirror();
       clearTimeout(this.#timer);
       this.#timer = setTimeout(() => this.#preview(), PAUSE_MS);
@@ -67,7 +70,7 @@ export class Editor extends RoleComposer {
       hidden: !this.work.other,
       textContent: this.work.unfinished ? `Edit round ${this.work.round} instead` : "Finish the model's text instead",
     });
-    this.text.value = this.work.program;
+    this.text.value = this.#folded(this.work.program);
     this.form.pin.checked = this.work.pin;
     this.form.pin.parentElement.hidden = !this.work.original || this.act === "propose";
     this.picture.removeAttribute("src");
@@ -86,9 +89,17 @@ export class Editor extends RoleComposer {
     scroller.scrollTop = caret ? scroller.scrollHeight : 0;
   }
 
+  #folded(program) {
+    return program.replace(ENCODED, (data) => `⟦data ${this.#encoded.indexOf(data) + 1 || this.#encoded.push(data)}⟧`);
+  }
+
+  #unfolded() {
+    return this.text.value.replace(/(?<=base64,)⟦data (\d+)⟧/g, (mark, number) => this.#encoded[number - 1] ?? mark);
+  }
+
   /** A line keeps its colours until it changes, and gets new ones with the next render. */
   #mirror() {
-    const original = new Set(this.work.original.split("\n"));
+    const original = new Set(this.#folded(this.work.original).split("\n"));
     const lines = this.text.value.split("\n").map((text, index) => {
       const line = Object.assign(document.createElement("div"), { className: "line" });
       line.dataset.number = index + 1;
@@ -102,8 +113,8 @@ export class Editor extends RoleComposer {
   }
 
   async #preview() {
-    const program = this.text.value;
-    const stillWanted = () => this.work && program === this.text.value;
+    const program = this.#unfolded();
+    const stillWanted = () => this.work && program === this.#unfolded();
     if (!program.trim()) return;
     this.picture.classList.add("stale");
     const result = await post(this.workspace.url("preview"), { program, editor: this.#id }).catch(
