@@ -1,7 +1,9 @@
 """Reads Python that anyone may have written, and never runs it."""
 
 import ast
+import re
 from functools import lru_cache
+from typing import Any
 
 from toolchains.notebooks import as_python
 
@@ -35,3 +37,13 @@ def imported(tree: ast.AST) -> set[str]:
         elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
             names.add(node.module)
     return {name.partition(".")[0] for name in names}
+
+
+_SIMPLE = re.compile(r"'([^'\\\0\r\n\ud800-\udfff]*)'|-?(?:0|[1-9][0-9]{0,17})(\.[0-9]+)?")
+
+
+def literal_value(text: str) -> Any:
+    """As `ast.literal_eval`, but many times quicker for what most cells hold."""
+    if not (simple := _SIMPLE.fullmatch(text)):
+        return ast.literal_eval(text)
+    return simple[1] if text[0] == "'" else float(text) if simple[2] else int(text)

@@ -13,6 +13,7 @@ from paircoder.records.blobs import Blobs
 from paircoder.records.sheets import Doubt, FilledCell, SheetRow, cells_of, pack_cells, rows_of
 from paircoder.synthesis.doubts import FAILED, Doubter, Verdict, most_telling
 from paircoder.synthesis.examples import Example, Inputs, key_of, value_of
+from paircoder.synthesis.likeness import varied
 from paircoder.synthesis.spelling import Spelling, cell_of
 from paircoder.tables.filling import Entry, filled_text
 
@@ -53,7 +54,8 @@ class Line(NamedTuple):
 
 def fill(evaluator: Evaluator) -> list[Event]:
     now = evaluator.now
-    inputs = evaluator.unfilled() if now.contenders else []
+    unfilled = evaluator.unfilled()
+    inputs = unfilled if now.contenders else []
     programs = [now.candidate(number).program for number in now.contenders if inputs]
     columns = [[each.value for each in evaluator.call(program, inputs)] for program in programs]
     judged = list(_judged(now, inputs, columns)) if inputs else []
@@ -61,8 +63,10 @@ def fill(evaluator: Evaluator) -> list[Event]:
     questions = [
         d.Question(args=inputs[place], answers=_answers(now, [each[place] for each in columns]))
         for place in most_telling([verdict for _, verdict in judged])[:_MOST_QUESTIONS]
-        if key_of(inputs[place]) not in now.declined
     ]
+    if not now.contenders:  # with no rule yet, any new kind of row would help
+        questions = [d.Question(args=each) for each in varied(unfilled, _MOST_QUESTIONS)]
+    questions = [each for each in questions if key_of(each.args) not in now.declined]
     rows = rows_of(now.sheet, evaluator.blobs)
     named = {*(key_of(each.args) for each in questions), *(each.key for each in now.slips)}
     keys = [*(key_of(row.args) for row in rows if not row.result), *map(key_of, now.tried)]
@@ -155,7 +159,9 @@ def asked(now: Discovery, lines: Sequence[Line]) -> Line | None:
     """The row to ask about: a slip, or else the most telling of those in doubt."""
     first = key_of(now.questions[0].args) if now.questions and now.filled else None
     slips = (each for each in lines if each.instead is not None)
-    return next(slips, None) or next((e for e in lines if e.filled and e.key == first), None)
+    return next(slips, None) or next(
+        (e for e in lines if not e.row.result and e.key == first), None
+    )
 
 
 def returned(now: Discovery, blobs: Blobs) -> File:

@@ -3,7 +3,6 @@
 Values are kept as the text of Python literals, which tells `True` from `1` and a tuple from a list.
 """
 
-import ast
 import functools
 import math
 from collections.abc import Iterable, Iterator, Sized
@@ -14,7 +13,7 @@ from pydantic import field_validator
 from paircoder.records.blobs import Blob, Blobs
 from toolchains import InputError
 from toolchains.record import Record
-from toolchains.syntax import UNREADABLE
+from toolchains.syntax import UNREADABLE, literal_value
 
 TOLERANCE = 1e-6
 Inputs = tuple[str, ...]
@@ -85,7 +84,7 @@ def literal(value: object) -> str:
 
 def value_of(text: str) -> Any:
     try:
-        return ast.literal_eval(text)
+        return literal_value(text)
     except UNREADABLE:
         raise ValueError(f"{text[:60]} is not a plain value") from None
 

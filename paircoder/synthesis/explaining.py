@@ -175,7 +175,7 @@ class _Judge:
         inputs = rows if 0 < len(rows) < _MOST_ROWS else [*rows, *self._made_up]
         judged = [(each, _results(each.code, inputs)) for each in found]
         costs = {each: self._costs(each, results) for each, results in judged}
-        judged.sort(key=lambda pair: (costs[pair[0]][0], pair[1].count(...)))
+        judged.sort(key=lambda pair: (sum(costs[pair[0]]), pair[1].count(...)))
         chosen = judged[:1]
         for each, results in judged[1:]:
             leader = chosen[0][0]
@@ -188,9 +188,9 @@ class _Judge:
         return [each.code for each, _ in _covering(chosen)]
 
     def _costs(self, program: _Program, results: Sequence[Any]) -> tuple[float, ...]:
-        """With a price on results that are unlike the outputs, which chooses the leader.
+        """With a price on results that are unlike the outputs: strictly, and leniently.
 
-        And the same, but for what a row of a new shape passes on, which is no fault in a rival.
+        A row of a new shape may well give a result of a new shape.
         """
         costs = []
         for excuses in self._excuses:

@@ -61,7 +61,7 @@ class Likeness:
         if novelty := self.novelty(value) - {"negative"}:
             return 0 if (novelty - self._all or novelty) <= explained else 1
         if self.is_new_shape(value):
-            return 0.7
+            return 0 if explained and traits(value) <= explained else 0.7
         is_uneven = isinstance(value, str) and len(value) not in self._lengths
         return 0.2 * (self._has_one_length and is_uneven)
 

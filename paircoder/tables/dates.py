@@ -81,6 +81,8 @@ def read_date(text: str, among: Iterable[str]) -> datetime | None:
 
 @functools.lru_cache(maxsize=1024)
 def _possible(shape: str) -> list[str]:
+    if shape == "0000":
+        return ["%H%M"]
     choices = [_choices(token) for token in _TOKEN.finditer(shape)]
     if sum(len(each) > 1 for each in choices) > 3:
         return []

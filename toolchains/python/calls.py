@@ -1,6 +1,5 @@
 """Calls one function of a program on many inputs, in a single confined process."""
 
-import ast
 import random
 import signal
 import sys
@@ -16,11 +15,13 @@ from toolchains.base import Diagnostic, Files, Options, Result
 from toolchains.record import Record
 from toolchains.sandbox import OutOfTime, Worker
 from toolchains.script import PROGRAM, diagnose, with_program
+from toolchains.syntax import literal_value
 
 SECONDS_PER_CALL = 1
 _MOST_TIMEOUTS = 3
 _LONGEST_VALUE = 100_000
 _SECONDS_TO_LOAD = 10
+_MOST_FRESH = 1000
 
 _worker = Worker(__name__)
 
@@ -56,6 +57,7 @@ def call_each(
     """An input is a literal for each argument. Every input gets fresh ones, and a fresh module.
 
     That would hide a function that keeps state. With `twice`, it must give the same answer again.
+    Without it, a long list of inputs shares one module, for speed.
     """
     enough = _SECONDS_TO_LOAD + (1 + twice) * seconds * len(inputs)
     options = options.lasting(min(options.limits.seconds, enough))
@@ -75,7 +77,7 @@ def _call_each(function: str, inputs: list[Sequence[str]], seconds: float, twice
     try:
         code = compile(Path(PROGRAM).read_text("utf-8"), PROGRAM, "exec", dont_inherit=True)
         # Once with more time, so that importing a library is not charged to the first call.
-        if not callable(_within(_SECONDS_TO_LOAD, partial(_load, code, function))):
+        if not callable(loaded := _within(_SECONDS_TO_LOAD, partial(_load, code, function))):
             return Result.failure(f"The program defines no function {function}.")
     except BaseException as error:
         return Result.failure(_located(diagnose(error)))
@@ -85,7 +87,9 @@ def _call_each(function: str, inputs: list[Sequence[str]], seconds: float, twice
             outcomes.append(CallResult(error=f"Not run, after {timeouts} calls that did not end."))
             continue
         try:
-            call = partial(_call, _within(seconds, partial(_load, code, function)), args)
+            if twice or len(inputs) <= _MOST_FRESH:
+                loaded = _within(seconds, partial(_load, code, function))
+            call = partial(_call, loaded, args)
             outcomes.append(_outcome(partial(_within, seconds, call), twice))
         except BaseException as error:
             timeouts += isinstance(error, OutOfTime)
@@ -110,7 +114,7 @@ def _load(code: Any, function: str) -> Any:
 
 
 def _call(function: Any, args: Sequence[str]) -> str:
-    text = repr(_plain(function(*map(ast.literal_eval, args))))
+    text = repr(_plain(function(*map(literal_value, args))))
     if len(text) > _LONGEST_VALUE:
         raise ValueError(f"the result is over {_LONGEST_VALUE:,} characters long")
     return text.encode(errors="backslashreplace").decode()
@@ -122,8 +126,8 @@ def _plain(value: Any) -> Any:
     Any other object is refused: its `repr` could pass for a value, or hold an address.
     """
     value = value.tolist() if hasattr(value, "tolist") else value
-    if value is None:
-        return None
+    if value is None or type(value) in (str, int, float):
+        return value
     if isinstance(value, dict):
         return {_plain(key): _plain(item) for key, item in value.items()}
     kind: Any

@@ -59,7 +59,9 @@ def hand_over_sheet(session: Session, now: Discovery, folder: Path | None) -> di
 
 def _described(line: Line) -> str:
     cell, start = line.filled, f"Row {line.row.line} ({', '.join(map(quote, line.row.cells))})"
+    if line.instead is not None:
+        return f"{start} has {quote(line.text)}. The rule gives {quote(line.instead)}."
     if not (cell and cell.doubt):
-        return f"{start} has {quote(line.text)}. The rule gives {quote(line.instead or '')}."
+        return f"{start}. No rule fits yet."
     options = " or ".join(map(quote, filter(None, (cell.text, *cell.others)))) or "left empty"
     return f"{start}: {options}. {REASONS[cell.doubt]}."

@@ -108,6 +108,7 @@ def sheet_file(
         rows.append(SheetRow(line, shown, result, literals if "".join(shown).strip() else ()))
     blanks = [row.args for row in rows if row.args and not row.result]
     packed = pack_rows(rows)
+    last = max([sheet.places[-1], *(each.right for each in sheet.grid.merges)])
     stored = UserSheet.model_validate(
         {
             "name": name or ("pasted.tsv" if sheet.grid.separator == "\t" else "pasted.csv"),
@@ -115,7 +116,7 @@ def sheet_file(
             "rows": Blob.of(packed),
             "inputs": [names[index] for index in inputs],
             "output": names[output] if isinstance(output, int) else output,
-            "column": sheet.places[output] if isinstance(output, int) else sheet.places[-1] + 1,
+            "column": sheet.places[output] if isinstance(output, int) else last + 1,
             "heading_line": sheet.heading_line if isinstance(output, str) else None,
             "worksheet": sheet.grid.worksheet,
             "decimal_mark": decimal_mark,

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from paircoder.inputs.examples.columns import type_column
 from paircoder.inputs.examples.drafts import RawExample, RawExamples, within_limit
@@ -18,6 +18,7 @@ from paircoder.inputs.examples.rows import (
     sheet_file,
 )
 from paircoder.inputs.examples.sheet import columns_of, open_sheet, starts_with_headings
+from paircoder.inputs.examples.values import BARE, parse
 from paircoder.synthesis.examples import literal
 from paircoder.tables import read_grid
 from paircoder.tables.columns import read_columns
@@ -30,6 +31,8 @@ from toolchains import InputError, Limits
 
 _FORMULA_ERROR = re.compile(r"#(?:N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!)")
 _AMOUNT = re.compile(r"-?[$€£] ?-?[\d.,]+|-?[\d.,]+ ?[%€]")
+_STYLED = re.compile(r"\([\d.,]+\)|\+[\d.,]+|[\d.,]+-|-?[\d.]+[eE][-+]?\d+")
+_WORDS = (Kind.TEXT, Kind.DOTTED, Kind.CODE)
 
 
 class Columns(NamedTuple):
@@ -52,31 +55,32 @@ def read_tabular(name: str, content: bytes, limits: Limits, chosen: Columns) -> 
     inputs = [n for n in inputs if n != result and (chosen.inputs or any(sheet.column(n)))]
     if not inputs:
         raise ChooseColumns(f"there is no column to make {quote(names[result])} from.", names)
-    cells, numeric = _cells(sheet, [*inputs, result], notes)
+    verbatim = _verbatim(sheet, inputs, result, limits)
+    cells, numeric = _cells(sheet, [*inputs, result], verbatim, notes)
     answered = _answered(sheet, result, [cells[n] for n in inputs if n in numeric], notes)
     places = [sheet.where(line) for line, _ in sheet.body]
-    columns = []
-    for index, column in cells.items():
-        is_gappy = index in numeric and index != result
+
+    def values(index: int, rows: Sequence[int]) -> list[Any]:
+        """Of these rows, typed as those of the examples are."""
+        column, is_gappy = cells[index], index in numeric and index != result
+        if index in verbatim:
+            return [column[n] for n in rows]
         given = [n for n in answered if not (is_gappy and _is_missing(column[n]))]
         if given and all(_AMOUNT.fullmatch(column[n]) for n in given):
             notes.append(
                 f"Amounts such as {quote(column[given[0]])} are read as text, sign and all."
             )
         # A code among the rows to fill shows that the column is text. A stray word does not.
-        codes = [n for n, cell in enumerate(column) if re.fullmatch(r"0\d+", cell)][:1]
-        given = sorted({*given, *codes}) or [n for n, e in enumerate(column) if not _is_missing(e)]
+        given = given or [n for n in rows if not _is_missing(column[n])]
+        given = sorted({*given, *[n for n in rows if re.fullmatch(r"0\d+", column[n])][:1]})
         placed = [(places[n], column[n]) for n in given]
-        values = type_column(placed, f"column {sheet.name(index)}", limits, notes, unquote=False)
-        typed, kind = dict(zip(given, values, strict=True)), set(map(type, values))
-        rest = range(len(column) * (index != result))
-        columns.append(
-            {n: argument(column[n], kind, limits) for n in rest if n not in typed} | typed
-        )
-    *given_columns, outputs = columns
-    rows = [tuple(column[n] for column in given_columns) for n in range(len(places))]
-    shown = sheet.column(result)
-    drafts = [RawExample(places[n], rows[n], outputs[n], shown[n]) for n in answered]
+        read = type_column(placed, f"column {sheet.name(index)}", limits, notes, unquote=False)
+        typed, kind = dict(zip(given, read, strict=True)), set(map(type, read))
+        return [typed[n] if n in typed else argument(column[n], kind, limits) for n in rows]
+
+    rows = list(zip(*(values(index, range(len(places))) for index in inputs), strict=True))
+    outputs, shown = zip(answered, values(result, answered), strict=True), sheet.column(result)
+    drafts = [RawExample(places[n], rows[n], output, shown[n]) for n, output in outputs]
     args = [tuple(map(literal, row)) for row in rows]
     has_commas = any(
         re.fullmatch(r"-?\d+,\d\d?", e) for n in inputs if n in numeric for e in sheet.column(n)
@@ -155,6 +159,30 @@ def _output_column(sheet: Sheet, chosen: Columns) -> int:
     return max(columns, default=len(names) - 1)
 
 
+def _verbatim(sheet: Sheet, inputs: Sequence[int], result: int, limits: Limits) -> set[int]:
+    """The columns that stay text, since the rows to fill may depend on how they are written.
+
+    Those are results such as (5.50), and inputs such as 1.10 where the results are text.
+    """
+    results = sheet.column(result)
+    if all(results):
+        return set()
+    is_styled = any(map(_STYLED.fullmatch, results))
+    words = [each for each in results if each and not _FORMULA_ERROR.fullmatch(each)]
+    if not (
+        is_styled or any(read_cell(e).kind in _WORDS and parse(e, limits) is BARE for e in words)
+    ):
+        return set()
+
+    def is_lossy(cell: str) -> bool:
+        is_figure = read_cell(cell).is_number or re.fullmatch(r"\([-\d., ]+\)", cell)
+        return bool(is_figure) and (cell[0] == "(" or repr(parse(cell, limits)) != cell)
+
+    return {n for n in inputs if any(map(is_lossy, sheet.column(n)))} | (
+        {result} if is_styled else set()
+    )
+
+
 def _answered(sheet: Sheet, result: int, numbers: list[list[str]], notes: list[str]) -> list[int]:
     """The rows that are examples. `numbers` are the columns of inputs that hold those."""
     outputs, lines = sheet.column(result), [line for line, _ in sheet.body]
@@ -175,7 +203,7 @@ def _is_missing(cell: str) -> bool:
 
 
 def _cells(
-    sheet: Sheet, order: list[int], notes: list[str]
+    sheet: Sheet, order: list[int], verbatim: set[int], notes: list[str]
 ) -> tuple[dict[int, list[str]], set[int]]:
     """Tidied, unless that is the very thing that the examples show; and which hold numbers."""
     typed = {index: [cells[index] for _, cells in sheet.body] for index in order}
@@ -187,7 +215,8 @@ def _cells(
         has_words = 10 * column.kinds[Kind.TEXT] > column.numbers
         has_others = has_words or column.has_codes or (column.has_gaps and column.index == last)
         is_bare = column.is_numeric and column.units.keys() == {""}
-        return column.index in order and is_bare and not has_others
+        is_bare = is_bare and len(column.proven) < 2
+        return column.index in set(order) - verbatim and is_bare and not has_others
 
     columns, number_notes = read_columns(sheet, is_plain)
     numeric = {n for n in order if columns[n].is_numeric and not columns[n].has_codes}

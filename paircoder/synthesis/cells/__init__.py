@@ -36,9 +36,7 @@ class Rule(NamedTuple):
 def suits(cases: Sequence[Case]) -> bool:
     """Whether the arguments and the outputs are all that a cell could hold."""
     return all(
-        arguments
-        and type(output) in ((str,) if tuple in map(type, arguments) else (str, int, float))
-        and all(map(is_cell, (*arguments, output)))
+        arguments and type(output) in (str, int, float) and all(map(is_cell, (*arguments, output)))
         for arguments, output in cases
     )
 
@@ -46,8 +44,6 @@ def suits(cases: Sequence[Case]) -> bool:
 def is_cell(value: object) -> bool:
     if isinstance(value, str):
         return len(value) <= _LONGEST_CELL
-    if isinstance(value, tuple):  # such as a place's coordinates
-        return len(value) < 5 and all(type(each) in (int, float) for each in value)
     return value is None or (isinstance(value, int | float) and abs(value) < 1e20)
 
 

@@ -25,8 +25,11 @@ _OF_TWO = {
     "({0} - {1}) / {1}": 2.3,
     "({0} - {1}) / {0}": 2.3,
     "{0} / {1} ** 2": 3,
+    "{0} * 60 + {1}": 2.5,
+    "{0} + {1} / 60": 2.5,
 }
 _OF_A_PRODUCT = ("{0} + {1}", "{0} * {1}", *list(_OF_TWO)[:6])
+_UNITS = (60, 12, 24, 7, 100, 1000, 3600)
 _MODES = {"HALF_UP": 0, "FLOOR": 0.9, "DOWN": 0.8, "CEILING": 1.2, "UP": 1.3}
 _MODES |= {"HALF_EVEN": 2.5, "HALF_DOWN": 2.5}
 _STEPS = {"1": 0.4, "5": 1.0, "25": 1.4, "2": 1.6, "15": 2, "3": 2.2}
@@ -71,12 +74,17 @@ def _whole(cell: Expression, texts: Sequence[str], mark: str) -> Iterator[Expres
 
 
 def combined(amounts: Sequence[Expression]) -> Iterator[Expression]:
-    """Sums, products, shares and discounts."""
+    """Sums, products, shares, discounts, and the likes of hours and minutes."""
     by_values: dict[object, Expression] = {}
     for each in amounts:
         if each.cost < 2 or len(by_values) < _MOST_IN_TEXT:
             by_values.setdefault(each.values, each)
     several = list(by_values.values())[:_MOST_PAIRED]
+    for each in several:
+        if any(value < 0 for value in each.everywhere if value.is_finite()):
+            yield each.then("abs({0})", 0.9)
+    for whole, unit, sign in product(several[:2], _UNITS, ("//", "%")):
+        yield whole.then(f"{{0}} {sign} {unit}", 2)
     for one, other in combinations(several, 2):
         pairs = [one.then(f"{{0}} {sign} {{1}}", 1, other) for sign in "*+"]
         yield from pairs
@@ -118,8 +126,10 @@ def _from(
     # Something can be fitted to one or two examples from any number, so only a whole cell is tried.
     is_tunable = len(set(targets.values())) > 2 or source.cost < 2
     is_near = all(abs(source.values[row] - wanted) < unit for row, wanted in targets.items())
-    scalings = [source, *(_scaled(source, targets, unit) if is_tunable and not is_near else ())]
-    if is_single and is_tunable and not is_near:
+    is_field = sum(each.noun == "date" for each in source.nodes) == 1
+    may_scale = is_tunable and not (is_near or is_field)
+    scalings = [source, *(_scaled(source, targets, unit) if may_scale else ())]
+    if is_single and may_scale:
         scalings += _shifted(source, targets, unit)
     for each in scalings:
         if all(abs(each.values[row] - wanted) < unit for row, wanted in targets.items()):
@@ -137,7 +147,7 @@ def _from(
 
 
 def _stays_within(number: Expression, unit: Decimal) -> bool:
-    return unit == 1 and "/" not in number.template and all(e % 1 == 0 for e in number.everywhere)
+    return unit == 1 and " / " not in number.template and all(e % 1 == 0 for e in number.everywhere)
 
 
 def _scaled(source: Expression, targets: Targets, unit: Decimal) -> Iterator[Expression]:

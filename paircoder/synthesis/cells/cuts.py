@@ -190,9 +190,9 @@ def _slices(text: str, output: str, is_even: bool) -> Cuts:
         if text[-at:] in output:
             yield f"{{0}}[-{at}:]", 2.0
         if at < 12 and text[at:] in output:
-            yield f"{{0}}[{at}:]", 2.1
+            yield f"{{0}}[{at}:]", 2.1 + 2 * text[at - 1 : at + 1].isalpha()
         if at < 12 and text[:-at] in output:
-            yield f"{{0}}[:-{at}]", 2.3
+            yield f"{{0}}[:-{at}]", 2.3 + 2.5 * text[-at - 1 : -at + 1].isalpha()
     for start in range(1, size - 1) if is_even and size < _LONGEST_SLICED else ():
         for end in range(start + 1, size):
             if text[start:end] not in output:
@@ -229,6 +229,7 @@ def _bodies(text: str) -> Cuts:
     if len(tokens) < 12:
         yield "".join(_kind(each, f"{{{len(each)}}}") for each in tokens), 0.9
         yield "".join(map(_kind, tokens)), 0.7
+    if len(tokens) < 12 and any(map(str.isdigit, tokens)):
         yield "".join(_kind(each) if each.isdigit() else escaped(each) for each in tokens), 0.9
     marks = "".join(sorted(re.escape(each) for each in set(text) if not each.isalnum()))
     if marks:
@@ -244,7 +245,11 @@ def _befores(text: str) -> Cuts:
         if marks:
             yield escaped(marks.lstrip() or marks), 0.5
         if word:
-            yield (r"\d" if word.isdigit() else escaped(word)) + escaped(marks), 0.6
+            is_label = word.isalpha() and len(word) > 2
+            yield (
+                (r"\d" if word.isdigit() else escaped(word)) + escaped(marks),
+                0.5 - 0.3 * is_label,
+            )
 
 
 def _afters(text: str) -> Cuts:

@@ -7,7 +7,7 @@ found first. Only the steps near the cheapest route are then tried on the user's
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, takewhile
 from typing import NamedTuple
 
 from paircoder.synthesis.cells.cuts import TOKEN, Pieces
@@ -23,7 +23,8 @@ from paircoder.synthesis.search.terms import Column
 JOINED = "joined"
 """In place of a template, for an expression that puts its parts one after another."""
 Place = tuple[int, ...]
-_PIECE_COST, _MID_WORD_COST, _DETOUR, _MOST_ROUTES, _MOST_PLACES = 0.5, 1.0, 3.5, 16, 400
+_PIECE_COST, _MID_WORD_COST, _MIXING_COST = 0.5, 1.0, 1.3
+_DETOUR, _MOST_ROUTES, _MOST_PLACES = 3.5, 16, 400
 
 
 class _Step(NamedTuple):
@@ -130,7 +131,7 @@ class Joining:
             if token.isdigit():
                 cost += (0.9 + 0.6 * is_given + is_alone) * len(token) ** 0.7
             elif token.isalpha():
-                cost += (0.3 + 0.5 * is_alone + (0.8 + is_alone) * is_given) * len(token) ** 0.7
+                cost += (0.3 + (0.5 + is_given) * is_alone) * len(token) ** 0.7 + 1.2 * is_given
         return cost
 
     def _varied(self, routes: list[_Route]) -> list[_Route]:
@@ -151,9 +152,15 @@ def _are_alike(letters: tuple[str, ...]) -> bool:
 
 
 def _extended(routes: list[_Route], step: _Step) -> Iterator[_Route]:
-    for rank, piece in enumerate(map(_trimmed, distinct(step.choices, 8, routes[0].nodes))):
+    by_day = defaultdict(list)
+    for each in step.choices:
+        by_day[day if (day := _day_of(each)) and day.noun == "day" else None].append(each)
+    ranked = (enumerate(distinct(alike, 8, routes[0].nodes)) for alike in by_day.values())
+    for rank, choice in chain.from_iterable(ranked):
+        piece = _trimmed(choice)
         for route in routes[: max(4, _MOST_ROUTES // (rank + 1))]:
             nodes, between = route.nodes | piece.nodes, route.between + step.cost
+            between += _MIXING_COST * _mixes_days(route.pieces, piece)
             # A cell is read as a date in one way only, and one text is seldom rounded in two.
             dated = [each.parts for each in nodes if each.noun == "date"]
             if len(dated) == len(set(dated)):
@@ -161,6 +168,21 @@ def _extended(routes: list[_Route], step: _Step) -> Iterator[_Route]:
                 cost = price(nodes) + between + max(0, len(roundings) - 1)
                 elsewhere = _concatenated(route.elsewhere, piece.elsewhere)
                 yield _Route(cost, between, nodes, (*route.pieces, piece), elsewhere)
+
+
+def _mixes_days(before: Sequence[Expression], piece: Expression) -> bool:
+    """A day of one date beside the month of another would fit only by chance."""
+    for earlier in reversed(before[-2:]):
+        if earlier.parts or len(str(earlier.values[0])) > 2:
+            days = {_day_of(earlier), _day_of(piece)}
+            return len(days) > 1 and None not in days
+    return False
+
+
+def _day_of(piece: Expression) -> Expression | None:
+    while piece.parts and piece.noun not in ("date", "day"):
+        piece = piece.parts[0]
+    return piece if piece.parts else None
 
 
 def _trimmed(piece: Expression) -> Expression:

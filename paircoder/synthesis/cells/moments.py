@@ -66,7 +66,7 @@ def moments_in(cell: Expression, column: Sequence[object]) -> Iterator[Expressio
         for place, layouts in enumerate(dates.readings(e for e in found if e is not FAILED)[:3]):
             listed = ", ".join(map(literal, layouts))
             # Plain numbers are dates less often than they could be.
-            is_bare = all(re.fullmatch(r"%[md](?:[.,-]%[mdy])?|(?:%[mdy])+", e) for e in layouts)
+            is_bare = all(re.fullmatch(r"%[md](?:[.,-]%[mdy])?|(?:%[mdyHM])+", e) for e in layouts)
             cost = 0.8 + 0.3 * place + 2 * is_bare
             moment = source.then(f"read_date({{0}}, {listed})", cost, noun="date")
             if any(isinstance(each, datetime) for each in moment.values):
@@ -91,7 +91,9 @@ def written(
 ) -> Pieces:
     """The pieces of text that they give. `counts` may be numbers of days."""
     found: Pieces = defaultdict(list)
-    moved = [each for moment in moments for each in _moved(moment, counts, outputs)]
+    ends = zip(*(re.split(" (?:-|–|to) ", each) for each in outputs), strict=False)
+    pairs = product(moments, list(ends)[:2])
+    moved = [each for moment, days in pairs for each in _moved(moment, counts, days)]
     made = [
         moment.then(f'format({{0}}, "{code}")', cost + _clash(code, outputs))
         for moment, (code, cost) in product([*moments, *moved], _CODES.items())
@@ -137,31 +139,36 @@ def _moved(
 
 
 def _clocks(moment: Expression, outputs: Sequence[str]) -> Iterator[Expression]:
-    """The time, rounded; and the ends of the span that it falls in."""
+    """The time, as it is or rounded; and the ends of the span that it falls in."""
     if not re.search("%[HI]", moment.template):
         return
     lowered = [each.lower() for each in outputs]
+    for (time, minutes), (hours, more) in product(_times(moment), _HOURS.items()):
+        if not _mostly_in(evaluate(hours, time.values), lowered):
+            continue
+        hour = time.then(hours, more + _clash(hours, outputs))
+        for rest in _AFTER_HOURS:
+            template = f'str({{0}}) + format({{1}}, "{rest}")' if rest else "str({0})"
+            if not _mostly_in(evaluate(template, hour.values, time.values), lowered):
+                if rest in ("", ":%M") and minutes % 60:
+                    break
+            elif rest.count("%M") or not minutes % 60:
+                yield hour.then(template, 0.6 * ("%p" not in rest), time)
+
+
+def _times(moment: Expression) -> Iterator[tuple[Expression, int]]:
+    """Each with the minutes that it is rounded to."""
+    yield moment, 1
     for (minutes, cost), (mode, extra) in product(_MINUTES.items(), _ROUNDINGS.items()):
         template = f"round_time({{0}}, {minutes}, ROUND_{mode})"
         start = moment.then(template, 1.5 + cost + extra, noun="time")
+        yield start, minutes
         shifts = {minutes: 0.5, minutes - 1: 0.9, -minutes: 1.2}
         if mode == "HALF_UP" and minutes % 2 == 0:
             shifts |= {minutes // 2: 0.8, -minutes // 2: 0.8}
-        times = [
-            start.then(f"{{0}} {'+-'[by < 0]} timedelta(minutes={abs(by)})", more, noun="end")
-            for by, more in shifts.items()
-        ]
-        for time, (hours, more) in product([start, *times], _HOURS.items()):
-            if not _mostly_in(evaluate(hours, time.values), lowered):
-                continue
-            hour = time.then(hours, more + _clash(hours, outputs))
-            for rest in _AFTER_HOURS:
-                template = f'str({{0}}) + format({{1}}, "{rest}")' if rest else "str({0})"
-                if not _mostly_in(evaluate(template, hour.values, time.values), lowered):
-                    if rest in ("", ":%M") and minutes % 60:
-                        break
-                elif rest.count("%M") or not minutes % 60:
-                    yield hour.then(template, 0.6 * ("%p" not in rest), time)
+        for by, more in shifts.items():
+            template = f"{{0}} {'+-'[by < 0]} timedelta(minutes={abs(by)})"
+            yield start.then(template, more, noun="end"), minutes
 
 
 def _mostly_in(values: Sequence[object], outputs: Sequence[str]) -> bool:

@@ -126,7 +126,7 @@ class DiscoveryScene(Scene[Candidate]):
         """A row of the sheet, or else an input that was made up."""
         now = self.discovery
         if line := asked(now, self.rows):
-            return line
+            return line if now.contenders or self.state.ending else None
         if now.black_box or not now.questions or (now.has_rows and not now.awaiting):
             return None
         question, spelling = now.questions[0], spelling_of(now)
