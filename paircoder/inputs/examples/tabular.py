@@ -153,9 +153,9 @@ def _output_column(sheet: Sheet, chosen: Columns) -> int:
         return column_named(chosen.output, names)
     columns = {n: sheet.column(n) for n in range(len(names)) if names[n] not in chosen.inputs}
     # People fill in the first rows. Of such columns, the emptiest is the one to go on with.
-    begun = [n for n, cells in columns.items() if n and cells[0] and not cells[-1]]
+    begun = [n for n, cells in columns.items() if cells[0] and not cells[-1]]
     if chosen.to_fill and begun:
-        return max(begun, key=lambda n: (all(columns[n][:2]), columns[n].count(""), n))
+        return max(begun, key=lambda n: (n > 0, all(columns[n][:2]), columns[n].count(""), n))
     return max(columns, default=len(names) - 1)
 
 
