@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import defaultdict
 
 import httpx
 import pytest
@@ -157,9 +158,9 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
 
     def reachable(link, session):
         """Every route that does not refuse this guest, given all that any route asks for."""
-        values = {"number": 1, "name": "say", "role": "review", "digest": "0" * 64}
+        values = {"name": "say", "role": "review", "digest": "0" * 64}
         values |= {"session_id": session, "token": "x", "suffix": "zip", "batch_id": "b"}
-        values |= {"key": "0" * 32, "shelf": "pages", "index": 0, "page": 1}
+        values |= {"key": "0" * 32, "shelf": "pages", "index": 0}
         query = dict.fromkeys(["session", "left", "right"], session)
         query |= {"position": 1, "round": 1, "role": "watch", "number": 1, "name": "x"}
         query |= {"width_mm": 89, "side": 9}
@@ -172,7 +173,7 @@ def test_a_watcher_can_neither_act_nor_open_another_session(teacher, site, home)
         ]
         assert len(routes) > 25
         for route in routes:
-            url = f"{link}api{route.path.format(**values)}"
+            url = f"{link}api{route.path.format_map(defaultdict(lambda: 1, values))}"
             sent = spot if url.endswith("/colour") else body
             asked = query | {"role": "data"} if url.endswith("/uploads") else query
             with httpx.stream(*route.methods, url, params=asked, json=sent) as answer:
