@@ -1,10 +1,10 @@
 """How often a house style and a palette really take, on other people's scripts and drawings.
 
-    python benchmarks/styles.py FOLDER [--sheets FOLDER] [--font FILE] [--out DIR]
+    python -m benchmarks.styles FOLDER [--sheets FOLDER] [--font FILE] [--out DIR]
 
-FOLDER holds SVG files, or folders with a `chart.py` and its data. Each figure that runs as it is
-gets Okabe-Ito, and then, from its start, one of the `.mplstyle` files in `--sheets` in turn. What
-is drawn afterwards is the judge, not what was edited.
+FOLDER holds SVG files, or projects, of which `--most` scripts each are taken. Each figure that runs
+as it is gets Okabe-Ito, and then, from its start, one of the `.mplstyle` files in `--sheets` in
+turn. What is drawn afterwards is the judge, not what was edited.
 """
 
 import argparse
@@ -12,6 +12,7 @@ from collections import Counter
 from itertools import cycle
 from pathlib import Path
 
+from benchmarks.projects_reference import scripts_in
 from paircoder import Limits, MemoryStore, Settings, Task, acts
 from paircoder.events import Verified
 from paircoder.figures.finding import HOUSE_STYLE
@@ -24,7 +25,7 @@ from paircoder.verify.verifier import Verifier
 from toolchains import PairCoderError
 from toolchains.palette import OKABE_ITO
 
-LIMITS = Limits(seconds=30)
+LIMITS = Limits(seconds=8)
 
 
 def verified(session, toolchain):
@@ -71,20 +72,31 @@ def style_outcome(session, toolchain, style, out):
     return f"leaves {', '.join(left)}" if left else "works"
 
 
+def tasks(folder, most):
+    if not any(folder.rglob("*.py")):
+        yield from (Task(code=each) for each in sorted(folder.rglob("*.svg")))
+        return
+    for project in sorted(filter(Path.is_dir, folder.iterdir())):
+        scripts = [*project.glob("chart.py")] or [*scripts_in(project)]
+        for path in scripts[:: max(1, len(scripts) // most)][:most]:
+            yield Task(code=path, project=project, toolchain="matplotlib")
+
+
 def main():
     parser = argparse.ArgumentParser()
     for name in ("folder", "--sheets", "--font", "--out"):
         parser.add_argument(name, type=Path)
     parser.add_argument("--every", type=int, default=1, help="Take every Nth figure.")
+    parser.add_argument("--most", type=int, default=3)
     given, store, tally = parser.parse_args(), MemoryStore(), Counter()
     sheets = sorted(given.sheets.rglob("*.mplstyle")) if given.sheets else []
     styles = [read_style(each, LIMITS)[0] for each in sheets] or [HouseStyle()]
     if fonts := given.font and read_font(given.font, store, LIMITS):
         styles = [it.model_copy(update={"fonts": fonts, "font": fonts[0].family}) for it in styles]
-    paths = sorted([*given.folder.glob("*/chart.py")] or given.folder.rglob("*.svg"))
-    for path, style in zip(paths[:: given.every], cycle(styles)):
-        name = path.parent.name if path.suffix == ".py" else path.stem.replace(".", "-")
-        task = Task(code=path, project=path.parent if path.suffix == ".py" else None)
+    for task, style in zip([*tasks(given.folder, given.most)][:: given.every], cycle(styles)):
+        name = f"{Path(task.project or task.code.parent).name[-30:]}-{task.code.stem}".replace(
+            ".", "-"
+        )
         settings, out = Settings(limits=LIMITS), given.out and given.out / name
         try:
             session, toolchain = open_session(task, choose_seats("builtin"), settings, store)

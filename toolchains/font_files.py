@@ -34,6 +34,9 @@ def _static(font: Any) -> Iterator[Any]:
     if "fvar" not in font:
         yield font
         return
+    font.flavor, file = None, io.BytesIO()
+    font.save(file, reorderTables=None)
+    plain = file.getvalue()
     axes = {each.axisTag: each for each in font["fvar"].axes}
     slants: list[dict[str, float]] = [{}]
     if "ital" in axes or "slnt" in axes:
@@ -45,7 +48,13 @@ def _static(font: Any) -> Iterator[Any]:
                 tag: min(max(wanted.get(tag, axis.defaultValue), axis.minValue), axis.maxValue)
                 for tag, axis in axes.items()
             }
-            made = instancer.instantiateVariableFont(font, place, downgradeCFF2="CFF2" in font)
+            made = instancer.instantiateVariableFont(
+                TTFont(io.BytesIO(plain)),
+                place,
+                inplace=True,
+                optimize=False,
+                downgradeCFF2="CFF2" in font,
+            )
             made["OS/2"].fsSelection |= _ITALIC * bool(slant)
             yield made
 

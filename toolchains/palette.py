@@ -171,7 +171,7 @@ def families_of(colours: Sequence[FigureColour]) -> list[list[FigureColour]]:
     chosen = [it for it in chosen if it.series or not (it.element and it.element.call in scales)]
     families: list[list[FigureColour]] = []
     for entry in sorted(chosen, key=lambda it: (not it.series, abs(lightness(it.colour) - 0.5))):
-        kin = (each for each in families if is_shade(entry.colour, each[0].colour))
+        kin = (each for each in families if is_made_from(entry.colour, each[0].colour))
         if not entry.series and (family := next(kin, None)):
             family.append(entry)
         else:
@@ -208,7 +208,8 @@ def is_grey(colour: str) -> bool:
 
 def is_shade(colour: str, of: str) -> bool:
     apart = abs(lightness(colour) - lightness(of))
-    return _hues_apart(colour, of) < _SAME_HUE and apart > _OTHER_LIGHTNESS
+    slack = 2 if lightness(colour) > _PALE else 1  # a pale colour's hue is hard to tell
+    return _hues_apart(colour, of) < slack * _SAME_HUE and apart > _OTHER_LIGHTNESS
 
 
 def is_made_from(colour: str, of: str) -> bool:

@@ -45,13 +45,14 @@ from paircoder.acts.playback import (
     swap,
 )
 from paircoder.acts.running import pick_figure, use_python
-from paircoder.acts.styling import StyledRound, recolour, restyle
+from paircoder.acts.styling import StyledRound, add_font, recolour, restyle
 from paircoder.acts.takes import critique, fork_take, pick
 
 __all__ = [
     "Conflict",
     "StyledRound",
     "add_examples",
+    "add_font",
     "add_rounds",
     "add_rows",
     "adjust",

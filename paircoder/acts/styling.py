@@ -10,6 +10,8 @@ from paircoder import events as e
 from paircoder.acts.adjust import adjust, with_room
 from paircoder.acts.common import Conflict, only_in_pairing
 from paircoder.figures.finding import HOUSE_STYLE
+from paircoder.inputs.files import Source
+from paircoder.inputs.styles import read_font
 from paircoder.log.session import Session
 from paircoder.log.state import Round, State
 from paircoder.pointing import trace_of
@@ -109,6 +111,21 @@ def restyle(
         if state.version != figure.state.version:
             raise Conflict("The program has changed in the meantime. Try it again.")
         return [] if (program, style) == (figure.round.program, former) else with_room(state, event)
+
+    session.update(decide)
+
+
+def add_font(session: Session, file: Source) -> None:
+    """The figure is drawn again, and whatever names the font's family is then set in it."""
+    fonts = read_font(file, session.store, session.catch_up().settings.limits)
+
+    def decide(state: State) -> list[e.Event]:
+        only_in_pairing(state)
+        if not (current := state.current):
+            raise InputError("There is no figure yet. Give the font once there is.")
+        what = f"Font added: {fonts[0].family}"
+        made = e.Adjusted(round=current.number, program=current.program, what=what, fonts=fonts)
+        return with_room(state, made)
 
     session.update(decide)
 

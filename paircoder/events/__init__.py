@@ -18,7 +18,7 @@ from paircoder.records.pins import Pin
 from paircoder.records.projects import Origin, Project
 from paircoder.records.seats import SeatId, SeatSpec
 from paircoder.records.settings import Settings
-from paircoder.records.styles import HouseStyle
+from paircoder.records.styles import Font, HouseStyle
 from paircoder.records.usage import Usage
 from toolchains import Limits
 from toolchains.abilities import Abilities
@@ -216,6 +216,8 @@ class Adjusted(Record):
     restyles: bool = False
     style: HouseStyle | None = None
     """With `restyles`, the house style from now on."""
+    fonts: tuple[Font, ...] = ()
+    """Given to the session, outside any style."""
 
 
 class Undid(Record):

@@ -15,7 +15,7 @@ from paircoder.inputs.files import File, Source, load, name_of, text_of
 from paircoder.inputs.projects.folders import Folder
 from paircoder.inputs.projects.uploads import Upload
 from paircoder.inputs.storing import Keep, Target, open_chart, store_target
-from paircoder.inputs.styles import read_style
+from paircoder.inputs.styles import read_font, read_style
 from paircoder.records.blobs import Blob, Blobs
 from paircoder.records.meshes import is_mesh
 from paircoder.records.projects import Origin, Project, is_plain
@@ -63,6 +63,8 @@ class Task:
     toolchain: str | Toolchain | None = None
     only_look: bool | None = None
     """The target is a style to copy, not a figure to match. The default if there is a table."""
+    fonts: Sequence[Source] = ()
+    """Files that the program may set its text in."""
     style: HouseStyle | Source | None = None
     """A house style whose fonts are in the store, an `.mplstyle`, or a picture of a chart."""
 
@@ -98,17 +100,17 @@ class Brief(Record):
     notes: tuple[str, ...] = ()
     only_look: bool | None = None
     style: HouseStyle | None = None
-    former_fonts: tuple[Font, ...] = ()
-    """Those of earlier styles, which earlier rounds are set in."""
+    more_fonts: tuple[Font, ...] = ()
+    """Those that were given without a style, and those of earlier styles for earlier rounds."""
 
     @property
     def fonts(self) -> dict[str, Font]:
         """By the names of their files."""
         own = self.style.fonts if self.style else ()
-        return {each.file: each for each in (*self.former_fonts, *own)}
+        return {each.file: each for each in (*self.more_fonts, *own)}
 
     def in_style(self, style: HouseStyle | None) -> Self:
-        return self.model_copy(update={"style": style, "former_fonts": (*self.fonts.values(),)})
+        return self.model_copy(update={"style": style, "more_fonts": (*self.fonts.values(),)})
 
     @property
     def data_files(self) -> tuple[Data, ...]:
@@ -208,6 +210,7 @@ def prepare(task: Task, blobs: Blobs, limits: Limits, default: str) -> tuple[Bri
         notes=notes + unavailable,
         only_look=only_look,
         style=style,
+        more_fonts=tuple(face for each in task.fonts for face in read_font(each, blobs, limits)),
     )
     return brief, toolchain
 

@@ -18,9 +18,10 @@ def adjusted(state: State, event: e.Adjusted) -> State:
     edition = state.version + 1
     made = Round(number, event.program, state.driver, by_hand=True, edition=edition, approved=True)
     pins = distinct([*kept_by(event.program, state.pins), *event.pins])
+    brief = state.brief.in_style(event.style) if event.restyles else state.brief
     return replace(
         _held(state),
-        brief=state.brief.in_style(event.style) if event.restyles else state.brief,
+        brief=brief.model_copy(update={"more_fonts": brief.more_fonts + event.fonts}),
         rounds=(*earlier, made),
         pins=pins,
         chosen=None,
@@ -36,11 +37,12 @@ def undone(state: State) -> State:
     then = last.before
     dropped = (pin for pin in then.pins if pin not in last.pins)
     kept = kept_by(then.rounds[-1].program, state.pins)
+    look = {"style": then.brief.style, "more_fonts": then.brief.more_fonts}
     added = set(last.pins) - set(then.pins)
     return with_waivers(
         replace(
             _held(state),
-            brief=state.brief.in_style(then.brief.style) if last.change.restyles else state.brief,
+            brief=state.brief.model_copy(update=look),
             rounds=then.rounds,
             pins=(*(pin for pin in kept if pin not in added), *dropped),
             chosen=then.chosen if state.ending else None,

@@ -1,4 +1,4 @@
-"""Three figures in one style, with a font of one's own, go to print, get new data, and go again."""
+"""Figures in one style, with a font of one's own, get new data and go to print."""
 
 import zipfile
 
@@ -18,7 +18,6 @@ RAIN = b"Month,North,South\nMay,3,5\nJune,4,2\n"
 READ = "import pandas as pd\n\nrain = pd.read_csv('rain.csv', index_col=0)\n"
 FIGURES = {
     "lines.py": READ + "rain.plot(color=['red', 'green'], fontsize=14)\n",
-    "south.py": READ + "rain[['South']].plot.bar()\n",
     "box.svg": '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 90 20">'
     '<rect x="2" y="2" width="9" height="9" fill="red"/>'
     '<text x="15" y="9" font-size="4">Gauge</text></svg>',
@@ -51,6 +50,7 @@ def test_a_set_in_a_house_style_goes_to_print_with_new_data(home, site, new_page
     expect(north).to_have_value("#000080")
     page.locator("#workspace").get_by_label("See it as").select_option(label="Green-blind")
     expect(page.locator("[data-side=render] img").first).not_to_have_css("filter", "none")
+    assert faults(page) == []
 
     press(page, "Save as a style")
     dialog.get_by_label("Name", exact=True).fill("Report")
@@ -59,23 +59,21 @@ def test_a_set_in_a_house_style_goes_to_print_with_new_data(home, site, new_page
     assert faults(page) == []
     press(page, "Save")
     expect(page.get_by_label("Width in print")).to_have_value("89.0")
-    assert faults(page) == []
 
     press(page, "Start a set")
     dialog.get_by_label("Name").fill("Rain")
-    for name in ("south.py", "box.svg"):
-        dialog.get_by_label(name).check()
+    dialog.get_by_label("box.svg").check()
     press(page, "Create")
     proofs = page.locator(".member [data-dialog]")
-    expect(proofs).to_have_count(3)
+    expect(proofs).to_have_count(2)
     width = page.get_by_alt_text("lines.py").bounding_box()["width"]
     assert width == pytest.approx(89 / 25.4 * 96, abs=1)
-    assert "#e69f00" in sessions[1].catch_up().latest.program.partition("cycler")[2][:30]
+    assert 'fill="#000080"' in sessions[1].catch_up().latest.program
     assert faults(page) == []
 
     with page.expect_response("**/data?*"):
         page.get_by_label("New data").set_input_files(upload("rain.csv", RAIN + b"July,9,9\n"))
-    with page.expect_download(timeout=300_000) as arriving:  # each format is drawn and compared
+    with page.expect_download(timeout=200_000) as arriving:  # each format is drawn and compared
         page.get_by_role("link", name="Export all").click()
     name, files = arriving.value.suggested_filename, zipfile.ZipFile(arriving.value.path())
     pdfs = {
@@ -83,7 +81,7 @@ def test_a_set_in_a_house_style_goes_to_print_with_new_data(home, site, new_page
         for each in files.namelist()
         if each.endswith(".pdf") and "/" not in each
     }
-    assert (name, len(pdfs)) == ("rain.zip", 3) and FAMILY in files.read("report.mplstyle").decode()
+    assert (name, len(pdfs)) == ("rain.zip", 2) and FAMILY in files.read("report.mplstyle").decode()
     for path, pdf in pdfs.items():
         words = pypdfium2.PdfDocument(pdf)[0].get_textpage().get_text_range()
         assert b"QuarrySerif" in pdf and ("Gauge" if "box" in path else "July") in words

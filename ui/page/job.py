@@ -8,8 +8,6 @@ from pathlib import Path
 from paircoder import Limits, MemoryStore, PairCoderError, Task
 from paircoder.inputs.files import File
 from paircoder.inputs.storing import Target, store_target
-from paircoder.inputs.styles import read_font, read_style
-from paircoder.records.settings import checked
 from paircoder.records.styles import HouseStyle
 from toolchains.boxes import Box
 from ui.page import roles
@@ -75,25 +73,11 @@ class Job:
             data=self._read("data"),
             code=next(iter(self._read("code")), None),
             tests=next(iter(self._read("tests")), None),
-            style=self._style(style),
+            fonts=self._read("font"),
+            style=next(iter(self._read("style")), style),
         )
         project = self.project or GivenProject.among(self.files, self._site)
         return replace(task, **project.for_task) if project else task
-
-    def _style(self, saved: HouseStyle | None) -> HouseStyle | File | None:
-        """A file outranks a saved style, and fonts are added to either."""
-        sheet, site = next(iter(self._read("style")), None), self._site
-        given = (read_font(each, site.runner.store, site.limits) for each in self._read("font"))
-        if not (fonts := [face for each in given for face in each]):
-            return sheet or saved
-        style = (
-            read_style(sheet, site.limits)[0]
-            if sheet
-            else saved or HouseStyle(name=fonts[0].family)
-        )
-        return checked(
-            HouseStyle, **dict(style) | {"id": "", "font": fonts[0].family, "fonts": fonts}
-        )
 
     def _scripts(self, given: list[Attachment]) -> bytes:
         with contextlib.suppress(PairCoderError):  # its chip says what is wrong

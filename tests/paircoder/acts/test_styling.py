@@ -195,6 +195,17 @@ def test_a_font_travels_in_a_bundle_and_in_the_zip(tmp_path):
     assert chart.session.state.brief.style is None
 
 
+def test_a_font_that_is_given_alone_ends_the_warning_until_that_is_undone():
+    svg = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 40 20">'
+    drawing = Figure("a.svg", f'{svg}<text y="15" font-family="{FAMILY}">Hi</text></svg>')
+    assert "not installed" in drawing.session.state.latest.evidence.diagnostics[0].message
+    acts.add_font(drawing.session, File("quarry.woff2", web_font()))
+    drawing.run()
+    assert drawing.session.state.latest.evidence.diagnostics == ()
+    acts.undo(drawing.session)
+    assert drawing.session.state.brief.fonts == {}
+
+
 def test_colours_of_seaborn_of_a_colour_map_and_of_a_name_that_is_also_a_label():
     chart = Figure("chart.py", SEABORN)
     old = [each.colour for each in chart.now.colours if not each.is_furniture][:6]

@@ -36,7 +36,7 @@ _LARGEST_IN_A_COLUMN_PT = 9
 
 def read(text: str) -> Result:
     """Its artifact `style` has the fields of a `Style`, and its warnings say what was left out."""
-    Path(_FILE).write_text(text, "utf-8")
+    Path(_FILE).write_text(text.replace("\N{NO-BREAK SPACE}", " "), "utf-8")
     logging.getLogger("matplotlib").addHandler(heard := BufferingHandler(10_000))
     given = cast(Any, matplotlib.rc_params_from_file(_FILE, use_default_template=False))
     skipped = [_skipped(each) for each in heard.buffer if not each.msg.startswith("Duplicate")]

@@ -9,9 +9,11 @@ from paircoder.acts import files as own
 from paircoder.export import patches
 from paircoder.inputs import projects, replacing
 from paircoder.inputs.files import text_of
+from paircoder.inputs.styles import FONTS
 from paircoder.log.session import Session
 from paircoder.records.projects import Origin
 from toolchains import InputError
+from toolchains.style import Styleable
 from toolchains.text import valid
 from ui.page.access import Driven, Managed, May, Watched
 from ui.page.markup import render
@@ -108,9 +110,20 @@ async def attach(
     if replaces is None and is_table and known and not replacing.namesake(brief, name):
         return {"question": render("dialogs/replace", name=name, known=known)}
     file = File(name, bytes(content))
-    await run_in_threadpool(acts.attach, session, file, replacing=replaces or None)
+    if name.lower().endswith(FONTS) and _sets_text_in(session, name):
+        await run_in_threadpool(acts.add_font, session, file)
+    else:
+        await run_in_threadpool(acts.attach, session, file, replacing=replaces or None)
     await run_in_threadpool(site.runner.wake, session.id)
     return {}
+
+
+def _sets_text_in(session: Session, font: str) -> bool:
+    """A program that names the font's file loads it itself."""
+    brief, current = session.state.brief, session.state.current
+    return isinstance(brief.toolchain_to_view, Styleable) and not (
+        current and font in current.program
+    )
 
 
 def _origin(session: Session) -> Origin:
