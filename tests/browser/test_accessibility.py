@@ -60,7 +60,7 @@ def test_a_picture_becomes_an_exported_file_by_keyboard_alone(model, page, tmp_p
 
     tab_to(page, button(page, "Skip to the controls"), 1)
     keys.press("Enter")
-    tab_to(page, page.get_by_role("radio", name="Findings"), 2, "ArrowRight")
+    tab_to(page, page.get_by_role("radio", name="Findings"), 3, "ArrowRight")
     tab_to(page, page.locator(".remarks .words"), 2)
     tab_to(page, button(page, "Match target"), 2, "ArrowRight")
     keys.press("Enter")
