@@ -7,7 +7,6 @@ script and SVG file in FOLDER is opened too, beside the picture of its name if t
 """
 
 import argparse
-import time
 from pathlib import Path
 
 from playwright.sync_api import TimeoutError as PlaywrightTimeout
@@ -30,13 +29,12 @@ def share(page, selector):
 
 
 def sharpness(page):
-    """The render's pixels for each CSS pixel, once there are two, and how long that took."""
-    began = time.monotonic()
+    """The render's pixels for each CSS pixel, once there are two."""
     try:
         page.wait_for_function(f"({DENSITY})() >= 1.99")
     except PlaywrightTimeout:
         return f"{page.evaluate(DENSITY):.1f}×, NOT SHARP"
-    return f"{page.evaluate(DENSITY):.1f}× in {time.monotonic() - began:.1f} s"
+    return f"{page.evaluate(DENSITY):.1f}×"
 
 
 def measure(page, url, name, files, shots):
@@ -68,6 +66,7 @@ def main():
             jobs[program.name] = [program, *filter(Path.exists, [program.with_suffix(".png")])]
     with page_process(PAIRCODER_MODEL="builtin") as url, chromium() as browser:
         page = browser.new_page(viewport=WINDOW, device_scale_factor=2)
+        page.set_default_timeout(120_000)
         for name, files in jobs.items():
             measure(page, url, name, files, given.shots)
 

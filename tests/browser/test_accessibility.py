@@ -69,7 +69,7 @@ def test_a_picture_becomes_an_exported_file_by_keyboard_alone(model, page, tmp_p
 
     open_tab(page, "Conversation")
     tab_to(page, region(page, "conversation"), 7)
-    tab_to(page, button(page, "Open turn 5"), 2, "ArrowUp")
+    tab_to(page, button(page, "Open turn 5"), 4, "ArrowUp")
     tab_to(page, page.get_by_label("Say something"), 3)
 
     tab_to(page, button(page, "Export"), 24, "Shift+Tab")

@@ -73,6 +73,7 @@ def test_a_pasted_drawing_survives_a_reload_and_is_opened_for_editing_or_else_ma
     expect(role).to_have_value("code")
     press(page, "Start")
     expect_status(page, "ready")
+    expect(region(page, "conversation")).to_contain_text("Work on pasted.svg.")
     expect(region(page, "code")).to_have_text(DRAWING)
 
     page.go_back()

@@ -44,7 +44,9 @@ def test_pins_are_named_for_their_changes_and_a_controls_last_value_counts():
     change(run, "blue", "teal", "Fill: teal", "1 fill")
     change(run, "<text ", '<text x="3" ', "Labels moved")
     assert pins_of(run) == {"Fill: teal · Width: 25": 1, "Labels moved": 2}
-    for _ in range(2):
+    change(run, ">Q4<", ">Q5<", "Text: Q5", "3 text")
+    assert pins_of(run) == {"Fill: teal · Width: 25": 1, "Labels moved · Text: Q5": 2}
+    for _ in range(3):
         acts.undo(run.session)
     assert pins_of(run) == {"Fill: blue · Width: 25": 1}
 

@@ -45,9 +45,12 @@ def names_of_typed(pins: Iterable[Pin], program: str, trace: Trace) -> Names:
 
 
 def grouped(pins: Sequence[Pin], names: Names) -> list[NamedPins]:
-    """The lines of one change are one entry."""
-    groups: dict[str, NamedPins] = {}
+    """Changes that share a line are one entry, since they can only be released together."""
+    groups: list[tuple[dict[str, None], list[Pin]]] = []
     for pin in pins:
-        name = " · ".join(names.get(pin.key, {}).values())
-        groups.setdefault(name or pin.key, NamedPins(name, [])).pins.append(pin)
-    return list(groups.values())
+        own = dict.fromkeys(names.get(pin.key, {}).values())
+        joined = [each for each in groups if each[0].keys() & own]
+        groups = [each for each in groups if not each[0].keys() & own]
+        changes = dict.fromkeys(name for each, _ in joined for name in each) | own
+        groups.append((changes, [*(it for _, held in joined for it in held), pin]))
+    return [NamedPins(" · ".join(changes), held) for changes, held in groups]

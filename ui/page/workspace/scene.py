@@ -9,6 +9,7 @@ from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 import toolchains
 from paircoder import Round, State
+from paircoder.events import Opened
 from paircoder.log.discovery_state import Candidate
 from paircoder.log.store import Entry
 from paircoder.pairing.turns import Turn
@@ -121,6 +122,11 @@ class Scene(abc.ABC, Generic[P]):
         """What has the main place on the page."""
         is_code = self.state.discovery or self.state.planted or self.state.brief.tests
         return "code" if is_code or "png" not in self.toolchain.formats else "figure"
+
+    @property
+    def was_opened(self) -> bool:
+        """It began with a person's own file, and nothing asked of it."""
+        return any(isinstance(each.event, Opened) for each in self.log[:2])
 
     @property
     def takes_examples(self) -> bool:
