@@ -30,6 +30,7 @@ _SUFFIXES = {
     "widths": "width",
     "sizes": "size",
     "colours": "colour",
+    "shifts": "shift",
 }
 _TURNED = {f"{a}{end}": f"{b}{end}" for a, b in ("xy", "yx") for end in ("", "_low", "_high")}
 _NOISE = 4e-5  # of an axis: about a hundredth of a point, to which many files are written
@@ -124,6 +125,16 @@ def rounded(value: float, axis: Axis | None) -> float:
     return 0.0 if is_zero else next(itertools.chain(at_ticks, near), value)
 
 
+def shifts_of(panel: Panel, series: Series) -> list[float]:
+    """How far each point stands beside its category, as grouped bars and jittered markers do."""
+    axis = panel.axes_of(series)[0]
+    if not (axis and axis.scale == "category" and axis.ticks):
+        return []
+    ticks = [axis.value_at(each.place) for each in axis.ticks]
+    drawn = (axis.value_at(point[series.horizontal]) for point in series.points)
+    return [round(min((at - tick for tick in ticks), key=abs), 3) + 0.0 for at in drawn]
+
+
 def _columns(panel: Panel, series: Series) -> Columns:
     along, across = panel.axes_of(series)
     axes = {"x": along, "x_low": along, "x_high": along, "widths": None, "sizes": None}
@@ -134,7 +145,7 @@ def _columns(panel: Panel, series: Series) -> Columns:
         low, high = _edges(series)
         series = series.model_copy(update={"y": (), "base": (), "y_low": low, "y_high": high})
     for field in ("x", *_SUFFIXES):
-        values, axis = getattr(series, field), axes.get(field, across)
+        values, axis = getattr(series, field, ()), axes.get(field, across)
         columns[field] = [no_formula(v) if isinstance(v, str) else rounded(v, axis) for v in values]
     if not any(columns["base"]):
         del columns["base"]
@@ -142,6 +153,8 @@ def _columns(panel: Panel, series: Series) -> Columns:
         del columns["widths"]
     if series.kind != "scatter":
         del columns["colours"]
+    elif (shifts := shifts_of(panel, series)) and max(shifts) - min(shifts) > 0.05:
+        columns["shifts"] = [*shifts]
     kept = "x" if series.band else "xy"
     return {field: values for field, values in columns.items() if values or field in kept}
 

@@ -124,6 +124,11 @@ def test_a_chart_with_a_formula_and_hatches_needs_no_picture(format):
     assert said(run("matplotlib", chart, format=format)) == ""
 
 
+def test_a_dashed_line_that_leaves_the_page_needs_no_picture():
+    chart = PLOT + "plt.plot([0, 0.3, 1], [97, 0.5, 0.6], '--', lw=3); plt.ylim(0, 1)"
+    assert said(run("matplotlib", chart, format="pdf")) == ""
+
+
 def test_a_label_that_eps_would_hide_under_a_faint_band_is_kept():
     chart = PLOT + "plt.text(0, 0, 'Under'); plt.plot([-9, 9], [0, 0], lw=40, alpha=.2, zorder=9)"
     made = run("matplotlib", chart, format="eps")

@@ -80,6 +80,12 @@ def sparse(figure):
     ax.bar([5, 6], [2, 3], hatch="///", facecolor="white", edgecolor="green")
 
 
+def jittered(figure):
+    ax = figure.subplots()
+    ax.scatter([-0.2, 0.1, 0.9, 1.2, 2], [1, 3, 2, 5, 4])
+    ax.set_xticks(range(3), DAYS)
+
+
 def wholes(figure):
     figure.set_layout_engine("constrained")
     pie, boxes, cells = figure.subplots(1, 3)
@@ -113,6 +119,7 @@ def redrawn(chart):
         (panels, 24),
         (layered, 45),
         (sparse, 2),
+        (jittered, 1),
         (wholes, 8),
     ],
 )

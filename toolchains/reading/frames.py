@@ -55,6 +55,12 @@ class Frame:
         place = sum(ruler.band) / 2
         return place > high if ruler.d else place > low
 
+    def reach_ticks(self) -> None:
+        """An arrowhead shortens a spine."""
+        for ruler in (each for each in self.rulers if each.is_marked):
+            ticks = box_of(ruler.d, ruler.span, span(self.box, 1 - ruler.d))
+            self.box = self.box if encloses(self.box, ticks, 1) else union((self.box, ticks))
+
     def replace(self, old: Ruler, new: Ruler) -> None:
         for rulers in (self.rulers, self.borrowed):
             rulers[:] = [new if each is old else each for each in rulers]

@@ -43,7 +43,8 @@ class _Context:
 
     matrix: Transform
     clip: Box | None = None
-    opacity: float = 1
+    opacity: tuple[float, float] = (1, 1)
+    """Of fillings and of strokes."""
     form: int = 0
 
 
@@ -149,8 +150,9 @@ class _Reader:
                 yield replace(letter, advance=2 * letter.offset_of(middle)[0], group=form)
 
     def _inside(self, form: Any, context: _Context) -> _Context:
-        _, opacity = self._colour(raw.FPDFPageObj_GetFillColor, form)
-        return replace(context, opacity=context.opacity * opacity, form=self._objects)
+        fill = context.opacity[0] * self._colour(raw.FPDFPageObj_GetFillColor, form)[1]
+        stroke = context.opacity[1] * self._colour(raw.FPDFPageObj_GetStrokeColor, form)[1]
+        return replace(context, opacity=(fill, stroke), form=self._objects)
 
     def _take_path(self, drawn: Any, context: _Context) -> None:
         filling, is_stroked = ctypes.c_int(), ctypes.c_int()
@@ -180,12 +182,12 @@ class _Reader:
         paint: dict[str, Any] = {}
         if filling:
             colour, opacity = self._colour(raw.FPDFPageObj_GetFillColor, drawn)
-            if opacity := round(opacity * context.opacity, 2):
+            if opacity := round(opacity * context.opacity[0], 2):
                 is_even_odd = filling == raw.FPDF_FILLMODE_ALTERNATE
                 paint |= {"fill": colour, "fill_opacity": opacity, "even_odd": is_even_odd}
         if is_stroked:
             colour, opacity = self._colour(raw.FPDFPageObj_GetStrokeColor, drawn)
-            if opacity := round(opacity * context.opacity, 2):
+            if opacity := round(opacity * context.opacity[1], 2):
                 scale = _scale(context.matrix)
                 raw.FPDFPageObj_GetStrokeWidth(drawn, self._floats[0])
                 dashes = (ctypes.c_float * min(16, raw.FPDFPageObj_GetDashCount(drawn)))()

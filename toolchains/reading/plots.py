@@ -102,6 +102,8 @@ class Sheet:
             for ruler in frame.rulers:
                 self.cast(ruler.labels, "tick label", frame)
         self._complete_axes(frames)
+        for frame in frames:
+            frame.reach_ticks()
         deal_out(self._pieces, frames)
         plots = [
             Plot(f, next((g for g in grids if encloses(f.box, g.box, 1)), None)) for f in frames

@@ -55,6 +55,11 @@ def test_a_drawing_among_points_casts_no_doubt_on_them():
     assert {each.kind: each.exact for each in read(draw).series} == {"scatter": True, "line": False}
 
 
+def test_markers_with_a_clear_filling_are_seen_by_their_outline():
+    chart = read(lambda axes: axes.plot(X, X**2, "o", mfc=(0, 0, 0, 0), mec="red"))
+    assert [each.y for each in chart.series] == [tuple(X**2)]
+
+
 def test_a_stream_graphs_layers_have_their_own_thickness():
     chart = read(lambda axes: axes.stackplot(X, LAYERS, baseline="wiggle"))
     assert [list(each.y) for each in chart.series] == LAYERS.tolist()

@@ -46,9 +46,9 @@ def written(
 def _compared(figure: Figure, file_format: str, save_args: dict[str, Any], read: Reader) -> bytes:
     page = saved_part(figure, save_args)
     fine = save_args | {"bbox_inches": page, "dpi": proofing.SIDE / max(page.size)}
-    with _without_hatches(figure) as is_hatched:
+    with _without_patterns(figure) as is_patterned:
         plain = _preview(figure, fine)
-    preview = _preview(figure, fine) if is_hatched else plain
+    preview = _preview(figure, fine) if is_patterned else plain
     if file_format == "eps":
         transparency.flatten(figure)
         preview = proofing.on_white(preview)
@@ -57,13 +57,13 @@ def _compared(figure: Figure, file_format: str, save_args: dict[str, Any], read:
         drawn = read(_to_compare(figure, file_format, fine), plain.size)
         return proofing.differences(plain, drawn, on_paper=file_format == "eps")
 
-    with _without_hatches(figure):
+    with _without_patterns(figure):
         boxes = differences()
     if not boxes:
         return saved(figure, file_format, save_args)
     _warn(proofing.embedded(file_format, boxes))
     with _covered(figure, page, preview, boxes):
-        if not is_hatched and (boxes := differences()):
+        if not is_patterned and (boxes := differences()):
             _warn(proofing.unlike(file_format, boxes))
         return saved(figure, file_format, fine)
 
@@ -115,13 +115,22 @@ def _type_as_in_print() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def _without_hatches(figure: Figure) -> Iterator[bool]:
-    """Each format starts a hatch's pattern at another point, which is no fault."""
+def _without_patterns(figure: Figure) -> Iterator[bool]:
+    """Each format starts a hatch elsewhere, and the dashes of a line that leaves the page."""
     hatched = figure.findobj(lambda artist: bool(getattr(artist, "_hatch", None)))
+    dashed = [
+        line
+        for axes in figure.axes
+        for line in axes.lines
+        if line.is_dashed()
+        and not all(map(figure.bbox.contains, *line.get_window_extent().get_points().T))
+    ]
     with contextlib.ExitStack() as stack:
+        for line in dashed:
+            stack.enter_context(patch.object(line, "_dash_pattern", (0, None)))
         for artist in set(hatched):
             stack.enter_context(patch.object(artist, "_hatch", None))
-        yield bool(hatched)
+        yield bool(hatched or dashed)
 
 
 @contextlib.contextmanager

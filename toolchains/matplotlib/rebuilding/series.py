@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from toolchains.chart import Panel, Series
-from toolchains.chart_table import Member
+from toolchains.chart_table import Member, shifts_of
 from toolchains.matplotlib.rebuilding import styles
 from toolchains.matplotlib.rebuilding.code import Code, Keywords, assign, block, call, digits
 from toolchains.matplotlib.rebuilding.sources import Source
@@ -119,7 +119,7 @@ def _drawing(
     series, style = member.series, member.series.style
     axes = "twin" if series.twin else "ax"
     x, y = (source.column(member, field, name) for field in "xy")
-    x = Code(x + _offset(source, series))
+    x = Code(x + _offset(source, member))
     errors = _errors(source, member, y)
     if series.kind in ("bar", "histogram"):
         return _bars(axes, source, member, (x, y), base, errors)
@@ -191,15 +191,11 @@ def _whisker(series: Series) -> Keywords:
     return {"ecolor": style.colour, "elinewidth": styles.width_of(style)} if style else {}
 
 
-def _offset(source: Source, series: Series) -> str:
-    """How far a series stands beside its categories, as grouped bars do."""
-    axis = source.panel.axes_of(series)[0]
-    if not (axis and axis.scale == "category" and series.points):
-        return ""
-    drawn = (axis.value_at(point[series.horizontal]) for point in series.points)
-    offsets = (min((at - each.value for each in axis.ticks), key=abs, default=0) for at in drawn)
-    offset = round(statistics.median(offsets), 3)
-    return f" {'-+'[offset > 0]} {abs(offset):g}" if abs(offset) > 0.01 else ""
+def _offset(source: Source, member: Member) -> str:
+    if "shifts" in member.headings:
+        return f" + {source.column(member, 'shifts')}"
+    offset = statistics.median(shifts_of(source.panel, member.series) or [0])
+    return f" {'-+'[offset > 0]} {abs(offset):.3g}" if abs(offset) > 0.01 else ""
 
 
 def _errors(source: Source, member: Member, y: Code) -> Keywords:

@@ -80,8 +80,6 @@ def _is_stray(piece: Piece, series: list[Drawn], inner: Box) -> bool:
     """Specks are not, nor are the caps of an error bar that has no length."""
     if max(piece.extent) < 0.3 or gap(piece.box, inner):
         return False
-    is_cap = min(piece.extent) < SAME and max(piece.extent) < 15
-    return not (
-        is_cap
-        and any(math.dist(piece.centre, at) < 0.3 for each in series for at in each.points[:500])
-    )
+    is_cap = len(piece.corners) < 3 and min(piece.extent) < SAME and max(piece.extent) < 15
+    points = (at for each in series for at in each.points[:500])
+    return not (is_cap and any(math.dist(piece.centre, at) < 0.3 for at in points))

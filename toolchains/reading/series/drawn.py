@@ -76,8 +76,8 @@ class Pool:
         self.pieces = [each for each in self.pieces if each not in taken]
 
     def is_at_rim(self, point: Point) -> bool:
-        """matplotlib cuts a line a point outside the page."""
-        return holds(self.page, point, 1.1) and not holds(self.page, point, 0.7)
+        """matplotlib cuts a line just outside the page."""
+        return holds(self.page, point, 1.5) and not holds(self.page, point)
 
     def baseline(self, d: int) -> float:
         """Where values start, for a series whose `x` runs in direction `d`."""

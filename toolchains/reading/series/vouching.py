@@ -79,13 +79,13 @@ def _is_cut(drawn: Drawn, pool: Pool) -> bool:
         is_boxed = any(t.low - SAME < edge < t.high + SAME for t in pool.furniture.ticks[d])
         is_boxed &= all(abs(each - pool.baseline(d)) < 1 < abs(each - edge) for each in drawn.bases)
         return is_boxed and any(abs(each[1 - d] - edge) < SAME for each in points)
-    if drawn.kind not in ("line", "errorbar"):
+    if drawn.kind not in ("line", "errorbar") or len(points) < 2:
         return False
     is_out = [not holds(box, each, -SAME) for each in points]
     ends = {0, len(points) - 1}
     bare = set(range(len(points))).difference(drawn.marked) if drawn.marked else set()
     return (
         any(is_out[n - 1] and is_out[n] for n in drawn.gaps)
-        or any(pool.is_at_rim(points[n]) for n in ends)
+        or any(pool.is_at_rim(points[end]) and not is_out[n] for end, n in ((0, 1), (-1, -2)))
         or (bare <= ends and any(is_out[n] for n in bare))
     )
