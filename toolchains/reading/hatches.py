@@ -1,5 +1,6 @@
 """Hatches. A pattern is told by its looks, since PDFium says nothing of what one holds."""
 
+import itertools
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -31,9 +32,8 @@ def as_it_looks(shape: Shape, look: Callable[[Box], Pixels]) -> Shape:
     hatch, lines = _hatch(ink), (0.0, 0.0)
     starts = np.diff((ink > ink.max() / 2).astype(int), axis=int(hatch != "-")) > 0
     if starts.any():  # a row or a column crosses so many lines in a point
-        crossed = (
-            starts.mean() * len(ink) / extent(part)[1] * (math.sqrt(2) if hatch in "/\\x" else 1)
-        )
+        slant = math.sqrt(2) if hatch in "/\\x" else 1
+        crossed = slant * starts.mean() * len(ink) / extent(part)[1]
         lines = round((1 + (hatch == "x")) / crossed, 1), round(ink.mean() / ink.max() / crossed, 1)
     paint = replace(shape.paint, fill=hex_of(ground), hatch=hatch, hatch_lines=lines)
     return replace(shape, paint=paint)
@@ -53,10 +53,8 @@ def drawn_over(box: Box, paint: Paint, lines: Shape) -> Paint | None:
     offsets = (ends[:, 0] / (ends[0, 1] - ends[0, 0])).imag * abs(ends[0, 1] - ends[0, 0])
     gaps = np.diff(np.unique(offsets[angles == angles[0]].round(1)))
     names = {*paint.hatch, *("\\" if each < math.pi / 2 else "/" for each in angles)}
-    hatch = "x" if len(names) > 1 else names.pop()
-    return replace(
-        paint, hatch=hatch, hatch_lines=(round(float(gaps.max(initial=0)), 1), lines.paint.width)
-    )
+    hatch, gap = "x" if len(names) > 1 else names.pop(), round(float(gaps.max(initial=0)), 1)
+    return replace(paint, hatch=hatch, hatch_lines=(gap, lines.paint.width))
 
 
 def _hatch(ink: np.ndarray) -> str:
@@ -65,13 +63,9 @@ def _hatch(ink: np.ndarray) -> str:
         return "?"
     most = min(6, min(ink.shape) // 3)
     inner = (slice(most, -most),) * 2
-    change = {
-        name: sum(
-            abs(ink - np.roll(ink, (n * y, n * x), (0, 1)))[inner].mean()
-            for n in range(2, most + 1)
-        )
-        for name, (y, x) in _WAYS.items()
-    }
+    change = dict.fromkeys(_WAYS, 0.0)
+    for (name, (y, x)), n in itertools.product(_WAYS.items(), range(2, most + 1)):
+        change[name] += abs(ink - np.roll(ink, (n * y, n * x), (0, 1)))[inner].mean()
     least, second, *_ = sorted(change, key=change.__getitem__)
     if change[least] < 0.5 * change[second]:
         return least

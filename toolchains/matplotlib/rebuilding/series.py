@@ -24,6 +24,13 @@ class Drawing:
     arguments: tuple[object, ...]
     keywords: Keywords
 
+    @property
+    def paint(self) -> str:
+        return "facecolor" if "facecolor" in self.keywords else "color"
+
+    def painted(self, colour: object) -> "Drawing":
+        return replace(self, keywords=self.keywords | {self.paint: colour})
+
     def written(self, **more: object) -> str:
         return call(self.function, *self.arguments, **self.keywords | more)
 
@@ -38,7 +45,7 @@ def draw(source: Source, pen: Pen, labels: Mapping[int, str], loops_from: int) -
             return at
         made = _drawing(source, member, pen, Code("name"), Code("base"))
         is_named = labels.get(at) == member.name
-        return replace(made, keywords=made.keywords | {"color": None}), is_named or labels.get(at)
+        return made.painted(None), is_named or labels.get(at)
 
     plain = (at for at, each in enumerate(source.members) if each.series.kind in PLAIN_KINDS)
     for _, group in itertools.groupby(plain, likeness):
@@ -62,10 +69,10 @@ def _way_of_stack(source: Source, run: list[int]) -> int | None:
         met = {each for each in under if set(members[each].rows) & set(members[at].rows)}
         return met == set(members[at].stands_on)
 
-    ways = ((way, run[::way]) for way in (1, -1))
-    return next(
-        (w for w, up in ways if all(stands_on(at, up[:n]) for n, at in enumerate(up))), None
-    )
+    for way, up in ((1, run), (-1, run[::-1])):
+        if all(stands_on(at, up[:n]) for n, at in enumerate(up)):
+            return way
+    return None
 
 
 def is_container(series: Series) -> bool:
@@ -88,24 +95,20 @@ def _spills(panel: Panel) -> bool:
 
 
 def _loop(source: Source, members: list[Member], pen: Pen, way: int, named: bool) -> Iterator[str]:
-    drawings = {
-        each.name: _drawing(source, each, pen, Code("name"), Code("base") if way else None)
-        for each in members
-    }
-    colours = {name: each.keywords["color"] for name, each in drawings.items()}
-    made, label = drawings[members[0].name], Code("name") if named else None
-    body, listed = [made.written(label=label)], "names"
+    drawings = [
+        _drawing(source, e, pen, Code("name"), Code("base") if way else None) for e in members
+    ]
+    made, listed = drawings[0], "names"
+    colours = {each.name: it.keywords[it.paint] for each, it in zip(members, drawings, strict=True)}
     if len(set(colours.values())) > 1:
         yield assign(listed := "colours", colours)
-        head, body = (
-            "name, colour in colours.items()",
-            [made.written(color=Code("colour"), label=label)],
-        )
+        head, made = "name, colour in colours.items()", made.painted(Code("colour"))
     elif len(members) == len(source.members) and not (named or way):
         head = f"name in {'series' if source.table.is_long else 'data.columns[1:]'}"
     else:
         yield assign(listed, [*colours])
         head = "name in names"
+    body = [made.written(label=Code("name") if named else None)]
     if way:
         yield "base = 0" if way > 0 else f"base = data[list({listed})].sum(axis=1)"
         body.insert(way > 0, f"base = base {'-+'[way > 0]} data[name].fillna(0)")
@@ -127,12 +130,8 @@ def _drawing(
         edges = (base, Code(f"{base} + {y}")) if base else (y,)
         if series.band:
             edges = (source.column(member, "y_low"), source.column(member, "y_high"))
-        paint = styles.patch(style)
-        paint = (
-            {"color": None, **styles.face(style)}
-            if paint["edgecolor"]
-            else paint | {"linewidth": 0}
-        )
+        paint = styles.face(style)
+        paint = paint if paint["edgecolor"] else styles.patch(style) | {"linewidth": 0}
         return Drawing(f"{axes}.fill_between{'x' * series.horizontal}", (x, *edges), paint)
     points = (y, x) if series.horizontal else (x, y)
     if errors:
@@ -141,9 +140,8 @@ def _drawing(
         own = {name: value for name, value in _whisker(series).items() if value != usual[name]}
         return Drawing(f"{axes}.errorbar", points, errors | line | own)
     if series.kind == "line":
-        return Drawing(
-            f"{axes}.plot", points, pen.line(style) | {"markevery": _marked(source, member)}
-        )
+        marked = {"markevery": _marked(source, member)}
+        return Drawing(f"{axes}.plot", points, pen.line(style) | marked)
     own = {}
     if series.colours:
         painted = "color" if style.marker_fill else "edgecolor"
