@@ -1,8 +1,11 @@
 """Finds the names along a side of a panel."""
 
 import itertools
+import math
 import statistics
 from collections.abc import Iterator
+
+import numpy as np
 
 from toolchains.reading import dates, lettering, numbers
 from toolchains.reading.frames import Frame
@@ -99,17 +102,26 @@ def _lines_of_names(
     if bool(d) == (round(row[0].lead.angle) % 180 == 0):  # its lines follow each other in the row
         steps = [aimed[b] - aimed[a] for a, b in itertools.pairwise(row)]
         is_wrapped = bool(steps) and max(steps) > 1.25 * min(steps)
-        names = clusters(row, aimed.__getitem__, 1.35 * size if is_wrapped else 0.01)
-    alike = (e for e in others if abs(e.size - size) < 0.05 * size and not e.lead.angle)
-    for other in sorted(alike, key=lambda each: each.box[1]) if not row[0].lead.angle else ():
-        for lines in names:
-            last = lines[-1]
-            is_next = 0 < other.middle[1] - last.middle[1] < 1.32 * size
-            follows = abs(other.lead.order - last.letters[-1].order) <= len(last.text) + 3
-            edges = (other.middle[0] - last.middle[0], *[other.room[0] - last.room[0]] * d)
-            if is_next and follows and min(map(abs, edges)) < size / 3:
-                lines.append(other)
+        slant = 1 if d else max(abs(math.sin(math.radians(row[0].lead.angle))), 0.5)
+        names = clusters(row, aimed.__getitem__, 1.35 * size / slant if is_wrapped else 0.01)
+    for other in sorted(others, key=lambda each: each.lead.order):
+        for lines in (each for each in names if _is_next_line(other, each[-1], d)):
+            lines.append(other)
     return names
+
+
+def _is_next_line(label: Label, last: Label, d: int) -> bool:
+    if abs(label.lead.order - last.letters[-1].order) > len(last.text) + 3:
+        return False
+    size, places = (
+        last.size,
+        zip((label.middle, *label.ends), (last.middle, *last.ends), strict=True),
+    )
+    middle, *ends = (np.subtract(last.lead.offset_of(a), last.lead.offset_of(b)) for a, b in places)
+    is_alike = abs(label.size - size) < 0.05 * size and label.lead.angle == last.lead.angle
+    aligned = (middle, *(ends if d or last.lead.angle else ()))
+    is_under = 0 < -middle[1] < 1.32 * size and any(abs(each[0]) < size / 3 for each in aligned)
+    return is_alike and is_under
 
 
 def strangers_in(ruler: Ruler, frame: Frame, labels: list[Label]) -> set[Label]:

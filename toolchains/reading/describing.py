@@ -93,9 +93,10 @@ def _panel(sheet: Sheet, plot: Plot) -> Panel:
         plot.notes.append(f"Only its first {chart.MOST_SERIES} series were kept.")
     gauge = sheet.gauge_for(frame.box) if plot.grid or any(s.colours for s in series) else None
     extras = [
-        Extra(points=each.path.outline.tolist(), style=style_of(each.paint))
-        for each in furniture.strips + furniture.references + plot.unread
-        if len(each.path.outline) <= chart.MOST_EXTRAS
+        Extra(points=points, style=style_of(each.paint))
+        for each in furniture.grounds + furniture.references + plot.unread
+        for points in [each.corners if each.is_rectangle else each.path.outline.tolist()]
+        if len(points) <= chart.MOST_EXTRAS
     ]
     spine = next(iter(furniture.spines.values()), None)
     return Panel(

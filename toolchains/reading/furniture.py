@@ -4,11 +4,11 @@ import math
 import statistics
 from dataclasses import dataclass, field
 
-from toolchains.boxes import area, extent, shared
+from toolchains.boxes import area, encloses, extent, shared
 from toolchains.chart import Side
 from toolchains.grouping import grouped
 from toolchains.reading.frames import Frame
-from toolchains.reading.marks import Paint
+from toolchains.reading.marks import Label, Paint
 from toolchains.reading.pieces import Piece, Rule, Rules, apart, is_grey, span
 from toolchains.reading.rulers import Ruler
 
@@ -23,7 +23,8 @@ class Furniture:
     spines: dict[Side, Rule] = field(default_factory=dict)
     references: list[Piece] = field(default_factory=list)
     """Lines from edge to edge that are no grid."""
-    strips: list[Piece] = field(default_factory=list)
+    grounds: list[Piece] = field(default_factory=list)
+    """Of its headings and its remarks."""
     grid_lines: dict[int, list[Rule]] = field(default_factory=dict)
     """By the direction of the axis."""
     ticks: dict[int, list[Rule]] = field(default_factory=dict)
@@ -52,6 +53,19 @@ def take_furniture(frame: Frame, named: set[str | None]) -> Furniture:
         _take_ticks(frame, d, rules, found)
     found.pieces.update(each for each in frame.pieces if _is_arrowhead(each, found))
     frame.pieces = [each for each in frame.pieces if each not in found.pieces]
+    return found
+
+
+def take_grounds(frame: Frame, labels: list[Label]) -> list[Piece]:
+    """The boxes that fit around words, and are drawn just before them."""
+    words = {each.letters[0].order: each for each in labels if any(map(str.isalpha, each.text))}
+    found = []
+    for piece in (each for each in frame.pieces if each.is_rectangle):
+        is_plain = piece.paint.fill in (None, "#ffffff") or "C" in piece.path.verbs
+        label = words.get(piece.order + 1) or words.get(piece.order + 2)
+        if is_plain and label and encloses(piece.box, label.box):
+            found += [piece] * (label.box[1] - piece.box[1] < 1.2 * label.size)
+    frame.pieces = [each for each in frame.pieces if each not in found]
     return found
 
 

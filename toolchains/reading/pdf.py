@@ -182,12 +182,12 @@ class _Reader:
         paint: dict[str, Any] = {}
         if filling:
             colour, opacity = self._colour(raw.FPDFPageObj_GetFillColor, drawn)
-            if opacity := round(opacity * context.opacity[0], 2):
+            if opacity := _faded(opacity, context.opacity[0]):
                 is_even_odd = filling == raw.FPDF_FILLMODE_ALTERNATE
                 paint |= {"fill": colour, "fill_opacity": opacity, "even_odd": is_even_odd}
         if is_stroked:
             colour, opacity = self._colour(raw.FPDFPageObj_GetStrokeColor, drawn)
-            if opacity := round(opacity * context.opacity[1], 2):
+            if opacity := _faded(opacity, context.opacity[1]):
                 scale = _scale(context.matrix)
                 raw.FPDFPageObj_GetStrokeWidth(drawn, self._floats[0])
                 dashes = (ctypes.c_float * min(16, raw.FPDFPageObj_GetDashCount(drawn)))()
@@ -252,6 +252,11 @@ class _Reader:
                 self._clips[key] = Path(nodes, "").box
             clip = (shared(clip, self._clips[key]) or _NOWHERE) if clip else self._clips[key]
         return clip
+
+
+def _faded(own: float, form: float) -> float:
+    """What is in a form has inherited its opacity already, unless the form is a group."""
+    return round(own if own == form else own * form, 2)
 
 
 def _outlines(stroked: Shape, filled: Shape) -> bool:

@@ -19,7 +19,7 @@ from toolchains.reading import (
     twins,
 )
 from toolchains.reading.frames import Frame, deal_out, find_frames, share_rulers
-from toolchains.reading.furniture import Furniture, strips_at, take_furniture
+from toolchains.reading.furniture import Furniture, strips_at, take_furniture, take_grounds
 from toolchains.reading.heatmaps import Gauge, Grid
 from toolchains.reading.marks import Label, Marks
 from toolchains.reading.pieces import Piece, Rules, pieces_of
@@ -111,7 +111,8 @@ class Sheet:
         named = {entry.style.colour for key in self.keys for entry in key.entries}
         for plot in plots:
             plot.furniture = take_furniture(plot.frame, named)
-            plot.furniture.strips = strips_at(plot.frame, self._pieces)
+            plot.furniture.grounds = strips_at(plot.frame, self._pieces)
+            plot.furniture.grounds += take_grounds(plot.frame, self.free)
             if plot.grid:
                 plot.unread = [p for p in plot.frame.pieces if p.paint.fill and p.is_rectangle]
             else:

@@ -60,6 +60,22 @@ def test_markers_with_a_clear_filling_are_seen_by_their_outline():
     assert [each.y for each in chart.series] == [tuple(X**2)]
 
 
+def test_faint_markers_keep_their_opacity_and_a_box_around_words_is_no_bar():
+    def draw(axes):
+        axes.scatter(np.arange(99), np.arange(99), alpha=0.5)
+        axes.text(0, 80, "Slope 1\nby design", bbox={"facecolor": "white"})
+
+    assert [(each.kind, each.style.opacity) for each in read(draw).series] == [("scatter", 0.5)]
+
+
+def test_a_slanted_name_may_take_two_lines():
+    def draw(axes):
+        axes.bar(["North\nshore", "Hills", "South\nshore", "Town"], [1, 2, 3, 4])
+        axes.tick_params(axis="x", labelrotation=45)
+
+    assert read(draw).series[0].x == ("North shore", "Hills", "South shore", "Town")
+
+
 def test_a_stream_graphs_layers_have_their_own_thickness():
     chart = read(lambda axes: axes.stackplot(X, LAYERS, baseline="wiggle"))
     assert [list(each.y) for each in chart.series] == LAYERS.tolist()

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from toolchains.boxes import Box
+from toolchains.boxes import Box, encloses
 from toolchains.chart import Axis, Chart, Panel, Side, Text
 from toolchains.matplotlib.rebuilding import ticks
 from toolchains.matplotlib.rebuilding.code import (
@@ -99,7 +99,10 @@ class Frame:
             colour = frame.stroke if frame.stroke != "#000000" else None
             if width or colour:
                 yield call("ax.spines[:].set", color=colour, linewidth=width)
-        if (ground := panel.background or self.chart.background or "#ffffff") != "#ffffff":
+        is_inset = any(p is not panel and encloses(p.box, panel.box) for p in self.chart.panels)
+        if is_inset and not panel.background:
+            yield call("ax.set_facecolor", "none")
+        elif (ground := panel.background or self.chart.background or "#ffffff") != "#ffffff":
             yield call("ax.set_facecolor", ground)
 
     def _grid(self) -> Iterator[str]:

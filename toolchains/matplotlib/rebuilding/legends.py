@@ -51,8 +51,9 @@ class Legends:
         entries = {each.label: each for legend in self.chart.legends for each in legend.entries}
         for number, panel in enumerate(self.chart.panels if self.everywhere else ()):
             for at, series in enumerate(panel.series):
-                if series.name in entries and _has_a_key(series):
-                    self.labels.setdefault(number, {})[at] = _label(entries[series.name])
+                own, entry = self.labels.get(number, {}), entries.get(series.name)
+                if entry and _has_a_key(series) and _label(entry) not in own.values():
+                    self.labels[number] = own | {at: _label(entry)}
                     self._every.add(_Key(series.twin, number, is_container(series), at))
 
     def statements(self, names: Sequence[str], unused: list[Text]) -> Iterator[str]:

@@ -8,6 +8,7 @@ from toolchains.chart_table import Member, Table
 from toolchains.matplotlib.rebuilding.code import Code, assign, call, literal
 from toolchains.text import no_formula
 
+_LONG_HEADING = 12
 _NOT_READ_AS_TEXT = re.compile(r"(?i)[\d\s.,e+-]*|[-#<]?(n/?a|nan|none|null|inf|true|false)>?")
 
 
@@ -36,8 +37,15 @@ class Source:
             call("data = pd.read_csv", self.file, **options, converters=converters or None)
         )
         if self.table.is_long:
-            return [*lines, f"series = dict(list(data.groupby({literal(names)})))"]
+            lines.append(f"series = dict(list(data.groupby({literal(names)})))")
+            return lines + [f"{name} = {literal(heading)}" for heading, name in self._short.items()]
         return [*lines, f"x = {self._x}"] if self._names_x else lines
+
+    @property
+    def _short(self) -> dict[str, str]:
+        """Names for the long headings of a long table, which every call repeats."""
+        pairs = zip(self.table.headings[1:], "xy", strict=False)
+        return {heading: name for heading, name in pairs if len(heading) > _LONG_HEADING}
 
     @property
     def _x(self) -> str:
@@ -62,6 +70,7 @@ class Source:
         """`name` stands for the series' name, within a loop."""
         heading = literal(member.headings[field])
         if self.table.is_long:
+            heading = self._short.get(member.headings[field], heading)
             return Code(f"series[{name or literal(member.name)}][{heading}]")
         if field == "x":
             return Code("x" if self._names_x else self._x)
