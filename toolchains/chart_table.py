@@ -132,7 +132,8 @@ def shifts_of(panel: Panel, series: Series) -> list[float]:
         return []
     ticks = [axis.value_at(each.place) for each in axis.ticks]
     drawn = (axis.value_at(point[series.horizontal]) for point in series.points)
-    return [round(min((at - tick for tick in ticks), key=abs), 3) + 0.0 for at in drawn]
+    shifts = (min((at - tick for tick in ticks), key=abs) for at in drawn)
+    return [round(each, 3) + 0.0 for each in shifts]
 
 
 def _columns(panel: Panel, series: Series) -> Columns:
