@@ -79,6 +79,8 @@ def value_line(
         scales: dict[Scale, np.ndarray] = {"linear": values, "log": np.log(values)}
     if sum("^" in each for each in labels) >= len(labels) / 2:
         del scales["linear"]
+    elif np.fmax.reduce(values, initial=0) < 2.5 * np.fmin.reduce(values, initial=np.inf):
+        del scales["log"]  # over so short a range the two look alike
     for scale, scaled in scales.items():
         if fitted := through_most(scaled, np.array(places), slack):
             yield scale, *fitted
@@ -148,9 +150,11 @@ def _numeric(line: list[Text], way: int) -> _Row | None:
         return None
     scale, _, agree = best
     chosen = np.flatnonzero(agree)
-    # A label of the next panel may lie on the same scale by chance, far from the rest.
+    # A label of the next panel may lie on the same scale by chance, out of step.
     gaps = np.diff(np.array(places)[chosen])
-    is_stray = gaps > 2.5 * np.median(gaps)
+    steps = gaps / np.median(gaps)
+    is_odd = np.abs(steps - steps.round()) > 0.1
+    is_stray = (is_odd | (steps > 2.5)) & (is_odd.sum() == is_odd) & (len(steps) > 3)
     chosen = chosen[int(is_stray[0]) : len(chosen) - int(is_stray[-1])]
     is_most = len(chosen) > (0.6 if len(chosen) > 2 else 0.9) * (chosen[-1] - chosen[0] + 1)
     is_most &= any(char.isdigit() for at in chosen[1:] for char in labels[at])

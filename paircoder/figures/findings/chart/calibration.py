@@ -161,7 +161,7 @@ def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, fl
             is_straight = np.abs(line(drawn) - places).max() < 1 + theirs.doubt
             overlap = _overlap(line(np.array(own.ends)), np.array(theirs.ends))
             if is_straight and overlap > LEAST_OVERLAP:
-                return line, alike
+                return _on_spine(line, own, theirs) if theirs.doubt > 1 else line, alike
     pairs = [
         (one.place, other.place)
         for one, word in zip(own.ticks, own_words, strict=True)
@@ -179,12 +179,17 @@ def _line(own: Axis, theirs: Axis, guess: Straight) -> tuple[Straight | None, fl
     if not len(lines) or votes.max() < max(2, 0.5 * len(shared)):
         return None, alike
     best = agree[np.lexsort((astray, -votes))[0]]
-    line = Straight.fitted(drawn[best], places[best])
-    # Slanted labels all stand a little beside their ticks, which the two ends of the spine show.
-    off = np.sort(theirs.ends) - np.sort(line(ends))
-    is_beside = np.ptp(off) < 3 < abs(off.mean()) < 0.25 * np.ptp(theirs.ends) / len(own.ticks)
+    return _on_spine(Straight.fitted(drawn[best], places[best]), own, theirs), alike
+
+
+def _on_spine(line: Straight, own: Axis, theirs: Axis) -> Straight:
+    """Labels may all stand a little beside their ticks, which the two ends of the spine show."""
+    off = np.sort(theirs.ends) - np.sort(line(np.array(own.ends)))
+    is_beside = (
+        np.ptp(off) < 3 < abs(off.mean()) < 0.25 * np.ptp(theirs.ends) / (len(own.ticks) or 1)
+    )
     is_beside &= theirs.bounded and not theirs.exact
-    return line._replace(shift=line.shift + float(off.mean() * is_beside)), alike
+    return line._replace(shift=line.shift + float(off.mean() * is_beside))
 
 
 def _start_among(label: str, words: Container[str]) -> str:

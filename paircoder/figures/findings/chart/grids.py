@@ -17,6 +17,7 @@ from paircoder.figures.sentences import Facts, Issue
 FAINTEST = 2.5  # levels, on average along a line
 RINGING = 8  # pixels from an edge that a JPEG block may reach
 FAINT = 60
+BROKEN, SOLID = 0.45, 0.8
 STRONGER = 2.5
 MOST_PANELS = 36
 
@@ -75,9 +76,9 @@ def _verdict(scene: ChartScene, box: Box, way: int, clear: Mask) -> Facts | None
     ]
     # Grid lines that only stand elsewhere follow from other ticks.
     if len(theirs) > 2 and len(own) > 2:
-        broken = [_is_broken(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
+        even = [_evenness(*each, ground) for each in zip(ridges, (theirs, own), strict=True)]
         ratio = float(target[theirs].max() / render[own].max())
-        return _look([False] * 2 if scene.is_noisy else broken, ratio)
+        return _look([1, 1] if scene.is_noisy else even, ratio)
     if len(theirs) > 1 and not len(own) and (near[1][theirs] < 0.3 * target[theirs]).all():
         return Facts(Issue.MISSING_GRID)
     is_extra = len(own) > 1 and (near[0][own] < 0.15 * render[own]).all() and not len(theirs)
@@ -95,8 +96,9 @@ def _explain(scene: ChartScene, box: Box, way: int, lines: np.ndarray) -> None:
         scene.explain(line, 2)
 
 
-def _look(broken: list[bool], ratio: float) -> Facts | None:
-    if broken[0] != broken[1] and (ratio < 0.85 if broken[0] else ratio > 1.2):
+def _look(evenness: list[float], ratio: float) -> Facts | None:
+    broken = [each < BROKEN for each in evenness]
+    if any(broken) and max(evenness) > SOLID and (ratio < 0.85 if broken[0] else ratio > 1.2):
         words = ["solid", "dashed or dotted"]
         return Facts(Issue.GRID_DASHES, words[broken[1]], words[broken[0]])
     if 1 / STRONGER < ratio < STRONGER:
@@ -125,6 +127,7 @@ def _lines(ridges: Map, ground: Mask) -> Map:
     return np.where((weakest > 0.35 * whole) & is_seen, whole, 0)
 
 
-def _is_broken(ridges: Map, rows: np.ndarray, ground: Mask) -> bool:
-    along = np.abs(ridges[rows][ground[rows]])
-    return bool(np.quantile(along, 0.25) < 0.45 * np.quantile(along, 0.75))
+def _evenness(ridges: Map, rows: np.ndarray, ground: Mask) -> float:
+    """1 for solid lines."""
+    weak, strong = np.quantile(np.abs(ridges[rows][ground[rows]]), [0.25, 0.75])
+    return float(weak / (strong or 1))

@@ -203,9 +203,9 @@ def _widened(target: Image, render: Image, rough: Placement) -> Placement:
 
 
 def _is_along(trace: Trace, axes: int, way: int) -> bool:
-    """Whether series stand along this direction, and none has its values in it."""
+    """Whether all its series are bars that stand along this direction."""
     own = [e for e in trace.series if e.points and trace.elements[e.element].parent == axes]
-    return bool(own) and all(e.kind in ("bar", "line", "area") and e.lies_down == way for e in own)
+    return bool(own) and all(e.kind == "bar" and e.lies_down == way for e in own)
 
 
 def _nudged(target: Image, render: Image, rough: Placement, way: int, is_along: bool) -> Placement:

@@ -239,6 +239,8 @@ def _open_plots(scene: ChartScene) -> None:
     for axes, placement in scene.placements.items():
         if scene.elements[axes].role == "colour bar":
             scene.explain(placement.shown, 5 * scene.em)
+    for index in filter(scene.ticked_axis, scene.of_kind("text")):
+        scene.explain(scene.expected(index), scene.em)
     framed = {each.parent for each in scene.elements if each.kind == "spine"}
     for axes, placement in scene.placements.items():
         if placement.is_found and scene.elements[axes].role in ("panel", "inset"):

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image
 
 from paircoder.figures.bitmap.description import describe
+from paircoder.figures.bitmap.spelling import loose
 from paircoder.figures.box import Box
 from paircoder.figures.findings.chart import grids, looks, spines, verbatim
 from paircoder.figures.findings.chart.calibration import AxisPair, guessed, pair_axes
@@ -156,13 +157,12 @@ def _is_tick(scene: ChartScene, text: Text, bands: list[Box], pairs: list[AxisPa
     if any(each.holds(centre) for each in bands):
         return True
     paired = {(each.axes, "xy"[each.way]) for each in pairs}
-    return any(
-        gap < scene.em * (axis not in paired)
-        or (not gap and scene.elements[at].angle == text.angle)
-        for at in scene.of_kind("text")
-        if (axis := scene.ticked_axis(at))
-        for gap in [scene.expected(at).gap(centre)]
-    )
+    for at in filter(scene.ticked_axis, scene.of_kind("text")):
+        label, gap = scene.elements[at], scene.expected(at).gap(centre)
+        is_like = scene.ticked_axis(at) not in paired or loose(text.text) in loose(label.text)
+        if gap < scene.em if is_like else not gap and label.angle == text.angle:
+            return True
+    return False
 
 
 def _refitted(scene: ChartScene) -> dict[int, Placement] | None:

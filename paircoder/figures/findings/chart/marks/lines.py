@@ -33,8 +33,8 @@ _SHARES = np.linspace(0.04, 0.96, 16)
 class Ink(NamedTuple):
     """How the target shows a line or small markers."""
 
-    cover: Image
-    """How much of each pixel has that colour, from 0 to 255."""
+    table: Image
+    """For each bin of colours, how much of a pixel that ink covers, from 0 to 255."""
     recolouring: Recolouring | None
 
 
@@ -63,7 +63,7 @@ def ink_of(scene: ChartScene, index: int, x: np.ndarray, y: np.ndarray, own: lis
             wanted = np.clip(paper + (peak - paper) / max(element.opacity, 0.2), 0, 255)
             change = Recolouring(index, declared, wanted, 2 * len(x), is_exact=bool(is_solid))
         shown = peak
-    return Ink(blends(shown, paper, scene.is_noisy).take(scene.bins), change)
+    return Ink(blends(shown, paper, scene.is_noisy), change)
 
 
 def _fullest(inks: np.ndarray, strengths: np.ndarray) -> np.ndarray:
@@ -226,10 +226,9 @@ def style(
     theirs, own = (pattern(each / max(1, inks[1].max()), is_clear) for each in inks)
     width, drawn = element.stroke_width, element.dashes
     is_other = seen.dashes and drawn and seen.dashes not in (drawn, own.dashes)
+    is_other = is_other and theirs.dashes != own.dashes
     if is_other and is_clear.mean() > 0.2 and _is_telling(scene, index, seen.dashes):
-        is_alike = theirs.dashes == own.dashes != drawn
-        facts = Facts(Issue.DASHES, drawn, seen.dashes)
-        return None if is_alike else Mismatch(facts, scene.box(index), PLAIN, index)
+        return Mismatch(Facts(Issue.DASHES, drawn, seen.dashes), scene.box(index), PLAIN, index)
     ratio, by_ink = max(1, seen.weight) / max(1, width), theirs.weight / max(own.weight, 0.1)
     is_plain = max(ratio, by_ink**2) < 1 / WIDER or min(ratio, by_ink**2) > WIDER
     if seen.dashes and is_plain and abs(seen.weight - width) > 1 + scene.is_noisy:

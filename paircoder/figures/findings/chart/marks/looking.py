@@ -24,6 +24,7 @@ from paircoder.figures.pixels import Image, among, commonest
 from paircoder.figures.sentences import Facts, Issue, place
 from toolchains.chart import Style
 from toolchains.trace import MOST_POINTS, Series
+from toolchains.traced_chart import style_of
 
 MOST_LINES = 40
 SOLID_MARKER = 7  # pixels across: it then has an inside, whose colour is judged as a fill's
@@ -81,6 +82,8 @@ class Marks:
                 each.element in own and exact.refutes(style, own[each.element], each.facts.issue)
             )
         ]
+        right = {at for at, each in own.items() if style_of(each).colour == style.colour}
+        self.recolourings = [each for each in self.recolourings if each.index not in right]
         for bar in filter(None, series.members) if series.kind == "bar" else ():
             scene.explain(scene.box(bar), 2 * scene.reach + 2)
 
@@ -110,12 +113,13 @@ class Marks:
         if len(path) < 2 or is_jagged or self._is_same(index, *dots):
             return
         x, y = lines.crossings(scene, index, path)
-        cover, change = lines.ink_of(scene, index, x[::3] + 0.5, y[::3] + 0.5, [index, *dots])
+        table, change = lines.ink_of(scene, index, x[::3] + 0.5, y[::3] + 0.5, [index, *dots])
+        cover = table.take(scene.bins)
         if (course := self._course(index, series, path, cover)) is None:
             return
         found = [lines.style(scene, index, course, cover, dots)]
         if len(course) == len(path):
-            found.append(markers.style(scene, dots[0] if dots else index, course, cover))
+            found.append(markers.style(scene, dots[0] if dots else index, course, table))
         self.recolourings += filter(None, [change])
         self.mismatches += filter(None, found)
         self.looked_at |= {index, *dots}
@@ -156,8 +160,8 @@ class Marks:
         are_alike = element.kind == "markers" and (element.fill or element.stroke)
         if not are_alike or len(points) == MOST_POINTS or self._is_same(index):
             return
-        cover, change = self._ink_of_markers(index, points)
-        if not (paired := scatter.pair(scene, index, points, cover)):
+        table, change = self._ink_of_markers(index, points)
+        if not (paired := scatter.pair(scene, index, points, table.take(scene.bins))):
             self.sightings.append(Sighting(series, int(not series.lies_down), points * np.nan))
             return
         found, size = np.where(np.isnan(paired.points), points, paired.points), element.marker_size
@@ -165,7 +169,7 @@ class Marks:
         self.recolourings += filter(None, [change])
         if _is_sized(series):
             return
-        self.mismatches += filter(None, [markers.style(scene, index, found, cover)])
+        self.mismatches += filter(None, [markers.style(scene, index, found, table)])
         spares = {Issue.EXTRA_MARKERS: paired.extra, Issue.MISSING_MARKERS: paired.missing}
         for issue, box in ((i, Box.of_points(e).grown(size)) for i, e in spares.items() if len(e)):
             facts = Facts(issue, where=place(box, scene.axes_at(box)))
@@ -178,8 +182,7 @@ class Marks:
         scene, element = self.scene, self.scene.elements[index]
         own = scene.owned([index]).of(scene.render)
         if element.fill and element.marker_size >= SOLID_MARKER and own.size:
-            table = blends(commonest(own), scene.paper(index), scene.is_noisy)
-            return lines.Ink(table.take(scene.bins), None)
+            return lines.Ink(blends(commonest(own), scene.paper(index), scene.is_noisy), None)
         reach = round(element.marker_size / 2 + 2)
         x, y = np.broadcast_arrays(points[:, :1] + np.arange(-reach, reach + 1), points[:, 1:])
         return lines.ink_of(scene, index, x, y, [index])

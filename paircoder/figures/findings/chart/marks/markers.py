@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from paircoder.figures.box import Box
-from paircoder.figures.findings.chart.scene import ChartScene
+from paircoder.figures.findings.chart.scene import ChartScene, bins_of
 from paircoder.figures.findings.mismatch import PLAIN, Mismatch
 from paircoder.figures.pixels import Image, Map
 from paircoder.figures.sentences import Facts, Issue
@@ -53,8 +53,19 @@ class MarkerMatch(NamedTuple):
     is_hollow: bool
 
 
-def style(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Mismatch | None:
+def style(scene: ChartScene, index: int, points: np.ndarray, table: Image) -> Mismatch | None:
     """`index` is a set of markers, or a line that has none. The target has them at `points`."""
+    element = scene.elements[index]
+    if not (facts := _seen(scene, index, points, table.take(scene.bins))):
+        return None
+    # What also seems wrong in the render itself is a fault of the looking.
+    control = _seen(scene, index, points, table.take(bins_of(scene.render)))
+    if control and control.issue is facts.issue and control.wanted == facts.wanted:
+        return None
+    return Mismatch(facts, scene.box(index).grown(element.marker_size / 2), PLAIN, index)
+
+
+def _seen(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Facts | None:
     element = scene.elements[index]
     size = element.marker_size + element.stroke_width if element.marker else 0.6 * scene.em
     centres = _apart(scene, index, points, 1.2 * size + 2)
@@ -80,8 +91,9 @@ def style(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Mi
     ):
         before = scene.elements[index - 1]
         is_of_line = (before.shape, before.call) == ("line", element.call)
+        is_of_line &= before.stroke == (element.fill or element.stroke)  # only its ink was sought
         facts = Facts(Issue.MARKED) if is_of_line and size > 1.4 * SMALLEST else None
-    return facts and Mismatch(facts, scene.box(index).grown(size / 2), PLAIN, index)
+    return facts
 
 
 def _difference(element: Element, theirs: MarkerMatch, ratio: float, size: float) -> Facts | None:

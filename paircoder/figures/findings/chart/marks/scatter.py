@@ -63,6 +63,7 @@ def pair(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Pai
     free = middles[1:][is_free] + 0.5 + corner
     found[lost] = assigned(points[lost], free)
     is_left = is_spare[y, x][is_free] & ~(free[:, None] == found).all(axis=2).any(axis=1)
+    is_left &= length(free[:, None] - points).min(axis=1) > size
     return Pairing(found, points[lost][np.isnan(found[lost, 0])], free[is_left])
 
 

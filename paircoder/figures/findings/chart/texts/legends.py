@@ -19,22 +19,17 @@ def with_key(entry: Box, em: float) -> Box:
 
 def mismatch(scene: ChartScene, legend: int, entries: list[TextLine]) -> Mismatch | None:
     theirs = {each: Box(*each.found.box) for each in entries if each.found and each.is_alone}
-    far = 6 * scene.em
-    for each in [each for each in theirs if len(each.text) == 1 and len(theirs) > 2]:
-        if min(box.gap(theirs[each].centre) for e, box in theirs.items() if e is not each) > far:
-            del theirs[each]  # a mark in the plot can be read as a letter
     if not theirs:
         return None
     own = {each: each.places[0] for each in theirs}
     boxes = [Box.around(each.values()) for each in (own, theirs)]
-    move, both = (
-        np.subtract(boxes[1].centre, boxes[0].centre),
-        with_key(Box.around(boxes), scene.em),
-    )
+    # A mark in the plot, or another text, may have been taken for an entry.
+    move = np.median([np.subtract(theirs[e].centre, own[e].centre) for e in theirs], axis=0)
+    both = with_key(Box.around(boxes), scene.em)
     if (np.abs(move) > ASTRAY * np.array(scene.placement(legend).frame.size) + 2 * scene.em).any():
         return Mismatch(Facts(Issue.MOVED, move=tuple(move)), both, PLAIN, legend)
     drawn, wanted = (_in_order(each, scene.em) for each in (own, theirs))
-    if drawn != wanted and all(each.is_same for each in wanted):
+    if drawn != wanted and all(each.is_same and each.text[1:] for each in wanted):
         facts = Facts(Issue.LEGEND_ORDER, wanted=[each.text for each in wanted])
         return Mismatch(facts, both, PLAIN, legend)
     return None

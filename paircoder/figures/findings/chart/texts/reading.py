@@ -37,6 +37,17 @@ def _has_other_digit(written: str, read: str, seen: Text) -> bool:
     )
 
 
+def _is_garbled(written: str, read: str) -> bool:
+    """A line through a word takes letters out of it, and a marker beside it adds one."""
+    own, theirs = spelling.loose(written), spelling.loose(read)
+    steps = SequenceMatcher(None, own, theirs).get_opcodes()
+    if {step for step, *_ in steps} == {"equal", "delete"}:
+        return not {*map(spelling.loose, read.split())} <= {*map(spelling.loose, written.split())}
+    spare = theirs.removeprefix(own).removesuffix(own)
+    is_other_number = spelling.number(read) not in (None, spelling.number(written))
+    return own in theirs and spare in spelling.MARKER_LIKE and not is_other_number
+
+
 class Wording:
     def __init__(self, scene: ChartScene) -> None:
         self._scene = scene
@@ -84,6 +95,8 @@ class Wording:
                 spelling.loose(own) != spelling.loose(read) and seen.confidence > details.SURE
             )
             return read if is_other and not self._is_cut(own, read, seen) else None
+        if not self.is_same_type and _is_garbled(own, read):
+            return None
         # What is misread alike in both pictures is the same.
         control = reread(scene.drawn, Box(*element.box), element.angle, element.font_size)
         if spelling.skeleton(read) == spelling.skeleton(own):

@@ -196,11 +196,11 @@ def _is_even(ticks: list[chart.Tick]) -> bool:
 
 
 def _is_cut_short(drawn: list[chart.Tick], theirs: list[chart.Tick]) -> bool:
-    """What was read are pieces of the render's labels, or several of them run together."""
+    """What was read are pieces of the render's labels, or numbers that lie on no scale."""
     words = "".join(spelling.loose(each.label) for each in drawn)
     pieces = [spelling.loose(each.label) for each in theirs]
     is_reordered = {*pieces} <= {spelling.loose(each.label) for each in drawn}
-    return not is_reordered and 2 * sum(each in words for each in pieces) > len(pieces)
+    return not is_reordered and 2 * sum(e in words or e.isdigit() for e in pieces) > len(pieces)
 
 
 def _text_at(scene: ChartScene, tick: chart.Tick, pair: AxisPair, box: Box) -> chart.Text | None:
