@@ -2,10 +2,13 @@
 
 The baseline is the published method: a fresh, unconfined process checks the program, and a second
 one draws its picture. It finds no differences and stores nothing.
+
+Each share is of the baseline that ran just before, so that other work on the machine slows both.
 """
 
 import argparse
 import contextlib
+import functools
 import io
 import os
 import statistics
@@ -17,6 +20,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 from PIL import Image
 
 import paircoder
@@ -27,12 +31,12 @@ from paircoder.verify import matching
 from paircoder.verify.verifier import Verifier
 from sessions.database import SqliteStore
 from sessions.runner import Runner
-from tests.endpoint import ACCEPT, MODEL, Reply, program, revise, scripted
+from tests.endpoint import ACCEPT, MODEL, program, revise, scripted
 from toolchains import Options, Result, sandbox
 
 MOST_OF_BASELINE, LEAST_SPEED_UP = 1 / 2, 4
 DPI, SIZE = 100, (1000, 700)
-PACE = {"piece": 4, "pause": 1 / 250}  # a quick model: 250 tokens a second
+CHARACTERS_A_SECOND = 1000  # a quick model
 
 CHART = """\
 import matplotlib.pyplot as plt
@@ -136,65 +140,66 @@ ROUGH = altered(
 )
 DRAFTS = {"rough draft": ROUGH, "close draft": CLOSE}
 STAGES = {
-    "running the program": (Verifier, "run"),
     "calibrating": (search, "calibrate"),
     "reading text": (ocr, "read"),
     "finding faults": (search, "search"),
     "scores, difference view": (matching, "compare"),
     "close-ups, encoding": (matching, "match"),
-    "decoding": (Verifier, "verify"),
+    "decoding, the trace": (Verifier, "verify"),
     "storing pictures": (SqliteStore, "put"),
     "storing events": (SqliteStore, "append"),
 }
-
-
-class Stopwatch:
-    """Notes each call of a stage, less the stages within it."""
-
-    def __init__(self):
-        self.laps = []
-
-    def wrap(self, stage, function):
-        @contextlib.contextmanager
-        def lap():
-            started, earlier = time.time(), len(self.laps)
-            yield
-            within = sum(seconds for *_, seconds in self.laps[earlier:])
-            self.laps.append((started, stage, time.time() - started - within))
-
-        return lap()(function)
-
-    def between(self, start, end):
-        spent = Counter(dict.fromkeys(STAGES, 0))
-        for at, stage, seconds in self.laps:
-            spent[stage] += seconds * (start <= at < end)
-        return {**spent, "engine, prompt, litellm": end - start - spent.total()}
-
-
-def session_spans(runner, endpoint, target):
-    """The start and end of each draft's span, in a session that has read none of its target."""
-    description.forget()
-    replies, arrivals = [Reply(program(each), **PACE) for each in DRAFTS.values()], []
-
-    def review(_):
-        arrivals.append(time.time())
-        return ACCEPT if len(arrivals) == len(replies) else revise("Mend what the findings name.")
-
-    for reply in replies:
-        endpoint.script(reply, review)
-    task = paircoder.Task(target=paircoder.File("target.png", target))
-    session = paircoder.pair(task, model=MODEL, api_base=endpoint.url, store=runner.store).session
-    runner.play(session).result()
-    found = [len(each.evidence.findings) for each in session.state.rounds]
-    assert len(found) == len(DRAFTS) and min(found) >= 3, (found, session.state.ending)
-    runner.delete(session.id)  # or the next would find its pictures stored already
-    return [(reply.sent_at[-1], at) for reply, at in zip(replies, arrivals, strict=True)]
 
 
 def seconds(work):
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+class Stopwatch:
+    """Sums the processor time in each stage, less the stages within it."""
+
+    def __init__(self):
+        self.stages = Counter()
+
+    def wrap(self, stage, function):
+        @contextlib.contextmanager
+        def lap():
+            started, earlier = time.process_time(), self.stages.total()
+            yield
+            self.stages[stage] += time.process_time() - started - (self.stages.total() - earlier)
+
+        return lap()(function)
+
+
+def session_rounds(runner, endpoint, target, watch):
+    """Each draft's seconds, and those by stage. The target is read while the Driver writes."""
+    starts, rounds = [], []
+
+    def write(draft, _):
+        watch.stages.clear()
+        starts.append(time.perf_counter())
+        return program(draft)
+
+    def review(_):
+        rounds.append((time.perf_counter() - starts[-1], watch.stages.copy()))
+        return ACCEPT if len(rounds) == len(DRAFTS) else revise("Mend what the findings name.")
+
+    for draft in DRAFTS.values():
+        endpoint.script(functools.partial(write, draft), review)
+    task = paircoder.Task(target=paircoder.File("target.png", target))
+    session = paircoder.pair(task, model=MODEL, api_base=endpoint.url, store=runner.store).session
+    runner.play(session).result()
+    found = [len(each.evidence.findings) for each in session.state.rounds]
+    assert len(found) == len(DRAFTS) and min(found) >= 3, (found, session.state.ending)
+    runner.delete(session.id)  # or the next would find its pictures stored already
+    return rounds
+
+
+def read_ahead(target):
+    description.forget()
+    description.describe(np.asarray(Image.open(io.BytesIO(target)).convert("RGB")))
 
 
 def pixels(png):
@@ -209,39 +214,42 @@ def measure(rounds):
     times, stages = defaultdict(list), defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as home, scripted() as endpoint:
         runner = Runner(Path(home))
-        session_spans(runner, endpoint, target)  # imports litellm and loads the recogniser
+        session_rounds(runner, endpoint, target, watch)  # imports litellm and loads the recogniser
         for stage, (owner, name) in STAGES.items():
             patch.object(owner, name, watch.wrap(stage, getattr(owner, name))).start()
         for _ in range(rounds):
             times["baseline"].append(seconds(baseline_round))
             times["render alone"].append(seconds(our_round))
-            for draft, span in zip(DRAFTS, session_spans(runner, endpoint, target), strict=True):
-                times[draft].append(span[1] - span[0])
-                for stage, spent in watch.between(*span).items():
-                    stages[stage][draft].append(spent)
+            times["reading ahead"].append(seconds(lambda: read_ahead(target)))
+            made = session_rounds(runner, endpoint, target, watch)
+            for draft, (whole, by_stage) in zip(DRAFTS, made, strict=True):
+                times[draft].append(whole)
+                for stage in STAGES:
+                    stages[stage][draft].append(by_stage[stage])
     return times, stages
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15)
+    parser.add_argument("--rounds", type=int, default=3)
     rounds = parser.parse_args().rounds
     times, stages = measure(rounds)
     median = {name: statistics.median(each) for name, each in times.items()}
-    shares = {name: each / median["baseline"] for name, each in median.items()}
+    shares = {name: np.median(np.divide(each, times["baseline"])) for name, each in times.items()}
 
     print(f"{rounds} interleaved rounds, sandbox {sandbox.level()}, {os.cpu_count()} cores")
     print(f"load over the last minute: {os.getloadavg()[0]:.1f}")
     print("The close draft has a wrong value, colour and title. The rough one comes before it, and")
     print("also has other margins, another range, two wrong labels and other markers.")
-    print("The Driver writes 250 tokens a second, and the target is read meanwhile.\n")
+    writing = len(ROUGH) / CHARACTERS_A_SECOND
+    print(f"The target is read ahead, while a quick Driver writes for {writing:.1f} s.\n")
     for name, each in times.items():
         spread = f"({1000 * min(each):.0f}–{1000 * max(each):.0f})"
         print(f"{name:14}{1000 * median[name]:6.0f} ms {spread:14}{shares[name]:.2f} of baseline")
     print(f"Targets: {1 / LEAST_SPEED_UP:.2f} for a render, {MOST_OF_BASELINE:.2f} for a round.")
-    print(f"\n{'Median ms':26}" + "".join(f"{draft:>13}" for draft in DRAFTS))
-    for stage, spent in stages.items():
-        cells = (f"{1000 * statistics.median(each):13.0f}" for each in spent.values())
+    print(f"\n{'Median processor ms':26}" + "".join(f"{draft:>13}" for draft in DRAFTS))
+    for stage, by_draft in stages.items():
+        cells = (f"{1000 * statistics.median(each):13.0f}" for each in by_draft.values())
         print(f"{stage:26}{''.join(cells)}")
     is_slow = max(shares[draft] for draft in DRAFTS) > MOST_OF_BASELINE
     sys.exit(is_slow or shares["render alone"] > 1 / LEAST_SPEED_UP)

@@ -83,6 +83,7 @@ def respell(written: str, read: str) -> str:
     )
 
 
+@functools.lru_cache(4096)
 def number(text: str) -> float | None:
     """The value of a tick label, such as −0.5, 20%, $1,000, 2M, 1e+05 or 10^{-3}."""
     text = re.sub("(?<=[0-9])(?=[⁻⁰¹²³⁴-⁹])|(?<=^10)(?=º)", "^", text)

@@ -66,6 +66,7 @@ def _without_consequences(scene: ComparedScene, mismatches: list[Mismatch]) -> l
         is_near = cause.box.gap(mismatch.box.centre) < scene.em
         is_near &= mismatch.box.side < cause.box.side + 3 * scene.em
         is_in_line = rank(mismatch) < 3 and apart.min() < scene.em / 2
+        is_in_line &= mismatch.facts.issue is not Issue.VALUE
         is_near &= rank(cause) == 0 or cause.facts.issue is not Issue.VALUE
         return rank(cause) < rank(mismatch) and (is_near or is_in_line)
 

@@ -1,8 +1,10 @@
 """Wrong values, named in the chart's own units, against a target with other margins and type."""
 
+import re
+
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 from skimage import data
 
 import toolchains
@@ -11,7 +13,7 @@ from paircoder.figures.bitmap.description import describe
 from paircoder.figures.compare import compare
 from paircoder.figures.findings.chart.search import laid_over
 from paircoder.verify.offers import control_for
-from tests.paircoder.figures.test_findings import check, picture, run
+from tests.paircoder.figures.test_findings import check, jpeg, picture, run
 from toolchains.editing.handle import Handle
 
 SIZE = 900, 620
@@ -68,6 +70,56 @@ def test_each_wrong_value_is_named_with_the_targets_and_can_be_copied():
         assert mended == draft.replace(f", {each.present}, ", f", {each.wanted}, ", 1) != draft
 
 
+STROKES = """\
+import matplotlib.pyplot as plt
+plt.rc("font", family={font!r}, size=9)
+fig, ((bars, boxes), (steps, slim)) = plt.subplots(2, 2, figsize=(7.5, 5.17))
+fig.subplots_adjust({margins})
+bars.bar(["red", "tan", "blue", "pink"], [30, {bar}, 20, 45], yerr=[{error}, 1, 4, 5], capsize=6,
+         facecolor="white", edgecolor="r", ecolor="r", hatch={hatch!r})
+bars.set(ylim=(0, 60), yticks=[0, 20, 40, 60])
+boxes.boxplot([[1, 3, {median}, 8, 9], [2, 4, 5, 6, 8]], tick_labels=["north", "south"], widths=0.5)
+boxes.set(ylim=(0, 10), yticks=[0, 5, 10])
+steps.step([0, 2, 4, 6], [1, {step}, 4, 8], "g", where="post")
+steps.set(ylim=(0, 10), xticks=[0, 2, 4, 6], yticks=[0, 5, 10])
+slim.bar(["one", "two", "six"], [3, 5, 4], [0.8, {width}, 0.8])
+slim.set(ylim=(0, 6), yticks=[0, 2, 4, 6])
+"""
+
+
+def test_hatched_bars_error_bars_boxes_steps_and_widths_are_measured():
+    truth = {"bar": 36, "error": 10, "median": 5, "step": 6, "width": 0.8}
+    looks = {"font": "Liberation Sans", "margins": "left=0.08, top=0.93", "hatch": "xxx"}
+    wanted = picture(STROKES.format(**truth | looks), SIZE)
+    draft = DRAFT | {"hatch": "xx"}
+    faithful = check(STROKES.format(**truth | draft), wanted)
+    assert faults(faithful) == []
+    assert faithful.score > 0.9
+    wrong = {"bar": 42, "error": 5, "median": 6, "step": 7, "width": 0.5}
+    said = dict(e.text.split("; ") for e in faults(check(STROKES.format(**wrong | draft), wanted)))
+    assert {own: float(re.findall(r"[\d.]+", theirs)[0]) for own, theirs in said.items()} == {
+        "tan in the top left panel: 42": pytest.approx(36, abs=0.6),
+        "red, upper end of the error bar in the top left panel: 35": pytest.approx(40, abs=0.6),
+        "north, median in the top right panel: 6": 5,
+        "x = 2 in the bottom left panel: 7": 6,
+        "second bar in the bottom right panel is too narrow": 1.6,
+    }
+
+
+def test_twin_and_log_axes_and_dense_dashes_are_right_in_a_padded_and_compressed_target():
+    chart = """\
+import matplotlib.pyplot as plt, numpy as np
+fig, (left, right) = plt.subplots(1, 2, figsize=(7.5, 5.17), layout="constrained")
+left.loglog([1, 10, 100], [1, 3, 10], "o-")
+x = np.arange(90)
+right.plot(x, np.random.default_rng(1).normal(size=90), "r--")
+right.twinx().plot(x, x**2, "b").pop().axes.tick_params(length=0)
+"""
+    result = check(chart, jpeg(ImageOps.expand(picture(chart, SIZE), (25, 8, 12, 20), "white")))
+    assert result.findings == ()
+    assert result.score > 0.97
+
+
 def test_a_drafts_points_are_laid_where_the_target_has_them():
     draft = CHART.format(**TRUTH | DRAFT)
     laid = laid_over(target(), picture(draft, SIZE), run(draft, SIZE).trace)
@@ -94,7 +146,15 @@ def test_axes_that_the_target_lacks_are_said_once_and_blame_no_mark():
 
 @pytest.mark.parametrize(
     ("label", "value"),
-    [("−0.5", -0.5), ("$1,000", 1000), ("2M", 2e6), ("10^{-3}", 1e-3), ("10²", 100), ("Jul", None)],
+    [
+        ("−0.5", -0.5),
+        ("$1,000", 1000),
+        ("2M", 2e6),
+        ("10^{-3}", 1e-3),
+        ("10²", 100),
+        ("10º", 1),
+        ("Jul", None),
+    ],
 )
 def test_a_tick_label_has_its_value(label, value):
     assert spelling.number(label) == value

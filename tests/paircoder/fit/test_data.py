@@ -2,7 +2,9 @@
 
 import pytest
 
+from paircoder import File, Task, pair
 from paircoder.fit import fit
+from tests.paircoder.figures.test_findings import run
 from tests.paircoder.fit.benches import drawn, verifier
 
 SIZE = (400, 300)
@@ -32,3 +34,11 @@ def test_one_wrong_value_is_mended_through_other_margins():
     (change,) = (each for each in made.changes if each.is_data)
     assert made.after < 0.1 * made.before
     assert (change.before, float(change.after)) == ("28.0", pytest.approx(22, abs=0.3))
+
+
+def test_the_built_in_driver_copies_a_wrong_value():
+    chart = "import matplotlib.pyplot as plt\nplt.bar(list('abcd'), [30, {}, 20, 45])\n"
+    target = File("target.png", run(chart.format(36), (640, 480)).artifacts["png"])
+    state = pair(Task(code=File("chart.py", chart.format(42).encode()), target=target)).finish()
+    assert (state.ending.status, state.usage.calls) == ("accepted", 0)
+    assert state.result.program == chart.format(36)

@@ -51,14 +51,13 @@ def twins(scene: ChartScene, lines: list[TextLine]) -> list[Twin]:
     words = [
         (spelling.skeleton(each.text), Box(*each.box), each.angle) for each in scene.described.texts
     ]
-    for index in scene.of_kind("text"):
-        element = scene.trace.elements[index]
-        if element.role == "tick label":
-            centre, word = scene.expected(index).centre, spelling.skeleton(element.text)
-            like = (box for each, box, angle in words if each == word and angle == element.angle)
-            box = min(like, key=lambda each: each.gap(centre), default=None)
-            if box and box.gap(centre) < 2 * scene.em:
-                found.append(Twin(index, Box(*element.box), box, element.angle))
+    for index, expected in scene.tick_labels.items():
+        element, centre = scene.trace.elements[index], expected.centre
+        word = spelling.skeleton(element.text)
+        like = (box for each, box, angle in words if each == word and angle == element.angle)
+        box = min(like, key=lambda each: each.gap(centre), default=None)
+        if box and box.gap(centre) < 2 * scene.em:
+            found.append(Twin(index, Box(*element.box), box, element.angle))
     whole = Box(0, 0, *scene.drawn.shape[1::-1])
     return [
         e for e in found if e.angle % 90 == 0 and whole.holds(e.own[:2]) and whole.holds(e.own[2:])
@@ -158,6 +157,8 @@ def text_colours(scene: ChartScene, lines: list[TextLine]) -> Iterator[Recolouri
         if not (seen and line.is_same and element.fill and element.opacity == 1):
             continue
         own, wanted = unhexed(element.fill), unhexed(seen.colour)
+        if element.role == "legend entry" and not seen.exact and len(line.text) < 4:
+            continue  # a piece of its key may outweigh so few letters
         if not seen.exact:
             paper = np.median(scene.target[scene.window(Box(*seen.box), 2)][[0, -1]], axis=(0, 1))
             # Thin letters are paler than their colour.

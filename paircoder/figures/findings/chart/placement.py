@@ -1,6 +1,7 @@
 """Where each of the render's axes lies in the target: by its ticks, or else by its looks."""
 
 import contextlib
+import functools
 from dataclasses import dataclass, replace
 
 import cv2
@@ -54,21 +55,23 @@ class Placement:
         slopes, shifts = np.array(self.lines).T
         return Box.of_points((np.reshape(box, (2, 2)) - shifts) / slopes)
 
-    @property
+    @functools.cached_property
     def frame(self) -> Box:
         """The target's own, as far as it shows. It differs from `shown` where the limits do."""
         edges = list(self.shown)
         for way, pair in enumerate(self.pairs):
             if pair and pair.line and pair.theirs.bounded and self._is_one_panel(pair):
-                edges[way], edges[way + 2] = sorted(pair.theirs.ends)
+                for edge, end in zip((way, way + 2), sorted(pair.theirs.ends), strict=True):
+                    is_same = abs(end - edges[edge]) < 3 and not pair.theirs.exact
+                    edges[edge] = edges[edge] if is_same else end
         return Box(*edges)
 
-    @property
+    @functools.cached_property
     def shown(self) -> Box:
         """Where the target has the render's ranges."""
         return self.carried(self.box)
 
-    @property
+    @functools.cached_property
     def shared(self) -> Box:
         near, far = np.maximum(self.frame, self.shown)[:2], np.minimum(self.frame, self.shown)[2:]
         return Box(*near.tolist(), *np.maximum(far, near + 1).tolist())

@@ -52,6 +52,11 @@ class ChartScene(ComparedScene):
         x, y = Box(*own.centre * 2).carried(placement.box, placement.frame, self.zoom)[:2]
         return own.moved(self.zoom, *np.subtract((x, y), np.multiply(own.centre, self.zoom)))
 
+    @functools.cached_property
+    def tick_labels(self) -> dict[int, Box]:
+        """Where each would be."""
+        return {at: self.expected(at) for at in self.of_kind("text") if self.ticked_axis(at)}
+
     def undone(self, box: Box) -> Box:
         """The same place in the render that was drawn."""
         nearest = min(self.placements.values(), key=lambda each: each.frame.gap(box.centre))
@@ -71,11 +76,17 @@ class ChartScene(ComparedScene):
 
     def paper(self, index: int) -> Colour:
         """The target's colour behind this element."""
-        axes = self.trace.elements[_axes_of(self.trace, index, self.placements)]
-        window = self.window(self.placement(index).shared)
+        return self._papers[_axes_of(self.trace, index, self.placements)]
+
+    @functools.cached_property
+    def _papers(self) -> dict[int, Colour]:
+        return {axes: self._paper(axes) for axes in self.placements}
+
+    def _paper(self, axes: int) -> Colour:
+        window, fill = self.window(self.placements[axes].shared), self.elements[axes].fill
         bare = self.is_of_kind("background", "axes")[self.owners[window][::4, ::4]]
         pixels = self.target[window][::4, ::4][bare]
-        return commonest(pixels) if len(pixels) > 20 else unhexed(axes.fill or "#ffffff")
+        return commonest(pixels) if len(pixels) > 20 else unhexed(fill or "#ffffff")
 
     @functools.cached_property
     def is_noisy(self) -> bool:
@@ -239,8 +250,8 @@ def _open_plots(scene: ChartScene) -> None:
     for axes, placement in scene.placements.items():
         if scene.elements[axes].role == "colour bar":
             scene.explain(placement.shown, 5 * scene.em)
-    for index in filter(scene.ticked_axis, scene.of_kind("text")):
-        scene.explain(scene.expected(index), scene.em)
+    for label in scene.tick_labels.values():
+        scene.explain(label, scene.em)
     framed = {each.parent for each in scene.elements if each.kind == "spine"}
     for axes, placement in scene.placements.items():
         if placement.is_found and scene.elements[axes].role in ("panel", "inset"):

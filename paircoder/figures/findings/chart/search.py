@@ -115,7 +115,7 @@ def search(
         scene = relay(scene.target, scene.drawn, trace, scene.described, refitted, scene.zoom)
     wording, bands = Wording(scene), [ticks.band(scene, each) for each in pairs]
     free = [e for e in scene.described.texts if not _is_tick(scene, e, bands, pairs)]
-    lines, unpaired = pair_texts(scene, free)
+    lines, unpaired = pair_texts(scene, [_doubted(scene, each) for each in free])
     for band in bands:
         scene.forgive(band)
     verdicts.forgive(scene, lines, unpaired)
@@ -127,13 +127,12 @@ def search(
     ]
     changes = [*colours.fills(scene, "axes"), *_page_colour(scene)]
     changes += [*looks.text_colours(scene, lines), *colours.fills(scene, *FILLED)]
-    marks = Marks(scene)
+    marks = Marks(scene, changes)
     marks.look()
     marks.wrong_values()
     found += [*marks.mismatches, *_unsure(scene)]
     found += [*grids.mismatches(scene), *spines.mismatches(scene)]
-    changes += [e for e in marks.recolourings if all(e.index != old.index for old in changes)]
-    found = verbatim.checked(scene, left_over(scene, found, changes, marks.looked_at))
+    found = verbatim.checked(scene, left_over(scene, found, marks.recolourings, marks.looked_at))
     judged = _judged(scene, relaid, found)
     closeness = looks.closeness(scene, twins, relaid, judged)
     return ChartComparison(scene, pairs, twins, found, relaid, judged, closeness)
@@ -152,17 +151,24 @@ def _judged(scene: ChartScene, relaid: np.ndarray, found: list[Mismatch]) -> np.
 def _is_tick(scene: ChartScene, text: Text, bands: list[Box], pairs: list[AxisPair]) -> bool:
     """Also one beside an axis that could not be paired, whose labels then go unjudged."""
     centre = Box(*text.box).centre
-    if text.role in ("title", "axis label", "legend entry"):
-        return False
-    if any(each.holds(centre) for each in bands):
+    is_other = text.role in ("title", "axis label", "legend entry")
+    if any(each.holds(centre) for each in bands) and not is_other:
         return True
     paired = {(each.axes, "xy"[each.way]) for each in pairs}
-    for at in filter(scene.ticked_axis, scene.of_kind("text")):
-        label, gap = scene.elements[at], scene.expected(at).gap(centre)
-        is_like = scene.ticked_axis(at) not in paired or loose(text.text) in loose(label.text)
-        if gap < scene.em if is_like else not gap and label.angle == text.angle:
+    for at, box in scene.tick_labels.items():
+        label, gap = scene.elements[at], box.gap(centre)
+        is_part = len(text.text) > 2 * is_other and loose(text.text) in loose(label.text)
+        is_near = gap < scene.em and (is_part or not (is_other or scene.ticked_axis(at) in paired))
+        if is_near or not (gap or is_other or label.angle != text.angle):
             return True
     return False
+
+
+def _doubted(scene: ChartScene, text: Text) -> Text:
+    """What was read across a tick label has taken pieces of it in."""
+    box = Box(*text.box).grown(scene.em / 4)
+    is_mixed = not text.exact and any(box.holds(e.centre) for e in scene.tick_labels.values())
+    return text.model_copy(update={"confidence": 0.5}) if is_mixed else text
 
 
 def _refitted(scene: ChartScene) -> dict[int, Placement] | None:
@@ -175,7 +181,7 @@ def _refitted(scene: ChartScene) -> dict[int, Placement] | None:
     ]
     if not unlabelled:
         return None
-    marks = Marks(replace(scene, explained=scene.explained.copy()))
+    marks = Marks(replace(scene, explained=scene.explained.copy()), [])
     marks.look()
     refitted = {}
     for axes, way in {*unlabelled}:

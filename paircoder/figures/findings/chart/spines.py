@@ -33,15 +33,14 @@ def mismatches(scene: ChartScene) -> Iterator[Mismatch]:
             # The target's axis may run through zero, where the render leaves a margin.
             margin = MARGIN * frame.size[edge % 2] * (side in own and side in ("left", "bottom"))
             theirs = _strength(scene.target, frame, edge, scene.unit, margin)
-            middle = Box(*frame.centre * 2)  # a line that is no stronger there is the grid's
-            across = frame._replace(**{side: middle[edge]})
-            grid = _strength(scene.target, across, edge, scene.unit, frame.size[edge % 2] / 4)
             # A faint line is an axis on the left or at the bottom, and elsewhere the grid's last.
             faint = drawn / 4 if side in ("top", "right") else UNSEEN
             if side in own and drawn > STARK and theirs < faint:
                 extra.append(side)
-            elif side not in own and theirs > max(STARK, 4 * drawn, 2 * grid):
-                missing.append(side)
+            elif side not in own and theirs > max(STARK, 4 * drawn):
+                inner = frame.moved(0.5, *np.divide(frame.centre, 2))  # where only a grid has lines
+                grid = _strength(scene.target, inner, edge, scene.unit, inner.size[edge % 2] / 3)
+                missing += [side] * (not theirs < 2 * grid)
         if extra:
             facts = Facts(Issue.EXTRA_SPINES, tuple(extra))
             found.setdefault(facts, []).append((own[extra[0]], frame))

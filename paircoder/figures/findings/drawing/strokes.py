@@ -78,7 +78,9 @@ def style(scene: ComparedScene, index: int, covers: Covers, recoloured: bool) ->
     ratio = target.weight / render.weight
     wider = WIDER if width < THICK * scene.unit else WIDER_IF_THICK
     drawn = element.dashes or render.dashes
-    is_clear_cut = bool(element.dashes) or "solid" in (drawn, target.dashes)
+    # Tools for charts differ in what they call dashed.
+    is_known = element.dashes and (scene.is_exact or not scene.of_kind("axes"))
+    is_clear_cut = is_known or "solid" in (drawn, target.dashes)
     if drawn and is_clear_cut and target.dashes not in (drawn, render.dashes):
         facts = Facts(Issue.DASHES, drawn, target.dashes)
     elif not recoloured and not 1 / wider < ratio < wider:

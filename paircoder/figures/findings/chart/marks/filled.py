@@ -254,8 +254,9 @@ def _spans(
         start = fill.edge(is_step, fill.starts[at]) if is_stacked[at] else fill.starts[at]
         by_edges[at] = start, fill.edge(is_step, start + sizes[at])
         start, end = by_colour[at]
-        if start != end and not abs(fill.edge(is_step, end) - end) < 3 + outline:
-            by_colour[at] = np.nan
+        if start != end:
+            edge = fill.edge(is_step, end)
+            by_colour[at] = (start, edge) if abs(edge - end) < 3 + outline else np.nan
     is_lost = np.isnan(by_colour) | (agreeing(by_colour) < MOSTLY)
     spans: np.ndarray = np.where(is_lost & (agreeing(by_edges) > MOSTLY), by_edges, by_colour)
     is_empty = spans[:, 0] == spans[:, 1]

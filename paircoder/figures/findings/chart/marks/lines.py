@@ -59,6 +59,7 @@ def ink_of(scene: ChartScene, index: int, x: np.ndarray, y: np.ndarray, own: lis
         best = _fullest(perceptual(peaks - paper), strongest * (is_own | (is_own.mean() < 0.15)))
         peak = commonest(peaks[best])
         is_solid = np.median(np.sum(contrasts[best] > 0.93 * strongest[best, None], axis=1)) > 1
+        is_solid &= element.stroke_width > 2 or element.kind == "markers"
         if paint and _is_other(shown - paper, peak - paper, bool(is_solid), scene.is_noisy):
             wanted = np.clip(paper + (peak - paper) / max(element.opacity, 0.2), 0, 255)
             change = Recolouring(index, declared, wanted, 2 * len(x), is_exact=bool(is_solid))
@@ -135,6 +136,11 @@ class Follower:
             return None
         arms = [np.convolve(e, [1, 1]) / np.convolve(e * 0 + 1, [1, 1]) for e in (own, seen)]
         is_proved = (arms[1] > arms[0] + 0.15) & (arms[1] > 0.45)
+        # A peak of a broken line may fall in a gap, and so seem to end on one of its own arms.
+        there_and_back = np.column_stack([[*x, *x[::-1]], [*y, *y[::-1]]]).astype(np.float32)
+        for at in np.flatnonzero(is_proved) if self._is_broken else ():
+            gap = cv2.pointPolygonTest(there_and_back, (x[at], found[at]), True)
+            is_proved[at] = abs(gap) > 0.4 * self._em
         return np.where(is_proved, found, y)
 
     def _candidates(self, x: float, y: float) -> np.ndarray:

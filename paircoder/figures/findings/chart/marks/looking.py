@@ -35,8 +35,8 @@ class Marks:
     """What has been found is explained in the scene. Pixels are left to tell the rest."""
 
     scene: ChartScene
+    recolourings: list[Recolouring]
     sightings: list[Sighting] = field(default_factory=list)
-    recolourings: list[Recolouring] = field(default_factory=list)
     mismatches: list[Mismatch] = field(default_factory=list)
     looked_at: set[int] = field(default_factory=set)
     _courses: list[tuple[np.ndarray, float]] = field(default_factory=list)
@@ -63,13 +63,21 @@ class Marks:
         """Once the axes are calibrated."""
         scene = self.scene
         sightings = [exact.sharpened(scene, each) or each for each in self.sightings]
+        blamed: list[Box] = []
         for seen in *sightings, *rules.sightings(scene):
-            wrong = values.wrong_values(scene, seen)
+            wrong, across = values.wrong_values(scene, seen), 1 - seen.way
+            for each in wrong:
+                scene.explain(each.box, scene.reach)
+            if seen.series.kind == "errorbar":  # it moves with its value
+                places = np.array([each.centre[across] for each in blamed])
+                wrong = [
+                    e for e in wrong if (abs(places - e.box.centre[across]) > scene.reach).all()
+                ]
+            else:
+                blamed += [each.box for each in wrong]
             if seen.style:
                 self._trust(seen.series, seen.style)
             self.mismatches += values.mismatches(scene, seen.series, wrong, bool(seen.style))
-            for each in wrong:
-                scene.explain(each.box, scene.reach)
 
     def _trust(self, series: Series, style: Style) -> None:
         """Where a vector target describes a series, its pixels have no say."""
@@ -87,6 +95,9 @@ class Marks:
         for bar in filter(None, series.members) if series.kind == "bar" else ():
             scene.explain(scene.box(bar), 2 * scene.reach + 2)
 
+    def _is_recoloured(self, index: int) -> bool:
+        return any(each.index == index for each in self.recolourings)
+
     def _is_same(self, *indices: int) -> bool:
         """The target has the very same pixels there."""
         return not self.scene.changed[list(indices)].any()
@@ -100,6 +111,8 @@ class Marks:
             self.mismatches += widths
         elif series.kind == "area" and series.starts:
             seen = filled.area(scene, series)
+            if scene.elements[series.element].opacity < 1 and self._is_recoloured(series.element):
+                return  # its overlaps have colours that the render cannot tell
         elif series.kind in ("heatmap", "pie"):
             wrong = (cells.pie if series.kind == "pie" else cells.heat_map)(scene, series)
         self.sightings += filter(None, [seen])
@@ -118,9 +131,9 @@ class Marks:
         if (course := self._course(index, series, path, cover)) is None:
             return
         found = [lines.style(scene, index, course, cover, dots)]
-        if len(course) == len(path):
+        if len(course) == len(path) and (not series or len(path) == len(series.points)):
             found.append(markers.style(scene, dots[0] if dots else index, course, table))
-        self.recolourings += filter(None, [change])
+        self.recolourings += [change] if change and not self._is_recoloured(index) else []
         self.mismatches += filter(None, found)
         self.looked_at |= {index, *dots}
         size = max([element.stroke_width, *(scene.elements[each].marker_size for each in dots)])
@@ -132,6 +145,9 @@ class Marks:
     ) -> np.ndarray | None:
         """The way that the line takes in the target. One that turns back is there, or is not."""
         scene, steps = self.scene, np.diff(path, axis=0)
+        if series and (stepped := rules.steps(scene, series)):
+            self.sightings.append(stepped[0])
+            return stepped[1]
         ways = (way for way in (1, 0) if abs(np.sign(steps[:, 1 - way]).sum()) == len(steps))
         if (way := next(ways, None)) is None:
             x, y = lines.crossings(scene, index, path)
@@ -166,7 +182,7 @@ class Marks:
             return
         found, size = np.where(np.isnan(paired.points), points, paired.points), element.marker_size
         self.sightings.append(Sighting(series, int(not series.lies_down), paired.points))
-        self.recolourings += filter(None, [change])
+        self.recolourings += [change] if change and not self._is_recoloured(index) else []
         if _is_sized(series):
             return
         self.mismatches += filter(None, [markers.style(scene, index, found, table)])

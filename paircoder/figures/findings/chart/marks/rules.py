@@ -1,4 +1,4 @@
-"""Values that straight strokes show: the ends of error bars, and the parts of box plots."""
+"""Values that straight strokes show: the ends of error bars, the parts of boxes, and steps."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class _End(NamedTuple):
     way: int
     at: np.ndarray
     other: np.ndarray
-    """The other end of its stroke. Of a median, `at` is the middle."""
+    """The other end of its stroke. If that lies across `way`, `at` is its middle."""
 
 
 def sightings(scene: ChartScene) -> Iterator[Sighting]:
@@ -53,6 +53,23 @@ def sightings(scene: ChartScene) -> Iterator[Sighting]:
             members=tuple(each.element for each in alike),
         )
         yield Sighting(series, way, points, slack=scene.unit)
+
+
+def steps(scene: ChartScene, series: Series) -> tuple[Sighting, np.ndarray] | None:
+    """Of a line that is drawn in steps: where the target has its values, and its course there."""
+    path = np.array(scene.trace.elements[series.element].points)
+    is_level = np.abs(np.diff(path, axis=0)) < 0.01
+    if len(path) <= len(series.points) or len(path) > MOST_ENDS or not is_level.any(axis=1).all():
+        return None
+    placement, own = scene.placement(series.element), np.array(series.points)
+    course, points = placement(path), placement(own)
+    for at in np.flatnonzero(np.abs(np.diff(path[:, 0])) > 2 * SAME_PLACE):
+        (start, level), (end, _) = tread = path[at : at + 2]
+        move = _move(scene, _End("step", series.element, 1, tread.mean(axis=0), tread[1]))
+        course[at : at + 2, 1] += np.nan_to_num(move)
+        is_on = np.abs(own - (start / 2 + end / 2, level)) < (abs(end - start) / 2 + 0.1, 0.1)
+        points[is_on.all(axis=1), 1] = course[at, 1]
+    return Sighting(series, 1, points, slack=scene.unit), course
 
 
 def _ends(scene: ChartScene) -> Iterator[_End]:
@@ -92,19 +109,23 @@ def _places(scene: ChartScene, picture: Image, end: _End) -> np.ndarray:
     """Along the axis of its value: where strokes lie across it, or where strokes along it end."""
     placement, width = scene.placement(end.element), scene.elements[end.element].stroke_width
     (at, other), way = placement([end.at, end.other]), end.way
-    reach = 0.6 * abs(other - at)[1 - way] or width + 4 * scene.unit + 3
+    reach = max(0.6 * abs(other - at)[1 - way], width + 4 * scene.unit + 3)
     edges = list(placement.shared)
     edges[1 - way], edges[3 - way] = at[1 - way] - reach, at[1 - way] + reach
     window = scene.window(Box(*edges))
     first, levels = window[1 - way].start, grey(picture[window])
     levels = levels if way else levels.T
-    if end.part == "median":
+    if abs(other - at).argmax() != way:
         strengths = np.quantile(np.abs(ridges_of(levels, width)), 0.3, axis=1)
         return np.asarray(first + stretches(strengths > FAINTEST).mean(axis=1))
-    strengths = np.abs(ridges_of(levels.T, width))[round(reach) - 2 : round(reach) + 3]
-    strengths = strengths.max(axis=0, initial=0)
+    ridges, middle = np.abs(ridges_of(levels.T, width)), round(reach)
+    strengths = ridges[middle - 2 : middle + 3].max(axis=0, initial=0)
     low, high = np.clip(sorted([at[way] - first, other[way] - first]), 0, None).astype(int)
-    usual = np.quantile([0, *strengths[low:high]], 0.75)
-    is_stroke = (strengths > max(FAINTEST, usual / 4))[:, None]
+    least = max(FAINTEST, np.quantile([0, *strengths[low:high]], 0.75) / 4)
+    half = slice(*sorted([max(0, int(at[way] - first)), (low + high) // 2]))
+    beside = ridges[: max(0, round(middle - width - 3)), half].max(axis=0, initial=0)
+    if 2 * np.count_nonzero(beside > least) > len(beside):
+        return np.empty(0)  # in a hatch there is no telling where a stroke ends
+    is_stroke = (strengths > least)[:, None]
     spans = stretches(morph(is_stroke, cv2.MORPH_CLOSE, 2 * scene.reach + 1, 1)[:, 0])
     return np.asarray(first + spans[:, int(at[way] > other[way])], float)

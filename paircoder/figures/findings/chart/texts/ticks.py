@@ -23,11 +23,7 @@ OTHER_LIMIT = 0.025  # of an axis
 
 
 def labels_of(scene: ChartScene, pair: AxisPair) -> list[int]:
-    return [
-        index
-        for index in scene.of_kind("text")
-        if scene.ticked_axis(index) == (pair.axes, "xy"[pair.way])
-    ]
+    return [at for at in scene.tick_labels if scene.ticked_axis(at) == (pair.axes, _letter(pair))]
 
 
 def band(scene: ChartScene, pair: AxisPair) -> Box:
@@ -41,7 +37,7 @@ def band(scene: ChartScene, pair: AxisPair) -> Box:
     near = [
         e
         for e in boxes
-        if min(abs(e[1 - way] - pair.level), abs(e[3 - way] - pair.level)) < 2.5 * scene.em
+        if min(abs(e[1 - way] - pair.level), abs(e[3 - way] - pair.level)) < 5 * scene.em
     ]
     is_before = pair.theirs.side in ("left", "top")
     near = [each for each in near if (each.centre[1 - way] < pair.level) == is_before]

@@ -81,6 +81,12 @@ def _swaps(scene: ChartScene, lines: list[TextLine]) -> Iterator[tuple[Mismatch,
 def _of_line(scene: ChartScene, line: TextLine, wording: Wording) -> Mismatch | None:
     element, found = scene.elements[line.index], line.found
     is_shared = not line.is_alone and line.text == element.text
+    if (
+        found
+        and element.role == "offset"
+        and spelling.loose(found.text)[-1:] == spelling.loose(line.text)[-1:]
+    ):
+        return None  # each tool writes a power of ten in its own way
     if found and not is_shared and (wrong := wording.wrong(line.index, found, line.text)):
         return wrong
     if not (found and line.is_same):
