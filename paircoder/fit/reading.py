@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+import numpy as np
 from PIL import Image
 
 from paircoder.figures.compare import PictureComparison, compare, finding_of
@@ -61,10 +62,12 @@ class ReadOff:
         if not chart:
             return False
         is_read = any(each.line for each in chart.pairs)
-        return (is_read and not chart.scene.is_exact) or (
-            chart.scene.target.shape == chart.scene.drawn.shape
-            and bool((chart.scene.target == chart.scene.drawn).all())
-        )
+        return (is_read and not chart.scene.is_exact) or self._is_same
+
+    @property
+    def _is_same(self) -> bool:
+        chart = self._found and self._found.chart
+        return bool(chart and np.array_equal(chart.scene.target, chart.scene.drawn))
 
     def run(self, data: bool) -> None:
         self._found = self._compared(self.program)
@@ -77,7 +80,7 @@ class ReadOff:
     def _take_all(self, *steps: Step) -> None:
         for step in steps:
             for _ in range(_TRIES):
-                if self._deadline.is_set() or not self._take(step):
+                if self._is_same or self._deadline.is_set() or not self._take(step):
                     break
 
     def _compared(self, program: str) -> PictureComparison | None:

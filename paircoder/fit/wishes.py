@@ -37,8 +37,6 @@ def figure_size(found: ChartComparison, handle: Handles) -> Iterator[Wish]:
     if not width:
         return
     ratio = looks.type_ratio(found.texts) if len(found.texts) > 2 else 1
-    if abs(ratio - 1) < _SAME_SIZE and scene.target.shape == scene.drawn.shape:
-        return
     dpi = scene.drawn.shape[1] / float(width.value) * (1 if abs(ratio - 1) < _SAME_SIZE else ratio)
     dpi = next((each for each in _USUAL_DPI if abs(dpi / each - 1) < _SAME_SIZE), dpi)
     for key, side in zip(("width-in-inches", "height-in-inches"), scene.size, strict=True):

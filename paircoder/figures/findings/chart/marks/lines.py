@@ -138,7 +138,7 @@ class Follower:
         is_proved = (arms[1] > arms[0] + 0.15) & (arms[1] > 0.45)
         # A peak of a broken line may fall in a gap, and so seem to end on one of its own arms.
         there_and_back = np.column_stack([[*x, *x[::-1]], [*y, *y[::-1]]]).astype(np.float32)
-        for at in np.flatnonzero(is_proved) if self._is_broken else ():
+        for at in np.flatnonzero(is_proved).tolist() if self._is_broken else ():
             gap = cv2.pointPolygonTest(there_and_back, (x[at], found[at]), True)
             is_proved[at] = abs(gap) > 0.4 * self._em
         return np.where(is_proved, found, y)
