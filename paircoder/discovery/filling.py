@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from paircoder.discovery.running import Evaluator
 from paircoder.events import Event
@@ -84,9 +84,9 @@ def fill(evaluator: Evaluator) -> list[Event]:
 def _judged(
     now: Discovery, inputs: Sequence[Inputs], columns: list[list[str | None]]
 ) -> Iterator[tuple[FilledCell, Verdict]]:
-    leader, spelling = now.candidate(now.contenders[0]), spelling_of(now)
+    leader, spelling = now.candidate(now.contenders[0]), _spelling_of(now)
     doubter = Doubter([each for each in now.examples if each.key in leader.passed], leader.program)
-    is_sound = now.explains(leader) or bool(now.slips)
+    is_sound = len(leader.passed) + len(now.slips) == len(now.examples) or not now.last_stage
     for literals, first, *rest in zip(inputs, *columns, strict=True):
         args, result = tuple(map(value_of, literals)), _value(first)
         rivals = [result if each == first else _value(each) for each in rest]
@@ -95,12 +95,12 @@ def _judged(
         ways = [""] if is_empty else spelling.ways(result, args)
         if ways[1:] and not verdict.reason:
             verdict = Verdict("spelling")
-        if verdict.reason == "rivals" or verdict.reason == "fails":
+        if verdict.reason in ("rivals", "fails"):
             ways += [spelling.ways(each, args)[0] for each in rivals if each is not FAILED]
         text, *others = dict.fromkeys(ways)
         if verdict.reason == "rivals" and not others:  # they differ by less than the column shows
             verdict = Verdict(None)
-        doubt = cast(Doubt | None, verdict.reason) or (None if is_sound else "misses")
+        doubt = verdict.reason or (None if is_sound else "misses")
         yield FilledCell(text, doubt, tuple(others)), verdict
 
 
@@ -118,24 +118,22 @@ def _answers(now: Discovery, results: list[str | None]) -> dict[int, str]:
     }
 
 
-def spelling_of(now: Discovery) -> Spelling:
+def _spelling_of(now: Discovery) -> Spelling:
     sound = [each for each in now.examples if each not in now.slips]
     return Spelling(sound, now.sheet.decimal_mark if now.sheet else "")
 
 
+def as_cell(now: Discovery, args: Inputs, literal: str | None) -> str:
+    """A result as the column would write it. It is empty if there is none."""
+    value, given = _value(literal), tuple(map(value_of, args))
+    return "" if value is FAILED else _spelling_of(now).ways(value, given)[0]
+
+
 def corrections(now: Discovery) -> dict[str, str]:
     """What the leader would put in place of each slip that nobody has stood by."""
-    leader, found = now.leader, {}
-    for each in now.slips if leader else ():
-        result = (
-            _value(leader.outcomes[each.key].value)
-            if leader and each.key in leader.outcomes
-            else FAILED
-        )
-        if each.key not in now.declined:
-            args = tuple(map(value_of, each.args))
-            found[each.key] = "" if result is FAILED else spelling_of(now).ways(result, args)[0]
-    return found
+    outcomes = now.leader.outcomes if now.leader else {}
+    slips = (each for each in now.slips if each.key in outcomes.keys() - now.declined)
+    return {each.key: as_cell(now, each.args, outcomes[each.key].value) for each in slips}
 
 
 def lines_of(now: Discovery, blobs: Blobs, *, is_over: bool = True) -> list[Line]:
@@ -169,7 +167,7 @@ def returned(now: Discovery, blobs: Blobs) -> File:
     sheet = now.sheet
     assert sheet
     lines = [each for each in lines_of(now, blobs) if each.row.line]
-    spelling, entries = spelling_of(now), {}
+    spelling, entries = _spelling_of(now), {}
     for each in lines:
         text = each.text
         if each.example and not each.row.result and sheet.decimal_mark:

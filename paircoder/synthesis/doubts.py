@@ -5,19 +5,25 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
+from paircoder.records.sheets import Doubt
 from paircoder.synthesis.examples import Example, same, value_of
 from paircoder.synthesis.likeness import Likeness, shape
 from toolchains.syntax import tree_of
 
 FAILED: Any = ...
 _SAMPLE = 500
+_GAPS = (None, "")
+_WORTH: dict[Doubt | None, float] = {"missing": 0.01, "unlike": 0.5}
+"""Of an answer for each row, beside one that decides between rivals."""
 
 
 class Verdict(NamedTuple):
-    reason: str | None
-    """`rivals`, `unlike`, `fails` or `missing`."""
+    """Rows with one verdict are likely to be settled by one answer."""
+
+    reason: Doubt | None
     kind: Hashable = None
-    """Rows of one kind are likely to be settled by one answer."""
+    rivals: frozenset[int] = frozenset()
+    """Those that disagree."""
 
 
 class Doubter:
@@ -31,27 +37,24 @@ class Doubter:
         self._checks_itself = self._outputs.is_strict or "strptime(" in program
         """On a row of another kind, it would fail or give something odd."""
         self._types = {float if type(each) is int else type(each) for each in outputs}
-        self._gaps = {
-            (n, e) for n, column in self._columns.items() for e in (None, "") if e in column
-        }
 
     def judge(self, args: Sequence[Any], result: Any, rivals: Sequence[Any]) -> Verdict:
         """A result is `FAILED` where its program raised."""
-        gaps = {
-            (n, args[n]) for n in self._columns if args[n] is None or args[n] == ""
-        } - self._gaps
-        if gaps and (
-            result is FAILED or len(gaps) == len(self._columns) or any(e is None for _, e in gaps)
-        ):
-            return Verdict("missing", frozenset(gaps))
+        gaps = tuple(n for n, e in self._columns.items() if args[n] in _GAPS and args[n] not in e)
+        # Text may well have an empty part, such as a middle name.
+        is_void = len(gaps) == len(self._columns) or None in (args[n] for n in gaps)
+        if gaps and (is_void or result is FAILED):
+            return Verdict("missing", gaps)
         novelty = frozenset[str]().union(
             *(each.novelty(args[n]) for n, each in self._inputs.items())
         )
         if result is FAILED or (float if type(result) is int else type(result)) not in self._types:
             return Verdict("fails", novelty)
-        differing = tuple(each is not FAILED and not same(result, each) for each in rivals)
-        if any(differing):
-            return Verdict("rivals", differing)
+        others = (
+            n for n, each in enumerate(rivals) if each is not FAILED and not same(result, each)
+        )
+        if differing := frozenset(others):
+            return Verdict("rivals", rivals=differing)
         # What comes through unchanged, as a minus sign may, did not trouble the rule.
         if self._outputs.oddness(result, novelty) > 0.5:
             return Verdict("unlike", shape(result))
@@ -67,21 +70,11 @@ def most_telling(verdicts: Sequence[Verdict]) -> list[int]:
             kinds[verdict].append(place)
 
     def worth(verdict: Verdict) -> float:
-        if verdict.reason != "rivals":
-            return len(kinds[verdict]) * {"missing": 0.01, "unlike": 0.5}.get(
-                str(verdict.reason), 1
-            )
-        own = _rivals(verdict)
-        return sum(len(rows) for each, rows in kinds.items() if _rivals(each) & own) + len(own) / 9
+        related = (rows for each, rows in kinds.items() if each.rivals & verdict.rivals)
+        settled = sum(map(len, related)) or len(kinds[verdict])
+        return settled * _WORTH.get(verdict.reason, 1) + len(verdict.rivals) / 9
 
     return [kinds[each][0] for each in sorted(kinds, key=worth, reverse=True)]
-
-
-def _rivals(verdict: Verdict) -> set[int]:
-    differing = (
-        verdict.kind if verdict.reason == "rivals" and isinstance(verdict.kind, tuple) else ()
-    )
-    return {place for place, differs in enumerate(differing) if differs}
 
 
 def _used(program: str, arity: int) -> list[int]:

@@ -180,9 +180,9 @@ class _Judge:
         for each, results in judged[1:]:
             leader = chosen[0][0]
             gap = min(map(sub, costs[each], costs[leader]))
-            is_close = (
-                gap <= (_RIVAL_MARGIN if rows else _FREE_MARGIN) and each.misses == leader.misses
-            )
+            # A few examples seldom settle a condition, so more of its rivals are heard.
+            margin = _RIVAL_MARGIN if rows and not _branches(leader.code) else _FREE_MARGIN
+            is_close = gap <= margin and each.misses == leader.misses
             if is_close and all(_differ(results, others) for _, others in chosen):
                 chosen.append((each, results))
         return [each.code for each, _ in _covering(chosen)]

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 Row = TypeVar("Row", bound=Sequence[Any])
 _NUMBER = re.compile(r"(?:(?<!\w)-)?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?")
 _WORD = re.compile(r"[^\W\d_]+")
+_SIGN = re.compile("-(?=[$€£¥])")
 _LONGEST = 300
 
 
@@ -22,7 +23,7 @@ def shape(value: object) -> str:
 
 @functools.lru_cache(maxsize=2**15)
 def _shape(text: str) -> str:
-    return re.sub(" +", " ", _NUMBER.sub("0", _WORD.sub("a", text)))
+    return re.sub(" +", " ", _NUMBER.sub("0", _WORD.sub("a", _SIGN.sub("", text))))
 
 
 def traits(value: object) -> frozenset[str]:
@@ -58,6 +59,8 @@ class Likeness:
 
     def oddness(self, value: object, explained: frozenset[str] = frozenset()) -> float:
         """From 0, for one that could be among them, to 1. Its source may explain a new trait."""
+        if self.is_strict and "a" not in self._any:  # digits in a fixed pattern
+            return float(shape(value) not in self._shapes)
         if novelty := self.novelty(value) - {"negative"}:
             return 0 if (novelty - self._all or novelty) <= explained else 1
         if self.is_new_shape(value):

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from paircoder.synthesis.cells import amounts, conditions, cuts, moments, writing
 from paircoder.synthesis.cells.expressions import FAILED, Expression, distinct, failure_cost, price
 from paircoder.synthesis.cells.joining import Joining
-from paircoder.synthesis.cells.numerals import numerals
+from paircoder.synthesis.cells.numerals import exponents, numerals
 from paircoder.synthesis.search.terms import Case, Column, cost_of
 
 Row = tuple[Any, ...]
@@ -108,7 +108,8 @@ class Learner:
         texts = list(map(str, self._outputs))
         pieces = cuts.pieces_of(self._cells, texts)
         counts = [each for each in self._amounts if each.cost < 2]
-        for values, alike in moments.written(self._moments, counts, texts).items():
+        others = [*moments.written(self._moments, counts, texts), *exponents(counts, texts)]
+        for values, alike in cuts.finished(others, texts).items():
             pieces[values] += alike
         return pieces
 
@@ -120,7 +121,7 @@ class Learner:
     @functools.cached_property
     def _conditions(self) -> list[Expression]:
         tests = [each.then("{0} is None", 0.5) for each in self._arguments]
-        tests += [each.then("{0} is not None", 1) for each in self._moments]
+        tests += [each.then("{0} is not None", 1) for each in self._moments if each.own_cost < 2]
         tests += [each.then("{0}.weekday() > 4", 1.5) for each in self._moments]
         tests += chain.from_iterable(conditions.on_text(each) for each in self._cells)
         hours = [each for each in self._sources[0] if each.parts[0].template == "{0}.hour"]

@@ -142,7 +142,7 @@ def _from(
                 yield _rounded(
                     each, unit, mode, extra + 1.2 * (each is not source and mode != "HALF_UP")
                 )
-    if is_single and is_tunable:
+    if is_single and (is_tunable or len(targets) > 2):
         yield from _stepped(source, targets, unit)
 
 

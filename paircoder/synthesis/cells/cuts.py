@@ -3,9 +3,9 @@
 import heapq
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
-from itertools import count, product
+from itertools import chain, count, product
 
 from paircoder.synthesis.cells.expressions import (
     FAILED,
@@ -81,11 +81,14 @@ def pieces_of(cells: Sequence[Expression], outputs: Sequence[str]) -> Pieces:
             if values != whole or (not depth and cost < 1.5):
                 made = [each.then(template, cost, values=values) for each in twins]
                 note(made, depth + 1, copied)
-    return finished(found, outputs)
+    return finished(chain.from_iterable(found.values()), outputs)
 
 
-def finished(found: Pieces, outputs: Sequence[str]) -> Pieces:
+def finished(expressions: Iterable[Expression], outputs: Sequence[str]) -> Pieces:
     """Those that some output holds, as they are or in another case, or padded."""
+    found: Pieces = defaultdict(list)
+    for each in expressions:
+        found[each.values].append(each)
     lowered = [each.lower() for each in outputs]
     widths = {len(run) for each in outputs for run in re.findall(r"\b0\w+|\d+00\b", each)}
     pieces: Pieces = defaultdict(list)
@@ -167,6 +170,8 @@ def _cuts(values: Column, outputs: list[str], whole: Expression) -> Cuts:
         yield from _places(f"re.findall({pattern(run)}, {{0}})", most, cost)
     for mark in wanted if not whole.parts else ():
         yield rf'{literal(mark)}.join(re.findall(r"\w+", {{0}}))', 2.4
+        for size in (2, 3, 4):
+            yield f"{literal(mark)}.join(re.findall({literal(f'.{{1,{size}}}')}, {{0}}))", 3
     yield from _CLEANINGS.items()
     is_even = len(set(map(len, texts))) == 1 or not whole.parts
     yield from dict(cut for pair in pairs[:3] for cut in _slices(*pair, is_even)).items()

@@ -136,9 +136,11 @@ class Joining:
 
     def _varied(self, routes: list[_Route]) -> list[_Route]:
         rows = self._cells[0].rows
-        kept: dict[Column, _Route] = {}
+        kept: dict[object, _Route] = {}
         for route in sorted(routes, key=lambda r: r.cost + failure_cost(r.elsewhere, rows)):
-            kept.setdefault(route.elsewhere, route)
+            # Two readings of a date may agree on its year, and part later on.
+            dates = frozenset(each for each in route.nodes if each.noun == "date")
+            kept.setdefault((route.elsewhere, dates), route)
         return list(kept.values())[:_MOST_ROUTES]
 
     def _joined(self, route: _Route) -> Expression:
@@ -154,7 +156,7 @@ def _are_alike(letters: tuple[str, ...]) -> bool:
 def _extended(routes: list[_Route], step: _Step) -> Iterator[_Route]:
     by_day = defaultdict(list)
     for each in step.choices:
-        by_day[day if (day := _day_of(each)) and day.noun == "day" else None].append(each)
+        by_day[_day_of(each)].append(each)
     ranked = (enumerate(distinct(alike, 8, routes[0].nodes)) for alike in by_day.values())
     for rank, choice in chain.from_iterable(ranked):
         piece = _trimmed(choice)

@@ -1,12 +1,10 @@
 """The dates and times in the cells, those that follow from them, and the ways to write them."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import permutations, product
 
-from paircoder.synthesis.cells.cuts import Pieces, finished
 from paircoder.synthesis.cells.expressions import FAILED, Expression, evaluate, literal, pattern
 from paircoder.tables import dates
 
@@ -26,6 +24,7 @@ _FIELDS = {
     "{0}.minute": 1.7,
     "{0}.second": 1.7,
     "({0}.month + 2) // 3": 1.2,
+    "({0}.month + 5) // 6": 2.0,
     "{0}.timetuple().tm_yday": 1.2,
     "{0}.isocalendar().week": 1.4,
     "{0}.isoweekday()": 1.8,
@@ -63,7 +62,7 @@ def moments_in(cell: Expression, column: Sequence[object]) -> Iterator[Expressio
         templates = (f"re.search({pattern(each)}, {{0}})[0]" for each in _WITHIN_TEXT)
         sources += [(cell.then(each, 1), list(evaluate(each, texts))) for each in templates]
     for source, found in sources:
-        for place, layouts in enumerate(dates.readings(e for e in found if e is not FAILED)[:3]):
+        for place, layouts in enumerate(dates.readings(e for e in found if e is not FAILED)[:4]):
             listed = ", ".join(map(literal, layouts))
             # Plain numbers are dates less often than they could be.
             is_bare = all(re.fullmatch(r"%[md](?:[.,-]%[mdy])?|(?:%[mdyHM])+", e) for e in layouts)
@@ -88,9 +87,8 @@ def fields_of(moments: Sequence[Expression]) -> Iterator[Expression]:
 
 def written(
     moments: Sequence[Expression], counts: Sequence[Expression], outputs: Sequence[str]
-) -> Pieces:
+) -> list[Expression]:
     """The pieces of text that they give. `counts` may be numbers of days."""
-    found: Pieces = defaultdict(list)
     ends = zip(*(re.split(" (?:-|–|to) ", each) for each in outputs), strict=False)
     pairs = product(moments, list(ends)[:2])
     moved = [each for moment, days in pairs for each in _moved(moment, counts, days)]
@@ -103,10 +101,9 @@ def written(
         if field.template == "{0}.day":
             made.append(field.then("ordinal({0})", 0.5))
     made += [each for moment in moments for each in _clocks(moment, outputs)]
-    for each in made:
-        if any(value is not FAILED and value != "None" for value in each.values):
-            found[each.values].append(each)
-    return finished(found, outputs)
+    names = [each for each in made if each.template.endswith(('"%a")', '"%b")'))]
+    made += [each.then(f"{{0}}[:{size}]", 1.2) for each, size in product(names, (1, 2))]
+    return [each for each in made if not {FAILED, "None"}.issuperset(each.values)]
 
 
 def _clash(template: str, outputs: Sequence[str]) -> float:
@@ -142,18 +139,27 @@ def _clocks(moment: Expression, outputs: Sequence[str]) -> Iterator[Expression]:
     """The time, as it is or rounded; and the ends of the span that it falls in."""
     if not re.search("%[HI]", moment.template):
         return
-    lowered = [each.lower() for each in outputs]
+    yield from _stamps(moment, outputs)
     for (time, minutes), (hours, more) in product(_times(moment), _HOURS.items()):
-        if not _mostly_in(evaluate(hours, time.values), lowered):
+        if not _mostly_in(evaluate(hours, time.values), outputs):
             continue
         hour = time.then(hours, more + _clash(hours, outputs))
         for rest in _AFTER_HOURS:
             template = f'str({{0}}) + format({{1}}, "{rest}")' if rest else "str({0})"
-            if not _mostly_in(evaluate(template, hour.values, time.values), lowered):
+            if not _mostly_in(evaluate(template, hour.values, time.values), outputs):
                 if rest in ("", ":%M") and minutes % 60:
                     break
             elif rest.count("%M") or not minutes % 60:
                 yield hour.then(template, 0.6 * ("%p" not in rest), time)
+
+
+def _stamps(moment: Expression, outputs: Sequence[str]) -> Iterator[Expression]:
+    """Rounding may carry into the next day, so a date beside the time is the rounded one's."""
+    for layout, *_ in dates.readings(outputs)[:2]:
+        for time, minutes in _times(moment) if "%d" in layout and "%M" in layout else ():
+            template = f'format({{0}}, "{layout}")'
+            if minutes > 1 and _mostly_in(evaluate(template, time.values), outputs):
+                yield time.then(template, 1)
 
 
 def _times(moment: Expression) -> Iterator[tuple[Expression, int]]:
@@ -174,5 +180,5 @@ def _times(moment: Expression) -> Iterator[tuple[Expression, int]]:
 def _mostly_in(values: Sequence[object], outputs: Sequence[str]) -> bool:
     missing = 0
     for value, output in zip(values, outputs, strict=True):
-        missing += str(value).lower() not in output
+        missing += str(value).lower() not in output.lower()
     return missing <= (len(outputs) - 1) // 3

@@ -1,7 +1,7 @@
 """The ways in which an output may write a number."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from itertools import product
 
@@ -48,6 +48,13 @@ def numerals(rests: dict[int, str], solve: Solver) -> Iterator[Expression]:
                     yield piece
 
 
+def exponents(amounts: Sequence[Expression], outputs: Sequence[str]) -> Iterator[Expression]:
+    """Pieces such as 1.23E+04."""
+    if found := re.search(r"\d\.?(\d*)([eE])[-+]\d", outputs[0]):
+        spec = f".{len(found[1])}{found[2]}"
+        yield from (e.then("float({0})", 0).then(f'format({{0}}, "{spec}")', 1) for e in amounts)
+
+
 def _value(numeral: re.Match[str]) -> Decimal:
     sign = "-" * ("-" in numeral["sign"] + numeral["late"])
     return Decimal(f"{sign}{re.sub('[^0-9]', '', numeral['whole'])}.{numeral['part'] or ''}")
@@ -61,7 +68,7 @@ def _specs(found: list[re.Match[str]], group: str) -> Iterator[tuple[int | None,
     if padded := [each for each in found if re.match(r"0\d", each["whole"])]:
         widths = {f"0{len(each[0].replace(each['money'], ''))}": 0.4 for each in padded}
     elif {len(each[0]) for each in found} == {2} and not any(parts):
-        widths["02"] = 1.5
+        widths["02"] = 1.0
     for (width, cost), is_fixed in product(widths.items(), (True, False)):
         start = f"{sign}z{width}{',' * bool(group)}"
         if is_fixed and len(set(map(len, parts))) == 1:

@@ -68,6 +68,12 @@ COLUMNS = {
     "due date": "2024-01-15>14/02/2024 2023-12-20>19/01/2024 2024-02-10>11/03/2024 "
     "2024-05-31>30/06/2024",
     "time slot": "09:40>9:30~AM 14:05>2:00~PM 18:59>6:30~PM 00:10>12:00~AM",
+    "past midnight": "1997-07-24~05:48>1997-07-24~06:00 2005-12-18~23:11>2005-12-18~23:00 "
+    "2007-08-11~14:25>2007-08-11~14:00 2010-12-31~23:40>2011-01-01~00:00",
+    "week": "2024-03-15>11/03/2024~-~17/03/2024 2021-01-04>04/01/2021~-~10/01/2021 "
+    "2019-07-21>15/07/2019~-~21/07/2019 2020-10-01>28/09/2020~-~04/10/2020",
+    "accounts": "-5.5>(5.50) 12>12.00 -100.256>(100.26) 7.1>7.10 -3>(3.00)",
+    "minutes": "125>2:05 59>0:59 600>10:00 1439>23:59",
     "phone": "07700900123>+44~7700900123 07911123456>+44~7911123456 02079460958>+44~2079460958 "
     "01632960001>+44~1632960001",
     "after a word": "id=7~user=ann~ok>ANN user=bob~id=12>BOB x~y~user=cy~z>CY "
@@ -117,6 +123,12 @@ def test_rows_where_rivals_part_are_marked_and_one_answer_settles_them():
     assert "nothing in your 2 other rows is in doubt" in session.state.ending.reason
 
 
+def test_a_date_that_no_row_settles_is_asked_about():
+    given = "day,iso\n1 Sep 1995,1995-09-01\n6 Jul 1999,1999-07-06\n11 Dec 2016,2016-12-11\n"
+    assert marks(sheet(given + "10/03/1997,\n4 May 2001,\n")) == {5: "rivals"}
+    assert marks(sheet(given + "10/03/1997,\n25/03/1997,\n")) == {}
+
+
 def test_a_row_that_is_unlike_every_example_is_marked():
     session = sheet("name,first\nAda King,Ada\nAlan Ng,Alan\nGrace Ho,Grace\nTim Lee\nDr. Bo Ek\n")
     assert list(marks(session)) == [6]
@@ -158,7 +170,7 @@ def test_a_slip_is_named_and_changes_only_if_its_owner_agrees():
 
 
 def test_a_slip_that_is_kept_is_asked_about_no_more():
-    acts.skip(session := sheet(NAMES), "'Grace Hopper'")
+    acts.skip(session := sheet(NAMES, search_seconds=0.2), "'Grace Hopper'")
     assert asked(*settled(session)) is None
     assert session.state.ending.reason == "Fits 5 of 6."
 

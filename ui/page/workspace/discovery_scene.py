@@ -5,13 +5,12 @@ from pathlib import PurePath
 from typing import Self
 
 from paircoder.discovery import rules
-from paircoder.discovery.filling import REASONS, Line, asked, lines_of, spelling_of
+from paircoder.discovery.filling import REASONS, Line, as_cell, asked, lines_of
 from paircoder.discovery.turns import Mutate, Query
 from paircoder.discovery.verdict import trust
 from paircoder.log.discovery_state import STAGES, Candidate, Discovery
 from paircoder.records.sheets import FilledCell, SheetRow
 from paircoder.synthesis import analysis
-from paircoder.synthesis.examples import value_of
 from ui.page.workspace.listing import CodeLine, changes
 from ui.page.workspace.moments import Moment, turns_of
 from ui.page.workspace.scene import Download, Scene
@@ -129,11 +128,8 @@ class DiscoveryScene(Scene[Candidate]):
             return line if now.contenders or self.state.ending else None
         if now.black_box or not now.questions or (now.has_rows and not now.awaiting):
             return None
-        question, spelling = now.questions[0], spelling_of(now)
-        args = tuple(map(value_of, question.args))
-        text, *others = [
-            spelling.ways(value_of(e), args)[0] for e in question.answers.values()
-        ] or [""]
+        question = now.questions[0]
+        text, *others = [as_cell(now, question.args, e) for e in question.answers.values()] or [""]
         cell = FilledCell(text, "rivals" if others else None, tuple(others))
         return Line(SheetRow(0, question.args, "", question.args), None, cell)
 
