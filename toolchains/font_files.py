@@ -13,6 +13,7 @@ from toolchains.base import Result
 _WEIGHTS = "Thin ExtraLight Light Regular Medium SemiBold Bold ExtraBold Black".split()  # noqa: SIM905
 _WEIGHT_AT_THE_END = re.compile(rf" (?:{'|'.join(_WEIGHTS)}|Italic|Variable|VF)$", re.I)
 _NAMES = (1, 2, 3, 4, 6, 16, 17, 21, 22, 25)
+_USE_MY_METRICS = 0x200
 _ITALIC, _BOLD, _REGULAR = 1, 1 << 5, 1 << 6
 
 
@@ -77,6 +78,10 @@ def _saved(font: Any) -> tuple[str, bytes]:
     font["head"].macStyle = is_bold + 2 * is_italic
     if not font.getBestCmap() or not ("glyf" in font or "CFF " in font):
         raise ValueError("It has no letters.")
+    # A browser takes each width from the font's table of them. With this flag, matplotlib may not.
+    for name in font.getGlyphOrder() if "glyf" in font else ():
+        for part in getattr(font["glyf"][name], "components", ()):
+            part.flags &= ~_USE_MY_METRICS
     font.flavor, font.recalcTimestamp, file = None, False, io.BytesIO()
     font.save(file)
     return f"{family}-{face}.{'ttf' if 'glyf' in font else 'otf'}", file.getvalue()

@@ -1,10 +1,13 @@
 """The colours of a figure, and how a palette takes their place."""
 
 import colorsys
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
+
+from PIL import ImageColor
 
 from toolchains.boxes import encloses
 from toolchains.trace import Element, Trace
@@ -33,6 +36,7 @@ _PARTS = {
     "grid": "grid",
     "text": "text",
 }
+_NOTES = {"text box": "label boxes", "arrow": "arrows", "table cell": "table"}
 _MARKS = {"line": "lines", "markers": "markers", "bar": "bars", "area": "areas"}
 _GREY = 0.11
 """The spread of red, green and blue, up to which a colour has no hue worth keeping."""
@@ -50,8 +54,16 @@ class FigureColour:
     """What has it: `bars`, `text`, `grid`."""
     element: Element | None = None
     """The first that has it."""
+    hint: str = ""
+    """A likely name, where no series has one."""
     beneath: str = ""
     """The colour of a text that lies on it, in a drawing."""
+
+    @property
+    def name(self) -> str:
+        return (
+            ", ".join(self.series) or self.hint or ", ".join(self.parts or ["legend"]).capitalize()
+        )
 
     @property
     def is_furniture(self) -> bool:
@@ -70,19 +82,35 @@ def colours_in(trace: Trace) -> list[FigureColour]:
 
     for element in sorted(trace.elements, key=place):
         colours = [each for each in (*element.fills, element.fill, element.stroke) if each]
-        part = _PARTS.get(element.kind) or _MARKS.get(element.kind, "shapes")
-        name = element.label if is_chart and element.kind not in _PARTS else ""
+        part = (
+            _PARTS.get(element.kind)
+            or _NOTES.get(element.role)
+            or _MARKS.get(element.kind, "shapes")
+        )
+        is_mark = is_chart and element.kind not in _PARTS and element.role not in _NOTES
+        name = element.label if is_mark else ""
         for colour in colours:
             entry = found.setdefault(colour, FigureColour(colour, element=element))
             entry.parts += [part] * (part not in entry.parts and element.role != "legend key")
             if name and name not in entry.series and colour == colours[0] and not element.fills:
                 entry.series.append(name)
+            if is_chart and colour == colours[0] and not (entry.hint or is_grey(colour)):
+                entry.hint = _hint(element)
     texts = [] if is_chart else [it for it in trace.elements if it.kind == "text" and it.fill]
     fills = [each for each in reversed(trace.elements) if each.fill and each.kind != "text"]
     for text in texts[:_MOST_TEXTS]:
         if under := next((each for each in fills if encloses(each.box, text.box, 2)), None):
             found[under.fill or ""].beneath = text.fill or ""
     return sorted(found.values(), key=lambda each: not each.series and is_grey(each.colour))
+
+
+def _hint(element: Element) -> str:
+    """A chart with no legend names a series in the loop that draws it, or in text of its colour."""
+    words = [element.label] if element.kind == "text" else [str(it) for _, it in element.when]
+    named = (each for each in words if re.search(r"[^\W\d]{3}", each) and each[0] != "#")
+    return next(
+        (it for it in named if it.lower().removeprefix("tab:") not in ImageColor.colormap), ""
+    )
 
 
 def onto(

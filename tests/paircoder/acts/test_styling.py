@@ -7,6 +7,9 @@ import sys
 import zipfile
 
 import pytest
+from fontTools.pens.ttGlyphPen import TTGlyphPen
+from fontTools.ttLib import TTFont
+from matplotlib.ft2font import FT2Font, LoadFlags
 
 from paircoder import File, Limits, MemoryStore, Settings, Task, acts
 from paircoder.events import Verified
@@ -21,6 +24,7 @@ from paircoder.verify.verifier import Verifier
 from sessions.bundles import read_bundle, write_bundle
 from tests.fonts import FAMILY, web_font
 from toolchains import InputError
+from toolchains.font_files import faces
 from toolchains.matplotlib.styling.script import styled
 from toolchains.matplotlib.styling.settings import as_mplstyle
 from toolchains.palette import FigureColour, is_shade, lightness, onto
@@ -312,6 +316,26 @@ def test_an_mplstyle_is_read_as_matplotlib_reads_it_and_written_again():
 def test_a_file_that_is_no_style_is_refused_with_the_cause(name, content, cause):
     with pytest.raises(InputError, match=cause):
         read_style(File(name, content), Limits())
+
+
+def test_a_letter_is_as_wide_as_the_font_says_and_not_as_one_of_its_parts(tmp_path):
+    font, file = TTFont(io.BytesIO(web_font())), io.BytesIO()
+    pen = TTGlyphPen(font.getGlyphSet())
+    pen.addComponent("period", (1, 0, 0, 1, 0, 0))
+    font["glyf"]["percent"] = pen.glyph(componentFlags=0x200)
+    font.save(file)
+    [made] = faces(file.getvalue()).artifacts.values()
+    (tmp_path / "made.ttf").write_bytes(made)
+    drawn = FT2Font(str(tmp_path / "made.ttf")).load_char(ord("%"), LoadFlags.NO_SCALE)
+    assert drawn.horiAdvance == font["hmtx"]["percent"][0]
+
+
+def test_a_chart_with_no_legend_has_its_colours_named_by_its_loop():
+    loop = 'for colour, source in (("red", "Coal"), ("blue", "Wind")):\n'
+    loop += '    plt.bar(source, 1, color=colour)\nplt.text(0, 1, "40", bbox={"fc": "w"})'
+    colours = Figure("chart.py", f"import matplotlib.pyplot as plt\n{loop}").now.colours
+    assert [each.name for each in colours[:2]] == ["Coal", "Wind"]
+    assert not any(each.series for each in colours)
 
 
 def test_a_file_that_is_no_font_is_refused():

@@ -112,7 +112,7 @@ def _changes(figure: acts.StyledRound, change: Recolouring) -> tuple[dict[str, s
     if not old:
         raise InputError("That colour is no longer in the figure.")
     new = typed_colour("That", change.new)
-    return {old.colour: new}, f"Colour of {', '.join((old.series or old.parts)[:3])}: {new}"
+    return {old.colour: new}, f"Colour of {old.name[:60]}: {new}"
 
 
 def _made(site: Site, session: Session, figure: acts.StyledRound) -> dict[str, Any]:
