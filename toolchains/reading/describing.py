@@ -58,6 +58,10 @@ def describe(marks: Marks) -> Chart:
         for each in sheet.rulers
         if each.facing and len(each.places) > 2 and each.labels[0] not in sheet.roles
     )
+    if astray := sheet.astray:
+        notes.append(
+            f"{len(astray)} shapes in the colours of its series lie in no panel, and were not read."
+        )
     width, height = marks.size
     return Chart(
         size=(width, height),

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from toolchains.boxes import Box, area, centre, encloses, extent, holds, shared, union
+from toolchains.boxes import Box, area, centre, encloses, extent, gap, holds, shared, union
 from toolchains.chart import MOST_PANELS
 from toolchains.grouping import grouped
 from toolchains.reading.pieces import SAME, Piece, Rule, Rules, Span, apart, box_of, span
@@ -172,7 +172,7 @@ def _drawn_boxes(ruler: Ruler, rules: Rules, bars: set[Piece]) -> Iterator[Box]:
             if each.piece not in bars and _covers((each.low, each.high), ruler)
         ]
         spine = min(spines, key=lambda r: (round(abs(r.at - near) / 4), -r.length), default=None)
-        along = (spine.low, spine.high) if spine else ruler.span
+        along = (spine.low, spine.high) if spine else _reach_of(ruler, rules)
         if spine or any(first - 1 < each.at < last + 1 or len(group) == 1 for each in group):
             ats = [] if spine else [each.at for each in group]
             yield box_of(d, (min([along[0], *ats]), max([along[1], *ats])), across)
@@ -191,12 +191,13 @@ def _spine_of(ruler: Ruler, rules: Rules) -> Rule | None:
     return min(found, key=lambda each: apart(ruler.band, (each.at, each.at)), default=None)
 
 
+def _reach_of(ruler: Ruler, rules: Rules) -> Span:
+    return (spine.low, spine.high) if (spine := _spine_of(ruler, rules)) else ruler.span
+
+
 def _spanned_boxes(rulers: list[Ruler], pieces: list[Piece], rules: Rules) -> Iterator[Box]:
     """Those that two rulers span, and those between a ruler and the end of what it measures."""
-    spans = {
-        each: (spine.low, spine.high) if (spine := _spine_of(each, rules)) else each.span
-        for each in rulers
-    }
+    spans = {each: _reach_of(each, rules) for each in rulers}
     for x, y in itertools.product(rulers, rulers):
         if (x.d, y.d) == (0, 1) and all(
             apart(a.band, spans[b]) < b.step + 2 * a.size for a, b in ((x, y), (y, x))
@@ -280,10 +281,11 @@ def _overlap(first: Frame, second: Frame) -> bool:
 
 
 def _lines_up(frame: Frame, other: Frame) -> bool:
+    reach = 20 if math.dist(extent(frame.box), extent(other.box)) < _ALIGNED else 4
     return any(
         math.dist(span(frame.box, d), span(other.box, d)) < _ALIGNED
         and extent(frame.box)[1 - d] > 0.2 * extent(other.box)[1 - d]
-        and apart(span(frame.box, 1 - d), span(other.box, 1 - d)) < 4 * extent(other.box)[1 - d]
+        and gap(frame.box, other.box) < reach * extent(other.box)[1 - d]
         and other.ruler(d)
         for d in (0, 1)
     )

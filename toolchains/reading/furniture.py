@@ -167,7 +167,7 @@ def _is_arrowhead(piece: Piece, found: Furniture) -> bool:
     return size < 15 and any(
         abs(piece.centre[1 - spine.d] - spine.at) < 0.1
         and min(abs(piece.centre[spine.d] - end) for end in (spine.low, spine.high)) < size
-        and (piece.paint.fill or piece.paint.stroke) == spine.piece.paint.stroke
+        and piece.ink == spine.piece.paint.stroke
         and 0 < piece.order - spine.piece.order <= 2
         for spine in found.spines.values()
     )

@@ -36,6 +36,10 @@ class Piece:
     def box(self) -> Box:
         return self.path.box
 
+    @property
+    def ink(self) -> str | None:
+        return self.paint.fill or self.paint.stroke
+
     @cached_property
     def seen(self) -> Box:
         """The part of its box that is not clipped."""

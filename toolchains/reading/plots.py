@@ -8,6 +8,7 @@ from toolchains.boxes import Box, centre, encloses, gap, holds, union
 from toolchains.chart import (
     TextRole,
 )
+from toolchains.grouping import grouped
 from toolchains.reading import (
     captions,
     categories,
@@ -22,7 +23,7 @@ from toolchains.reading.frames import Frame, deal_out, find_frames, share_rulers
 from toolchains.reading.furniture import Furniture, strips_at, take_furniture, take_grounds
 from toolchains.reading.heatmaps import Gauge, Grid
 from toolchains.reading.marks import Label, Marks
-from toolchains.reading.pieces import Piece, Rules, pieces_of
+from toolchains.reading.pieces import Piece, Rules, is_grey, pieces_of
 from toolchains.reading.rulers import Ruler
 from toolchains.reading.scales import find_rulers
 from toolchains.reading.series import find_series
@@ -60,6 +61,13 @@ class Sheet:
     @property
     def free(self) -> list[Label]:
         return [each for each in self.labels if each not in self.roles]
+
+    @property
+    def astray(self) -> list[Piece]:
+        """Shapes in no panel that have a series' colour, and are too many for a legend's key."""
+        colours = {each.style.colour for plot in self.plots for each in plot.series}
+        alike = (p for p in self._pieces if p.ink in colours and not is_grey(p.ink))
+        return [p for each in grouped(alike, lambda p: p.ink) if len(each) > 2 for p in each]
 
     def _take(self, pieces: Iterable[Piece]) -> None:
         taken = set(pieces)
@@ -120,6 +128,7 @@ class Sheet:
                     Pool(plot.frame, plot.furniture, named, page)
                 )
         plots = [each for each in plots if _is_chart(each)]
+        self._take(p for each in plots for p in (*each.frame.pieces, *each.furniture.pieces))
         self._settle_scales(plots)
         return plots
 

@@ -76,6 +76,21 @@ def test_a_slanted_name_may_take_two_lines():
     assert read(draw).series[0].x == ("North shore", "Hills", "South shore", "Town")
 
 
+@pytest.mark.parametrize("spine", ["black", "none"])
+def test_rows_of_bars_that_share_the_last_ones_axis_are_read_or_noted(spine):
+    rows = "".join(
+        f'<text x="90" y="{top + 24}" text-anchor="end">row {name}</text>'
+        f'<path d="M100 {top}v40" stroke="{spine if top < 210 else "black"}"/>'
+        f'<rect x="100" y="{top + 5}" width="{top + 30}" height="30" fill="teal"/>'
+        for name, top in zip("abcde", range(10, 211, 50), strict=True)
+    )
+    chart = read_svg(bottom_axis("0246") + '<path d="M100 250H370" stroke="black"/>' + rows)
+    values = [y for each in chart.series for y in each.y]
+    assert values == [1, 2.25, 3.5, 4.75, 6] or (
+        spine == "none" and "in no panel" in chart.notes[-1]
+    )
+
+
 def test_a_stream_graphs_layers_have_their_own_thickness():
     chart = read(lambda axes: axes.stackplot(X, LAYERS, baseline="wiggle"))
     assert [list(each.y) for each in chart.series] == LAYERS.tolist()

@@ -26,7 +26,7 @@ def vouch_for(series: list[Drawn], unread: list[Piece], pool: Pool) -> None:
     strays = [
         p for p in unread if not p.is_rectangle or all(np.less(p.extent, np.subtract(sides, 1)))
     ]
-    inks = {_ink(p.paint.fill or p.paint.stroke, p.paint.width) for p in strays}
+    inks = {_ink(p.ink, p.paint.width) for p in strays}
     unnamed = [each for each in series if each.style.colour not in pool.named]
     odd = {_kind(each) for each in unnamed if not _fits_its_kind(each, series)}
     for drawn in series:
