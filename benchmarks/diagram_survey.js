@@ -17,7 +17,8 @@ function along(shape) {
 /** @param {Element} tag */
 function boundsOf(tag) {
   if (tag.localName !== "foreignObject") return [tag.getBoundingClientRect()];
-  const [walker, found] = [document.createTreeWalker(tag, NodeFilter.SHOW_TEXT), []];
+  const walker = document.createTreeWalker(tag, NodeFilter.SHOW_TEXT);
+  const found = [];
   while (walker.nextNode()) {
     const range = document.createRange();
     range.selectNode(walker.currentNode);
@@ -30,7 +31,7 @@ function boundsOf(tag) {
 async function survey({ source, width, height }) {
   const root = /** @type {SVGSVGElement} */ (/** @type {unknown} */ (new DOMParser().parseFromString(source, "image/svg+xml").documentElement));
   if (!root.hasAttribute("viewBox")) root.setAttribute("viewBox", `0 0 ${root.width.baseVal.value} ${root.height.baseVal.value}`);
-  root.style.cssText += `;position:fixed;left:0;top:0;max-width:none;width:${width}px;height:${height}px`;
+  root.style.cssText += `;position:fixed;left:0;top:0;max-width:none;max-height:none;width:${width}px;height:${height}px`;
   document.body.replaceChildren(root);
   await Promise.allSettled([...document.fonts].map((font) => font.load()));
   const tags = [root, ...root.querySelectorAll("*")].flatMap((tag, ordinal) => {

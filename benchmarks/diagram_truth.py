@@ -6,9 +6,9 @@ pairs of names. None of this uses PairCoder's reading of a diagram.
 
 import base64
 import json
+import math
 import re
 import zlib
-from collections import Counter
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -30,7 +30,10 @@ class Truth(NamedTuple):
 def truth_of(path, survey):
     root = etree.parse(path, etree.XMLParser(huge_tree=True)).getroot()
     if (labels := path.with_suffix(".truth.json")).exists():
-        given, drawn = json.loads(labels.read_text()), [each["box"] for each in survey["tags"]]
+        given, drawn = (
+            json.loads(labels.read_text()),
+            [e["box"] for e in survey["tags"] if not is_line(e)],
+        )
         boxes = {
             name: min(
                 (each for each in drawn if holds(each, point) and min(extent(each)) > 4), key=area
@@ -40,6 +43,12 @@ def truth_of(path, survey):
         return Truth("model-labelled", boxes, given["arrows"], given.get("captions", {}))
     found = (read(root, survey) for read in (_drawio, _excalidraw, _groups))
     return next((each for each in found if each and each.arrows), None)
+
+
+def is_line(tag):
+    """A stroke that ends far from where it begins."""
+    apart = tag["points"] and math.dist(tag["points"][0], tag["points"][-1])
+    return bool(tag["stroked"] and apart and apart > 0.3 * max(extent(tag["box"])))
 
 
 def _groups(root, survey):
@@ -118,11 +127,7 @@ def _excalidraw(root, survey):
 def _placed(boxes, survey):
     """A model's origin is the one that puts most of its boxes on a shape of their size."""
     scaled = {name: np.multiply(box, survey["scale"]) for name, box in boxes.items()}
-    votes = Counter(
-        tuple((offset[:2] + offset[2:]) // 2)
-        for box in scaled.values()
-        for each in survey["tags"]
-        if np.abs((offset := each["box"] - box)[:2] - offset[2:]).max() < 3
-    )
-    origin = votes.most_common(1)[0][0] if votes else (0, 0)
-    return {name: tuple(box + origin * 2) for name, box in scaled.items()}
+    offsets = [each["box"] - box for box in scaled.values() for each in survey["tags"]]
+    fits = np.array([each for each in offsets if np.abs(each[:2] - each[2:]).max() < 3])
+    origin = max(fits, key=lambda each: (np.abs(fits - each).max(axis=1) < 3).sum())
+    return {name: tuple(box + origin) for name, box in scaled.items()}

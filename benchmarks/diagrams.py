@@ -15,7 +15,7 @@ import shapely
 from scipy.optimize import linear_sum_assignment
 
 import toolchains
-from benchmarks.diagram_truth import truth_of
+from benchmarks.diagram_truth import is_line, truth_of
 from tests.browser.driving import FULL_BROWSERS, HEADLESS_SHELL, chromium
 from toolchains.boxes import area, centre, encloses, extent, gap, holds, shared
 from toolchains.editing.arranging.held import Held
@@ -23,6 +23,7 @@ from toolchains.editing.arranging.things import Things
 
 DRAG = np.array([36, 27])  # pixels, in each of the four diagonal directions in turn
 SLACK = 3
+TOUCHING = 90
 
 
 class Diagram:
@@ -52,13 +53,8 @@ class Diagram:
         """For each, the stroke that ends nearest to its boxes, and those in its order."""
         pairs = [[e if e in self.bodies else None for e in ends] for ends in self.truth.arrows]
         pairs = [ends for ends in pairs if any(ends)]
-        strokes = [
-            at
-            for at, each in self.before.items()
-            if each["stroked"] and each["points"] and at not in self.bodies.values()
-            if np.hypot(*np.subtract(each["points"][0], each["points"][-1]))
-            > 0.3 * max(extent(each["box"]))
-        ]
+        strokes = [at for at, each in self.before.items() if is_line(each)]
+        strokes = [at for at in strokes if at not in self.bodies.values()]
 
         def miss(at, ends):
             points = (self.before[at]["points"][side] for side in (0, -1))
@@ -140,9 +136,11 @@ class Diagram:
         for stroke, ends in self.arrows:
             for side, end in zip((0, -1), ends, strict=True) if inside & {*ends} else ():
                 was, now = self.before[stroke]["points"][side], after[stroke]["points"][side]
+                if not end or distance(self.before[self.bodies[end]], was) > TOUCHING:
+                    continue  # Graphviz can join edges half way
                 if end in inside and np.hypot(*np.subtract(now, was)) < np.hypot(*by) / 4:
                     return "an arrow stayed"
-                for at in [self.bodies[end]] * bool(end) + self.heads(stroke, side) if end else ():
+                for at in (self.bodies[end], *self.heads(stroke, side)):
                     if distance(after[at], now) > 1.5 * distance(self.before[at], was) + SLACK:
                         return "an arrow came off" if at == self.bodies[end] else "a head came off"
         return None

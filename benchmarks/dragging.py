@@ -2,12 +2,16 @@
 
     python -m benchmarks.dragging FOLDER
 
-The button is released straight after the last move, and nothing is rendered during a drag.
+The button is released straight after the last move, or after a rest such as a hand makes.
 """
 
+import itertools
 import statistics
 import sys
 from pathlib import Path
+
+import numpy as np
+import psutil
 
 import toolchains
 from benchmarks.serving import page_process
@@ -23,7 +27,7 @@ from tests.browser.driving import (
 from tests.browser.figures import place
 from toolchains.boxes import centre
 
-DRAGS, MOVES = 4, 12
+DRAGS, MOVES, RESTS_MS = 4, 12, (0, 300)
 WATCH = """() => {
   const seen = (window.seen = { frames: 0, behind: 0 });
   const stop = new AbortController();
@@ -36,12 +40,12 @@ WATCH = """() => {
     seen.frames++;
     seen.behind += Math.abs(left(".carried") - left(".render .frame") - clientX + start) > 1;
   }));
-  listen("pointerup", ({ timeStamp }) => listen("load", ({ target }) => {
-    if (target.matches("img.live")) requestAnimationFrame(() => {
-      seen.seconds = (performance.now() - timeStamp) / 1000;
-      stop.abort();
-    });
-  }));
+  listen("pointerup", async ({ timeStamp }) => {
+    const isDrawn = () => document.querySelector("img.ahead, img.live")?.complete;
+    do await new Promise(requestAnimationFrame); while (!isDrawn());
+    seen.seconds = (performance.now() - timeStamp) / 1000;
+    stop.abort();
+  });
 }"""
 
 
@@ -60,7 +64,7 @@ def measure(page, url, path):
     expect_status(page, "ready")
     (x, y), drags = place(page, "render", *busiest_box(path.read_text())), []
     page.keyboard.down("Control")  # or it would snap
-    for way in (1, -1) * (DRAGS // 2):
+    for rest, way in itertools.product(RESTS_MS, (1, -1) * (DRAGS // 2)):
         page.evaluate(WATCH)
         page.mouse.move(x, y)
         page.mouse.down()
@@ -68,16 +72,18 @@ def measure(page, url, path):
         page.wait_for_selector(".carried")
         x, y = x + 30 * way, y + 12 * way
         page.mouse.move(x, y, steps=MOVES)
+        page.wait_for_timeout(rest)
         page.mouse.up()
-        page.wait_for_function("window.seen.seconds && !document.querySelector('img.live')")
+        page.wait_for_function(
+            "window.seen.seconds && !document.querySelector('img.live,.in-hand')"
+        )
         drags.append(page.evaluate("window.seen"))
     page.keyboard.up("Control")
     frames, behind = (sum(each[key] for each in drags) for key in ("frames", "behind"))
-    seconds = [each["seconds"] for each in drags]
+    at_once, rested = np.median(np.reshape([each["seconds"] for each in drags], (2, -1)), axis=1)
     print(
-        f"{path.name:26} behind the pointer in {behind} of {frames} frames; to the new render: "
-        f"median {statistics.median(seconds):.2f} s, "
-        f"best {min(seconds):.2f}, worst {max(seconds):.2f}"
+        f"{path.name:26} behind the pointer in {behind} of {frames} frames; to the new render "
+        f"{at_once:.2f} s, or {rested:.2f} s after a rest; load {psutil.getloadavg()[0]:.1f}"
     )
 
 

@@ -46,6 +46,7 @@ def test_a_diagram_is_rearranged_and_exported(model, page):
     expect(page.locator(".arranging .guide")).to_have_count(2)
     expect(page.locator(".arranging .band")).to_have_count(1)
     expect(page.locator(".arranging .carried")).to_have_attribute("style", re.compile("9.37"))
+    expect(page.locator(".arranging .ahead")).to_be_visible()  # the pointer rests
     page.mouse.up()
     done(page, "Database moved")
 

@@ -41,7 +41,7 @@ def dangling_arrows(figure: CheckedFigure) -> Iterator[Finding]:
                 if end.gap < statistics.median_low(gaps) + _SHORT * diagram.em:
                     continue
                 facts = Facts(Issue.SHORT, how=_called(box), where=_verb(end))
-            elif end.is_loose and end.gap > _CLEAR * diagram.em and _needs_box(arrow, end, diagram):
+            elif end.is_loose and _is_adrift(figure, arrow, side):
                 facts = Facts(Issue.DANGLING, where=_verb(end))
             else:
                 continue
@@ -91,10 +91,13 @@ def _box_at(end: End, diagram: Diagram) -> Block | None:
     return block if block and block.labels else None
 
 
-def _needs_box(arrow: Connector, end: End, diagram: Diagram) -> bool:
-    """A short arrow out of nowhere marks a start, and one with a label an input or an output."""
-    is_short = Box(*arrow.box).side < 5 * diagram.em
-    return not (arrow.labels and is_short) and (end.is_pointed or not is_short)
+def _is_adrift(figure: CheckedFigure, arrow: Connector, side: int) -> bool:
+    """Some loose ends are meant: a start mark, a labelled input, a way out of the picture."""
+    end, em = arrow.ends[side], figure.diagram.em
+    is_short = Box(*arrow.box).side < 5 * em
+    is_meant = is_short and (arrow.labels or not end.is_pointed)
+    is_inside = Box(0, 0, figure.width, figure.height).grown(-em).holds(arrow.route[-side])
+    return end.gap > _CLEAR * em and is_inside and not is_meant
 
 
 def _shows(figure: CheckedFigure, block: Block) -> bool:

@@ -61,7 +61,7 @@ def clusters_of(shapes: list[Piece], words: list[Piece], em: float) -> list[Clus
             free.append(Cluster([piece], piece.hull, parent=holder))
         else:
             free.append(Cluster([piece], piece.hull, parent=holder))
-    icons = [each for each in clusters if not (each.words or each.is_container)]
+    icons = [each for each in clusters if not each.words]
     return clusters + [each for each in free if not _gives_caption(each, icons, em)]
 
 
@@ -142,7 +142,7 @@ def _continues(above: Piece, piece: Piece, em: float) -> bool:
 
 
 def _gives_caption(words: Cluster, icons: list[Cluster], em: float) -> bool:
-    """To the icon that it is centred under or over, if there is one."""
+    """To the icon or the frame that it is centred under or over, if there is one."""
     piece, beside = words.body[0], []
     for icon in icons:
         box = union([icon.hull.bounds, *(each.box for each in icon.captions)])

@@ -11,6 +11,7 @@ from shapely import Geometry, LineString
 
 from toolchains.boxes import Box, extent, gap, union
 from toolchains.svg import geometry
+from toolchains.svg.browser.cascade import INITIAL
 from toolchains.svg.diagram import lines
 from toolchains.svg.document import Element as Tag
 from toolchains.svg.walk import Node
@@ -119,7 +120,9 @@ def _read(piece: Piece, node: Node, stroke_width: float, side: float) -> None:
     if node.name not in ("path", "line", "polyline", "polygon"):
         return
     markers = _has_marker(node, "marker-start"), _has_marker(node, "marker-end")
-    is_filled = node.paint("fill")[1] and piece.hull.area > piece.size
+    # A line whose author forgot `fill="none"` is still a line.
+    is_meant = node.style["fill"] is not INITIAL["fill"]
+    is_filled = is_meant and node.paint("fill")[1] and piece.hull.area > piece.size
     if stroke_width and (not is_filled or any(markers)):
         piece.route = lines.along_strokes(paths, piece.hull, stroke_width)
         piece.markers, piece.is_plain = markers, node.use is None

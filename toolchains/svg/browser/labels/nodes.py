@@ -108,24 +108,19 @@ class HtmlNode:
         return self.get("font-style").startswith(("italic", "oblique"))
 
     def width_of(self, text: str) -> float:
-        font = self._font(fonts.best_for(text, self.family))
-        glyphs = [font.get_char_index(ord(letter)) for letter in text]
-        units = sum(font.load_glyph(each, LoadFlags.NO_SCALE).horiAdvance for each in glyphs)
-        pairs = itertools.pairwise(glyphs)
-        units += sum(font.get_kerning(*pair, Kerning.UNSCALED) for pair in pairs)
-        spacing = self.length("letter-spacing") or 0
-        return units * self.size / font.units_per_EM + spacing * len(text)
+        ems = _ems(text, self.family, self.weight, self.is_slanted)
+        return ems * self.size + (self.length("letter-spacing") or 0) * len(text)
 
     @functools.cached_property
     def letters(self) -> Extent:
         """A browser rounds these."""
-        font = self._font(self.family)
+        font = _font(self.family, self.weight, self.is_slanted)
         scale = self.size / font.units_per_EM
         return Extent(round(font.ascender * scale), round(-font.descender * scale))
 
     @functools.cached_property
     def line(self) -> Extent:
-        font, height = self._font(self.family), self.length("line-height")
+        font, height = _font(self.family, self.weight, self.is_slanted), self.length("line-height")
         if height is None:
             gap = (font.height - font.ascender + font.descender) * self.size / font.units_per_EM
             height = sum(self.letters) + round(gap)
@@ -134,5 +129,16 @@ class HtmlNode:
         above = self.letters.above + (height - sum(self.letters)) // 2
         return Extent(above + self.raised, height - above - self.raised)
 
-    def _font(self, family: str) -> FT2Font:
-        return font_manager.get_font(fonts.face(family, self.weight, self.is_slanted))
+
+@functools.lru_cache(4096)  # a word is measured at each level of nesting
+def _ems(text: str, family: str, weight: int, is_slanted: bool) -> float:
+    font = _font(fonts.best_for(text, family), weight, is_slanted)
+    glyphs = [font.get_char_index(ord(letter)) for letter in text]
+    units = sum(font.load_glyph(each, LoadFlags.NO_SCALE).horiAdvance for each in glyphs)
+    units += sum(font.get_kerning(*pair, Kerning.UNSCALED) for pair in itertools.pairwise(glyphs))
+    return units / font.units_per_EM
+
+
+@functools.cache
+def _font(family: str, weight: int, is_slanted: bool) -> FT2Font:
+    return font_manager.get_font(fonts.face(family, weight, is_slanted))

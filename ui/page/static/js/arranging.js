@@ -1,11 +1,13 @@
-// Moves, resizes, aligns and groups the selection. A drag shows a cut-out of the render, so it needs
-// no server until it ends. The program's own SVG never enters the page.
+// Moves, resizes, aligns and groups the selection. A drag shows a cut-out of the render, so it never waits
+// for the server, and the real render whenever the pointer rests. The program's own SVG never enters the page.
 
+import { oneAtATime, post } from "./api.js";
 import { covered, on } from "./dom.js";
 import { moved, snapped } from "./snapping.js";
 
 const SNAP_PIXELS = 5;
 const SMALLEST_PIXELS = 6;
+const REST_MS = 80;
 const NUDGE = 0.004;
 const NUDGE_PAUSE_MS = 500;
 const WHOLE = [1, 1, 1, 1];
@@ -41,6 +43,7 @@ export class Arranging {
   #landing = null;
   #layer = Object.assign(document.createElement("div"), { className: "arranging" });
   #isHeld = false;
+  #resting = 0;
   /** @type {Grip | null} */
   #drawn = null;
 
@@ -90,18 +93,20 @@ export class Arranging {
     const { carried, outline, lines } = this.#hold(grip, !handle);
     const [{ element }, sides] = [this.selection.found, [bounds.width, bounds.height]];
     const change = { element, arrange: { ...this.selection.others, by: [0, 0, 0, 0], end } };
+    const ahead = this.#renderAhead(change, lines, Boolean(handle));
     /** With `isFree` it snaps to nothing. @param {number[]} shift @param {boolean} isFree */
     const to = (shift, isFree) => {
       const landmarks = isFree || !grip.landmarks ? [] : [box, ...grip.landmarks];
       const { by, guides } = snapped(box, shift, edges, landmarks, sides.map((side) => SNAP_PIXELS / side));
       const now = moved(box, by);
       if (sides.some((side, axis) => edges[axis] !== edges[axis + 2] && (now[axis + 2] - now[axis]) * side < SMALLEST_PIXELS)) return;
+      if (String(by) === String(change.arrange.by) && outline.style.inset) return;
       change.arrange.by = by;
       carried.style.translate = `${percent(by[0])} ${percent(by[1])}`;
       outline.style.cssText = placed(now);
       const stretched = bands.map(([stays, goes]) => line("band", [...stays, goes[0] + by[0], goes[1] + by[1]]));
       lines.innerHTML = [...stretched, ...guides.map((each) => line("guide", each))].join("");
-      if (edges !== WHOLE && !this.#landing) this.workspace.adjusting.tryOut(change);
+      ahead(now.every((edge) => edge >= 0 && edge <= 1));
     };
     return { change, to };
   }
@@ -112,10 +117,10 @@ export class Arranging {
    */
   drop(change) {
     const { adjusting, pending, root } = this.workspace;
+    clearTimeout(this.#resting);
     adjusting.commit(change);
     this.#landing = pending.answered.then(async () => {
-      if (await change) await root.querySelector("img.live")?.decode().catch(() => {});
-      else if (this.#isHeld) adjusting.abandon();
+      await root.querySelector("img.live")?.decode().catch(() => {});
       this.#landing = this.#drawn = null;
       this.#isHeld = false;
       this.#layer.classList.remove("in-hand");
@@ -126,6 +131,27 @@ export class Arranging {
 
   /** What is pointed at next has to be looked for where the last drag has left it. @param {() => unknown} next */
   afterLanding = (next) => (this.#landing ? this.#landing.then(next) : next());
+
+  /**
+   * Gives a function to call at each move. People rest before they let go, so the result is then already there.
+   * @param {{ arrange: { by: number[] } }} change @param {Element} lines @param {boolean} isShaping It has no cut-out.
+   */
+  #renderAhead(change, lines, isShaping) {
+    const picture = Object.assign(new Image(), { className: "ahead", alt: "" });
+    const render = oneAtATime(async () => {
+      const { by } = change.arrange;
+      const tried = !this.#landing && lines.isConnected && (await post(this.selection.url("try"), { ...change, side: this.workspace.sharp.side }).catch(() => null));
+      if (!tried || !(isShaping || by === change.arrange.by)) return;
+      picture.src = tried.picture;
+      lines.before(picture);
+    });
+    /** A page that would have to grow is shown only at the end. @param {boolean} isOnPage */
+    return (isOnPage) => {
+      clearTimeout(this.#resting);
+      if (!isShaping) picture.remove();
+      if (isOnPage && !this.#landing) this.#resting = window.setTimeout(render, isShaping ? 0 : REST_MS);
+    };
+  }
 
   /** @param {Grip} grip @param {boolean} isCarried */
   #hold(grip, isCarried) {
