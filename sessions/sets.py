@@ -124,33 +124,29 @@ def replace_data(figures: Sequence[Figure], file: File, name: str) -> list[str]:
     return _each(figures, attach)[1]
 
 
-def archive(runner: Runner, chosen: FigureSet, also: dict[str, str]) -> Export:
-    """Each figure's PDF, and beside it a folder with what its own zip holds.
+def archive(runner: Runner, chosen: FigureSet, file_format: str, also: dict[str, str]) -> Export:
+    """A file of each figure. For `zip`, a folder with all that the figure's own zip holds."""
 
-    EPS is left out: it takes the longest, and few want it.
-    """
-
-    def zipped(figure: Figure) -> Export:
+    def exported(figure: Figure) -> Export:
         verifier = figure.verifier
         caveat = values.caveat(verifier.brief, figure.round, verifier.blobs)
-        return figure_or_zip(
-            verifier, figure.round.program, "zip", figure.paper, caveat, without=("eps",)
-        )
+        made = figure_or_zip(verifier, figure.round.program, file_format, figure.paper, caveat)
+        return Export(made.content, (*made.warnings, *filter(None, [caveat])))
 
     figures = figures_of(runner, chosen.sessions)
-    made, faults = _each(figures, zipped)
+    made, faults = _each(figures, exported)
     if faults or not figures:
         raise InputError(" ".join(["Nothing was exported.", *(faults or ["The set is empty."])]))
     file, warnings = io.BytesIO(), []
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as whole:
         for number, (figure, export) in enumerate(zip(figures, made, strict=True), 1):
-            name, own = (
-                f"figure-{number}-{slug(figure.title)}",
-                zipfile.ZipFile(io.BytesIO(export.content)),
-            )
-            whole.writestr(f"{name}.pdf", own.read("figure.pdf"))
-            for path in own.namelist():
-                whole.writestr(f"{name}/{path}", own.read(path))
+            name = f"figure-{number}-{slug(figure.title)}"
+            if file_format == "zip":
+                own = zipfile.ZipFile(io.BytesIO(export.content))
+                for path in own.namelist():
+                    whole.writestr(f"{name}/{path}", own.read(path))
+            else:
+                whole.writestr(f"{name}.{file_format}", export.content)
             warnings += [f"Figure {number}: {each}" for each in export.warnings]
         for path, text in also.items():
             whole.writestr(path, text)

@@ -22,23 +22,15 @@ _templates = jinja2.Environment(
 
 
 def figure_or_zip(
-    verifier: Verifier,
-    program: str,
-    file_format: str,
-    paper: Paper | None,
-    caveat: str = "",
-    without: tuple[str, ...] = (),
+    verifier: Verifier, program: str, file_format: str, paper: Paper | None, caveat: str = ""
 ) -> Export:
-    """`without` are formats to leave out of a zip."""
     if file_format != "zip":
         return figure(verifier, program, file_format, paper)
     toolchain = verifier.toolchain
     if not (paper and isinstance(toolchain, Printable)):
         raise InputError("A zip is made of a chart, an SVG or a TikZ figure, at a stated size.")
     figures = {
-        f"figure.{each}": figure(verifier, program, each, paper)
-        for each in toolchain.print_formats
-        if each not in without
+        f"figure.{each}": figure(verifier, program, each, paper) for each in toolchain.print_formats
     }
     inputs = {name: verifier.blobs.get(blob) for name, blob in verifier.brief.inputs.items()}
     project = verifier.brief.project

@@ -73,14 +73,10 @@ def test_a_set_in_a_house_style_goes_to_print_with_new_data(home, site, new_page
 
     with page.expect_response("**/data?*"):
         page.get_by_label("New data").set_input_files(upload("rain.csv", RAIN + b"July,9,9\n"))
-    with page.expect_download(timeout=200_000) as arriving:  # each format is drawn and compared
+    with page.expect_download(timeout=200_000) as arriving:  # each file is drawn and compared
         page.get_by_role("link", name="Export all").click()
     name, files = arriving.value.suggested_filename, zipfile.ZipFile(arriving.value.path())
-    pdfs = {
-        each: files.read(each)
-        for each in files.namelist()
-        if each.endswith(".pdf") and "/" not in each
-    }
+    pdfs = {each: files.read(each) for each in files.namelist() if each.endswith(".pdf")}
     assert (name, len(pdfs)) == ("rain.zip", 2) and FAMILY in files.read("report.mplstyle").decode()
     for path, pdf in pdfs.items():
         words = pypdfium2.PdfDocument(pdf)[0].get_textpage().get_text_range()

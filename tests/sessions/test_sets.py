@@ -1,4 +1,6 @@
+import io
 import sqlite3
+import zipfile
 from pathlib import Path
 from shutil import copy
 
@@ -52,4 +54,18 @@ def test_new_data_never_replaces_different_tables_that_share_a_name(tmp_path):
         sets.replace_data(figures, File("data.csv", b"a\n3"), "data.csv")
     assert [len(each.session.catch_up().rounds) for each in figures] == [1, 1]
     with pytest.raises(InputError, match="The set is empty"):
-        sets.archive(runner, FigureSet(name="Gone", sessions=("deleted",)), {})
+        sets.archive(runner, FigureSet(name="Gone", sessions=("deleted",)), "pdf", {})
+
+
+def test_a_set_is_exported_in_its_order_in_one_format_or_with_its_sources(tmp_path):
+    runner, seats = Runner(tmp_path), choose_seats("builtin")
+    svg = b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 1"><path d="M0 0H4V1z"/></svg>'
+    tasks = (Task(code=File(name, svg)) for name in ("b.svg", "Größe.svg"))
+    ids = tuple(open_session(each, seats, Settings(), runner.store)[0].id for each in tasks)
+
+    def names(sessions, file_format):
+        made = sets.archive(runner, FigureSet(name="Two", sessions=sessions), file_format, {})
+        return zipfile.ZipFile(io.BytesIO(made.content)).namelist()
+
+    assert names(ids, "png") == ["figure-1-b.png", "figure-2-größe.png"]
+    assert {"figure-1-b/program.svg", "figure-1-b/figure.pdf"} <= {*names(ids[:1], "zip")}

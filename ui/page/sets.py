@@ -151,11 +151,11 @@ async def new_data(
 
 
 @router.get("/{key}/figures.zip")
-def export(site: TheSite, key: str) -> Response:
+def export(site: TheSite, key: str, format: str = "pdf") -> Response:
     chosen = site.library.sets.get(key)
     style = site.library.styles.find(chosen.style)
     sheet = {f"{sets.slug(style.name)}.mplstyle": as_mplstyle(style)} if style else {}
-    made = sets.archive(site.runner, chosen, sheet)
+    made = sets.archive(site.runner, chosen, format, sheet)
     return attachment(made.content, made.warnings)
 
 

@@ -67,11 +67,8 @@ _SMALLEST_NOTE = 0.8
 def styled(program: str, trace: Trace, style: Style) -> str:
     """`style` has the figure's width."""
     chart = Chart(program, trace)
-    script, inches, grids = (
-        chart.script,
-        style.paper.width_mm / MM_IN_AN_INCH,
-        _own_grids(chart, trace, style),
-    )
+    script, inches = chart.script, style.paper.width_mm / MM_IN_AN_INCH
+    grids = _own_grids(chart, trace, style)
     settings, pyplot = _settings(script, trace, style), statements.pyplot_in(script) or "plt"
     governed = _Governed(settings)
     program = statements.edited(
@@ -89,9 +86,8 @@ def styled(program: str, trace: Trace, style: Style) -> str:
             _unpaled(script),
         ),
     )
-    return program.replace(_OWN_GRID, "grid").replace(
-        _MARK, as_code(style.name, settings, pyplot), 1
-    )
+    code = as_code(style.name, settings, pyplot)
+    return program.replace(_OWN_GRID, "grid").replace(_MARK, code, 1)
 
 
 def guidance(style: Style) -> str:

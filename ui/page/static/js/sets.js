@@ -48,7 +48,7 @@ export function mount(root) {
 
   /** @param {Element} control @param {string} [width_mm] */
   const restyle = (control, width_mm) =>
-    doing(control, () => ({ redraw: { style: head.querySelector("select")?.value, sessions: [sessionOf(control)], width_mm } }));
+    doing(control, () => ({ redraw: { style: /** @type {HTMLSelectElement} */ (head.querySelector("[data-set-style]")).value, sessions: [sessionOf(control)], width_mm } }));
 
   /** @param {File[]} files */
   async function replace(files) {
@@ -63,6 +63,9 @@ export function mount(root) {
   }
 
   on(root, "change", "[data-set-style]", (/** @type {HTMLSelectElement} */ select) => doing(select, () => post(url("change"), { style: select.value })));
+  on(root, "change", "[data-export-as]", (/** @type {HTMLSelectElement} */ select) => {
+    /** @type {HTMLAnchorElement} */ (select.nextElementSibling).search = `format=${select.value}`;
+  });
   on(root, "change", "[data-width]", (/** @type {HTMLSelectElement} */ select) => restyle(select, select.value));
   on(root, "click", "[data-mend-style]", (/** @type {Element} */ button) => restyle(button));
   on(root, "click", "[data-earlier]", (/** @type {Element} */ button) => {
