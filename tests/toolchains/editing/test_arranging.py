@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pytest
+import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -230,3 +231,18 @@ def test_any_drag_writes_finite_numbers_and_adds_no_tag(point, dx, dy):
     moved = drag(SYSTEM, point, dx, dy)
     assert not re.search("nan|inf", moved) and moved.count("<") == SYSTEM.count("<")
     assert (moved == SYSTEM) == (dx == dy == 0)
+
+
+def test_a_label_stays_clear_of_an_arrow_that_turns():
+    drawn = draw(drag(SYSTEM, (65, 82), 0, 90), "svg")
+    (arrow,) = (each for each in drawn.trace.diagram.connectors if each.route[-1][0] == 190)
+    assert (
+        shapely.box(*drawn.element("text 'HTTP'").box).distance(shapely.LineString(arrow.route)) > 3
+    )
+
+
+def test_an_exported_svg_has_no_stale_model_of_the_tool_that_drew_it():
+    payload = "<metadata><!-- payload-start -->eyJ2<!-- payload-end --></metadata>"
+    program = picture(payload, BOXES).replace("<svg ", '<svg content="&lt;mxfile/&gt;" ')
+    exported = SVG.run(program, {}, toolchains.Options(format="svg")).artifacts["svg"]
+    assert b"Two" in exported and b"mxfile" not in exported and b"eyJ2" not in exported

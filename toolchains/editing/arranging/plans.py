@@ -156,10 +156,8 @@ class _Planner:
             turn = np.exp(1j * (np.angle(new[0] - new[1]) - np.angle(old[0] - old[1])))
             return lambda points: new[0] + (points - old[0]) * turn
 
-        def along(members: Iterable[int]) -> float:
-            return float(
-                line.project(Point(centre(union(self._elements[at].box for at in members))))
-            )
+        def along(box: Box) -> float:
+            return max(float(line.project(Point(centre(box)))), 1)
 
         self.plan.warps |= dict.fromkeys(connector.strokes, course)
         for end, tip, inward in zip(connector.ends, (0, line.length), (1, -1), strict=True):
@@ -167,10 +165,12 @@ class _Planner:
             behind = tip if end.reach > 1 else foot + inward
             self.plan.warps |= dict.fromkeys(end.head, Course(carried(foot, behind)))
         for mark in connector.marks:
-            self.plan.warps[mark] = Course(carried(along([mark]), along([mark]) - 1))
+            foot = along(self._elements[mark].box)
+            self.plan.warps[mark] = Course(carried(foot, foot - 1))
         for label in connector.labels:
-            foot = places(line.interpolate(along(label)).coords[0])
-            self._shift(label, (course.warp(foot) - foot)[0])
+            box = union(self._elements[at].box for at in label)
+            old = places([line.interpolate(along(box) - back).coords[0] for back in (0, 1)])
+            self._shift(label, _kept_clear(box, old, course.warp(old)))
         return course.warp
 
     def _shift(self, members: Iterable[int], by: complex) -> None:
@@ -193,6 +193,16 @@ def _anchor(tip: Places, warp: Warp, block: Block | None, slides: bool) -> Ancho
             old[along] if abs(2 * old[along] - low - high) < 0.7 * (high - low) else at[along]
         )
     return Anchor(complex(*at), was, now)
+
+
+def _kept_clear(label: Box, old: Places, new: Places) -> complex:
+    """How far it goes to stay as clear of its line as it was, from two points on each."""
+    middle, (width, height) = complex(*centre(label)), extent(label)
+    was, now = (np.exp(1j * np.angle(each[0] - each[1])) for each in (old, new))
+    before, after = (abs(way.imag) * width / 2 + abs(way.real) * height / 2 for way in (was, now))
+    offset = (middle - old[0]) / was
+    offset += 1j * np.clip(offset.imag / (before or 1), -1, 1) * (after - before)
+    return complex(new[0] + offset * now - middle)
 
 
 def _is_boxy(block: Block) -> bool:

@@ -104,5 +104,9 @@ def _standalone(root: Element) -> bytes:
     from toolchains.svg.export.typefaces import embed_fonts  # fontTools is slow to import
 
     etree.strip_elements(root, f"{{{NAMESPACE}}}script", with_tail=False)
+    # draw.io and Excalidraw would reopen their own copy of the drawing, which has had no edits.
+    root.attrib.pop("content", "")
+    for start in root.xpath("//comment()[normalize-space() = 'payload-start']"):
+        start.tail = None
     embed_fonts(root)
     return etree.tostring(root, xml_declaration=True, encoding="utf-8")
