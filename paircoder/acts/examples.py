@@ -58,7 +58,7 @@ def _like(examples: Sequence[Example], new: Example) -> Example:
 def add_rows(session: Session, text: str) -> None:
     """One a line: examples, or else inputs for the function to fill in."""
     state = session.catch_up()
-    if has_outputs(text := typed(text, len(text)).strip()) or not state.discovery:
+    if has_outputs(text := typed(text, len(text)).strip(), arity(state)) or not state.discovery:
         return add_examples(session, text)
     like, limits = state.discovery.examples, state.settings.limits
     if any(each.picture for each in like):

@@ -1,13 +1,15 @@
 """A user's table whose blanks are to be filled, and what a function makes of them."""
 
 import functools
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
-from pydantic import Field, TypeAdapter
+from pydantic import Field, TypeAdapter, ValidationError
 
 from paircoder.records.blobs import Blob, Blobs
+from toolchains import InputError
 from toolchains.record import Record
 
+T = TypeVar("T")
 Doubt = Literal["rivals", "spelling", "unlike", "misses", "fails", "missing"]
 """Why a cell is marked. With the last two it stays empty."""
 
@@ -51,7 +53,14 @@ class UserSheet(Record):
 
 _ROWS, _CELLS = TypeAdapter(list[SheetRow]), TypeAdapter(dict[str, FilledCell])
 pack_rows, pack_cells = _ROWS.dump_json, _CELLS.dump_json
-_unpacked = functools.lru_cache(maxsize=8)(TypeAdapter.validate_json)
+
+
+@functools.lru_cache(maxsize=8)
+def _unpacked(adapter: TypeAdapter[T], content: bytes) -> T:
+    try:
+        return adapter.validate_json(content)
+    except ValidationError:  # it may have come in a bundle
+        raise InputError("This session's sheet is damaged.") from None
 
 
 def rows_of(sheet: UserSheet | None, blobs: Blobs) -> list[SheetRow]:

@@ -37,11 +37,12 @@ class _TypedLine:
     is_equation: bool
 
 
-def has_outputs(text: str) -> bool:
+def has_outputs(text: str, arity: int | None) -> bool:
     """Whether its lines are examples, and not only inputs."""
-    return any(each.search(masked(text)) for each in _SEPARATORS) or text.startswith(
-        ("assert ", ">>> ")
-    )
+    if text.startswith(("assert ", ">>> ")) or re.match(r'[\[\s]*\{.*"output"', text):
+        return True
+    is_wider = text.partition("\n")[0].count("\t") >= (arity or 1)
+    return is_wider or any(each.search(masked(text)) for each in _SEPARATORS)
 
 
 def looks_typed(text: str) -> bool:

@@ -99,20 +99,13 @@ def _unpacked(name: str, column: Column, letters: str) -> Iterator[Term]:
     ]
     yield from (term for vector in vectors for term in vector)
     with suppress(*kinds.FAULTS):
-        yield from _vector_terms(vectors)
+        yield from _differences(vectors)
 
 
-def _vector_terms(vectors: list[list[Term]]) -> Iterator[Term]:
-    """Rows of one shape are vectors: their differences, and the dot and cross products of those."""
-    differences = []
+def _differences(vectors: list[list[Term]]) -> Iterator[Term]:
+    """Rows of one shape are often compared part by part."""
     for start, end in combinations(vectors, 2):
-        discount = -1 if start is vectors[0] else 0
-        differences.append(list(map(partial(applied, "{0} - {1}", discount), end, start)))
-        yield from differences[-1]
-    one, other = (differences if len(vectors) > 2 else vectors)[:2]
-    if len(one) == 2:
-        yield applied("{0} * {2} + {1} * {3}", -1, *one, *other)
-        yield applied("{0} * {3} - {1} * {2}", -1, *one, *other)
+        yield from map(partial(applied, "{0} - {1}", -(start is vectors[0])), end, start)
 
 
 def _unpack(whole: str, grid: list[list[str]], wanted: str, block: CodeBody) -> str:

@@ -57,16 +57,6 @@ def aligned(items: Items, reading: Grouping) -> bool:
     return list(map(len, items.groups)) == list(map(len, reading.groups))
 
 
-def with_last_carry(items: Items, reading: Grouping) -> Iterator[Grouping]:
-    """Outputs that may be one item longer, as sums are, read from either end without that item."""
-    pairs = list(zip(reading.groups, map(len, items.groups), strict=True))
-    surplus = {len(group) - length for group, length in pairs}
-    if reading.around == "{0}" and not reading.key and surplus <= {0, 1}:
-        around = "{0} + [carry]" if surplus == {1} else "{0} + [carry] if carry else {0}"
-        yield Grouping([group[:length] for group, length in pairs], around, 2)
-        yield Grouping([group[::-1][:length] for group, length in pairs], f"({around})[::-1]", 2)
-
-
 def kept(items: Items, reading: Grouping) -> Column | None:
     """Whether each item is kept, if every output is what is left of its items."""
     truths = []

@@ -101,9 +101,6 @@ class _Subtask:
                 yield from self._each(items, reading)
                 if reading.around == "{0}" and items.cost <= 1 and not reading.key:
                     yield from self._backwards(items, reading)
-            elif overflowing := list(mapping.with_last_carry(items, reading)):
-                for each in overflowing:
-                    yield from self._overflow(items, each)
             elif truths := mapping.kept(items, reading):
                 keep = partial(self._keep, items, reading)
                 yield 3, self._over(items, partial(goals_for, truths, found=keep))
@@ -122,16 +119,11 @@ class _Subtask:
             yield 2, self._scans(items, goals)
             near = [term for term in items.leaves if term.cost <= 2]
             yield 2, self._plainly(near + earlier[:1], goals, items.cost + 1)
-            yield 2, self._carries(items, reading.column, reached)
 
     def _backwards(self, items: Items, reading: Grouping) -> Racers:
         backwards = Grouping([group[::-1] for group in reading.groups], "{0}[::-1]", 4)
         for share, work in self._each(items.backwards(), backwards):
             yield share / 8, work
-
-    def _overflow(self, items: Items, reading: Grouping) -> Racers:
-        items = items.backwards() if reading.around.endswith("[::-1]") else items
-        yield 2, self._carries(items, reading.column, partial(self._reach, items, reading))
 
     def _reach(self, items: Items, reading: Grouping, value: Term) -> None:
         self.found(reading.term(items, value, self.target))
@@ -177,11 +169,3 @@ class _Subtask:
         for state in states.running_values(items, bank):
             bank.add(state)
             yield 50 + 4 * bank.rows + show(bank.drain(), goals)
-
-    def _carries(self, items: Items, target: Column, reached: Found) -> Work:
-        bank = Bank(items.own + constants(len(target)), self.operators, self.budget)
-        for _ in range(3):
-            yield from bank.grow()
-        for term in states.carries(items, bank, target):
-            reached(term)
-        yield 50_000

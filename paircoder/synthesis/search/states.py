@@ -1,4 +1,4 @@
-"""Loops that carry something from one item to the next: running values, runs, carries, pairs."""
+"""Loops that carry something from one item to the next: running values, runs, pairs."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +12,7 @@ from paircoder.synthesis.search.items import Items
 from paircoder.synthesis.search.kinds import FAULTS, NUMBER, TRUTH
 from paircoder.synthesis.search.operators import ARITHMETIC, operators_of
 from paircoder.synthesis.search.running import Function
-from paircoder.synthesis.search.terms import Column, Found, Term, constant, cost_of, leaf, mask_of
+from paircoder.synthesis.search.terms import Column, Found, Term, constant, leaf, mask_of
 from paircoder.synthesis.search.writing import SLOT, CodeBody, fill
 
 _HUGE = 10**200
@@ -107,39 +107,6 @@ def _write_state(
     body.before.append(f"{name} = {start}")
     body.lines.append(f"{name} = {step([name, body.code(feed)])}")
     return name
-
-
-def carries(items: Items, bank: Bank, target: Column) -> Iterator[Term]:
-    """Each item's total is divided: one part is the output and the other is carried on."""
-    if not all(type(value) is int and 0 <= value < 1000 for value in target):
-        return
-    feeds = [term for term in bank.cheapest(NUMBER, 3) if not term.fixed][:60]
-    for feed in feeds:
-        for base in sorted({*range(2, 17), max(target) + 1, max(feed.values), 60, 100} - {0, 1}):
-            for start, carried in ((0, 0), (0, 1), (1, 0)):
-                if _carried(items, feed, target, base, start, carried):
-                    names = "{1}, {0}" if carried else "{0}, {1}"
-                    write = partial(_carry, feed, base, start, names)
-                    yield Term(target, NUMBER, 3 + feed.cost + cost_of(base) + start, write)
-
-
-def _carried(items: Items, feed: Term, target: Column, base: int, start: int, carried: int) -> bool:
-    for at in items.slices:
-        carry = start
-        for item, output in zip(feed.values[at], target[at], strict=True):
-            parts = divmod(item + carry, base)
-            if parts[1 - carried] != output:
-                return False
-            carry = parts[carried]
-    return True
-
-
-def _carry(feed: Term, base: int, start: int, names: str, body: CodeBody) -> str:
-    carry, digit = body.fresh("carry"), body.fresh("digit")
-    total = fill("{0} + {1}", [body.code(feed), carry])
-    body.before.append(f"{carry} = {start}")
-    body.lines.append(f"{names.format(carry, digit)} = divmod({total}, {base})")
-    return digit
 
 
 def two_states(items: Items, target: Column, budget: Quota, found: Found) -> Work:

@@ -209,6 +209,16 @@ def test_what_is_typed_has_the_type_of_its_column():
     assert content(session).endswith("7,007\n64,064\n")
 
 
+def test_cells_that_are_pasted_under_the_rows_are_examples_if_they_have_results():
+    session = played(table("n,twice\n2,4\n3,6\n7,14\n"))
+    acts.add_rows(session, "5\t10\n6\t12")
+    acts.add_rows(session, "8\n9")
+    assert [(bool(e.example), e.text) for e in settled(session)[1][4:6]] == [
+        (True, "12"),
+        (False, "16"),
+    ]
+
+
 def test_an_empty_column_is_refused_where_nobody_can_type_into_it():
     with pytest.raises(InputError, match='"short" is empty'):
         sheet("name,short\nAda King,\nBo Ng,\n")

@@ -63,20 +63,8 @@ def day(draw):
     return (date(1990, 1, 1) + timedelta(days=draw.randrange(15_000))).isoformat()
 
 
-def digit_pairs(draw):
-    return [[draw.randrange(7), draw.randrange(7)] for _ in range(draw.randint(3, 6))]
-
-
 def record(draw):
     return {"price": draw.randint(2, 90), "count": draw.randint(2, 30)}
-
-
-def added_in_base_seven(pairs):
-    digits, carry = [], 0
-    for one, other in pairs:
-        carry, digit = divmod(one + other + carry, 7)
-        digits.append(digit)
-    return digits
 
 
 def pell(n):
@@ -124,7 +112,6 @@ RULES = {
     "two results": (lambda values: [min(values), sum(values)], numbers(0, 99)),
     "scan": (lambda values: list(accumulate(values, max)), numbers(0, 99)),
     "runs": (lambda values: [key for key, _ in groupby(values)], numbers(0, 2)),
-    "carry": (added_in_base_seven, digit_pairs),
     "recurrence": (pell, whole(2, 30)),
     "two-state fold": (best_without_neighbours, numbers(1, 40)),
     "for loop": (lambda n: sum(k for k in range(1, n + 1) if n % k == 0), whole(4, 60)),

@@ -95,7 +95,7 @@ async def column(site: TheSite, session: Watched) -> str:
 
 async def _once_filled(site: Site, session: Session) -> Discovery:
     """A result that was typed a moment ago may yet change the other rows."""
-    while not (now := _of(session)).filled and site.runner.running(session.id):  # noqa: ASYNC110
+    while (now := _of(session)).sheet and not now.filled and site.runner.running(session.id):  # noqa: ASYNC110
         await anyio.sleep(_LOOK_SECONDS)
     return now
 
