@@ -1,5 +1,6 @@
 """Fills 10,000 rows through the real engine and sandbox, and times the page's view meanwhile."""
 
+import os
 import random
 import statistics
 import tempfile
@@ -8,7 +9,9 @@ import time
 from pathlib import Path
 
 from paircoder import File, discover
+from paircoder.discovery.filling import returned
 from sessions.runner import Runner
+from tests.paircoder.discovery.in_process import opened, settled
 from ui.page.workspace.scenes import scene_of
 
 ROWS = 10_000
@@ -47,7 +50,22 @@ def measure(lines, store):
     return took, views
 
 
+def processor_time(lines):
+    """The same steps in this process, which a busy machine does not slow."""
+    started = time.process_time()
+    session = opened(apply=File("sheet.csv", "\n".join(lines).encode()))
+    returned(settled(session)[0], session.store)
+    took = time.process_time() - started
+    scene_of(session, {"manage"}).draw()  # compiles the templates
+    filled = time.process_time()
+    scene_of(session, {"manage", "take part"}).draw()
+    return took, time.process_time() - filled
+
+
 def main():
+    for make in (prices, names):
+        took, view = processor_time(make(random.Random(0)))
+        print(f"{make.__name__}: {took:.1f} s of processor time; a view {view:.2f} s", flush=True)
     with tempfile.TemporaryDirectory() as home:
         store = Runner(Path(home)).store
         measure(list(prices(random.Random(1))), store)  # starts the workers
@@ -55,6 +73,7 @@ def main():
             took, views = measure(list(make(random.Random(0))), store)
             view = f"median {statistics.median(views):.2f} s, longest {max(views):.2f} s"
             print(f"{make.__name__}: {took:.1f} s; the page's view: {view}")
+        print(f"load {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores")
 
 
 if __name__ == "__main__":
