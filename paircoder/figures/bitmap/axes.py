@@ -246,7 +246,8 @@ def _marks(
     wide = np.maximum(ridges, np.roll(ridges, 1, axis=1))
     shared = np.quantile(np.minimum(wide[..., 1:], wide[..., :-1]), 0.34, axis=0, method="lower")
     # An exponent or a slant puts a label's middle further from its tick.
-    shared[np.abs(np.arange(-reach, reach + 1) - 0.5) > (0.5 if is_raised else 0.25) * em + 1] = 0
+    farthest = (0.5 if is_raised else 0.25) * em + 1
+    shared[np.abs(np.arange(-reach, reach + 1) - 0.5) > farthest] = 0
     depths = np.flatnonzero(shared.max(axis=0) > FAINTEST)
     if not len(depths):
         return None
@@ -256,6 +257,8 @@ def _marks(
     weights = ridges[..., stretch].sum(axis=2) * is_near
     totals = weights.sum(axis=1)
     found = ((rows + 0.5) * weights).sum(axis=1) / np.maximum(totals, 1)
+    if abs(np.median(found - places)) > farthest:
+        return None  # the fringe of something else, such as a wave in step with the labels
     return np.where(totals > 0.25 * np.median(totals), found, np.nan), int(depths[0])
 
 

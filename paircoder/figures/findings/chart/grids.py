@@ -22,9 +22,9 @@ STRONGER = 2.5
 MOST_PANELS = 36
 
 
-def mismatches(scene: ChartScene) -> Iterator[Mismatch]:
+def mismatches(scene: ChartScene, hidden: Mask) -> Iterator[Mismatch]:
     open_ground = scene.is_of_kind(*BACKDROPS, "grid")[scene.owners]
-    clear = ~grow(~open_ground | scene.explained, RINGING if scene.is_noisy else 2)
+    clear = ~grow(~open_ground | hidden, RINGING if scene.is_noisy else 2)
     panels = (at for at in scene.placements if scene.elements[at].role != "colour bar")
     straight = [at for at in panels if scene.elements[at].projection in ("flat", "3d")]
     boxes = {scene.placements[index].shared: index for index in straight[:MOST_PANELS][::-1]}

@@ -167,20 +167,16 @@ def _by_looks(
 
 def _settled(by_labels: Placement, by_looks: Placement, is_sure: list[bool]) -> Placement:
     """Labels decide, unless they are few and the same plot plainly lies elsewhere."""
-    lines, pairs, calibrated = (
-        list(by_labels.lines),
-        list(by_labels.pairs),
-        [*by_labels.calibrated],
-    )
+    lines, pairs = list(by_labels.lines), list(by_labels.pairs)
+    calibrated = list(by_labels.calibrated)
     for way in (0, 1):
         astray = np.abs(np.subtract(by_labels.shown, by_looks.shown)[way::2]).max()
         share = MISLED if by_looks.calibrated[way] else MISLED_IF_ALIKE
         is_far = by_looks.is_found and astray > share * by_looks.shown.size[way]
         if calibrated[way] and is_far and not is_sure[way]:
             pairs[way], calibrated[way] = None, False
-        if not calibrated[way] or (
-            by_looks.lines[way].slope == 1 and astray < 3 + by_labels.doubt(way)
-        ):
+        is_sharper = by_looks.lines[way].slope == 1 and astray < 3 + by_labels.doubt(way)
+        if is_sharper or not calibrated[way]:
             lines[way] = by_looks.lines[way]
         calibrated[way] |= by_looks.calibrated[way]
     x, y = calibrated

@@ -127,11 +127,11 @@ def search(
     ]
     changes = [*colours.fills(scene, "axes"), *_page_colour(scene)]
     changes += [*looks.text_colours(scene, lines), *colours.fills(scene, *FILLED)]
-    marks = Marks(scene, changes)
+    marks, hidden = Marks(scene, changes), scene.explained.copy()
     marks.look()
     marks.wrong_values()
     found += [*marks.mismatches, *_unsure(scene)]
-    found += [*grids.mismatches(scene), *spines.mismatches(scene)]
+    found += [*grids.mismatches(scene, hidden), *spines.mismatches(scene)]
     found = verbatim.checked(scene, left_over(scene, found, marks.recolourings, marks.looked_at))
     judged = _judged(scene, relaid, found)
     closeness = looks.closeness(scene, twins, relaid, judged)
