@@ -16,6 +16,7 @@ from toolchains.svg.export import check_png, export
 from toolchains.svg.tracing import Tracer
 from toolchains.text import shorten
 
+_LARGEST_JUDGED = 4096  # as any target. A larger picture is only to be looked at, and slow to check
 _SIZE_WITHOUT_TARGET = (1024, 1024)
 _POSITION = re.compile(r", line \d+, column \d+$")
 
@@ -43,7 +44,9 @@ def draw(source: str | bytes, options: Options) -> Result:
         if options.paper:
             warnings += check_png(root, png, options.paper)
         trace = tracer.trace(png, render, styles) if tracer else None
-        pasted = _remove_rasters(root, options.keeps_pictures) and is_pasted(png, render(root))
+        has_rasters = _remove_rasters(root, options.keeps_pictures)
+        is_judged = max(size or (0,)) <= _LARGEST_JUDGED
+        pasted = has_rasters and is_judged and is_pasted(png, render(root))
     except Exception as error:  # the renderers have no error of their own
         return Result.failure(shorten(f"The SVG cannot be drawn: {error}"))
     return Result(diagnostics=tuple(warnings), artifacts={"png": png}, pasted=pasted, trace=trace)
