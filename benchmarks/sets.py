@@ -1,7 +1,7 @@
-"""How long a new palette takes on a set of six charts: python benchmarks/sets.py FOLDER
+"""How long a new palette takes on a set of six charts: python -m benchmarks.sets FOLDER
 
 FOLDER holds folders with a `chart.py`. The clock runs from saving the style until each chart has
-been edited, drawn and checked. Processor time is that of this process and all its workers.
+been edited, drawn and checked. The work is shared among the cores.
 """
 
 import statistics
@@ -9,29 +9,32 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-
-import psutil
+from unittest import mock
 
 from paircoder import Settings, Task
-from paircoder.export.proof import proof
 from paircoder.pairing.opening import open_session
 from paircoder.records.seats import choose_seats
 from paircoder.records.styles import HouseStyle
 from sessions import sets
 from sessions.runner import Runner
 from toolchains.palette import viridis
+from toolchains.sandbox import Worker
 from toolchains.style import NamedColour
 
 
-def processor_seconds():
-    own = psutil.Process()
-    return sum(sum(each.cpu_times()[:4]) for each in (own, *own.children(recursive=True)))
-
-
 def timed(work):
-    started = time.monotonic(), processor_seconds()
-    work()
-    return time.monotonic() - started[0], processor_seconds() - started[1]
+    """On the clock, and as work: this process's own time, and each job's less its waits."""
+    jobs, attempt = [], Worker._attempt
+
+    def noted(*given):
+        result, report = attempt(*given)
+        jobs.append(report.seconds)
+        return result, report
+
+    started = time.monotonic(), time.process_time()
+    with mock.patch.object(Worker, "_attempt", noted):
+        work()
+    return time.monotonic() - started[0], time.process_time() - started[1] + sum(jobs)
 
 
 def redraw(runner, sessions, style):
@@ -43,11 +46,6 @@ def redraw(runner, sessions, style):
         assert figure.round.evidence.ok and figure.session.state.brief.style.is_like(style)
 
 
-def lay_out(runner, sessions):
-    for each in sets.figures_of(runner, sessions):
-        proof(each.verifier, each.round.program, each.paper)
-
-
 def main(folder):
     with tempfile.TemporaryDirectory() as home:
         runner, sessions = Runner(Path(home)), []
@@ -57,16 +55,15 @@ def main(folder):
             runner.play(session).result()
             sessions.append(session.id)
         first = HouseStyle(id="style")
-        palettes = [tuple(NamedColour(colour=it) for it in viridis(n)) for n in (4, 5, 6)]
+        palettes = [tuple(NamedColour(colour=it) for it in viridis(n)) for n in (4, 5)]
         later = [first.model_copy(update={"palette": each}) for each in palettes]
         rows = {
             "A first style": [timed(lambda: redraw(runner, sessions, first))],
             "A new palette": [timed(lambda it=it: redraw(runner, sessions, it)) for it in later],
-            "Their layouts for print, in turn": [timed(lambda: lay_out(runner, sessions))],
         }
         for name, times in rows.items():
             clock, processor = map(statistics.median, zip(*times, strict=True))
-            print(f"{name}: {clock:.1f} s on the clock, {processor:.1f} s of processor time")
+            print(f"{name}: {clock:.1f} s on the clock, {processor:.1f} s of work")
         runner.close()
 
 

@@ -10,7 +10,7 @@ from toolchains.palette import OKABE_ITO, FigureColour
 from toolchains.paper import SIZES, NamedSize, Paper
 from toolchains.print_layout.sheet import POINTS_IN_A_MM
 from toolchains.record import Record
-from toolchains.trace import Side, Trace
+from toolchains.trace import Element, Side, Trace
 
 Hex = Annotated[str, Field(pattern="^#[0-9a-f]{6}$")]
 Family = Annotated[str, Field(pattern=r"^\w[\w .+-]{0,62}$")]
@@ -56,6 +56,8 @@ class Style(Record):
         min_length=1,
         max_length=MOST_COLOURS,
     )
+    title_weight: Literal["normal", "bold"] = "normal"
+    title_place: Literal["left", "center", "right"] = "center"
     ink: Hex = "#000000"
     page: Hex = "#ffffff"
     plot: Hex = "#ffffff"
@@ -100,6 +102,12 @@ def grid_in(trace: Trace, grid: Grid, panel: int | None = None) -> Grid:
     series = [it for it in trace.series if panel in (None, trace.elements[it.element].parent)]
     lies_down = series and all(each.lies_down for each in series)
     return _TURNED.get(grid, grid) if lies_down else grid
+
+
+def lone_titles(trace: Trace) -> list[Element]:
+    """The panels' titles, unless one has several, as with a letter beside its title."""
+    titles = [each for each in trace.elements if each.role == "title" and each.parent]
+    return titles if len({each.parent for each in titles}) == len(titles) else []
 
 
 def type_pt_in(trace: Trace) -> float | None:

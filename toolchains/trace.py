@@ -177,6 +177,8 @@ class Element(Record):
     font_size: _Length = 0
     font: str = Field("", max_length=LONGEST_LABEL)
     """Of text: the family that a chart asks for, or that a drawing is set in."""
+    bold: bool = False
+    """Of a chart's text."""
 
     @property
     def ruled_axes(self) -> set[str]:

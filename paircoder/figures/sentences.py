@@ -119,6 +119,7 @@ class Issue(Enum):
     # Against a house style.
     HOUSE_FONT = HOUSE_STYLE, "{name} {is} in {present}; the house style has {wanted}"
     HOUSE_TYPE = HOUSE_STYLE, "{name} {is} {present:g} pt; the house style has {wanted:g} pt"
+    HOUSE_TITLE = HOUSE_STYLE, "{name} {is} {present:list}; the house style has {wanted:list}"
     HOUSE_COLOUR = HOUSE_STYLE, "{name} {is} {present}, which is not in the house palette"
     HOUSE_REPEAT = HOUSE_STYLE, "{present:quotes} look the same: the house palette has run out"
     HOUSE_GROUND = HOUSE_STYLE, "{name} {is} {present}; the house style has {wanted}"

@@ -124,6 +124,11 @@ def face(family: str, weight: int, slanted: bool) -> "font_manager.FontPath":
     return font_manager.findfont(wanted)
 
 
+def is_bold(weight: Any) -> bool:
+    """Of a weight as matplotlib takes it: a name or a number."""
+    return int(font_manager.weight_dict.get(weight, weight)) > 500
+
+
 def generic() -> dict[str, str]:
     """The font for each of CSS's generic families."""
     sans, serif = stand_in("Arial"), installed("Liberation Serif") or SERIF

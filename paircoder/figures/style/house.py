@@ -15,7 +15,7 @@ from toolchains.grouping import grouped
 from toolchains.naming import Name
 from toolchains.palette import colours_in, families_of, is_grey, is_made_from
 from toolchains.print_layout.sheet import MM_IN_AN_INCH
-from toolchains.style import MOST_COLOURS, SIDES, Grid, Style, grid_in, type_pt_in
+from toolchains.style import MOST_COLOURS, SIDES, Grid, Style, grid_in, lone_titles, type_pt_in
 from toolchains.trace import Element, Trace
 
 Fields = dict[str, Any]
@@ -23,6 +23,7 @@ Fields = dict[str, Any]
 
 _GRIDS: dict[str, Grid] = {"": "none", "y": "horizontal", "x": "vertical", "xy": "both"}
 _AXES = {grid: [*axes] for axes, grid in _GRIDS.items()}
+_WORDS = {"normal": "regular", "center": "centred", "left": "on the left", "right": "on the right"}
 _MOST_STRAYS = 4
 _LARGEST_IN_PRINT_PT = 9
 
@@ -61,6 +62,8 @@ def of_trace(trace: Trace) -> Fields:
     }
     if trace.inches and 0 < (type_pt := type_pt_in(trace) or 0) <= _LARGEST_IN_PRINT_PT:
         found |= {"type_pt": type_pt, "widths_mm": [round(trace.inches[0] * MM_IN_AN_INCH)]}
+    for title in lone_titles(trace)[:1]:
+        found |= dict(zip(("title_weight", "title_place"), _title(title), strict=True))
     found = {name: it for name, it in found.items() if it}
     for index, parts in [*_panels(trace).items()][:1]:
         seen = [each for each in parts if each.stroke not in (found.get("page"), found.get("plot"))]
@@ -96,9 +99,17 @@ def _type(trace: Trace, style: Style) -> _Departures:
     others = [it for it in trace.elements if it.font.casefold() not in allowed and not is_generic]
     for texts in grouped(others, lambda each: each.font)[:2]:
         yield Facts(Issue.HOUSE_FONT, texts[0].font, style.font), texts
+    wanted = style.title_weight, style.title_place
+    if titles := [each for each in lone_titles(trace) if _title(each) != wanted]:
+        own, house = ([_WORDS.get(it, it) for it in each] for each in (_title(titles[0]), wanted))
+        yield Facts(Issue.HOUSE_TITLE, own, house), titles
     labels = [each for each in trace.elements if each.role == "tick label"]
     if labels and (size := type_pt_in(trace)) and abs(size - style.type_pt) > 0.25:
         yield Facts(Issue.HOUSE_TYPE, size, style.type_pt), labels
+
+
+def _title(title: Element) -> tuple[str, str]:
+    return "bold" if title.bold else "normal", title.side or "center"
 
 
 def _colours(trace: Trace, style: Style) -> _Departures:

@@ -42,7 +42,7 @@ ax.plot([1, 3, 2], "r--", label="wet", lw=3.5)
 ax.plot([2, 1, 3], color="purple", label="dry")
 ax.plot([3, 2, 1], color="grey", label="usual")
 ax.text(1, 2.5, "peak", fontdict=BIG)
-ax.set_title("Rain", fontsize=22, fontname="DejaVu Serif")
+ax.set_title("Rain", fontsize=22, loc="left", weight="bold", fontname="DejaVu Serif")
 ax.tick_params(labelsize=14)
 for side in ("left", "bottom"):
     ax.spines[side].set_visible(False)
@@ -134,7 +134,7 @@ def test_a_script_that_names_everything_departs_and_is_put_into_the_style():
     style = house(store := MemoryStore())
     chart = Figure("chart.py", HARD_CODED, style, store)
     assert chart.departures == {
-        f"house_{each}" for each in ("font", "type", "colour", "ground", "grid", "frame")
+        f"house_{each}" for each in ("font", "type", "title", "colour", "ground", "grid", "frame")
     }
     assert f'"font.family": "{FAMILY}"' in "".join(
         prompts.build("write", "A", chart.session.state, chart.toolchain, store).parts[:1]
@@ -287,7 +287,8 @@ def test_a_style_is_made_from_a_figure_and_from_its_picture():
     for style in (chart.now.as_style(), read_style(File("a.png", picture), Limits())[0]):
         assert {*style.colours} >= {"#ff0000", "#800080"}
         assert (style.page, style.plot, style.grid) == ("#ffffff", "#e5e5e5", "both")
-    assert chart.now.as_style().palette[0].name == "wet"
+    own = chart.now.as_style()
+    assert (own.palette[0].name, own.title_weight, own.title_place) == ("wet", "bold", "left")
 
 
 def test_an_mplstyle_is_read_as_matplotlib_reads_it_and_written_again():
@@ -297,6 +298,7 @@ def test_an_mplstyle_is_read_as_matplotlib_reads_it_and_written_again():
         "axes.grid: True\r\ngrid.color: k\r\ngrid.alpha: 0.2\r\naxes.spines.top: False\r\n"
         "xtick.direction: in\r\ntext.usetex: True\r\naxes.facecolor: #eeeeee\r\n"
         "lines.solid_capstyle: butt\r\nfigure.figsize: 3.5, 2\r\n"
+        "image.cmap: latte\r\naxes.titleweight: 700\r\n"
     )
     style, notes = read_style(File("lab.mplstyle", sheet.encode()), Limits())
     assert (style.name, style.font, style.type_pt) == ("lab", "DejaVu Serif", 8)
@@ -304,7 +306,8 @@ def test_an_mplstyle_is_read_as_matplotlib_reads_it_and_written_again():
     assert (style.grid, style.grid_colour) == ("both", "#cccccc")
     assert style.frame == ("left", "bottom", "right")
     assert (style.details["xtick.direction"], style.details["axes.labelsize"]) == ("in", 1.25)
-    assert "line 12" in notes[0] and "without it" in notes[0] and "text.usetex" in notes[1]
+    assert "line 12" in notes[0] and "without it" in notes[0] and "'latte'" in notes[1]
+    assert "text.usetex" in notes[2] and style.title_weight == "bold"
     for each in (style, HouseStyle(name="Größe")):
         assert read_style(File("x.mplstyle", as_mplstyle(each).encode()), Limits()) == (each, ())
 

@@ -44,6 +44,9 @@ def read(text: str) -> Result:
         reason = skipped[0] if skipped else "It has lines such as `font.size: 8`."
         return Result.failure(f"It has no settings that matplotlib knows. {reason}")
     given = {key: it for key, it in dict.items(given) if key != "backend"}
+    if (name := given.get("image.cmap", "viridis")) not in matplotlib.colormaps:
+        skipped.append(f"matplotlib has no colour map named '{name}', so that is left out.")
+        del given["image.cmap"]
     matplotlib.rcParams.update(given)
     fields = _fields(matplotlib.rcParams, given, _own(text))
     taken = settings_of(Style()).keys() | fields["details"].keys()
@@ -100,6 +103,8 @@ def _fields(rc: Any, given: dict[str, Any], own: dict[str, Any]) -> dict[str, An
         "line_pt": rc["lines.linewidth"],
         **({"widths_mm": [round(rc["figure.figsize"][0] * MM_IN_AN_INCH)]} if is_wide else {}),
         "palette": [{"colour": it, "name": names.get(at, "")} for at, it in enumerate(cycle)],
+        "title_weight": "bold" if fonts.is_bold(rc["axes.titleweight"]) else "normal",
+        "title_place": rc["axes.titlelocation"],
         "ink": ink,
         "page": page,
         "plot": plot,

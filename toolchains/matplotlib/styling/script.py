@@ -31,7 +31,7 @@ from toolchains.matplotlib.styling.settings import (
 )
 from toolchains.palette import MOST_SHADES, colours_in, extended, families_of
 from toolchains.print_layout.sheet import MM_IN_AN_INCH
-from toolchains.style import Style, grid_in, type_pt_in
+from toolchains.style import Style, grid_in, lone_titles, type_pt_in
 from toolchains.syntax import called
 from toolchains.trace import Trace
 
@@ -76,7 +76,7 @@ def styled(program: str, trace: Trace, style: Style) -> str:
         lambda _: writing.merged(
             _marked(trace, script), chart.before_finish(*grids) if grids else {}
         ),
-        partial(_without_sizes_and_settings, governed),
+        partial(_without_sizes_and_settings, governed, trace),
         partial(_without_overrides, governed, trace),
         lambda script: writing.merged(
             _in_font(script, style.font),
@@ -117,6 +117,8 @@ def _settings(script: Script, trace: Trace, style: Style) -> dict[str, Any]:
     settings[CYCLE] = _in_its_order(
         script, extended(style.colours, min(series, MOST_SHADES * len(style.colours)))
     )
+    if any(each.role == "title" for each in trace.elements) and not lone_titles(trace):
+        settings["axes.titlelocation"] = "center"
     formulas = ("$" in each.text and "mathdefault" not in each.text for each in trace.elements)
     if any(formulas) and style.font != "sans-serif":
         faces = {"rm": "", "it": ":italic", "bf": ":bold"}
@@ -175,8 +177,10 @@ def _own_lines(script: Script) -> Span | None:
     return None
 
 
-def _without_sizes_and_settings(governed: _Governed, script: Script) -> Edits:
+def _without_sizes_and_settings(governed: _Governed, trace: Trace, script: Script) -> Edits:
     edits = Edits()
+    # Two titles over one panel would overwrite each other in one place.
+    of_titles = ("fontweight", "weight", *["loc"] * bool(lone_titles(trace)))
     holders = (each for each in script.parents if isinstance(each, ast.Call | ast.Dict))
     for node in (each for each in holders if not script.names.passed(each)):
         if isinstance(node, ast.Dict):
@@ -186,7 +190,8 @@ def _without_sizes_and_settings(governed: _Governed, script: Script) -> Edits:
             names = [it.arg for it in node.keywords if it.arg and f"{group}.{it.arg}" in governed]
             edits |= statements.without_items(script, node, names)
         elif isinstance(node, ast.Call) and _LABELLING.fullmatch(called(node)):
-            edits |= statements.without_items(script, node, _SIZE_KEYWORDS)
+            more = of_titles if called(node) in ("title", "set_title", "suptitle") else ()
+            edits |= statements.without_items(script, node, _SIZE_KEYWORDS + more)
         elif isinstance(node, ast.Call):
             is_switch = isinstance(getattr(keyword(node, "grid"), "value", None), bool)
             edits |= statements.without_items(script, node, ["grid"] * is_switch)

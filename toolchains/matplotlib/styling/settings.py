@@ -19,7 +19,10 @@ INKED = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytic
 TYPE_SIZE = re.compile(r".*\.(title_?|label)?(font|title|label)size")
 
 GRID_AXES = {"horizontal": "y", "vertical": "x", "both": "both"}
+_TITLE_WEIGHTS = ("axes.titleweight", "figure.titleweight")
 _USUAL: dict[str, Any] = {
+    **dict.fromkeys(_TITLE_WEIGHTS, "normal"),
+    "axes.titlelocation": "center",
     **dict.fromkeys(INKED, "#000000"),
     **dict.fromkeys(("figure.facecolor", "axes.facecolor"), "#ffffff"),
     **{f"axes.spines.{side}": True for side in SIDES},
@@ -38,6 +41,8 @@ def settings_of(style: Style) -> dict[str, Any]:
         "font.size": style.type_pt,
         CYCLE: style.colours,
         "lines.linewidth": style.line_pt,
+        **dict.fromkeys(_TITLE_WEIGHTS, style.title_weight),
+        "axes.titlelocation": style.title_place,
         **dict.fromkeys(INKED, style.ink),
         "figure.facecolor": style.page,
         "axes.facecolor": style.plot,

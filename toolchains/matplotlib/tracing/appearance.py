@@ -46,6 +46,7 @@ def lettering(text: Any) -> dict[str, Any]:
         "angle": round((text.get_rotation() + 90) % 360 - 90, 2),
         "font_size": round(float(text.get_fontsize()) * text.figure.dpi / 72, 3),
         "font": _family(text)[:LONGEST_LABEL],
+        "bold": fonts.is_bold(text.get_fontweight()),
     }
 
 

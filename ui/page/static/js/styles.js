@@ -41,7 +41,7 @@ export function mirror(source) {
 function styleIn(form) {
   const data = new FormData(form);
   const [colours, names] = [data.getAll("colour"), data.getAll("called")];
-  const plain = ["font", "type_pt", "line_pt", "grid", "ink", "page", "plot", "grid_colour"];
+  const plain = ["font", "type_pt", "line_pt", "title_weight", "title_place", "grid", "ink", "page", "plot", "grid_colour"];
   return {
     ...JSON.parse(form.dataset.style ?? "{}"),
     ...Object.fromEntries(plain.map((name) => [name, data.get(name)])),
