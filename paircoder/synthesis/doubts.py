@@ -31,10 +31,11 @@ class Doubter:
         inputs = [tuple(map(value_of, each.args)) for each in examples[:_SAMPLE]]
         outputs = [value_of(each.output) for each in examples[:_SAMPLE]]
         columns = list(zip(*inputs, strict=True))
-        self._columns = {n: columns[n] for n in _used(program, len(columns))}
+        self._columns = {n: columns[n] for n in _used(program, len(columns)) or range(len(columns))}
         self._inputs = {n: Likeness(column) for n, column in self._columns.items()}
         self._outputs = Likeness(outputs)
-        self._checks_itself = self._outputs.is_strict or "strptime(" in program
+        is_varied = len(set(map(repr, outputs))) > 1
+        self._checks_itself = (is_varied and self._outputs.is_strict) or "strptime(" in program
         """On a row of another kind, it would fail or give something odd."""
         self._types = {float if type(each) is int else type(each) for each in outputs}
 

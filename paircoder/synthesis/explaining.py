@@ -123,10 +123,8 @@ class _Judge:
         return found
 
     def _learnt(self, learner: cells.Learner, cases: list[Case]) -> list[tuple[float, str]]:
-        whole, enough = (
-            frozenset(range(len(cases))),
-            max(_PLAIN_COST, min(affordable(cases) / 4, 30)),
-        )
+        whole = frozenset(range(len(cases)))
+        enough = max(_PLAIN_COST, min(affordable(cases) / 4, 30))
         found = learner.programs(whole, enough)
         is_plain = any(not _branches(code) and cost < enough for cost, code in found)
         # Without one example, without two, and then with a condition.

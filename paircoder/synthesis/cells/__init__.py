@@ -75,7 +75,7 @@ class Learner:
         ]
         self._cells = [
             each
-            if all(isinstance(value, str) for value in each.values)
+            if all(isinstance(value, str) for value in (*each.values, *each.elsewhere))
             else each.then("str({0})", 0.1)
             for each in self._arguments
         ]

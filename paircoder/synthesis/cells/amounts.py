@@ -33,7 +33,7 @@ _UNITS = (60, 12, 24, 7, 100, 1000, 3600)
 _MODES = {"HALF_UP": 0, "FLOOR": 0.9, "DOWN": 0.8, "CEILING": 1.2, "UP": 1.3}
 _MODES |= {"HALF_EVEN": 2.5, "HALF_DOWN": 2.5}
 _STEPS = {"1": 0.4, "5": 1.0, "25": 1.4, "2": 1.6, "15": 2, "3": 2.2}
-_MOST_PAIRED, _MOST_IN_THREES, _MOST_IN_TEXT, _MOST_DIGITS, _LARGEST = 12, 5, 3, 6, 30
+_MOST_PAIRED, _MOST_IN_THREES, _MOST_IN_TEXT, _MOST_DIGITS = 12, 5, 3, 6
 
 
 def amounts_in(cell: Expression) -> Iterator[Expression]:
@@ -81,7 +81,7 @@ def combined(amounts: Sequence[Expression]) -> Iterator[Expression]:
             by_values.setdefault(each.values, each)
     several = list(by_values.values())[:_MOST_PAIRED]
     for each in several:
-        if any(value < 0 for value in each.everywhere if value.is_finite()):
+        if any(value < 0 for value in each.everywhere):
             yield each.then("abs({0})", 0.9)
     for whole, unit, sign in product(several[:2], _UNITS, ("//", "%")):
         yield whole.then(f"{{0}} {sign} {unit}", 2)
@@ -109,7 +109,7 @@ def formulas(
     found: list[Expression] = []
     for place, source in enumerate((*single, *others)):
         given = [source.values[row] for row in targets]
-        if all(isinstance(e, Decimal) and e.is_finite() and e.adjusted() < _LARGEST for e in given):
+        if FAILED not in given:
             try:
                 found += _from(source, targets, unit, places is not None, place < len(single))
             except FAULTS:

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 from itertools import combinations, pairwise
 
 from paircoder.synthesis.cells.cuts import marks_in
@@ -53,9 +52,7 @@ def on_numbers(numbers: Sequence[Expression]) -> Iterator[Expression]:
         yield number.then("{0} < 0", 1.2)
         yield number.then("{0} == 0", 1.6)
         yield number.then("{0} == 1", 2.2)
-        known = sorted(
-            {float(e) for e in number.values if isinstance(e, Decimal) and e.is_finite()}
-        )
+        known = sorted({float(e) for e in number.values if e is not FAILED})
         for low, high in pairwise(known):
             # The examples only say that the boundary is somewhere between two of them.
             bound = roundest(low, high)

@@ -110,6 +110,10 @@ def evaluate(template: str, *columns: Sequence[Any]) -> Column:
             results.append(FAILED if FAILED in given else function(*given))
         except FAULTS:
             results.append(FAILED)
+    if template.startswith("Decimal("):  # which also reads "nan" and "1e999"
+        return tuple(
+            e if e is FAILED or (e.is_finite() and e.adjusted() < 30) else FAILED for e in results
+        )
     return tuple(results)
 
 

@@ -7,7 +7,7 @@ import random
 import pytest
 
 from paircoder.synthesis.examples import same
-from paircoder.synthesis.explaining import explain
+from paircoder.synthesis.explaining import Clues, explain
 from paircoder.synthesis.search.bank import Quota
 from paircoder.synthesis.search.running import function_of
 
@@ -129,3 +129,23 @@ def test_a_candidate_cannot_swell(body):
 def test_a_candidate_cannot_loop_past_the_deadline():
     with pytest.raises(TimeoutError):
         function_of("def f(n):\n    while n:\n        pass\n", Quota(0, 0).check)(1)
+
+
+CELLS = [
+    *("", " ", "nan", "sNaN", "inf", "1e999", "-0", "0.000", "(5)", "1,234.50", "٣", "²", "1" * 40),
+    *("2024-02-30", "29/02/2024", "0001-01-01 00:00", "9999-12-31 23:59", "12:00 AM", "W53", "5%"),
+    *("{0}", "a\\1", "\"q'", "İß", "a\nb", "$-", ".*", None, 0, -1, 7, 2.5, 1e19, 1e-9),
+]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_awkward_cells_give_rules_that_fit_or_none(seed):
+    draw = random.Random(seed)
+    rule = draw.choice(
+        [lambda a: str(a[0]), lambda a: f"{a[-1]}-{a[0]}"[:6], lambda a: len(str(a))]
+    )
+    arity, pool = draw.randint(1, 2), draw.sample(CELLS, 7)
+    inputs = list(dict.fromkeys(tuple(draw.choices(pool, k=arity)) for _ in range(8)))
+    examples = [(each, rule(each)) for each in inputs[:3]]
+
+    assert_all_fit(explain(examples, 0.02, Clues(inputs[3:])).programs, examples)
