@@ -154,7 +154,8 @@ def _columns(panel: Panel, series: Series) -> Columns:
         del columns["widths"]
     if series.kind != "scatter":
         del columns["colours"]
-    elif (shifts := shifts_of(panel, series)) and max(shifts) - min(shifts) > 0.05:
+    shifts = shifts_of(panel, series) if series.kind in ("scatter", "bar") else []
+    if shifts and max(shifts) - min(shifts) > 0.15:
         columns["shifts"] = [*shifts]
     kept = "x" if series.band else "xy"
     return {field: values for field, values in columns.items() if values or field in kept}

@@ -180,6 +180,8 @@ def _ruler(
         for each in marks
         if (each.low + each.high - middle) * ruler.facing >= 0 or each.low < middle / 2 < each.high
     ]
+    if len(labels) == 2 and marks and all(e.low < middle / 2 < e.high for e in marks):
+        return None  # two values, which a grid happens to pass behind
     if not line.slope or ruler.places != sorted(ruler.places):
         return None
     if not ruler.is_marked and (d or labels[0].lead.angle % 90 or fit.miss > 0.1 * ruler.size):

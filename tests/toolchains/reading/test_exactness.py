@@ -91,6 +91,17 @@ def test_rows_of_bars_that_share_the_last_ones_axis_are_read_or_noted(spine):
     )
 
 
+def test_two_values_on_a_grid_are_no_axis():
+    def draw(axes):
+        axes.grid()
+        for bottom, values in ((0, [0.2, 0.5]), ([0.2, 0.5], [0.8, 0.5])):
+            axes.bar(["a", "b"], values, bottom=bottom)
+        axes.text(1, 0.2, "52%", ha="center", va="center")
+        axes.text(1, 0.8, "48%", ha="center", va="center")
+
+    assert [each.y for each in read(draw).series] == [(0.2, 0.5), (0.8, 0.5)]
+
+
 def test_a_stream_graphs_layers_have_their_own_thickness():
     chart = read(lambda axes: axes.stackplot(X, LAYERS, baseline="wiggle"))
     assert [list(each.y) for each in chart.series] == LAYERS.tolist()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from toolchains.boxes import Point, extent
+from toolchains.boxes import Point, encloses, extent
 from toolchains.grouping import grouped
 from toolchains.reading.pieces import SAME, Piece, Rules, is_grey, point_at
 from toolchains.reading.series.drawn import Drawn, Pool
@@ -36,6 +36,8 @@ class Reach:
 
 def find_reaches(pool: Pool) -> list[Reach]:
     strokes = [each for each in pool.pieces if each.paint.stroke and not each.is_closed]
+    # A dashed line from a point to an axis only guides the eye.
+    strokes = [e for e in strokes if not e.paint.dashes or encloses(pool.frame.box, e.box, -_ON)]
     rules, found = Rules(strokes), list[Reach]()
     for d in (1 - pool.d, pool.d):
         caps = {piece for each in found for piece in each.pieces[1:]}
