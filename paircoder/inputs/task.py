@@ -1,6 +1,7 @@
 """What a user asks for: a `Task` as they give it, and a `Brief` as it is checked and stored."""
 
 import os
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import astuple, dataclass
 from pathlib import Path, PurePath
@@ -34,6 +35,10 @@ from toolchains.text import valid
 from toolchains.unavailable import get_or_stand_in
 
 FOR_CHARTS = "matplotlib"
+# "Give me three takes on…" names no figure.
+_AFTER_TAKES = re.compile(
+    r"(?i)(?:(?:give|show) me )?(?:\d|two|three|four|five|six|some) takes(?::| on| of) (.)(.*)"
+)
 LONGEST_PROMPT = 100_000
 _TESTS_SHOWN = 8000
 
@@ -141,6 +146,8 @@ class Brief(Record):
     @property
     def title(self) -> str:
         first_line = self.prompt.partition("\n")[0][:120]
+        if subject := _AFTER_TAKES.match(first_line):
+            first_line = subject[1].upper() + subject[2]
         first_line = first_line or (self.origin.name if self.origin and not self.target else "")
         return first_line or (self.target.title if self.target else f"A {self.toolchain} program")
 

@@ -12,7 +12,7 @@ from paircoder.figures.box import Box
 from paircoder.figures.checks.figure import CheckedFigure, family, named
 from paircoder.figures.finding import Finding
 from paircoder.figures.sentences import Facts, Issue
-from toolchains.boxes import shared, union
+from toolchains.boxes import extent, shared, union
 from toolchains.grouping import grouped
 from toolchains.naming import Name
 from toolchains.trace import Element
@@ -31,9 +31,9 @@ def collisions(figure: CheckedFigure) -> Iterator[Finding]:
     met = [
         (first, second)
         for first, second in itertools.islice(_near_pairs(figure.texts), _MOST_PAIRS)
-        if not _is_echo(first, second)
-        and _reaches(ink(first), second, ink(second))
-        and _reaches(ink(second), first, ink(first))
+        if not _is_echo(first, second) and len(ink(first)) and len(ink(second))
+        if _hides_a_letter(first, second)
+        or (_reaches(ink(first), second, ink(second)) and _reaches(ink(second), first, ink(first)))
     ]
     for pairs in grouped(met, lambda pair: frozenset(map(family, pair))):
         yield _between_texts(figure, pairs)
@@ -78,10 +78,17 @@ def _is_echo(first: Element, second: Element) -> bool:
     return first.text == second.text and offset < 0.2 * first.font_size
 
 
+def _hides_a_letter(*texts: Element) -> bool:
+    """A label's backing covers the ink that it lies on, so there only their boxes tell."""
+    is_plain = all(each.text.split() == each.text.split(" ") and not each.angle for each in texts)
+    if not (is_plain and (both := shared(texts[0].box, texts[1].box))):
+        return False
+    (width, height), em = extent(both), max(each.font_size for each in texts)
+    return width > 0.3 * em and height > 0.5 * em
+
+
 def _reaches(ink: NDArray[np.float64], text: Element, own_ink: NDArray[np.float64]) -> bool:
     """Whether any of this ink is in the text's own rectangle, which turns with it."""
-    if not (len(ink) and len(own_ink)):
-        return False
     cos, sin = math.cos(math.radians(text.angle)), math.sin(math.radians(text.angle))
     turn = np.array([[cos, sin], [-sin, cos]])
     own, other = own_ink @ turn, ink @ turn

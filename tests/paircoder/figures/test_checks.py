@@ -40,6 +40,11 @@ def drawing(*lines, paper=COLUMN):
             "x tick labels run into",
             "plt.xticks([1, 1.1, 1.2], ['Alpha', 'Gamma', 'Delta'], rotation=30)",
         ),
+        (
+            "collision",
+            "56,675",
+            "for x in 0, 1: plt.text(0.7 * x, 6, f'56,67{5 + x}', backgroundcolor='w')",
+        ),
         ("legend", "covers part of the line 'a'", "plt.legend(loc='center', framealpha=1)"),
         ("tiny", "too small to read", "plt.xlabel('Time', size=3)"),
         ("contrast", "The contrast is 1.6 to 1", "plt.xlabel('Time', color='#ccc')"),

@@ -84,7 +84,7 @@ def test_takes_are_written_at_once_and_nothing_is_accepted(endpoint):
 
     run = started(endpoint, OFFER, *[once_all_have_begun] * 3, prompt="Three takes on a square")
     state = run.state
-    assert state.open_takes.drawn == {1, 2, 3}
+    assert (state.title, state.open_takes.drawn) == ("A square", {1, 2, 3})
     assert (state.ending, state.rounds, next_steps(state), state.usage.calls) == (None, (), (), 4)
     second = next(each for each in endpoint.requests if "take 2 of 3" in each.text)
     assert "- Red: a warm square\n- Blue: a cool square" in second.text
