@@ -3,7 +3,8 @@
 The baseline is the published method: a fresh, unconfined process checks the program, and a second
 one draws its picture. It finds no differences and stores nothing.
 
-Each share is of the baseline that ran just before, so that other work on the machine slows both.
+Shares of elapsed time hold only on idle cores. Those of processor time hold on busy ones too, but
+leave out the render, whose process the sandbox does not account for.
 """
 
 import argparse
@@ -218,12 +219,15 @@ def measure(rounds):
         for stage, (owner, name) in STAGES.items():
             patch.object(owner, name, watch.wrap(stage, getattr(owner, name))).start()
         for _ in range(rounds):
+            before = sum(os.times()[2:4])
             times["baseline"].append(seconds(baseline_round))
+            baseline = sum(os.times()[2:4]) - before
             times["render alone"].append(seconds(our_round))
             times["reading ahead"].append(seconds(lambda: read_ahead(target)))
             made = session_rounds(runner, endpoint, target, watch)
             for draft, (whole, by_stage) in zip(DRAFTS, made, strict=True):
                 times[draft].append(whole)
+                stages["all, per mille of baseline"][draft].append(by_stage.total() / baseline)
                 for stage in STAGES:
                     stages[stage][draft].append(by_stage[stage])
     return times, stages

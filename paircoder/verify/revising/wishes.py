@@ -55,7 +55,7 @@ _DEPARTS = _any(r"but\b|except|instead|rather than|without|remov|chang|replac|sw
 _REMOVING = _any(r"remov|delet|drop|hide|without|rid of|(don.t|not) (show|plot)")
 _QUOTATION = re.compile(r"""(?<!\w)('[^']*'|"[^"]*"|“[^”]*”)""")
 _RESTYLING = _any(r"(re)?styl")
-_OF_VALUES = ("value", "values", "course", "overrun", "bars")
+_OF_VALUES = ("value", "values", "course", "overrun")
 _SHORTEST_WISH = 3  # words
 _TOPICS_OF_KINDS: dict[str, set[t.Topic]] = {
     "colour": {"colour"},
