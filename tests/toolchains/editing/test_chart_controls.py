@@ -168,6 +168,25 @@ def test_a_drag_lands_where_it_was_dropped_and_the_next_adds_nothing(program, na
     assert [again.count(each) for each in "=(\n"] == [moved.program.count(each) for each in "=(\n"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "next_year"),
+    [
+        ("2012: Ayr's {12} crates", "2013: Ely's {13} crates"),
+        ("Ayrshire\nin 2012, 0.12", "Ayrshire\nin 2013, 0.12"),
+        ("Harvest", "Harvest"),
+    ],
+)
+def test_a_reworded_f_string_still_follows_what_it_computes(typed, next_year):
+    program = (
+        "import matplotlib.pyplot as plt\ntown, year = 'Ayr', 2012\n"
+        'title = f"{town}: {year % 100:d} crates, {year}"\nplt.plot([1, 2])\nplt.title(title)\n'
+    )
+    changed = chart(program).set("title", "text", typed)
+    assert changed.element("title").text == typed
+    later = chart(changed.program.replace("'Ayr', 2012", "'Ely', 2013"))
+    assert later.element("title").text == next_year
+
+
 def test_typed_text_is_drawn_as_typed():
     typed = f"{AWKWARD}\nnext"
     assert chart(LINES).set("title", "text", typed).element("title").text == typed

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from toolchains.editing import control
 from toolchains.editing.control import Place, Setting
+from toolchains.editing.python import f_strings
 from toolchains.editing.python.nodes import is_written, string_in
 from toolchains.matplotlib.controls.call_site import CallSite
 from toolchains.matplotlib.controls.script import Script
@@ -19,7 +20,7 @@ def text(label: str, present: str, place: Place | None) -> list[Setting]:
 
 
 def text_place(site: CallSite, names: str, present: str, item: int | None = None) -> Place | None:
-    """A computed text is replaced, and in a loop only for its own pass."""
+    """An f-string keeps its fields. Another computed text is replaced, in a loop for one pass."""
     found = site.find(names, item)
     if not found:
         place = site.place(None, names)
@@ -28,6 +29,12 @@ def text_place(site: CallSite, names: str, present: str, item: int | None = None
         return site.rewording(found.value, found.shared)
     if site.many or item is not None:
         return among(site, [found.argument], present)
+    if isinstance(node := found.value, ast.JoinedStr) and not (
+        site.repeats or site.in_other_figures
+    ):
+        return site.replacing(node, found.shared).through(
+            lambda new: f_strings.reworded(node, present, new) or site.source(new)
+        )
     if not site.repeats:
         return None if site.in_other_figures else site.rewording(found.argument)
     own = site.for_this_pass(found.argument)
