@@ -2,6 +2,7 @@
 
 import io
 import re
+import threading
 import zipfile
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -19,13 +20,17 @@ from paircoder.pointing import trace_of
 from paircoder.records.styles import HouseStyle
 from paircoder.runtime.queues import CORES
 from paircoder.verify.verifier import Verifier
-from sessions.library import FigureSet
+from sessions.library import FigureSet, Library
 from sessions.runner import Runner
 from toolchains import InputError, PairCoderError
+from toolchains.matplotlib.styling.settings import as_mplstyle
 from toolchains.palette import colours_in
 from toolchains.paper import SIZES, Paper
 
 T = TypeVar("T")
+
+changing = threading.Lock()
+"""Held while figures get a style or new data. Another change, or an export, waits for that."""
 
 
 @dataclass(frozen=True)
@@ -124,16 +129,21 @@ def replace_data(figures: Sequence[Figure], file: File, name: str) -> list[str]:
     return _each(figures, attach)[1]
 
 
-def archive(runner: Runner, chosen: FigureSet, file_format: str, also: dict[str, str]) -> Export:
+def archive(runner: Runner, chosen: FigureSet, file_format: str) -> Export:
     """A file of each figure. For `zip`, a folder with all that the figure's own zip holds."""
 
     def exported(figure: Figure) -> Export:
+        own = figure.session.state.brief.style
+        if style and own and figure.holds(style) and not own.is_like(style):
+            raise InputError("It is in an earlier version of the style. Press Apply style.")
         verifier = figure.verifier
         caveat = values.caveat(verifier.brief, figure.round, verifier.blobs)
         made = figure_or_zip(verifier, figure.round.program, file_format, figure.paper, caveat)
         return Export(made.content, (*made.warnings, *filter(None, [caveat])))
 
-    figures = figures_of(runner, chosen.sessions)
+    with changing:
+        style = Library(runner.store).styles.find(chosen.style)
+        figures = figures_of(runner, chosen.sessions)
     made, faults = _each(figures, exported)
     if faults or not figures:
         raise InputError(" ".join(["Nothing was exported.", *(faults or ["The set is empty."])]))
@@ -142,14 +152,14 @@ def archive(runner: Runner, chosen: FigureSet, file_format: str, also: dict[str,
         for number, (figure, export) in enumerate(zip(figures, made, strict=True), 1):
             name = f"figure-{number}-{slug(figure.title)}"
             if file_format == "zip":
-                own = zipfile.ZipFile(io.BytesIO(export.content))
-                for path in own.namelist():
-                    whole.writestr(f"{name}/{path}", own.read(path))
+                inner = zipfile.ZipFile(io.BytesIO(export.content))
+                for path in inner.namelist():
+                    whole.writestr(f"{name}/{path}", inner.read(path))
             else:
                 whole.writestr(f"{name}.{file_format}", export.content)
             warnings += [f"Figure {number}: {each}" for each in export.warnings]
-        for path, text in also.items():
-            whole.writestr(path, text)
+        if style:
+            whole.writestr(f"{slug(style.name)}.mplstyle", as_mplstyle(style))
     return Export(file.getvalue(), tuple(warnings))
 
 

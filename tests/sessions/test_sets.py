@@ -54,7 +54,7 @@ def test_new_data_never_replaces_different_tables_that_share_a_name(tmp_path):
         sets.replace_data(figures, File("data.csv", b"a\n3"), "data.csv")
     assert [len(each.session.catch_up().rounds) for each in figures] == [1, 1]
     with pytest.raises(InputError, match="The set is empty"):
-        sets.archive(runner, FigureSet(name="Gone", sessions=("deleted",)), "pdf", {})
+        sets.archive(runner, FigureSet(name="Gone", sessions=("deleted",)), "pdf")
 
 
 def test_a_set_is_exported_in_its_order_in_one_format_or_with_its_sources(tmp_path):
@@ -64,8 +64,18 @@ def test_a_set_is_exported_in_its_order_in_one_format_or_with_its_sources(tmp_pa
     ids = tuple(open_session(each, seats, Settings(), runner.store)[0].id for each in tasks)
 
     def names(sessions, file_format):
-        made = sets.archive(runner, FigureSet(name="Two", sessions=sessions), file_format, {})
+        made = sets.archive(runner, FigureSet(name="Two", sessions=sessions), file_format)
         return zipfile.ZipFile(io.BytesIO(made.content)).namelist()
 
     assert names(ids, "png") == ["figure-1-b.png", "figure-2-größe.png"]
     assert {"figure-1-b/program.svg", "figure-1-b/figure.pdf"} <= {*names(ids[:1], "zip")}
+
+
+def test_a_set_is_not_exported_in_a_style_that_has_since_changed(tmp_path):
+    runner = Runner(tmp_path)
+    styles = Library(runner.store).styles
+    task = Task(code=CHART, style=(style := styles.save(HouseStyle())))
+    session, _ = open_session(task, choose_seats("builtin"), Settings(), runner.store)
+    styles.save(style.model_copy(update={"ink": "#333333"}))
+    with pytest.raises(InputError, match=r"a\.py: It is in an earlier version"):
+        sets.archive(runner, FigureSet(name="One", style=style.id, sessions=(session.id,)), "pdf")

@@ -18,7 +18,6 @@ from sessions import sets
 from sessions.library import FigureSet
 from sessions.sets import Figure
 from toolchains import InputError
-from toolchains.matplotlib.styling.settings import as_mplstyle
 from toolchains.printable import Printable
 from toolchains.unavailable import get_or_stand_in
 from ui.page.access import OWNER_ONLY
@@ -147,15 +146,16 @@ async def new_data(
             raise InputError("No figure of this set reads a table.")
         return {"question": render("dialogs/replace", name=file.name, known=known, for_set=True)}
 
-    return await run_in_threadpool(replace)
+    def in_turn() -> dict[str, Any]:
+        with sets.changing:
+            return replace()
+
+    return await run_in_threadpool(in_turn)
 
 
 @router.get("/{key}/figures.zip")
 def export(site: TheSite, key: str, format: str = "pdf") -> Response:
-    chosen = site.library.sets.get(key)
-    style = site.library.styles.find(chosen.style)
-    sheet = {f"{sets.slug(style.name)}.mplstyle": as_mplstyle(style)} if style else {}
-    made = sets.archive(site.runner, chosen, format, sheet)
+    made = sets.archive(site.runner, site.library.sets.get(key), format)
     return attachment(made.content, made.warnings)
 
 

@@ -1,6 +1,5 @@
 """The editor of house styles: what it reads, shows and saves."""
 
-import threading
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Request, Response
@@ -25,9 +24,6 @@ from ui.page.site import Site, TheSite
 from ui.page.workspace.files import attachment
 
 Fields = Annotated[dict[str, Any], Body()]
-
-_redrawing = threading.Lock()
-"""A second change waits for the first, whose rounds it would otherwise overtake."""
 
 router = APIRouter(prefix="/styles", dependencies=OWNER_ONLY)
 
@@ -91,7 +87,7 @@ def save(site: TheSite, fields: Fields, session: str = "", set: str = "") -> dic
 def redraw(site: TheSite, wanted: Redraw) -> dict[str, Any]:
     """It is a request of its own, so that the page can show each figure as it is done."""
     others = (key for it in site.library.sets_with(*wanted.sessions) for key in it.sessions)
-    with _redrawing:
+    with sets.changing:
         style = site.library.styles.get(wanted.style)
         style = style.at(wanted.width_mm) if wanted.width_mm else style
         figures = sets.figures_of(site.runner, dict.fromkeys(wanted.sessions))
