@@ -117,7 +117,11 @@ class _Fill:
             found.append(min(spans, key=lambda e: abs(e.mean() - place), default=np.zeros(2)))
         (theirs, own), shift = np.ptp(found, axis=1), found[0].mean() - place
         is_alone = abs(own - width) < 0.3 * width + 2 and 0.4 < theirs / max(own, 1) < 2
-        return (shift, theirs / own) if is_alone and abs(shift) < 0.6 * width else (np.nan, np.nan)
+        return (
+            (shift, theirs / max(own, 1))
+            if is_alone and abs(shift) < 0.6 * width
+            else (np.nan, np.nan)
+        )
 
     def span(
         self, table: Mask, place: float, width: float, drawn: np.ndarray, is_stacked: bool

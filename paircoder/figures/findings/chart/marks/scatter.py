@@ -64,6 +64,7 @@ def pair(scene: ChartScene, index: int, points: np.ndarray, cover: Image) -> Pai
     found[lost] = assigned(points[lost], free)
     is_left = is_spare[y, x][is_free] & ~(free[:, None] == found).all(axis=2).any(axis=1)
     is_left &= length(free[:, None] - points).min(axis=1) > size
+    is_left &= np.array([scene.differs(Box(*e, *e).grown(size)) for e in free.tolist()], bool)
     return Pairing(found, points[lost][np.isnan(found[lost, 0])], free[is_left])
 
 

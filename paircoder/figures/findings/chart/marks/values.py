@@ -86,7 +86,9 @@ def wrong_values(scene: ChartScene, seen: Sighting) -> list[WrongValue]:
         if seen.starts is not None and abs(moved_starts[at]) > abs(end - drawn[at, way]):
             both[:, way] = starts[at], seen.starts[at]
         box = Box(*(both.min(axis=0) - margin), *(both.max(axis=0) + margin))
-        is_labelled = series.kind == "bar" and scene.written[scene.window(box)].any()
+        # A label may hide the difference, but a bar that shows was found to end at an edge.
+        is_bar = series.kind == "bar" and abs(end - starts[at] - moved_starts[at]) > 1
+        is_labelled = is_bar and scene.written[scene.window(box)].any()
         if not (is_exact or is_labelled or scene.differs(box)):
             continue  # the search went astray: the two pictures show the same here
         label = "" if beside else label_at(scene, series, at, 1 - way)
