@@ -113,7 +113,7 @@ def _written(figure: Figure, file_format: str, save_args: dict[str, Any]) -> byt
     if file_format == "png":
         return saved(figure, "png", save_args | _QUICK_PNG)
     from toolchains.matplotlib.export.vector_files import written  # neither is needed for a preview
-    from toolchains.svg.render import picture
+    from toolchains.svg.painting import picture
 
     return written(figure, file_format, save_args, picture)
 

@@ -2,10 +2,13 @@
 
 import resvg_py
 from lxml import etree
+from PIL import Image
 
 from toolchains.base import Size
 from toolchains.print_layout import fonts
-from toolchains.svg.document import Element
+from toolchains.rasters import open_png
+from toolchains.svg.browser.mending import mend
+from toolchains.svg.document import Element, parse
 
 
 def png(root: Element, size: Size | None = None) -> bytes:
@@ -28,3 +31,12 @@ def png(root: Element, size: Size | None = None) -> bytes:
         fantasy_family=sans,
         monospace_family=fonts.MONO,
     )
+
+
+def picture(file: bytes, size: Size) -> Image.Image:
+    """Of a file that has a `viewBox`, stretched to exactly this size."""
+    root = parse(file)
+    mend(root)
+    root.attrib.update({"width": str(size[0]), "height": str(size[1])})
+    root.set("preserveAspectRatio", "none")
+    return open_png(png(root)).convert("RGBA")

@@ -52,15 +52,6 @@ def draw(source: str | bytes, options: Options) -> Result:
     return Result(diagnostics=tuple(warnings), artifacts={"png": png}, pasted=pasted, trace=trace)
 
 
-def picture(file: bytes, size: Size) -> Image.Image:
-    """Of a file that has a `viewBox`, stretched to exactly this size."""
-    root = parse(file)
-    mend(root)
-    root.attrib.update({"width": str(size[0]), "height": str(size[1])})
-    root.set("preserveAspectRatio", "none")
-    return open_png(painting.png(root)).convert("RGBA")
-
-
 def warm_up() -> None:
     fonts.files()
     Image.preinit()
