@@ -21,6 +21,7 @@ REASONS: dict[Doubt, str] = {
     "rivals": "Rules that fit your examples disagree here",
     "spelling": "Your examples do not show how this is written",
     "unlike": "This row is unlike every example",
+    "constant": "Every example has the same result, which says little of the rule",
     "misses": "The rule gets some of your examples wrong",
     "fails": "The rule fails on this row",
     "missing": "A value that the rule needs is missing",
@@ -85,7 +86,8 @@ def _judged(
     now: Discovery, inputs: Sequence[Inputs], columns: list[list[str | None]]
 ) -> Iterator[tuple[FilledCell, Verdict]]:
     leader, spelling = now.candidate(now.contenders[0]), _spelling_of(now)
-    doubter = Doubter([each for each in now.examples if each.key in leader.passed], leader.program)
+    right = [each for each in now.examples if each.key in leader.passed]
+    doubter = Doubter(right, leader.program, inputs)
     is_sound = len(leader.passed) + len(now.slips) == len(now.examples) or not now.last_stage
     for literals, first, *rest in zip(inputs, *columns, strict=True):
         args, result = tuple(map(value_of, literals)), _value(first)

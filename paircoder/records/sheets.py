@@ -10,7 +10,7 @@ from toolchains import InputError
 from toolchains.record import Record
 
 T = TypeVar("T")
-Doubt = Literal["rivals", "spelling", "unlike", "misses", "fails", "missing"]
+Doubt = Literal["rivals", "spelling", "unlike", "constant", "misses", "fails", "missing"]
 """Why a cell is marked. With the last two it stays empty."""
 
 

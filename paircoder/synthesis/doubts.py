@@ -1,17 +1,18 @@
 """Which of a function's results on the user's rows cannot be trusted, and which to ask about."""
 
 import ast
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from paircoder.records.sheets import Doubt
-from paircoder.synthesis.examples import Example, same, value_of
-from paircoder.synthesis.likeness import Likeness, shape
+from paircoder.synthesis.examples import Example, Inputs, same, value_of
+from paircoder.synthesis.likeness import Likeness, classes, shape
 from toolchains.syntax import tree_of
 
 FAILED: Any = ...
-_SAMPLE = 500
+_SAMPLE, _ENOUGH_ALIKE = 500, 6
 _GAPS = (None, "")
 _WORTH: dict[Doubt | None, float] = {"missing": 0.01, "unlike": 0.5}
 """Of an answer for each row, beside one that decides between rivals."""
@@ -27,16 +28,24 @@ class Verdict(NamedTuple):
 
 
 class Doubter:
-    def __init__(self, examples: Sequence[Example], program: str) -> None:
+    def __init__(self, examples: Sequence[Example], program: str, rows: Sequence[Inputs]) -> None:
         inputs = [tuple(map(value_of, each.args)) for each in examples[:_SAMPLE]]
         outputs = [value_of(each.output) for each in examples[:_SAMPLE]]
         columns = list(zip(*inputs, strict=True))
         self._columns = {n: columns[n] for n in _used(program, len(columns)) or range(len(columns))}
         self._inputs = {n: Likeness(column) for n, column in self._columns.items()}
         self._outputs = Likeness(outputs)
-        is_varied = len(set(map(repr, outputs))) > 1
-        self._checks_itself = (is_varied and self._outputs.is_strict) or "strptime(" in program
+        self._checks_itself = self._outputs.is_strict or "strptime(" in program
         """On a row of another kind, it would fail or give something odd."""
+        self._is_constant = len(set(map(repr, outputs))) == 1 < len(outputs) < _ENOUGH_ALIKE
+        changes = any(output not in args for args, output in zip(inputs, outputs, strict=True))
+        self._unchanged = None if changes else set[str]().union(*map(classes, outputs))
+        """What the examples have, if all they show is a value that stays as it is."""
+        self._shapes = set(map(self._shape, inputs))
+        sample = [self._shape(tuple(map(value_of, each))) for each in rows[:_SAMPLE]]
+        covered = sum(each in self._shapes for each in sample) / max(1, len(sample))
+        self._has_few_shapes = covered >= 0.5
+        self._is_free_text = covered < 0.3 and len(self._shapes) == len(inputs) > 2
         self._types = {float if type(each) is int else type(each) for each in outputs}
 
     def judge(self, args: Sequence[Any], result: Any, rivals: Sequence[Any]) -> Verdict:
@@ -56,11 +65,28 @@ class Doubter:
         )
         if differing := frozenset(others):
             return Verdict("rivals", rivals=differing)
+        if self._is_constant:
+            return Verdict("constant", self._shape(args))
+        kind = self._unlike(args, result, novelty)
+        return Verdict("unlike", kind) if kind else Verdict(None)
+
+    def _unlike(self, args: Sequence[Any], result: Any, novelty: frozenset[str]) -> Hashable:
+        """What sets the row apart from every example, if anything does."""
+        if self._unchanged and (new := classes(result) - self._unchanged):
+            return frozenset(new)
+        if self._is_free_text:  # every row is unlike the others, so only a missing trait tells
+            return self._outputs.lacking(result)
         # What comes through unchanged, as a minus sign may, did not trouble the rule.
         if self._outputs.oddness(result, novelty) > 0.5:
-            return Verdict("unlike", shape(result))
-        is_new = novelty - self._outputs.novelty(result) and not self._checks_itself
-        return Verdict("unlike", novelty) if is_new else Verdict(None)
+            return shape(result) or "empty"
+        if self._checks_itself:
+            return None
+        if self._has_few_shapes and self._shape(args) not in self._shapes:
+            return self._shape(args)
+        return novelty - self._outputs.novelty(result)
+
+    def _shape(self, args: Sequence[Any]) -> tuple[str, ...]:
+        return tuple(re.sub(r" ?([^\w ]) ?", r"\1", shape(args[n])) for n in self._columns)
 
 
 def most_telling(verdicts: Sequence[Verdict]) -> list[int]:

@@ -51,8 +51,10 @@ class Likeness:
 
     def novelty(self, value: object) -> frozenset[str]:
         """The traits that it alone has, or alone lacks."""
-        own = traits(value)
-        return (own - self._any) | (self._all - own)
+        return (traits(value) - self._any) | self.lacking(value)
+
+    def lacking(self, value: object) -> frozenset[str]:
+        return self._all - traits(value)
 
     def is_new_shape(self, value: object) -> bool:
         return self._has_few_shapes and shape(value) not in self._shapes
@@ -67,6 +69,11 @@ class Likeness:
             return 0 if explained and traits(value) <= explained else 0.7
         is_uneven = isinstance(value, str) and len(value) not in self._lengths
         return 0.2 * (self._has_one_length and is_uneven)
+
+
+def classes(value: object) -> set[str]:
+    """Finer than its traits: capitals, decimal points and signs count."""
+    return set(str(value)[:_LONGEST].translate(_CLASSES))
 
 
 def varied(rows: Iterable[Row], most: int) -> list[Row]:

@@ -23,8 +23,8 @@ _NAMES = {
 }
 _FILLERS = {"t", "z", "st", "nd", "rd", "th", "of", "at", "utc", "gmt"}
 _BY_LENGTH = {
-    1: ("%m", "%d"),
-    2: ("%m", "%d", "%y"),
+    1: ("%m", "%d", "%j"),
+    2: ("%m", "%d", "%y", "%j"),
     3: ("%j",),
     4: ("%Y",),
     6: ("%y%m%d", "%m%d%y", "%d%m%y", "%Y%m"),
@@ -45,7 +45,7 @@ def readings(texts: Iterable[str]) -> list[tuple[str, ...]]:
     groups: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for text in dict.fromkeys(texts):
         for layout in layouts(text):
-            groups[re.sub("%[dmyY]", "%", layout)][layout] += 1
+            groups[re.sub("%[dmyYj]", "%", layout)][layout] += 1
     found: dict[tuple[str, ...], tuple[int, int]] = {}
     for first, is_forced in product("mdy", (False, True)):
 

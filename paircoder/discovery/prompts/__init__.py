@@ -3,6 +3,7 @@
 Held-out examples and the black box's source never reach a template.
 """
 
+import re
 from collections.abc import Sequence
 
 from paircoder.events import Prompt
@@ -67,7 +68,9 @@ def _failing(examples: Sequence[Example], candidate: Candidate) -> list[Example]
 
 def _context(state: State, shown: Sequence[Example]) -> dict[str, object]:
     pictures = any(each.picture for each in shown)
-    return {"state": state, "now": state.discovery, "examples": shown, "pictures": pictures}
+    has_decimals = any(re.search(r"\d[.,]\d", each.spelled()) for each in shown)
+    about = {"examples": shown, "pictures": pictures, "has_decimals": has_decimals}
+    return {"state": state, "now": state.discovery, **about}
 
 
 def _of(state: State) -> Discovery:

@@ -30,7 +30,7 @@ _OF_TWO = {
 }
 _OF_A_PRODUCT = ("{0} + {1}", "{0} * {1}", *list(_OF_TWO)[:6])
 _UNITS = (60, 12, 24, 7, 100, 1000, 3600)
-_MODES = {"HALF_UP": 0, "FLOOR": 0.9, "DOWN": 0.8, "CEILING": 1.2, "UP": 1.3}
+_MODES = {"HALF_UP": 0, "FLOOR": 0.9, "DOWN": 0.8, "CEILING": 1.0, "UP": 1.05}
 _MODES |= {"HALF_EVEN": 2.5, "HALF_DOWN": 2.5}
 _STEPS = {"1": 0.4, "5": 1.0, "25": 1.4, "2": 1.6, "15": 2, "3": 2.2}
 _MOST_PAIRED, _MOST_IN_THREES, _MOST_IN_TEXT, _MOST_DIGITS = 12, 5, 3, 6
@@ -142,6 +142,8 @@ def _from(
                 yield _rounded(
                     each, unit, mode, extra + 1.2 * (each is not source and mode != "HALF_UP")
                 )
+    if is_single and is_near and not is_fixed and unit < 1 and not _gives(source, targets):
+        yield _rounded(source, unit / 2, "HALF_UP")  # no example happens to end in a five
     if is_single and (is_tunable or len(targets) > 2):
         yield from _stepped(source, targets, unit)
 
@@ -219,7 +221,7 @@ def _stepped(source: Expression, targets: Targets, unit: Decimal) -> Iterator[Ex
     gaps = [y - source.values[row] for row, y in targets.items()]
     spread, furthest = max(gaps) - min(gaps), max(map(abs, gaps))
     largest = 4 * max(abs(source.values[row]) for row in targets)
-    for digits, power in product(_STEPS, range(6)):
+    for digits, power in product(_STEPS, range(6)) if furthest else ():
         step = int(digits) * unit * 10**power
         if (
             spread > step

@@ -25,6 +25,7 @@ Pieces = defaultdict[Column, list[Expression]]
 
 TOKEN = re.compile(r"\d+|[^\W\d_]+|\s+|.", re.DOTALL)
 _MOST_CUT, _DEEPEST, _MOST_MARKS, _MOST_PLACES, _LONGEST_SLICED = 70, 3, 7, 9, 40
+_THIRD_CUT_COST = 1.8
 _RUNS = {
     r"\d+": 1.4,
     r"[^\W\d_]+": 1.8,
@@ -76,10 +77,11 @@ def pieces_of(cells: Sequence[Expression], outputs: Sequence[str]) -> Pieces:
             break
         *_, depth, whole, copied = heapq.heappop(queue)
         twins = distinct(found[whole], 3)
+        extra = _THIRD_CUT_COST * (depth > 1)  # three cuts reach almost anything
         for template, cost in _cuts(whole, lowered, twins[0]):
             values = evaluate(template, whole)
             if values != whole or (not depth and cost < 1.5):
-                made = [each.then(template, cost, values=values) for each in twins]
+                made = [each.then(template, cost + extra, values=values) for each in twins]
                 note(made, depth + 1, copied)
     return finished(chain.from_iterable(found.values()), outputs)
 

@@ -24,7 +24,7 @@ JOINED = "joined"
 """In place of a template, for an expression that puts its parts one after another."""
 Place = tuple[int, ...]
 _PIECE_COST, _MID_WORD_COST, _MIXING_COST = 0.5, 1.0, 1.3
-_DETOUR, _MOST_ROUTES, _MOST_PLACES = 3.5, 16, 400
+_DETOUR, _MOST_ROUTES, _MOST_PLACES, _MOST_SOURCES = 3.5, 16, 400, 12
 
 
 class _Step(NamedTuple):
@@ -154,10 +154,12 @@ def _are_alike(letters: tuple[str, ...]) -> bool:
 
 
 def _extended(routes: list[_Route], step: _Step) -> Iterator[_Route]:
-    by_day = defaultdict(list)
-    for each in step.choices:
-        by_day[_day_of(each)].append(each)
-    ranked = (enumerate(distinct(alike, 8, routes[0].nodes)) for alike in by_day.values())
+    # Pieces that are alike on every row may still go well with different neighbours.
+    by_source = defaultdict(list)
+    for each in sorted(step.choices, key=lambda each: each.cost):
+        by_source[_source_of(each, "date", "day", "time")].append(each)
+    groups = list(by_source.values())[:_MOST_SOURCES]
+    ranked = (enumerate(distinct(alike, 8, routes[0].nodes)) for alike in groups)
     for rank, choice in chain.from_iterable(ranked):
         piece = _trimmed(choice)
         for route in routes[: max(4, _MOST_ROUTES // (rank + 1))]:
@@ -168,6 +170,7 @@ def _extended(routes: list[_Route], step: _Step) -> Iterator[_Route]:
             if len(dated) == len(set(dated)):
                 roundings = {each.template for each in nodes if each.noun in ("rounded", "time")}
                 cost = price(nodes) + between + max(0, len(roundings) - 1)
+                cost += _cuts_dates((*route.pieces, piece), dated)
                 elsewhere = _concatenated(route.elsewhere, piece.elsewhere)
                 yield _Route(cost, between, nodes, (*route.pieces, piece), elsewhere)
 
@@ -176,13 +179,19 @@ def _mixes_days(before: Sequence[Expression], piece: Expression) -> bool:
     """A day of one date beside the month of another would fit only by chance."""
     for earlier in reversed(before[-2:]):
         if earlier.parts or len(str(earlier.values[0])) > 2:
-            days = {_day_of(earlier), _day_of(piece)}
+            days = {_source_of(each, "date", "day") for each in (earlier, piece)}
             return len(days) > 1 and None not in days
     return False
 
 
-def _day_of(piece: Expression) -> Expression | None:
-    while piece.parts and piece.noun not in ("date", "day"):
+def _cuts_dates(pieces: Sequence[Expression], dated: list[tuple[Expression, ...]]) -> bool:
+    """Once a cell is read as a date, its year is better taken from that than cut from its text."""
+    cuts = (each for each in pieces if dated and not _source_of(each, "date"))
+    return any(cell in each.nodes for each in cuts for (cell,) in dated)
+
+
+def _source_of(piece: Expression, *nouns: str) -> Expression | None:
+    while piece.parts and piece.noun not in nouns:
         piece = piece.parts[0]
     return piece if piece.parts else None
 

@@ -68,7 +68,7 @@ def _specs(found: list[re.Match[str]], group: str) -> Iterator[tuple[int | None,
     if padded := [each for each in found if re.match(r"0\d", each["whole"])]:
         widths = {f"0{len(each[0].replace(each['money'], ''))}": 0.4 for each in padded}
     elif {len(each[0]) for each in found} == {2} and not any(parts):
-        widths["02"] = 1.0
+        widths["02"] = 1.2
     for (width, cost), is_fixed in product(widths.items(), (True, False)):
         start = f"{sign}z{width}{',' * bool(group)}"
         if is_fixed and len(set(map(len, parts))) == 1:

@@ -129,6 +129,20 @@ def test_a_date_that_no_row_settles_is_asked_about():
     assert marks(sheet(given + "10/03/1997,\n25/03/1997,\n")) == {}
 
 
+@pytest.mark.parametrize(
+    ("rows", "marked"),
+    [
+        ("4,low 7,low 2,low 90, 3,", {5: "constant", 6: "constant"}),
+        ("18,18 27,27 28,28 6, 5.2,", {6: "unlike"}),
+        ("0.41,0.4 0.28,0.3 0.22,0.2 0.14, 0.51,", {5: "rivals"}),
+        ("1199,1200 913,915 914,915 601, 44,", {5: "rivals"}),
+    ],
+    ids=["one result", "nothing changes", "a finer step", "always upwards"],
+)
+def test_what_the_examples_never_show_is_in_doubt(rows, marked):
+    assert marks(sheet("\n".join(["from,to", *rows.split()]))) == marked
+
+
 def test_a_row_that_is_unlike_every_example_is_marked():
     session = sheet("name,first\nAda King,Ada\nAlan Ng,Alan\nGrace Ho,Grace\nTim Lee\nDr. Bo Ek\n")
     assert list(marks(session)) == [6]
