@@ -17,10 +17,10 @@ from openpyxl.utils.datetime import MAC_EPOCH, WINDOWS_EPOCH
 
 from paircoder.tables import dates
 from paircoder.tables.filling import Entry
+from paircoder.tables.formulas import Area, Element, Formulas
 from paircoder.tables.numbers import Kind, read_cell
 from toolchains.errors import InputError
 
-Element = etree._Element
 MARK = "FFFFE699"
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _BEFORE_CALCULATION = ("sheets", "functionGroups", "externalReferences", "definedNames")
@@ -31,31 +31,38 @@ class _Package:
     def __init__(self, data: bytes) -> None:
         self._zip = ZipFile(io.BytesIO(data))
         self._parsed: dict[str, Element] = {}
+        self._changed: set[str] = set()
 
     def part(self, path: str) -> Element:
         """It is saved with whatever changes are made to it."""
-        return self._parsed.setdefault(path, self._read(path))
+        self._changed.add(path)
+        return self.read(path)
+
+    def read(self, path: str) -> Element:
+        if path not in self._parsed:
+            parser = etree.XMLParser(resolve_entities=False)
+            self._parsed[path] = etree.fromstring(self._zip.read(path), parser)
+        return self._parsed[path]
 
     def related(self, path: str) -> list[tuple[str, str, str]]:
         """The id, the kind and the path of each part that this one refers to."""
         folder, name = posixpath.split(path)
+        listing = posixpath.join(folder, "_rels", f"{name}.rels")
         return [
             (each.get("Id", ""), each.get("Type", "").rpartition("/")[2], target.lstrip("/"))
-            for each in self._read(posixpath.join(folder, "_rels", f"{name}.rels"))
+            for each in (self.read(listing) if listing in self._zip.namelist() else ())
             for target in [posixpath.normpath(posixpath.join(folder, each.get("Target", "")))]
         ]
 
     def saved(self) -> bytes:
         with ZipFile(content := io.BytesIO(), "w", ZIP_DEFLATED) as archive:
             for name in self._zip.namelist():
-                if (part := self._parsed.get(name)) is None:
+                if name not in self._changed:
                     archive.writestr(name, self._zip.read(name))
                 else:
+                    part = self._parsed[name]
                     archive.writestr(name, etree.tostring(part, encoding="UTF-8", standalone=True))
         return content.getvalue()
-
-    def _read(self, path: str) -> Element:
-        return etree.fromstring(self._zip.read(path), etree.XMLParser(resolve_entities=False))
 
 
 class _Styles:
@@ -155,28 +162,52 @@ def filled_workbook(
     """
     try:
         package = _Package(data)
-        book, sheet, styles = _open(package, worksheet)
-        cells = _Column(sheet, column)
+        book, sheets, styles = _open(package)
+        cells = _Column(package.part(sheets[worksheet]), column)
         for line, text in heading.items():
             cell = cells.cell(line)
             if (before := cell.getprevious()) is not None:
                 cell.set("s", before.get("s", "0"))
             _write(cell, text)
         _fill(cells, styles, entries, own, is_numeric, _epoch(book))
+        lines = [*heading, *(line for line, each in entries.items() if each.text)]
+        letter = get_column_letter(column + 1)
+        _drop_results(package, book, sheets, [Area.of(worksheet, f"{letter}{n}") for n in lines])
     except (LookupError, StopIteration, ValueError, etree.XMLSyntaxError) as error:
         raise InputError("This workbook cannot be written to. Save it again as xlsx.") from error
     _recalculate(book)
     return package.saved()
 
 
-def _open(package: _Package, worksheet: str) -> tuple[Element, Element, _Styles]:
+def _open(package: _Package) -> tuple[Element, dict[str, str], _Styles]:
+    """The workbook, the path of each sheet by its name, and the styles."""
     path = next(path for _, kind, path in package.related("") if kind == "officeDocument")
     book, related = package.part(path), package.related(path)
-    entry = next(each for each in _child(book, "sheets") if each.get("name") == worksheet)
-    wanted = next(value for key, value in entry.items() if key.endswith("}id"))
-    sheet = next(path for name, _, path in related if name == wanted)
+    paths = {name: path for name, _, path in related}
+    sheets = {
+        each.get("name", ""): paths[value]
+        for each in _child(book, "sheets")
+        for key, value in each.items()
+        if key.endswith("}id")
+    }
     styles = next(path for _, kind, path in related if kind == "styles")
-    return book, package.part(sheet), _Styles(package.part(styles))
+    return book, sheets, _Styles(package.part(styles))
+
+
+def _drop_results(
+    package: _Package, book: Element, sheets: Mapping[str, str], written: list[Area]
+) -> None:
+    """A formula with no saved result is worked out on opening. A stale one would be shown."""
+    parts = {name: package.read(path) for name, path in sheets.items()}
+    tables = {
+        name: [package.read(each) for _, kind, each in package.related(path) if kind == "table"]
+        for name, path in sheets.items()
+    }
+    for name, cell in Formulas(book, parts, tables).depending_on(written):
+        if (result := cell.find("{*}v")) is not None and result.text:
+            package.part(sheets[name])
+            cell.remove(result)
+            cell.attrib.pop("t", None)
 
 
 def _fill(
@@ -264,7 +295,7 @@ def _epoch(book: Element) -> datetime:
 
 
 def _recalculate(book: Element) -> None:
-    """Totals of the column are stale until a spreadsheet works them out again."""
+    """Has Excel work out every formula on opening."""
     if (settings := book.find("{*}calcPr")) is None:
         earlier = [each for name in _BEFORE_CALCULATION for each in book.iterfind(f"{{*}}{name}")]
         earlier[-1].addnext(settings := _new(book, "calcPr"))

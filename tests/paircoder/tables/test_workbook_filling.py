@@ -1,12 +1,16 @@
 """A workbook comes back with only its blanks filled."""
 
 import io
+import re
 from datetime import datetime
 from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook, load_workbook
 from openpyxl.chart import BarChart, Reference
+from openpyxl.workbook.defined_name import DefinedName
+from openpyxl.worksheet.formula import ArrayFormula
+from openpyxl.worksheet.table import Table
 
 from paircoder import File
 from paircoder.discovery.filling import returned
@@ -79,3 +83,41 @@ def test_a_workbook_with_no_such_column_gets_one():
     after = filled(workbook([["id", "net"], ["a", 2.5], ["b", 120]]), examples)
     assert load_workbook(io.BytesIO(after)).active["C1"].value == "gross"
     assert (last_row(after)[2].value, last_row(after)[2].number_format) == (142.8, "0.00")
+
+
+STALE = [
+    *("=SUM(Sheet!B2:B5)", "=A1*2", "=A4", "=SUM(Sheet!$B:$B)", "=SUM(results)"),
+    *("=SUM(Prices[to])", '=INDIRECT("B5")', "=unknown"),
+]
+SOUND = ["=SUM(Sheet!B2:B4)", "=B1+1", "=SUM(inputs)", "=SUM(Prices[from])", "=[1]Sheet!B5"]
+
+
+def with_saved_results(file):
+    """As a spreadsheet saves it: every formula has a result, and a run of them is shared."""
+    old = ZipFile(io.BytesIO(file.content))
+    with ZipFile(content := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            xml = re.sub(r"<v ?/>|<v></v>", "<v>7</v>", old.read(name).decode())
+            xml = xml.replace("<f>Sheet!B4</f>", '<f t="shared" ref="C1:C2" si="0">Sheet!B4</f>')
+            new.writestr(name, xml.replace("<f>Sheet!B5</f>", '<f t="shared" si="0"/>'))
+    return File(file.name, content.getvalue())
+
+
+def test_only_the_formulas_that_depend_on_a_new_cell_lose_their_saved_results():
+    def add_formulas(book):
+        book.active.add_table(Table(displayName="Prices", ref="A1:B5"))
+        for name, column in (("inputs", "A"), ("results", "B")):
+            book.defined_names[name] = DefinedName(name, attr_text=f"Sheet!${column}:${column}")
+        sums = book.create_sheet("It's sums")
+        for column, formulas in enumerate([STALE, SOUND, ["=Sheet!B4", "=Sheet!B5"]], 1):
+            for row, formula in enumerate(formulas, 1):
+                sums.cell(row, column, formula)
+        sums["D1"], sums["D2"] = ArrayFormula("D1:D2", "=Sheet!B4:B5"), 7
+        book.create_sheet("Last").append(["='It''s sums'!D2", "='It''s sums'!B2"])
+
+    rows = [["from", "to"], [10, 11.9], [5.49, 6.53], [19.99, 23.79], [2.5]]
+    file = with_saved_results(workbook(rows, change=add_formulas))
+    _, sums, last = load_workbook(io.BytesIO(filled(file)), data_only=True)
+    kept = {cell.coordinate for row in sums for cell in row if cell.value == 7}
+    assert kept == {"B1", "B2", "B3", "B4", "B5", "C1"}
+    assert list(last.values) == [(None, 7)]
