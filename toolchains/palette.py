@@ -66,6 +66,14 @@ class FigureColour:
         )
 
     @property
+    def is_ink(self) -> bool:
+        """Of text, or of a drawing's outlines and arrows. A chart's lines are its series."""
+        first = self.element
+        return self.parts == ["text"] or bool(
+            first and not first.call and first.fill != self.colour
+        )
+
+    @property
     def is_furniture(self) -> bool:
         """Only the page, the axes and their like have it."""
         return bool(self.parts) and {*self.parts} <= {*_PARTS.values()} - {"text"}
@@ -96,6 +104,10 @@ def colours_in(trace: Trace) -> list[FigureColour]:
                 entry.series.append(name)
             if is_chart and colour == colours[0] and not (entry.hint or is_grey(colour)):
                 entry.hint = _hint(element)
+    uses = Counter(each.fill for each in trace.elements)
+    for each in found.values():
+        if each.element and each.element.kind == "bar" and uses[each.colour] == 1:
+            each.hint = each.hint or each.element.name.capitalize()
     texts = [] if is_chart else [it for it in trace.elements if it.kind == "text" and it.fill]
     fills = [each for each in reversed(trace.elements) if each.fill and each.kind != "text"]
     for text in texts[:_MOST_TEXTS]:
@@ -132,8 +144,8 @@ def onto(
     for leader, *shades in families:
         old = leader.colour
         new = given.get(old) or free.pop(0)
-        # Dark text and pale fills are so on purpose.
-        is_shaded = lightness(old) > _PALE or (lightness(old) < _DARK and leader.parts == ["text"])
+        # Dark ink and pale fills are so on purpose.
+        is_shaded = lightness(old) > _PALE or (lightness(old) < _DARK and leader.is_ink)
         changes[old] = (
             _at(lightness(old), new)
             if is_shaded and old not in given and not leader.series

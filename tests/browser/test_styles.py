@@ -54,7 +54,15 @@ def test_a_set_in_a_house_style_goes_to_print_with_new_data(home, site, new_page
 
     press(page, "Save as a style")
     dialog.get_by_label("Name", exact=True).fill("Report")
+    uploads, colours = [], dialog.locator("[name=colour]")
+    page.route("**/styles/read?*", lambda route: uploads.append(route))
+    count = colours.count()
     dialog.get_by_label("Upload fonts").set_input_files(upload("quarry.woff2", web_font()))
+    while not uploads:
+        page.wait_for_timeout(20)
+    press(page, "Add a colour")  # while the font is on its way
+    uploads.pop().continue_()
+    expect(colours).to_have_count(count + 1)
     expect(dialog).to_contain_text(f"{FAMILY}: Regular")
     assert faults(page) == []
     press(page, "Save")

@@ -29,6 +29,7 @@ from toolchains.matplotlib.styling.script import styled
 from toolchains.matplotlib.styling.settings import as_mplstyle
 from toolchains.palette import FigureColour, is_shade, lightness, onto
 from toolchains.style import NamedColour
+from toolchains.trace import Element
 
 NAVY, CORAL, MOSS = "#12436d", "#f46a25", "#4c8c2b"
 HARD_CODED = """import matplotlib.pyplot as plt
@@ -180,6 +181,12 @@ def test_text_on_a_fill_stays_legible():
     box = FigureColour("#ffcc00", parts=["shapes"], beneath="#000000")
     new = onto([box], [NAVY])["#ffcc00"]
     assert is_shade(new, NAVY) and lightness(new) > 0.4
+
+
+def test_a_drawings_dark_arrows_stay_dark():
+    arrow = Element(kind="line", box=(0, 0, 9, 9), stroke="#22364a")
+    (new,) = onto([FigureColour("#22364a", parts=["lines"], element=arrow)], ["#e69f00"]).values()
+    assert lightness(new) == pytest.approx(lightness("#22364a"), abs=0.01)
 
 
 def test_a_font_travels_in_a_bundle_and_in_the_zip(tmp_path):

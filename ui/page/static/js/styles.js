@@ -7,6 +7,9 @@ import { arrive, go, parameters, view } from "./router.js";
 const PAUSE_IN_TYPING = 200;
 const LOOK_MS = 1000;
 
+/** The editor's changes, each of which draws its form anew. They take turns, so that none is lost. */
+let changing = Promise.resolve();
+
 /**
  * Does what the server's answer asks for. Figures show as each is redrawn.
  * @param {{ problems?: string[], go?: string, redraw?: { style?: string, sessions: unknown[], width_mm?: string } }} answer
@@ -61,7 +64,6 @@ function showEditor(html, notes = [], isChanged = false) {
   const picture = /** @type {HTMLImageElement} */ (form.querySelector(".specimen img"));
   const status = /** @type {HTMLElement} */ (form.querySelector(".specimen [role=status]"));
   let timer = 0;
-  let reading = Promise.resolve();
   if (earlier) picture.src = earlier;
 
   const draw = oneAtATime(async () => {
@@ -71,27 +73,30 @@ function showEditor(html, notes = [], isChanged = false) {
     status.replaceChildren(...[...notes, ...drawn.notes].map(note));
   });
 
-  /** @param {object} fields @param {string[]} [said] */
-  async function change(fields, said = notes) {
-    const focused = [...form.elements].indexOf(/** @type {Element} */ (document.activeElement));
-    const redrawn = await post("api/styles/editor", { ...styleIn(form), ...fields });
-    if (!(form.isConnected && dialog.open)) return;
-    showEditor(redrawn, said, true);
-    /** @type {HTMLElement | undefined} */ (dialog.querySelector("form")?.elements[focused])?.focus();
-  }
-
-  /** @param {File[]} files */
-  async function read(files) {
-    const answers = await Promise.all(files.map((file) => upload(`api/styles/read?${new URLSearchParams({ name: file.name })}`, file)));
-    const { name, fonts } = styleIn(form);
-    const faces = new Map([...fonts, ...answers.flatMap((each) => each.fonts)].map((each) => [each.file, each]));
-    const own = name === "Untitled" ? {} : { name };
-    await change(Object.assign({}, ...answers.map((each) => each.fields), own, { fonts: [...faces.values()] }), answers.flatMap((each) => each.notes));
+  /** @param {Element | null} busy @param {(style: any) => object} fields @param {File[]} files */
+  function change(busy, fields, files = []) {
+    const present = () => /** @type {HTMLFormElement | null} */ (dialog.open ? dialog.querySelector("form[data-style]") : null);
+    const before = changing;
+    const made = attempt(busy, async () => {
+      const answers = await Promise.all(files.map((file) => upload(`api/styles/read?${new URLSearchParams({ name: file.name })}`, file)));
+      await before;
+      const shown = present();
+      if (!shown) return;
+      const [style, focused] = [styleIn(shown), [...shown.elements].indexOf(/** @type {Element} */ (document.activeElement))];
+      const faces = new Map([...style.fonts, ...answers.flatMap((each) => each.fonts)].map((each) => [each.file, each]));
+      const own = style.name === "Untitled" ? {} : { name: style.name };
+      const read = Object.assign({}, ...answers.map((each) => each.fields), own, { fonts: [...faces.values()] });
+      const redrawn = await post("api/styles/editor", { ...style, ...read, ...fields(style) });
+      if (present() !== shown) return;
+      showEditor(redrawn, files.length ? answers.flatMap((each) => each.notes) : notes, true);
+      /** @type {HTMLElement | undefined} */ (present()?.elements[focused])?.focus();
+    });
+    changing = before.then(() => made);
   }
 
   /** @param {string} selector @param {(style: any, data: DOMStringMap) => object} fields */
   const changesOn = (selector, fields) =>
-    on(form, "click", selector, (/** @type {HTMLElement} */ { dataset }) => change(fields(styleIn(form), dataset)).catch(complain));
+    on(form, "click", selector, (/** @type {HTMLElement} */ button) => change(button, (style) => fields(style, button.dataset)));
 
   changesOn("[data-preset]", (_, { preset = "" }) => ({ palette: JSON.parse(preset) }));
   changesOn("[data-add-colour]", ({ palette }) => ({ palette: [...palette, { colour: "#808080" }] }));
@@ -103,7 +108,7 @@ function showEditor(html, notes = [], isChanged = false) {
   on(form, "change", "[data-read]", (/** @type {HTMLInputElement} */ input) => {
     const files = [...(input.files ?? [])];
     input.value = "";
-    reading = attempt(input.parentElement, () => read(files));
+    change(input.parentElement, () => ({}), files);
   });
   on(form, "input", ".shade input:not([name=called])", mirror);
   on(form, "input", ":not([type=file])", () => {
@@ -119,11 +124,11 @@ function showEditor(html, notes = [], isChanged = false) {
   form.ondragover = form.ondrop = (event) => {
     event.preventDefault();
     event.stopPropagation();
-    if (event.type === "drop") reading = attempt(form, () => read([...(event.dataTransfer?.files ?? [])]));
+    if (event.type === "drop") change(form, () => ({}), [...(event.dataTransfer?.files ?? [])]);
   };
   form.onsubmit = async (event) => {
     event.preventDefault();
-    await reading;
+    await changing;
     if (!form.isConnected) return dialog.querySelector("form")?.requestSubmit(); // with the font that was on its way
     const taker = [...parameters()].filter(([name]) => name === "session" || name === "set");
     attempt(form, async () => close(await post(`api/styles/save?${new URLSearchParams(taker)}`, styleIn(form))));
