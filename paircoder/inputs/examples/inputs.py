@@ -118,6 +118,11 @@ def json_as_table(text: str, kinds: Kinds, limits: Limits, *, lines: bool) -> by
         with at(where):
             records.append(_record(checked(item, limits), kinds, limits))
     headings = tuple(dict.fromkeys(key for record in records for key in record))
+    unnamed = _headings(len(kinds))
+    if len(named := [each for each in headings if each not in unnamed]) == len(kinds):
+        # A list among records has its values in their order.
+        names, headings = dict(zip(unnamed, named, strict=True)), tuple(named)
+        records = [{names.get(key, key): it for key, it in each.items()} for each in records]
     return _table(headings, [[_shown(each.get(key, "")) for key in headings] for each in records])
 
 
