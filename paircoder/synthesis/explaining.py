@@ -37,6 +37,8 @@ _PLAIN_COST = 9
 _WORK, _WORK_IF_CLEAR = 20_000, 1_000_000
 """What the general search may spend on beating a rule for cells."""
 _SLIP_COSTS = {"typo": 3, "other": 7, "checked": 6}
+_CONTRIVED = 5
+"""How much more than a rule with a slip a program must cost, to give way to that."""
 _SHARE_FOR_SLIPS, _SECONDS_TO_TRY = 0.2, 1
 
 
@@ -86,7 +88,10 @@ def explain(
         if not (found and "round(" in code)
     ]
     out_of_time = time.thread_time() - started > 0.9 * seconds
-    found = [*found, *general] or list(judge.around_slips(seconds * _SHARE_FOR_SLIPS))
+    if not found:  # a contrived program may explain a slip too
+        bound = min((each.cost - _CONTRIVED for each in general), default=math.inf)
+        found = list(judge.around_slips(seconds * _SHARE_FOR_SLIPS, bound))
+    found += general
     return Explanation(judge.best(found)[:_MOST_PROGRAMS], out_of_time)
 
 
@@ -137,15 +142,17 @@ class _Judge:
                 return found + sorted(near)[:_MOST_JUDGED]
         return found
 
-    def around_slips(self, seconds: float) -> Iterator[_Program]:
+    def around_slips(self, seconds: float, bound: float) -> Iterator[_Program]:
         """Leaves out each third of the examples in turn."""
-        for third in range(3) if self._allowed else ():
+        dearest = bound - _SLIP_COSTS["typo"]
+        for third in range(3) if self._allowed and dearest > 0 else ():
             rest = [case for place, case in enumerate(self._cases) if place % 3 != third]
-            for cost, code in search(rest, seconds):
+            for cost, code in search(rest, seconds, dearest):
                 # It must also explain some of what it was not made from, and with room to spare.
                 program = self._tried(cost, code)
                 kept = [case for n, case in enumerate(self._cases) if n not in program.misses]
-                if len(program.misses) <= self._allowed and cost <= affordable(kept) - 2:
+                is_plain = cost <= affordable(kept) - 2 and program.cost <= bound
+                if len(program.misses) <= self._allowed and is_plain:
                     yield program
 
     def _tried(self, cost: float, code: str) -> _Program:

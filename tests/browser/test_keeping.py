@@ -179,8 +179,9 @@ def at_rest(page):
     page.on("requestfailed", lambda request: calls.discard(request))
 
     def wait():
-        quiet = 0
-        while quiet < 10:  # one call leads to the next
+        # Now and then Gradio opens a stream for a call that has been answered, and never ends it.
+        quiet, deadline = 0, time.monotonic() + 20
+        while quiet < 10 and time.monotonic() < deadline:  # one call leads to the next
             page.wait_for_timeout(100)
             quiet = 0 if calls else quiet + 1
 
@@ -228,7 +229,7 @@ def test_the_other_forms_keep_what_was_entered(page):
     page.get_by_role("link", name="Teach").click()
     page.get_by_label("Your name").first.fill("Ada")
     page.get_by_role("link", name="Benchmarks").click()
-    page.get_by_text("Options", exact=True).click()
+    page.locator("#benchmarks").get_by_text("Options", exact=True).click()
     page.get_by_label("Budget in dollars").last.fill("5")
     page.locator("#benchmarks select[name=benchmark]").select_option("io2code")
     expect(page.get_by_text("Ablations of DIO-Agent")).to_be_visible()

@@ -130,7 +130,7 @@ def test_two_people_pair_through_links_while_a_third_watches(teacher, new_page):
     expect(watcher.locator(".arriving")).to_contain_text('fill="teal"')
     expect(second.get_by_role("button", name="Drive")).to_have_count(0)
     from_more(teacher, "Seats and rules")
-    teacher.get_by_label("Minutes").fill("0.02")
+    teacher.get_by_role("dialog").get_by_label("Minutes").fill("0.02")
     press(teacher, "Apply")
     expect_said(watcher, "Time is up.")
     press(first, "Submit")

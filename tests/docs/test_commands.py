@@ -41,6 +41,7 @@ TEXTS = {
     "chart.py": CHART,
     "plot.py": CHART,
     "icon.svg": FLAG,
+    "lab.mplstyle": "font.size: 8\n",
     "sales.csv": "region,sales\nnorth,3\nsouth,5\n",
     "results.csv": "x,y\n1,2\n2,4\n",
     "names.csv": "name,shout\nada,ADA\ngrace,GRACE\nalan,ALAN\nedsger,EDSGER\n",

@@ -136,7 +136,9 @@ def test_an_interrupted_batch_resumes(ending, bench, endpoint):
         process.send_signal(ending)
         out, said = process.communicate()
     assert "Traceback" not in said
-    assert ("Spent in all: 5 calls" in out) == (ending == signal.SIGINT)
+    # The held call counts if its reply had begun to arrive.
+    spent = re.search("Spent in all: (5 calls ·|6 calls, 1 cut short)", out)
+    assert bool(spent) == (ending == signal.SIGINT)
 
     report = printed(f"bench --resume {re.search(r'Batch (b[0-9a-f]+)', said)[1]}")
     assert (report["total"], report["passed"], report["spent"]["calls"]) == (4, 4, 8)

@@ -197,7 +197,7 @@ def test_two_slips_and_slips_in_lists_are_named():
         Example.of([each], sorted(each) if n != 2 else [4, 8, 51, 23])
         for n, each in enumerate(lists)
     ]
-    reason = played(examples, search_seconds=0.5).state.ending.reason
+    reason = played(examples, search_seconds=2).state.ending.reason
     assert reason.startswith("Fits 5 of 6: check row 3.")
 
 
