@@ -184,6 +184,10 @@ def at_rest(page):
         while quiet < 10 and time.monotonic() < deadline:  # one call leads to the next
             page.wait_for_timeout(100)
             quiet = 0 if calls else quiet + 1
+        if calls:
+            calls.clear()
+            visit(page, page.url)
+            wait()
 
     return wait
 
