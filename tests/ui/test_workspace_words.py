@@ -7,7 +7,8 @@ import pytest
 from fastapi import HTTPException
 from PIL import Image
 
-from paircoder import File, Task, acts, pair
+from paircoder import File, Limits, Task, acts, pair
+from sessions.bundles import read_bundle, write_bundle
 from ui.page.site import Site
 from ui.page.workspace.scenes import scene_of
 from ui.page.workspace.sharp import sharp
@@ -78,3 +79,13 @@ def test_a_render_is_drawn_larger_only_if_it_looks_the_same(home):
     assert larger(DRAWING).size == (2048, 1536)
     with pytest.raises(HTTPException, match="does not draw the same"):
         larger(re.sub(' viewBox="[^"]*"', "", DRAWING))  # so it fills whatever it is given
+
+
+def test_looking_at_an_imported_session_runs_nothing(home):
+    site, own = Site(home), opened().session
+    imported = read_bundle(io.BytesIO(write_bundle(own)), site.runner.store, Limits())
+    render = imported.state.latest.evidence.render
+    pages = (scene_of(each).draw(["pictures"])["pictures"] for each in (own, imported))
+    assert ["/sharp/" in each for each in pages] == [True, False]
+    with pytest.raises(HTTPException, match="runs nothing"):
+        sharp(site, imported, 1, render.png.digest, 2048)

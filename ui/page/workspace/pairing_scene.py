@@ -26,7 +26,7 @@ from toolchains.rasters import is_opaque
 from toolchains.text import one_line
 from ui.page.markup import picture_url
 from ui.page.workspace import pin_names
-from ui.page.workspace.scene import Download, RenderFacts, Scene
+from ui.page.workspace.scene import Download, RenderFacts, Scene, may_run_unasked
 
 _LANGUAGES = {".py": "Python", ".tex": "TeX", ".v": "Verilog", ".cpp": "C++", ".java": "Java"}
 
@@ -247,6 +247,7 @@ class PairingScene(Scene[Round]):
         shown, target = self.shown, self.state.brief.target
         side = max(picture.width, picture.height)
         is_redrawn = self.work == "figure" and not self.toolchain.fills_size
+        is_redrawn = is_redrawn and may_run_unasked(self.state, self.log)
         if self.at:  # a replay may be a file, with no server behind it
             return {}
         if is_redrawn and shown and shown.evidence and picture is shown.evidence.render:

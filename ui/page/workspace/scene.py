@@ -9,7 +9,7 @@ from typing import ClassVar, Generic, Literal, Self, TypeVar
 
 import toolchains
 from paircoder import Round, State
-from paircoder.events import Opened
+from paircoder.events import Imported, Opened
 from paircoder.log.discovery_state import Candidate
 from paircoder.log.store import Entry
 from paircoder.pairing.turns import Turn
@@ -26,6 +26,11 @@ REGIONS = (
 
 
 P = TypeVar("P", Round, Candidate)
+
+
+def may_run_unasked(state: State, log: Sequence[Entry]) -> bool:
+    """An imported session runs nothing until a person goes on with it."""
+    return not (state.dormant and any(isinstance(each.event, Imported) for each in log))
 
 
 class RenderFacts(Record):

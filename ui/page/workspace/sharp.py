@@ -13,6 +13,7 @@ from ui.page.access import Watched
 from ui.page.site import TheSite
 from ui.page.workspace.files import LASTING
 from ui.page.workspace.queueing import IN_TURN
+from ui.page.workspace.scene import may_run_unasked
 
 _LONGEST_SIDE = 6144  # `stage.js` zooms no further than this is sharp
 _GLANCE = (48, 48)
@@ -35,6 +36,8 @@ def sharp(
     stored = chosen.evidence.render if chosen.evidence else None
     if not (stored and stored.png.digest == digest):
         raise HTTPException(404, f"Round {number} has no such render.")
+    if not may_run_unasked(state, session.log):
+        raise HTTPException(404, "An imported session runs nothing until it is resumed.")
     size = scaled(stored, side)
     result = Verifier.of(state, toolchain, session.store).run(chosen.program, size=size)
     png = result.artifacts.get("png", b"")
