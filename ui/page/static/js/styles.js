@@ -1,7 +1,7 @@
 // The editor of house styles, and the dialogs of sets. The Style tab and the page of sets share them.
 
 import { oneAtATime, post, request, text } from "./api.js";
-import { attempt, complain, on, showDialog, toast } from "./dom.js";
+import { attempt, on, showDialog, toast } from "./dom.js";
 import { arrive, go, parameters, view } from "./router.js";
 
 const PAUSE_IN_TYPING = 200;
