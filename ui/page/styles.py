@@ -21,7 +21,7 @@ from toolchains.text import valid
 from ui.page.access import OWNER_ONLY
 from ui.page.markup import data_url, render
 from ui.page.site import Site, TheSite
-from ui.page.workspace.files import attachment
+from ui.page.workspace.files import attachment, received
 
 Fields = Annotated[dict[str, Any], Body()]
 
@@ -106,11 +106,7 @@ def delete(site: TheSite, key: str) -> None:
 
 
 async def uploaded(request: Request, site: Site, name: str) -> File:
-    content = bytearray()
-    async for chunk in request.stream():
-        content += chunk
-        site.limits.check_size(name, len(content), "data")
-    return File(valid(name), bytes(content))
+    return File(valid(name), await received(request, name, site.limits))
 
 
 def _style(fields: dict[str, Any]) -> HouseStyle:

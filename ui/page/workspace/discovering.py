@@ -21,7 +21,7 @@ from paircoder.tables.filling import cell_text
 from ui.page.access import Managed, Watched
 from ui.page.markup import render
 from ui.page.site import Site, TheSite
-from ui.page.workspace.files import attachment
+from ui.page.workspace.files import attachment, received
 from ui.page.workspace.queueing import IN_TURN
 
 _LOOK_SECONDS = 0.05
@@ -39,11 +39,7 @@ async def load_sheet(
     output: str | None = None,
 ) -> dict[str, object]:
     """The body is a file to fill. The answer has its `notes`, or a `picker` of its columns."""
-    content = bytearray()
-    async for chunk in request.stream():
-        content += chunk
-        site.limits.check_size(name, len(content), "data")
-    file = File(name, bytes(content))
+    file = File(name, await received(request, name, site.limits))
 
     def load() -> dict[str, object]:
         if not inputs and (picker := _picker(session, file)):

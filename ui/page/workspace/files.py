@@ -1,4 +1,4 @@
-"""A session's pictures, and the files that a user takes away."""
+"""A session's pictures, and the files that a user brings or takes away."""
 
 import json
 
@@ -8,6 +8,7 @@ from paircoder.export import rounds
 from paircoder.records.blobs import Blob
 from paircoder.records.pictures import media_type
 from paircoder.records.settings import checked
+from toolchains import Limits
 from ui.page.access import OWNER_ONLY, Watched, authorize
 from ui.page.site import Site, TheSite
 from ui.page.workspace.downloads import session_file
@@ -43,6 +44,15 @@ def stored_picture(site: Site, kind: str, owner: str, digest: str) -> Response:
         raise HTTPException(404, f"This {kind} has no such picture.")
     content = store.get(blob)
     return Response(content, media_type=media_type(content), headers=LASTING)
+
+
+async def received(request: Request, name: str, limits: Limits) -> bytes:
+    """The body, as a data file of that name. It is refused as soon as it passes the limit."""
+    content = bytearray()
+    async for chunk in request.stream():
+        content += chunk
+        limits.check_size(name, len(content), "data")
+    return bytes(content)
 
 
 def attachment(content: bytes, warnings: tuple[str, ...] = ()) -> Response:

@@ -18,7 +18,7 @@ from toolchains.text import valid
 from ui.page.access import Driven, Managed, May, Watched
 from ui.page.markup import render
 from ui.page.site import TheSite
-from ui.page.workspace.files import attachment
+from ui.page.workspace.files import attachment, received
 from ui.page.workspace.listing import changes
 
 router = APIRouter(prefix="/sessions/{session_id}")
@@ -101,15 +101,13 @@ async def attach(
 
     An empty `replaces` adds it.
     """
-    brief, name, content = session.state.brief, valid(name), bytearray()
+    brief, name = session.state.brief, valid(name)
     known = [it for it in replacing.replaceable(brief) if it.lower().endswith(replacing.TABLES)]
     is_table = name.lower().endswith(replacing.TABLES)
-    async for chunk in request.stream():
-        content += chunk
-        session.state.settings.limits.check_size(name, len(content), "data")
+    content = await received(request, name, session.state.settings.limits)
     if replaces is None and is_table and known and not replacing.namesake(brief, name):
         return {"question": render("dialogs/replace", name=name, known=known)}
-    file = File(name, bytes(content))
+    file = File(name, content)
     if name.lower().endswith(FONTS) and _sets_text_in(session, name):
         await run_in_threadpool(acts.add_font, session, file)
     else:
